@@ -1,0 +1,6 @@
+system:
+  - include: instructions.md
+user: |-
+  Ticket ID: {{ ticket_id }}
+
+  {{ message }}
