@@ -1,0 +1,92 @@
+from argparse import Namespace
+from typing import Any
+
+from generator.cli.counts import NUMBERS, acceptance, ratio
+from generator.cli.terminal import counted, say, say_json
+from generator.cli.usage.commands import chosen_rates
+from generator.evidence.problems import listed
+from generator.project.layout import Project
+from generator.project.publication import Publication, known_part
+from generator.project.receipts import find_receipt, home_of, open_verified
+from generator.readout.figures import figures_of
+from generator.readout.summary import summarise
+
+_WHY_NO_LIST_COST = {
+    "inconsistent_usage": "flagged: cache reads and writes exceed the prompt in {inconsistent_usage:,} of the attempts",
+    "no_rates": "no rates",
+    "no_usage": "usage is missing",
+    "no_cache_rate": "no rate for cached tokens",
+}
+
+
+def run(args: Namespace) -> int:
+    project = Project(args.root)
+    receipt, kit = open_verified(project, find_receipt(project, args.receipt))
+    ids = [counts["id"] for counts in receipt["totals"]["configurations"]]
+    readout = summarise(receipt, kit, chosen_rates(args, ids))
+    status = Publication(project).standing(known_part(home_of(kit, receipt["run_id"])).subject).status
+    if args.json:
+        head = {key: receipt[key] for key in ("kit", "version", "run_id", "mode", "caveat")}
+        say_json(head | {"status": status, "configurations": readout.configurations} | readout.across)
+        return 0
+    say(f"{kit.ref}, run {receipt['run_id']} ({receipt['mode']})", receipt["caveat"])
+    if status != "current":
+        say(f"Status: {status}. The site has the notice.")
+    for configuration in readout.configurations:
+        model = f" ({configuration['model_id']})" if configuration["model_id"] else ""
+        say("", configuration["id"] + model, *(f"  {label:<19}{text}" for label, text in _lines(configuration)))
+    _say_across(readout.across, ids)
+    return 0
+
+
+def _lines(c: dict[str, Any]) -> list[tuple[str, str]]:
+    formats = {"ms": lambda ms: f"{NUMBERS.milliseconds(ms)} ms", "count": NUMBERS.number, "usd": "${:f}".format}
+    said = {
+        name: "unavailable" if figure.value is None else formats[figure.unit](figure.value)
+        for name, figure in figures_of(c).items()
+        if figure.unit != "ratio"
+    }
+    basis = c["cost_basis"]
+    why = f" ({_WHY_NO_LIST_COST[basis['list_unavailable']].format(**basis)})" if basis["list_unavailable"] else ""
+    lines = [
+        ("task acceptance", acceptance(c)),
+        ("95% interval", "{}% to {}%".format(*NUMBERS.bounds(c["interval"])) if c["interval"] else ""),
+        ("schema pass", ratio(c, "schema_pass", "completed response")),
+        ("attempts", ", ".join(f"{count:,} {outcome}" for outcome, count in c["outcomes"].items() if count)),
+        (
+            "failed transports",
+            f"{c['failed_transports']:,} ({basis['failed_transports_without_usage']:,} carry no usage)",
+        ),
+        ("cases", "{always:,} always, {sometimes:,} sometimes, {never:,} never accepted".format(**c["cases"])),
+        ("field failures", ", ".join(f"{field} {count:,}" for field, count in c["field_failures"].items()) or "none"),
+        ("needs review", counted(c["needs_review"], "unlisted quote") if c["needs_review"] else ""),
+        ("latency", "median {latency-median}, p95 {latency-p95}, max {latency-max}".format_map(said)),
+        ("tokens", "input {input-tokens}, output {output-tokens}".format_map(said)),
+        ("cached tokens", "read {cache-read-tokens}, written {cache-write-tokens}".format_map(said)),
+        ("without usage", counted(n, "completed response") if (n := basis["responses_without_usage"]) else ""),
+        ("list cost", said["list-cost"] + why),
+        ("reported charge", said["reported-cost"]),
+        ("cost per accepted", said["cost-per-accepted"]),
+    ]
+    return [(label, text) for label, text in lines if text]
+
+
+def _say_across(across: dict[str, Any], ids: list[str]) -> None:
+    say("")
+    if pair := across["pair"]:
+        for name, key in zip(ids, ("first_better", "second_better"), strict=True):
+            say(
+                f"{name} did better on {counted(len(pair[key]), 'case')}"
+                + (f": {listed(pair[key])}" if pair[key] else "")
+            )
+        if difference := pair["difference"]:
+            low, high = NUMBERS.bounds(difference["interval"])
+            mean = NUMBERS.number(difference["mean"] * 100, 1)
+            say(f"{ids[0]} minus {ids[1]}: {mean} points (95% interval {low} to {high})")
+    if len(ids) > 1 and across["cases_left_out"]:
+        say(f"Not run under every configuration, so not compared: {counted(across['cases_left_out'], 'case')}")
+    if across["same_wrong_answer"]:
+        say(f"Always the same wrong answer, so the label is worth reviewing: {listed(across['same_wrong_answer'])}")
+    if across["unjudged_fields"]:
+        say(f"Nobody judged: {', '.join(across['unjudged_fields'])}")
+    say("Latency, usage and charges are the caller's word. Neither list cost nor a reported charge is an invoice.")

@@ -1,0 +1,90 @@
+"""What every command's parser has in common."""
+
+import argparse
+import re
+from pathlib import Path
+from typing import Any, NoReturn
+
+from generator.cli.terminal import printable
+from generator.evidence.problems import near_miss
+
+PROGRAM = "evidence-generator"
+KIT_HELP = "a kit's name (its newest version), or name/v1"
+RECEIPT_HELP = "a receipt's path, or KIT/v1/RUN"
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False, **settings)
+
+    def error(self, message: str) -> NoReturn:
+        super().error(printable(message))
+
+
+class Commands:
+    def __init__(self, parser: Parser) -> None:
+        self._parser = parser
+        self._subparsers = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+        self.parsers: dict[str, Parser] = {}
+
+    def add(self, name: str, summary: str, *examples: str) -> Parser:
+        """`args.wrong_usage(message)` exits with 2, for what argparse cannot see by itself."""
+        epilog = "example:\n" + "\n".join(f"  {PROGRAM} {example}" for example in examples)
+        parser = self._subparsers.add_parser(name, help=summary, description=summary, epilog=epilog)
+        parser.add_argument("--root", type=Path, default=Path(), metavar="DIR", help="the project (default: .)")
+        parser.set_defaults(wrong_usage=parser.error)
+        self.parsers[name] = parser
+        return parser
+
+    def refuse_unknown(self, word: str) -> None:
+        if word not in self.parsers and (match := near_miss(word, self.parsers)):
+            self._parser.error(f"there is no command {word}. Did you mean {match}?")
+
+    def refuse_option(self, command: str, word: str) -> NoReturn:
+        parser = self.parsers[command]
+        match = near_miss(word.partition("=")[0], re.findall(r"--[a-z-]+", parser.format_usage()))
+        parser.error(f"unrecognized argument {word}." + (f" Did you mean {match}?" if match else ""))
+
+
+def text(argument: str) -> str:
+    if not argument.strip():
+        raise argparse.ArgumentTypeError("it cannot be blank")
+    return argument
+
+
+def rates(argument: str) -> dict[str, str]:
+    """`in,out[,cache_read[,cache_write]]` in USD per million tokens."""
+    amounts = [amount.strip() for amount in argument.split(",")]
+    if not 2 <= len(amounts) <= 4 or not all(re.fullmatch(r"[0-9]{0,15}\.?[0-9]{1,15}", a) for a in amounts):
+        raise argparse.ArgumentTypeError("expected in,out,cache_read,cache_write in USD per million, like 2,10,0.2,2.5")
+    keys = ("input", "output", "cache_read", "cache_write")
+    return dict(zip(keys, amounts, strict=False)) | {"source": "the command line"}
+
+
+def named_rates(argument: str) -> tuple[str, dict[str, str]]:
+    name, _, amounts = argument.rpartition("=")
+    if not name:
+        raise argparse.ArgumentTypeError("expected ID=RATES, like a=2,10,0.2,2.5")
+    return name, rates(amounts)
+
+
+def add_rate_options(parser: Parser) -> None:
+    unit = "in,out,cache_read,cache_write in USD per million tokens"
+    parser.add_argument("--rate-a", type=rates, metavar="RATES", help=f"the first configuration's rates: {unit}")
+    parser.add_argument("--rate-b", type=rates, metavar="RATES", help="the second configuration's rates")
+    parser.add_argument(
+        "--rate", type=named_rates, action="append", default=[], metavar="ID=RATES", help="any configuration's rates"
+    )
+
+
+def chosen_rates(args: argparse.Namespace, ids: list[str]) -> dict[str, dict[str, str]]:
+    """The rates of `add_rate_options`, by configuration."""
+    chosen: dict[str, dict[str, str]] = dict(args.rate)
+    for position, (letter, given) in enumerate((("a", args.rate_a), ("b", args.rate_b))):
+        if given:
+            lettered = set(ids) <= {"a", "b"} or position >= len(ids)
+            chosen[letter if lettered else ids[position]] = given
+    for name in chosen:
+        if name not in ids:
+            args.wrong_usage(f"rates were given for {name}, but the configurations are {', '.join(ids)}")
+    return chosen

@@ -1,0 +1,45 @@
+"""The commands that score outputs and read receipts."""
+
+from pathlib import Path
+
+from generator.cli.usage.commands import KIT_HELP, RECEIPT_HELP, Commands, add_rate_options, text
+from generator.evidence.formats import MODES
+
+
+def add_commands(commands: Commands) -> None:
+    parser = commands.add(
+        "assert",
+        "score saved attempts and write a receipt",
+        "assert tickets --outputs attempts.jsonl --manifest manifest.json --mode paired_run_verified",
+    )
+    parser.add_argument("kit", metavar="KIT", help=KIT_HELP)
+    parser.add_argument("--outputs", required=True, metavar="FILE", help="the attempts, one JSON row a line")
+    parser.add_argument("--mode", required=True, choices=MODES, metavar="MODE", help=", ".join(MODES))
+    parser.add_argument("--manifest", metavar="FILE", help="the run's provenance; a demo needs none")
+    parser.add_argument("--receipt", type=Path, metavar="FILE", help="where to write (default: into the kit)")
+    parser.add_argument("--run-id", type=text, metavar="ID", help="names a demo's receipt (default: demo)")
+
+    parser = commands.add(
+        "validate",
+        "pass a provider's output file only if each case is there once and accepted",
+        "validate tickets batch-output.jsonl batch-errors.jsonl",
+    )
+    parser.add_argument("kit", metavar="KIT", help=KIT_HELP)
+    parser.add_argument("files", nargs="+", metavar="FILE", help="files that together answer the kit once")
+
+    parser = commands.add("readout", "verify a receipt and print its figures", "readout tickets/v1/run-1 --rate-a 2,10")
+    parser.add_argument("receipt", metavar="RECEIPT", help=RECEIPT_HELP)
+    add_rate_options(parser)
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+    parser = commands.add(
+        "rescore", "score a receipt's outputs under a corrected key", "rescore tickets/v1/run-1 --to tickets/v2"
+    )
+    parser.add_argument("receipt", metavar="RECEIPT", help=RECEIPT_HELP)
+    parser.add_argument("--to", metavar="KIT", help="default: a draft's own kit version, or else the kit's newest")
+    parser.add_argument("--run-id", type=text, metavar="ID", help="names the new receipt of a released run")
+
+    parser = commands.add("compare", "show what moved between two runs", "compare tickets/v1/run-1 tickets/v1/run-2")
+    parser.add_argument("before", metavar="RECEIPT", help=f"the earlier run: {RECEIPT_HELP}")
+    parser.add_argument("after", metavar="RECEIPT", help="the later run")
+    parser.add_argument("--json", action="store_true", help="print JSON")

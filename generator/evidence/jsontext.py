@@ -1,0 +1,152 @@
+"""JSON as text: strict reading of documents and lines, and writing."""
+
+import json
+import math
+import re
+from collections.abc import Iterable, Iterator
+from decimal import Decimal, InvalidOperation
+from typing import Any
+
+import jiter
+
+from generator.evidence import limits
+from generator.evidence.problems import Problems, Refused, refusal, shown
+
+BOM = b"\xef\xbb\xbf"
+TOO_DEEP = f"nesting exceeds the limit of {limits.NESTING} levels"
+# A number with fewer digits and a shorter exponent than this survives the trip through a float.
+_UNSAFE_AS_FLOAT = re.compile(rb"[0-9](?:[0-9.]{15}|[eE][+-]?[0-9]{3})")
+_ENCODE = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+_ENCODE_SORTED = json.JSONEncoder(ensure_ascii=False, check_circular=False, sort_keys=True).encode
+
+
+def decode(data: bytes, file: str) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise refusal(file, f"line {line}", "the text is not UTF-8", "Save the file with the encoding UTF-8.") from None
+
+
+def encode(text: str) -> bytes:
+    """UTF-8, with a lone surrogate as its escape: right in JSON, and a visible stand-in anywhere else."""
+    return text.encode("utf-8", "backslashreplace")
+
+
+def parse_strictly(data: bytes) -> Any:
+    """One JSON document, with no number rounded. Raises ValueError."""
+    value = jiter.from_json(data, allow_inf_nan=False, catch_duplicate_keys=True)
+    if len(data) > 2 * limits.NESTING:
+        _check_nesting(data, value)
+    return json.loads(data, parse_float=_exact_number) if _UNSAFE_AS_FLOAT.search(data) else value
+
+
+def parse_document(data: bytes, file: str, line: int = 0, *, exact: bool = True) -> Any:
+    """A JSON file, or one line of one. Unlike a model's output, it may have a BOM or a lone surrogate.
+
+    Bulk records pass `exact=False`: their numbers are measurements, and nothing nested in them is kept unchecked.
+    """
+    try:
+        if exact:
+            return parse_strictly(data)
+        return jiter.from_json(data, allow_inf_nan=False, catch_duplicate_keys=True)
+    except ValueError:
+        pass
+    place = f"line {line}" if line else ""
+    try:
+        value = json.loads(
+            decode(data, file),
+            object_pairs_hook=_without_duplicates,
+            parse_constant=_exact_number,
+            parse_float=_exact_number if exact else float,
+        )
+        _check_nesting(data, value)
+    except Refused as refused:
+        raise Refused(problem._replace(place=place or problem.place) for problem in refused.problems) from None
+    except json.JSONDecodeError as error:
+        remedy = "Write one whole JSON value on each line." if line else "Mend the JSON there."
+        cause = f"not valid JSON: {error.msg}"
+        if b"\0" in data[:4]:
+            cause, remedy = "the text is not UTF-8", "Save the file with the encoding UTF-8."
+        raise refusal(file, f"line {line or error.lineno}, column {error.colno}", cause, remedy) from None
+    except RecursionError:
+        raise refusal(file, place, TOO_DEEP, "Flatten the value.") from None
+    except ValueError as error:
+        raise refusal(file, place, str(error), "Mend the JSON there.") from None
+    return value
+
+
+def parse_lines(lines: Iterable[bytes], file: str, *, exact: bool = True) -> Iterator[tuple[int, Any]]:
+    """The values of a JSONL file with their line numbers. Pass a binary stream, which splits on LF alone."""
+    problems = Problems()
+    for number, line in enumerate(lines, 1):
+        if line.isspace() or (line.startswith(BOM) and not line[3:].strip()):
+            continue
+        try:
+            value = parse_document(line, file, number, exact=exact)
+        except Refused as refused:
+            if number == 1 or line.strip() in (b"[", b"{"):  # not JSONL at all, so every line would fail alike
+                raise
+            problems.extend(refused.problems)
+        else:
+            yield number, value
+    problems.raise_any()
+
+
+def _check_nesting(data: bytes, value: Any) -> None:
+    if data.count(b"[") + data.count(b"{") <= limits.NESTING:
+        return
+    level = [value]
+    for _ in range(limits.NESTING + 1):
+        containers = [item for item in level if isinstance(item, dict | list)]
+        if not containers:
+            return
+        level = [child for item in containers for child in (item.values() if isinstance(item, dict) else item)]
+    raise ValueError(TOO_DEEP)
+
+
+def _exact_number(text: str) -> float | Decimal:
+    """A float where that loses nothing, or else a Decimal."""
+    number = float(text)
+    try:
+        if math.isfinite(number):
+            return number if Decimal(repr(number)) == Decimal(text) else Decimal(text)
+    except InvalidOperation:
+        pass
+    raise ValueError(f"the number {text[:40]} is out of range")
+
+
+def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in members:
+            raise ValueError(f"duplicate key {shown(key)}")
+        members[key] = value
+    return members
+
+
+def dumps(value: Any, *, sort_keys: bool = False) -> str:
+    """JSON on one line."""
+    try:
+        return _ENCODE_SORTED(value) if sort_keys else _ENCODE(value)
+    except TypeError:  # a Decimal from _exact_number is inside
+        if isinstance(value, dict):
+            keys = sorted(value) if sort_keys else value
+            return "{" + ", ".join(f"{dumps(key)}: {dumps(value[key], sort_keys=sort_keys)}" for key in keys) + "}"
+        if isinstance(value, list):
+            return "[" + ", ".join(dumps(item, sort_keys=sort_keys) for item in value) + "]"
+        if isinstance(value, Decimal):
+            return str(value)
+        raise
+
+
+def dump_line(value: Any) -> bytes:
+    """A JSONL row, less its LF. What some readers take for a line end is escaped."""
+    text = dumps(value, sort_keys=True)
+    if not text.isascii():
+        text = text.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")
+    return encode(text)
+
+
+def dump_document(value: Any) -> bytes:
+    return encode(json.dumps(value, ensure_ascii=False, indent=2) + "\n")

@@ -1,0 +1,87 @@
+"""What is wrong with an input, in a form that a person can act on."""
+
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+MOST_PROBLEMS = 200  # past this, more of them help nobody and cost time
+
+
+class Problem(NamedTuple):
+    file: str
+    place: str
+    cause: str
+    remedy: str
+
+    def __str__(self) -> str:
+        where = ", ".join(part for part in (self.file, self.place) if part)
+        return f"{where}: {self.cause}" if where else self.cause
+
+
+class Refused(Exception):
+    """A check failed or an input was refused. Every command turns this into exit code 1."""
+
+    def __init__(self, problems: Iterable[Problem]) -> None:
+        self.problems = list(dict.fromkeys(problems))
+        super().__init__("\n".join(map(str, self.problems)))
+
+
+def refusal(file: str, place: str, cause: str, remedy: str) -> Refused:
+    return Refused([Problem(file, place, cause, remedy)])
+
+
+class Problems:
+    """Gathers problems, so that one run reports them together."""
+
+    def __init__(self) -> None:
+        self.found: list[Problem] = []
+
+    def add(self, file: str, place: str, cause: str, remedy: str) -> None:
+        self.extend([Problem(file, place, cause, remedy)])
+
+    def extend(self, problems: Iterable[Problem]) -> None:
+        self.found.extend(problems)
+        if len(self.found) >= MOST_PROBLEMS:
+            raise Refused(self.found)
+
+    @contextmanager
+    def gathering(self) -> Iterator[None]:
+        """Note a refusal raised in the block, and carry on after it."""
+        try:
+            yield
+        except Refused as refused:
+            self.extend(refused.problems)
+
+    def raise_any(self) -> None:
+        if self.found:
+            raise Refused(self.found)
+
+
+def shown(value: object, width: int = 80) -> str:
+    """A value as JSON, cut to fit in a message."""
+    text = json.dumps(value, ensure_ascii=False, default=str)
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def listed(names: Iterable[object], most: int = 8) -> str:
+    every = [shown(name) for name in names]
+    return ", ".join(every[:most]) + (f" and {len(every) - most:,} more" if len(every) > most else "")
+
+
+def near_miss(name: str, known: Iterable[str]) -> str | None:
+    from difflib import get_close_matches
+    from itertools import islice
+
+    # The cut keeps a message quick when there are a million names.
+    by_folded = {other.casefold()[:100]: other for other in islice(known, 1000)}
+    matches = get_close_matches(name.casefold()[:100], by_folded, n=1, cutoff=0.7)
+    return by_folded[matches[0]] if matches else None
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """A remedy for an unknown name: the near miss if there is one, or else the choices."""
+    choices = list(known)
+    if match := near_miss(name, choices):
+        return f"Did you mean {shown(match)}?"
+    return f"Use one of {listed(choices, 12)}." if choices else "There are none yet."

@@ -1,0 +1,53 @@
+"""A kit's self-test: right answers must pass, and each control must fail as it was written to."""
+
+from typing import Any
+
+from generator.evidence import gate, jsontext, replies
+from generator.evidence.kit import Kit
+from generator.evidence.names import collisions
+from generator.evidence.problems import Problems, listed, refusal, shown, suggestion
+
+
+def self_test(kit: Kit) -> None:
+    problems = Problems()
+    for case in kit.cases.values():
+        output = jsontext.dumps(case.expected) if case.example is None else case.example
+        if finding := gate.check_output(kit, case.id, output):
+            source = "expected answer" if case.example is None else "example"
+            remedy = "Correct the case, the schema or the rule."
+            if case.example is None:
+                remedy += " With text output, lists of answers or unjudged fields, give the case an `example` output."
+            cause = f"self-test: the {source} of case {shown(case.id)} fails the {finding.kind} check: {finding.detail}"
+            problems.add(f"{kit.folder}/fixture.jsonl", f"line {case.line}", cause, remedy)
+    file = f"{kit.folder}/controls.json"
+    problems.extend(collisions(((c["id"], f"entry {n}") for n, c in enumerate(kit.controls, 1)), "control ID", file))
+    for control in kit.controls:
+        with problems.gathering():
+            _check_control(kit, control, file)
+    if all(control["fails"] is None for control in kit.controls):
+        problems.add(file, "", "no control is meant to fail", "Add at least one wrong output.")
+    problems.raise_any()
+
+
+def _check_control(kit: Kit, control: dict[str, Any], file: str) -> None:
+    place = f"control {shown(control['id'])}"
+    if "file" in control:
+        examples = [path for path in kit.files if path.startswith("examples/")]
+        path = control["file"] if control["file"].startswith("examples/") else f"examples/{control['file']}"
+        if path not in examples:
+            raise refusal(file, place, f"there is no file {path}", suggestion(path, examples))
+        findings = gate.validate(kit, replies.read_file(kit.files[path], f"{kit.folder}/{path}"))
+    elif control["case_id"] in kit.cases:
+        findings = list(filter(None, [gate.check_output(kit, control["case_id"], control["output"])]))
+    else:
+        cause = f"there is no case {shown(control['case_id'])}"
+        raise refusal(file, place, cause, suggestion(control["case_id"], kit.cases))
+    remedy = "Correct the control, or the rule that lets it through."
+    if {finding.kind for finding in findings} != {control["fails"]} - {None}:
+        wanted = f"to fail {control['fails']}" if control["fails"] else "to pass"
+        found = "; ".join(f"fails {finding.kind} ({finding.detail})" for finding in findings[:3]) or "passes"
+        raise refusal(file, place, f"self-test: expected it {wanted}, but it {found}", remedy)
+    fields = sorted({name for finding in findings for name in finding.fields})
+    if "field" in control and fields != [control["field"]]:
+        cause = f"self-test: expected exactly {shown(control['field'])} to fail, found {listed(fields) or 'no field'}"
+        raise refusal(file, place, cause, remedy)

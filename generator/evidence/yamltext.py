@@ -1,0 +1,74 @@
+"""YAML that keeps what was written, and Markdown's front matter."""
+
+import re
+from typing import Any, ClassVar
+
+import yaml
+
+from generator.evidence import jsontext, limits
+from generator.evidence.problems import refusal, shown
+
+_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$\n?", re.DOTALL | re.MULTILINE)
+
+
+class _Loader(yaml.CSafeLoader):
+    """Only true, false, null and plain integers are typed: `no`, `1.10`, `010` and dates stay text."""
+
+    yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {}
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        mapping: dict[str, Any] = {}
+        for key, value in node.value:
+            if not isinstance(key, yaml.ScalarNode):
+                raise yaml.MarkedYAMLError(problem="a key must be text", problem_mark=key.start_mark)
+            if key.value in mapping:
+                raise yaml.MarkedYAMLError(problem=f"duplicate key {shown(key.value)}", problem_mark=key.start_mark)
+            mapping[key.value] = self.construct_object(value, deep=True)
+        return mapping
+
+
+for _type, _pattern, _first in (
+    ("bool", "true|True|TRUE|false|False|FALSE", list("tTfF")),
+    ("int", "0|-?[1-9][0-9]{0,17}", list("-0123456789")),
+    ("null", "~|null|Null|NULL|", ["~", "n", "N", ""]),
+):
+    _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_type}", re.compile(f"(?:{_pattern})$"), _first)  # type: ignore[no-untyped-call]
+
+
+def parse_yaml(text: str, file: str) -> Any:
+    try:
+        _check_plain(text)
+        return yaml.load(text, _Loader)
+    except yaml.MarkedYAMLError as error:
+        place = f"line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        remedy = "Mend the YAML there. Indent with spaces, and quote text that holds a colon or starts with a symbol."
+        raise refusal(file, place, f"not valid YAML: {error.problem}", remedy) from None
+    except yaml.YAMLError:
+        raise refusal(file, "", "the text holds a control character", "Remove it, and save as UTF-8.") from None
+
+
+def _check_plain(text: str) -> None:
+    """Refuse, before anything is built, what could exhaust the stack or the memory, or is no JSON value."""
+    depth = 0
+    event: Any
+    for event in yaml.parse(text, _Loader):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > limits.NESTING:
+            raise yaml.MarkedYAMLError(problem=jsontext.TOO_DEEP, problem_mark=event.start_mark)
+        if isinstance(event, yaml.AliasEvent) or getattr(event, "tag", None):
+            problem = "aliases (*name) and tags (!name) are not supported; write the value out"
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)
+
+
+def decode_prose(data: bytes, file: str) -> str:
+    return jsontext.decode(data, file).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def split_front_matter(data: bytes, file: str) -> tuple[Any, str]:
+    """The front matter and the body. Blank lines stand in for the first, so that line numbers hold."""
+    text = decode_prose(data, file)
+    match = _FRONT_MATTER.match(text)
+    if not match:
+        return {}, text
+    front = parse_yaml("\n" * text.count("\n", 0, match.start(1)) + match[1], file)
+    return {} if front is None else front, "\n" * match[0].count("\n") + text[match.end() :]

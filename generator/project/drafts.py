@@ -1,0 +1,37 @@
+"""What is on disk and not yet released."""
+
+from typing import NamedTuple
+
+from generator.evidence.names import sha256
+from generator.project.layout import FROZEN_ROLES, RELEASES
+from generator.project.publication import Publication, known_part
+
+
+class Drafts(NamedTuple):
+    new: list[str]
+    pending: list[str]  # released prose whose working copy was edited
+    deleted: list[str]  # released prose with no working copy: it stays published
+    strays: list[str]  # files that play no part and are never published
+
+    @property
+    def releasable(self) -> list[str]:
+        return self.new + self.pending
+
+
+def find_drafts(publication: Publication) -> Drafts:
+    project, entries = publication.project, publication.entries
+    drafts = Drafts([], [], [], [])
+    for path, part in project.files.items():
+        if part is None:
+            if not path.startswith(f"{RELEASES}/"):
+                drafts.strays.append(path)
+        elif path in publication.removed or publication.standing(part.subject).status == "removed":
+            continue
+        elif path not in entries:
+            drafts.new.append(path)
+        elif part.role not in FROZEN_ROLES and sha256(project.read(path)) != entries[path].sha256:
+            drafts.pending.append(path)
+    for path in entries:
+        if path not in project.files and known_part(path).role not in FROZEN_ROLES:
+            drafts.deleted.append(path)
+    return drafts

@@ -1,0 +1,154 @@
+"""Where things are in a project, and what part each path plays."""
+
+import os
+import re
+from collections.abc import Iterator
+from functools import cache, cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from generator.evidence import limits
+from generator.evidence.kit import REQUIRED_FILES
+from generator.evidence.names import PORTABLE_NAME, PORTABLE_PATH, collisions
+from generator.evidence.problems import Problems, refusal, shown, suggestion
+from generator.project import disk
+
+RELEASES = "site/releases"
+DEFAULT_LANGUAGE = "en"
+FROZEN_ROLES = ("definition", "prompt", "receipt")
+
+_LANGUAGE = r"(?:\.(?P<language>[a-z]{2}(?:-[A-Za-z]{2,4})?))?"
+_KIT = rf"kits/(?P<subject>{PORTABLE_NAME}/v[1-9][0-9]{{0,5}})"
+_ROLES = [
+    (role, re.compile(pattern), limit)
+    for role, pattern, limit in (
+        ("guide", rf"site/(?P<subject>guides/[^/]+?){_LANGUAGE}\.md", limits.TEXT_BYTES),
+        ("receipt", rf"{_KIT}/receipts/(?P<run>[^/]+)\.json", limits.EVIDENCE_BYTES),
+        ("definition", rf"{_KIT}/(?:fixture\.jsonl|examples/.+)", limits.FIXTURE_BYTES),
+        ("definition", rf"{_KIT}/(?:schema|controls)\.json", limits.DOCUMENT_BYTES),
+        ("definition", rf"{_KIT}/(?:kit\.yaml|checks\.py)", limits.TEXT_BYTES),
+        ("prompt", rf"{_KIT}/prompts/.+", limits.TEXT_BYTES),
+        ("readme", rf"{_KIT}/README{_LANGUAGE}\.md", limits.TEXT_BYTES),
+        ("limits", rf"{_KIT}/LIMITS{_LANGUAGE}\.md", limits.TEXT_BYTES),
+        ("notice", rf"site/(?P<subject>notices/[^/]+?){_LANGUAGE}\.md", limits.TEXT_BYTES),
+        ("image", r"site/guides/(?P<subject>.+\.(?i:png|jpe?g|gif|webp|avif|svg))", limits.DOCUMENT_BYTES),
+    )
+]
+_IGNORED = re.compile(r"\..*|.*(?:~|\.bak|\.orig|\.sw[op])|#.*#|__pycache__|Thumbs\.db|desktop\.ini")
+
+
+class Part(NamedTuple):
+    role: str
+    subject: str  # kit/v1, kit/v1/run, guides/slug, notices/slug, or an image's path
+    kit: str  # kit/v1, or empty outside kits
+    language: str
+    limit: int
+
+
+@cache
+def part_of(path: str) -> Part | None:
+    """None for a file that is no evidence and is never published."""
+    for role, pattern, limit in _ROLES:
+        if match := pattern.fullmatch(path):
+            found = match.groupdict()
+            kit = found["subject"] if path.startswith("kits/") else ""
+            subject = f"{kit}/{found['run']}" if role == "receipt" else found["subject"]
+            return Part(role, subject, kit, found.get("language") or DEFAULT_LANGUAGE, limit)
+    return None
+
+
+def receipt_path(subject: str) -> str:
+    kit, _, run = subject.rpartition("/")
+    return f"kits/{kit}/receipts/{run}.json"
+
+
+def kit_order(ref: str) -> tuple[str, int]:
+    name, _, version = ref.partition("/v")
+    return name, int(version)
+
+
+def walk(root: Path, folder: str, problems: Problems) -> Iterator[str]:
+    """The ordinary files below a folder. A link is refused, for it could lead anywhere."""
+    remedy = "Put an ordinary file or folder in its place."
+    if (root / folder).is_symlink():
+        problems.add(folder, "", "symbolic links are not followed", remedy)
+    elif (root / folder).is_dir():
+        for entry in sorted(os.scandir(root / folder), key=lambda entry: entry.name):
+            path = f"{folder}/{entry.name}"
+            if _IGNORED.fullmatch(entry.name):
+                continue
+            if entry.is_symlink() or entry.is_dir():
+                yield from walk(root, path, problems)
+            elif entry.is_file():
+                yield path
+            else:
+                problems.add(path, "", "this is not an ordinary file", remedy)
+
+
+class Project:
+    """A project's files as they were when first listed. Paths are from the root, with forward slashes."""
+
+    def __init__(self, root: Path) -> None:
+        if not (root / "kits").is_dir() and not (root / "site").is_dir():
+            cause = "this is not a project: it has neither kits/ nor site/"
+            raise refusal(str(root), "", cause, "Give --root DIR, or start one with `init DIR`.")
+        self.root = root
+
+    @cached_property
+    def files(self) -> dict[str, Part | None]:
+        problems = Problems()
+        site = ["site"] if (self.root / "site").is_symlink() else ["site/guides", "site/notices", RELEASES]
+        files = {path: part_of(path) for top in ["kits", *site] for path in walk(self.root, top, problems)}
+        problems.raise_any()
+        return files
+
+    @cached_property
+    def kits(self) -> dict[str, list[str]]:
+        """Each kit version's files, oldest version first."""
+        kits: dict[str, list[str]] = {}
+        problems = Problems()
+        for path, part in self.files.items():
+            if part and part.kit:
+                kits.setdefault(part.kit, []).append(path)
+            elif path.startswith("kits/") and path.count("/") <= 3 and path.endswith(f"/{REQUIRED_FILES[0]}"):
+                remedy = "Move it to kits/<kit>/v<N>/, with a name of ASCII letters, digits, dots and hyphens."
+                problems.add(path, "", "this kit is not in a kit version's folder", remedy)
+        names = dict.fromkeys(ref.partition("/")[0] for ref in kits)
+        problems.extend(collisions(((name, f"kits/{name}") for name in names), "kit name", ""))
+        problems.raise_any()
+        return {ref: kits[ref] for ref in sorted(kits, key=kit_order)}
+
+    def resolve_kit(self, argument: str) -> str:
+        """`name` is the newest version; `name/v1` and `kits/name/v1` are that one."""
+        wanted = argument.replace("\\", "/").removeprefix("./").removeprefix("kits/").rstrip("/")
+        matches = [ref for ref in self.kits if wanted in (ref, ref.partition("/")[0])]
+        if not matches:
+            known = self.kits if "/" in wanted else dict.fromkeys(ref.partition("/")[0] for ref in self.kits)
+            raise refusal("kits", "", f"there is no kit {shown(argument)}", suggestion(wanted, known))
+        return matches[-1]
+
+    def locate(self, argument: str | Path) -> Path:
+        """A path from the command line: from the current folder, or else from the project's root."""
+        path = Path(argument)
+        return self.root / path if not path.exists() and (self.root / path).exists() else path
+
+    def relative(self, path: Path) -> str | None:
+        absolute, root = path.resolve(), self.root.resolve()
+        return absolute.relative_to(root).as_posix() if absolute.is_relative_to(root) else None
+
+    def read(self, path: str) -> bytes:
+        part = part_of(path)
+        return disk.read(self.root / path, part.limit if part else limits.DOCUMENT_BYTES, path)
+
+
+def check_portable(paths: list[str], beside: list[str]) -> None:
+    """New paths must mean the same on every system, and in the ledger's checksum listing."""
+    problems = Problems()
+    taken = {path.casefold(): path for path in beside}
+    for path in paths:
+        if not PORTABLE_PATH.fullmatch(path):
+            remedy = "Rename it, with only ASCII letters, digits, dots, hyphens and underscores."
+            problems.add(path, "", "this name is not portable", remedy)
+        elif (other := taken.setdefault(path.casefold(), path)) != path:
+            problems.add(path, "", f"the name collides with {other}, from which only its case differs", "Rename it.")
+    problems.raise_any()

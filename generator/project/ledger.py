@@ -1,0 +1,155 @@
+"""The ledger: the chain of releases under site/releases/, read and checked link by link."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from generator.evidence import formats, jsontext, shapes
+from generator.evidence.names import PORTABLE_PATH, listing, mismatch, sha256
+from generator.evidence.problems import Problems, refusal, shown
+from generator.project.layout import FROZEN_ROLES, RELEASES, Project, part_of
+
+RESTORE = "Restore it from version control: nothing in a release may change."
+TWO_BRANCHES = (
+    "If two branches took the same number, keep the release that was published first, delete the other's "
+    "unpublished folder after merging, and release again."
+)
+_LISTED = re.compile(rf"([0-9a-f]{{64}})  ({PORTABLE_PATH.pattern})")
+
+
+class Entry(NamedTuple):
+    sha256: str
+    stored: str  # where the bytes are: prose is published from its release's copy
+    release: int  # 0 for a draft
+
+
+class Release(NamedTuple):
+    number: int
+    id: str
+    record: dict[str, Any]
+
+    @property
+    def label(self) -> str:
+        return f"{self.number:04}"
+
+    @property
+    def folder(self) -> str:
+        return folder_of(self.number)
+
+
+@dataclass
+class Ledger:
+    releases: list[Release] = field(default_factory=list)
+    entries: dict[str, Entry] = field(default_factory=dict)  # what the newest release publishes
+    removed: dict[str, Entry] = field(default_factory=dict)
+
+    def apply(self, record: dict[str, Any]) -> None:
+        number = record["number"]
+        for path, digest in record["added"].items():
+            part = part_of(path)
+            frozen = part is not None and part.role in FROZEN_ROLES
+            if part is None or path in self.removed or (frozen and path in self.entries):
+                cause = f"it adds {path}, which cannot be released, or released again"
+                raise refusal(f"{folder_of(number)}/release.json", "added", cause, RESTORE)
+            self.entries[path] = Entry(digest, path if frozen else copy_path(number, path), number)
+        for path in record["removed"]:
+            if path in self.entries:
+                self.removed[path] = self.entries.pop(path)
+
+    def checksums(self, number: int, record: bytes) -> bytes:
+        """The SHA256SUMS of a release, once it has been applied."""
+        digests = {entry.stored: entry.sha256 for entry in self.entries.values()}
+        return listing(digests | {f"{folder_of(number)}/release.json": sha256(record)})
+
+    def recorded(self, key: str) -> dict[str, Any]:
+        """The `kits`, `receipts` or `images` of every release; the latest word on each stands."""
+        return {name: value for release in self.releases for name, value in release.record[key].items()}
+
+
+def folder_of(number: int) -> str:
+    return f"{RELEASES}/{number:04}"
+
+
+def copy_path(number: int, path: str) -> str:
+    return f"{folder_of(number)}/files/{path}"
+
+
+def parse_listing(data: bytes, file: str) -> dict[str, str]:
+    lines = jsontext.decode(data, file).removesuffix("\n").split("\n")
+    digests = {}
+    for number, line in enumerate(lines, 1):
+        if not (match := _LISTED.fullmatch(line)):
+            cause = f"expected a SHA-256, two spaces and a path, found {shown(line)}"
+            if line.endswith("\r"):
+                cause = "the line ends are CRLF, not LF, which `* -text` in .gitattributes prevents"
+            raise refusal(file, f"line {number}", cause, RESTORE)
+        digests[match[2]] = match[1]
+    if listing(digests) != data:
+        raise refusal(file, "", "its lines are out of order, repeated or unfinished", RESTORE)
+    return digests
+
+
+def parse_record(data: bytes, file: str) -> dict[str, Any]:
+    record: dict[str, Any] = jsontext.parse_document(data, file, exact=False)
+    shapes.require(record, formats.RELEASE, file)
+    return record
+
+
+def read_ledger(project: Project) -> Ledger:
+    """Check every release's record, listing and set of files. Whoever reads a listed file checks its hash."""
+    held: dict[str, set[str]] = {}
+    for path in project.files:
+        if path.startswith(f"{RELEASES}/"):
+            held.setdefault("/".join(path.split("/")[:3]), set()).add(path)
+    ledger = Ledger()
+    while (folder := folder_of(len(ledger.releases) + 1)) in held:
+        _read_release(project, ledger, held.pop(folder))
+    for stray in sorted(held):
+        cause = f"this does not continue the ledger, whose next release would be {folder}"
+        raise refusal(stray, "", cause, f"Restore the missing release, or remove this. {TWO_BRANCHES}")
+    return ledger
+
+
+def _read_release(project: Project, ledger: Ledger, held: set[str]) -> None:
+    number = len(ledger.releases) + 1
+    record_file, sums_file = (f"{folder_of(number)}/{name}" for name in ("release.json", "SHA256SUMS"))
+    for file in (record_file, sums_file):
+        if file not in held:
+            raise refusal(file, "", "this released file is missing", RESTORE)
+    data, sums = project.read(record_file), project.read(sums_file)
+    if any(b"\n=======" in text and b"<<<<<<<" in text for text in (data, sums)):
+        raise refusal(folder_of(number), "", "it holds the conflict markers of a merge", TWO_BRANCHES)
+    if f"{sha256(data)}  {record_file}\n".encode() not in sums:
+        listed = parse_listing(sums, sums_file).get(record_file)
+        if listed is None:
+            raise refusal(sums_file, "", f"it does not list {record_file}", f"{RESTORE} {TWO_BRANCHES}")
+        raise refusal(record_file, "", f"it does not match {sums_file}: {mismatch(data, listed)}", RESTORE)
+    record = parse_record(data, record_file)
+    previous = ledger.releases[-1].id if ledger.releases else None
+    if (record["number"], record["previous"]) != (number, previous):
+        cause = f"it is release {record['number']} after {record['previous']}, not release {number} after {previous}"
+        raise refusal(record_file, "previous", cause, f"{RESTORE} {TWO_BRANCHES}")
+    ledger.apply(record)
+    if (expected := ledger.checksums(number, data)) != sums:
+        found, wanted = parse_listing(sums, sums_file), parse_listing(expected, sums_file)
+        path = min(path for path in found | wanted if found.get(path) != wanted.get(path))
+        cause = f"for {path}, the records give {wanted.get(path, 'no line')}, but it has {found.get(path, 'no line')}"
+        raise refusal(sums_file, "", cause, RESTORE)
+    problems = Problems()
+    for stray in sorted(held - {record_file, sums_file} - {copy_path(number, path) for path in _prose(record)}):
+        problems.add(stray, "", "this file was added to a release that does not list it", f"Remove it. {TWO_BRANCHES}")
+    problems.raise_any()
+    ledger.releases.append(Release(number, sha256(sums), record))
+
+
+def prose_copies(ledger: Ledger) -> list[tuple[str, Entry]]:
+    """Every copy of prose in every release, superseded ones too."""
+    return [
+        (path, Entry(release.record["added"][path], copy_path(release.number, path), release.number))
+        for release in ledger.releases
+        for path in _prose(release.record)
+    ]
+
+
+def _prose(record: dict[str, Any]) -> list[str]:
+    return [path for path in record["added"] if (part := part_of(path)) and part.role not in FROZEN_ROLES]

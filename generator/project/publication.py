@@ -1,0 +1,142 @@
+"""What a site shows: the newest release, and any drafts that are being previewed or released with it."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from generator.evidence.names import mismatch, sha256
+from generator.evidence.problems import Problems, refusal, shown, suggestion
+from generator.project import disk
+from generator.project.layout import DEFAULT_LANGUAGE, FROZEN_ROLES, Part, Project, check_portable, part_of
+from generator.project.ledger import RESTORE, Entry, Ledger, Release, read_ledger
+from generator.project.notices import Notice, Standing, read_notice
+
+RESTORE_AND_REVISE = (
+    "Restore it from version control. To change a kit, `revise` it; to take something down, release a notice."
+)
+
+
+class Publication:
+    def __init__(self, project: Project, ledger: Ledger | None = None, drafts: Iterable[str] = ()) -> None:
+        self.project = project
+        self.ledger = ledger or read_ledger(project)
+        self.entries = dict(self.ledger.entries)
+        drafts = list(drafts)
+        check_portable(drafts, [*self.ledger.entries, *self.ledger.removed])
+        self.entries |= {path: Entry(sha256(project.read(path)), path, 0) for path in drafts}
+        self.notices = self._read_notices()
+        self._notices_on: dict[str, list[Notice]] = {}
+        for notice in self.notices:
+            for subject in self._reach(notice):
+                self._notices_on.setdefault(subject, []).append(notice)
+        self.removed = dict(self.ledger.removed)
+        for path in self._taken_down():
+            del self.entries[path]
+            if path in self.ledger.entries:
+                self.removed[path] = self.ledger.entries[path]
+
+    def including(self, drafts: Iterable[str]) -> "Publication":
+        return Publication(self.project, self.ledger, drafts)
+
+    @cached_property
+    def parts(self) -> dict[str, Part]:
+        """Everything that has a URL, removed things too, sorted by path."""
+        return {path: known_part(path) for path in sorted(self.entries | self.removed)}
+
+    @cached_property
+    def kit_paths(self) -> dict[str, list[str]]:
+        kits: dict[str, list[str]] = {}
+        for path, part in self.parts.items():
+            if part.kit:
+                kits.setdefault(part.kit, []).append(path)
+        return kits
+
+    def entry(self, path: str) -> Entry:
+        return self.entries.get(path) or self.removed[path]
+
+    def release_of(self, path: str) -> Release | None:
+        number = self.entry(path).release
+        return self.ledger.releases[number - 1] if number else None
+
+    def standing(self, subject: str) -> Standing:
+        """A receipt also stands under the notices on its kit version."""
+        notices = self._notices_on.get(subject, [])
+        if subject.count("/") == 2:
+            notices = list(dict.fromkeys(notices + self._notices_on.get(subject.rpartition("/")[0], [])))
+        return Standing(notices)
+
+    def read(self, path: str) -> bytes:
+        """A published file's bytes, held to their hash; any other file's as they are."""
+        return self.read_entry(path, self.entries[path]) if path in self.entries else self.project.read(path)
+
+    def read_entry(self, path: str, entry: Entry) -> bytes:
+        part = known_part(path)
+        remedy = RESTORE_AND_REVISE if part.role in FROZEN_ROLES else RESTORE
+        if entry.stored not in self.project.files:
+            raise refusal(entry.stored, "", f"this file of release {entry.release:04} is missing", remedy)
+        data = disk.read(self.project.root / entry.stored, part.limit, entry.stored)
+        if sha256(data) == entry.sha256:
+            return data
+        if not entry.release:
+            raise refusal(path, "", "the file changed while it was being checked", "Run the command again.")
+        cause = f"this file was frozen by release {entry.release:04} and has changed: {mismatch(data, entry.sha256)}"
+        raise refusal(entry.stored, "", cause, remedy)
+
+    def _read_notices(self) -> list[Notice]:
+        problems = Problems()
+        notices = []
+        parts = {path: known_part(path) for path in sorted(self.entries | self.ledger.removed)}
+        subjects = dict.fromkeys(p.subject for p in parts.values() if p.role in ("definition", "receipt", "guide"))
+        for path, part in parts.items():
+            if part.role != "notice":
+                continue
+            if part.language != DEFAULT_LANGUAGE:
+                if f"site/{part.subject}.md" not in parts:
+                    problems.add(path, "", "this translates no notice", f"Write or release site/{part.subject}.md too.")
+                continue
+            with problems.gathering():
+                notice = read_notice(path, self.read(path))
+                if notice.subject not in subjects:
+                    cause = f"{shown(notice.subject)} is no published kit version, receipt or guide"
+                    raise refusal(path, "about", cause, suggestion(notice.subject, subjects))
+                if (released := self.ledger.entries.get(path)) and released != self.entries[path]:
+                    before = read_notice(path, self.read_entry(path, released))
+                    if before != notice:
+                        cause = "a released notice keeps its kind, subject and date"
+                        raise refusal(path, "front matter", cause, "Amend only its text, or write another notice.")
+                notices.append(notice)
+        problems.raise_any()
+        return sorted(notices, key=lambda notice: notice.date)
+
+    def _reach(self, notice: Notice) -> set[str]:
+        """A removal also takes the receipts that hold the same outputs through `rescore`."""
+        reached = {notice.subject}
+        if notice.kind != "removal":
+            return reached
+        receipts = self.ledger.recorded("receipts")
+        reached |= {subject for subject in receipts if subject.startswith(f"{notice.subject}/")}
+        links = [{subject, held["rescored_from"]} for subject, held in receipts.items() if "rescored_from" in held]
+        while joined := [link for link in links if link & reached and not link <= reached]:
+            reached = reached.union(*joined)
+        return reached
+
+    def _taken_down(self) -> list[str]:
+        if not any(notice.kind == "removal" for notice in self.notices):
+            return []
+        gone = {path for path in self.entries if self.standing(known_part(path).subject).status == "removed"}
+        ever_shown = {
+            image
+            for release in self.ledger.releases
+            for guide in gone
+            for image in release.record["images"].get(guide, [])
+        }
+        staying = self.entries.keys() - gone
+        still_shown = {
+            image for guide, images in self.ledger.recorded("images").items() if guide in staying for image in images
+        }
+        return sorted(gone | ((ever_shown - still_shown) & self.entries.keys()))
+
+
+def known_part(path: str) -> Part:
+    part = part_of(path)
+    assert part, f"{path} has no part in a publication"
+    return part

@@ -1,0 +1,128 @@
+"""Choosing what a release adds, and appending it to the ledger."""
+
+import os
+import shutil
+from collections.abc import Iterable
+from typing import Any
+
+from generator import __version__
+from generator.evidence import formats, jsontext
+from generator.evidence.names import sha256
+from generator.evidence.problems import Problems, refusal, suggestion
+from generator.evidence.yamltext import decode_prose, parse_yaml
+from generator.project import disk, leaks
+from generator.project.audit import Audit
+from generator.project.layout import FROZEN_ROLES, Project
+from generator.project.ledger import Ledger, Release, folder_of
+from generator.project.publication import Publication, known_part
+
+
+def select(project: Project, drafts: list[str], arguments: list[str]) -> list[str]:
+    """The drafts at or below the given paths, with the rest of any kit version that they need."""
+    problems = Problems()
+    chosen: set[str] = set()
+    for argument in arguments:
+        path = project.locate(argument)
+        if not path.exists() and (project.root / "kits" / argument).exists():
+            path = project.root / "kits" / argument
+        inside = project.relative(path)
+        found = [draft for draft in drafts if inside in (draft, ".") or draft.startswith(f"{inside}/")]
+        if not found:
+            cause = "nothing here is new or pending" if path.exists() else "there is no such file or folder"
+            problems.add(argument, "", cause, suggestion(argument, drafts) if drafts else "Everything is released.")
+        chosen.update(found)
+    problems.raise_any()
+    kits = {known_part(path).kit for path in chosen}
+    unreleased = {kit for kit in kits if f"kits/{kit}/kit.yaml" in drafts}
+    with_prompts = {known_part(path).kit for path in chosen if known_part(path).role in ("prompt", "receipt")}
+    for draft in drafts:
+        part = known_part(draft)
+        if (part.kit in unreleased and part.role != "receipt") or (part.kit in with_prompts and part.role == "prompt"):
+            chosen.add(draft)
+    return sorted(chosen)
+
+
+def private_kits(project: Project, paths: Iterable[str]) -> list[str]:
+    """The kit versions among `paths` that say `publish: never`."""
+    private = []
+    for kit in dict.fromkeys(known_part(path).kit for path in paths):
+        if (file := f"kits/{kit}/kit.yaml") in project.files:
+            settings = parse_yaml(decode_prose(project.read(file), file), file)
+            if isinstance(settings, dict) and settings.get("publish") == "never":
+                private.append(kit)
+    return private
+
+
+def added_paths(publication: Publication) -> list[str]:
+    return sorted(path for path, entry in publication.entries.items() if not entry.release)
+
+
+def refuse_unfit(publication: Publication, note: str) -> None:
+    """Refuse what may be checked and previewed, but never published."""
+    problems = Problems()
+    added = added_paths(publication)
+    for kit in private_kits(publication.project, added):
+        cause = "`publish: never` marks this kit as a private answer key"
+        problems.add(f"kits/{kit}/kit.yaml", "publish", cause, "Leave the kit out, or remove that line.")
+    problems.extend(leaks.credentials("--note", jsontext.encode(note)))
+    for path in added:
+        part, data = known_part(path), publication.read(path)
+        if part.role in FROZEN_ROLES and publication.standing(part.subject).closed:
+            problems.add(path, "", "what is withdrawn takes no new evidence", "Leave it out, or use a later version.")
+        problems.extend(leaks.credentials(path, data))
+        if part.role == "receipt" and (fixture := f"kits/{part.kit}/fixture.jsonl") in publication.entries:
+            problems.extend(leaks.receipt_leaks(path, data, publication.read(fixture)))
+        elif part.role in ("readme", "limits", "notice") or path.endswith("/kit.yaml"):
+            problems.extend(leaks.placeholders(path, data))
+    problems.raise_any()
+
+
+def make_record(audit: Audit, images: dict[str, list[str]], note: str, date: str) -> dict[str, Any]:
+    """`images` are those that each guide shows."""
+    publication, ledger = audit.publication, audit.publication.ledger
+    added = {path: known_part(path) for path in added_paths(publication)}
+    kit_names = {kit.partition("/")[0] for kit in publication.kit_paths}
+    unreleased = [
+        path
+        for path, part in publication.project.files.items()
+        if part and part.role == "receipt" and part.kit.partition("/")[0] in kit_names and path not in publication.parts
+    ]
+    return {
+        "format": formats.FORMAT,
+        "number": len(ledger.releases) + 1,
+        "date": date,
+        "note": note,
+        "generator": __version__,
+        "previous": ledger.releases[-1].id if ledger.releases else None,
+        "added": {path: publication.entries[path].sha256 for path in added},
+        "removed": sorted(publication.removed.keys() - ledger.removed.keys()),
+        "kits": {part.kit: audit.kit_counts[part.kit] for part in added.values() if part.role == "definition"},
+        "receipts": {p.subject: audit.receipt_counts[p.subject] for p in added.values() if p.role == "receipt"},
+        "images": {path: images.get(path, []) for path, part in added.items() if part.role == "guide"},
+        "unreleased_receipts": len(unreleased),
+    }
+
+
+def append(publication: Publication, record: dict[str, Any]) -> Release:
+    """Write the folder under a hidden name and rename it, so that a release is there whole or not at all."""
+    number, data = record["number"], jsontext.dump_document(record)
+    ledger = Ledger(entries=dict(publication.ledger.entries), removed=dict(publication.ledger.removed))
+    ledger.apply(record)
+    checksums = ledger.checksums(number, data)
+    folder = publication.project.root / folder_of(number)
+    staging = folder.with_name(f".{folder.name}.new")
+    if folder.exists() and any(path.is_file() for path in folder.rglob("*")):
+        raise refusal(folder_of(number), "", "this folder is in the way of the next release", "Remove it.")
+    shutil.rmtree(staging, ignore_errors=True)
+    try:
+        for path in record["added"]:
+            content = publication.read(path)  # again, for it may have changed while a person was confirming
+            if known_part(path).role not in FROZEN_ROLES:
+                disk.write_durably(staging / "files" / path, content)
+        disk.write_durably(staging / "release.json", data)
+        disk.write_durably(staging / "SHA256SUMS", checksums)
+        shutil.rmtree(folder, ignore_errors=True)
+        os.rename(staging, folder)
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
+    return Release(number, sha256(checksums), record)

@@ -1,0 +1,47 @@
+"""Numbers as a language writes them."""
+
+import math
+from decimal import ROUND_HALF_UP, Context, Decimal
+from typing import NamedTuple
+
+_WIDE = Context(prec=200, rounding=ROUND_HALF_UP)
+_THREE_DIGITS = Context(prec=3, rounding=ROUND_HALF_UP)
+
+
+def rounded(value: Decimal, places: int) -> Decimal:
+    return value.quantize(Decimal(1).scaleb(-places), context=_WIDE)
+
+
+class NumberStyle(NamedTuple):
+    decimal: str = "."
+    group: str = ","
+    percent_pattern: str = "{n}%"
+    usd_pattern: str = "${n}"
+
+    def number(self, value: float | Decimal, places: int | None = None) -> str:
+        exact = value if isinstance(value, Decimal) else Decimal(str(value))
+        text = f"{exact if places is None else rounded(exact, places):,f}"
+        return text.translate({ord(","): self.group, ord("."): self.decimal})
+
+    def percent(self, count: int | Decimal, of: int) -> str:
+        """Only an exact 0 or 100 is shown as one."""
+        share = rounded(Decimal(count) * 100 / of, 1)
+        if count in (0, of):
+            text = self.number(share, 0)
+        elif share in (0, 100):
+            text = "<" + self.number(0.1) if share == 0 else ">" + self.number(99.9)
+        else:
+            text = self.number(share)
+        return self.percent_pattern.format(n=text)
+
+    def bounds(self, interval: tuple[float, float]) -> tuple[str, str]:
+        """An interval's ends in percentage points, rounded outward."""
+        low, high = math.floor(interval[0] * 1000), math.ceil(interval[1] * 1000)
+        return self.number(Decimal(low).scaleb(-1)), self.number(Decimal(high).scaleb(-1))
+
+    def usd(self, amount: Decimal) -> str:
+        """To the cent, or to three significant digits below a dollar."""
+        return self.usd_pattern.format(n=self.number(rounded(amount, 2) if amount >= 1 else _THREE_DIGITS.plus(amount)))
+
+    def milliseconds(self, value: Decimal) -> str:
+        return self.number(rounded(value, 0) if value >= 100 else _THREE_DIGITS.plus(value))
