@@ -1,0 +1,79 @@
+"""A build that follows the files on disk."""
+
+import os
+import threading
+import time
+import uuid
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from generator.evidence.problems import Problem, Problems, Refused
+from generator.project import settings
+from generator.project.layout import RELEASES, walk
+
+Files = dict[str, bytes]
+
+_SOURCES = ("kits", "templates", "site/guides", "site/notices", RELEASES)
+_SHORTEST_PAUSE_S = 0.04
+
+
+class Build(NamedTuple):
+    id: str  # unique across restarts too, so that an open page always knows when it is stale
+    files: Files
+    problems: list[Problem]
+
+
+class LiveSite:
+    def __init__(
+        self, root: Path, render: Callable[[Path], Files], announce: Callable[[Files, list[Problem]], None]
+    ) -> None:
+        self._root, self._render, self._announce = root, render, announce
+        self._changed = threading.Condition()
+        self._stamp: object = None
+        self._build = Build("", {}, [])
+
+    def current(self) -> Build:
+        """The build of the files as they are now, so that a reload right after a save is never stale."""
+        with self._changed:
+            if (stamp := self._stamp_sources()) != self._stamp:
+                self._stamp, self._build = stamp, self._rebuild()
+                self._changed.notify_all()
+                self._announce(self._build.files, self._build.problems)
+            return self._build
+
+    def wait_for_other(self, build_id: str, seconds: float) -> Build:
+        with self._changed:
+            self._changed.wait_for(lambda: self._build.id != build_id, seconds)
+            return self._build
+
+    def watch(self) -> None:
+        """Poll until interrupted. A large project is polled less often, to leave the processor mostly idle."""
+        while True:
+            before, started = self._build, time.thread_time()
+            rebuilt = self.current() is not before
+            time.sleep(_SHORTEST_PAUSE_S if rebuilt else max(_SHORTEST_PAUSE_S, 5 * (time.thread_time() - started)))
+
+    def _rebuild(self) -> Build:
+        try:
+            return Build(uuid.uuid4().hex, self._render(self._root), [])
+        except Refused as refused:
+            problems = refused.problems
+        except Exception as error:  # a file that vanished in mid-save, say: the preview must outlive it
+            problems = [Problem("", "", f"{type(error).__name__}: {error}", "Mend it, and save again.")]
+        return Build(uuid.uuid4().hex, {}, problems)
+
+    def _stamp_sources(self) -> object:
+        """Whatever changes when a source is saved, added, deleted or has its permissions mended."""
+        problems = Problems()
+        paths = [settings.FILE]
+        for folder in _SOURCES:
+            with suppress(OSError, Refused):  # the build will report it
+                paths += walk(self._root, folder, problems)
+        stamps = []
+        for path in paths:
+            with suppress(OSError):
+                status = os.stat(os.path.join(self._root, path))
+                stamps.append((path, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+        return stamps, problems.found

@@ -1,0 +1,100 @@
+"""The values that a CSV column of expected answers spells. Where two readings differ, the author is asked."""
+
+import re
+from collections.abc import Callable
+from decimal import Decimal
+from typing import Any
+
+from generator.evidence import jsontext
+from generator.evidence.problems import Refused, refusal, shown
+from generator.scaffold.tables import Table
+
+Cells = dict[int, str]  # by line
+
+_FORMULA_ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|ERROR!|SPILL!|####+)")
+_ROUNDED = re.compile(r"[0-9](?:[.,][0-9]+)?E\+[0-9]{2}")
+_CODE = re.compile(r"0[0-9]+|\+[0-9]{7,}|[0-9]{16,}")  # a postcode, a telephone number, an account
+_MARKS = {"point": (".", ","), "comma": (",", ".")}  # decimal, thousands
+_NUMERALS = {
+    name: re.compile(
+        rf"[+−-]?(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{thousands}\s'’][0-9]{{3}})+|(?=[{decimal}]))(?:[{decimal}][0-9]+)?"
+        r"(?:[eE]-[0-9]{1,2})?"
+    )
+    for name, (decimal, thousands) in _MARKS.items()
+}
+
+
+def embedded_json(table: Table, column: str, opening: str) -> dict[int, Any] | None:
+    """The values of a column whose cells all start like JSON: with one of the characters of `opening`."""
+    cells = filled_cells(table, column)
+    if not cells or not all(cell[0] in opening and cell[-1] in "]}" for cell in cells.values()):
+        return None
+    values, problems = {}, []
+    for line, cell in cells.items():
+        try:
+            values[line] = jsontext.parse_document(cell.encode(), table.file, line)
+        except Refused as refused:
+            problems += [problem._replace(place=f"line {line}, {column}") for problem in refused.problems]
+    if values and problems:
+        raise Refused(problem._replace(remedy="Mend it: the column's other cells are JSON.") for problem in problems)
+    return values or None
+
+
+def read_answers(table: Table, column: str, field: str, decimal: str | None, notes: list[str]) -> dict[int, Any]:
+    """The value of each cell that is not blank."""
+    filled = filled_cells(table, column)
+    cells = {line: cell for line, cell in filled.items() if cell != "null"}
+    nulls: dict[int, Any] = dict.fromkeys(filled.keys() - cells.keys())
+
+    def unclear(line: int, cause: str, remedy: str) -> Refused:
+        remedy += f" To keep the column as written, add --text {shown(field)}."
+        return refusal(table.file, f"line {line}, {column}", f"{shown(cells[line])} {cause}", remedy)
+
+    for line, cell in cells.items():
+        if _FORMULA_ERROR.fullmatch(cell):
+            raise unclear(line, "is a spreadsheet's error", "Mend the formula.")
+        if _ROUNDED.fullmatch(cell):
+            raise unclear(line, "looks like a long number that a spreadsheet rounded", "Write all its digits.")
+    if all(cell.lower() in ("true", "false") for cell in cells.values()):
+        return nulls | {line: cell.lower() == "true" for line, cell in cells.items()}
+    if values := embedded_json(table, column, "[{"):
+        return nulls | values
+    others = [line for line, cell in cells.items() if _CODE.fullmatch(cell) or not _readings(cell)]
+    if not others:
+        return nulls | _numbers(cells, decimal, table.delimiter, unclear)
+    if 2 * sum(bool(_readings(cell)) for cell in cells.values()) >= len(cells):
+        notes.append(f"{field} stays text, digits and all, because of {shown(cells[others[0]])} on line {others[0]}.")
+    return nulls | cells
+
+
+def filled_cells(table: Table, column: str) -> Cells:
+    return {line: cell for line, row in table.rows.items() if (cell := row[column].strip())}
+
+
+def _readings(cell: str) -> dict[str, Any]:
+    """The number that a cell spells under each decimal mark."""
+    readings = {}
+    for name, (decimal, thousands) in _MARKS.items():
+        if len(cell) < 100 and _NUMERALS[name].fullmatch(cell):
+            plain = re.sub(rf"[{thousands}\s'’+]", "", cell).replace(decimal, ".").replace("−", "-")
+            readings[name] = jsontext.parse_strictly(str(Decimal(plain)).encode())
+    return readings
+
+
+def _numbers(
+    cells: Cells, decimal: str | None, delimiter: str, unclear: Callable[[int, str, str], Refused]
+) -> dict[int, Any]:
+    readings = {line: _readings(cell) for line, cell in cells.items()}
+    marks = [decimal] if decimal else list(_MARKS)
+    for line, reading in readings.items():
+        if not reading.keys() & marks:
+            raise unclear(line, f"is no number with a decimal {marks[0]}", "Use one decimal mark in the column.")
+        marks = [mark for mark in marks if mark in reading]
+    for line, reading in readings.items():
+        if reading[marks[0]] != reading[marks[-1]]:
+            cause = f"could be {reading['point']} or {reading['comma']}"
+            raise unclear(line, cause, "Add --decimal point or --decimal comma.")
+        # Only semicolons vouch for a decimal comma: elsewhere, 1,2 is as likely a list.
+        if "point" not in reading and not decimal and delimiter != ";":
+            raise unclear(line, f"could be the number {reading['comma']}, or text", "For numbers, add --decimal comma.")
+    return {line: reading[marks[0]] for line, reading in readings.items()}

@@ -1,0 +1,35 @@
+"""The files of a new project."""
+
+from pathlib import Path
+
+from generator.evidence import formats, jsontext
+from generator.evidence.provenance import read_rows
+from generator.evidence.receipt import dump_receipt, make_receipt
+from generator.project import settings
+from generator.project.receipts import home_of
+from generator.scaffold.choices import Choices
+from generator.scaffold.drafting import draft_kit
+from generator.scaffold.editors import schema_comment
+
+STARTER = Path(__file__).with_name("starter_files")
+SAMPLE = "sample/v1"
+PLACEHOLDER_CASES = STARTER / "placeholder.jsonl"
+_SAMPLE_TASK = (
+    "Read a message to a restaurant. Say which meal it is about, and how many people will come. "
+    "Where it does not say, the meal is unknown and guests is null."
+)
+
+
+def site_file() -> dict[str, bytes]:
+    return {settings.FILE: schema_comment("site", settings.FILE).encode() + (STARTER / "site.yaml").read_bytes()}
+
+
+def sample_kit() -> dict[str, bytes]:
+    """Files by path from the kit's folder. The receipt is scored here and now, like any other."""
+    draft = draft_kit(SAMPLE, STARTER / "cases.jsonl", Choices(task=_SAMPLE_TASK))
+    lines = (STARTER / "attempts.jsonl").read_bytes().splitlines()
+    rows = read_rows(jsontext.parse_lines(lines, "attempts.jsonl"), formats.DEMO, "attempts.jsonl")
+    receipt = make_receipt(draft.kit, formats.DEMO, "demo", None, rows)
+    prose = {name: (STARTER / name).read_bytes() for name in ("README.md", "LIMITS.md")}
+    path = home_of(draft.kit, "demo").removeprefix(f"{draft.kit.folder}/")
+    return draft.files | prose | {path: dump_receipt(receipt)}

@@ -1,0 +1,37 @@
+"""The release workflow, and the generator that it is pinned to."""
+
+import json
+import re
+from importlib import metadata
+from pathlib import Path
+
+import generator
+from generator.project import leaks
+from generator.scaffold.starter import STARTER
+
+WORKFLOW = ".github/workflows/release.yml"
+
+# Another machine, no user but ssh's customary one, no query, and nothing that YAML or a shell would interpret.
+_PUBLIC_PIN = re.compile(
+    r"git\+(?:https?://|git://|ssh://git@)(?!127\.|0\.)[\w-]+(?:\.[\w-]+)+(?<!\.localhost)(?::[0-9]+)?/[\w./~%+-]+"
+    r"@[0-9a-f]{40,64}(?:#subdirectory=[\w./-]+)?",
+    re.ASCII,
+)
+
+
+def workflow_file(pin: str) -> dict[str, bytes]:
+    """`pin` is what pip installs. With an empty one, the job fails and says what to set."""
+    return {WORKFLOW: (STARTER / "release.yml").read_bytes().replace(b"@GENERATOR@", pin.encode())}
+
+
+def installed_pin() -> str:
+    """The git URL and commit of this very installation, if another machine could use them; or else empty."""
+    beside = str(Path(generator.__file__).parents[1])
+    for distribution in metadata.distributions(name="evidence-generator", path=[beside]):
+        origin = json.loads(distribution.read_text("direct_url.json") or "{}")
+        if source := origin.get("vcs_info"):
+            folder = f"#subdirectory={origin['subdirectory']}" if "subdirectory" in origin else ""
+            pin = f"{source['vcs']}+{origin['url']}@{source['commit_id']}{folder}"
+            if _PUBLIC_PIN.fullmatch(pin) and not any(leaks.credentials("", pin.encode())):
+                return pin
+    return ""
