@@ -1,0 +1,89 @@
+"""List prices from the data bundled with genai-prices. A price that is in doubt is unknown."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+
+from generator.readout.cost import Rates
+
+if TYPE_CHECKING:
+    from genai_prices.types import ModelInfo, ModelPrice
+
+_KINDS = ("input", "output", "cache_read", "cache_write")
+_BATCH = {"processing": "batch"}
+_SNAPSHOT = re.compile(r"[-@](?:20[0-9]{2}-?[0-9]{2}-?[0-9]{2}|latest)$")
+
+
+def provider_at(url: str) -> str | None:
+    """The registry's ID for the service at this address; None for a local or unknown gateway."""
+    from genai_prices.data import providers
+
+    address = urlsplit(url)
+    origin = f"{address.scheme}://{address.netloc}"
+    for provider in providers:
+        # Most patterns are open at the end, and would take api.openai.com.example.org for OpenAI.
+        if (match := re.match(provider.api_pattern, url)) and match.end() >= len(origin):
+            return provider.id
+    return None
+
+
+def look_up_rates(model_id: str, provider: str | None, when: datetime, *, batch: bool = False) -> Rates | None:
+    """`provider` is who billed, like "openrouter" or "openai". Without one a model's name proves no price."""
+    if not provider:
+        return None
+    from genai_prices import __version__
+    from genai_prices.data import providers
+    from genai_prices.data_snapshot import find_provider_by_id
+
+    if (seller := find_provider_by_id(providers, provider)) is None:
+        return None
+    name = model_id.lower()
+    if batch and seller.id == "openrouter":
+        name = name.removesuffix(":batch") + ":batch"
+    model = seller.find_model(name, all_providers=providers)
+    if model is None or not _is_named(model, name):
+        return None
+    by_variant = batch and not (seller.id == "openrouter" and model.id.endswith(":batch"))
+    prices = model.get_prices(when, _BATCH if by_variant else None)
+    amounts = {kind: amount for kind in _KINDS if (amount := getattr(prices, f"{kind}_mtok")) is not None}
+    if by_variant:
+        amounts = {kind: amount for kind, amount in amounts.items() if _has_batch_price(model, kind, when)}
+    if not {"input", "output"} <= amounts.keys() or _has_other_charges(prices):
+        return None
+    source = f"genai-prices {__version__}, {seller.id}, {model.id}" + (", batch" if by_variant else "")
+    if steps := [tier.start for amount in amounts.values() for tier in getattr(amount, "tiers", ())]:
+        source += f", for prompts up to {min(steps):,} tokens"
+    rates = {kind: f"{getattr(amount, 'base', amount).normalize():f}" for kind, amount in amounts.items()}
+    return rates | {"source": source, "as_of": when.date().isoformat()}
+
+
+def _is_named(model: "ModelInfo", name: str) -> bool:
+    """The registry matches many names by their start, which would price a model that it has never heard of."""
+    if not model.is_match(f"{name}-unlisted") and not model.is_match(f"unlisted-{name}"):
+        return True
+    return not {name, _SNAPSHOT.sub("", name)}.isdisjoint({model.id.lower(), *_spelled_out(model.match)})
+
+
+def _spelled_out(clause: Any) -> Iterator[str]:
+    for inner in getattr(clause, "or_", ()):
+        yield from _spelled_out(inner)
+    for kind in ("equals", "starts_with", "contains"):
+        if hasattr(clause, kind):
+            yield getattr(clause, kind).lower()
+
+
+def _has_batch_price(model: "ModelInfo", kind: str, when: datetime) -> bool:
+    """Where it has none, the registry silently gives the full price."""
+    return any(
+        variant.when == _BATCH
+        and (variant.constraint is None or variant.constraint.active(when))
+        and getattr(variant.prices, f"{kind}_mtok") is not None
+        for variant in model.price_variants or ()
+    )
+
+
+def _has_other_charges(prices: "ModelPrice") -> bool:
+    """A fee for each request, or dearer reasoning tokens, cannot be said in four rates."""
+    return bool(prices.requests_kcount) or prices.output_reasoning_mtok not in (None, prices.output_mtok)
