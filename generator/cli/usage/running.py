@@ -1,5 +1,111 @@
-from generator.cli.usage.commands import Commands
+"""The command that sends a kit to models."""
+
+import math
+from argparse import ArgumentTypeError
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from generator.cli.usage.commands import KIT_HELP, Commands, add_rate_options, text
+from generator.evidence import limits
+
+MOST_AT_ONCE = 64
+LONGEST_DEADLINE_S = 86_400
+# The runner sets the first two. It reads one whole answer, so the others would be paid for and lost.
+RESERVED_PARAMETERS = ("model", "messages", "stream", "n")
+
+
+class Change(NamedTuple):
+    configuration: str  # empty for all of them
+    key: str
+    value: str | None  # as typed; None leaves the parameter out
 
 
 def add_commands(commands: Commands) -> None:
-    pass
+    parser = commands.add(
+        "run",
+        "send a kit's cases to models, and write the attempts and a receipt",
+        "run tickets --mode instructional",
+        "run tickets --mode paired --config-a anthropic/claude-sonnet-5 --config-b openai/gpt-5.6-terra --dry-run",
+        "run tickets --mode recorded --config small=my-model --omit temperature --param max_tokens=1000",
+    )
+    parser.epilog = (
+        "environment:\n"
+        "  OPENROUTER_BASE_URL  any OpenAI-compatible gateway (default: OpenRouter)\n"
+        "  OPENROUTER_API_KEY   its key; a server on loopback needs none\n\n"
+        f"{parser.epilog}"
+    )
+    add = parser.add_argument
+    add("kit", metavar="KIT", help=KIT_HELP)
+    add(
+        "--mode",
+        choices=("instructional", "paired", "recorded"),
+        metavar="MODE",
+        help="instructional (no network), paired (two configurations) or recorded (any number); "
+        "default: by the number of configurations",
+    )
+    add("--config-a", type=text, metavar="MODEL", help="the model of configuration a")
+    add("--config-b", type=text, metavar="MODEL", help="the model of configuration b")
+    add("--config", type=_named, action="append", default=[], metavar="ID=MODEL", help="a configuration; repeatable")
+    add("--repetitions", type=_count(limits.ATTEMPTS), default=3, metavar="N", help="of each case (default: 3)")
+    add("--prompt-profile", metavar="NAME", help="in the kit's prompts/ (default: `default`, `short` or the only one)")
+    changes: dict[str, Any] = {"dest": "changes", "action": "append", "default": []}
+    add("--param", type=_set, metavar="[ID:]KEY=VALUE", help="set a request parameter, to JSON or text", **changes)
+    add("--omit", type=_omitted, metavar="[ID:]KEY", help="leave a parameter out, like temperature", **changes)
+    add("--concurrency", type=_count(MOST_AT_ONCE), default=1, metavar="N", help="requests at once (default: 1)")
+    add("--deadline", type=_seconds, default=120, metavar="SECONDS", help="for a whole request (default: 120)")
+    add_rate_options(parser)
+    add("--note", type=text, metavar="TEXT", help="published with the run, like the hardware")
+    add(
+        "--config-note",
+        type=_named,
+        action="append",
+        default=[],
+        metavar="ID=TEXT",
+        help="published with a configuration, like its quantisation",
+    )
+    add("--run-id", type=text, metavar="ID", help="names the run (default: the date and the profile)")
+    add("--attempts", type=Path, metavar="FILE", help="default: runs/ID/attempts.jsonl; the manifest goes beside it")
+    add("--receipt", type=Path, metavar="FILE", help="where to write (default: into the kit)")
+    add("--resume", action="store_true", help="send only the cells that an unfinished run lacks")
+    add("--dry-run", action="store_true", help="show the requests and their number; send and write nothing")
+
+
+def _named(argument: str) -> tuple[str, str]:
+    name, _, value = argument.partition("=")
+    if not name.strip() or not value.strip():
+        raise ArgumentTypeError("expected a configuration's ID, then =, then the value")
+    return name, value
+
+
+def _set(argument: str) -> Change:
+    target, equals, value = argument.partition("=")
+    if not equals:
+        raise ArgumentTypeError("expected KEY=VALUE or ID:KEY=VALUE, like a:max_tokens=1000")
+    return _omitted(target)._replace(value=value)
+
+
+def _omitted(argument: str) -> Change:
+    configuration, _, key = argument.rpartition(":")
+    if key in RESERVED_PARAMETERS:
+        raise ArgumentTypeError(f"{key} cannot be changed")
+    return Change(configuration, text(key), None)
+
+
+def _count(most: int) -> Callable[[str], int]:
+    def count(argument: str) -> int:
+        if not argument.isdecimal() or not 1 <= int(argument) <= most:
+            raise ArgumentTypeError(f"expected a whole number from 1 to {most:,}")
+        return int(argument)
+
+    return count
+
+
+def _seconds(argument: str) -> float:
+    try:
+        seconds = float(argument)
+    except ValueError:
+        seconds = math.nan
+    if not 0 < seconds <= LONGEST_DEADLINE_S:
+        raise ArgumentTypeError(f"expected seconds, above 0 and at most {LONGEST_DEADLINE_S:,}")
+    return int(seconds) if seconds.is_integer() else seconds

@@ -1,0 +1,100 @@
+"""Which files a run uses, settled before anything is paid for."""
+
+import tempfile
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+from generator.evidence.names import run_slug
+from generator.evidence.problems import Refused, refusal
+from generator.evidence.provenance import Manifest
+from generator.project import receipts
+from generator.project.layout import Project, part_of
+from generator.runner.journal import ATTEMPTS_NAME, Journal
+from generator.runner.manifests import check_resumable
+from generator.runner.plan import Plan
+
+RUNS = "runs"
+
+
+def journal_of(project: Project, run_id: str, chosen: Path | None) -> Journal:
+    return Journal(chosen or project.root / RUNS / run_slug(run_id) / ATTEMPTS_NAME)
+
+
+def run_id_in(project: Project, receipt: Path | None) -> str | None:
+    """A receipt inside a kit is named after its run."""
+    part = part_of(project.relative(receipt) or "") if receipt else None
+    return receipt.stem if receipt and part and part.role == "receipt" else None
+
+
+def new_run_id(project: Project, plan: Plan, now: datetime, *, in_runs: bool) -> str:
+    """In runs/, a start that recorded nothing gives its name to the next. Elsewhere the time tells runs apart."""
+    stem = f"{now:%Y-%m-%d}{'' if in_runs else f'-{now:%H%M%S}'}-{plan.profile.name}"
+    names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    return next(
+        name
+        for name in names
+        if not journal_of(project, name, None).has_content
+        and not (project.root / receipts.home_of(plan.kit, name)).exists()
+    )
+
+
+def find_resumable(project: Project, plan: Plan, asked: Manifest) -> Journal:
+    """The newest unfinished run that this command fits; or else a finished one, whose receipt may be unwritten."""
+    fitting, misfits = [], []
+    for path in (project.root / RUNS).glob(f"*/{ATTEMPTS_NAME}"):
+        journal = Journal(path)
+        try:
+            begun = journal.read_manifest()
+        except Refused:
+            continue
+        if "kit_digest" not in begun:  # imported, not run
+            continue
+        age = (begun["started_at"], path.stat().st_mtime_ns)
+        try:
+            rows = journal.read_rows().rows
+            check_resumable(begun, asked, rows, str(journal.manifest))
+        except Refused as refused:
+            misfits.append((age, refused))
+        else:
+            fitting.append(((bool(plan.missing(rows)), bool(rows), age), journal))
+    if fitting:
+        return max(fitting, key=lambda found: found[0])[1]
+    if misfits:
+        raise max(misfits, key=lambda found: found[0])[1]
+    remedy = "Name one with --attempts or --run-id, or start one without --resume."
+    raise refusal(str(project.root / RUNS), "", "there is no run to resume", remedy)
+
+
+def check_apart(project: Project, receipt: Path, *others: Path) -> None:
+    """No file of a run may be another of them, a folder, or one that a kit or the site would take for its own."""
+    for path in others:
+        mine, theirs = path.resolve(), receipt.resolve()
+        if mine.is_relative_to(theirs) or theirs.is_relative_to(mine):
+            raise refusal(str(path), "", "the receipt would take this file's place", "Give --receipt another path.")
+        if path.exists() and not path.is_file():
+            raise refusal(str(path), "", "this is not an ordinary file", "Give --attempts the path of a file.")
+        if (project.relative(path) or "").startswith(("kits/", "site/")):
+            raise refusal(str(path), "", "a run's own files do not belong in kits/ or site/", f"Keep them in {RUNS}/.")
+
+
+def refuse_begun(journal: Journal) -> None:
+    if journal.has_content:
+        remedy = "Add --resume to finish that run, or give this one another --attempts or --run-id."
+        raise refusal(str(journal.attempts), "", "this file exists, and attempts are never overwritten", remedy)
+    try:
+        ours = not journal.manifest.exists() or "kit_digest" in journal.read_manifest()
+    except Refused:
+        ours = False
+    if not ours:
+        cause = "this file exists, and `run` did not write it"
+        raise refusal(str(journal.manifest), "", cause, "Move it, or give --attempts another folder.")
+
+
+def check_writable(path: Path) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # As long a name as the writer's own temporary file will have.
+        tempfile.NamedTemporaryFile(dir=path.parent, prefix=f".{path.name[:-4]}").close()
+    except OSError as error:
+        raise refusal(str(path), "", f"this cannot be written: {error.strerror}", "Choose another path.") from None

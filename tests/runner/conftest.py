@@ -1,0 +1,18 @@
+import pytest
+
+from tests.runner.runs import PROFILE, right_answer
+from tests.support.gateway import Gateway
+from tests.support.projects import KIT
+
+
+@pytest.fixture
+def gateway(monkeypatch, no_real_gateway):
+    with Gateway(right_answer) as server:
+        monkeypatch.setenv("OPENROUTER_BASE_URL", server.url)
+        yield server
+
+
+@pytest.fixture
+def project(project):
+    project.write(f"{KIT}/prompts/plain.yaml", PROFILE)
+    return project

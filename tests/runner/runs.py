@@ -1,0 +1,45 @@
+"""A paired run of the pets kit: 3 cases x 2 configurations x 1 repetition, unless a test says otherwise."""
+
+import json
+import re
+import signal
+import subprocess
+from contextlib import contextmanager
+
+from tests.support.gateway import completion
+from tests.support.projects import KIT, answer, command, environment
+
+PROFILE = 'system: Name the pet.\nuser: "{{ text }}"\n'
+UNNAMED = ("run", "pets", "--mode", "paired", "--config-a", "model-a", "--config-b", "model-b", "--repetitions", "1")
+PAIR = (*UNNAMED, "--run-id", "run-1")
+ATTEMPTS, MANIFEST, RECEIPT = "runs/run-1/attempts.jsonl", "runs/run-1/manifest.json", f"{KIT}/receipts/run-1.json"
+CELLS = [(name, f"c{number}", 1) for number in (1, 2, 3) for name in "ab"]
+
+
+def right_answer(request):
+    return completion(answer(int(re.search(r"Pet (\d+)", request.user)[1])))
+
+
+def rows(project, path=ATTEMPTS):
+    return [json.loads(line) for line in project.read(path).split("\n") if line]
+
+
+def cells(attempts):
+    return [(row["configuration_id"], row["case_id"], row["repetition"]) for row in attempts]
+
+
+@contextmanager
+def started(project, *arguments):
+    with subprocess.Popen(
+        command(*arguments, "--root", project.root),
+        env=environment(),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        # A test runner in the background has Ctrl-C ignored, and its children would inherit that.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as child:
+        try:
+            yield child
+        finally:
+            child.kill()

@@ -1,0 +1,96 @@
+"""Rates: from flags or the registry, frozen with their source, and never guessed."""
+
+import json
+from datetime import UTC, datetime
+from decimal import Decimal
+
+import pytest
+
+from generator.evidence import formats, shapes
+from generator.readout.prices import look_up_rates, provider_at
+from tests.runner.runs import MANIFEST, PAIR, RECEIPT
+from tests.support.gateway import error
+from tests.support.projects import KIT, case, shared
+
+WHEN = datetime(2027, 1, 1, tzinfo=UTC)
+
+
+def amounts(rates):
+    return ",".join(rates[kind] for kind in ("input", "output", "cache_read", "cache_write"))
+
+
+@pytest.mark.parametrize(
+    ("model", "provider", "batch", "wanted"),
+    [
+        ("anthropic/claude-sonnet-5", "openrouter", False, "2,10,0.2,2.5"),
+        ("openai/gpt-5.6-terra", "openrouter", False, "2,12,0.2,2.5"),
+        ("anthropic/claude-sonnet-5", "openrouter", True, "1,5,0.1,1.25"),
+        ("claude-sonnet-4-5-20250929", "anthropic", False, "3,15,0.3,3.75"),
+        ("claude-sonnet-4-5-20250929", "anthropic", True, "1.5,7.5,0.15,1.875"),
+    ],
+)
+def test_known_prices(model, provider, batch, wanted):
+    rates = look_up_rates(model, provider, WHEN, batch=batch)
+    assert (amounts(rates), rates["as_of"]) == (wanted, "2027-01-01")
+    assert rates["source"].startswith("genai-prices 0.")
+    assert shapes.fits(rates, formats.RATES)
+
+
+def test_the_price_is_that_of_the_date():
+    earlier = look_up_rates("gpt-5.6-terra", "openai", datetime(2026, 7, 20, tzinfo=UTC))
+    assert (earlier["input"], look_up_rates("gpt-5.6-terra", "openai", WHEN)["input"]) == ("2.5", "2")
+    # The registry's batch prices for this model begin later, and before then it gives the full price.
+    assert look_up_rates("claude-sonnet-4-5", "anthropic", datetime(2026, 9, 14, tzinfo=UTC), batch=True) is None
+
+
+@pytest.mark.parametrize(
+    ("model", "provider", "batch"),
+    [
+        ("claude-sonnet-4-5-foo", "anthropic", False),
+        ("claude-sonnet-4-5", None, False),
+        ("claude-sonnet-4-5", "nobody", False),
+        ("nothing", "openrouter", False),
+        ("claude-sonnet-4-5", "google", True),
+        ("sonar", "perplexity", False),
+    ],
+)
+def test_a_price_in_doubt_is_unknown(model, provider, batch):
+    assert look_up_rates(model, provider, WHEN, batch=batch) is None
+
+
+def test_only_the_service_itself_has_its_prices():
+    assert provider_at("https://openrouter.ai/api/v1") == "openrouter"
+    assert provider_at("https://openrouter.ai.invalid/api/v1") is provider_at("http://127.0.0.1:1/v1") is None
+
+
+def test_rates_are_frozen_when_the_run_begins(project, gateway):
+    gateway.faults[3] = error(402)
+    project.run(*PAIR, "--rate-a", "2,10,0.2,2.5").refused()
+    project.run(*PAIR, "--rate-a", "9,9", "--resume").ok()
+    first, second = project.json(RECEIPT)["manifest"]["configurations"]
+    assert (amounts(first["rates"]), first["rates"]["source"]) == ("2,10,0.2,2.5", "the command line")
+    assert first["rates"]["as_of"] == project.json(MANIFEST)["started_at"][:10]
+    assert "rates" not in second
+
+
+def replayed(project, gateway, lines, model):
+    """The readout of a run that is answered with recorded replies, each under a configuration of its own."""
+    bodies = list(map(json.loads, shared("data/providers/openrouter-chat-bodies.jsonl").read_bytes().splitlines()))
+    gateway.script = lambda request: bodies[int(request.model) - 1]
+    project.write(f"{KIT}/fixture.jsonl", [case(1)])
+    rates = amounts(look_up_rates(model, "openrouter", WHEN))
+    options = [word for line in lines for word in ("--config", f"{line}={line}", "--rate", f"{line}={rates}")]
+    project.run("run", "pets", *options, "--repetitions", "1", "--run-id", "run-1").ok()
+    return project.readout()["configurations"]
+
+
+def test_list_cost_equals_the_charge_on_real_claude_replies(project, gateway):
+    costs = [found["cost"] for found in replayed(project, gateway, range(1, 6), "anthropic/claude-sonnet-4.6")]
+    assert len(costs) == 5
+    assert all(Decimal(cost["list"]) == Decimal(cost["reported"]) > 0 for cost in costs)
+
+
+def test_a_real_gemini_reply_whose_cache_counts_exceed_its_prompt_is_flagged(project, gateway):
+    (found,) = replayed(project, gateway, [6], "google/gemini-2.5-flash")
+    assert (found["cost"]["list"], found["cost_basis"]["list_unavailable"]) == (None, "inconsistent_usage")
+    assert Decimal(found["cost"]["reported"]) > 0
