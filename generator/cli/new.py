@@ -63,7 +63,11 @@ def _first_version(project: Project, name: str) -> str:
 
 
 def _say_inferred(draft: Draft) -> None:
-    say(f"The model sees: {listed(draft.roles['input'], 30)}", f"The answer key: {listed(draft.roles['expected'], 30)}")
+    seen = listed(draft.roles["input"], 30)
+    keys = dict.fromkeys(key for case in draft.kit.cases.values() if isinstance(case.input, dict) for key in case.input)
+    if len(keys) > len(draft.roles["input"]):
+        seen += f", with the keys {listed(keys, 30)}"
+    say(f"The model sees: {seen}", f"The answer key: {listed(draft.roles['expected'], 30)}")
     say_list("Inferred (change it in kit.yaml and schema.json):", map(_described, draft.fields))
     if any(field.labels for field in draft.fields):
         say("The prompt lists the labels. If a field is free text, start again with --text FIELD.")

@@ -4,7 +4,7 @@ from typing import Any
 
 from generator.evidence import jsontext
 from generator.evidence.names import collisions
-from generator.evidence.problems import Problems, refusal, shown
+from generator.evidence.problems import Problems, listed, refusal, shown
 from generator.evidence.rules import Case
 from generator.scaffold import cells
 from generator.scaffold.choices import Choices
@@ -38,6 +38,9 @@ def make_cases(table: Table, roles: Roles, choices: Choices, notes: list[str]) -
             cases.append(Case(*identity, inputs[line], answers[line], about["rationale"], example, line))
     problems.extend(collisions(((case.id, f"line {case.line}") for case in cases), "case ID", table.file))
     problems.raise_any()
+    classes = dict.fromkeys(case.class_name for case in cases)
+    if len({name.casefold() for name in classes}) < len(classes):
+        notes.append(f"Some classes differ only in letter case, and are counted apart: {listed(classes, 20)}.")
     if not roles["id"]:
         notes.append("The cases have no IDs, so they are case-1, case-2 and so on. Outputs must use those.")
     return _with_nulls(cases, table, roles["expected"], notes) if table.delimiter else cases

@@ -12,13 +12,13 @@ from generator.scaffold.tables import Table
 Cells = dict[int, str]  # by line
 
 _FORMULA_ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|ERROR!|SPILL!|####+)")
-_ROUNDED = re.compile(r"[0-9](?:[.,][0-9]+)?E\+[0-9]{2}")
-_CODE = re.compile(r"0[0-9]+|\+[0-9]{7,}|[0-9]{16,}")  # a postcode, a telephone number, an account
+_ROUNDED = re.compile(r"[0-9](?:[.,][0-9]+)?E\+(?:1[1-9]|[2-9][0-9])")  # shown so from twelve digits on
+_CODE = re.compile(r"0[0-9]+|\+[0-9]{7,}|[0-9]{16,}|[0-9]+[eE][0-9]+")  # a postcode, telephone, account or part number
 _MARKS = {"point": (".", ","), "comma": (",", ".")}  # decimal, thousands
 _NUMERALS = {
     name: re.compile(
         rf"[+−-]?(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{thousands}\s'’][0-9]{{3}})+|(?=[{decimal}]))(?:[{decimal}][0-9]+)?"
-        r"(?:[eE]-[0-9]{1,2})?"
+        r"(?:[eE][+-]?[0-9]{1,2})?"
     )
     for name, (decimal, thousands) in _MARKS.items()
 }
@@ -59,11 +59,13 @@ def read_answers(table: Table, column: str, field: str, decimal: str | None, not
         return nulls | {line: cell.lower() == "true" for line, cell in cells.items()}
     if values := embedded_json(table, column, "[{"):
         return nulls | values
-    others = [line for line, cell in cells.items() if _CODE.fullmatch(cell) or not _readings(cell)]
-    if not others:
+    words = [line for line, cell in cells.items() if not _readings(cell)]
+    if code := next((line for line, cell in cells.items() if _CODE.fullmatch(cell)), None):
+        notes.append(f"{field} stays text, digits and all, because of {shown(cells[code])} on line {code}.")
+    elif not words:
         return nulls | _numbers(cells, decimal, table.delimiter, unclear)
-    if 2 * sum(bool(_readings(cell)) for cell in cells.values()) >= len(cells):
-        notes.append(f"{field} stays text, digits and all, because of {shown(cells[others[0]])} on line {others[0]}.")
+    elif 2 * len(words) < len(cells):
+        raise unclear(words[0], "is no number, though most of the column is", "Write a number, or null for none.")
     return nulls | cells
 
 

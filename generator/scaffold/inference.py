@@ -110,7 +110,8 @@ def _labels(name: str, cases: list[Case], answers: dict[str, Any], choices: Choi
     given = [answer for answer in answers.values() if answer is not None]
     if not all(isinstance(answer, str) for answer in given):
         if name in choices.labels or name in choices.text:
-            raise refusal(file, "", f"the answers in {shown(name)} are not all text", "Put them in quotes.")
+            remedy = "Put them in quotes, or leave the field out of --labels and --text."
+            raise refusal(file, "", f"the answers in {shown(name)} are not all text", remedy)
         return []
     if name not in choices.labels and (name in choices.text or not _looks_closed(cases, answers)):
         return []
@@ -144,6 +145,8 @@ def _cautions(field: Inferred, cases: list[Case]) -> list[str]:
     if len(answers) < len(cases):
         first = next(case.line for case in cases if case.id not in field.answers)
         cautions.append(f"{name} is absent from some cases (first on line {first}); there, a reply must leave it out.")
+    if len(answers) < len(cases) or ("object" in _types(answers) and "properties" not in field.schema):
+        cautions.append(f"A gateway may refuse the schema of {name} as not strict; then `run --omit response_format`.")
     if len(set(_types(answers)) - {"null"}) > 1:
         cautions.append(f'{name} mixes types, and a reply must match each: "1" is not 1.')
     if all(isinstance(case.input, dict) and field.answers.get(case.id) in case.input.values() for case in cases):

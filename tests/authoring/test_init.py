@@ -1,0 +1,82 @@
+import json
+import re
+import shutil
+
+import pytest
+from jsonschema import Draft202012Validator
+
+from generator.evidence.yamltext import parse_yaml
+from tests.authoring.programs import commit_all, git
+from tests.support.projects import REPOSITORY, Project, cli, snapshot
+
+
+def test_a_new_project_is_released_and_built_as_it_is(started):
+    started.publish()
+    demo = started.readout("sample/v1/demo")["configurations"][0]
+    assert (demo["task_acceptance"]["count"], demo["task_acceptance"]["of"]) == (4, 6)
+    assert "table bookings" in started.page("kits/sample/v1/index.html")
+
+
+def test_it_says_what_to_type_next(tmp_path):
+    out = cli("init", tmp_path / "two words").ok().out
+    assert f"cd '{tmp_path}/two words'" in out
+    assert "evidence-generator release" in out
+
+
+def test_nothing_is_overwritten_or_mixed_into_an_edited_sample(started):
+    for path in ("site/site.yaml", ".github/workflows/release.yml", "schemas/kit.schema.json"):
+        started.write(path, "mine")
+    shutil.rmtree(started.root / "kits/sample/v1/receipts")
+    before = snapshot(started.root)
+    assert "Kept as they were" in cli("init", started.root).ok().out
+    assert snapshot(started.root) == before
+
+
+def test_a_project_with_kits_gets_no_sample(project):
+    cli("init", project.root).ok()
+    assert [path.name for path in (project.root / "kits").iterdir()] == ["pets"]
+    assert (project.root / ".github/workflows/release.yml").is_file()
+
+
+@pytest.mark.parametrize("own", [{}, {".gitattributes": "* text=auto eol=crlf\n", ".gitignore": "*.log\n"}])
+def test_a_clone_that_converts_line_ends_still_verifies(tmp_path, own):
+    project = Project(tmp_path / "repository")
+    for path, text in (own | {"README.md": "Ours.\n"}).items():
+        project.write(path, text)
+    git(project.root, "init", "-q")
+    cli("init", project.root).ok()
+    project.publish()
+    commit_all(project.root)
+    git(tmp_path, "clone", "-q", "-c", "core.autocrlf=true", "repository", "clone")
+    clone = Project(tmp_path / "clone")
+    clone.run("check").ok()
+    assert not clone.site.exists()
+    assert all(project.read(path) == text for path, text in own.items())
+
+
+@pytest.mark.parametrize("obstacle", ["folder", "folder/site", "folder/.github"])
+def test_a_file_in_the_way_is_refused_before_anything_is_written(tmp_path, obstacle):
+    Project(tmp_path).write(obstacle, "mine")
+    cli("init", tmp_path / "folder").refused("a folder is needed")
+    assert snapshot(tmp_path) == {obstacle: b"mine"}
+
+
+def test_below_the_top_of_a_repository_it_warns_about_the_workflow(tmp_path):
+    git(tmp_path, "init", "-q")
+    assert "top of a repository" in cli("init", tmp_path / "evidence").ok().err
+
+
+def test_each_yaml_file_points_to_a_schema_that_it_fits(started):
+    files = list(started.root.rglob("*.yaml"))
+    assert len(files) == 3
+    for file in files:
+        pointer = re.match(r"# yaml-language-server: \$schema=(.+)", file.read_text())[1]
+        schema = json.loads((file.parent / pointer).read_bytes())
+        Draft202012Validator.check_schema(schema)
+        Draft202012Validator(schema).validate(parse_yaml(file.read_text(), file.name))
+
+
+def test_schemas_rewrites_them_and_this_repository_keeps_them_current(started):
+    started.write("schemas/kit.schema.json", "{}")
+    started.run("schemas").ok()
+    assert snapshot(REPOSITORY / "schemas") == snapshot(started.root / "schemas"), "run `evidence-generator schemas`"
