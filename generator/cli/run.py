@@ -14,7 +14,7 @@ from generator.evidence.kit import Kit
 from generator.evidence.problems import Refused, listed, refusal, shown, suggestion
 from generator.evidence.provenance import Manifest, Row, Rows, check_manifest, check_rows
 from generator.evidence.receipt import Receipt, dump_receipt, make_receipt
-from generator.project import disk, receipts
+from generator.project import receipts
 from generator.project.kits import load_kit
 from generator.project.layout import Project
 from generator.readout.prices import look_up_rates, provider_at
@@ -49,6 +49,7 @@ def run(args: Namespace) -> int:
 
     # Once before the lock, whose file a refusal must not leave behind, and again under it.
     manifest, rows, path = _starting_point(args, project, plan, journal, asked)
+    _note_frozen_rates(args, manifest)
     if args.dry_run:
         _say_requests(plan, gateway, rows, journal, path)
         return 0
@@ -156,6 +157,13 @@ def _starting_point(
     return manifest, rows, path
 
 
+def _note_frozen_rates(args: Namespace, manifest: Manifest) -> None:
+    frozen = {entry["id"]: entry.get("rates", {}) for entry in manifest["configurations"]}
+    for name, given in chosen_rates(args, list(frozen)).items():
+        if not given.items() <= frozen[name].items():
+            warn(f"note: {name} keeps the rates that the run began with. `readout --rate` applies others.")
+
+
 def _say_requests(plan: Plan, gateway: Gateway, rows: list[Row], journal: Journal, receipt: Path) -> None:
     cells = plan.missing(rows)
     for name, configuration in plan.configurations.items():
@@ -209,10 +217,9 @@ def _instruct(args: Namespace, project: Project, kit: Kit, run_id: str) -> int:
     path = receipts.destination(project, kit, run_id, args.receipt)
     receipt = make_receipt(kit, DEMO, run_id, None, Rows(rows, kit.folder))
     receipts.refuse_taken(path, dump_receipt(receipt))
-    lines = b"".join(jsontext.dump_line(row) + b"\n" for row in rows)
     if args.attempts:
         places.check_apart(project, path, args.attempts)
-        if Journal(args.attempts).has_content and disk.read(args.attempts, limits.EVIDENCE_BYTES) != lines:
+        if Journal(args.attempts).has_content and not _holds(args.attempts, rows):
             cause = "this file exists, and attempts are never overwritten"
             raise refusal(str(args.attempts), "", cause, "Give --attempts another path.")
     if args.dry_run:
@@ -221,10 +228,17 @@ def _instruct(args: Namespace, project: Project, kit: Kit, run_id: str) -> int:
     if args.attempts:
         with (journal := Journal(args.attempts)).held():
             if not journal.has_content:
-                disk.replace(args.attempts, lines)
+                journal.append(*rows)
     _write(project, path, receipt)
     say(receipt["caveat"])
     return 0
+
+
+def _holds(attempts: Path, rows: list[Row]) -> bool:
+    try:
+        return receipts.load_rows(attempts, DEMO).rows == rows
+    except Refused:
+        return False
 
 
 def _write(project: Project, path: Path, receipt: Receipt) -> None:

@@ -67,8 +67,8 @@ class Journal:
             self._append(b"\n")
         return torn
 
-    def append(self, row: Row) -> None:
-        self._append(jsontext.dump_line(row) + b"\n")
+    def append(self, *rows: Row) -> None:
+        self._append(b"".join(jsontext.dump_line(row) + b"\n" for row in rows))
 
     def _append(self, data: bytes) -> None:
         size = self._stream.seek(0, os.SEEK_END)

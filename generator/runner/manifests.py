@@ -73,7 +73,9 @@ def check_secrets(manifest: Manifest, gateway: Gateway) -> list[str]:
         entry.get(key) for entry in manifest["configurations"] for key in ("id", "model_id", "notes", "parameters")
     ]
     if gateway.redact_content(typed) != typed or any("credential" in cause for cause in causes):
-        cause = "a model's name, a parameter or a note looks like a credential, and the manifest would publish it"
+        cause = (
+            "a model's name, a parameter, a note or the address looks like a credential, which a receipt would publish"
+        )
         raise refusal("the command line", "", cause, f"Take it out. A key goes in {KEY_VARIABLE}.")
     return causes
 

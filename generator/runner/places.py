@@ -1,6 +1,7 @@
 """Which files a run uses, settled before anything is paid for."""
 
 import tempfile
+from contextlib import suppress
 from datetime import datetime
 from itertools import count
 from pathlib import Path
@@ -40,30 +41,21 @@ def new_run_id(project: Project, plan: Plan, now: datetime, *, in_runs: bool) ->
 
 
 def find_resumable(project: Project, plan: Plan, asked: Manifest) -> Journal:
-    """The newest unfinished run that this command fits; or else a finished one, whose receipt may be unwritten."""
-    fitting, misfits = [], []
+    """The newest unfinished run that this command fits. Failing that, the newest of all, which may then be refused."""
+    ranked = []
     for path in (project.root / RUNS).glob(f"*/{ATTEMPTS_NAME}"):
         journal = Journal(path)
-        try:
-            begun = journal.read_manifest()
-        except Refused:
-            continue
-        if "kit_digest" not in begun:  # imported, not run
-            continue
-        age = (begun["started_at"], path.stat().st_mtime_ns)
-        try:
-            rows = journal.read_rows().rows
-            check_resumable(begun, asked, rows, str(journal.manifest))
-        except Refused as refused:
-            misfits.append((age, refused))
-        else:
-            fitting.append(((bool(plan.missing(rows)), bool(rows), age), journal))
-    if fitting:
-        return max(fitting, key=lambda found: found[0])[1]
-    if misfits:
-        raise max(misfits, key=lambda found: found[0])[1]
-    remedy = "Name one with --attempts or --run-id, or start one without --resume."
-    raise refusal(str(project.root / RUNS), "", "there is no run to resume", remedy)
+        if begun := _own_manifest(journal):
+            unfinished = False
+            with suppress(Refused):
+                rows = journal.read_rows().rows
+                check_resumable(begun, asked, rows, "")
+                unfinished = bool(rows and plan.missing(rows))
+            ranked.append((unfinished, begun["started_at"], path.stat().st_mtime_ns, path))
+    if not ranked:
+        remedy = "Name one with --attempts or --run-id, or start one without --resume."
+        raise refusal(str(project.root / RUNS), "", "there is no run to resume", remedy)
+    return Journal(max(ranked)[-1])
 
 
 def check_apart(project: Project, receipt: Path, *others: Path) -> None:
@@ -82,11 +74,7 @@ def refuse_begun(journal: Journal) -> None:
     if journal.has_content:
         remedy = "Add --resume to finish that run, or give this one another --attempts or --run-id."
         raise refusal(str(journal.attempts), "", "this file exists, and attempts are never overwritten", remedy)
-    try:
-        ours = not journal.manifest.exists() or "kit_digest" in journal.read_manifest()
-    except Refused:
-        ours = False
-    if not ours:
+    if journal.manifest.exists() and not _own_manifest(journal):
         cause = "this file exists, and `run` did not write it"
         raise refusal(str(journal.manifest), "", cause, "Move it, or give --attempts another folder.")
 
@@ -98,3 +86,11 @@ def check_writable(path: Path) -> None:
         tempfile.NamedTemporaryFile(dir=path.parent, prefix=f".{path.name[:-4]}").close()
     except OSError as error:
         raise refusal(str(path), "", f"this cannot be written: {error.strerror}", "Choose another path.") from None
+
+
+def _own_manifest(journal: Journal) -> Manifest | None:
+    """None unless `run` wrote it: an imported or hand-written one has no digest of the kit."""
+    with suppress(Refused):
+        if "kit_digest" in (manifest := journal.read_manifest()):
+            return manifest
+    return None

@@ -1,6 +1,8 @@
 """Modes, parameters, concurrency and the dry run."""
 
 import json
+import os
+import subprocess
 import threading
 
 import pytest
@@ -10,7 +12,7 @@ from generator.project.layout import Project
 from generator.runner.plan import default_parameters
 from tests.runner.runs import CELLS, MANIFEST, PAIR, PROFILE, RECEIPT, UNNAMED, cells, right_answer, rows
 from tests.support.gateway import PATIENCE_S, completion, error
-from tests.support.projects import DEMO, KIT, RECORDED, case, snapshot
+from tests.support.projects import DEMO, KIT, RECORDED, case, command, environment, snapshot
 
 
 def test_a_recorded_run_takes_any_number_of_configurations(project, gateway):
@@ -90,17 +92,27 @@ def test_a_dry_run_shows_what_a_real_one_sends_and_writes_nothing(project, gatew
     assert snapshot(project.root) == before
 
 
+def test_a_terminal_shows_progress(project, gateway):
+    screen, terminal = pytest.importorskip("pty").openpty()
+    gateway.faults[2] = error(500)
+    subprocess.run(command(*PAIR, "--root", project.root), env=environment(), stderr=terminal, check=True)
+    shown = os.read(screen, 10_000)
+    os.close(terminal)
+    os.close(screen)
+    assert b"2 of 6 attempts, 1 failed transport" in shown
+
+
 def test_an_instructional_run_can_be_repeated_and_overwrites_nothing(project):
-    command = ("run", "pets", "--mode", "instructional", "--attempts", project.root / "out.jsonl")
+    lesson = ("run", "pets", "--mode", "instructional", "--attempts", project.root / "out.jsonl")
     before = snapshot(project.root)
-    project.run(*command, "--dry-run").ok()
+    project.run(*lesson, "--dry-run").ok()
     assert snapshot(project.root) == before
-    project.run(*command).ok()
-    project.run(*command).ok()
+    project.run(*lesson).ok()
+    project.run(*lesson).ok()
     files = ("--outputs", project.root / "out.jsonl", "--run-id", "instructional")
     project.run("assert", "pets", *files, "--mode", DEMO).ok()  # it would refuse to write other bytes
     project.write("out.jsonl", "precious")
-    project.run(*command).refused("never overwritten")
+    project.run(*lesson).refused("never overwritten")
     assert project.read("out.jsonl") == "precious"
 
 

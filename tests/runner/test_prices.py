@@ -66,31 +66,31 @@ def test_only_the_service_itself_has_its_prices():
 def test_rates_are_frozen_when_the_run_begins(project, gateway):
     gateway.faults[3] = error(402)
     project.run(*PAIR, "--rate-a", "2,10,0.2,2.5").refused()
-    project.run(*PAIR, "--rate-a", "9,9", "--resume").ok()
+    assert "a keeps the rates" in project.run(*PAIR, "--rate-a", "9,9", "--resume").ok().err
     first, second = project.json(RECEIPT)["manifest"]["configurations"]
     assert (amounts(first["rates"]), first["rates"]["source"]) == ("2,10,0.2,2.5", "the command line")
     assert first["rates"]["as_of"] == project.json(MANIFEST)["started_at"][:10]
     assert "rates" not in second
 
 
-def replayed(project, gateway, lines, model):
+def replayed(project, gateway, lines, rates):
     """The readout of a run that is answered with recorded replies, each under a configuration of its own."""
     bodies = list(map(json.loads, shared("data/providers/openrouter-chat-bodies.jsonl").read_bytes().splitlines()))
     gateway.script = lambda request: bodies[int(request.model) - 1]
     project.write(f"{KIT}/fixture.jsonl", [case(1)])
-    rates = amounts(look_up_rates(model, "openrouter", WHEN))
     options = [word for line in lines for word in ("--config", f"{line}={line}", "--rate", f"{line}={rates}")]
     project.run("run", "pets", *options, "--repetitions", "1", "--run-id", "run-1").ok()
     return project.readout()["configurations"]
 
 
 def test_list_cost_equals_the_charge_on_real_claude_replies(project, gateway):
-    costs = [found["cost"] for found in replayed(project, gateway, range(1, 6), "anthropic/claude-sonnet-4.6")]
+    rates = amounts(look_up_rates("anthropic/claude-sonnet-4.6", "openrouter", WHEN))
+    costs = [found["cost"] for found in replayed(project, gateway, range(1, 6), rates)]
     assert len(costs) == 5
     assert all(Decimal(cost["list"]) == Decimal(cost["reported"]) > 0 for cost in costs)
 
 
 def test_a_real_gemini_reply_whose_cache_counts_exceed_its_prompt_is_flagged(project, gateway):
-    (found,) = replayed(project, gateway, [6], "google/gemini-2.5-flash")
+    (found,) = replayed(project, gateway, [6], "0.3,2.5,0.03,0.08")
     assert (found["cost"]["list"], found["cost_basis"]["list_unavailable"]) == (None, "inconsistent_usage")
     assert Decimal(found["cost"]["reported"]) > 0

@@ -60,7 +60,7 @@ def test_the_deadline_is_for_the_whole_request(project, gateway, behaviour):
     assert len(gateway.requests) == len(rows(project)) == 6
 
 
-def test_retry_after_delays_the_next_cell_and_repeats_none(project, gateway):
+def test_a_run_goes_on_after_retry_after_and_repeats_no_cell(project, gateway):
     assert third_attempt(project, gateway, error(429, headers={"Retry-After": "1"}))["error"]["code"] == 429
 
 

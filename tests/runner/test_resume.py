@@ -188,6 +188,13 @@ def test_resume_finds_the_unfinished_run_among_others(project, gateway):
     assert len(gateway.requests) == 16
 
 
+def test_an_older_finished_run_does_not_hide_a_changed_one(project, gateway):
+    gateway.faults[9] = error(402)
+    project.run(*UNNAMED).ok()
+    project.run(*UNNAMED, "--omit", "temperature").refused()
+    project.run(*UNNAMED, "--resume").refused("the parameters have changed")
+
+
 def test_resuming_a_finished_run_sends_nothing_and_writes_the_same_receipt(project, gateway):
     project.run(*PAIR).ok()
     before = snapshot(project.root)
