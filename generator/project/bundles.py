@@ -13,7 +13,7 @@ from generator.evidence import limits
 from generator.evidence.names import PORTABLE_PATH, listing, mismatch, sha256
 from generator.evidence.problems import Problems, Refused, refusal, shown
 from generator.project import disk
-from generator.project.layout import RELEASES, part_of
+from generator.project.layout import KIT_ROLES, RELEASES, part_of
 from generator.project.ledger import Entry, Release, parse_listing, parse_record
 from generator.project.publication import Publication, known_part
 
@@ -76,7 +76,7 @@ def open_bundle(path: Path) -> Bundle:
     kit_files = {
         file.removeprefix(folder): data
         for file, data in files.items()
-        if (own := part_of(file)) and own.role in ("definition", "prompt")
+        if (own := part_of(file)) and own.role in KIT_ROLES
     }
     release = Release(record["number"], sha256(sums), record)
     return Bundle(release, part.kit, kit_files, receipt, files[receipt], len(files) + 1)

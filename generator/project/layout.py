@@ -15,7 +15,8 @@ from generator.project import disk
 
 RELEASES = "site/releases"
 DEFAULT_LANGUAGE = "en"
-FROZEN_ROLES = ("definition", "prompt", "receipt")
+KIT_ROLES = ("definition", "prompt")
+FROZEN_ROLES = (*KIT_ROLES, "receipt")
 
 _LANGUAGE = r"(?:\.(?P<language>[a-z]{2}(?:-[A-Za-z]{2,4})?))?"
 _KIT = rf"kits/(?P<subject>{PORTABLE_NAME}/v[1-9][0-9]{{0,5}})"

@@ -1,16 +1,18 @@
 """Receipt files: scoring saved attempts into one, opening one, and writing one without losing another."""
 
+import re
 from pathlib import Path
 
 from generator.evidence import jsontext, limits
 from generator.evidence.kit import Kit
 from generator.evidence.names import run_slug
-from generator.evidence.problems import refusal
+from generator.evidence.problems import refusal, suggestion
 from generator.evidence.provenance import Manifest, Rows, read_manifest, read_rows
 from generator.evidence.receipt import Receipt, dump_receipt, parse_receipt, verify_receipt
 from generator.project import disk
 from generator.project.kits import load_kit
 from generator.project.layout import Project, part_of, receipt_path
+from generator.project.publication import Publication
 
 
 def load_rows(path: Path, mode: str, ignored: set[str] | None = None) -> Rows:
@@ -29,13 +31,27 @@ def load_manifest(path: Path, mode: str, ignored: set[str] | None = None) -> Man
 def find_receipt(project: Project, argument: str) -> Path:
     """A receipt is named by its path, or as <kit>/v<N>/<run>."""
     path = project.locate(argument)
-    return (
-        project.root / receipt_path(argument) if not path.exists() and receipt_path(argument) in project.files else path
-    )
+    if path.exists() or not (named := re.fullmatch(r"([^/]+/v[0-9]+)/(.+)(?<!\.json)", argument)):
+        return path
+    if (home := receipt_path(f"{named[1]}/{run_slug(named[2])}")) not in project.files:
+        known = [part.subject for part in project.files.values() if part and part.role == "receipt"]
+        raise refusal(argument, "", "there is no such receipt", suggestion(argument, known))
+    return project.root / home
+
+
+def receipt_bytes(publication: Publication, path: Path) -> bytes:
+    """A released receipt is held to its hash, which guards what scoring cannot: latency, usage, the manifest."""
+    inside = publication.project.relative(path)
+    return publication.read(inside) if inside in publication.entries else disk.read(path, limits.EVIDENCE_BYTES)
+
+
+def status_of(project: Project, kit: Kit, run_id: str) -> str:
+    """`current`, or what a released notice says of the run."""
+    return Publication(project).standing(f"{kit.ref}/{run_slug(run_id)}").status
 
 
 def open_verified(project: Project, path: Path) -> tuple[Receipt, Kit]:
-    receipt = parse_receipt(disk.read(path, limits.EVIDENCE_BYTES), str(path))
+    receipt = parse_receipt(receipt_bytes(Publication(project), path), str(path))
     kit = load_kit(project, project.resolve_kit(f"{receipt['kit']}/{receipt['version']}"))
     verify_receipt(receipt, kit, str(path))
     return receipt, kit
@@ -48,6 +64,8 @@ def home_of(kit: Kit, run_id: str) -> str:
 def destination(project: Project, kit: Kit, run_id: str, chosen: Path | None) -> Path:
     """Where a receipt goes: into its kit, unless a path outside the kits was chosen."""
     home = home_of(kit, run_id)
+    if chosen and chosen.is_dir():
+        raise refusal(str(chosen), "", "this is a folder", "Give --receipt the name of a file.")
     inside = chosen and project.relative(chosen)
     if inside and inside != home and part_of(inside):
         cause = f"inside the project, this run's receipt must be {home}"

@@ -42,6 +42,13 @@ def select(project: Project, drafts: list[str], arguments: list[str]) -> list[st
     return sorted(chosen)
 
 
+def with_images(released: Publication, chosen: list[str], images: dict[str, list[str]], drafts: list[str]) -> list[str]:
+    """A guide brings the images that it shows, and a new image goes out only with such a guide."""
+    shown = {image for used in images.values() for image in used}
+    kept = [path for path in chosen if known_part(path).role != "image" or path in released.entries]
+    return sorted({*kept, *shown.intersection(drafts)})
+
+
 def private_kits(project: Project, paths: Iterable[str]) -> list[str]:
     """The kit versions among `paths` that say `publish: never`."""
     private = []

@@ -1,0 +1,23 @@
+"""What `check` and `build` say of a project that passed."""
+
+from generator.cli.terminal import counted, say, say_list
+from generator.project.audit import Audit
+from generator.project.drafts import Drafts
+
+
+def say_checked(audit: Audit) -> None:
+    kits = audit.kit_counts.values()
+    cases, controls = (sum(kit[key] for kit in kits) for key in ("cases", "controls"))
+    attempts = sum(receipt["totals"]["attempts"] for receipt in audit.receipt_counts.values())
+    say(
+        f"Self-tests passed: {len(kits):,}, with {counted(cases, 'case')} and {counted(controls, 'control')}",
+        f"Receipts verified: {len(audit.receipt_counts):,}, with {counted(attempts, 'attempt')} scored again",
+        f"Ledger intact: {counted(len(audit.publication.ledger.releases), 'release')}",
+    )
+
+
+def say_drafts(drafts: Drafts) -> None:
+    say_list("Drafts, which stay unpublished until `release`:", drafts.new)
+    say_list("Pending edits, published from their released copies until `release`:", drafts.pending)
+    say_list("Deleted but still published (a notice retires a guide; `replaces:` renames one):", drafts.deleted)
+    say_list("Not part of any kit, guide or notice, and never published:", drafts.strays)

@@ -1,0 +1,94 @@
+"""The site's URLs, from its root. They are permanent once released."""
+
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+from urllib.parse import quote
+
+from generator.evidence.names import slug
+from generator.project.layout import DEFAULT_LANGUAGE
+
+CASES_PER_PAGE = 50
+HOME = "index.html"
+RELEASES = "releases/index.html"
+KIT_SECTIONS = ("limits", "classes", "rules", "self-test", "receipts", "files", "versions")
+RECEIPT_SECTIONS = ("results", "matrix", "cases", "fields", "cost", "limits", "provenance", "check", "cite")
+
+_INERT = (".json", ".jsonl", ".yaml", ".md", ".txt", ".py")
+_SITE_URL = re.compile(
+    r"(?:[a-z]{2}(?:-[A-Za-z]{2,4})?/)?"
+    r"(?:kits/(?P<kit>[^/]+)(?:/(?P<version>v[0-9]+)(?:/receipts/(?P<run>[^/]+))?)?|guides/(?P<guide>[^/]+))"
+    r"(?:/(?P<rest>.*))?"
+)
+
+
+class SiteUrl(NamedTuple):
+    subject: str
+    rest: str  # below the subject's folder, less any index.html
+
+
+def folder(subject: str) -> str:
+    """Of `kit`, `kit/v1`, `kit/v1/run` or `guides/slug`."""
+    parts = subject.split("/")
+    if len(parts) == 3:
+        return "kits/{}/{}/receipts/{}".format(*parts)
+    return subject if is_guide(subject) else f"kits/{subject}"
+
+
+def is_guide(subject: str) -> bool:
+    return subject.startswith("guides/") and not re.fullmatch(r"guides/v[0-9]+(/.*)?", subject)
+
+
+def page(subject: str) -> str:
+    return f"{folder(subject)}/index.html"
+
+
+def cases_page(subject: str, number: int) -> str:
+    return f"{folder(subject)}/cases/{number}/index.html"
+
+
+def page_count(cases: int) -> int:
+    return -(-cases // CASES_PER_PAGE)
+
+
+def release_page(label: str) -> str:
+    return f"releases/{label}/index.html"
+
+
+def badge(subject: str, configuration: str) -> str:
+    return f"{folder(subject)}/badges/{slug(configuration)}.svg"
+
+
+def kit_file(path: str) -> str:
+    """A kit's file keeps its path, unless a browser might run it."""
+    return path if path.endswith(_INERT) else f"{path}.txt"
+
+
+def image(path: str) -> str:
+    return path.replace("site/guides/", "media/", 1)
+
+
+def in_language(url: str, language: str, available: Collection[str] | None = None) -> str:
+    translated = language != DEFAULT_LANGUAGE and (available is None or language in available)
+    return f"{language}/{url}" if translated else url
+
+
+def relative(source: str, target: str) -> str:
+    """Relative links let the site work under any path, and from disk."""
+    here, there = source.split("/")[:-1], target.split("/")
+    shared = 0
+    while shared < min(len(here), len(there) - 1) and here[shared] == there[shared]:
+        shared += 1
+    return "../" * (len(here) - shared) + "/".join(there[shared:])
+
+
+def absolute(base_url: str, url: str) -> str:
+    return base_url + quote(url, safe="/#~")
+
+
+def parse(url: str) -> SiteUrl | None:
+    """What a URL below the site's root is about."""
+    if not (match := _SITE_URL.fullmatch(url)):
+        return None
+    parts = ["guides", match["guide"]] if match["guide"] else [match["kit"], match["version"], match["run"]]
+    return SiteUrl("/".join(filter(None, parts)), (match["rest"] or "").removesuffix("index.html").strip("/"))

@@ -1,0 +1,97 @@
+"""What a kit version's page shows, with what changed since the version that it revises."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from generator.evidence import jsontext
+from generator.evidence.kit import Kit
+from generator.evidence.rules import Case
+from generator.project.publication import Publication
+
+MOST_LISTED = 100  # rows or links of one kind; a page says how many more there are
+
+
+class Change(NamedTuple):
+    kind: str  # a key of the catalogue's `change`
+    name: str = ""
+    before: str = ""
+    after: str = ""
+
+
+class KitView(NamedTuple):
+    settings: dict[str, Any]
+    fields: list[tuple[str, str, dict[str, Any]]]  # name, rule, options
+    unjudged: list[str]
+    classes: dict[str, tuple[int, list[str]]]  # how many cases, and the first of them
+    controls: list[dict[str, Any]]
+    hashes: dict[str, str]
+    changes: list[Change] | None  # None when there is no published version to compare with
+
+
+def view_kit(kit: Kit, earlier: Mapping[str, Kit], publication: Publication) -> KitView:
+    members: dict[str, list[str]] = {}
+    for case in kit.cases.values():
+        members.setdefault(case.class_name, []).append(case.id)
+    previous = earlier.get(f"{kit.name}/{kit.settings.get('revision', {}).get('of')}")
+    return KitView(
+        settings=kit.settings,
+        fields=[(field.name, field.rule, field.options) for field in kit.fields],
+        unjudged=kit.unjudged,
+        classes={name: (len(ids), ids[:30]) for name, ids in members.items()},
+        controls=kit.controls,
+        hashes=kit.hashes,
+        changes=_changes(previous, kit, publication) if previous else None,
+    )
+
+
+def _changes(old: Kit, new: Kit, publication: Publication) -> list[Change]:
+    return _rule_changes(old, new) + _file_changes(old, new, publication) + _case_changes(old, new)
+
+
+def _rule_changes(old: Kit, new: Kit) -> list[Change]:
+    settings = [
+        {key: value for key, value in kit.settings.items() if key not in ("fields", "revision")} for kit in (old, new)
+    ]
+    rules = [{field.name: {"rule": field.rule} | field.options for field in kit.fields} for kit in (old, new)]
+    controls = [{control["id"]: control for control in kit.controls} for kit in (old, new)]
+    changes = _compared("setting", *settings) + _compared("rule", *rules)
+    return changes + [Change("control", change.name) for change in _compared("control", *controls)]
+
+
+def _file_changes(old: Kit, new: Kit, publication: Publication) -> list[Change]:
+    """Only published files count: a draft prompt is nobody's business yet."""
+    before, after = (
+        {name: data for name, data in kit.files.items() if f"{kit.folder}/{name}" in publication.entries}
+        for kit in (old, new)
+    )
+    names = sorted((before.keys() | after.keys()) - {"kit.yaml", "fixture.jsonl", "controls.json"})
+    return [Change("file", name) for name in names if before.get(name) != after.get(name)]
+
+
+def _case_changes(old: Kit, new: Kit) -> list[Change]:
+    changes = [Change("case_removed", case) for case in old.cases if case not in new.cases]
+    for case in new.cases.values():
+        changes += _case_change(old.cases[case.id], case) if case.id in old.cases else [Change("case_added", case.id)]
+    return changes
+
+
+def _case_change(old: Case, new: Case) -> list[Change]:
+    changes = [
+        Change("case_expected", new.id, f"{field.name}: {field.before}", f"{field.name}: {field.after}")
+        for field in _compared("", old.expected, new.expected)
+    ]
+    if old.class_name != new.class_name:
+        changes.append(Change("case_class", new.id, old.class_name, new.class_name))
+    for kind, attribute in (("case_input", "input"), ("case_rationale", "rationale"), ("case_example", "example")):
+        if _written(getattr(old, attribute)) != _written(getattr(new, attribute)):
+            changes.append(Change(kind, new.id))
+    return changes
+
+
+def _compared(kind: str, old: Mapping[str, Any], new: Mapping[str, Any]) -> list[Change]:
+    pairs = ((name, *(_written(side[name]) if name in side else "–" for side in (old, new))) for name in {**old, **new})
+    return [Change(kind, name, before, after) for name, before, after in pairs if before != after]
+
+
+def _written(value: Any) -> str:
+    return jsontext.dumps(value, sort_keys=True)

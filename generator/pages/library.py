@@ -1,0 +1,155 @@
+"""What a publication holds, once checked: small records that outlive the kits and receipts they describe."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import Any
+
+from generator.evidence.formats import DEMO
+from generator.evidence.names import slug
+from generator.pages import addresses
+from generator.pages.kit_view import KitView
+from generator.pages.markdown import Document
+from generator.pages.prose import Guide, KitProse
+from generator.pages.run_view import RunView
+from generator.project.audit import Audit
+from generator.project.layout import DEFAULT_LANGUAGE
+from generator.project.ledger import Release
+from generator.project.notices import Notice, Standing
+from generator.project.publication import Publication
+from generator.readout.figures import Figure, figures_of
+
+
+@dataclass(eq=False)
+class Version:
+    subject: str  # kit/v1
+    standing: Standing
+    release: Release | None  # None for a draft
+    languages: list[str]
+    case_count: int
+    case_pages: dict[str, int]  # by the case's slug; empty once removed
+    files: dict[str, str]  # digests, by path
+    prose: dict[str, KitProse]  # by language; empty once removed
+    view: KitView | None  # None once withdrawn or removed
+    runs: list["Run"] = field(default_factory=list)  # oldest first
+
+    @property
+    def kit(self) -> str:
+        return self.subject.partition("/")[0]
+
+    @property
+    def version(self) -> str:
+        return self.subject.partition("/")[2]
+
+    def in_language(self, language: str) -> KitProse | None:
+        return self.prose.get(language) or self.prose.get(DEFAULT_LANGUAGE)
+
+    def title(self, language: str) -> str:
+        prose = self.in_language(language)
+        return prose.readme.title if prose else self.kit
+
+    def case_url(self, case_id: str, subject: str = "") -> str:
+        """On the kit version's own pages, or on those of the run that `subject` names."""
+        name = slug(case_id)
+        return f"{addresses.cases_page(subject or self.subject, self.case_pages[name])}#case-{name}"
+
+
+@dataclass(eq=False)
+class Run:
+    subject: str  # kit/v1/run
+    version: Version
+    standing: Standing
+    release: Release | None
+    sha256: str
+    run_id: str
+    mode: str
+    origin: str | None  # the subject that it was rescored from
+    configurations: list[dict[str, Any]]  # the readout's; the recorded counts alone once withdrawn or removed
+    view: RunView | None
+
+    @property
+    def is_demo(self) -> bool:
+        return self.mode == DEMO
+
+    @property
+    def languages(self) -> list[str]:
+        return self.version.languages
+
+    @cached_property
+    def figures(self) -> dict[str, dict[str, Figure]]:
+        """By configuration, then by name."""
+        return {configuration["id"]: figures_of(configuration) for configuration in self.configurations}
+
+    @cached_property
+    def by_anchor(self) -> dict[str, Figure]:
+        return {figure.anchor: figure for figures in self.figures.values() for figure in figures.values()}
+
+    @cached_property
+    def started(self) -> datetime:
+        """When it ran or, failing that, when it was released."""
+        if self.view and self.view.manifest and "started_at" in self.view.manifest:
+            return datetime.fromisoformat(self.view.manifest["started_at"])
+        return (datetime.fromisoformat(self.release.record["date"]) if self.release else datetime.max).replace(
+            tzinfo=UTC
+        )
+
+
+@dataclass
+class Library:
+    audit: Audit
+    versions: dict[str, Version] = field(default_factory=dict)
+    runs: dict[str, Run] = field(default_factory=dict)
+    guides: dict[str, Guide] = field(default_factory=dict)
+    notices: dict[str, dict[str, Document]] = field(default_factory=dict)  # by subject, then by language
+
+    @property
+    def publication(self) -> Publication:
+        return self.audit.publication
+
+    @cached_property
+    def kits(self) -> dict[str, list[Version]]:
+        """Each kit's versions, oldest first. Only for a library that is complete."""
+        kits: dict[str, list[Version]] = {}
+        for version in self.versions.values():
+            kits.setdefault(version.kit, []).append(version)
+        return kits
+
+    @cached_property
+    def languages(self) -> list[str]:
+        parts = self.publication.parts.values()
+        return sorted({DEFAULT_LANGUAGE} | {part.language for part in parts if part.role != "notice"})
+
+    @cached_property
+    def has_guides(self) -> bool:
+        return any(part.role == "guide" for part in self.publication.parts.values())
+
+    @cached_property
+    def rescored(self) -> dict[str, list[Run]]:
+        """The runs that were rescored from each subject. Only for a library that is complete."""
+        rescored: dict[str, list[Run]] = {}
+        for run in self.runs.values():
+            if run.origin:
+                rescored.setdefault(run.origin, []).append(run)
+        return rescored
+
+    def newest(self, kit: str) -> Version:
+        """The last version that stands, if any does."""
+        return max(reversed(self.kits[kit]), key=lambda version: not version.standing.closed)
+
+    def kit_languages(self, kit: str) -> list[str]:
+        return sorted({language for version in self.kits[kit] for language in version.languages})
+
+    def notice_text(self, notice: Notice, language: str) -> Document:
+        texts = self.notices[f"notices/{notice.name}"]
+        return texts.get(language, texts[DEFAULT_LANGUAGE])
+
+    def documents(self) -> Iterator[Document]:
+        """All the prose that is shown, each file once."""
+        of_kits = [d for v in self.versions.values() for p in v.prose.values() for d in (p.readme, p.limits)]
+        yield from {document.path: document for document in of_kits}.values()
+        for guide in self.guides.values():
+            if not guide.replaced_by:
+                yield from guide.documents.values()
+        for texts in self.notices.values():
+            yield from texts.values()

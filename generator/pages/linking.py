@@ -1,0 +1,112 @@
+"""Pointing each link in a publication's prose at its page."""
+
+import posixpath
+import re
+
+from generator.evidence.problems import suggestion
+from generator.pages import addresses, citations
+from generator.pages.citations import BadLink, Citation
+from generator.pages.language import Language
+from generator.pages.library import Library
+from generator.pages.markdown import Destination, Document, Link
+from generator.pages.prose import images_of, read_document, source_of
+from generator.pages.theme import Theme
+from generator.project.layout import KIT_ROLES, part_of
+from generator.project.notices import split_address
+from generator.project.publication import known_part
+
+_ELSEWHERE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
+
+
+def link_prose(library: Library, theme: Theme, base_url: str) -> None:
+    for document in library.documents():
+        t = theme.language(document.language)
+        for link in document.links:
+            try:
+                if link.is_image:
+                    _link_image(library, document, link)
+                elif citation := _cited(library, document, link, t, base_url):
+                    _link_citation(library, document, link, citation, t)
+            except BadLink as bad:
+                library.audit.problems.add(document.path, f"line {link.line}", f"{link.href}: {bad.cause}", bad.remedy)
+
+
+def _cited(library: Library, document: Document, link: Link, t: Language, base_url: str) -> Citation | None:
+    """None for a link that needs no change."""
+    href, _, fragment = link.href.partition("#")
+    if href.lower().startswith("evidence:"):
+        return citations.resolve(library, *split_address(link.href[len("evidence:") :]), t)
+    if _ELSEWHERE.match(href):
+        # base_url may change with no release, so it can only be held against a draft.
+        own = base_url and href.startswith(base_url) and addresses.parse(href.removeprefix(base_url))
+        if own and _is_draft(library, document):
+            raise BadLink(
+                "a full URL to this site would go stale unchecked",
+                f"Write evidence:{own.subject}{link.href[len(href) :]}.",
+            )
+        return None
+    part = known_part(document.path)
+    if not href:
+        if part.role == "notice":
+            raise BadLink("a notice stands on several pages", "Name the page with an evidence: link.")
+        return citations.resolve(library, part.subject, fragment, t)
+    source = source_of(document, href)
+    if target := part_of(source):
+        if target.role in KIT_ROLES and source in library.publication.parts:
+            return Citation(addresses.kit_file(source), href)
+        if target.role == "image" and source in images_of(document):
+            return Citation(addresses.image(source), href)
+        if target.role in ("readme", "limits", "guide", "receipt"):
+            return citations.resolve(library, target.subject, "limits" if target.role == "limits" else fragment, t)
+    page = addresses.in_language(addresses.page(part.subject), document.language)
+    if url := addresses.parse(posixpath.normpath(posixpath.join(posixpath.dirname(page), href))):
+        return citations.resolve_url(library, url, fragment, t)
+    raise BadLink(
+        "this leads to nothing that is published", "Use an evidence: link, a guide's file name or a full URL."
+    )
+
+
+def _link_citation(library: Library, document: Document, link: Link, citation: Citation, t: Language) -> None:
+    citations.check_text(citation, link.text, t)
+    if citation.standing.closed and _is_new(library, document, link):
+        citations.refuse_closed(citation)
+    notes, notice = citations.caveats(citation, t), citation.standing.weightiest
+    footnote = notes.pop() if notice and notice.is_partial else ""
+    if footnote:
+        document.noticed.update(dict.fromkeys(citation.standing.notices))
+    link.point_at(
+        Destination(citation.url, citation.title, t("list_separator").join(notes), footnote, bool(citation.figure))
+    )
+
+
+def _link_image(library: Library, document: Document, link: Link) -> None:
+    publication, source = library.publication, source_of(document, link.href)
+    if _ELSEWHERE.match(link.href):
+        raise BadLink("pages load nothing from another host", "Save the image in site/guides/ and link to that file.")
+    if known_part(document.path).role != "guide":
+        raise BadLink("only a guide can show an image", "Move it to a guide, and link to that.")
+    if source in publication.entries and known_part(source).role == "image":
+        link.point_at(Destination(addresses.image(source)))
+    elif source in publication.removed:
+        raise BadLink("this image was removed", "Use another, under another name.")
+    else:
+        images = [path for path, part in publication.project.files.items() if part and part.role == "image"]
+        remedy = (
+            suggestion(source, images) if images else "Save it in site/guides/ as PNG, JPEG, GIF, WebP, AVIF or SVG."
+        )
+        raise BadLink(f"there is no published image {source}", remedy)
+
+
+def _is_draft(library: Library, document: Document) -> bool:
+    return not library.publication.entries[document.path].release
+
+
+def _is_new(library: Library, document: Document, link: Link) -> bool:
+    """A notice may point at what it closes, and an amendment may keep the citations that were released."""
+    publication = library.publication
+    if not _is_draft(library, document) or known_part(document.path).role == "notice":
+        return False
+    if not (released := publication.ledger.entries.get(document.path)):
+        return True
+    _, before = read_document(document.path, publication.read_entry(document.path, released))
+    return all(old.href != link.href for old in before.links)

@@ -1,0 +1,164 @@
+"""Raw outputs for the case pages: identical ones grouped, the part at fault marked, the reason in words."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from generator.evidence import jsontext
+from generator.evidence.kit import Kit
+from generator.evidence.provenance import Row
+from generator.evidence.reasons import Reasons, explain
+from generator.evidence.rules import ABSENT, Case
+from generator.evidence.scoring import NORMAL_STOPS
+from generator.evidence.shapes import key_path
+from generator.evidence.totals import Cells
+from generator.pages.language import Language
+
+_MOST_REASONS = 8
+_LONGEST_VALUE = 300
+_PUNCTUATION = re.compile(r"[\s,:]*")
+_DECODE = json.JSONDecoder().raw_decode
+
+
+class Output(NamedTuple):
+    """The attempts of one configuration on one case that came back alike."""
+
+    outcome: str
+    anchor: str  # within the case and configuration
+    label: str
+    pieces: Sequence[tuple[str, bool]] | None  # the verbatim text, in runs that are marked or not
+    reasons: Sequence[str]
+
+
+def group_attempts(attempts: list[Row]) -> dict[tuple[str, str], list[Row]]:
+    """By case and configuration."""
+    grouped: dict[tuple[str, str], list[Row]] = {}
+    for row in attempts:
+        grouped.setdefault((row["case_id"], row["configuration_id"]), []).append(row)
+    return grouped
+
+
+class Outputs:
+    def __init__(self, kit: Kit, language: Language) -> None:
+        self.kit = kit
+        self.t = language
+        self._labels: dict[tuple[tuple[int, ...], int, bool], str] = {}
+
+    def of(self, case: Case, attempts: list[Row], cells: Cells) -> list[Output]:
+        groups: dict[tuple[Any, ...], list[Row]] = {}
+        for row in attempts:
+            decides = cells[case.id, row["repetition"]] is row
+            error = jsontext.dumps(row["error"]) if "error" in row else None
+            ending = (row.get("transport_status"), row.get("finish_reason"), row.get("refusal"), error)
+            groups.setdefault((decides, row["attempt"], row.get("output"), ending), []).append(row)
+        outputs = []
+        for (decides, attempt, text, _), rows in groups.items():
+            row, repetitions = rows[0], tuple(sorted([row["repetition"] for row in rows]))
+            pieces, reasons = None if text is None else [(text, False)], []
+            if row["outcome"] != "accepted" or "finish_reason" in row or "refusal" in row:
+                why = (
+                    explain(self.kit, case, text, row["failed_fields"])
+                    if row["outcome"] in ("task", "schema", "parse")
+                    else Reasons()
+                )
+                reasons = [*self._ending(row), *self._reasons(why, row)][:_MOST_REASONS]
+                pieces = pieces and _marked(text, self._spans(text, why))
+            anchor = f"{repetitions[0]}.{attempt}"
+            outputs.append(Output(row["outcome"], anchor, self._label(repetitions, attempt, decides), pieces, reasons))
+        return outputs
+
+    def _label(self, repetitions: tuple[int, ...], attempt: int, decides: bool) -> str:
+        key = (repetitions, attempt, decides)
+        if key not in self._labels:
+            parts = [self.t("output.repetitions", n=len(repetitions), list=_ranges(repetitions))]
+            if attempt > 1 or not decides:
+                parts.append(self.t("output.attempt" if decides else "output.not_deciding", n=attempt))
+            self._labels[key] = ", ".join(parts)
+        return self._labels[key]
+
+    def _ending(self, row: Row) -> Iterator[str]:
+        if row["outcome"] == "transport":
+            detail = ": ".join(str(value) for _, value in sorted(row.get("error", {}).items()))
+            yield self.t(f"reason.transport.{row['transport_status']}") + (f" ({detail})" if detail else "")
+            return
+        if row["outcome"] == "incomplete":
+            yield self.t("reason.incomplete")
+        if refusal := row.get("refusal"):
+            yield self.t("reason.refusal") + ("" if refusal is True else f" ({refusal})")
+        if row.get("finish_reason", "stop") not in NORMAL_STOPS:
+            yield self.t("reason.finish", reason=row["finish_reason"])
+
+    def _reasons(self, why: Reasons, row: Row) -> Iterator[str]:
+        if why.unparsed:
+            yield self.t(f"reason.parse.{why.unparsed}")
+        for keyword, path in why.schema_faults:
+            key = f"reason.schema.{keyword}" if path else "reason.schema.whole"
+            yield self.t(
+                key if key in self.t.strings else "reason.schema.other_rule", field=key_path(path), keyword=keyword
+            )
+        for field, answered, expected in why.wrong_fields:
+            kind = "needs_review" if field.name in row["needs_review"] else field.rule
+            key = f"reason.task.{kind}"
+            values = {
+                "field": field.name,
+                "expected": value_text(expected, self.t),
+                "answered": value_text(answered, self.t),
+            }
+            yield self.t(key if key in self.t.strings else "reason.task.equals", **values)
+
+    def _spans(self, text: str, why: Reasons) -> list[tuple[int, int]]:
+        paths = [fault.path for fault in why.schema_faults] + [wrong.field.path for wrong in why.wrong_fields]
+        paths = [path for path in paths[:_MOST_REASONS] if path]
+        if self.kit.extract:
+            patterns = (self.kit.extract[str(path[0])] for path in paths if path[0] in self.kit.extract)
+            return [max(match.span(1) for match in pattern.finditer(text)) for pattern in patterns]
+        return [span for path in paths if (span := _span_in_json(text, path))]
+
+
+def value_text(value: Any, t: Language) -> str:
+    text = t("reason.absent") if value is ABSENT else jsontext.dumps(value)
+    return text if len(text) <= _LONGEST_VALUE else text[:_LONGEST_VALUE] + "…"
+
+
+def _span_in_json(text: str, path: Sequence[str | int]) -> tuple[int, int] | None:
+    """Where a member stands in a text that is known to be JSON."""
+    position, span = _skip(text, 0), None
+    for step in map(str, path):
+        if text[position] not in "{[":
+            return None
+        is_object, index = text[position] == "{", 0
+        position = _skip(text, position + 1)
+        while text[position] not in "}]":
+            start, name = position, str(index)
+            if is_object:
+                name, position = _DECODE(text, position)
+                position = _skip(text, position)
+            end = _DECODE(text, position)[1]
+            if name == step:
+                span = (start, end)
+                break
+            position, index = _skip(text, end), index + 1
+        else:
+            return None
+    return span
+
+
+def _skip(text: str, position: int) -> int:
+    match = _PUNCTUATION.match(text, position)
+    return match.end() if match else position
+
+
+def _marked(text: str, spans: list[tuple[int, int]]) -> list[tuple[str, bool]]:
+    pieces, done = [], 0
+    for start, end in sorted(spans):
+        if start >= done:
+            pieces += [(text[done:start], False), (text[start:end], True)]
+            done = end
+    return [*pieces, (text[done:], False)]
+
+
+def _ranges(numbers: Sequence[int]) -> str:
+    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
+    return ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 3 else ", ".join(map(str, run)) for run in runs)

@@ -1,0 +1,130 @@
+"""Reading a publication's prose: kits' READMEs and limits, guides and notices."""
+
+import posixpath
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from generator.evidence import formats, shapes
+from generator.evidence.problems import Problems, refusal, shown, suggestion
+from generator.evidence.yamltext import split_front_matter
+from generator.pages import addresses, markdown
+from generator.pages.markdown import Document
+from generator.project.layout import DEFAULT_LANGUAGE
+from generator.project.notices import Standing
+from generator.project.publication import Publication, known_part
+
+_TAKEN_ANCHORS = ("main", "changes", *addresses.KIT_SECTIONS)
+
+
+class KitProse(NamedTuple):
+    readme: Document
+    limits: Document
+    labels: str
+    classes: dict[str, str]
+
+
+@dataclass(eq=False)
+class Guide:
+    subject: str
+    standing: Standing
+    paths: dict[str, str] = field(default_factory=dict)  # by language
+    documents: dict[str, Document] = field(default_factory=dict)  # by language; none once removed
+    replaced_by: "Guide | None" = None
+
+    @property
+    def is_listed(self) -> bool:
+        return not self.standing.closed and not self.replaced_by
+
+    def language_for(self, wanted: str) -> str:
+        return min(self.paths, key=lambda language: (language != wanted, language != DEFAULT_LANGUAGE))
+
+    def document(self, language: str) -> Document | None:
+        return self.documents.get(self.language_for(language))
+
+    def title(self, language: str) -> str:
+        document = self.document(language)
+        return document.title if document else self.subject.removeprefix("guides/")
+
+
+def read_document(path: str, data: bytes) -> tuple[dict[str, Any], Document]:
+    """The front matter and the text of any file of prose."""
+    part = known_part(path)
+    front, body = split_front_matter(data, path)
+    titled = part.role in ("readme", "guide")
+    if titled:
+        shapes.require(front, formats.README if part.role == "readme" else formats.GUIDE, path, "front matter")
+    reserved = _TAKEN_ANCHORS if part.role == "readme" else ("main",)
+    if titled and "title" in front and not body.lstrip().startswith("# "):
+        body = f"# {body}"  # an empty heading, on the front matter's first line, to give up in the title's place
+    document = markdown.parse(body, path, part.language, titled=titled, reserved=reserved)
+    if titled:
+        document.title = front.get("title", document.title)
+        document.summary = front.get("description", document.summary)
+        if not document.title:
+            raise refusal(path, "", "there is no title", "Start with a heading, like `# Title`.")
+    elif not document.summary:
+        raise refusal(path, "", "there is no text", "Write at least one sentence.")
+    return front, document
+
+
+def read_kit_prose(publication: Publication, ref: str) -> dict[str, KitProse]:
+    """By language. A translated README with no limits of its own has the English ones."""
+    problems = Problems()
+    for name, purpose in (("README.md", "whose first heading is its title"), ("LIMITS.md", "on what it cannot show")):
+        if f"kits/{ref}/{name}" not in publication.entries:
+            problems.add(f"kits/{ref}/{name}", "", "the file is missing", f"Every kit needs a {name}, {purpose}.")
+    read: dict[str, dict[str, tuple[dict[str, Any], Document]]] = {"readme": {}, "limits": {}}
+    for path in publication.kit_paths[ref]:
+        if (part := known_part(path)).role in read:
+            with problems.gathering():
+                read[part.role][part.language] = read_document(path, publication.read(path))
+    problems.raise_any()
+    readmes, limits = read["readme"], read["limits"]
+    prose = {}
+    for language in sorted(readmes | limits):
+        front, readme = readmes.get(language, readmes[DEFAULT_LANGUAGE])
+        front = readmes[DEFAULT_LANGUAGE][0] | front
+        own_limits = limits.get(language, limits[DEFAULT_LANGUAGE])[1]
+        prose[language] = KitProse(readme, own_limits, front.get("labels", ""), front.get("classes", {}))
+    return prose
+
+
+def read_guides(publication: Publication, problems: Problems) -> dict[str, Guide]:
+    guides: dict[str, Guide] = {}
+    renamings = []
+    for path, part in publication.parts.items():
+        if part.role != "guide":
+            continue
+        guide = guides.setdefault(part.subject, Guide(part.subject, publication.standing(part.subject)))
+        guide.paths[part.language] = path
+        with problems.gathering():
+            if not addresses.is_guide(part.subject):
+                raise refusal(path, "", "this name reads as a kit's version", "Rename the guide.")
+            if path in publication.entries:
+                front, guide.documents[part.language] = read_document(path, publication.read(path))
+                old = front.get("replaces", [])
+                renamings += [(path, guide, slug) for slug in ([old] if isinstance(old, str) else old)]
+    for path, guide, slug in renamings:
+        if not (replaced := guides.get(f"guides/{slug}")):
+            slugs = [subject.removeprefix("guides/") for subject in guides]
+            problems.add(path, "replaces", f"there is no published guide {shown(slug)}", suggestion(slug, slugs))
+        elif replaced is current(guide) or replaced.replaced_by not in (None, guide):
+            problems.add(path, "replaces", f"{shown(slug)} is already replaced, or replaces this guide", "Remove it.")
+        elif replaced.standing.status != "removed":
+            replaced.replaced_by = guide
+    return guides
+
+
+def current(guide: Guide) -> Guide:
+    while guide.replaced_by:
+        guide = guide.replaced_by
+    return guide
+
+
+def source_of(document: Document, href: str) -> str:
+    """The project's file that a relative link names."""
+    return posixpath.normpath(posixpath.join(posixpath.dirname(document.path), href.partition("#")[0]))
+
+
+def images_of(document: Document) -> list[str]:
+    return sorted({source_of(document, link.href) for link in document.links if link.is_image})

@@ -1,0 +1,150 @@
+"""Load, verify and summarise a publication into a library."""
+
+import io
+from collections.abc import Callable
+from typing import Any, Protocol
+
+from generator.evidence import jsontext
+from generator.evidence.kit import Kit
+from generator.evidence.names import slug
+from generator.evidence.problems import shown, suggestion
+from generator.pages import addresses
+from generator.pages.kit_view import view_kit
+from generator.pages.library import Library, Run, Version
+from generator.pages.linking import link_prose
+from generator.pages.prose import read_document, read_guides, read_kit_prose
+from generator.pages.run_view import view_run
+from generator.pages.theme import Theme
+from generator.project.audit import Audit, Verified
+from generator.project.layout import KIT_ROLES, kit_order, receipt_path
+from generator.project.publication import Publication, known_part
+from generator.project.settings import read_settings
+from generator.readout.summary import Readout, summarise
+
+
+class Visitor(Protocol):
+    """Sees each published kit and receipt while it is in memory."""
+
+    def kit(self, library: Library, version: Version, kit: Kit) -> None: ...
+    def run(self, library: Library, run: Run, kit: Kit, verified: Verified, readout: Readout) -> None: ...
+
+
+def survey(
+    publication: Publication,
+    theme: Theme,
+    progress: Callable[[str], None],
+    visitor: Visitor | None = None,
+    only: str | None = None,
+) -> Library:
+    """Raises with every problem that it finds. With `only`, one kit version is checked, and no citation."""
+    audit = Audit(publication, progress, only)
+    library, problems = Library(audit), audit.problems
+    for path, part in publication.parts.items():
+        if part.role == "notice":
+            with problems.gathering():
+                library.notices.setdefault(part.subject, {})[part.language] = read_document(
+                    path, publication.read(path)
+                )[1]
+    _add_kits(library, visitor)
+    if only is None:
+        with problems.gathering():
+            base_url = read_settings(publication.project).base_url
+        progress("Reading the guides")
+        library.guides = read_guides(publication, problems)
+    problems.raise_any()
+    if only is None:
+        _add_closed(library)
+        _check_noticed_cases(library)
+        link_prose(library, theme, base_url)
+    problems.raise_any()
+    return library
+
+
+def _add_kits(library: Library, visitor: Visitor | None) -> None:
+    audit, publication = library.audit, library.publication
+    earlier: dict[str, Kit] = {}
+    for kit in audit.kits():
+        version = None
+        if f"{kit.folder}/kit.yaml" in publication.entries:
+            earlier = {ref: other for ref, other in earlier.items() if other.name == kit.name} | {kit.ref: kit}
+            with audit.problems.gathering():
+                version = _add_version(library, kit.ref, list(kit.cases))
+                version.view = view_kit(kit, earlier, publication)
+                if visitor and not audit.problems.found:
+                    visitor.kit(library, version, kit)
+        for verified in audit.receipts(kit):
+            if version and verified.path in publication.entries:
+                _add_run(library, version, kit, verified, visitor)
+            del verified  # or two receipts would be in memory while the next is read
+
+
+def _add_version(library: Library, ref: str, case_ids: list[str]) -> Version:
+    publication = library.publication
+    parts = {path: known_part(path) for path in publication.kit_paths[ref]}
+    standing = publication.standing(ref)
+    version = library.versions[ref] = Version(
+        subject=ref,
+        standing=standing,
+        release=publication.release_of(f"kits/{ref}/kit.yaml"),
+        languages=sorted({part.language for part in parts.values()}),
+        case_count=len(case_ids),
+        case_pages={slug(case): index // addresses.CASES_PER_PAGE + 1 for index, case in enumerate(case_ids)},
+        files={path: publication.entry(path).sha256 for path, part in parts.items() if part.role in KIT_ROLES},
+        prose={} if standing.status == "removed" else read_kit_prose(publication, ref),
+        view=None,
+    )
+    return version
+
+
+def _add_run(library: Library, version: Version, kit: Kit, verified: Verified, visitor: Visitor | None) -> None:
+    receipt, subject = verified.receipt, known_part(verified.path).subject
+    readout = summarise(receipt, kit)
+    run = _new_run(library, version, verified.path, library.audit.receipt_counts[subject])
+    run.run_id, run.configurations = receipt["run_id"], readout.configurations
+    run.view = view_run(receipt, kit, readout, version.files)
+    if visitor and not library.audit.problems.found:
+        visitor.run(library, run, kit, verified, readout)
+
+
+def _new_run(library: Library, version: Version, path: str, counts: dict[str, Any]) -> Run:
+    publication, subject = library.publication, known_part(path).subject
+    run = library.runs[subject] = Run(
+        subject=subject,
+        version=version,
+        standing=publication.standing(subject),
+        release=publication.release_of(path),
+        sha256=publication.entry(path).sha256,
+        run_id=subject.rpartition("/")[2],
+        mode=counts["mode"],
+        origin=counts.get("rescored_from"),
+        configurations=counts["totals"]["configurations"],
+        view=None,
+    )
+    version.runs.append(run)
+    return run
+
+
+def _add_closed(library: Library) -> None:
+    """What is withdrawn or removed keeps its URLs, with the counts that its release recorded."""
+    publication = library.publication
+    for ref, counts in publication.ledger.recorded("kits").items():
+        if ref not in library.versions:
+            file = f"kits/{ref}/fixture.jsonl"
+            rows = jsontext.parse_lines(
+                io.BytesIO(publication.read(file) if file in publication.entries else b""), file
+            )
+            _add_version(library, ref, [row["id"] for _, row in rows]).case_count = counts["cases"]
+    for subject, counts in publication.ledger.recorded("receipts").items():
+        if subject not in library.runs:
+            _new_run(library, library.versions[subject.rpartition("/")[0]], receipt_path(subject), counts)
+    library.versions = {ref: library.versions[ref] for ref in sorted(library.versions, key=kit_order)}
+    for version in library.versions.values():
+        version.runs.sort(key=lambda run: (run.started, run.subject))
+
+
+def _check_noticed_cases(library: Library) -> None:
+    for notice in library.publication.notices:
+        version = library.versions.get("/".join(notice.subject.split("/")[:2]))
+        if notice.case and version and version.case_pages and notice.case not in version.case_pages:
+            cause = f"{version.subject} has no case {shown(notice.case)}"
+            library.audit.problems.add(notice.path, "about", cause, suggestion(notice.case, version.case_pages))

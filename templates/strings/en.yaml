@@ -1,0 +1,391 @@
+# The interface in English. To add a language, copy this file to <code>.yaml and translate it.
+language:
+  name: English
+  decimal: "."
+  group: ","
+  percent: "{n}%"
+  usd: "${n}"
+  singular: "1"  # the counts that take a string's form `one`
+  date: "{day} {month} {year}"
+  months: January February March April May June July August September October November December
+list_separator: "; "
+more: and {n} more
+nav:
+  skip: Skip to the content
+  preview: Preview with drafts. This is not a release, and must not be cited.
+  site: Site
+  crumbs: Breadcrumb
+  contents: On this page
+  pages: Pages of cases
+  pages_again: More pages of cases
+  kits: Kits
+  guides: Guides
+  releases: Releases
+  feed: Feed
+  colophon: Verdicts and counts were recomputed from raw outputs when this site was built, unless marked otherwise. Latency, usage and charges are the word of whoever made the run.
+home:
+  lede: Tests of language models, with every raw output and a way to check each count yourself.
+  latest: Latest results
+  empty: Nothing has been released yet.
+  method: How far to trust this
+  recomputed:
+    title: Counts are recomputed
+    text: Each build scores every raw output again against the kit's answer key, and stops if one verdict differs from the record.
+  frozen:
+    title: Nothing changes in silence
+    text: A release fixes its files by their hashes. A mistake gets a dated notice or a new version, and the old address keeps working.
+  unproved:
+    title: Some things cannot be proved
+    text: No hash shows that the outputs came from the named model, that no run was withheld, or that the answer key is right.
+missing:
+  title: No such page
+  text: Released pages keep their addresses, so this one is mistyped or was never released.
+section:
+  results: Results
+  matrix: Every attempt
+  cases: Case by case
+  fields: Field failures
+  cost: Latency, usage and cost
+  limits: Limits
+  provenance: Provenance
+  check: Check this yourself
+  cite: Cite this run
+  classes: Classes of cases
+  rules: Rules
+  self-test: Self-test
+  receipts: Receipts
+  files: Files and hashes
+  versions: Versions
+mode:
+  assertion_demo_verified:
+    name: Demonstration
+    caveat: These outputs were authored to show the checks. No model was run, and nothing here is a claim about one.
+  paired_run_verified:
+    name: Paired run
+    caveat: The publisher states that two configurations were run. The scoring is checked; that the outputs came from these models cannot be.
+  recorded_run_verified:
+    name: Recorded run
+    caveat: The publisher states that these outputs were recorded from a run. The scoring is checked; that they came from a model cannot be.
+outcome:
+  accepted: accepted
+  task: wrong answer
+  schema: schema failure
+  parse: parse failure
+  unfinished: refused or cut off
+  transport: failed transport
+  incomplete: incomplete
+  missing: missing
+status:
+  draft: draft
+  current: current
+  corrected: corrected
+  disputed: disputed
+  withdrawn: withdrawn
+  removed: removed
+  case_corrected: a case is corrected
+  case_disputed: a case is disputed
+notice:
+  correction: Correction
+  dispute: Dispute
+  withdrawal: Withdrawal
+  removal: Removal
+  read: Read the notice
+figure:
+  ratio: "{count} of {of}"
+  unavailable: unavailable
+  ms: "{n} ms"
+  interval: 95% interval {low} to {high}
+  missing: {one: "{n} cell missing", other: "{n} cells missing"}
+  authored: authored outputs
+figures:
+  task-acceptance: Task acceptance, of attempted cells
+  first-attempt-acceptance: Accepted at the first attempt
+  schema-pass: Schema pass, of completed responses
+  attempts: Attempts
+  failed-transports: Failed transports
+  missing-cells: Missing cells
+  latency-median: Median latency
+  latency-p95: 95th percentile latency
+  latency-max: Longest latency
+  input-tokens: Input tokens, with cached ones
+  output-tokens: Output tokens
+  cache-read-tokens: Tokens read from cache
+  cache-write-tokens: Tokens written to cache
+  list-cost: List cost
+  reported-cost: Charge that the gateway reported
+  cost-per-accepted: List cost per accepted cell
+run:
+  named: run {run}
+  title:
+    demo: "{kit}: a demonstration of the checks"
+    single: "{kit}: {first}"
+    pair: "{kit}: {first} and {second}"
+    many: "{kit}: {n} configurations"
+  grid: "{cases}, {repetitions}."
+  repetitions: {one: "{n} repetition", other: "{n} repetitions"}
+  accepted: "{ratio} accepted"
+  cells_accepted: attempted cells accepted
+  attempts: {one: "{n} attempt:", other: "{n} attempts:"}
+  difference: "{first} minus {second}: {mean} percentage points (95% interval {low} to {high}). An interval that contains zero does not show that they are equal."
+  does_not_show: What this does not show.
+  all_limits: All limits
+  sampled: "The intervals treat each case as one draw from this population: {population}."
+  withheld:
+    not_random: The figures describe these cases in this run, and name no winner.
+    demo: Authored outputs get no interval.
+    missing_cells: Cells are missing, so no interval is given.
+    repeated_inputs: Some cases share an input, so no interval is given.
+  rescored_from: "These outputs were first released under another answer key or scorer, with this result:"
+  rescored_as: "The same outputs were later scored again, with this result:"
+matrix:
+  case: Case
+  repetition: Repetition
+  intro: "Each mark is a cell: one configuration, one case, one repetition. It leads to the raw output."
+  counted: Each mark counts the repetitions of a case that ended alike, and leads to the raw outputs.
+  first_page: These are the first {n} of {of} cases; each page of cases has its own matrix.
+  all_outputs: Read all outputs
+  by_page: Accepted cells, by page of cases
+find:
+  search: Search this page
+  failed: With a failure
+  differ: Where they disagree
+  shown: "{count} of {of} shown"
+case:
+  named: case {id}
+  count: {one: "{n} case", other: "{n} cases"}
+  range: Cases {first} to {last} of {of}
+  kit_lede: Each case with its input, its expected answer and the reason for that answer.
+  input: Input
+  expected: Expected answer
+  rationale: Why.
+cases:
+  by_class: Accepted cells, by class
+  consistency: Consistency across repetitions
+  always: Always passed
+  sometimes: Sometimes passed
+  never: Never passed
+  never_by_any: Never passed by any
+  disagree: Where the configurations disagree
+  failures: Where it fails
+  better: "{name} did better"
+  differ: Results differ
+  left_out:
+    one: "{n} case was not run under every configuration, and is left out of these lists."
+    other: "{n} cases were not run under every configuration, and are left out of these lists."
+  doubted: Labels worth reviewing
+  doubted_intro:
+    one: On {n} case, every schema-valid response gave the same wrong answer. The case may be hard, or its label may be wrong.
+    other: On {n} cases, every schema-valid response gave the same wrong answer. The cases may be hard, or their labels may be wrong.
+fields:
+  intro: Fields are judged only in responses that passed the schema. One response can fail several.
+  wrong: Wrong, of schema-valid responses
+  field: Field
+  expected: Expected
+  answered: Answered
+  confusions: Expected against answered
+  not_judged: not judged
+  unjudged: "Nobody judged these fields, so a person must read them: {fields}."
+  needs_review:
+    one: "{n} quote is verbatim but not on the approved list. It is not accepted, and needs review."
+    other: "{n} quotes are verbatim but not on the approved list. They are not accepted, and need review."
+cost:
+  intro: Latency, usage and charges are the word of whoever made the run. List cost is usage times list rates, over all attempts. Neither it nor a reported charge is an invoice.
+  figure: Figure
+  unavailable: "Unavailable: {figures}."
+  timed:
+    one: "Latency covers {n} completed response; timeouts: {timeouts}."
+    other: "Latency covers {n} completed responses; timeouts: {timeouts}."
+  without_usage:
+    one: "{n} completed response carries no usage, so the token counts leave it out."
+    other: "{n} completed responses carry no usage, so the token counts leave them out."
+  failed_without_usage: {one: "{n} failed transport carries no usage.", other: "{n} failed transports carry no usage."}
+  why:
+    no_rates: No list price is recorded.
+    no_usage: Usage is missing, so there is no list cost.
+    no_cache_rate: No rate is recorded for cached tokens, so there is no list cost.
+    inconsistent_usage: "Flagged: an attempt reports more cached tokens than its prompt has, so there is no list cost."
+  rates: "Rates per million tokens:"
+  rate: {input: input, output: output, cache_read: cache read, cache_write: cache write}
+provenance:
+  run_id: Run
+  mode: Mode
+  labels: Expected answers
+  started_at: Started
+  ordering: Ordering
+  retry_policy: Retry policy
+  repetitions: Planned repetitions
+  concurrency: Requests at once
+  deadline_s: Deadline, in seconds
+  resumed_at: Interrupted and resumed
+  imported_from: Imported from
+  notes: Notes
+  prompt: Prompt
+  model_id: Model requested
+  route: Route
+  sdk_version: Client
+  served: Served, by the provider's word
+  batch: Batch
+  sent_as_batch: The requests were sent as a batch.
+  parameters: Parameters, as requested
+  defaults: The provider's defaults
+  hashes: SHA-256 hashes
+  receipt: Receipt
+  fixture: Fixture
+  schema: Schema
+  controls: Controls
+  script: Rules (kit.yaml and any checks.py)
+  generator: Scored by
+share:
+  bundle: The receipt, its kit and the release record
+  receipt: Every attempt, with its raw output and verdict
+  results: The same attempts, for a spreadsheet
+  verify: With evidence-generator, offline, check the hashes and score every output again
+  verify_with_code: With evidence-generator, offline, check the hashes and score every output again. This runs the kit's checks.py, so read that first
+  by_hand: Or check only the hashes, with stock tools
+  proves: That proves that these counts follow from these outputs under the kit's rules. It cannot prove that the outputs came from a model, that no run was withheld, or that the answer key is right. A release ID shows a rewritten history only if you got it earlier, or from elsewhere.
+  no_base_url: Where you see SITE, put this site's address.
+  reference: Reference
+  figure: The figure, as a Markdown link
+  badge: The badge, in Markdown
+  copy: Copy
+  copied: Copied
+output:
+  range: Outputs for cases {first} to {last} of {of}
+  lede: Every output is verbatim, with identical ones grouped. Control characters appear as escapes.
+  repetitions: {one: "repetition {list}", other: "repetitions {list}"}
+  attempt: attempt {n}
+  not_deciding: attempt {n}, which does not decide the cell
+  not_run: No attempt is recorded.
+reason:
+  absent: nothing
+  incomplete: The row has neither an output nor a status.
+  refusal: The reply is a refusal.
+  finish: The reply ended with the finish reason “{reason}”, which is not a normal stop.
+  transport:
+    timeout: The request timed out, so nothing was scored.
+    error: The request failed, so nothing was scored.
+    cancelled: The request was cancelled, so nothing was scored.
+  parse:
+    empty: The output is empty.
+    bom: The output starts with a byte-order mark, which JSON does not allow.
+    fence: The output has a code fence, and only a bare JSON document counts.
+    prose: The output does not start as a JSON document.
+    duplicate_key: The JSON has the same key twice.
+    trailing: Other text follows the JSON document.
+    cut_off: The JSON stops before its end.
+    number: The JSON has a number that is out of range.
+    too_deep: The JSON is nested more than 100 levels deep.
+    too_long: The output is longer than 1 MiB.
+    broken_character: The answer holds half of a character.
+    no_match: The kit's pattern finds no answer in the output.
+    invalid: The output is not valid JSON.
+  schema:
+    required: "{field} is missing."
+    additionalProperties: "{field} is not a key that the schema allows."
+    enum: "{field} is not one of the allowed values."
+    type: "{field} has the wrong type."
+    whole: The output as a whole breaks the schema's “{keyword}” rule.
+    other_rule: "{field} breaks the schema's “{keyword}” rule."
+  task:
+    equals: "{field}: expected {expected}, answered {answered}."
+    one_of: "{field}: expected one of {expected}, answered {answered}."
+    set: "{field}: expected the members {expected}, answered {answered}."
+    quote_from: "{field}: {answered} is not a verbatim quote from the input."
+    needs_review: "{field}: {answered} is verbatim but not on the approved list, so it needs review."
+    custom: "{field}: the kit's own check rejects {answered}."
+kit:
+  kit: Kit
+  version: version {version}
+  open: Read the contract and cases of {version}
+  older: "{version} is not the newest version of this kit."
+  newest: See {version}
+  read_cases: {one: "Read its {n} case", other: "Read all {n} cases"}
+  sampling: {authored: Authored cases, fixed: A whole public test set, random: A random sample}
+  population: "Population: {population}."
+  labels_unstated: The kit does not say who made its expected answers.
+  class: Class
+  cases: Cases
+  tests: What it tests
+  file: File
+  no_runs: No run has been released.
+  run_count: {one: "{n} run", other: "{n} runs"}
+  over_time: Runs over time
+rule:
+  passes: Passes when
+  output:
+    json: The whole output must be one JSON document that passes the schema. Only then are its fields judged.
+    text: The answer is taken from the output's text by a pattern, and must pass the schema. Only then is it judged.
+  unfinished:
+    score: A refusal or a cut-off reply is scored like any other text.
+    fail: A refusal or a cut-off reply fails, whatever it holds.
+  equals: It equals the expected value.
+  one_of: It equals one of the expected values.
+  set: It has the expected members, in any order.
+  number: It has the expected numeric value.
+  quote_from: It is a verbatim quote, and is on the approved list.
+  human_review: Nobody judges it. A person must read it.
+  custom: The kit's own code accepts it.
+  extract: "It is the last match of:"
+  option:
+    whitespace: Runs of white space count as one space.
+    case: Letter case is ignored.
+    tolerance: It may be off by {value}.
+    thousands: “{value}” may separate thousands.
+    source: The source is the input's “{value}”.
+    function: The function is {value}, in checks.py.
+selftest:
+  intro: This build gave the scorer a right answer for {cases}, and each passed both checks. It then ran {controls}, and each gave exactly the result below. All of these outputs are authored.
+  controls: {one: "{n} control", other: "{n} controls"}
+  fails: "rejected: {finding}"
+  passes: passed
+  missing_id: missing ID
+  duplicate_id: duplicate ID
+  unknown_id: unknown ID
+change:
+  title: Changes since {version}
+  unknown: That version is not available here, so the changes cannot be computed.
+  none: No case, rule or file differs.
+  setting: "Setting {name}:"
+  rule: "Rule for {name}:"
+  control: Control {name} was added, changed or removed.
+  file: "{name} was added, changed or removed."
+  case_added: Case {name} was added.
+  case_removed: Case {name} was removed.
+  case_expected: "Case {name}, expected answer:"
+  case_class: "Case {name}, class:"
+  case_input: Case {name} has another input.
+  case_rationale: Case {name} has another rationale.
+  case_example: Case {name} has another example.
+retest:
+  title: Re-tests
+  intro: What moved from one run to the next, case by case, in accepted cells out of attempted ones.
+  other_key: The kit versions differ, so a move may come from the answer key.
+  other_prompt: The two runs used different prompts.
+  improved: Improved
+  regressed: Regressed
+  rest: "Unchanged: {unchanged}. Left out, as one run lacks them or their input changed: {left_out}."
+closed:
+  title: "{name} ({status})"
+  withdrawn: The publisher has withdrawn this. Its files are still checked against their hashes, but nothing in them is scored again, and it should not be cited.
+  removed: The publisher has removed this. Only its hashes and the counts recorded at its release remain.
+  recorded: Counts recorded at release
+  not_recomputed: recorded counts, not recomputed
+  cases: These cases stood on this page. The downloads above still hold them.
+guide:
+  guide: Guide
+  moved: This guide has moved
+  footnote: This cites evidence with a notice on one of its cases.
+release:
+  named: Release {number}
+  lede: Only a release publishes. Each lists every published file by its hash, and names the release before it.
+  id: Release ID
+  id_is: The ID is the SHA-256 of SHA256SUMS.
+  previous: Follows
+  record: Record
+  unreleased: Held back
+  unreleased_count:
+    one: "{n} receipt of the same kits was in the project and stayed unreleased."
+    other: "{n} receipts of the same kits were in the project and stayed unreleased."
+  notices: Notices
+  amended: Added to kits, or amended
+  removed: Removed
