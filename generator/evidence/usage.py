@@ -2,11 +2,22 @@
 
 from typing import Any
 
+from generator.evidence import formats, shapes
+
 
 def chat_usage(
-    prompt: Any, completion: Any, *, read: Any = None, write: Any = None, reasoning: Any = None, cost: Any = None
+    prompt: Any,
+    completion: Any,
+    *,
+    read: Any = None,
+    write: Any = None,
+    reasoning: Any = None,
+    total: Any = None,
+    cost: Any = None,
 ) -> dict[str, Any]:
     """What is unknown is left out, never written as zero."""
+    if reasoning and total is not None and total == added(prompt, completion, reasoning):
+        completion = added(completion, reasoning)  # xAI and some harnesses count reasoning apart, as the total shows
     return known(
         prompt_tokens=prompt,
         completion_tokens=completion,
@@ -14,6 +25,11 @@ def chat_usage(
         completion_tokens_details=known(reasoning_tokens=reasoning) or None,
         cost=cost,
     )
+
+
+def if_credible(usage: dict[str, Any]) -> dict[str, Any] | None:
+    """Garbled counts are unknown counts: they must not cost the reply that they came with."""
+    return usage if usage and shapes.fits(usage, formats.USAGE) else None
 
 
 def known(**values: Any) -> dict[str, Any]:
@@ -41,7 +57,11 @@ def either_spelling(mapping: Any, snake_case: str) -> Any:
 
 def added(base: Any, *extras: Any) -> Any:
     """A count plus those that a provider reports apart. What is no count is left for the format check to name."""
-    return base + sum(extra for extra in extras if isinstance(extra, int)) if isinstance(base, int) else base
+    return base + sum(filter(is_measure, extras)) if is_measure(base) else base
+
+
+def is_measure(value: Any) -> bool:
+    return type(value) in (int, float) and 0 <= value <= formats.MEASURE["maximum"]
 
 
 def read_usage(usage: dict[str, Any]) -> dict[str, Any]:
@@ -64,16 +84,13 @@ def read_usage(usage: dict[str, Any]) -> dict[str, Any]:
 
 
 def _from_chat(usage: dict[str, Any]) -> dict[str, Any]:
-    prompt, completion = usage.get("prompt_tokens"), usage.get("completion_tokens")
-    reasoning = dig(usage, "completion_tokens_details", "reasoning_tokens")
-    if reasoning and usage.get("total_tokens") == added(prompt, completion, reasoning):
-        completion = added(completion, reasoning)  # xAI counts reasoning apart, as its total shows
     return chat_usage(
-        prompt,
-        completion,
+        usage.get("prompt_tokens"),
+        usage.get("completion_tokens"),
         read=dig(usage, "prompt_tokens_details", "cached_tokens"),
         write=dig(usage, "prompt_tokens_details", "cache_write_tokens"),
-        reasoning=reasoning,
+        reasoning=dig(usage, "completion_tokens_details", "reasoning_tokens"),
+        total=usage.get("total_tokens"),
         cost=usage.get("cost"),
     )
 

@@ -1,0 +1,49 @@
+import pytest
+
+from tests.importers.files import lm_eval_row
+from tests.support.projects import answer
+
+TIME = "2027-01-01T10-00-00.123456"
+
+
+def test_the_raw_response_is_imported_once_whatever_the_filters(desk):
+    rows = [lm_eval_row(number, filter=name) for name in ("strict", "flexible") for number in (0, 1)]
+    assert desk.take("lm-eval", rows).column("case_id", "output") == [("0", answer(0)), ("1", answer(1))]
+
+
+@pytest.mark.parametrize("again", [lm_eval_row(1), lm_eval_row(1, filter="other", resps=[["Another answer."]])])
+def test_any_other_second_row_is_a_duplicate(desk, again):
+    assert "duplicate" in desk.refusal("lm-eval", [lm_eval_row(1), again])
+
+
+def test_repeats_are_repetitions(desk):
+    imported = desk.take("lm-eval", [lm_eval_row(1, resps=[["x", "", "z"]])])
+    assert imported.column("repetition", "output") == [(1, "x"), (2, ""), (3, "z")]
+
+
+@pytest.mark.parametrize(
+    ("resps", "arguments"),
+    [
+        ([[["-1.5", "False"]], [["-0.5", "True"]]], {"gen_args_0": {"arg_0": "Q", "arg_1": " A"}}),
+        ([["-12.5"]], {"gen_args_0": {"arg_0": "A whole text"}}),
+        ([[[-1.5, False]]], None),
+    ],
+)
+def test_log_likelihoods_are_refused(desk, resps, arguments):
+    assert "log-likelihoods" in desk.refusal("lm-eval", [lm_eval_row(1, resps=resps, arguments=arguments)])
+
+
+def test_samples_alone_name_no_model(desk):
+    imported = desk.take("lm-eval", [lm_eval_row(1)])
+    assert (imported.configuration["model_id"], imported.configuration["parameters"]) == (None, {"temperature": 0})
+    assert "--model" in imported.result.out
+
+
+def test_the_results_file_beside_them_describes_the_run(desk):
+    results = {"model_name": "/home/someone/tiny", "model_source": "hf", "lm_eval_version": "0.4.9", "date": 1.79e9}
+    desk.write(results | {"results": {"pets": {"stderr": float("nan")}}}, f"results_{TIME}.json")
+    samples = desk.write([lm_eval_row(1), lm_eval_row(2)], f"samples_pets_{TIME}.jsonl")
+    imported = desk.take("lm-eval", samples, "--id-from", "name", "--ordering", "by length", "--retry-policy", "none")
+    assert (imported.manifest["run_id"], imported.configuration["route"]) == (f"pets_{TIME}", "hf")
+    [figures] = desk.readout(imported)
+    assert (figures["model_id"], figures["task_acceptance"]) == ("tiny", {"count": 2, "of": 2})
