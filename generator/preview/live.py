@@ -38,7 +38,11 @@ class LiveSite:
         """The build of the files as they are now, so that a reload right after a save is never stale."""
         with self._changed:
             if (stamp := self._stamp_sources()) != self._stamp:
-                self._stamp, self._build = stamp, self._rebuild()
+                build = self._rebuild()
+                # A build that a save overtook fails for no fault of the author's.
+                while build.problems and (later := self._stamp_sources()) != stamp:
+                    stamp, build = later, self._rebuild()
+                self._stamp, self._build = stamp, build
                 self._changed.notify_all()
                 self._announce(self._build.files, self._build.problems)
             return self._build
@@ -60,7 +64,7 @@ class LiveSite:
             return Build(uuid.uuid4().hex, self._render(self._root), [])
         except Refused as refused:
             problems = refused.problems
-        except Exception as error:  # a file that vanished in mid-save, say: the preview must outlive it
+        except Exception as error:  # an unreadable file, say: the preview must outlive it
             problems = [Problem("", "", f"{type(error).__name__}: {error}", "Mend it, and save again.")]
         return Build(uuid.uuid4().hex, {}, problems)
 

@@ -39,7 +39,7 @@ def revised_files(publication: Publication, ref: str, reason: str) -> dict[str, 
         except Refused as refused:
             remedy = (
                 f"Restore it, then revise. To keep an edit, first copy the file out of kits/; run `git restore {path}` "
-                f"and `revise`; then put your copy into kits/{next_version(publication, ref)}/."
+                f"and `revise`; then carry the edit over to kits/{next_version(publication, ref)}/."
             )
             problems.extend(p._replace(remedy=remedy) if path in released else p for p in refused.problems)
     problems.raise_any()
