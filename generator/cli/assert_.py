@@ -46,6 +46,6 @@ def run(args: Namespace) -> int:
 
 def _note_ignored(file: str, keys: set[str], schema: formats.Schema) -> None:
     for key in sorted(keys)[:10]:
-        match = near_miss(key, schema["properties"])
+        match = None if key.startswith("usage.") else near_miss(key, schema["properties"])
         hint = f" Did you mean {shown(match)}?" if match else ""
         warn(f"note: {file}: the unknown key {shown(key)} is not copied into the receipt.{hint}")

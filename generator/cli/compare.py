@@ -5,7 +5,7 @@ from generator.cli.counts import acceptance
 from generator.cli.terminal import counted, say, say_json, say_list
 from generator.evidence.problems import refusal
 from generator.project.layout import Project
-from generator.project.receipts import find_receipt, open_verified
+from generator.project.receipts import find_receipt, open_verified, status_of
 from generator.readout.comparison import Questions, Retest, Side, compare, sides_of
 from generator.readout.summary import summarise
 
@@ -27,12 +27,9 @@ def run(args: Namespace) -> int:
             {"before": before, "after": after, "configurations": [r.as_json() for r in retests], "unmatched": unmatched}
         )
         return 0
-    say(
-        *(
-            f"{when}: {r['kit']}/{r['version']}, run {r['run_id']} ({r['mode']})"
-            for when, r in (("Before", before), ("After", after))
-        )
-    )
+    for when, head in (("Before", before), ("After", after)):
+        status = "" if head["status"] == "current" else f", {head['status']}"
+        say(f"{when}: {head['kit']}/{head['version']}, run {head['run_id']} ({head['mode']}{status})")
     for retest in retests:
         _say_retest(retest, before, after)
     say_list("In one run only, so not compared:", unmatched)
@@ -42,6 +39,7 @@ def run(args: Namespace) -> int:
 def _load(project: Project, name: str) -> tuple[dict[str, Any], list[Side]]:
     receipt, kit = open_verified(project, find_receipt(project, name))
     head = {key: receipt[key] for key in ("kit", "version", "run_id", "mode", "totals")}
+    head["status"] = status_of(project, kit, receipt["run_id"])
     return head, sides_of(summarise(receipt, kit), Questions.of(kit))
 
 

@@ -6,16 +6,23 @@ from generator.cli.terminal import counted, say, say_json
 from generator.cli.usage.commands import chosen_rates
 from generator.evidence.problems import listed
 from generator.project.layout import Project
-from generator.project.publication import Publication, known_part
-from generator.project.receipts import find_receipt, home_of, open_verified
+from generator.project.receipts import find_receipt, open_verified, status_of
+from generator.readout.cost import Rates
 from generator.readout.figures import figures_of
 from generator.readout.summary import summarise
 
+_RATE_KINDS = ("input", "output", "cache_read", "cache_write")
 _WHY_NO_LIST_COST = {
     "inconsistent_usage": "flagged: cache reads and writes exceed the prompt in {inconsistent_usage:,} of the attempts",
     "no_rates": "no rates",
     "no_usage": "usage is missing",
     "no_cache_rate": "no rate for cached tokens",
+}
+_WHY_NO_INTERVAL = {
+    "not_random": "The figures describe these cases in this run, and support no statistical claim.",
+    "demo": "No interval is given, because the outputs are authored.",
+    "missing_cells": "No interval is given, because cells are missing.",
+    "repeated_inputs": "No interval is given, because some cases have the same input.",
 }
 
 
@@ -24,7 +31,7 @@ def run(args: Namespace) -> int:
     receipt, kit = open_verified(project, find_receipt(project, args.receipt))
     ids = [counts["id"] for counts in receipt["totals"]["configurations"]]
     readout = summarise(receipt, kit, chosen_rates(args, ids))
-    status = Publication(project).standing(known_part(home_of(kit, receipt["run_id"])).subject).status
+    status = status_of(project, kit, receipt["run_id"])
     if args.json:
         head = {key: receipt[key] for key in ("kit", "version", "run_id", "mode", "caveat")}
         say_json(head | {"status": status, "configurations": readout.configurations} | readout.across)
@@ -32,6 +39,8 @@ def run(args: Namespace) -> int:
     say(f"{kit.ref}, run {receipt['run_id']} ({receipt['mode']})", receipt["caveat"])
     if status != "current":
         say(f"Status: {status}. The site has the notice.")
+    if "rescored_from" in receipt:
+        say(f"Rescored from {receipt['rescored_from']['receipt']}")
     for configuration in readout.configurations:
         model = f" ({configuration['model_id']})" if configuration["model_id"] else ""
         say("", configuration["id"] + model, *(f"  {label:<19}{text}" for label, text in _lines(configuration)))
@@ -48,6 +57,7 @@ def _lines(c: dict[str, Any]) -> list[tuple[str, str]]:
     }
     basis = c["cost_basis"]
     why = f" ({_WHY_NO_LIST_COST[basis['list_unavailable']].format(**basis)})" if basis["list_unavailable"] else ""
+    timed = f"{counted(c['latency_ms']['count'], 'response')}, {counted(c['latency_ms']['timeouts'], 'timeout')}"
     lines = [
         ("task acceptance", acceptance(c)),
         ("95% interval", "{}% to {}%".format(*NUMBERS.bounds(c["interval"])) if c["interval"] else ""),
@@ -58,17 +68,30 @@ def _lines(c: dict[str, Any]) -> list[tuple[str, str]]:
             f"{c['failed_transports']:,} ({basis['failed_transports_without_usage']:,} carry no usage)",
         ),
         ("cases", "{always:,} always, {sometimes:,} sometimes, {never:,} never accepted".format(**c["cases"])),
+        ("by class", ", ".join(_class_counts(name, counts) for name, counts in c["classes"].items())),
         ("field failures", ", ".join(f"{field} {count:,}" for field, count in c["field_failures"].items()) or "none"),
         ("needs review", counted(c["needs_review"], "unlisted quote") if c["needs_review"] else ""),
-        ("latency", "median {latency-median}, p95 {latency-p95}, max {latency-max}".format_map(said)),
+        ("latency", "median {latency-median}, p95 {latency-p95}, max {latency-max}".format_map(said) + f" ({timed})"),
         ("tokens", "input {input-tokens}, output {output-tokens}".format_map(said)),
         ("cached tokens", "read {cache-read-tokens}, written {cache-write-tokens}".format_map(said)),
         ("without usage", counted(n, "completed response") if (n := basis["responses_without_usage"]) else ""),
+        ("rates", _rates(basis["rates"]) if basis["rates"] else ""),
         ("list cost", said["list-cost"] + why),
         ("reported charge", said["reported-cost"]),
         ("cost per accepted", said["cost-per-accepted"]),
     ]
     return [(label, text) for label, text in lines if text]
+
+
+def _class_counts(name: str, counts: dict[str, int]) -> str:
+    missing = f" ({counts['missing_cells']:,} missing)" if counts["missing_cells"] else ""
+    return f"{name} {counts['count']:,} of {counts['of']:,}{missing}"
+
+
+def _rates(rates: Rates) -> str:
+    amounts = ", ".join(f"{kind.replace('_', ' ')} {rates[kind]}" for kind in _RATE_KINDS if kind in rates)
+    origin = ", ".join(rates[key] for key in ("source", "as_of") if key in rates)
+    return f"{amounts} USD per million tokens" + (f" ({origin})" if origin else "")
 
 
 def _say_across(across: dict[str, Any], ids: list[str]) -> None:
@@ -85,8 +108,12 @@ def _say_across(across: dict[str, Any], ids: list[str]) -> None:
             say(f"{ids[0]} minus {ids[1]}: {mean} points (95% interval {low} to {high})")
     if len(ids) > 1 and across["cases_left_out"]:
         say(f"Not run under every configuration, so not compared: {counted(across['cases_left_out'], 'case')}")
+    if across["never_accepted"]:
+        say(f"Never accepted in this run: {listed(across['never_accepted'])}")
     if across["same_wrong_answer"]:
         say(f"Always the same wrong answer, so the label is worth reviewing: {listed(across['same_wrong_answer'])}")
     if across["unjudged_fields"]:
         say(f"Nobody judged: {', '.join(across['unjudged_fields'])}")
+    if across["intervals_withheld"]:
+        say(_WHY_NO_INTERVAL[across["intervals_withheld"]])
     say("Latency, usage and charges are the caller's word. Neither list cost nor a reported charge is an invoice.")

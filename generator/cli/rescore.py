@@ -2,11 +2,10 @@ from argparse import Namespace
 
 from generator.cli.counts import say_totals
 from generator.cli.terminal import say
-from generator.evidence import limits
 from generator.evidence.names import sha256
 from generator.evidence.problems import refusal
 from generator.evidence.receipt import parse_receipt, rescore_receipt
-from generator.project import disk, receipts
+from generator.project import receipts
 from generator.project.kits import load_kit
 from generator.project.layout import Project, part_of
 from generator.project.publication import Publication
@@ -22,7 +21,7 @@ def run(args: Namespace) -> int:
     released = inside in publication.entries
     if args.run_id and not released:
         args.wrong_usage("--run-id names the new receipt of a released run; a draft keeps its ID")
-    data = publication.read(inside) if released else disk.read(source, limits.EVIDENCE_BYTES)
+    data = receipts.receipt_bytes(publication, source)
     old = parse_receipt(data, str(source))
     own_kit = f"{old['kit']}/{old['version']}"
     kit = load_kit(project, project.resolve_kit(args.to or (old["kit"] if released else own_kit)), publication.read)

@@ -61,7 +61,7 @@ DIGEST = _text("[0-9a-f]{64}", "a SHA-256 in lower-case hexadecimal")
 NAME = _text(PORTABLE_NAME, "a name of ASCII letters, digits, dots, hyphens and underscores")
 PATH = _text(PORTABLE_PATH.pattern, "a relative path of ASCII letters, digits, dots, hyphens and underscores, no `..`")
 VERSION = _text("v[1-9][0-9]{0,5}", "a version like v1")
-THIS_FORMAT: Schema = {"const": FORMAT, "description": f"{FORMAT} (a later format needs a later generator)"}
+THIS_FORMAT: Schema = {"const": FORMAT, "description": f"{FORMAT}, unquoted (a later format needs a later generator)"}
 
 _RULE = _record(
     {"rule": _enum(RULE_OPTIONS)},

@@ -7,6 +7,7 @@ from generator.evidence.kit import Kit
 from generator.evidence.problems import listed, shown
 from generator.evidence.reasons import explain
 from generator.evidence.replies import Reply
+from generator.evidence.rules import shown_value
 from generator.evidence.scoring import is_unfinished, score_output
 from generator.evidence.shapes import key_path
 
@@ -62,7 +63,7 @@ def check_output(kit: Kit, case_id: str, output: str) -> Finding | None:
     details = [
         f"{field.name}: {shown(answered)} is verbatim but not approved, so it needs human review"
         if field.name in verdict.needs_review
-        else f"{field.name}: expected {_expectation(field.rule, expected)}, found {shown(answered)}"
+        else f"{field.name}: expected {_expectation(field.rule, expected)}, found {shown_value(answered)}"
         for field, answered, expected in why.wrong_fields
     ]
     return Finding("task", case_id, "; ".join(details), fields=verdict.failed_fields)
@@ -71,7 +72,7 @@ def check_output(kit: Kit, case_id: str, output: str) -> Finding | None:
 def _expectation(rule: str, expected: object) -> str:
     if rule in ("one_of", "quote_from") and isinstance(expected, list):
         return f"one of {listed(expected)}"
-    return shown(expected)
+    return shown_value(expected)
 
 
 def _field_at(kit: Kit, path: tuple[str | int, ...]) -> str:

@@ -38,7 +38,9 @@ def parse_strictly(data: bytes) -> Any:
     value = jiter.from_json(data, allow_inf_nan=False, catch_duplicate_keys=True)
     if len(data) > 2 * limits.NESTING:
         _check_nesting(data, value)
-    return json.loads(data, parse_float=_exact_number) if _UNSAFE_AS_FLOAT.search(data) else value
+    if _UNSAFE_AS_FLOAT.search(data):
+        return json.loads(data, parse_float=_exact_number, parse_int=_whole_number)
+    return value
 
 
 def parse_document(data: bytes, file: str, line: int = 0, *, exact: bool = True) -> Any:
@@ -59,16 +61,14 @@ def parse_document(data: bytes, file: str, line: int = 0, *, exact: bool = True)
             object_pairs_hook=_without_duplicates,
             parse_constant=_exact_number,
             parse_float=_exact_number if exact else float,
+            parse_int=_whole_number,
         )
         _check_nesting(data, value)
     except Refused as refused:
         raise Refused(problem._replace(place=place or problem.place) for problem in refused.problems) from None
     except json.JSONDecodeError as error:
-        remedy = "Write one whole JSON value on each line." if line else "Mend the JSON there."
-        cause = f"not valid JSON: {error.msg}"
-        if b"\0" in data[:4]:
-            cause, remedy = "the text is not UTF-8", "Save the file with the encoding UTF-8."
-        raise refusal(file, f"line {line or error.lineno}, column {error.colno}", cause, remedy) from None
+        column = min(error.pos, len(error.doc.rstrip())) + 1 if line else error.colno
+        raise refusal(file, f"line {line or error.lineno}, column {column}", *_slip(error, bool(line))) from None
     except RecursionError:
         raise refusal(file, place, TOO_DEEP, "Flatten the value.") from None
     except ValueError as error:
@@ -93,6 +93,27 @@ def parse_lines(lines: Iterable[bytes], file: str, *, exact: bool = True) -> Ite
     problems.raise_any()
 
 
+def _slip(error: json.JSONDecodeError, in_lines: bool) -> tuple[str, str]:
+    """The cause of a syntax error and its remedy, by name for the slips that people make."""
+    text, before, after = error.doc, error.doc[: error.pos], error.doc[error.pos :]
+    if "\0" in text[:4]:
+        return "the text is not UTF-8", "Save the file with the encoding UTF-8."
+    if not text.strip():
+        return "the file is empty", "Fill it in."
+    remedy = "Write one whole JSON value on each line." if in_lines else "Mend the JSON there."
+    for found, slip, mend in (
+        (after.startswith("```"), "a Markdown code fence", "Remove the fence."),
+        (after.startswith(("#", "//", "/*")), "a comment", "Remove it: JSON has no comments."),
+        (re.match(r",\s*(?:[\]}]|\Z)", text[len(before.rstrip().removesuffix(",")) :]), "a trailing comma", remedy),
+        (in_lines and text.strip() in ("[", "{"), "one value over several lines, where JSONL is needed", remedy),
+        (in_lines and before.endswith("\r") and after, "lines that end in CR alone", "Save it with LF line ends."),
+        (not after.strip(), "the text ends before the value does", remedy),
+    ):
+        if found:
+            return f"not valid JSON: {slip}", mend
+    return f"not valid JSON: {error.msg} (found {shown(after.rstrip(), 30)})", remedy
+
+
 def _check_nesting(data: bytes, value: Any) -> None:
     if data.count(b"[") + data.count(b"{") <= limits.NESTING:
         return
@@ -114,6 +135,12 @@ def _exact_number(text: str) -> float | Decimal:
     except InvalidOperation:
         pass
     raise ValueError(f"the number {text[:40]} is out of range")
+
+
+def _whole_number(text: str) -> int:
+    """An integer overflows where any other number does, so that no library's limit on digits decides a verdict."""
+    _exact_number(text)
+    return int(text)
 
 
 def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

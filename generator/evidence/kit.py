@@ -12,8 +12,10 @@ from generator.evidence.names import collisions, digest_of_files, sha256
 from generator.evidence.output_schema import OutputSchema
 from generator.evidence.problems import Problem, Problems, listed, refusal, shown, suggestion
 from generator.evidence.prompts import Profile, read_profile
-from generator.evidence.rules import Case, Field, Functions, make_field
+from generator.evidence.rules import ABSENT, Case, Field, Functions, field_key, make_field
 from generator.evidence.yamltext import decode_prose, parse_yaml
+
+Steps = tuple[str, ...]
 
 REQUIRED_FILES = ("kit.yaml", "fixture.jsonl", "schema.json", "controls.json")
 HASHED_FILES = {"fixture": "fixture.jsonl", "schema": "schema.json", "controls": "controls.json"}
@@ -90,6 +92,7 @@ def make_kit(name: str, version: str, files: Mapping[str, bytes], functions: Fun
             with problems.gathering():
                 profiles[match[1]] = read_profile(match[1], files, folder, cases.values())
     kit = Kit(name, version, files, settings, schema, fields, extract, cases, controls, profiles)
+    problems.extend(_ruled_twice(fields, f"{folder}/kit.yaml"))
     problems.extend(schema.uncovered(fields, f"{folder}/kit.yaml"))
     problems.raise_any()
     for fault in _faults_in_key(kit):
@@ -143,7 +146,7 @@ def _read_cases(data: bytes, file: str) -> dict[str, Case]:
         raise refusal(file, "", f"the fixture exceeds the limit of {limits.CASES:,} lines", "Split the kit.")
     problems = Problems()
     cases = []
-    for line, row in jsontext.parse_lines(io.BytesIO(data), file):
+    for line, row in problems.gathered(jsontext.parse_lines(io.BytesIO(data), file)):
         if shapes.fits(row, formats.CASE):
             answer = (row["expected"], row["rationale"], row.get("example"))
             cases.append(Case(row["id"], row["class"], row["input"], *answer, line))
@@ -157,14 +160,39 @@ def _read_cases(data: bytes, file: str) -> dict[str, Case]:
     return {case.id: case for case in cases}
 
 
+def _ruled_twice(fields: list[Field], file: str) -> Iterator[Problem]:
+    names: dict[Steps, str] = {}
+    for field in fields:
+        if (first := names.setdefault(field.path, field.name)) != field.name:
+            yield Problem(file, f"fields.{field.name}", f"this is the same field as {shown(first)}", "Keep one rule.")
+
+
 def _faults_in_key(kit: Kit) -> Iterator[Problem]:
     file = f"{kit.folder}/fixture.jsonl"
-    ruled = {field.path[0] for field in kit.fields}
+    ruled = {field.path for field in kit.fields}
+    partly_ruled = {path[:depth] for path in ruled for depth in range(1, len(path))}
     demanding = [field for field in kit.fields if field.rule in ("one_of", "set", "number", "quote_from")]
     for case in kit.cases.values():
-        for key in sorted(case.expected.keys() - ruled):
-            cause = f"no rule in kit.yaml judges {shown(key)}"
-            yield Problem(file, f"line {case.line}, expected", cause, suggestion(key, sorted(ruled)))
+        for key in _unruled(case.expected, (), ruled, partly_ruled):
+            remedy = "Give it a rule, or take it out. " + suggestion(key, [field.name for field in kit.fields])
+            yield Problem(file, f"line {case.line}, expected", f"no rule in kit.yaml judges {shown(key)}", remedy)
         for field in demanding:
             if fault := field.fault_in_key(case):
                 yield Problem(file, f"line {case.line}, expected.{field.name}", fault, "Correct the expected answer.")
+    for field in kit.fields:
+        # A mistyped pointer finds nothing on either side, and would pass every answer.
+        if field.rule == "equals" and all(field.pick(case.expected) is ABSENT for case in kit.cases.values()):
+            cause = f"no case has an expected answer for {shown(field.name)}"
+            yield Problem(f"{kit.folder}/kit.yaml", f"fields.{field.name}", cause, "Correct the name, or the cases.")
+
+
+def _unruled(value: Any, at: Steps, ruled: set[Steps], partly_ruled: set[Steps]) -> Iterator[str]:
+    """The parts of an expected answer that no rule looks at."""
+    for step in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
+        path = (*at, str(step))
+        if path in ruled:
+            continue
+        if path in partly_ruled:
+            yield from _unruled(value[step], path, ruled, partly_ruled)
+        else:
+            yield field_key(path)

@@ -3,7 +3,9 @@
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
+
+_Item = TypeVar("_Item")
 
 MOST_PROBLEMS = 200  # past this, more of them help nobody and cost time
 
@@ -52,6 +54,11 @@ class Problems:
             yield
         except Refused as refused:
             self.extend(refused.problems)
+
+    def gathered(self, items: Iterable[_Item]) -> Iterator[_Item]:
+        """The items of a reader that may end in a refusal, which is noted."""
+        with self.gathering():
+            yield from items
 
     def raise_any(self) -> None:
         if self.found:

@@ -41,15 +41,22 @@ def read_profile(name: str, files: Mapping[str, bytes], folder: str, cases: Iter
             used.append(include)
         else:
             raise refusal(file, "system", f"there is no file {include}", "An include names a file in prompts/.")
-    wanted = {placeholder.strip() for placeholder in _PLACEHOLDER.findall(document["user"])}
+    wanted, in_system = _placeholders(document["user"]), _placeholders("\n".join(system))
     if not wanted:
         raise refusal(file, "user", "every case would get the same prompt", "Add {{ input }}, or {{ KEY }} for a key.")
     for case in cases:
         if unknown := sorted(wanted - _variables(case.input).keys()):
             cause = f"the input of case {shown(case.id)} has no {shown(unknown[0])}"
             raise refusal(file, "user", cause, suggestion(unknown[0], _variables(case.input)))
+        if unfilled := sorted(in_system & _variables(case.input).keys()):
+            cause = f"the model would be sent {{{{ {unfilled[0]} }}}} as it stands, for only `user` is filled in"
+            raise refusal(file, "system", cause, "Move the placeholder to `user`.")
     version = digest_of_files({path.removeprefix("prompts/"): files[path] for path in used})
     return Profile(name, system, document["user"], document.get("cache", False), used, version)
+
+
+def _placeholders(text: str) -> set[str]:
+    return {name.strip() for name in _PLACEHOLDER.findall(text)}
 
 
 def _variables(case_input: Any) -> dict[str, Any]:

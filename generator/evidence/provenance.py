@@ -1,5 +1,6 @@
 """What each mode demands of a manifest and its attempt rows."""
 
+import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -14,6 +15,9 @@ from generator.evidence.usage import read_usage
 
 Row = dict[str, Any]  # formats.ATTEMPT; in a receipt, with its verdict
 Manifest = dict[str, Any]
+
+# Spelled out, because what `fromisoformat` accepts changes with Python's version.
+_TIMESTAMP = re.compile(r"[12]\d{3}-\d\d-\d\d[T ](?!24)\d\d:\d\d(:\d\d([.,]\d+)?)?(Z|[+-]\d\d(:?\d\d)?)", re.ASCII)
 
 
 class Rows(NamedTuple):
@@ -55,7 +59,7 @@ def read_rows(numbered: Iterable[tuple[int, Any]], mode: str, file: str, ignored
     problems = Problems()
     rows, lines = [], []
     defaults = {"attempt": 1} | ({"configuration_id": "demo", "repetition": 1} if mode == DEMO else {})
-    for line, found in numbered:
+    for line, found in problems.gathered(numbered):
         try:
             row = defaults | clean_row(found, file, f"line {line}", ignored)
         except Refused as refused:
@@ -79,7 +83,10 @@ def clean_row(found: Any, file: str, place: str, ignored: set[str] | None = None
             if ignored is not None:
                 ignored.update(row.keys() - formats.ATTEMPT["properties"].keys())
             if isinstance(row.get("usage"), dict):
-                row = row | {"usage": read_usage(row["usage"]) or None}
+                usage = read_usage(row["usage"])
+                if ignored is not None and usage.keys() <= {"cost"}:  # counts in a shape that we do not know
+                    ignored.update(f"usage.{key}" for key in row["usage"].keys() - formats.USAGE["properties"].keys())
+                row = row | {"usage": usage or None}
             if isinstance(row.get("error"), str):
                 row = row | {"error": {"message": row["error"]}}
         row = shapes.known_part(row, formats.ATTEMPT)
@@ -157,6 +164,6 @@ def _unusable_ids(ids: list[str], file: str) -> Iterator[Problem]:
 
 def _has_time_zone(timestamp: str) -> bool:
     try:
-        return datetime.fromisoformat(timestamp).tzinfo is not None
+        return bool(_TIMESTAMP.fullmatch(timestamp) and datetime.fromisoformat(timestamp))
     except ValueError:
         return False

@@ -11,6 +11,7 @@ from generator.evidence.formats import RULE_OPTIONS
 from generator.evidence.problems import listed, refusal, shown, suggestion
 
 ABSENT: Any = type("Absent", (), {"__repr__": lambda self: "absent"})()
+INDEX = re.compile("0|[1-9][0-9]{0,8}")  # a pointer's step into a list
 _EXACT = Context(prec=MAX_PREC)
 
 
@@ -46,12 +47,14 @@ class Field:
     def fault_in_key(self, case: Case) -> str | None:
         """Why this case's expected answer cannot serve the rule."""
         expected = self.pick(case.expected)
+        if expected is None and self.rule in ("set", "number"):
+            return None
         if self.rule in ("one_of", "quote_from") and not (isinstance(expected, list) and expected):
-            return f"the rule {self.rule} needs a list of accepted answers, found {shown(expected)}"
+            return f"the rule {self.rule} needs a list of accepted answers, found {shown_value(expected)}"
         if self.rule == "set" and not isinstance(expected, list):
-            return f"the rule set needs a list, found {shown(expected)}"
+            return f"the rule set needs a list, found {shown_value(expected)}"
         if self.rule == "number" and _number_reader(self.options.get("thousands"))(expected) is None:
-            return f"the rule number needs a number, found {shown(expected)}"
+            return f"the rule number needs a number, found {shown_value(expected)}"
         if self.rule == "quote_from":
             source = self.options["source"]
             if strays := [quote for quote in expected if not _is_verbatim(quote, source, case)]:
@@ -82,11 +85,25 @@ def pointer_steps(pointer: str) -> tuple[str, ...]:
     return tuple(step.replace("~1", "/").replace("~0", "~") for step in pointer.split("/")[1:])
 
 
+def field_key(path: tuple[str, ...]) -> str:
+    """How kit.yaml names the value at a path."""
+    if len(path) == 1 and not path[0].startswith("/"):
+        return path[0]
+    return "".join("/" + step.replace("~", "~0").replace("/", "~1") for step in path)
+
+
+def shown_value(value: Any) -> str:
+    """A field's value, for a message."""
+    if value is ABSENT:
+        return "nothing"
+    return str(value)[:80] if isinstance(value, Decimal) else shown(value)
+
+
 def follow(value: Any, steps: tuple[str, ...]) -> Any:
     for step in steps:
         if type(value) is dict:
             value = value.get(step, ABSENT)
-        elif type(value) is list and re.fullmatch("0|[1-9][0-9]{0,8}", step) and int(step) < len(value):
+        elif type(value) is list and INDEX.fullmatch(step) and int(step) < len(value):
             value = value[int(step)]
         else:
             return ABSENT
@@ -130,9 +147,13 @@ def _one_of(options: dict[str, Any]) -> Judge:
 
 def _set(options: dict[str, Any]) -> Judge:
     canonical = _canonical_form(options)
-    return lambda answered, expected, _: (
-        type(answered) is list and set(map(canonical, answered)) == set(map(canonical, expected))
-    )
+
+    def judge(answered: Any, expected: Any, _: Case) -> bool:
+        if type(answered) is not list or expected is None:
+            return answered is None and expected is None
+        return set(map(canonical, answered)) == set(map(canonical, expected))
+
+    return judge
 
 
 def _number_reader(thousands: str | None) -> Callable[[Any], Decimal | None]:
@@ -154,7 +175,7 @@ def _number(options: dict[str, Any]) -> Judge:
     def judge(answered: Any, expected: Any, _: Case) -> bool:
         number, target = read(answered), read(expected)
         if number is None or target is None:
-            return False
+            return answered is None and expected is None
         return _EXACT.subtract(target, tolerance) <= number <= _EXACT.add(target, tolerance)
 
     return judge

@@ -87,6 +87,12 @@ def _explain(error: "ValidationError") -> Iterator[tuple[str, str]]:
         remedy = "Fill it in." if found is None else "Correct the value."
         if "string" in types and isinstance(found, int | float):
             remedy = "Put the value in quotes."
+        elif types == ["string"] and isinstance(found, dict | list):
+            remedy = "Write it as one string. An output is the raw text, not the JSON that was parsed from it."
+        elif isinstance(found, str) and re.fullmatch(r"[0-9.]+|true|false", found):
+            remedy = "Remove the quotes."
+        elif types == ["object"] and isinstance(found, list):
+            remedy = "Remove the list around it. In a JSONL file, write one row on each line."
         yield f"expected {' or '.join(_TYPE_NAMES[name] for name in types)}, found {shown(found)}", remedy
     else:
         expected = _BOUNDS[keyword].format(wanted) if keyword in _BOUNDS else schema.get("description", shown(wanted))

@@ -1,7 +1,7 @@
 """YAML that keeps what was written, and Markdown's front matter."""
 
 import re
-from typing import Any, ClassVar
+from typing import Any
 
 import yaml
 
@@ -14,8 +14,6 @@ _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$\n?", re
 class _Loader(yaml.CSafeLoader):
     """Only true, false, null and plain integers are typed: `no`, `1.10`, `010` and dates stay text."""
 
-    yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {}
-
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         mapping: dict[str, Any] = {}
         for key, value in node.value:
@@ -27,12 +25,13 @@ class _Loader(yaml.CSafeLoader):
         return mapping
 
 
+_Loader.yaml_implicit_resolvers = {}
 for _type, _pattern, _first in (
     ("bool", "true|True|TRUE|false|False|FALSE", list("tTfF")),
     ("int", "0|-?[1-9][0-9]{0,17}", list("-0123456789")),
     ("null", "~|null|Null|NULL|", ["~", "n", "N", ""]),
 ):
-    _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_type}", re.compile(f"(?:{_pattern})$"), _first)  # type: ignore[no-untyped-call]
+    _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_type}", re.compile(f"(?:{_pattern})$"), _first)
 
 
 def parse_yaml(text: str, file: str) -> Any:
@@ -42,9 +41,17 @@ def parse_yaml(text: str, file: str) -> Any:
     except yaml.MarkedYAMLError as error:
         place = f"line {error.problem_mark.line + 1}" if error.problem_mark else ""
         remedy = "Mend the YAML there. Indent with spaces, and quote text that holds a colon or starts with a symbol."
-        raise refusal(file, place, f"not valid YAML: {error.problem}", remedy) from None
+        raise refusal(file, place, f"not valid YAML: {error.problem}{_suspect(text, error)}", remedy) from None
     except yaml.YAMLError:
         raise refusal(file, "", "the text holds a control character", "Remove it, and save as UTF-8.") from None
+
+
+def _suspect(text: str, error: yaml.MarkedYAMLError) -> str:
+    """Name what the eye misses. The parser may stop a line after it."""
+    line = error.problem_mark.line if error.problem_mark else 0
+    near = "\n".join(text.split("\n")[max(line - 1, 0) : line + 1])
+    suspects = {"\t": "a tab", "\u00a0": "a no-break space", "```": "a Markdown code fence"}
+    return next((f"; there is {name} here" for mark, name in suspects.items() if mark in near), "")
 
 
 def _check_plain(text: str) -> None:

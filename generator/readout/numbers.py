@@ -41,7 +41,8 @@ class NumberStyle(NamedTuple):
 
     def usd(self, amount: Decimal) -> str:
         """To the cent, or to three significant digits below a dollar."""
-        return self.usd_pattern.format(n=self.number(rounded(amount, 2) if amount >= 1 else _THREE_DIGITS.plus(amount)))
+        close = rounded(amount, 2) if amount >= 1 else _THREE_DIGITS.plus(amount)
+        return self.usd_pattern.format(n=self.number(close, 2 if close == rounded(close, 2) else None))
 
     def milliseconds(self, value: Decimal) -> str:
         return self.number(rounded(value, 0) if value >= 100 else _THREE_DIGITS.plus(value))
