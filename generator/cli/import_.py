@@ -92,13 +92,15 @@ def _parameters(argument: str) -> dict[str, Any]:
 
 def _say_counts(rows: list[Row], manifest: Manifest) -> None:
     statuses = Counter((row["configuration_id"], row["transport_status"] == "ok") for row in rows)
+    unmeasured = Counter(row["configuration_id"] for row in rows if "output" in row and "usage" not in row)
     for entry in manifest["configurations"]:
         name, batch = entry["id"], entry.get("batch")
         if "rates" in entry:
             price = f"rates from {entry['rates']['source']}"
         else:
             price = f"no {'batch ' if batch else ''}rates (--rate gives them)"
-        counts = f"{statuses[name, True]:,} completed, {counted(statuses[name, False], 'failed transport')}"
+        without = f" ({unmeasured[name]:,} without usage)" if unmeasured[name] else ""
+        counts = f"{statuses[name, True]:,} completed{without}, {counted(statuses[name, False], 'failed transport')}"
         say(f"  {name}: {counts}; {'a batch; ' if batch else ''}{price}")
 
 

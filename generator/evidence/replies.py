@@ -9,7 +9,7 @@ import jiter
 
 from generator.evidence import jsontext
 from generator.evidence.problems import Problems, Refused, refusal, shown
-from generator.evidence.usage import dig, either_spelling, if_credible, known, read_usage
+from generator.evidence.usage import dig, either_spelling, if_credible, known, read_usage, whole
 
 Observed = dict[str, Any]  # the keys of an attempt row that say what came back
 
@@ -268,4 +268,6 @@ def text_in(value: Any) -> str | None:
 
 
 def as_id(value: Any) -> str | None:
-    return str(value) if type(value) is int or (isinstance(value, str) and value.strip()) else None
+    if isinstance(value, str):
+        return value if value.strip() else None
+    return None if (number := whole(value)) is None else str(number)

@@ -64,6 +64,11 @@ def is_measure(value: Any) -> bool:
     return type(value) in (int, float) and 0 <= value <= formats.MEASURE["maximum"]
 
 
+def whole(value: Any) -> int | None:
+    """Data frames write 12 as 12.0."""
+    return int(value) if type(value) is int or (is_measure(value) and value.is_integer()) else None
+
+
 def read_usage(usage: dict[str, Any]) -> dict[str, Any]:
     if "prompt_tokens" in usage or "completion_tokens" in usage:
         return _from_chat(usage)

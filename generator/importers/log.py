@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from generator.evidence.problems import Refused, refusal, shown
 from generator.evidence.replies import Observed
-from generator.evidence.usage import is_measure
+from generator.evidence.usage import is_measure, whole
 
 _YEAR_3000 = 32_503_680_000
 
@@ -83,7 +83,8 @@ def moment(value: Any) -> datetime | None:
 
 
 def ordinal(value: Any) -> int | None:
-    return value if type(value) is int and value > 0 else None
+    number = whole(value)
+    return number if number and number > 0 else None
 
 
 def mapping(value: Any) -> dict[str, Any]:

@@ -1,11 +1,12 @@
 """The manifest of an import: what the files know, what the user adds, and null for the rest."""
 
+import json
 from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
 from generator.evidence import formats
-from generator.evidence.problems import listed
+from generator.evidence.problems import listed, refusal, shown
 from generator.evidence.provenance import Manifest, Row, check_manifest
 from generator.evidence.usage import known
 from generator.importers.log import Log, Setup, moment
@@ -66,6 +67,12 @@ def unknown_keys(manifest: Manifest) -> list[tuple[str, str | None]]:
 def check_known_part(manifest: Manifest, file: str) -> None:
     """Refuse now what `assert` would refuse once the nulls are filled in."""
     configurations = [known(**entry) for entry in manifest["configurations"]]
+    for entry in configurations:
+        try:
+            json.dumps(entry, allow_nan=False)
+        except ValueError:
+            cause = f"the parameters of {shown(entry['id'])} hold NaN or Infinity, which JSON cannot"
+            raise refusal(file, "", cause, "State them with --parameters.") from None
     check_manifest(known(**manifest) | {"configurations": configurations}, formats.DEMO, file)
 
 

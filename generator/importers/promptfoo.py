@@ -93,10 +93,11 @@ def _case_id(row: dict[str, Any], source: Source, place: str) -> str:
 def _observed(row: dict[str, Any], setup: Setup, file: str, place: str) -> Observed:
     response = mapping(row.get("response"))
     output, finish_reason = response.get("output"), response.get("finishReason")
+    error = response.get("error") or row.get("error")
+    if output is None and not error and row.get("failureReason") != _ERRORED:
+        raise refusal(file, place, "this result has neither an output nor an error", "Export the results again.")
+    # promptfoo also calls it an error when a reply that did finish has no text.
     if response.get("error") or (output is None and not finish_reason):
-        error = response.get("error") or row.get("error")
-        if not error and row.get("failureReason") != _ERRORED:
-            raise refusal(file, place, "this result has neither an output nor an error", "Export the results again.")
         observed = failure_from_text(error, dig(response, "metadata", "http", "status"))
     elif output == "[output stripped]":
         remedy = "Export the results again without PROMPTFOO_STRIP_RESPONSE_OUTPUT."

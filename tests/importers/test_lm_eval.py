@@ -47,3 +47,13 @@ def test_the_results_file_beside_them_describes_the_run(desk):
     assert (imported.manifest["run_id"], imported.configuration["route"]) == (f"pets_{TIME}", "hf")
     [figures] = desk.readout(imported)
     assert (figures["model_id"], figures["task_acceptance"]) == ("tiny", {"count": 2, "of": 2})
+
+
+def test_an_id_that_went_through_a_data_frame_is_the_same_id(desk):
+    assert desk.take("lm-eval", [lm_eval_row(1, doc_id=12.0)]).column("case_id") == ["12"]
+
+
+def test_a_setting_that_json_cannot_hold_must_be_restated(desk):
+    rows = [lm_eval_row(1, arguments=[["A question.", {"top_k": float("inf")}]])]
+    assert "--parameters" in desk.refusal("lm-eval", rows)
+    assert desk.take("lm-eval", rows, "--parameters", "{}").configuration["parameters"] == {}

@@ -131,3 +131,7 @@ def test_a_script_is_no_model_and_its_folder_is_dropped(desk):
 
 def test_stripped_outputs_are_refused(desk):
     assert "stripped" in desk.refusal("promptfoo", [promptfoo_row(1, {"output": "[output stripped]"})])
+
+
+def test_an_output_that_is_missing_for_no_reason_is_not_called_empty(desk):
+    assert "neither an output nor an error" in desk.refusal("promptfoo", [promptfoo_row(1, {"finishReason": "stop"})])

@@ -128,3 +128,8 @@ def test_awkward_characters_survive(desk):
     imported = desk.take("provider", [batch_row(1, chat(text))])
     assert imported.column("output") == [text]
     assert len(imported.attempts.read_text("utf-8").splitlines()) == 1
+
+
+def test_garbled_usage_is_counted_as_missing(desk):
+    rows = [batch_row(n, chat("x", usage={"prompt_tokens": count})) for n, count in enumerate([10, "n/a"])]
+    assert "2 completed (1 without usage)" in desk.take("provider", rows).result.out
