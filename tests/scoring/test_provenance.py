@@ -203,3 +203,13 @@ def test_any_output_survives_in_a_receipt(project, output):
     assert [found["output"] for found in attempts(project)] == [output]
     assert len(project.read(RECEIPT).splitlines()) == project.read(RECEIPT).count("\n")
     assert counts(project)["outcomes"]["parse"] == 1
+
+
+def test_an_error_given_as_text_becomes_its_message(project):
+    project.score([row(1, transport_status="error", error="Busy.")]).ok()
+    assert attempts(project)[0]["error"] == {"message": "Busy."}
+
+
+def test_a_file_that_is_wrong_throughout_gets_a_short_report(project):
+    result = not_scored(project, "And at least 170 more", rows=[row(1, repetition=-n) for n in range(500)])
+    assert len(result.err.splitlines()) < 70

@@ -81,3 +81,16 @@ def test_a_removed_receipt_does_not_come_back(project):
     project.release().ok()
     notice(project, "removal")
     not_rescored(revise(project, RELABELLED), "was removed")
+
+
+def test_a_rescored_draft_keeps_its_origin_when_it_is_rescored_again(project):
+    project.release().ok()
+    revise(project, RELABELLED).run("rescore", RECEIPT).ok()
+    revise(project, None).run("rescore", NEW_RECEIPT).ok()
+    assert project.json(NEW_RECEIPT)["rescored_from"]["receipt"] == RECEIPT
+    project.run("check").ok()
+
+
+def test_copying_a_receipt_to_another_version_is_no_rescore(project):
+    revise(project, None).write(NEW_RECEIPT, project.read(RECEIPT))
+    project.run("check").refused(NEW_RECEIPT, "the receipt is for pets/v1, not pets/v2")

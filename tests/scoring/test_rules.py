@@ -191,3 +191,8 @@ def test_a_custom_rule_that_gives_no_verdict_stops_the_command(project, body, wo
 def test_a_custom_rule_must_exist(project):
     with_custom_rule(project, "return True").edit(f"{KIT}/checks.py", "judge", "judges")
     not_scored(project, 'checks.py has no function "judge"', 'Did you mean "judges"?')
+
+
+def test_an_expected_number_keeps_every_digit_without_an_example(project):
+    one_case_kit(project, "v: equals", {"v": [0.5]}).edit(f"{KIT}/fixture.jsonl", "0.5", "0.50000000000000000001")
+    assert outcomes(project, '{"v": [0.50000000000000000001]}', '{"v": [0.5]}') == ["accepted", "task"]
