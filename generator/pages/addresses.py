@@ -11,7 +11,7 @@ from generator.project.layout import DEFAULT_LANGUAGE
 CASES_PER_PAGE = 50
 HOME = "index.html"
 RELEASES = "releases/index.html"
-KIT_SECTIONS = ("limits", "classes", "rules", "self-test", "receipts", "files", "versions")
+KIT_SECTIONS = ("limits", "receipts", "classes", "rules", "self-test", "files", "versions")
 RECEIPT_SECTIONS = ("results", "matrix", "cases", "fields", "cost", "limits", "provenance", "check", "cite")
 
 _INERT = (".json", ".jsonl", ".yaml", ".md", ".txt", ".py")

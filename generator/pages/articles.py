@@ -71,7 +71,7 @@ def check_article(text: str, file: str, library: Library, theme: Theme, base_url
                 citation = citations.resolve(library, *split_address(found.href), t)
                 remedy = f"Write {addresses.absolute(base_url, citation.url)}."
                 raise BadLink("an evidence: link works only in this site's own guides", remedy)
-            citation = citations.resolve_url(library, url, fragment.partition("~")[0], t)
+            citation = citations.resolve_url(library, url, fragment, t)
             if not citation.standing.closed and citation.url.partition("/")[0] != prefix:
                 _check_language(url, citation.url, base_url)
             _check_wording(citation, found.text, t)

@@ -87,10 +87,10 @@ def figure_caveats(run: Run, figure: Figure, t: Language) -> list[str]:
     return caveats(Citation("", "", run.standing, run, figure), t)
 
 
-def quoted(run: Run, figure: Figure, t: Language) -> str:
-    """A figure as it should be quoted."""
+def quoted(run: Run, figure: Figure, t: Language, text: str = "") -> str:
+    """A figure as it should be quoted: `text`, or its plain value, with its caveats."""
     notes = t("list_separator").join(figure_caveats(run, figure, t))
-    return t.figure(figure) + (f" ({notes})" if notes else "")
+    return (text or t.figure(figure)) + (f" ({notes})" if notes else "")
 
 
 def status_text(standing: Standing, t: Language) -> str:
@@ -137,7 +137,8 @@ def _run(run: Run, fragment: str, t: Language) -> Citation:
 def _within(
     whole: Citation, subject: str, version: Version, fragment: str, anchors: list[str], t: Language
 ) -> Citation:
-    case = slug(fragment.removeprefix("case-")) if fragment.startswith("case-") else ""
+    # A link to one output, whose anchor extends its case's after a tilde, is held to the case.
+    case = slug(fragment.removeprefix("case-").partition("~")[0]) if fragment.startswith("case-") else ""
     citation = whole
     if case in version.case_pages and whole.standing.status != "removed":
         title, standing = t("case.named", id=case), whole.standing.of_case(case)

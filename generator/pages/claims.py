@@ -11,6 +11,7 @@ from generator.readout.figures import Figure
 
 _SCALES = {"k": Decimal(1000), "M": Decimal(10**6), "s": Decimal(1000), "¢": Decimal("0.01")}
 _UNITS = {"ms": ("", "ms", "s"), "usd": ("", "¢"), "count": ("", "k", "M")}
+_WORD = re.compile(r"(?<![\w-])[^\W\d]\w*(?:[-.]\w+)*")
 _UNIT_WORDS = (
     ("%", r"%|per ?cent|pour ?cent"),
     ("ms", r"ms|millisecond(?:e?s|e)?"),
@@ -41,6 +42,7 @@ def numbers_in(text: str, language: Language, names: Iterable[str] = ()) -> list
     for name in names:
         if any(character.isalpha() for character in name) and any(character.isdigit() for character in name):
             text = text.replace(name, "_" * len(name))
+    text = _WORD.sub(lambda word: re.sub("[0-9]", "_", word[0]), text)
     return list(_numbers(text, language.numbers.decimal, language.numbers.group))
 
 
@@ -48,7 +50,7 @@ def _numbers(text: str, decimal: str, group: str) -> Iterator[Written]:
     groups = re.escape(group) + "\u00a0\u202f" + (" " if group.isspace() else "")
     units = "|".join(f"({words})" for _, words in _UNIT_WORDS)
     digits = rf"(?:[1-9][0-9]{{0,2}}(?:[{groups}][0-9]{{3}}(?![0-9]))+|[0-9]+)(?:[.,][0-9]+)?|[.][0-9]+"
-    pattern = rf"(?:([<>])\s*\$?)?(?<![\w.])(?<![^\W\d]-)({digits})(?:\s*(?:{units}))?(?![\w])(?![.,][0-9])"
+    pattern = rf"(?:([<>])\s*\$?)?(?<![\w.])({digits})(?:\s*(?:{units}))?(?![\w])(?![.,][0-9])"
     for match in re.finditer(pattern, text):
         plain = re.sub(f"[{groups}](?=[0-9]{{3}}(?![0-9]))", "", match[2]) if match[2][0] != "0" else match[2]
         unit = next((unit for (unit, _), found in zip(_UNIT_WORDS, match.groups()[2:], strict=True) if found), "")
@@ -80,7 +82,7 @@ def mentions(count: int, text: str, language: Language) -> bool:
 
 def _ratios(text: str, numbers: list[Written], language: Language) -> list[tuple[Written, Written]]:
     own_word = re.escape(language("figure.ratio", count="", of="").strip())
-    between = re.compile(rf"\s*/\s*|\s+(?:[^\W\d]+\s+){{0,2}}(?:of|in|{own_word})\s+(?:[^\W\d]+\s+)?")
+    between = re.compile(rf"\s*/\s*|[\s-]+(?:[^\W\d]+[\s-]+){{0,2}}(?:of|in|{own_word})[\s-]+(?:[^\W\d]+\s+)?")
     pairs = pairwise(numbers)
     return [(a, b) for a, b in pairs if not a.unit and not b.unit and between.fullmatch(text, a.end, b.start)]
 

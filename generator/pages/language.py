@@ -64,7 +64,8 @@ class Language:
     def date(self, iso: str) -> str:
         day = date.fromisoformat(iso[:10])
         month = self.strings["language.months"].split()[day.month - 1]
-        return self("language.date", day=day.day, month=month, year=str(day.year))
+        number = self.strings["language.first_day"] if day.day == 1 else day.day
+        return self("language.date", day=number, month=month, year=str(day.year))
 
 
 def read_catalogue(document: Any, fallback: dict[str, str], file: str) -> dict[str, str]:

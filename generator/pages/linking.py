@@ -28,6 +28,9 @@ def link_prose(library: Library, theme: Theme, base_url: str) -> None:
                 elif citation := _cited(library, document, link, t, base_url):
                     _link_citation(library, document, link, citation, t)
             except BadLink as bad:
+                # base_url can change with no release, and that must not turn released prose into an error.
+                if base_url and link.href.startswith(base_url) and not _is_draft(library, document):
+                    continue
                 library.audit.problems.add(document.path, f"line {link.line}", f"{link.href}: {bad.cause}", bad.remedy)
 
 
@@ -37,14 +40,8 @@ def _cited(library: Library, document: Document, link: Link, t: Language, base_u
     if href.lower().startswith("evidence:"):
         return citations.resolve(library, *split_address(link.href[len("evidence:") :]), t)
     if _ELSEWHERE.match(href):
-        # base_url may change with no release, so it can only be held against a draft.
-        own = base_url and href.startswith(base_url) and addresses.parse(href.removeprefix(base_url))
-        if own and _is_draft(library, document):
-            raise BadLink(
-                "a full URL to this site would go stale unchecked",
-                f"Write evidence:{own.subject}{link.href[len(href) :]}.",
-            )
-        return None
+        own = addresses.parse(href.removeprefix(base_url)) if base_url and href.startswith(base_url) else None
+        return citations.resolve_url(library, own, fragment, t) if own else None
     part = known_part(document.path)
     if not href:
         if part.role == "notice":

@@ -22,6 +22,7 @@ from generator.pages.theme import Theme
 from generator.project.layout import DEFAULT_LANGUAGE
 from generator.project.output import Write
 from generator.project.settings import Settings
+from generator.readout.figures import FIGURES
 
 # What a browser would hide, drop or obey, as UTF-8. Each pattern starts with a fixed byte, which makes it quick.
 _CONTROL_BYTES = bytes([*range(0x09), 0x0B, 0x0C, *range(0x0E, 0x20), 0x7F])
@@ -83,6 +84,7 @@ class Renderer:
             "citations": citations,
             "value_text": value_text,
             "generator_version": __version__,
+            "reported_figures": [name for name, (_, _, part) in FIGURES.items() if part],
             "most_listed": MOST_LISTED,
             "most_marks": MOST_MARKS,
         }

@@ -7,6 +7,7 @@ language:
   usd: "${n}"
   singular: "1"  # the counts that take a string's form `one`
   date: "{day} {month} {year}"
+  first_day: "1"  # of a month
   months: January February March April May June July August September October November December
 list_separator: "; "
 more: and {n} more
@@ -121,7 +122,9 @@ run:
     single: "{kit}: {first}"
     pair: "{kit}: {first} and {second}"
     many: "{kit}: {n} configurations"
-  grid: "{cases}, {repetitions}."
+  grid:
+    one: "{cases} × {repetitions} make {n} cell for each configuration."
+    other: "{cases} × {repetitions} make {n} cells for each configuration."
   repetitions: {one: "{n} repetition", other: "{n} repetitions"}
   accepted: "{ratio} accepted"
   cells_accepted: attempted cells accepted
@@ -192,6 +195,7 @@ cost:
   intro: Latency, usage and charges are the word of whoever made the run. List cost is usage times list rates, over all attempts. Neither it nor a reported charge is an invoice.
   figure: Figure
   unavailable: "Unavailable: {figures}."
+  none: All are unavailable, for this run recorded none.
   timed:
     one: "Latency covers {n} completed response; timeouts: {timeouts}."
     other: "Latency covers {n} completed responses; timeouts: {timeouts}."
@@ -242,7 +246,7 @@ share:
   verify: With evidence-generator, offline, check the hashes and score every output again
   verify_with_code: With evidence-generator, offline, check the hashes and score every output again. This runs the kit's checks.py, so read that first
   by_hand: Or check only the hashes, with stock tools
-  proves: That proves that these counts follow from these outputs under the kit's rules. It cannot prove that the outputs came from a model, that no run was withheld, or that the answer key is right. A release ID shows a rewritten history only if you got it earlier, or from elsewhere.
+  proves: Scoring again proves that these counts follow from these outputs under the kit's rules. It cannot prove that the outputs came from a model, that no run was withheld, or that the answer key is right. A release ID shows a rewritten history only if you got it earlier, or from elsewhere.
   no_base_url: Where you see SITE, put this site's address.
   reference: Reference
   figure: The figure, as a Markdown link
@@ -295,7 +299,7 @@ reason:
     custom: "{field}: the kit's own check rejects {answered}."
 kit:
   kit: Kit
-  version: version {version}
+  version: Version {version}
   open: Read the contract and cases of {version}
   older: "{version} is not the newest version of this kit."
   newest: See {version}

@@ -1,0 +1,397 @@
+# L’interface en français.
+language:
+  name: Français
+  decimal: ","
+  group: "\u202f"
+  percent: "{n}\u202f%"
+  usd: "{n}\u00a0$\u00a0US"
+  singular: "0 1"
+  date: "{day} {month} {year}"
+  first_day: 1er
+  months: janvier février mars avril mai juin juillet août septembre octobre novembre décembre
+list_separator: " ; "
+more: et {n} de plus
+nav:
+  skip: Aller au contenu
+  preview: Aperçu avec brouillons. Ce n’est pas une publication, et il ne doit pas être cité.
+  site: Site
+  crumbs: Fil d’Ariane
+  contents: Sur cette page
+  pages: Pages de cas
+  pages_again: Autres pages de cas
+  kits: Kits
+  guides: Guides
+  releases: Publications
+  feed: Flux
+  colophon: Sauf mention contraire, verdicts et décomptes ont été recalculés à partir des sorties brutes lors de la construction du site. Latence, consommation et frais sont déclarés par l’auteur de l’exécution.
+home:
+  lede: Des tests de modèles de langage, avec chaque sortie brute et de quoi vérifier soi-même chaque décompte.
+  latest: Derniers résultats
+  empty: Rien n’a encore été publié.
+  method: Jusqu’où s’y fier
+  recomputed:
+    title: Les décomptes sont recalculés
+    text: Chaque construction du site note de nouveau toutes les sorties brutes d’après le corrigé du kit, et s’arrête si un seul verdict diffère.
+  frozen:
+    title: Rien ne change en silence
+    text: Une publication fige ses fichiers par leurs empreintes. Une erreur donne lieu à un avis daté ou à une nouvelle version, et l’ancienne adresse reste valable.
+  unproved:
+    title: Tout ne peut pas être prouvé
+    text: Aucune empreinte ne montre que les sorties viennent du modèle nommé, qu’aucune exécution n’a été écartée, ni que le corrigé est juste.
+missing:
+  title: Page introuvable
+  text: Les pages publiées gardent leur adresse ; celle-ci est mal saisie ou n’a jamais été publiée.
+section:
+  results: Résultats
+  matrix: Toutes les tentatives
+  cases: Cas par cas
+  fields: Erreurs par champ
+  cost: Latence, consommation et coût
+  limits: Limites
+  provenance: Provenance
+  check: Vérifier soi-même
+  cite: Citer
+  classes: Classes de cas
+  rules: Règles
+  self-test: Autotest
+  receipts: Reçus
+  files: Fichiers et empreintes
+  versions: Versions
+mode:
+  assertion_demo_verified:
+    name: Démonstration
+    caveat: Ces sorties ont été rédigées pour illustrer les vérifications. Aucun modèle n’a été exécuté, et rien ici n’en évalue un.
+  paired_run_verified:
+    name: Exécution appariée
+    caveat: L’éditeur déclare avoir exécuté deux configurations. La notation est vérifiée ; l’origine des sorties ne peut pas l’être.
+  recorded_run_verified:
+    name: Exécution enregistrée
+    caveat: L’éditeur déclare avoir enregistré ces sorties lors d’une exécution. La notation est vérifiée ; l’origine des sorties ne peut pas l’être.
+outcome:
+  accepted: réponse acceptée
+  task: réponse fausse
+  schema: schéma non respecté
+  parse: sortie illisible
+  unfinished: refus ou troncature
+  transport: échec de transport
+  incomplete: ligne incomplète
+  missing: cellule manquante
+status:
+  draft: brouillon
+  current: en vigueur
+  corrected: corrigé
+  disputed: contesté
+  withdrawn: retiré
+  removed: supprimé
+  case_corrected: un cas est corrigé
+  case_disputed: un cas est contesté
+notice:
+  correction: Correction
+  dispute: Contestation
+  withdrawal: Retrait
+  removal: Suppression
+  read: Lire l’avis
+figure:
+  ratio: "{count} sur {of}"
+  unavailable: indisponible
+  ms: "{n}\u00a0ms"
+  interval: intervalle à 95 % de {low} à {high}
+  missing: {one: "{n} cellule manquante", other: "{n} cellules manquantes"}
+  authored: sorties rédigées
+figures:
+  task-acceptance: Acceptation, sur les cellules tentées
+  first-attempt-acceptance: Acceptées à la première tentative
+  schema-pass: Schéma respecté, sur les réponses reçues
+  attempts: Tentatives
+  failed-transports: Échecs de transport
+  missing-cells: Cellules manquantes
+  latency-median: Latence médiane
+  latency-p95: Latence au 95e centile
+  latency-max: Latence maximale
+  input-tokens: Jetons d’entrée, cache compris
+  output-tokens: Jetons de sortie
+  cache-read-tokens: Jetons lus en cache
+  cache-write-tokens: Jetons écrits en cache
+  list-cost: Coût au tarif public
+  reported-cost: Frais déclarés par la passerelle
+  cost-per-accepted: Coût au tarif public par cellule acceptée
+run:
+  named: exécution {run}
+  title:
+    demo: "{kit} : démonstration des vérifications"
+    single: "{kit} : {first}"
+    pair: "{kit} : {first} et {second}"
+    many: "{kit} : {n} configurations"
+  grid:
+    one: "{cases} × {repetitions} font {n} cellule par configuration."
+    other: "{cases} × {repetitions} font {n} cellules par configuration."
+  repetitions: {one: "{n} répétition", other: "{n} répétitions"}
+  accepted: "acceptées : {ratio}"
+  cells_accepted: cellules tentées acceptées
+  attempts: {one: "{n} tentative :", other: "{n} tentatives :"}
+  difference: "{first} moins {second} : {mean} points de pourcentage (intervalle à 95 % de {low} à {high}). Un intervalle qui contient zéro ne prouve pas l’égalité."
+  does_not_show: Ce que cela ne montre pas.
+  all_limits: Toutes les limites
+  sampled: "Les intervalles traitent chaque cas comme un tirage dans cette population : {population}."
+  withheld:
+    not_random: Les chiffres décrivent ces cas dans cette exécution et ne désignent aucun gagnant.
+    demo: Des sorties rédigées n’ont pas d’intervalle.
+    missing_cells: Des cellules manquent, donc aucun intervalle n’est donné.
+    repeated_inputs: Certains cas ont la même entrée, donc aucun intervalle n’est donné.
+  rescored_from: "Ces sorties ont d’abord été publiées avec un autre corrigé ou une autre notation, pour ce résultat :"
+  rescored_as: "Les mêmes sorties ont ensuite été notées de nouveau, pour ce résultat :"
+matrix:
+  case: Cas
+  repetition: Répétition
+  intro: "Chaque marque est une cellule : une configuration, un cas, une répétition. Elle mène à la sortie brute."
+  counted: Chaque marque compte les répétitions d’un cas qui ont eu la même issue, et mène aux sorties brutes.
+  first_page: Voici les {n} premiers cas sur {of} ; chaque page de cas a sa propre matrice.
+  all_outputs: Lire toutes les sorties
+  by_page: Cellules acceptées, par page de cas
+find:
+  search: Chercher dans la page
+  failed: Avec un échec
+  differ: En désaccord
+  shown: "Affichés : {count} sur {of}"
+case:
+  named: cas {id}
+  count: {one: "{n} cas", other: "{n} cas"}
+  range: Cas {first} à {last} sur {of}
+  kit_lede: Chaque cas avec son entrée, sa réponse attendue et la raison de cette réponse.
+  input: Entrée
+  expected: Réponse attendue
+  rationale: Pourquoi.
+cases:
+  by_class: Cellules acceptées, par classe
+  consistency: Constance d’une répétition à l’autre
+  always: Toujours réussis
+  sometimes: Parfois réussis
+  never: Jamais réussis
+  never_by_any: Réussis par aucune
+  disagree: Où les configurations divergent
+  failures: Où elle échoue
+  better: "{name} a fait mieux"
+  differ: Résultats différents
+  left_out:
+    one: "{n} cas n’a pas été soumis à toutes les configurations et est exclu de ces listes."
+    other: "{n} cas n’ont pas été soumis à toutes les configurations et sont exclus de ces listes."
+  doubted: Étiquettes à revoir
+  doubted_intro:
+    one: Pour {n} cas, toutes les réponses conformes au schéma font la même erreur. Le cas est peut-être difficile, ou son étiquette fausse.
+    other: Pour {n} cas, toutes les réponses conformes au schéma font la même erreur. Ces cas sont peut-être difficiles, ou leurs étiquettes fausses.
+fields:
+  intro: Les champs ne sont jugés que dans les réponses conformes au schéma. Une réponse peut en manquer plusieurs.
+  wrong: Erreurs, sur les réponses conformes
+  field: Champ
+  expected: Attendu
+  answered: Répondu
+  confusions: Attendu et répondu
+  not_judged: non jugé
+  unjudged: "Rien n’a jugé ces champs, qu’une personne doit donc relire : {fields}."
+  needs_review:
+    one: "{n} citation est exacte mais absente de la liste approuvée. Elle n’est pas acceptée et doit être relue."
+    other: "{n} citations sont exactes mais absentes de la liste approuvée. Elles ne sont pas acceptées et doivent être relues."
+cost:
+  intro: Latence, consommation et frais sont déclarés par l’auteur de l’exécution. Le coût au tarif public multiplie la consommation de toutes les tentatives par les tarifs. Ni ce coût ni les frais déclarés ne sont une facture.
+  figure: Mesure
+  unavailable: "Indisponibles : {figures}."
+  none: Tout est indisponible, car cette exécution n’a rien enregistré de tel.
+  timed:
+    one: "La latence porte sur {n} réponse reçue ; délais dépassés : {timeouts}."
+    other: "La latence porte sur {n} réponses reçues ; délais dépassés : {timeouts}."
+  without_usage:
+    one: "{n} réponse reçue n’indique pas sa consommation et manque donc aux totaux de jetons."
+    other: "{n} réponses reçues n’indiquent pas leur consommation et manquent donc aux totaux de jetons."
+  failed_without_usage:
+    one: "{n} échec de transport n’indique aucune consommation."
+    other: "{n} échecs de transport n’indiquent aucune consommation."
+  why:
+    no_rates: Aucun tarif n’est enregistré.
+    no_usage: La consommation manque, donc le coût est indisponible.
+    no_cache_rate: Aucun tarif n’est enregistré pour le cache, donc le coût est indisponible.
+    inconsistent_usage: "Anomalie : une tentative déclare plus de jetons en cache que son invite n’en compte, donc le coût est indisponible."
+  rates: "Tarifs par million de jetons :"
+  rate: {input: entrée, output: sortie, cache_read: lecture du cache, cache_write: écriture du cache}
+provenance:
+  run_id: Exécution
+  mode: Mode
+  labels: Réponses attendues
+  started_at: Début
+  ordering: Ordre
+  retry_policy: Nouvelles tentatives
+  repetitions: Répétitions prévues
+  concurrency: Requêtes simultanées
+  deadline_s: Délai, en secondes
+  resumed_at: Interrompue et reprise
+  imported_from: Importée de
+  notes: Notes
+  prompt: Invite
+  model_id: Modèle demandé
+  route: Route
+  sdk_version: Client
+  served: Modèle servi, selon le fournisseur
+  batch: Lot
+  sent_as_batch: Les requêtes ont été envoyées par lot.
+  parameters: Paramètres demandés
+  defaults: Ceux du fournisseur, par défaut
+  hashes: Empreintes SHA-256
+  receipt: Reçu
+  fixture: Jeu de cas
+  schema: Schéma
+  controls: Témoins
+  script: Règles (kit.yaml et checks.py, le cas échéant)
+  generator: Noté par
+share:
+  bundle: Le reçu, son kit et le registre de la publication
+  receipt: Chaque tentative, avec sa sortie brute et son verdict
+  results: Les mêmes tentatives, pour un tableur
+  verify: Avec evidence-generator, hors ligne, vérifiez les empreintes et notez de nouveau chaque sortie
+  verify_with_code: Avec evidence-generator, hors ligne, vérifiez les empreintes et notez de nouveau chaque sortie. Cela exécute le fichier checks.py du kit ; lisez-le d’abord
+  by_hand: Ou vérifiez seulement les empreintes, avec les outils courants
+  proves: Noter de nouveau prouve que ces décomptes découlent de ces sorties selon les règles du kit. Cela ne prouve pas que les sorties viennent d’un modèle, qu’aucune exécution n’a été écartée, ni que le corrigé est juste. Un identifiant de publication ne révèle un historique réécrit que si vous l’avez obtenu plus tôt ou ailleurs.
+  no_base_url: Remplacez SITE par l’adresse de ce site.
+  reference: Référence
+  figure: Le chiffre, en lien Markdown
+  badge: Le badge, en Markdown
+  copy: Copier
+  copied: Copié
+output:
+  range: Sorties des cas {first} à {last} sur {of}
+  lede: Chaque sortie est reproduite telle quelle, et les sorties identiques sont regroupées. Les caractères de contrôle apparaissent sous forme d’échappements.
+  repetitions: {one: "répétition {list}", other: "répétitions {list}"}
+  attempt: tentative {n}
+  not_deciding: tentative {n}, qui ne décide pas de la cellule
+  not_run: Aucune tentative n’est enregistrée.
+reason:
+  absent: rien
+  incomplete: La ligne n’a ni sortie ni statut.
+  refusal: La réponse est un refus.
+  finish: La réponse s’est terminée pour le motif « {reason} », qui n’est pas un arrêt normal.
+  transport:
+    timeout: Le délai de la requête a expiré, donc rien n’a été noté.
+    error: La requête a échoué, donc rien n’a été noté.
+    cancelled: La requête a été annulée, donc rien n’a été noté.
+  parse:
+    empty: La sortie est vide.
+    bom: La sortie commence par une marque d’ordre des octets, que JSON n’admet pas.
+    fence: La sortie contient un bloc de code, alors que seul un document JSON nu est admis.
+    prose: La sortie ne commence pas comme un document JSON.
+    duplicate_key: Le JSON contient deux fois la même clé.
+    trailing: Un autre texte suit le document JSON.
+    cut_off: Le JSON s’arrête avant sa fin.
+    number: Le JSON contient un nombre hors limites.
+    too_deep: Le JSON a plus de 100 niveaux d’imbrication.
+    too_long: La sortie dépasse 1 Mio.
+    broken_character: La réponse contient une moitié de caractère.
+    no_match: Le motif du kit ne trouve aucune réponse dans la sortie.
+    invalid: La sortie n’est pas du JSON valide.
+  schema:
+    required: "{field} manque."
+    additionalProperties: "{field} n’est pas une clé admise par le schéma."
+    enum: "{field} n’a pas l’une des valeurs admises."
+    type: "{field} n’a pas le bon type."
+    whole: La sortie dans son ensemble enfreint la règle « {keyword} » du schéma.
+    other_rule: "{field} enfreint la règle « {keyword} » du schéma."
+  task:
+    equals: "{field} : attendu {expected}, répondu {answered}."
+    one_of: "{field} : attendu l’une des valeurs {expected}, répondu {answered}."
+    set: "{field} : attendu les éléments {expected}, répondu {answered}."
+    quote_from: "{field} : {answered} n’est pas une citation exacte de l’entrée."
+    needs_review: "{field} : {answered} est une citation exacte mais absente de la liste approuvée, et doit être relue."
+    custom: "{field} : la vérification propre au kit rejette {answered}."
+kit:
+  kit: Kit
+  version: Version {version}
+  open: Lire le contrat et les cas de {version}
+  older: "{version} n’est pas la dernière version de ce kit."
+  newest: Voir {version}
+  read_cases: {one: "Lire son cas", other: "Lire les {n} cas"}
+  sampling: {authored: Cas rédigés, fixed: Un jeu de test public entier, random: Un échantillon aléatoire}
+  population: "Population : {population}."
+  labels_unstated: Le kit ne dit pas qui a établi ses réponses attendues.
+  class: Classe
+  cases: Cas
+  tests: Ce qu’elle teste
+  file: Fichier
+  no_runs: Aucune exécution n’a été publiée.
+  run_count: {one: "{n} exécution", other: "{n} exécutions"}
+  over_time: Exécutions au fil du temps
+rule:
+  passes: Réussit si
+  output:
+    json: La sortie entière doit être un seul document JSON conforme au schéma. Ses champs ne sont jugés qu’ensuite.
+    text: La réponse est extraite du texte par un motif et doit respecter le schéma. Elle n’est jugée qu’ensuite.
+  unfinished:
+    score: Un refus ou une réponse tronquée se note comme tout autre texte.
+    fail: Un refus ou une réponse tronquée échoue, quel que soit son contenu.
+  equals: Il est égal à la valeur attendue.
+  one_of: Il est égal à l’une des valeurs attendues.
+  set: Il a les éléments attendus, dans un ordre quelconque.
+  number: Il a la valeur numérique attendue.
+  quote_from: C’est une citation exacte, qui figure dans la liste approuvée.
+  human_review: Rien ne le juge. Une personne doit le relire.
+  custom: Le code du kit l’accepte.
+  extract: "C’est la dernière occurrence de :"
+  option:
+    whitespace: Une suite d’espaces compte pour une seule.
+    case: La casse est ignorée.
+    tolerance: Un écart de {value} est admis.
+    thousands: « {value} » peut séparer les milliers.
+    source: La source est la clé « {value} » de l’entrée.
+    function: La fonction est {value}, dans checks.py.
+selftest:
+  intro: Lors de cette construction, une bonne réponse a été notée pour {cases}, et chacune a passé les deux vérifications. Puis {controls} ont donné exactement les résultats ci-dessous. Toutes ces sorties sont rédigées.
+  controls: {one: "{n} témoin", other: "{n} témoins"}
+  fails: "rejet : {finding}"
+  passes: réussite
+  missing_id: identifiant manquant
+  duplicate_id: identifiant en double
+  unknown_id: identifiant inconnu
+change:
+  title: Changements depuis {version}
+  unknown: Cette version n’est pas disponible ici, donc les changements ne peuvent pas être calculés.
+  none: Aucun cas, aucune règle et aucun fichier ne diffère.
+  setting: "Réglage {name} :"
+  rule: "Règle de {name} :"
+  control: Le témoin {name} a été ajouté, modifié ou supprimé.
+  file: "{name} a été ajouté, modifié ou supprimé."
+  case_added: Le cas {name} a été ajouté.
+  case_removed: Le cas {name} a été supprimé.
+  case_expected: "Cas {name}, réponse attendue :"
+  case_class: "Cas {name}, classe :"
+  case_input: Le cas {name} a une autre entrée.
+  case_rationale: Le cas {name} a une autre justification.
+  case_example: Le cas {name} a un autre exemple.
+retest:
+  title: Nouveaux tests
+  intro: Ce qui a bougé d’une exécution à la suivante, cas par cas, en cellules acceptées sur cellules tentées.
+  other_key: Les versions du kit diffèrent, donc un écart peut venir du corrigé.
+  other_prompt: Les deux exécutions ont utilisé des invites différentes.
+  improved: En progrès
+  regressed: En recul
+  rest: "Inchangés : {unchanged}. Exclus, car absents d’une exécution ou d’entrée modifiée : {left_out}."
+closed:
+  title: "{name} ({status})"
+  withdrawn: L’éditeur a retiré ce contenu. Ses fichiers sont toujours comparés à leurs empreintes, mais rien n’y est noté de nouveau, et il ne doit plus être cité.
+  removed: L’éditeur a supprimé ce contenu. Seuls restent ses empreintes et les décomptes enregistrés à sa publication.
+  recorded: Décomptes enregistrés à la publication
+  not_recomputed: décomptes enregistrés, non recalculés
+  cases: Ces cas figuraient sur cette page. Les fichiers ci-dessus les contiennent toujours.
+guide:
+  guide: Guide
+  moved: Ce guide a changé d’adresse
+  footnote: Ce lien cite un résultat dont un cas fait l’objet d’un avis.
+release:
+  named: Publication {number}
+  lede: Seule une publication rend un contenu public. Chacune liste tous les fichiers publiés avec leur empreinte et nomme celle qui la précède.
+  id: Identifiant
+  id_is: L’identifiant est le SHA-256 de SHA256SUMS.
+  previous: Fait suite à
+  record: Registre
+  unreleased: Non publiés
+  unreleased_count:
+    one: "{n} reçu des mêmes kits était dans le projet et n’a pas été publié."
+    other: "{n} reçus des mêmes kits étaient dans le projet et n’ont pas été publiés."
+  notices: Avis
+  amended: Ajouté aux kits, ou modifié
+  removed: Supprimé

@@ -1,0 +1,18 @@
+import pytest
+
+from tests.pages.showcase import build_planted, build_showcase
+from tests.support.projects import make_project
+
+
+@pytest.fixture(scope="session")
+def showcase(tmp_path_factory):
+    project = make_project(tmp_path_factory.mktemp("showcase"))
+    build_showcase(project)
+    return project
+
+
+@pytest.fixture(scope="session")
+def planted(tmp_path_factory):
+    project = make_project(tmp_path_factory.mktemp("planted"))
+    build_planted(project)
+    return project

@@ -1,0 +1,190 @@
+"""The pages in real Chromium."""
+
+import os
+import shutil
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import sync_playwright
+
+from tests.pages.showcase import PLANTED
+
+RECEIPT = "kits/support-extraction/v1/receipts/demo"
+EVERY_KIND = [
+    "index.html",
+    "404.html",
+    "releases/index.html",
+    "releases/0002/index.html",
+    "guides/choosing/index.html",
+    "guides/retired/index.html",
+    "kits/pets/index.html",
+    "kits/pets/v2/index.html",
+    "kits/pets/v1/cases/1/index.html",
+    "kits/gone/v1/index.html",
+    "kits/pets/v1/receipts/run-1/index.html",
+    "kits/pets/v1/receipts/five/index.html",
+    "kits/pets/v1/receipts/five/cases/1/index.html",
+    "kits/pets/v1/receipts/repeated/index.html",
+    "kits/pets/v1/receipts/withdrawn/cases/1/index.html",
+    "kits/pets/v1/receipts/removed/index.html",
+    "kits/many/v1/receipts/run-1/cases/2/index.html",
+    f"{RECEIPT}/index.html",
+    "fr/kits/feedback-evaluation/v1/index.html",
+    "fr/kits/feedback-evaluation/v1/receipts/demo/index.html",
+]
+PREFIX = "/team/kits/"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = os.environ.get("CHROMIUM") or next(
+        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+    )
+    if not path:
+        assert not os.environ.get("CI"), "CI must install Chromium"
+        pytest.skip("needs Chromium on PATH, or its path in CHROMIUM")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=path, args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+        )
+
+
+@pytest.fixture
+def visit(browser):
+    """Open a URL. The test fails if any page logs an error, such as a missing asset or a breach of its policy."""
+    contexts, errors = [], []
+
+    def opened(url, width=1280, **settings):
+        contexts.append(browser.new_context(viewport={"width": width, "height": 800}, **settings))
+        page = contexts[-1].new_page()
+        page.requested = []
+        page.on("request", lambda request: page.requested.append(request.url))
+        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+        page.on("pageerror", errors.append)
+        page.goto(url if isinstance(url, str) else url.as_uri())
+        return page
+
+    yield opened
+    for context in contexts:
+        context.close()
+    assert [error for error in errors if "status of 404" not in str(error)] == []
+
+
+class UnderASubpath(SimpleHTTPRequestHandler):
+    def translate_path(self, path):
+        return super().translate_path(path.removeprefix(PREFIX) if path.startswith(PREFIX) else "/outside")
+
+    def send_error(self, code, message=None, explain=None):
+        self.send_response(code)
+        self.end_headers()
+        with open(f"{self.directory}/404.html", "rb") as page:
+            self.wfile.write(page.read())
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(scope="module")
+def served(showcase):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(UnderASubpath, directory=showcase.site)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}{PREFIX}"
+        server.shutdown()
+
+
+def scrolls_sideways(page):
+    return page.evaluate("document.documentElement.scrollWidth > innerWidth")
+
+
+@pytest.mark.parametrize("url", EVERY_KIND)
+def test_axe_finds_nothing_and_a_phone_does_not_scroll_sideways(visit, served, url):
+    page = visit(served + url, bypass_csp=True)
+    options = {"resultTypes": ["violations"], "rules": {"target-size": {"enabled": True}}}
+    for scheme, width in (("light", 1280), ("dark", 390)):
+        page.emulate_media(color_scheme=scheme)
+        page.set_viewport_size({"width": width, "height": 800})
+        violations = Axe().run(page, options=options).response["violations"]
+        assert [(found["id"], found["nodes"][0]["html"]) for found in violations] == []
+        assert not scrolls_sideways(page)
+
+
+@pytest.mark.parametrize("from_disk", [True, False])
+def test_a_reader_with_no_script_reaches_a_raw_output_in_one_click(visit, showcase, served, from_disk):
+    root = showcase.site.as_uri() + "/" if from_disk else served
+    page = visit(f"{root}{RECEIPT}/index.html", java_script_enabled=False)
+    assert page.locator(".card").first.evaluate("card => getComputedStyle(card).borderRadius") == "8px"
+    assert not page.locator("input:visible, button:visible").count()
+    page.locator(".matrix a.parse").first.click()
+    assert "parse failure" in page.locator(".case:target").inner_text()
+    assert all(url.startswith(root) for url in page.requested)
+
+
+def test_the_first_screen_says_what_happened_and_what_that_does_not_show(visit, showcase):
+    page = visit(showcase.site / RECEIPT / "index.html")
+    for selector in ("h1", ".mode", ".card >> nth=1", ".caveat"):
+        box = page.locator(selector).bounding_box()
+        assert box["y"] + box["height"] <= 800, selector
+
+
+def test_the_matrix_fits_one_screen_and_no_mark_depends_on_colour(visit, showcase):
+    page = visit(showcase.site / RECEIPT / "index.html")
+    assert page.locator("#matrix").bounding_box()["height"] <= 720
+    marks = page.locator(".matrix a.m").evaluate_all("marks => marks.map(m => [m.className, m.textContent])")
+    assert len(marks) == 180
+    assert len({tuple(mark) for mark in marks}) == len({sign for _, sign in marks}) == 5
+
+
+@pytest.mark.parametrize(("url", "selector"), [("index.html", ".matrix tbody tr"), ("cases/1/index.html", ".case")])
+def test_filters_and_search_narrow_the_cases_but_print_shows_all(visit, showcase, url, selector):
+    page = visit(showcase.site / RECEIPT / url)
+    shown = page.locator(f"{selector}:visible")
+    page.get_by_role("button", name="Where they disagree").click()
+    assert shown.count() == len(showcase.readout("support-extraction/v1/demo")["disagreements"]) < 30
+    page.get_by_role("button", name="Where they disagree").click()
+    page.get_by_role("searchbox").fill("conflicting")
+    assert shown.count() == 6
+    assert page.locator("output").inner_text() == "6 of 30 shown"
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": 720, "height": 1000})
+    assert shown.count() == 30
+    assert not scrolls_sideways(page)
+
+
+def test_a_copy_button_copies(visit, served):
+    page = visit(f"{served}kits/many/v1/receipts/run-1/index.html", permissions=["clipboard-read", "clipboard-write"])
+    page.locator("#cite button").nth(1).click()
+    page.get_by_text("Copied").wait_for()
+    assert page.evaluate("navigator.clipboard.readText()").endswith("run-1/index.html#a.task-acceptance)")
+
+
+def test_the_404_page_is_styled_at_any_depth(visit, served):
+    page = visit(f"{served}a/b/missing")
+    assert page.locator("h1").inner_text() == "No such page"
+    assert page.evaluate("getComputedStyle(document.body).maxWidth") != "none"
+    assert page.requested == [f"{served}a/b/missing"]
+
+
+def test_a_renamed_guide_leads_to_its_new_address(visit, served):
+    page = visit(f"{served}guides/old-name/index.html")
+    page.wait_for_url(f"{served}guides/new-name/index.html")
+    assert page.locator("h1").inner_text() == "New"
+
+
+def test_planted_markup_is_text_on_every_page(visit, planted):
+    page = visit(planted.site / "index.html", width=390)
+    for path in sorted(planted.site.rglob("*.html")):
+        page.goto(path.as_uri())
+        assert not page.locator("#x, a[href^=javascript]").count(), path
+        assert PLANTED in page.title()
+        assert not scrolls_sideways(page), path
+
+
+def test_the_policy_blocks_inline_script(browser, showcase):
+    page = browser.new_page()
+    page.goto((showcase.site / "index.html").as_uri())
+    page.evaluate("document.body.append(Object.assign(document.createElement('script'), {text: 'window.ran = 1'}))")
+    assert page.evaluate("window.ran") is None
+    page.close()

@@ -1,0 +1,83 @@
+"""Imports point down the floors of docs/architecture.md."""
+
+import ast
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.projects import REPOSITORY, environment
+
+FLOORS = {
+    "evidence": 0,
+    "project": 1,
+    "readout": 1,
+    "importers": 2,
+    "pages": 2,
+    "preview": 2,
+    "runner": 2,
+    "scaffold": 2,
+    "cli": 3,
+}
+FILES_AND_CLOCKS = {"os", "pathlib", "shutil", "subprocess", "tempfile", "time", "random", "zipfile"}
+NETWORK = {"httpx2": "runner", "socket": "runner", "ssl": "runner", "urllib.request": None, "http.client": None}
+MODULES = sorted(path for path in (REPOSITORY / "generator").glob("*/**/*.py"))
+
+
+def package_of(path):
+    return path.relative_to(REPOSITORY / "generator").parts[0]
+
+
+def nodes(path):
+    return ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+
+
+def imports(path):
+    for node in nodes(path):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, "a relative import would escape this test"
+            yield from (node.module, *(f"{node.module}.{alias.name}" for alias in node.names))
+
+
+def test_every_package_has_a_floor():
+    assert set(map(package_of, MODULES)) == set(FLOORS)
+
+
+def test_imports_point_down():
+    crossings = {
+        (package_of(path), other)
+        for path in MODULES
+        for name in imports(path)
+        if name.startswith("generator.") and (other := name.split(".")[1]) in FLOORS
+    }
+    assert ("cli", "pages") in crossings
+    assert [(own, other) for own, other in crossings if own != other and FLOORS[other] >= FLOORS[own]] == []
+
+
+def test_evidence_and_readout_touch_no_file_and_no_clock():
+    for path in (path for path in MODULES if package_of(path) in ("evidence", "readout")):
+        called = {ast.unparse(node.func).rpartition(".")[2] for node in nodes(path) if isinstance(node, ast.Call)}
+        assert not FILES_AND_CLOCKS & set(imports(path)), path
+        assert not called & {"open", "print", "now", "today", "utcnow"}, path
+
+
+def test_only_the_runner_connects_outward():
+    users = {(name, package_of(path)) for path in MODULES for name in imports(path) if name in NETWORK}
+    assert ("httpx2", "runner") in users
+    assert users <= NETWORK.items()
+
+
+@pytest.mark.parametrize(
+    ("module", "heavy"),
+    [
+        ("generator.cli", "yaml jinja2 jiter jsonschema_rs markdown_it"),
+        ("generator.cli.assert_", "jinja2 markdown_it jsonschema httpx2 genai_prices"),
+        ("generator.cli.build", "jsonschema httpx2 genai_prices pydantic"),
+    ],
+)
+def test_nothing_heavy_is_imported_on_the_way(module, heavy):
+    code = f"import sys, {module}; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], env=environment(), capture_output=True, text=True, check=True)
+    assert not set(loaded.stdout.split()) & set(heavy.split())
