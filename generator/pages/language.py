@@ -19,7 +19,6 @@ class Language:
         self.name = strings["language.name"]
         self.numbers = NumberStyle(*(strings[f"language.{key}"] for key in ("decimal", "group", "percent", "usd")))
         self._singular = strings["language.singular"].split()
-        self._sections: dict[str, dict[str, str]] = {}
 
     def __call__(self, key: str, /, **values: Any) -> str:
         """A string with its placeholders filled in. `n` chooses between a string's forms `one` and `other`."""
@@ -28,13 +27,6 @@ class Language:
         if not values:
             return self.strings[key]
         return self.strings[key].format_map({k: self.count(v) if type(v) is int else v for k, v in values.items()})
-
-    def section(self, name: str) -> dict[str, str]:
-        """The strings below one key, for a loop that would look them up thousands of times."""
-        if name not in self._sections:
-            found = (key.partition(".") for key in self.strings)
-            self._sections[name] = {rest: self.strings[f"{name}.{rest}"] for first, _, rest in found if first == name}
-        return self._sections[name]
 
     def rate(self, amount: float | str) -> str:
         return self.numbers.usd_pattern.format(n=self.numbers.number(Decimal(str(amount))))

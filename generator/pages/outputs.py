@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any, NamedTuple
 
 from generator.evidence import jsontext
@@ -47,27 +47,32 @@ class Outputs:
         self._labels: dict[tuple[tuple[int, ...], int, bool], str] = {}
 
     def of(self, case: Case, attempts: list[Row], cells: Cells) -> list[Output]:
-        groups: dict[tuple[Any, ...], list[Row]] = {}
+        groups: dict[tuple[Any, ...], tuple[Row, list[int]]] = {}
         for row in attempts:
-            decides = cells[case.id, row["repetition"]] is row
-            error = jsontext.dumps(row["error"]) if "error" in row else None
-            ending = (row.get("transport_status"), row.get("finish_reason"), row.get("refusal"), error)
-            groups.setdefault((decides, row["attempt"], row.get("output"), ending), []).append(row)
-        outputs = []
-        for (decides, attempt, text, _), rows in groups.items():
-            row, repetitions = rows[0], tuple(sorted([row["repetition"] for row in rows]))
-            pieces, reasons = None if text is None else [(text, False)], []
-            if row["outcome"] != "accepted" or "finish_reason" in row or "refusal" in row:
-                why = (
-                    explain(self.kit, case, text, row["failed_fields"])
-                    if row["outcome"] in ("task", "schema", "parse")
-                    else Reasons()
-                )
-                reasons = [*self._ending(row), *self._reasons(why, row)][:_MOST_REASONS]
-                pieces = pieces and _marked(text, self._spans(text, why))
-            anchor = f"{repetitions[0]}.{attempt}"
-            outputs.append(Output(row["outcome"], anchor, self._label(repetitions, attempt, decides), pieces, reasons))
-        return outputs
+            get, repetition = row.get, row["repetition"]
+            ending = (
+                get("transport_status"),
+                get("finish_reason"),
+                get("refusal"),
+                "error" in row and str(row["error"]),
+            )
+            key = (cells[case.id, repetition] is row, row["attempt"], get("output"), ending)
+            if key in groups:
+                groups[key][1].append(repetition)
+            else:
+                groups[key] = (row, [repetition])
+        return [self._output(case, row, tuple(sorted(found)), key[0]) for key, (row, found) in groups.items()]
+
+    def _output(self, case: Case, row: Row, repetitions: tuple[int, ...], decides: bool) -> Output:
+        outcome, text = row["outcome"], row.get("output")
+        pieces = None if text is None else [(text, False)]
+        reasons = list(self._ending(row))
+        if text is not None and outcome in ("task", "schema", "parse"):
+            why = explain(self.kit, case, text, row["failed_fields"])
+            reasons += islice(self._reasons(why, row), _MOST_REASONS)
+            pieces = _marked(text, self._spans(text, why))
+        label = self._label(repetitions, row["attempt"], decides)
+        return Output(outcome, f"{repetitions[0]}.{row['attempt']}", label, pieces, reasons)
 
     def _label(self, repetitions: tuple[int, ...], attempt: int, decides: bool) -> str:
         key = (repetitions, attempt, decides)

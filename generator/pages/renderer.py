@@ -1,7 +1,7 @@
 """Templates in, files out."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from traceback import extract_tb
 from typing import Any
@@ -55,6 +55,17 @@ class Page:
         return self.link(addresses.page(target.subject), target.languages)
 
 
+class Memo(dict[Any, Markup]):
+    """A macro's results by its arguments, for markup that a large page repeats thousands of times."""
+
+    def __init__(self, macro: Callable[..., Markup]) -> None:
+        self._macro = macro
+
+    def __missing__(self, arguments: Any) -> Markup:
+        self[arguments] = self._macro(*arguments) if isinstance(arguments, tuple) else self._macro(arguments)
+        return self[arguments]
+
+
 class Renderer:
     def __init__(self, theme: Theme, settings: Settings, write: Write, preview: bool) -> None:
         self.theme = theme
@@ -76,6 +87,7 @@ class Renderer:
         self._environment.filters |= {"slug": slug, "json": jsontext.dumps, "lookup": lambda key, mapping: mapping[key]}
         self._environment.globals |= {
             "zip": zip,
+            "memo": Memo,
             "site": settings,
             "preview": preview,
             "theme": theme,
