@@ -23,8 +23,9 @@ def run(args: Namespace) -> int:
         if any(known_part(path).role == "notice" for path in drafts.new):
             # A notice excuses nothing until it is released, and `build` must pass meanwhile.
             survey(released, theme, progress, only=only)
-        audit = survey(released.including(drafts.releasable), theme, progress, only=only).audit
+        library = survey(released.including(drafts.releasable), theme, progress, only=only)
     problems.raise_any()
+    audit = library.audit
     if args.json:
         checked = {
             "kits": audit.kit_counts,
@@ -36,5 +37,5 @@ def run(args: Namespace) -> int:
     say_checked(audit)
     if earlier_releases is not None:
         say(f"The ledger only grew since {args.since}, which had {counted(earlier_releases, 'release')}")
-    say_drafts(drafts)
+    say_drafts(drafts, library.guides.values())
     return 0

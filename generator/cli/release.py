@@ -4,11 +4,12 @@ from datetime import UTC, datetime
 from typing import Any
 
 from generator.cli.counts import say_totals
+from generator.cli.standing import say_waiting
 from generator.cli.terminal import counted, progress, say, say_list, warn
 from generator.evidence.problems import refusal
 from generator.pages.prose import images_of, read_document
 from generator.pages.site import render_site
-from generator.project import disk, releasing
+from generator.project import bundles, disk, releasing
 from generator.project.drafts import find_drafts
 from generator.project.layout import Project
 from generator.project.publication import Publication, known_part
@@ -21,7 +22,7 @@ def run(args: Namespace) -> int:
     if bool(args.paths) == args.all:
         args.wrong_usage("give either the paths to release or --all")
     project = Project(args.root)
-    with disk.locked(project.root):
+    with disk.locked(project.root, say_waiting):
         released = Publication(project)
         drafts = find_drafts(released).releasable
         chosen = _everything(project, drafts) if args.all else releasing.select(project, drafts, args.paths)
@@ -37,7 +38,8 @@ def run(args: Namespace) -> int:
         sizes: list[int] = []
         library = render_site(publication, lambda _, data: sizes.append(len(data)), preview=False, progress=progress)
         record = releasing.make_record(library.audit, images, args.note, datetime.now(UTC).date().isoformat())
-        _say_plan(record, released)
+        sizes += bundles.sizes_to_come(publication, record, releasing.seal(publication, record))
+        _say_plan(record, publication)
         if sum(sizes) >= WARN_FROM_BYTES:
             warn(f"warning: the site will take {sum(sizes) / PAGES_LIMIT_BYTES:.2f} GB, and GitHub Pages allows 1 GB.")
         if not args.yes:
@@ -53,8 +55,8 @@ def _everything(project: Project, drafts: list[str]) -> list[str]:
     return [path for path in drafts if known_part(path).kit not in private]
 
 
-def _say_plan(record: dict[str, Any], released: Publication) -> None:
-    lines = [f"{'amend' if path in released.entries else 'add'}  {path}" for path in record["added"]]
+def _say_plan(record: dict[str, Any], publication: Publication) -> None:
+    lines = [f"{'amend' if path in publication.ledger.entries else 'add'}  {path}" for path in record["added"]]
     say_list(f"Release {record['number']:04} publishes, for good:", lines, most=len(lines))
     for subject, counts in record["receipts"].items():
         say(f"{subject} ({counts['mode']})")
@@ -62,9 +64,8 @@ def _say_plan(record: dict[str, Any], released: Publication) -> None:
     if record["unreleased_receipts"]:
         say(f"It records that {counted(record['unreleased_receipts'], 'receipt')} of the same kits stayed unreleased.")
     if record["removed"]:
-        say_list(
-            "It takes down these files, which you may then delete:", record["removed"], most=len(record["removed"])
-        )
+        say_list("It takes down:", record["removed"], most=len(record["removed"]))
+        say_list("You may then delete:", publication.deletable, most=len(publication.deletable))
         warn(
             "warning: git history, earlier deployments and readers' downloads still have what is removed.",
             "Other kit versions and runs stay published: if they hold the same text, remove them too.",

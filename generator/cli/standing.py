@@ -1,8 +1,15 @@
-"""What `check` and `build` say of a project that passed."""
+"""What `check`, `build` and `release` say of a project."""
 
-from generator.cli.terminal import counted, say, say_list
+from collections.abc import Iterable
+
+from generator.cli.terminal import counted, say, say_list, warn
+from generator.pages.prose import Guide
 from generator.project.audit import Audit
 from generator.project.drafts import Drafts
+
+
+def say_waiting() -> None:
+    warn("Waiting for another command that is writing to this project.")
 
 
 def say_checked(audit: Audit) -> None:
@@ -16,8 +23,11 @@ def say_checked(audit: Audit) -> None:
     )
 
 
-def say_drafts(drafts: Drafts) -> None:
+def say_drafts(drafts: Drafts, guides: Iterable[Guide] = ()) -> None:
+    renamed = {path for guide in guides if guide.replaced_by for path in guide.paths.values()}
+    deleted = [path for path in drafts.deleted if path not in renamed]
     say_list("Drafts, which stay unpublished until `release`:", drafts.new)
     say_list("Pending edits, published from their released copies until `release`:", drafts.pending)
-    say_list("Deleted but still published (a notice retires a guide; `replaces:` renames one):", drafts.deleted)
+    say_list("Deleted but still published (a notice retires a guide; `replaces:` renames one):", deleted)
+    say_list("Removed from the site but still on disk, and safe to delete:", drafts.removed)
     say_list("Not part of any kit, guide or notice, and never published:", drafts.strays)

@@ -7,6 +7,7 @@ from generator.evidence.receipt import parse_receipt, verify_receipt
 from generator.project.bundles import open_bundle
 from generator.project.kits import tested_kit
 from generator.project.publication import known_part
+from generator.project.receipts import home_of
 
 
 def run(args: Namespace) -> int:
@@ -26,10 +27,15 @@ def run(args: Namespace) -> int:
     kit = tested_kit(bundle.kit, bundle.kit_files)
     receipt = parse_receipt(bundle.receipt, bundle.receipt_path)
     verify_receipt(receipt, kit, bundle.receipt_path)
-    recorded = release.record["receipts"].get(known_part(bundle.receipt_path).subject, {})
-    if (recorded.get("mode"), recorded.get("totals")) != (receipt["mode"], receipt["totals"]):
-        cause = "the counts that the release records are not the receipt's"
-        raise refusal(f"{release.folder}/release.json", "receipts", cause, "Do not trust this bundle.")
+    subject, counts = known_part(bundle.receipt_path).subject, {"cases": len(kit.cases), "controls": len(kit.controls)}
+    recorded = release.record["receipts"].get(subject, {})
+    if (
+        (recorded.get("mode"), recorded.get("totals")) != (receipt["mode"], receipt["totals"])
+        or release.record["kits"].get(kit.ref, counts) != counts
+        or home_of(kit, receipt["run_id"]) != bundle.receipt_path
+    ):
+        cause = "the counts that the release records are not those of this kit and this run"
+        raise refusal(f"{release.folder}/release.json", subject, cause, "Do not trust this bundle.")
     say(
         f"VERIFIED: {kit.ref} passes its self-test, and all {counted(len(receipt['attempts']), 'verdict')} of run "
         f"{receipt['run_id']} were scored again with the same result."
@@ -43,6 +49,10 @@ def run(args: Namespace) -> int:
         "It does not prove that the outputs came from a model, that no run was withheld, that the answer key is right,",
         "or that no later notice corrects or withdraws this run. Latency, usage and charges are the caller's word.",
     )
+    if origin := receipt.get("rescored_from"):
+        say(
+            f"The run was rescored from {origin['receipt']}. That receipt has a bundle of its own, and was not checked."
+        )
     if not args.release_id:
         say("Nor does it prove who made the bundle: for that, pass --release-id with an ID from a trusted source.")
     return 0

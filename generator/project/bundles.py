@@ -5,21 +5,24 @@ import re
 import stat
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from generator.evidence import limits
 from generator.evidence.names import PORTABLE_PATH, listing, mismatch, sha256
 from generator.evidence.problems import Problems, Refused, refusal, shown
 from generator.project import disk
-from generator.project.layout import KIT_ROLES, RELEASES, part_of
+from generator.project.layout import KIT_ROLES, RELEASES, part_of, receipt_path
 from generator.project.ledger import Entry, Release, parse_listing, parse_record
 from generator.project.publication import Publication, known_part
 
 SUMS = "SHA256SUMS"
 _COPY = re.compile(rf"^{RELEASES}/[0-9]+/files/")
 _DOWNLOAD = "Download the bundle again. If it still fails, do not trust it."
+_TOO_BIG = "No reader could verify it. Split the run, or keep fewer files in the kit."
+_LEVEL = 1
+_ENTRY_MARK = b"PK\x01\x02"
 
 
 class Bundle(NamedTuple):
@@ -38,7 +41,7 @@ def archive(files: Mapping[str, bytes]) -> bytes:
         for name, data in sorted({**files, SUMS: listing({n: sha256(d) for n, d in files.items()})}.items()):
             member = zipfile.ZipInfo(name)
             member.create_system, member.external_attr = 3, (stat.S_IFREG | 0o644) << 16
-            zipped.writestr(member, data, zipfile.ZIP_DEFLATED, 1)
+            zipped.writestr(member, data, zipfile.ZIP_DEFLATED, _LEVEL)
     return buffer.getvalue()
 
 
@@ -49,6 +52,30 @@ def make_bundle(publication: Publication, path: str, data: bytes, release: Relea
     for own_path, (stored, digest) in _kit_files(files[sums], sums, path).items():
         files[own_path] = publication.read_entry(own_path, Entry(digest, stored, release.number))
     return archive(files | {path: data})
+
+
+def sizes_to_come(publication: Publication, record: dict[str, Any], sealed: Mapping[str, bytes]) -> list[int]:
+    """About what the bundles of a release will take. One that `verify` would have to refuse is refused now."""
+    sizes, unpacked_record, packed_record = [], *_sizes(sealed.values())
+    kits: dict[str, tuple[int, int]] = {}
+    for subject in record["receipts"]:
+        path = receipt_path(subject)
+        kit = known_part(path).kit
+        paths = [own for own in publication.kit_paths[kit] if known_part(own).role != "receipt"]
+        if kit not in kits:
+            kits[kit] = _sizes(map(publication.read, paths))
+        unpacked, packed = _sizes([publication.read(path)])
+        entries = [*paths, path, *sealed, SUMS]
+        own_listing = listing(dict.fromkeys(entries, sha256(b"")))
+        _check_size(len(entries), unpacked + kits[kit][0] + unpacked_record + len(own_listing), path, _TOO_BIG)
+        sizes.append(packed + kits[kit][1] + packed_record)
+    return sizes
+
+
+def _sizes(contents: Iterable[bytes]) -> tuple[int, int]:
+    """As they are, and deflated."""
+    sizes = [(len(data), len(zlib.compress(data, _LEVEL))) for data in contents]
+    return sum(plain for plain, _ in sizes), sum(packed for _, packed in sizes)
 
 
 def open_bundle(path: Path) -> Bundle:
@@ -72,13 +99,21 @@ def open_bundle(path: Path) -> Bundle:
     if record_file not in files:
         raise refusal(record_file, "", "the release's record is missing", _DOWNLOAD)
     record = parse_record(files[record_file], record_file)
+    release = Release(record["number"], sha256(sums), record)
+    if record_file != f"{release.folder}/release.json":
+        raise refusal(record_file, "number", f"it is the record of release {release.label}", _DOWNLOAD)
     folder = f"kits/{part.kit}/"
+    added = {
+        file: digest
+        for file, digest in record["added"].items()
+        if file == receipt or (file.startswith(folder) and not file.startswith(f"{folder}receipts/"))
+    }
+    _compare({file: data for file, data in files.items() if file in added or file == receipt}, added, record_file)
     kit_files = {
         file.removeprefix(folder): data
         for file, data in files.items()
         if (own := part_of(file)) and own.role in KIT_ROLES
     }
-    release = Release(record["number"], sha256(sums), record)
     return Bundle(release, part.kit, kit_files, receipt, files[receipt], len(files) + 1)
 
 
@@ -119,13 +154,16 @@ def _unpack(path: Path) -> dict[str, bytes]:
     """Into memory: no entry ever becomes a path on this disk."""
     name = str(path)
     try:
-        with disk.opened(path, limits.EVIDENCE_BYTES) as stream, zipfile.ZipFile(stream) as zipped:
-            members = [member for member in zipped.infolist() if not (member.is_dir() and not member.file_size)]
-            _check_members(members, name)
+        with disk.opened(path, limits.EVIDENCE_BYTES) as stream:
+            # zipfile would first build an object for every entry, however many.
+            if disk.holds_more_than(2 * limits.BUNDLE_ENTRIES, _ENTRY_MARK, stream):
+                _check_size(2 * limits.BUNDLE_ENTRIES, 0, name, _DOWNLOAD)
+            zipped = zipfile.ZipFile(stream)
+            _check_members(zipped.infolist(), name)
             files = {}
-            for member in members:
+            for member in filter(_is_file, zipped.infolist()):
                 with zipped.open(member) as packed:
-                    if member.file_size > 16 * limits.MIB:
+                    if member.file_size > limits.DOCUMENT_BYTES and "/receipts/" in member.filename:
                         disk.refuse_too_many_rows(packed, member.filename)
                     files[member.filename] = packed.read(member.file_size)  # never more than it declared
             return files
@@ -133,15 +171,25 @@ def _unpack(path: Path) -> dict[str, bytes]:
         raise refusal(name, "", f"this is not a sound ZIP archive: {error}", _DOWNLOAD) from None
 
 
+def _is_file(member: zipfile.ZipInfo) -> bool:
+    """Archivers add an empty entry for each folder."""
+    return not member.filename.endswith("/") or member.file_size > 0
+
+
+def _check_size(entries: int, unpacked: int, name: str, remedy: str) -> None:
+    if entries > limits.BUNDLE_ENTRIES:
+        raise refusal(name, "", f"the bundle exceeds the limit of {limits.BUNDLE_ENTRIES:,} entries", remedy)
+    if unpacked > limits.EVIDENCE_BYTES:
+        raise refusal(name, "", "unpacked, the bundle exceeds the limit of 1 GiB", remedy)
+
+
 def _check_members(members: list[zipfile.ZipInfo], name: str) -> None:
-    if len(members) > limits.BUNDLE_ENTRIES:
-        raise refusal(name, "", f"it exceeds the limit of {limits.BUNDLE_ENTRIES:,} entries", _DOWNLOAD)
-    if sum(member.file_size for member in members) > limits.EVIDENCE_BYTES:
-        raise refusal(name, "", "unpacked, it would exceed the limit of 1 GiB", _DOWNLOAD)
+    _check_size(len(members), sum(member.file_size for member in members), name, _DOWNLOAD)
     seen = set()
     for member in members:
-        part, entry = part_of(member.filename), f"entry {shown(member.filename)}"
-        if not PORTABLE_PATH.fullmatch(member.filename) or stat.S_ISLNK(member.external_attr >> 16):
+        written = member.orig_filename if _is_file(member) else member.orig_filename.removesuffix("/")
+        part, entry = part_of(written), f"entry {shown(member.orig_filename)}"
+        if not PORTABLE_PATH.fullmatch(written) or stat.S_ISLNK(member.external_attr >> 16):
             raise refusal(name, entry, "this is a link or an unsafe path", _DOWNLOAD)
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise refusal(name, entry, "this is neither stored nor deflated", _DOWNLOAD)

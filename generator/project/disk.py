@@ -3,8 +3,8 @@
 import os
 import stat
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -42,14 +42,37 @@ def read(path: Path, limit: int, name: str = "") -> bytes:
 
 
 def refuse_too_many_rows(stream: IO[bytes], name: str) -> None:
-    """Count attempts without parsing or holding them, so that the refusal is quick and cheap."""
-    rows, carried = 0, b""
-    while chunk := stream.read(limits.MIB):
-        rows += (carried + chunk).count(_ROW_MARK)
-        carried = chunk[1 - len(_ROW_MARK) :]
-        if rows > limits.ATTEMPTS:
-            raise too_many_attempts(name)
+    if holds_more_than(limits.ATTEMPTS, _ROW_MARK, stream):
+        raise too_many_attempts(name)
+
+
+def holds_more_than(most: int, mark: bytes, stream: IO[bytes]) -> bool:
+    """Count without parsing or keeping anything, so that a refusal is quick and cheap."""
+    found, carried = 0, b""
+    while found <= most and (chunk := stream.read(limits.MIB)):
+        found += (carried + chunk).count(mark)
+        carried = chunk[1 - len(mark) :]
     stream.seek(0)
+    return found > most
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """A full disk's error names no file, and any other would name a hidden one that is gone by then."""
+    try:
+        yield
+    except OSError as error:
+        raise OSError(error.errno, error.strerror or str(error), str(path)) from None
+
+
+def sync_folder(folder: Path) -> None:
+    """Make the names in a folder outlast a power cut. Windows and some network file systems cannot."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def write_durably(path: Path, data: bytes) -> None:
@@ -65,16 +88,16 @@ def replace(path: Path, data: bytes) -> None:
     temporary = path.with_name(f".{path.name}.new")
     temporary.unlink(missing_ok=True)
     try:
-        write_durably(temporary, data)
-        os.replace(temporary, path)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
+        with naming(path):
+            write_durably(temporary, data)
+            os.replace(temporary, path)
     finally:
         temporary.unlink(missing_ok=True)
+    sync_folder(path.parent)
 
 
 @contextmanager
-def locked(folder: Path) -> Iterator[None]:
+def locked(folder: Path, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
     """One writer at a time. The system drops the lock when its process dies, so none is ever left behind."""
     if sys.platform == "win32":
         import msvcrt
@@ -85,7 +108,11 @@ def locked(folder: Path) -> Iterator[None]:
         import fcntl
 
         descriptor = os.open(folder, os.O_RDONLY)
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            on_wait()
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
     try:
         yield
     finally:

@@ -1,5 +1,6 @@
 """Holding the ledger to an earlier commit. A hash chain alone misses a dropped tail or a full rewrite."""
 
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -10,6 +11,8 @@ from generator.project.ledger import TWO_BRANCHES
 
 def check_only_grew(project: Project, ref: str) -> int:
     """Return how many releases there were at `ref`. Each one's SHA256SUMS pins all else that it published."""
+    if not shutil.which("git"):
+        raise refusal("--since", "", "git is not installed", "Install it, or leave out --since.")
     tree = _git(project.root, ref, "ls-tree", "-r", "-z", "--end-of-options", ref, "--", RELEASES)
     then = {
         path: details.split()[2]

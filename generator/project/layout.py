@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from functools import cache, cached_property
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,7 +19,13 @@ DEFAULT_LANGUAGE = "en"
 KIT_ROLES = ("definition", "prompt")
 FROZEN_ROLES = (*KIT_ROLES, "receipt")
 
-_LANGUAGE = r"(?:\.(?P<language>[a-z]{2}(?:-[A-Za-z]{2,4})?))?"
+# ISO 639-1, spelled out so that a guide named next.js.md is no translation.
+_LANGUAGE_CODES = (
+    "a[abefkmnrsvyz]|b[aeghimnors]|c[aehorsuvy]|d[aevz]|e[elnostu]|f[afijory]|g[adlnuv]|h[aeiortuyz]|i[adegikostu]|"
+    "j[av]|k[agijklmnorsuvwy]|l[abginotuv]|m[ghiklnrsty]|n[abdeglnorvy]|o[cjmrs]|p[ailst]|qu|r[mnouw]|"
+    "s[acdegiklmnoqrstuvw]|t[aeghiklnorstwy]|u[gkrz]|v[eio]|w[ao]|xh|y[io]|z[ahu]"
+)
+_LANGUAGE = rf"(?:\.(?P<language>(?:{_LANGUAGE_CODES})(?:-[A-Za-z]{{2,4}})?))?"
 _KIT = rf"kits/(?P<subject>{PORTABLE_NAME}/v[1-9][0-9]{{0,5}})"
 _ROLES = [
     (role, re.compile(pattern), limit)
@@ -32,10 +39,11 @@ _ROLES = [
         ("readme", rf"{_KIT}/README{_LANGUAGE}\.md", limits.TEXT_BYTES),
         ("limits", rf"{_KIT}/LIMITS{_LANGUAGE}\.md", limits.TEXT_BYTES),
         ("notice", rf"site/(?P<subject>notices/[^/]+?){_LANGUAGE}\.md", limits.TEXT_BYTES),
-        ("image", r"site/guides/(?P<subject>.+\.(?i:png|jpe?g|gif|webp|avif|svg))", limits.DOCUMENT_BYTES),
+        ("image", r"(?P<subject>site/guides/.+\.(?i:png|jpe?g|gif|webp|avif|svg))", limits.DOCUMENT_BYTES),
     )
 ]
 _IGNORED = re.compile(r"\..*|.*(?:~|\.bak|\.orig|\.sw[op])|#.*#|__pycache__|Thumbs\.db|desktop\.ini")
+_NOT_ON_WINDOWS = re.compile(r"(?i)(?:^|/)(?:con|prn|aux|nul|com[0-9]|lpt[0-9])(?:[./]|$)|\.(?:/|$)")
 
 
 class Part(NamedTuple):
@@ -58,6 +66,12 @@ def part_of(path: str) -> Part | None:
     return None
 
 
+def known_part(path: str) -> Part:
+    part = part_of(path)
+    assert part, f"{path} has no part in a publication"
+    return part
+
+
 def receipt_path(subject: str) -> str:
     kit, _, run = subject.rpartition("/")
     return f"kits/{kit}/receipts/{run}.json"
@@ -66,6 +80,11 @@ def receipt_path(subject: str) -> str:
 def kit_order(ref: str) -> tuple[str, int]:
     name, _, version = ref.partition("/v")
     return name, int(version)
+
+
+def real(path: Path) -> Path:
+    """Unlike `Path.resolve` before Python 3.13, this does not raise on a loop of links."""
+    return Path(os.path.realpath(path))
 
 
 def walk(root: Path, folder: str, problems: Problems) -> Iterator[str]:
@@ -134,7 +153,7 @@ class Project:
         return self.root / path if not path.exists() and (self.root / path).exists() else path
 
     def relative(self, path: Path) -> str | None:
-        absolute, root = path.resolve(), self.root.resolve()
+        absolute, root = real(path), real(self.root)
         return absolute.relative_to(root).as_posix() if absolute.is_relative_to(root) else None
 
     def read(self, path: str) -> bytes:
@@ -145,11 +164,24 @@ class Project:
 def check_portable(paths: list[str], beside: list[str]) -> None:
     """New paths must mean the same on every system, and in the ledger's checksum listing."""
     problems = Problems()
-    taken = {path.casefold(): path for path in beside}
+    taken = {name.casefold(): name for path in beside for name in _with_folders(path)} if paths else {}
     for path in paths:
+        part = part_of(path)
         if not PORTABLE_PATH.fullmatch(path):
             remedy = "Rename it, with only ASCII letters, digits, dots, hyphens and underscores."
             problems.add(path, "", "this name is not portable", remedy)
-        elif (other := taken.setdefault(path.casefold(), path)) != path:
-            problems.add(path, "", f"the name collides with {other}, from which only its case differs", "Rename it.")
+        elif _NOT_ON_WINDOWS.search(path):
+            cause = "this name is not portable: Windows reserves names like aux and nul, and drops a final dot"
+            problems.add(path, "", cause, "Rename it.")
+        elif part and part.role not in FROZEN_ROLES and path.endswith(suffix := f".{DEFAULT_LANGUAGE}.md"):
+            problems.add(path, "", "English takes no language suffix", f"Rename it to {path.removesuffix(suffix)}.md.")
+        elif others := [
+            held for name in _with_folders(path) if (held := taken.setdefault(name.casefold(), name)) != name
+        ]:
+            cause = f"the name collides with {others[0]}, from which only its case differs"
+            problems.add(path, "", cause, "Rename it.")
     problems.raise_any()
+
+
+def _with_folders(path: str) -> Iterator[str]:
+    return accumulate(path.split("/"), "{}/{}".format)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from generator.evidence import jsontext
 from generator.evidence.problems import Problem
 
 PLACEHOLDER = "TODO:"
@@ -13,27 +14,36 @@ def _token(prefix: str, rest: str) -> re.Pattern[bytes]:
     return re.compile(rf"{prefix}(?:(?<![A-Za-z0-9]{prefix})|(?<=\\[nrt]{prefix})){rest}".encode())
 
 
+# Within a key is a long unbroken stretch that is no word, which sk-learn-compatible-estimators lacks.
+_RANDOM = r"(?=[\w.~+/-]{0,200}?(?:(?=[A-Za-z]{0,15}[0-9])[A-Za-z0-9]{12}|[A-Za-z]{24}(?<![xX]{8})))"
+# What documentation, and a redaction, put where a secret would be.
+_STAND_IN = r'(?i:[$<{\[*]|(?:pass|password|passwd|secret|token|redacted|x+)["@])'
 _CREDENTIALS = [
-    ("an API key", _token("sk", r"(?:-|_live_)[A-Za-z0-9_-]{20}")),
+    ("an API key", _token("sk", rf"(?:-|_live_){_RANDOM}[A-Za-z0-9_-]{{20}}")),
+    ("an API key", _token("sk-", "(?:proj|svcacct|admin|ant)-[A-Za-z0-9_-]{60}(?<![xX]{8})")),
     ("an API key", _token("gsk_", "[A-Za-z0-9]{30}")),
     ("an API key", _token("xai-", "[A-Za-z0-9]{30}")),
     ("a Google API key", _token("AIza", "[A-Za-z0-9_-]{30}")),
-    ("an AWS access key", _token("A[KS]IA", "[A-Z0-9]{16}")),
+    ("an AWS access key", _token("A[KS]IA", "[A-Z0-9]{16}(?<!EXAMPLE)(?![A-Za-z0-9])")),
     ("a GitHub token", _token("gh[opsur]_", "[A-Za-z0-9]{30}")),
     ("a GitHub token", _token("github_pat_", "[A-Za-z0-9_]{30}")),
     ("a Hugging Face token", _token("hf_", "[A-Za-z0-9]{30}")),
-    ("a Slack token", _token("xox[abprs]-", "[A-Za-z0-9-]{20}")),
-    ("a bearer token", _token("Bearer ", "[A-Za-z0-9._~+/-]{24}")),
+    ("a Slack token", _token("xox[abprs]-", "[0-9][A-Za-z0-9-]{19}")),
+    ("a bearer token", _token("Bearer ", _RANDOM + "[A-Za-z0-9._~+/-]{24}")),
     ("a private key", re.compile(rb"-----BEGIN [A-Z ]{0,20}PRIVATE KEY")),
-    ("a password in a URL", re.compile(rb"://[^\s/:@\"\\]{1,100}:[^\s/@\"\\]{3,200}@")),
+    ("a password in a URL", re.compile(rf'://[^\s/:@"\\]{{1,100}}:(?!{_STAND_IN})[^\s/@"\\]{{3,200}}@'.encode())),
 ]
 # Only in a manifest, where request parameters and headers are recorded as they were given.
-_SECRET_SETTING = re.compile(rb'(?i)"[\w-]{0,30}(?:api[_-]?key|authorization|secret|password|_token)": *"[^"]{8}')
+_SECRET_SETTING = re.compile(
+    r'(?i)"(?:[\w-]{0,30}(?:api[_-]?key|authorization|secret|secret[_-]?(?:access[_-]?)?key|password'
+    rf'|(?:access|api|auth|bearer|hf|refresh|session)[_-]?token)|token)": *"(?!{_STAND_IN})[^"]{{8}}'.encode()
+)
+_SOMEONE = r"(?!(?i:user|username|you|me|name|example|shared|public)(?![\w-]))[\w-]+"
 _HOMES = [
-    _token("/home/", r"[\w.-]+"),
-    _token("/Users/", r"[\w.-]+"),
-    _token("/root/", r"[\w.-]+"),
-    re.compile(rb":\\\\Users\\\\[\w.-]+"),
+    _token("/home/", _SOMEONE),
+    _token("/Users/", _SOMEONE),
+    _token("/root/", r"\.?[\w-]+"),
+    re.compile(rf":\\+Users\\+{_SOMEONE}".encode()),
 ]
 _PLACEHOLDER = re.compile(rf"(?m)^(?:\xef\xbb\xbf)?[-*# \t]*(?:[\w-]+: *[\"']?)?{PLACEHOLDER}".encode())
 
@@ -47,12 +57,18 @@ def credentials(path: str, data: bytes) -> Iterator[Problem]:
 
 
 def receipt_leaks(path: str, data: bytes, fixture: bytes) -> Iterator[Problem]:
+    """`data` is a receipt, or a manifest on its way into one."""
     remedy = "Take it out of the attempts or the manifest, and make the receipt again."
-    if match := _SECRET_SETTING.search(data, 0, data.find(b'"attempts": [')):
-        yield Problem(path, _line(data, match), "this looks like a credential (a secret setting)", remedy)
+    document = jsontext.parse_document(data, path, exact=False)
+    manifest = document.get("manifest", document) if isinstance(document, dict) else None
+    if _SECRET_SETTING.search(jsontext.dump_line(manifest)):
+        yield Problem(path, "manifest", "this looks like a credential (a secret setting)", remedy)
     for pattern in _HOMES:
-        in_cases = set(pattern.findall(fixture))  # an output may repeat what its case says
-        if match := next((found for found in pattern.finditer(data) if found[0] not in in_cases), None):
+        # An output may repeat what its case says, with its backslashes escaped once more.
+        in_cases = {home.replace(b"\\", b"") for home in pattern.findall(fixture)}
+        if match := next(
+            (found for found in pattern.finditer(data) if found[0].replace(b"\\", b"") not in in_cases), None
+        ):
             yield Problem(path, _line(data, match), "this looks like a home directory", remedy)
 
 

@@ -1,18 +1,19 @@
 """The ledger: the chain of releases under site/releases/, read and checked link by link."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from generator.evidence import formats, jsontext, shapes
 from generator.evidence.names import PORTABLE_PATH, listing, mismatch, sha256
 from generator.evidence.problems import Problems, refusal, shown
-from generator.project.layout import FROZEN_ROLES, RELEASES, Project, part_of
+from generator.project.layout import FROZEN_ROLES, RELEASES, Project, known_part, part_of
 
 RESTORE = "Restore it from version control: nothing in a release may change."
 TWO_BRANCHES = (
-    "If two branches took the same number, keep the release that was published first, delete the other's "
-    "unpublished folder after merging, and release again."
+    "If two branches took the same number, keep the release that was published first: after merging, delete the "
+    "unpublished folder, check that folder out from the published branch, and release again."
 )
 _LISTED = re.compile(rf"([0-9a-f]{{64}})  ({PORTABLE_PATH.pattern})")
 
@@ -45,16 +46,35 @@ class Ledger:
 
     def apply(self, record: dict[str, Any]) -> None:
         number = record["number"]
+        if fault := next(self._faults(record), None):
+            raise refusal(f"{folder_of(number)}/release.json", *fault, RESTORE)
         for path, digest in record["added"].items():
-            part = part_of(path)
-            frozen = part is not None and part.role in FROZEN_ROLES
-            if part is None or path in self.removed or (frozen and path in self.entries):
-                cause = f"it adds {path}, which cannot be released, or released again"
-                raise refusal(f"{folder_of(number)}/release.json", "added", cause, RESTORE)
+            frozen = known_part(path).role in FROZEN_ROLES
             self.entries[path] = Entry(digest, path if frozen else copy_path(number, path), number)
         for path in record["removed"]:
-            if path in self.entries:
-                self.removed[path] = self.entries.pop(path)
+            self.removed[path] = self.entries.pop(path)
+
+    def _faults(self, record: dict[str, Any]) -> Iterator[tuple[str, str]]:
+        """Anyone can append a folder whose hashes agree, so a record must be one that `release` could have made."""
+        described: dict[str, set[str]] = {"kits": set(), "receipts": set(), "images": set()}
+        for path in record["added"]:
+            part = part_of(path)
+            if part is None or path in self.removed or (part.role in FROZEN_ROLES and path in self.entries):
+                yield "added", f"it adds {path}, which cannot be released, or released again"
+                return
+            settings = f"kits/{part.kit}/kit.yaml"
+            has_a_kit = settings in record["added"] or (part.role != "definition" and settings in self.entries)
+            if part.kit and not has_a_kit:
+                yield "added", f"it adds {path} to a kit version that is frozen, or is not published"
+            if part.role == "guide":
+                described["images"].add(path)
+            elif part.role in ("definition", "receipt"):
+                described["kits" if part.role == "definition" else "receipts"].add(part.subject)
+        for key, names in described.items():
+            if odd := names ^ record[key].keys():
+                yield key, f"what it describes and what it adds differ in {min(odd)}"
+        if record["removed"] != sorted(self.entries.keys() & record["removed"]):
+            yield "removed", "it removes what is not published"
 
     def checksums(self, number: int, record: bytes) -> bytes:
         """The SHA256SUMS of a release, once it has been applied."""
@@ -62,7 +82,7 @@ class Ledger:
         return listing(digests | {f"{folder_of(number)}/release.json": sha256(record)})
 
     def recorded(self, key: str) -> dict[str, Any]:
-        """The `kits`, `receipts` or `images` of every release; the latest word on each stands."""
+        """The `kits`, `receipts` or `images` of every release. Only a guide's images can be stated twice."""
         return {name: value for release in self.releases for name, value in release.record[key].items()}
 
 
@@ -123,7 +143,8 @@ def _read_release(project: Project, ledger: Ledger, held: set[str]) -> None:
         listed = parse_listing(sums, sums_file).get(record_file)
         if listed is None:
             raise refusal(sums_file, "", f"it does not list {record_file}", f"{RESTORE} {TWO_BRANCHES}")
-        raise refusal(record_file, "", f"it does not match {sums_file}: {mismatch(data, listed)}", RESTORE)
+        cause = f"it does not match {sums_file}: {mismatch(data, listed)}"
+        raise refusal(record_file, "", cause, f"{RESTORE} {TWO_BRANCHES}")
     record = parse_record(data, record_file)
     previous = ledger.releases[-1].id if ledger.releases else None
     if (record["number"], record["previous"]) != (number, previous):

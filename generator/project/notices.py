@@ -36,6 +36,12 @@ class Notice(NamedTuple):
         """A case's text is in the fixture, so removing one removes its whole kit version."""
         return bool(self.case) and self.kind != "removal"
 
+    @property
+    def takes_files(self) -> bool:
+        """Its subject's files are no longer read, so a page can show only what a release recorded of them."""
+        of_evidence = not self.is_partial and not self.subject.startswith("guides/")
+        return self.kind == "removal" or (self.kind == "withdrawal" and of_evidence)
+
 
 class Standing(NamedTuple):
     notices: Sequence[Notice] = ()
@@ -76,7 +82,7 @@ def read_notice(path: str, data: bytes) -> Notice:
     except ValueError:
         raise refusal(path, "date", f"{shown(front['date'])} is no date", "Write it like 2027-01-31.") from None
     subject, fragment = split_address(front["about"])
-    if fragment and (not fragment.startswith("case-") or subject.startswith("guides/")):
+    if fragment and (not re.match("case-.", fragment) or subject.startswith("guides/")):
         cause = f"{shown(front['about'])} is not a kit version, case, receipt or guide"
         raise refusal(path, "about", cause, "Write KIT/v1, KIT/v1#case-ID, KIT/v1/RUN or guides/SLUG.")
     if not body.strip():

@@ -4,53 +4,90 @@ import os
 import shutil
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from generator.evidence.problems import refusal
-from generator.project.layout import RELEASES, Project
+from generator.project import disk
+from generator.project.layout import RELEASES, Project, real
 
 Write = Callable[[str, bytes], None]
 
 MARKER = ".evidence-site"
-_SOURCES = ("kits", "templates", "site/guides", "site/notices", RELEASES)
+_SOURCES = (".git", "kits", "templates", "site/guides", "site/notices", RELEASES)
 _AT_FDCWD, _RENAME_EXCHANGE = -100, 2
 
 
 @contextmanager
 def replacing(project: Project, target: Path) -> Iterator[Write]:
     """Call this under the project's lock."""
-    target = target.resolve()
-    if any(f"{project.relative(target)}/".startswith(f"{source}/") for source in _SOURCES):
-        raise refusal(str(target), "", "this is among the project's sources", "Choose another folder for --out.")
-    if not _is_ours(target):
-        cause = "this exists and no build made it, so it will not be replaced"
-        raise refusal(str(target), "", cause, "Move it away, or choose another folder with --out.")
+    target = real(target)
+    _check_place(project, target)
     staging, aside = (target.with_name(f".{target.name}.{suffix}") for suffix in ("new", "old"))
-    if aside.exists() and not target.exists():  # a build was killed between its two renames
-        os.rename(aside, target)
-    for leftover in (staging, aside):
-        shutil.rmtree(leftover, ignore_errors=True)
     made: set[str] = set()
 
     def write(path: str, data: bytes) -> None:
         folder = os.path.join(staging, path.rpartition("/")[0])
-        if folder not in made:
-            os.makedirs(folder, exist_ok=True)
-            made.add(folder)
-        with open(os.path.join(staging, path), "wb") as stream:
-            stream.write(data)
+        with disk.naming(target):
+            if folder not in made:
+                os.makedirs(folder, exist_ok=True)
+                made.add(folder)
+            with open(os.path.join(staging, path), "wb") as stream:
+                stream.write(data)
 
-    try:
-        write(MARKER, b"evidence-generator made this folder, and replaces it on each build.\n")
-        yield write
-        _swap(staging, target, aside)
-    finally:
-        shutil.rmtree(staging, ignore_errors=True)
+    with _sole_writer(project, target):
+        for folder in (target, staging, aside):
+            _check_ours(folder)
+        if aside.exists() and not target.exists():  # a build was killed between its two renames
+            os.rename(aside, target)
+        _discard(staging)
+        _discard(aside)
+        try:
+            write(MARKER, b"evidence-generator made this folder, and replaces it on each build.\n")
+            yield write
+            with disk.naming(target):
+                _swap(staging, target, aside)
+        finally:
+            with suppress(OSError):  # the next build tries again
+                _discard(staging)
+                if target.exists():
+                    _discard(aside)
 
 
-def _is_ours(target: Path) -> bool:
-    return not target.exists() or (target.is_dir() and ((target / MARKER).is_file() or not any(target.iterdir())))
+def _check_place(project: Project, target: Path) -> None:
+    among_sources = any(f"{project.relative(target)}/".startswith(f"{source}/") for source in _SOURCES)
+    if among_sources or real(project.root / "site").is_relative_to(target):
+        cause = "this is among the project's sources, or holds them"
+        raise refusal(str(target), "", cause, "Choose another folder for --out.")
+
+
+def _check_ours(folder: Path) -> None:
+    remedy = "Move it away, or choose another folder with --out."
+    if not os.path.lexists(folder):
+        return
+    if folder.is_symlink() or not folder.is_dir() or (any(folder.iterdir()) and not (folder / MARKER).is_file()):
+        raise refusal(str(folder), "", "this exists and no build made it, so it will not be replaced", remedy)
+    if os.path.lexists(folder / ".git"):
+        raise refusal(str(folder), "", "this is a git checkout, and replacing it would delete its .git", remedy)
+
+
+def _sole_writer(project: Project, target: Path) -> AbstractContextManager[None]:
+    """The project's lock does not keep another clone from building into the same folder."""
+    if project.relative(target) is not None:
+        return nullcontext()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    return disk.locked(target.parent)
+
+
+def _discard(folder: Path) -> None:
+    """The marker goes last, so that whatever a kill leaves is still known to be ours."""
+    if folder.exists():
+        for path in sorted(folder.iterdir(), key=lambda path: path.name == MARKER):
+            if path.is_dir() and not path.is_symlink():
+                shutil.rmtree(path)
+            else:
+                path.unlink()
+        folder.rmdir()
 
 
 def _swap(staging: Path, target: Path, aside: Path) -> None:
@@ -63,7 +100,6 @@ def _swap(staging: Path, target: Path, aside: Path) -> None:
         except OSError:
             os.rename(aside, target)
             raise
-        shutil.rmtree(aside, ignore_errors=True)
 
 
 def _exchange(first: Path, second: Path) -> bool:

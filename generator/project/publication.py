@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from generator.evidence.names import mismatch, sha256
-from generator.evidence.problems import Problems, refusal, shown, suggestion
+from generator.evidence.problems import Problems, Refused, refusal, shown, suggestion
 from generator.project import disk
-from generator.project.layout import DEFAULT_LANGUAGE, FROZEN_ROLES, Part, Project, check_portable, part_of
-from generator.project.ledger import RESTORE, Entry, Ledger, Release, read_ledger
+from generator.project.layout import DEFAULT_LANGUAGE, FROZEN_ROLES, Part, Project, check_portable
+from generator.project.layout import known_part as known_part
+from generator.project.ledger import RESTORE, Entry, Ledger, Release, prose_copies, read_ledger
 from generator.project.notices import Notice, Standing, read_notice
 
 RESTORE_AND_REVISE = (
@@ -29,6 +30,7 @@ class Publication:
             for subject in self._reach(notice):
                 self._notices_on.setdefault(subject, []).append(notice)
         self.removed = dict(self.ledger.removed)
+        self._refuse_unexplained_removals()
         for path in self._taken_down():
             del self.entries[path]
             if path in self.ledger.entries:
@@ -49,6 +51,12 @@ class Publication:
             if part.kit:
                 kits.setdefault(part.kit, []).append(path)
         return kits
+
+    @property
+    def deletable(self) -> list[str]:
+        """What was removed and is still on disk, with every copy that a release made of it."""
+        copies = [entry.stored for path, entry in prose_copies(self.ledger) if path in self.removed]
+        return sorted(self.project.files.keys() & [*self.removed, *copies])
 
     def entry(self, path: str) -> Entry:
         return self.entries.get(path) or self.removed[path]
@@ -85,7 +93,12 @@ class Publication:
         problems = Problems()
         notices = []
         parts = {path: known_part(path) for path in sorted(self.entries | self.ledger.removed)}
+        for path in self.ledger.removed:
+            if parts[path].role == "notice":
+                raise self._unexplained(path)
         subjects = dict.fromkeys(p.subject for p in parts.values() if p.role in ("definition", "receipt", "guide"))
+        released = {known_part(path).subject for path in self.ledger.entries | self.ledger.removed}
+        first_copies = dict(reversed(prose_copies(self.ledger)))
         for path, part in parts.items():
             if part.role != "notice":
                 continue
@@ -98,11 +111,13 @@ class Publication:
                 if notice.subject not in subjects:
                     cause = f"{shown(notice.subject)} is no published kit version, receipt or guide"
                     raise refusal(path, "about", cause, suggestion(notice.subject, subjects))
-                if (released := self.ledger.entries.get(path)) and released != self.entries[path]:
-                    before = read_notice(path, self.read_entry(path, released))
-                    if before != notice:
-                        cause = "a released notice keeps its kind, subject and date"
-                        raise refusal(path, "front matter", cause, "Amend only its text, or write another notice.")
+                if notice.takes_files and notice.subject not in released:
+                    cause = f"{notice.subject} was never released, so there is nothing to take down"
+                    raise refusal(path, "about", cause, "Delete the draft itself, and this notice.")
+                first = first_copies.get(path, self.entries[path])
+                if first != self.entries[path] and read_notice(path, self.read_entry(path, first)) != notice:
+                    cause = "a released notice keeps its kind, subject and date"
+                    raise refusal(path, "front matter", cause, "Amend only its text, or write another notice.")
                 notices.append(notice)
         problems.raise_any()
         return sorted(notices, key=lambda notice: notice.date)
@@ -119,15 +134,28 @@ class Publication:
             reached = reached.union(*joined)
         return reached
 
+    def _is_removed(self, path: str) -> bool:
+        return self.standing(known_part(path).subject).status == "removed"
+
+    def _images_of_removed_guides(self) -> set[str]:
+        return {
+            image
+            for release in self.ledger.releases
+            for guide, images in release.record["images"].items()
+            if images and self._is_removed(guide)
+            for image in images
+        }
+
     def _taken_down(self) -> list[str]:
+        """An image goes with a guide that is removed now, unless a guide that stays shows it too."""
         if not any(notice.kind == "removal" for notice in self.notices):
             return []
-        gone = {path for path in self.entries if self.standing(known_part(path).subject).status == "removed"}
+        gone = set(filter(self._is_removed, self.entries))
         ever_shown = {
             image
             for release in self.ledger.releases
-            for guide in gone
-            for image in release.record["images"].get(guide, [])
+            for guide in gone & release.record["images"].keys()
+            for image in release.record["images"][guide]
         }
         staying = self.entries.keys() - gone
         still_shown = {
@@ -135,8 +163,13 @@ class Publication:
         }
         return sorted(gone | ((ever_shown - still_shown) & self.entries.keys()))
 
+    def _refuse_unexplained_removals(self) -> None:
+        images = self._images_of_removed_guides()
+        for path in self.ledger.removed:
+            if path not in images and not self._is_removed(path):
+                raise self._unexplained(path)
 
-def known_part(path: str) -> Part:
-    part = part_of(path)
-    assert part, f"{path} has no part in a publication"
-    return part
+    def _unexplained(self, path: str) -> Refused:
+        release = next(release for release in self.ledger.releases if path in release.record["removed"])
+        cause = f"it takes down {path}, which no removal notice covers"
+        return refusal(f"{release.folder}/release.json", "removed", cause, RESTORE)

@@ -3,17 +3,18 @@
 import os
 import shutil
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from generator import __version__
-from generator.evidence import formats, jsontext
+from generator.evidence import formats, jsontext, limits
 from generator.evidence.names import sha256
 from generator.evidence.problems import Problems, refusal, suggestion
 from generator.evidence.yamltext import decode_prose, parse_yaml
 from generator.project import disk, leaks
 from generator.project.audit import Audit
-from generator.project.layout import FROZEN_ROLES, Project
-from generator.project.ledger import Ledger, Release, folder_of
+from generator.project.layout import FROZEN_ROLES, Project, receipt_path
+from generator.project.ledger import Ledger, Release, folder_of, parse_record
 from generator.project.publication import Publication, known_part
 
 
@@ -22,13 +23,13 @@ def select(project: Project, drafts: list[str], arguments: list[str]) -> list[st
     problems = Problems()
     chosen: set[str] = set()
     for argument in arguments:
-        path = project.locate(argument)
-        if not path.exists() and (project.root / "kits" / argument).exists():
-            path = project.root / "kits" / argument
-        inside = project.relative(path)
-        found = [draft for draft in drafts if inside in (draft, ".") or draft.startswith(f"{inside}/")]
+        # From the current folder, from the project's root, or as a citation names it.
+        names = (argument, f"kits/{argument}", receipt_path(argument), f"site/{argument}.md")
+        places = [path for path in (Path(argument), *(project.root / name for name in names)) if os.path.exists(path)]
+        inside = next(filter(None, map(project.relative, places)), None)
+        found = [draft for draft in drafts if inside and (inside in (draft, ".") or draft.startswith(f"{inside}/"))]
         if not found:
-            cause = "nothing here is new or pending" if path.exists() else "there is no such file or folder"
+            cause = "nothing here is new or pending" if places else "there is no such file or folder"
             problems.add(argument, "", cause, suggestion(argument, drafts) if drafts else "Everything is released.")
         chosen.update(found)
     problems.raise_any()
@@ -110,26 +111,45 @@ def make_record(audit: Audit, images: dict[str, list[str]], note: str, date: str
     }
 
 
-def append(publication: Publication, record: dict[str, Any]) -> Release:
-    """Write the folder under a hidden name and rename it, so that a release is there whole or not at all."""
+def seal(publication: Publication, record: dict[str, Any]) -> dict[str, bytes]:
+    """A release's own two files. One that no later command could read would end the ledger for good."""
     number, data = record["number"], jsontext.dump_document(record)
     ledger = Ledger(entries=dict(publication.ledger.entries), removed=dict(publication.ledger.removed))
-    ledger.apply(record)
-    checksums = ledger.checksums(number, data)
+    ledger.apply(parse_record(data, "the new release"))
+    files = {"release.json": data, "SHA256SUMS": ledger.checksums(number, data)}
+    for name, content in files.items():
+        if len(content) > limits.DOCUMENT_BYTES:
+            cause = f"it would exceed the limit of {limits.DOCUMENT_BYTES // limits.MIB} MiB"
+            raise refusal(
+                f"{folder_of(number)}/{name}", "", cause, "Release fewer files at once, or split the project."
+            )
+    return files
+
+
+def append(publication: Publication, record: dict[str, Any]) -> Release:
+    """Write the folder under a hidden name and rename it, so that a release is there whole or not at all."""
+    number, files = record["number"], seal(publication, record)
     folder = publication.project.root / folder_of(number)
     staging = folder.with_name(f".{folder.name}.new")
     if folder.exists() and any(path.is_file() for path in folder.rglob("*")):
         raise refusal(folder_of(number), "", "this folder is in the way of the next release", "Remove it.")
-    shutil.rmtree(staging, ignore_errors=True)
+    for leftover in folder.parent.glob(".[0-9]*.new"):
+        shutil.rmtree(leftover, ignore_errors=True)
+    if os.path.lexists(staging):
+        raise refusal(str(staging), "", "this is in the way of the next release", "Remove it.")
     try:
-        for path in record["added"]:
-            content = publication.read(path)  # again, for it may have changed while a person was confirming
-            if known_part(path).role not in FROZEN_ROLES:
-                disk.write_durably(staging / "files" / path, content)
-        disk.write_durably(staging / "release.json", data)
-        disk.write_durably(staging / "SHA256SUMS", checksums)
-        shutil.rmtree(folder, ignore_errors=True)
-        os.rename(staging, folder)
+        with disk.naming(folder):
+            for path in record["added"]:
+                content = publication.read(path)  # again, for it may have changed while a person was confirming
+                if known_part(path).role not in FROZEN_ROLES:
+                    disk.write_durably(staging / "files" / path, content)
+            for name, content in files.items():
+                disk.write_durably(staging / name, content)
+            for inner, _, _ in os.walk(staging):
+                disk.sync_folder(Path(inner))
+            shutil.rmtree(folder, ignore_errors=True)
+            os.rename(staging, folder)
     finally:
         shutil.rmtree(staging, ignore_errors=True)
-    return Release(number, sha256(checksums), record)
+    disk.sync_folder(folder.parent)
+    return Release(number, sha256(files["SHA256SUMS"]), record)

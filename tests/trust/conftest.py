@@ -1,0 +1,48 @@
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from tests.support.projects import make_project
+from tests.trust.helpers import GUIDE, add_run, copy_of, full_project
+
+_MEMORY = "/dev/shm"
+
+
+@pytest.fixture(scope="session")
+def full_original(tmp_path_factory):
+    """For tests that only read."""
+    return full_project(tmp_path_factory.mktemp("full") / "project")
+
+
+@pytest.fixture
+def full(full_original, tmp_path):
+    """Every kind of released file, in two releases, and built."""
+    return copy_of(full_original, tmp_path / "full")
+
+
+@pytest.fixture(scope="session")
+def small_original(tmp_path_factory):
+    project = make_project(tmp_path_factory.mktemp("small") / "project").add_kit()
+    add_run(project, "run-1")
+    project.write(GUIDE, "# Choosing\n\nA got [](evidence:pets/v1/run-1#a.task-acceptance).\n")
+    project.publish()
+    return project
+
+
+@pytest.fixture
+def small(small_original, tmp_path):
+    """A kit with no code, a receipt and a guide that cites it, in one release, and built."""
+    return copy_of(small_original, tmp_path / "small")
+
+
+@pytest.fixture
+def tmp_path(tmp_path):
+    """In memory where there is room: these tests make and delete thousands of folders, which a disk makes slow."""
+    if not os.access(_MEMORY, os.W_OK) or shutil.disk_usage(_MEMORY).free < 32 * 2**20:
+        yield tmp_path
+        return
+    with tempfile.TemporaryDirectory(dir=_MEMORY) as folder:
+        yield Path(folder)

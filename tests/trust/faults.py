@@ -1,0 +1,79 @@
+"""Running a command in a child process that is killed, or finds the disk full, at its n-th change to a file."""
+
+import builtins
+import errno
+import io
+import os
+import pickle
+import signal
+import sys
+import traceback
+from itertools import count
+
+from generator.project import output
+
+_CHANGES = ("os.rename", "os.mkdir", "os.remove", "os.rmdir")
+_NEED_SPACE = ("open", "write", "os.mkdir", "os.rename")
+
+
+def interrupted(run, folder, fault, step):
+    """The result of `run()`, or None if it was killed; and whether it reached that step at all."""
+    reader, writer = os.pipe()
+    if not (child := os.fork()):
+        try:
+            reached = _inject(str(folder), fault, step)
+            os.write(writer, pickle.dumps((run(), bool(reached))))
+        except BaseException:
+            os.write(writer, pickle.dumps((traceback.format_exc(), None)))
+        finally:
+            os._exit(0)
+    os.close(writer)
+    with open(reader, "rb") as stream:
+        report = stream.read()
+    if os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGKILL:
+        return None, True
+    result, reached = pickle.loads(report)
+    assert reached is not None, result
+    return result, reached
+
+
+def _inject(folder, fault, step):
+    """A full disk stays full from that step on, though files can still be deleted."""
+    steps, reached = count(), []
+    real_open, real_exchange = builtins.open, output._exchange
+
+    def change(kind):
+        if fault == "kill" and next(steps) == step:
+            os.kill(os.getpid(), signal.SIGKILL)
+        if fault != "kill" and kind in _NEED_SPACE and (now := next(steps)) >= step:
+            reached.append(now)
+            if fault == "full" or now == step:
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    def audit(event, arguments):
+        path = str(arguments[0]) if event in _CHANGES else ""
+        is_ours = path and (path.startswith(folder) or not os.path.isabs(path))
+        if is_ours and not (event == "os.mkdir" and os.path.isdir(path)):
+            change(event)
+
+    class Halting(io.FileIO):
+        def write(self, data):
+            super().write(data[: len(data) // 2])
+            change("write")
+            super().write(data[len(data) // 2 :])
+            return len(data)
+
+    def halting_open(path, mode="r", *rest, **options):
+        if not str(path).startswith(folder) or "r" in mode:
+            return real_open(path, mode, *rest, **options)
+        change("open")
+        return Halting(path, mode)
+
+    def exchange(first, second):
+        change("exchange")
+        return real_exchange(first, second)
+
+    sys.addaudithook(audit)
+    builtins.open = io.open = halting_open
+    output._exchange = exchange
+    return reached

@@ -1,0 +1,118 @@
+"""A kill or a full disk at any write loses nothing, and the next run needs no help."""
+
+import os
+import shutil
+from itertools import count
+
+import pytest
+
+from generator.project import output
+from tests.support.projects import KIT, manifest, snapshot
+from tests.trust.faults import interrupted
+from tests.trust.helpers import GUIDE, SIX_ROWS, add_run, notice
+
+pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+FAULTS = ["kill", "full"]
+
+
+def each_failure(project, command, fault, reset, first=0):
+    """Yields after each step at which the command was stopped, until it runs to its end."""
+    for step in count(first):
+        reset()
+        result, reached = interrupted(command, project.root, fault, step)
+        if not reached:
+            result.ok()
+            assert step > first + 1, "no write was intercepted"
+            return
+        if result:
+            result.refused("No space left on device", str(project.root), "free disk space")
+        yield step
+
+
+def restorer(project, *folders):
+    saved = {folder: snapshot(project.root / folder) for folder in folders}
+
+    def restore():
+        for folder, files in saved.items():
+            shutil.rmtree(project.root / folder, ignore_errors=True)
+            for path, data in files.items():
+                project.write(f"{folder}/{path}", data)
+
+    return restore
+
+
+def hidden(project):
+    return [path for path in project.root.rglob(".*") if path.name != output.MARKER]
+
+
+@pytest.fixture
+def rebuilding(project):
+    """A project whose next build changes its site; the site before and after; and how to go back."""
+    project.run("build").ok()
+    old, reset = snapshot(project.site), restorer(project, "site/public")
+    add_run(project, "run-1")
+    project.publish()
+    return old, snapshot(project.site), reset
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_build(project, rebuilding, fault):
+    old, new, reset = rebuilding
+    for _ in each_failure(project, lambda: project.run("build"), fault, reset):
+        assert snapshot(project.site) in ((old, new) if fault == "kill" else (old,))
+        project.run("build").ok()
+        assert snapshot(project.site) == new
+        assert not hidden(project)
+
+
+@pytest.mark.parametrize("fault", [*FAULTS, "full for a moment"])
+def test_build_where_folders_cannot_be_exchanged(project, rebuilding, fault, monkeypatch):
+    monkeypatch.setattr(output, "_exchange", lambda first, second: False)
+    (old, new, reset), aside = rebuilding, project.root / "site/.public.old"
+    fixture, moved_aside = project.read(f"{KIT}/fixture.jsonl"), 0
+    # Up to its last file, a build is the one that the test above stops.
+    first = 2 * len(new) + sum(path.is_dir() for path in project.site.rglob("*"))
+    for _ in each_failure(project, lambda: project.run("build"), fault, reset, first):
+        if not project.site.exists():
+            moved_aside += 1
+            assert snapshot(aside) == old
+            project.write(f"{KIT}/fixture.jsonl", "")
+            project.run("build").refused("fixture.jsonl")  # even a build that fails brings the old site back
+            project.write(f"{KIT}/fixture.jsonl", fixture)
+        assert snapshot(project.site) in (old, new)
+        project.run("build").ok()
+        assert snapshot(project.site) == new
+        assert not hidden(project)
+    assert moved_aside == (fault in FAULTS)
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_release(small, fault):
+    add_run(small, "run-2")
+    small.write(GUIDE, "# Choosing\n\nAmended.\n")
+    notice(small, "dispute", "pets/v1")
+    before, reset = snapshot(small.root), restorer(small, "site/releases")
+    for _ in each_failure(small, small.release, fault, reset):
+        assert {path: data for path, data in snapshot(small.root).items() if "/.0002.new/" not in path} == before
+        assert small.run("check", "--json").ok().json()["releases"] == 1
+        small.release().ok()
+        assert not hidden(small)
+    assert small.run("check", "--json").ok().json()["releases"] == 2
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_assert(project, fault):
+    inputs = project.write("attempts.jsonl", SIX_ROWS), project.write("manifest.json", manifest())
+    reset, before = restorer(project, "kits"), snapshot(project.root)
+
+    def score():
+        mode = "recorded_run_verified"
+        return project.run("assert", "pets", "--outputs", inputs[0], "--manifest", inputs[1], "--mode", mode)
+
+    score().ok()
+    after = snapshot(project.root)
+    for _ in each_failure(project, score, fault, reset):
+        assert {path: data for path, data in snapshot(project.root).items() if "/." not in path} in (before, after)
+        project.run("check").ok()
+        score().ok()
+        assert snapshot(project.root) == after
