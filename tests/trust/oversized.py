@@ -86,6 +86,36 @@ INPUTS = {
 }
 
 
+def _write_rows(stream, width):
+    """Wide rows make the file so large that the count passes its limit only just before the size would."""
+    block = (b'{"case_id": "c1", "output": "%b"}' % (b"x" * width) + b"\n") * 1000
+    for _ in range(ROWS // 1000 + 1):
+        stream.write(block)
+
+
+def _wide_file(path, width, arguments):
+    def make(project):
+        with open(project.write(path, b""), "wb") as stream:
+            _write_rows(stream, width)
+        return arguments
+
+    return make
+
+
+def _wide_entry(zipped):
+    with zipped.open(RECEIPT, "w") as stream:
+        _write_rows(stream, 1000)
+
+
+# Measured, but too large to write in every run of the tests.
+SLOWEST = {
+    "attempts file, rows, in 1.03 GB": ("1,000,000", _wide_file("a.jsonl", 1000, scoring("a.jsonl"))),
+    "receipt, attempts, in 1.03 GB": ("1,000,000", _wide_file(RECEIPT, 1000, ["check"])),
+    "fixture, lines, in 262 MB": ("1,000,000", _wide_file(f"{KIT}/fixture.jsonl", 230, ["check"])),
+    "bundle, attempts, in 1.03 GB unpacked": ("1,000,000", bundle(_wide_entry)),
+}
+
+
 def under_the_cap(project, arguments):
     def cap():
         resource.setrlimit(resource.RLIMIT_AS, (CAP_BYTES, CAP_BYTES))
@@ -96,7 +126,7 @@ def under_the_cap(project, arguments):
 
 
 if __name__ == "__main__":
-    for name, (words, make) in INPUTS.items():
+    for name, (words, make) in (INPUTS | SLOWEST).items():
         with tempfile.TemporaryDirectory() as folder:
             arguments, seconds = make(project := make_project(Path(folder)).add_kit()), []
             for _ in range(5):
