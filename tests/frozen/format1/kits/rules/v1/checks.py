@@ -1,0 +1,2 @@
+def same_digits(answered, expected, case):
+    return "".join(filter(str.isdigit, answered)) == expected

@@ -1,0 +1,5 @@
+system:
+  - include: task.md
+  - text: Reply in JSON.
+user: '{{ text }}'
+cache: true

@@ -1,0 +1,95 @@
+"""A project released in format 1, which every later generator must build with the same verdicts.
+
+Its outputs are scripted: no model made them. Never edit or regenerate it, nor the two files beside it:
+a failure here means that the change would break somebody's published evidence.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from generator.evidence.formats import MODES, NOTICE_KINDS, OUTCOMES
+from tests.support.projects import Project, cli, snapshot
+from tests.trust.helpers import index, members, statuses
+
+HERE = Path(__file__).parent
+BUNDLE = HERE / "format1-bundle.zip"
+EXPECTED = json.loads((HERE / "format1-expected.json").read_bytes())
+
+
+@pytest.fixture(scope="module")
+def frozen(tmp_path_factory):
+    project = Project(shutil.copytree(HERE / "format1", tmp_path_factory.mktemp("frozen") / "project"))
+    project.run("build").ok()
+    return project
+
+
+def runs(project):
+    kits = index(project)["kits"]
+    return {f"{kit['kit']}/{kit['version']}/{run['run_id']}": run for kit in kits for run in kit["receipts"]}
+
+
+def verdict(row):
+    failed, review = ", ".join(row["failed_fields"]), ", ".join(row["needs_review"])
+    return row["outcome"] + (f": {failed}" if failed else "") + (f"; review: {review}" if review else "")
+
+
+def counts(c):
+    return {
+        "accepted": c["task_acceptance"]["count"],
+        "cells": c["task_acceptance"]["of"],
+        "accepted_at_first": c["first_attempt_acceptance"]["count"],
+        "schema_passes": c["schema_pass"]["count"],
+        "completed": c["schema_pass"]["of"],
+        "missing_cells": c["missing_cells"],
+    }
+
+
+def test_the_verdicts_are_the_same(frozen):
+    found = {
+        subject: {
+            "{configuration_id} {case_id} {repetition}.{attempt}".format(**row): verdict(row)
+            for row in json.loads(frozen.page(run["downloads"]["receipt"]))["attempts"]
+        }
+        for subject, run in runs(frozen).items()
+        if run["recomputed"]
+    }
+    assert found == EXPECTED["verdicts"]
+
+
+def test_the_counts_are_the_same(frozen):
+    found = {subject: {c["id"]: counts(c) for c in run["configurations"]} for subject, run in runs(frozen).items()}
+    assert found == EXPECTED["counts"]
+
+
+def test_the_releases_statuses_and_urls_are_the_same(frozen):
+    assert [release["id"] for release in index(frozen)["releases"]] == EXPECTED["releases"]
+    assert statuses(frozen) == EXPECTED["statuses"]
+    assert set(EXPECTED["urls"]) - set(snapshot(frozen.site)) == set()
+
+
+def test_nothing_in_it_is_a_draft(frozen):
+    report = frozen.run("check", "--json").ok().json()
+    assert report["drafts"] == report["pending"] == []
+
+
+def test_a_bundle_downloaded_then_verifies_and_has_the_same_files(frozen):
+    said = cli("verify", BUNDLE, "--run-kit-code", "--release-id", EXPECTED["releases"][1]).ok().out
+    assert "a: accepted 1 of 3" in said
+    built = frozen.site / runs(frozen)["rules/v1/paired"]["downloads"]["bundle"]
+    assert members(built.read_bytes()) == members(BUNDLE.read_bytes())
+
+
+def test_it_has_every_mode_notice_and_outcome(frozen):
+    assert {run["mode"] for run in runs(frozen).values()} == set(MODES)
+    assert {notice["kind"] for notice in index(frozen)["notices"]} == set(NOTICE_KINDS)
+    outcomes = {text.partition(":")[0] for run in EXPECTED["verdicts"].values() for text in run.values()}
+    assert outcomes == set(OUTCOMES)
+
+
+def test_the_ledger_can_go_on(frozen, tmp_path):
+    project = Project(shutil.copytree(frozen.root, tmp_path / "project"))
+    project.write("site/guides/later.md", "# Later\n\n[2 of 3](evidence:rules/v2/paired#a.task-acceptance)\n")
+    assert f"{len(EXPECTED['releases']) + 1} releases" in project.publish().out
