@@ -215,7 +215,7 @@ def _send(args: Namespace, plan: Plan, gateway: Gateway, journal: Journal, rows:
 def _instruct(args: Namespace, project: Project, kit: Kit, run_id: str) -> int:
     rows = authored_rows(kit)
     path = receipts.destination(project, kit, run_id, args.receipt)
-    receipt = make_receipt(kit, DEMO, run_id, None, Rows(rows, kit.folder))
+    receipt = make_receipt(kit, DEMO, run_id, None, Rows([dict(row) for row in rows], kit.folder))  # it adds verdicts
     receipts.refuse_taken(path, dump_receipt(receipt))
     if args.attempts:
         places.check_apart(project, path, args.attempts)
