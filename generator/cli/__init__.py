@@ -11,11 +11,18 @@ from generator.cli.usage import parse_arguments
 from generator.evidence.problems import Problem, Refused
 
 
+def run_process() -> int:
+    # Rows are many and hold no cycles, so scanning them often, or once more at exit, only costs time.
+    gc.set_threshold(50_000, 50, 100)
+    try:
+        return main()
+    finally:
+        gc.freeze()
+
+
 def main(argv: list[str] | None = None) -> int:
     terminal.prepare()
     args = parse_arguments(argv)
-    # Rows are many and hold no cycles; the default thresholds would spend a third of a build scanning them.
-    gc.set_threshold(200_000, 20, 100)
     try:
         module = import_module(f"{__name__}.{args.command}{'_' if keyword.iskeyword(args.command) else ''}")
         code: int = module.run(args)

@@ -41,9 +41,12 @@ def run(args: Namespace) -> int:
         say(f"Status: {status}. The site has the notice.")
     if "rescored_from" in receipt:
         say(f"Rescored from {receipt['rescored_from']['receipt']}")
+    declared = {entry["id"]: entry for entry in (receipt["manifest"] or {}).get("configurations", [])}
     for configuration in readout.configurations:
         model = f" ({configuration['model_id']})" if configuration["model_id"] else ""
         say("", configuration["id"] + model, *(f"  {label:<19}{text}" for label, text in _lines(configuration)))
+        if configuration["model_id"] and "notes" in (entry := declared[configuration["id"]]):
+            say(f"  {'notes':<19}{entry['notes']}")
     _say_across(readout.across, ids)
     return 0
 
@@ -71,6 +74,7 @@ def _lines(c: dict[str, Any]) -> list[tuple[str, str]]:
         ("by class", ", ".join(_class_counts(name, counts) for name, counts in c["classes"].items())),
         ("field failures", ", ".join(f"{field} {count:,}" for field, count in c["field_failures"].items()) or "none"),
         ("needs review", counted(c["needs_review"], "unlisted quote") if c["needs_review"] else ""),
+        ("refused or cut off", f"{c['replies']['unfinished']:,}" if c["replies"]["unfinished"] else ""),
         ("latency", "median {latency-median}, p95 {latency-p95}, max {latency-max}".format_map(said) + f" ({timed})"),
         ("tokens", "input {input-tokens}, output {output-tokens}".format_map(said)),
         ("cached tokens", "read {cache-read-tokens}, written {cache-write-tokens}".format_map(said)),

@@ -29,10 +29,15 @@ _RESTORE = "Restore the receipt if it was edited. If the scorer has changed unde
 
 
 def make_receipt(kit: Kit, mode: str, run_id: str, manifest: Manifest | None, source: Rows) -> Receipt:
-    """Score rows from `provenance.read_rows` under a manifest from `provenance.read_manifest`."""
+    """Score rows from `provenance.read_rows` under a manifest from `provenance.read_manifest`.
+
+    The rows become the receipt's own, and gain their verdicts: a copy would double the memory.
+    """
     run_slug(run_id)
     ids = check_rows(kit, mode, manifest, source)
-    attempts = [row | _recorded(score_attempt(kit, row)) for row in source.rows]
+    attempts = source.rows
+    for row in attempts:
+        row.update(_recorded(score_attempt(kit, row)))
     return {
         "format": formats.FORMAT,
         "kit": kit.name,

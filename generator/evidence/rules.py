@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from decimal import MAX_PREC, Context, Decimal
 from typing import Any, NamedTuple
 
+from generator.evidence import jsontext
 from generator.evidence.formats import RULE_OPTIONS
 from generator.evidence.problems import listed, refusal, shown, suggestion
 
@@ -23,6 +24,10 @@ class Case(NamedTuple):
     rationale: str
     example: str | None
     line: int
+
+    @property
+    def right_output(self) -> str:
+        return jsontext.dumps(self.expected) if self.example is None else self.example
 
 
 Judge = Callable[[Any, Any, Case], bool]  # answered, expected, case

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from generator.evidence import gate, jsontext, replies
+from generator.evidence import gate, replies
 from generator.evidence.kit import Kit
 from generator.evidence.names import collisions
 from generator.evidence.problems import Problems, listed, refusal, shown, suggestion
@@ -11,8 +11,7 @@ from generator.evidence.problems import Problems, listed, refusal, shown, sugges
 def self_test(kit: Kit) -> None:
     problems = Problems()
     for case in kit.cases.values():
-        output = jsontext.dumps(case.expected) if case.example is None else case.example
-        if finding := gate.check_output(kit, case.id, output):
+        if finding := gate.check_output(kit, case.id, case.right_output):
             source = "expected answer" if case.example is None else "example"
             remedy = "Correct the case, the schema or the rule."
             if case.example is None:

@@ -41,7 +41,8 @@ def parse_yaml(text: str, file: str) -> Any:
     except yaml.MarkedYAMLError as error:
         place = f"line {error.problem_mark.line + 1}" if error.problem_mark else ""
         remedy = "Mend the YAML there. Indent with spaces, and quote text that holds a colon or starts with a symbol."
-        raise refusal(file, place, f"not valid YAML: {error.problem}{_suspect(text, error)}", remedy) from None
+        problem = jsontext.TOO_DEEP if "nesting" in str(error.problem) else error.problem  # libyaml has a limit too
+        raise refusal(file, place, f"not valid YAML: {problem}{_suspect(text, error)}", remedy) from None
     except yaml.YAMLError:
         raise refusal(file, "", "the text holds a control character", "Remove it, and save as UTF-8.") from None
 

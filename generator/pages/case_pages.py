@@ -1,7 +1,8 @@
 """The files that need a whole kit or receipt, written while it is in memory."""
 
 from collections.abc import Iterator
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
@@ -9,19 +10,30 @@ from generator.evidence.kit import Kit
 from generator.pages import addresses, downloads
 from generator.pages.addresses import CASES_PER_PAGE
 from generator.pages.library import Library, Run, Version
-from generator.pages.matrix import matrix_rows
-from generator.pages.outputs import Outputs, group_attempts
+from generator.pages.matrix import MatrixRow, matrix_rows
+from generator.pages.outputs import Output, Outputs, group_attempts
 from generator.pages.renderer import Renderer
 from generator.project.audit import Verified
-from generator.project.bundles import make_bundle
+from generator.project.bundles import Bundler
 from generator.readout.summary import Readout
 
 _BETWEEN_CASES = "<!-- next case -->"
+_HEAVY_PAGE_BYTES = 1_000_000
+_HEAVY_CASE_CHARACTERS = 3000
+_MARKUP_CHARACTERS = 300  # about what surrounds each output
+
+
+class Entry(NamedTuple):
+    row: MatrixRow
+    brief: Markup
+    columns: list[list[Output]]  # by configuration
+    own_page: str = ""
 
 
 class CasePages:
-    def __init__(self, renderer: Renderer) -> None:
+    def __init__(self, renderer: Renderer, bundler: Bundler) -> None:
         self.renderer = renderer
+        self.bundler = bundler
         # The current kit's cases as HTML, by language: the same on its own pages and on those of each receipt.
         self._briefs: dict[str, list[Markup]] = {}
 
@@ -41,22 +53,45 @@ class CasePages:
         write(f"{folder}/receipt.json", verified.data)
         write(f"{folder}/results.csv", downloads.results_csv(verified.receipt, kit, readout))
         if run.release:
-            write(f"{folder}/bundle.zip", make_bundle(library.publication, verified.path, verified.data, run.release))
+            write(f"{folder}/bundle.zip", self.bundler.bundle(verified.path, verified.data, run.release))
         cases, attempts = list(kit.cases.values()), group_attempts(verified.receipt["attempts"])
         rows = matrix_rows(readout, cases)
         for language in run.languages:
             outputs = Outputs(kit, self.renderer.theme.language(language))
             for url, part, paging in _pages(run.subject, len(cases)):
-                columns = (
-                    [
-                        outputs.of(case, attempts.get((case.id, name), []), cells)
-                        for name, cells in readout.cells.items()
-                    ]
-                    for case in cases[part]
-                )
-                entries = zip(rows[part], self._briefs[language][part], columns, strict=True)
-                values = {"library": library, "run": run, "rows": rows[part], "entries": entries} | paging
-                self.renderer.page("receipt_cases.html", url, language, run.languages, **values)
+                entries = [
+                    Entry(
+                        row,
+                        brief,
+                        [
+                            outputs.of(case, attempts.get((case.id, name), []), cells)
+                            for name, cells in readout.cells.items()
+                        ],
+                    )
+                    for case, row, brief in zip(cases[part], rows[part], self._briefs[language][part], strict=True)
+                ]
+                self._write_outputs(url, language, run, entries, {"library": library, "rows": rows[part]} | paging)
+
+    def _write_outputs(self, url: str, language: str, run: Run, entries: list[Entry], values: dict[str, Any]) -> None:
+        """If the page would be too heavy, each heavy case's outputs get a page of their own beside it."""
+        draw = partial(self.renderer.draw, "receipt_cases.html", language=language, languages=run.languages, run=run)
+        page = draw(url=url, entries=entries, whole=True, **values)
+        if len(page.data) > _HEAVY_PAGE_BYTES and len(entries) > 1:
+            for index, entry in enumerate(entries):
+                if _weight(entry) > _HEAVY_CASE_CHARACTERS:
+                    number = values["first"] + index
+                    own = values | {"first": number, "last": number}
+                    self.renderer.keep(
+                        draw(url=url.removesuffix("index.html") + f"{number}.html", entries=[entry], whole=False, **own)
+                    )
+                    entries[index] = entry._replace(columns=[], own_page=f"{number}.html")
+            page = draw(url=url, entries=entries, whole=True, **values)
+        self.renderer.keep(page)
+
+
+def _weight(entry: Entry) -> int:
+    outputs = [output for column in entry.columns for output in column]
+    return sum(_MARKUP_CHARACTERS + sum(len(text) for text, _ in output.pieces or ()) for output in outputs)
 
 
 def _pages(subject: str, total: int) -> Iterator[tuple[str, slice, dict[str, Any]]]:

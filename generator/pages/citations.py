@@ -1,5 +1,6 @@
 """Resolving a link to a kit, case, receipt, figure or guide, and refusing one that dangles or misquotes."""
 
+import re
 from typing import NamedTuple
 
 from generator.evidence.names import slug
@@ -50,7 +51,7 @@ def resolve_url(library: Library, url: addresses.SiteUrl, fragment: str, t: Lang
     """A page's URL must also be the one that has the anchor."""
     citation = resolve(library, url.subject, fragment, t)
     right = addresses.parse(citation.url.partition("#")[0])
-    if citation.standing.closed or not right or url.rest == right.rest:
+    if citation.standing.closed or not right or re.sub(r"/[0-9]+\.html$", "", url.rest) == right.rest:
         return citation
     if not fragment and url.rest in _files_of(library, url.subject):
         language = citation.url.partition(addresses.folder(url.subject))[0] if url.rest.startswith("cases/") else ""
@@ -125,8 +126,7 @@ def _version(version: Version, fragment: str, t: Language) -> Citation:
 
 def _run(run: Run, fragment: str, t: Language) -> Citation:
     citation = Citation(addresses.page(run.subject), t("run.named", run=run.run_id), run.standing, run)
-    configuration, _, name = fragment.rpartition(".")
-    if figure := run.by_anchor.get(f"{slug(configuration)}.{name}"):
+    if figure := run.by_anchor.get(slug(fragment)):
         if figure.value is None:
             raise BadLink(f"{figure.anchor} is unavailable in this run", "Cite a figure that the receipt has.")
         url = addresses.in_language(f"{citation.url}#{figure.anchor}", t.code, run.languages)

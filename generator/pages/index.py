@@ -68,7 +68,7 @@ def _run(run: Run, t: Language) -> dict[str, Any]:
         **_standing(run.standing),
         "downloads": {key: f"{folder}/{name}" for key, name in names.items()},
         "configurations": [
-            {key: value for key, value in c.items() if key not in ("classes", "confusions")}
+            {key: value for key, value in c.items() if key not in ("classes", "fields", "confusions")}
             | {"badge": addresses.badge(run.subject, c["id"])}
             for c in run.configurations
         ],

@@ -8,8 +8,6 @@ from generator.evidence.kit import Kit
 from generator.evidence.rules import Case
 from generator.project.publication import Publication
 
-MOST_LISTED = 100  # rows or links of one kind; a page says how many more there are
-
 
 class Change(NamedTuple):
     kind: str  # a key of the catalogue's `change`

@@ -58,13 +58,13 @@ def parse(text: str, path: str, language: str, *, titled: bool, reserved: Collec
     """A titled document gives up its first heading as the title. Any other sits below a heading of the page's."""
     tokens = _parser().parse(text)
     first = next((index for index, token in enumerate(tokens) if token.type == "heading_open"), None)
-    title = ""
+    title, links = "", links_in(tokens)  # before the title goes, so that a figure cited in it is checked too
     if titled and first is not None:
         title = plain_text(tokens[first + 1].children or [])
         del tokens[first : first + 3]
     paragraph = next((tokens[index + 1] for index, token in enumerate(tokens) if token.type == "paragraph_open"), None)
     summary = plain_text(paragraph.children or []) if paragraph else ""
-    return Document(path, language, tokens, title, summary, _outline(tokens, titled, reserved), links_in(tokens))
+    return Document(path, language, tokens, title, summary, _outline(tokens, titled, reserved), links)
 
 
 def plain_text(inline: Sequence[Token]) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from traceback import extract_tb
-from typing import Any
+from typing import Any, NamedTuple
 
 import jinja2
 from markupsafe import Markup
@@ -14,7 +14,6 @@ from generator.evidence import jsontext
 from generator.evidence.names import slug
 from generator.evidence.problems import Refused, refusal
 from generator.pages import addresses, charts, citations
-from generator.pages.kit_view import MOST_LISTED
 from generator.pages.language import Language
 from generator.pages.matrix import MOST_MARKS
 from generator.pages.outputs import value_text
@@ -22,7 +21,7 @@ from generator.pages.theme import Theme
 from generator.project.layout import DEFAULT_LANGUAGE
 from generator.project.output import Write
 from generator.project.settings import Settings
-from generator.readout.figures import FIGURES
+from generator.readout.figures import FIGURES, MOST_NAMED
 
 # What a browser would hide, drop or obey, as UTF-8. Each pattern starts with a fixed byte, which makes it quick.
 _CONTROL_BYTES = bytes([*range(0x09), 0x0B, 0x0C, *range(0x0E, 0x20), 0x7F])
@@ -53,6 +52,12 @@ class Page:
     def to(self, target: Any) -> str:
         """To the page of a kit version or a run."""
         return self.link(addresses.page(target.subject), target.languages)
+
+
+class Drawn(NamedTuple):
+    url: str
+    data: bytes
+    listed: bool
 
 
 class Memo(dict[Any, Markup]):
@@ -97,21 +102,29 @@ class Renderer:
             "value_text": value_text,
             "generator_version": __version__,
             "reported_figures": [name for name, (_, _, part) in FIGURES.items() if part],
-            "most_listed": MOST_LISTED,
+            "most_listed": MOST_NAMED,  # rows of one kind; a page says how many more there are
             "most_marks": MOST_MARKS,
         }
 
-    def page(self, template: str, url: str, language: str, languages: Collection[str], /, **values: Any) -> None:
-        """`listed=False` keeps a page out of the sitemap and of search engines."""
-        t = self.theme.language(language)
-        page = Page(url, t, languages)
-        values = {"listed": True} | values
-        if values["listed"]:
-            self.urls.append(page.url)
-        self.file(template, page.url, language, page=page, **values)
+    def page(self, template: str, url: str, language: str, languages: Collection[str], **values: Any) -> None:
+        self.keep(self.draw(template, url, language, languages, **values))
 
-    def file(self, template: str, url: str, language: str = DEFAULT_LANGUAGE, /, **values: Any) -> None:
-        self.write(url, _visible(jsontext.encode(self._rendered(template, language, values))))
+    def draw(
+        self, template: str, url: str, language: str, languages: Collection[str], listed: bool = True, **values: Any
+    ) -> Drawn:
+        """A page that is not `listed` is kept out of the sitemap and of search engines."""
+        page = Page(url, self.theme.language(language), languages)
+        return Drawn(
+            page.url, _visible(self._rendered(template, language, values | {"page": page, "listed": listed})), listed
+        )
+
+    def keep(self, page: Drawn) -> None:
+        if page.listed:
+            self.urls.append(page.url)
+        self.write(page.url, page.data)
+
+    def file(self, template: str, url: str, language: str = DEFAULT_LANGUAGE, **values: Any) -> None:
+        self.write(url, _visible(self._rendered(template, language, values)))
 
     def fragment(self, template: str, language: str, /, **values: Any) -> Markup:
         return Markup(self._rendered(template, language, values))
@@ -135,8 +148,9 @@ def _naming_the_template() -> Iterator[None]:
         raise refusal(file, place, cause, "Correct it, or delete it to get the built-in one.") from error
 
 
-def _visible(data: bytes) -> bytes:
+def _visible(text: str) -> bytes:
     """Show control and direction characters as escapes, and keep a carriage return from being dropped."""
+    data = jsontext.encode(text)
     has_controls = len(data.translate(None, _CONTROL_BYTES)) < len(data)
     for pattern in [_CONTROL, *_HIDDEN] if has_controls else _HIDDEN:
         data = pattern.sub(lambda match: b"\\u%04x" % ord(match[0].decode()), data)

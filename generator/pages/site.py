@@ -29,7 +29,7 @@ def render_site(publication: Publication, write: Write, *, preview: bool, progre
     """Check a publication and write its files. If this raises, what was written must be thrown away."""
     theme, settings = Theme(publication.project), read_settings(publication.project)
     renderer = Renderer(theme, settings, write, preview)
-    library = survey(publication, theme, progress, CasePages(renderer))
+    library = survey(publication, theme, progress, CasePages(renderer, bundles.Bundler(publication)))
     progress("Writing the pages")
     for kit in library.kits:
         _write_kit(renderer, library, kit)
@@ -41,6 +41,9 @@ def render_site(publication: Publication, write: Write, *, preview: bool, progre
         _write_guide(renderer, library, guide)
     for path in sorted({image for document in library.documents() for image in images_of(document)}):
         write(addresses.image(path), publication.read(path))
+    for path, entry in publication.removed.items():
+        if known_part(path).role == "image":
+            write(addresses.image(path), downloads.tombstone(entry.sha256))
     for release in publication.ledger.releases:
         _write_release(renderer, library, release)
     _write_indexes(renderer, library, settings)
@@ -92,10 +95,10 @@ def _write_run(renderer: Renderer, library: Library, run: Run) -> None:
     publication, path = library.publication, receipt_path(run.subject)
     if path in publication.entries and run.release:
         data = publication.read(path)
-        bundle = bundles.make_bundle(publication, path, data, run.release)
+        bundle = bundles.Bundler(publication).bundle(path, data, run.release)
     else:
         data = downloads.tombstone(run.sha256, run.configurations)
-        bundle = bundles.archive({"REMOVED.json": data})
+        bundle = bundles.Archive().adding({"REMOVED.json": data}).sealed()
     for name, content in (("receipt.json", data), ("results.csv", downloads.recorded_csv(run)), ("bundle.zip", bundle)):
         renderer.write(f"{addresses.folder(run.subject)}/{name}", content)
 

@@ -11,11 +11,10 @@ from typing import NamedTuple
 
 from generator.evidence.problems import Problem, Problems, Refused
 from generator.project import settings
-from generator.project.layout import RELEASES, walk
+from generator.project.layout import SOURCES, walk
 
 Files = dict[str, bytes]
 
-_SOURCES = ("kits", "templates", "site/guides", "site/notices", RELEASES)
 _SHORTEST_PAUSE_S = 0.04
 
 
@@ -72,7 +71,7 @@ class LiveSite:
         """Whatever changes when a source is saved, added, deleted or has its permissions mended."""
         problems = Problems()
         paths = [settings.FILE]
-        for folder in _SOURCES:
+        for folder in SOURCES:
             with suppress(OSError, Refused):  # the build will report it
                 paths += walk(self._root, folder, problems)
         stamps = []

@@ -86,7 +86,11 @@ class _Handler(BaseHTTPRequestHandler):
             self._send_message(HTTPStatus.INTERNAL_SERVER_ERROR, "The site cannot be built", body, build)
         elif path in build.files:
             kind = mimetypes.guess_type(path)[0] or "text/plain"
-            content = _reloading(build.files[path], build) if path.endswith("index.html") else build.files[path]
+            content = (
+                _reloading(build.files[path], build)
+                if path.endswith(".html") and path != "404.html"
+                else build.files[path]
+            )
             self._send(HTTPStatus.OK, f"{kind}; charset=utf-8" if kind.startswith("text/") else kind, content)
         elif f"{path}/index.html" in build.files:
             self._send(HTTPStatus.FOUND, _TEXT, b"", Location=f"/{quote(path)}/")

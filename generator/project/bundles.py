@@ -34,24 +34,47 @@ class Bundle(NamedTuple):
     files: int
 
 
-def archive(files: Mapping[str, bytes]) -> bytes:
-    """A ZIP with a SHA256SUMS of its own. Order, times and modes are fixed, so the same files give the same bytes."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as zipped:
-        for name, data in sorted({**files, SUMS: listing({n: sha256(d) for n, d in files.items()})}.items()):
-            member = zipfile.ZipInfo(name)
-            member.create_system, member.external_attr = 3, (stat.S_IFREG | 0o644) << 16
-            zipped.writestr(member, data, zipfile.ZIP_DEFLATED, _LEVEL)
-    return buffer.getvalue()
+class Archive(NamedTuple):
+    """A ZIP that can be added to without packing again what it holds."""
+
+    packed: bytes = b""
+    digests: Mapping[str, str] = {}
+
+    def adding(self, files: Mapping[str, bytes]) -> "Archive":
+        """Order, times and modes are fixed, so the same files give the same bytes."""
+        buffer = io.BytesIO(self.packed)
+        with zipfile.ZipFile(buffer, "a") as zipped:
+            for name in sorted(files):
+                member = zipfile.ZipInfo(name)
+                member.create_system, member.external_attr = 3, (stat.S_IFREG | 0o644) << 16
+                zipped.writestr(member, files[name], zipfile.ZIP_DEFLATED, _LEVEL)
+            zipped.filelist.sort(key=lambda member: member.filename)
+        return Archive(buffer.getvalue(), {**self.digests, **{name: sha256(data) for name, data in files.items()}})
+
+    def sealed(self) -> bytes:
+        """With a SHA256SUMS of its own."""
+        return self.adding({SUMS: listing(self.digests)}).packed
 
 
-def make_bundle(publication: Publication, path: str, data: bytes, release: Release) -> bytes:
-    """It holds the kit version as that release had it, so later releases leave the bundle as it is."""
-    files = {file: publication.project.read(file) for file in (f"{release.folder}/{n}" for n in ("release.json", SUMS))}
-    sums = f"{release.folder}/{SUMS}"
-    for own_path, (stored, digest) in _kit_files(files[sums], sums, path).items():
-        files[own_path] = publication.read_entry(own_path, Entry(digest, stored, release.number))
-    return archive(files | {path: data})
+class Bundler:
+    """A bundle holds the kit version as its release had it, so later releases leave the bundle as it is."""
+
+    def __init__(self, publication: Publication) -> None:
+        self._publication = publication
+        self._last: tuple[tuple[int, str], Archive] | None = None  # what a release's receipts of one kit share
+
+    def bundle(self, path: str, data: bytes, release: Release) -> bytes:
+        key = (release.number, known_part(path).kit)
+        if not self._last or self._last[0] != key:
+            self._last = (key, Archive().adding(self._shared_files(path, release)))
+        return self._last[1].adding({path: data}).sealed()
+
+    def _shared_files(self, path: str, release: Release) -> dict[str, bytes]:
+        record, sums = f"{release.folder}/release.json", f"{release.folder}/{SUMS}"
+        files = {file: self._publication.project.read(file) for file in (record, sums)}
+        for own_path, (stored, digest) in _kit_files(files[sums], sums, path).items():
+            files[own_path] = self._publication.read_entry(own_path, Entry(digest, stored, release.number))
+        return files
 
 
 def sizes_to_come(publication: Publication, record: dict[str, Any], sealed: Mapping[str, bytes]) -> list[int]:

@@ -15,6 +15,7 @@ from generator.evidence.problems import Problems, refusal, shown, suggestion
 from generator.project import disk
 
 RELEASES = "site/releases"
+SOURCES = ("kits", "templates", "site/guides", "site/notices", RELEASES)
 DEFAULT_LANGUAGE = "en"
 KIT_ROLES = ("definition", "prompt")
 FROZEN_ROLES = (*KIT_ROLES, "receipt")

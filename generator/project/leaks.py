@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from generator.evidence import jsontext
 from generator.evidence.problems import Problem
+from generator.evidence.receipt import Receipt
 
 PLACEHOLDER = "TODO:"
 
@@ -38,13 +39,11 @@ _SECRET_SETTING = re.compile(
     r'(?i)"(?:[\w-]{0,30}(?:api[_-]?key|authorization|secret|secret[_-]?(?:access[_-]?)?key|password'
     rf'|(?:access|api|auth|bearer|hf|refresh|session)[_-]?token)|token)": *"(?!{_STAND_IN})[^"]{{8}}'.encode()
 )
-_SOMEONE = r"(?!(?i:user|username|you|me|name|example|shared|public)(?![\w-]))[\w-]+"
 _HOMES = [
-    _token("/home/", _SOMEONE),
-    _token("/Users/", _SOMEONE),
-    _token("/root/", r"\.?[\w-]+"),
-    re.compile(rf":\\+Users\\+{_SOMEONE}".encode()),
+    *(_token(folder, r"\.?[\w-]+") for folder in ("/home/", "/Users/", "/root/")),
+    re.compile(rb":\\+Users\\+[\w-]+"),
 ]
+_NOBODY = re.compile(rb"(?i)[/\\](?:user|username|you|me|name|example|shared|public)$")
 _PLACEHOLDER = re.compile(rf"(?m)^(?:\xef\xbb\xbf)?[-*# \t]*(?:[\w-]+: *[\"']?)?{PLACEHOLDER}".encode())
 
 
@@ -56,20 +55,21 @@ def credentials(path: str, data: bytes) -> Iterator[Problem]:
             yield Problem(path, _line(data, match), f"this looks like a credential ({what})", remedy)
 
 
-def receipt_leaks(path: str, data: bytes, fixture: bytes) -> Iterator[Problem]:
-    """`data` is a receipt, or a manifest on its way into one."""
+def receipt_leaks(path: str, data: bytes, receipt: Receipt, fixture: bytes) -> Iterator[Problem]:
+    """`receipt` is what `data` holds."""
     remedy = "Take it out of the attempts or the manifest, and make the receipt again."
-    document = jsontext.parse_document(data, path, exact=False)
-    manifest = document.get("manifest", document) if isinstance(document, dict) else None
+    manifest = receipt["manifest"]
     if _SECRET_SETTING.search(jsontext.dump_line(manifest)):
         yield Problem(path, "manifest", "this looks like a credential (a secret setting)", remedy)
+    recorded = jsontext.dump_line([manifest, [row["error"] for row in receipt["attempts"] if "error" in row]])
     for pattern in _HOMES:
-        # An output may repeat what its case says, with its backslashes escaped once more.
+        # An output may repeat what its case says, with its backslashes escaped once more, or make up an example.
         in_cases = {home.replace(b"\\", b"") for home in pattern.findall(fixture)}
-        if match := next(
-            (found for found in pattern.finditer(data) if found[0].replace(b"\\", b"") not in in_cases), None
-        ):
-            yield Problem(path, _line(data, match), "this looks like a home directory", remedy)
+        for match in pattern.finditer(data):
+            made_up = _NOBODY.search(match[0]) and match[0] not in recorded
+            if not made_up and match[0].replace(b"\\", b"") not in in_cases:
+                yield Problem(path, _line(data, match), "this looks like a home directory", remedy)
+                break
 
 
 def placeholders(path: str, data: bytes) -> Iterator[Problem]:

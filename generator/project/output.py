@@ -9,12 +9,11 @@ from pathlib import Path
 
 from generator.evidence.problems import refusal
 from generator.project import disk
-from generator.project.layout import RELEASES, Project, real
+from generator.project.layout import SOURCES, Project, real
 
 Write = Callable[[str, bytes], None]
 
 MARKER = ".evidence-site"
-_SOURCES = (".git", "kits", "templates", "site/guides", "site/notices", RELEASES)
 _AT_FDCWD, _RENAME_EXCHANGE = -100, 2
 
 
@@ -55,7 +54,7 @@ def replacing(project: Project, target: Path) -> Iterator[Write]:
 
 
 def _check_place(project: Project, target: Path) -> None:
-    among_sources = any(f"{project.relative(target)}/".startswith(f"{source}/") for source in _SOURCES)
+    among_sources = any(f"{project.relative(target)}/".startswith(f"{source}/") for source in (".git", *SOURCES))
     if among_sources or real(project.root / "site").is_relative_to(target):
         cause = "this is among the project's sources, or holds them"
         raise refusal(str(target), "", cause, "Choose another folder for --out.")

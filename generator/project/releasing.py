@@ -10,6 +10,7 @@ from generator import __version__
 from generator.evidence import formats, jsontext, limits
 from generator.evidence.names import sha256
 from generator.evidence.problems import Problems, refusal, suggestion
+from generator.evidence.receipt import parse_receipt
 from generator.evidence.yamltext import decode_prose, parse_yaml
 from generator.project import disk, leaks
 from generator.project.audit import Audit
@@ -79,7 +80,8 @@ def refuse_unfit(publication: Publication, note: str) -> None:
             problems.add(path, "", "what is withdrawn takes no new evidence", "Leave it out, or use a later version.")
         problems.extend(leaks.credentials(path, data))
         if part.role == "receipt" and (fixture := f"kits/{part.kit}/fixture.jsonl") in publication.entries:
-            problems.extend(leaks.receipt_leaks(path, data, publication.read(fixture)))
+            with problems.gathering():
+                problems.extend(leaks.receipt_leaks(path, data, parse_receipt(data, path), publication.read(fixture)))
         elif part.role in ("readme", "limits", "notice") or path.endswith("/kit.yaml"):
             problems.extend(leaks.placeholders(path, data))
     problems.raise_any()

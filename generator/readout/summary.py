@@ -9,6 +9,7 @@ from generator.evidence.formats import DEMO
 from generator.evidence.kit import Kit
 from generator.evidence.provenance import Row
 from generator.evidence.receipt import Receipt
+from generator.evidence.scoring import is_unfinished
 from generator.evidence.totals import Cells, by_configuration, decide_cells, grid_repetitions
 from generator.readout import cases, intervals
 from generator.readout.cost import Rates, usage_and_cost
@@ -40,6 +41,7 @@ def summarise(receipt: Receipt, kit: Kit, rates: Mapping[str, Rates] | None = No
         entry, rows = declared.get(name, {}), attempts[name]
         wrong = [row for row in rows if row["failed_fields"]]
         failures = Counter(field for row in wrong for field in row["failed_fields"])
+        judged = counts["schema_pass"]["count"]
         configurations.append(
             {"id": name, "model_id": None if receipt["mode"] == DEMO else entry["model_id"]}
             | counts
@@ -50,9 +52,11 @@ def summarise(receipt: Receipt, kit: Kit, rates: Mapping[str, Rates] | None = No
                 "cases": cases.consistency(tallies[name]),
                 "classes": cases.by_class(kit, tallies[name], repetitions),
                 "field_failures": {field.name: failures[field.name] for field in kit.fields if field.name in failures},
+                "fields": {field.name: {"count": failures[field.name], "of": judged} for field in kit.judged},
                 "confusions": cases.confusions(kit, wrong),
                 "needs_review": sum(bool(row["needs_review"]) for row in wrong),
                 "latency_ms": _latency(rows),
+                "replies": {"unfinished": _unfinished(rows)},
             }
             | usage_and_cost(rows, counts["task_acceptance"]["count"], (rates or {}).get(name, entry.get("rates")))
         )
@@ -78,6 +82,12 @@ def _latency(attempts: list[Row]) -> dict[str, Any]:
         "count": len(values),
         "timeouts": sum([row.get("transport_status") == "timeout" for row in attempts]),
     }
+
+
+def _unfinished(attempts: list[Row]) -> int | None:
+    """Refusals and cut-off replies, whether or not the kit fails them. None if no reply says how it ended."""
+    stated = [row for row in attempts if ("finish_reason" in row or "refusal" in row) and row["outcome"] != "transport"]
+    return sum([is_unfinished(row, if_unstated="stop") for row in stated]) if stated else None
 
 
 def _why_no_intervals(receipt: Receipt, kit: Kit) -> str | None:

@@ -1,14 +1,12 @@
 """The attempts of an instructional run: the kit's own examples and controls, with no model and no network."""
 
-from generator.evidence import jsontext
 from generator.evidence.kit import Kit
 from generator.evidence.provenance import Row
 
 
 def authored_rows(kit: Kit) -> list[Row]:
     """Repetition 1 is each case's example. Later ones are its controls, or the example again to fill the grid."""
-    examples = {c.id: jsontext.dumps(c.expected) if c.example is None else c.example for c in kit.cases.values()}
-    outputs = {case_id: [example] for case_id, example in examples.items()}
+    outputs = {case.id: [case.right_output] for case in kit.cases.values()}
     for control in kit.controls:
         if "output" in control:
             outputs[control["case_id"]].append(control["output"])

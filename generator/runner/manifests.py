@@ -66,8 +66,9 @@ def as_read_back(document: dict[str, Any]) -> dict[str, Any]:
 
 def check_secrets(manifest: Manifest, gateway: Gateway) -> list[str]:
     """Refuse a credential before it reaches a file. Returns what else `release` would object to."""
-    data = jsontext.dump_document({"manifest": manifest, "attempts": []})  # as a receipt will hold it
-    causes = [problem.cause for problem in (*leaks.credentials("", data), *leaks.receipt_leaks("", data, b""))]
+    receipt = {"manifest": manifest, "attempts": []}
+    data = jsontext.dump_document(receipt)
+    causes = [problem.cause for problem in (*leaks.credentials("", data), *leaks.receipt_leaks("", data, receipt, b""))]
     typed = [manifest["run_id"], manifest.get("notes")]
     typed += [
         entry.get(key) for entry in manifest["configurations"] for key in ("id", "model_id", "notes", "parameters")

@@ -105,26 +105,27 @@ figures:
   attempts: Attempts
   failed-transports: Failed transports
   missing-cells: Missing cells
+  unfinished-replies: Replies refused or cut off
   latency-median: Median latency
   latency-p95: 95th percentile latency
   latency-max: Longest latency
   input-tokens: Input tokens, with cached ones
   output-tokens: Output tokens
   cache-read-tokens: Tokens read from cache
-  cache-write-tokens: Tokens written to cache
+  cache-write-tokens: Tokens reported as cache writes
   list-cost: List cost
   reported-cost: Charge that the gateway reported
   cost-per-accepted: List cost per accepted cell
 run:
   named: run {run}
   title:
-    demo: "{kit}: a demonstration of the checks"
-    single: "{kit}: {first}"
-    pair: "{kit}: {first} and {second}"
-    many: "{kit}: {n} configurations"
+    kit: "{kit}:"
+    demo: a demonstration of the checks
+    pair: "{first} and {second}"
+    many: "{n} configurations"
   grid:
-    one: "{cases} × {repetitions} make {n} cell for each configuration."
-    other: "{cases} × {repetitions} make {n} cells for each configuration."
+    one: "{cases} × {repetitions} = {n} cell for each configuration."
+    other: "{cases} × {repetitions} = {n} cells for each configuration."
   repetitions: {one: "{n} repetition", other: "{n} repetitions"}
   accepted: "{ratio} accepted"
   cells_accepted: attempted cells accepted
@@ -255,6 +256,9 @@ share:
   copied: Copied
 output:
   range: Outputs for cases {first} to {last} of {of}
+  single: Outputs for case {first} of {of}
+  own_page: Read this case's outputs
+  back: Back to the other cases
   lede: Every output is verbatim, with identical ones grouped. Control characters appear as escapes.
   repetitions: {one: "repetition {list}", other: "repetitions {list}"}
   attempt: attempt {n}

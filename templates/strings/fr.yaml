@@ -105,26 +105,27 @@ figures:
   attempts: Tentatives
   failed-transports: Échecs de transport
   missing-cells: Cellules manquantes
+  unfinished-replies: Refus et réponses tronquées
   latency-median: Latence médiane
   latency-p95: Latence au 95e centile
   latency-max: Latence maximale
   input-tokens: Jetons d’entrée, cache compris
   output-tokens: Jetons de sortie
   cache-read-tokens: Jetons lus en cache
-  cache-write-tokens: Jetons écrits en cache
+  cache-write-tokens: Jetons déclarés écrits en cache
   list-cost: Coût au tarif public
   reported-cost: Frais déclarés par la passerelle
   cost-per-accepted: Coût au tarif public par cellule acceptée
 run:
   named: exécution {run}
   title:
-    demo: "{kit} : démonstration des vérifications"
-    single: "{kit} : {first}"
-    pair: "{kit} : {first} et {second}"
-    many: "{kit} : {n} configurations"
+    kit: "{kit} :"
+    demo: démonstration des vérifications
+    pair: "{first} et {second}"
+    many: "{n} configurations"
   grid:
-    one: "{cases} × {repetitions} font {n} cellule par configuration."
-    other: "{cases} × {repetitions} font {n} cellules par configuration."
+    one: "{cases} × {repetitions} = {n} cellule par configuration."
+    other: "{cases} × {repetitions} = {n} cellules par configuration."
   repetitions: {one: "{n} répétition", other: "{n} répétitions"}
   accepted: "acceptées : {ratio}"
   cells_accepted: cellules tentées acceptées
@@ -257,6 +258,9 @@ share:
   copied: Copié
 output:
   range: Sorties des cas {first} à {last} sur {of}
+  single: Sorties du cas {first} sur {of}
+  own_page: Lire les sorties de ce cas
+  back: Revenir aux autres cas
   lede: Chaque sortie est reproduite telle quelle, et les sorties identiques sont regroupées. Les caractères de contrôle apparaissent sous forme d’échappements.
   repetitions: {one: "répétition {list}", other: "répétitions {list}"}
   attempt: tentative {n}

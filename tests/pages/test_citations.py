@@ -81,6 +81,7 @@ def test_an_empty_link_is_filled_in_and_every_kind_of_link_resolves(cited):
         ("[](evidence:pets/v1#case-c30)", ["has no #case-c30"]),
         ("[](evidence:pets/v1/draft)", ["is a draft"]),
         ("[](evidence:pets#limits)", ["pets/v1#limits"]),
+        ("[1%](evidence:pets/v1/run-1#a.class-plain)", ["a.class-plain is 53 of 60"]),
         ("[x](missing.md)", ["missing.md", "nothing is published"]),
         ("[x](#nowhere)", ["no heading"]),
         ("[x](/kits/pets/index.html)", ["leads to nothing"]),

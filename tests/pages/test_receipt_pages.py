@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.pages.showcase import varied_rows
-from tests.support.html import read_page
+from tests.support.html import broken_links, read_page
 from tests.support.projects import DEMO, KIT, answer, case, manifest, row
 
 RUN = "kits/pets/v1/receipts/run-1"
@@ -159,3 +159,24 @@ def test_no_page_of_18000_attempts_exceeds_1_mb(project, cases, repetitions):
     project.publish()
     assert max(path.stat().st_size for path in project.site.rglob("*.html")) <= 1_000_000
     assert f'id="case-c{cases}"' in project.page(f"{RUN}/cases/{-(-cases // 50)}/index.html")
+
+
+def test_long_outputs_move_to_pages_of_their_own_when_one_page_would_be_too_heavy(project):
+    project.add_kit(cases=[case(number) for number in range(1, 51)])
+    rows = [row(number, output=f"{number} " * 20_000) for number in range(2, 51)]
+    _, page = published(project, [row(1), *rows])
+    assert max(path.stat().st_size for path in project.site.rglob("*.html")) <= 1_000_000
+    assert page.texts("samp") == [answer(1)]
+    assert "7.html#case-c7" in page.values("href")
+    assert read_page(project, f"{RUN}/cases/1/7.html").texts("samp") == ["7 " * 20_000]
+    assert broken_links(project.site) == []
+
+
+def test_classes_fields_and_cut_off_replies_have_figures_to_cite(project):
+    links = (f"[](evidence:pets/v1/run-1#a.{name})" for name in ("class-plain", "wrong-name", "unfinished-replies"))
+    project.write("site/guides/g.md", "# G\n\n" + " | ".join(links))
+    published(
+        project, [row(1, finish_reason="stop"), row(2, output=answer(2, name="Rex")), row(3, finish_reason="length")]
+    )
+    assert "1 of 2 | 1 of 3 | 1" in read_page(project, "guides/g/index.html").text()
+    assert broken_links(project.site) == []

@@ -104,7 +104,8 @@ def test_what_was_not_recorded_is_unavailable(project):
     project.score().ok()
     figures = figures_of(counts(project))
     known = {name for name, figure in figures.items() if figure.value is not None}
-    counted = {"attempts", "failed-transports", "missing-cells"}
+    counted = {"attempts", "failed-transports", "missing-cells", "class-plain", "class-tricky"}
+    counted |= {"wrong-animal", "wrong-name"}
     assert known == counted | {"task-acceptance", "first-attempt-acceptance", "schema-pass"}
     assert figures["task-acceptance"].anchor == "a.task-acceptance"
 

@@ -100,3 +100,8 @@ def test_ordinary_text_raises_no_alarm(project):
     rows = [*with_output(text), row(4, case_id="reset-password")]
     add_run(project, "run-1", rows, configurations=[configuration("a", parameters=settings), configuration("b")])
     project.release().ok()
+
+
+def test_a_stand_in_name_is_a_real_home_directory_outside_an_output(project):
+    project.score([row(1, transport_status="error", error={"message": home("home", "user")})]).ok()
+    project.release().refused(RECEIPT, "home directory")

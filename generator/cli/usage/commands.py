@@ -55,7 +55,7 @@ def text(argument: str) -> str:
 def rates(argument: str) -> dict[str, str]:
     """`in,out[,cache_read[,cache_write]]` in USD per million tokens."""
     amounts = [amount.strip() for amount in argument.split(",")]
-    if not 2 <= len(amounts) <= 4 or not all(re.fullmatch(r"[0-9]{0,15}\.?[0-9]{1,15}", a) for a in amounts):
+    if not 2 <= len(amounts) <= 4 or not all(re.fullmatch(r"[0-9]{1,15}|[0-9]{0,15}\.[0-9]{1,30}", a) for a in amounts):
         raise argparse.ArgumentTypeError("expected in,out,cache_read,cache_write in USD per million, like 2,10,0.2,2.5")
     keys = ("input", "output", "cache_read", "cache_write")
     return dict(zip(keys, amounts, strict=False)) | {"source": "the command line"}
