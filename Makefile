@@ -24,6 +24,7 @@ bench: $(VENV)/.installed-dev
 $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install -q -e .
+	$(BIN)/python -m compileall -q generator
 	touch $@
 
 $(VENV)/.installed-dev: $(VENV)/.installed

@@ -14,8 +14,7 @@ from generator.evidence.problems import Problems, Refused, refusal, shown
 
 BOM = b"\xef\xbb\xbf"
 TOO_DEEP = f"nesting exceeds the limit of {limits.NESTING} levels"
-# A number with fewer digits and a shorter exponent than this survives the trip through a float.
-_UNSAFE_AS_FLOAT = re.compile(rb"[0-9](?:[0-9.]{15}|[eE][+-]?[0-9]{3})")
+_NUMBER_SHAPES = bytes.maketrans(b"123456789.E-", b"0000000000e+")
 _ENCODE = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 _ENCODE_SORTED = json.JSONEncoder(ensure_ascii=False, check_circular=False, sort_keys=True).encode
 
@@ -38,7 +37,9 @@ def parse_strictly(data: bytes) -> Any:
     value = jiter.from_json(data, allow_inf_nan=False, catch_duplicate_keys=True)
     if len(data) > 2 * limits.NESTING:
         _check_nesting(data, value)
-    if _UNSAFE_AS_FLOAT.search(data):
+    # A number with under 16 digits and an exponent of under 3 survives the trip through a float.
+    shape = data.translate(_NUMBER_SHAPES)
+    if shape.find(b"0000000000000000") >= 0 or shape.find(b"0e000") >= 0 or shape.find(b"0e+000") >= 0:
         return json.loads(data, parse_float=_exact_number, parse_int=_whole_number)
     return value
 
@@ -173,6 +174,13 @@ def dump_line(value: Any) -> bytes:
     if not text.isascii():
         text = text.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")
     return encode(text)
+
+
+def dump_rows(rows: list[dict[str, Any]], first_key: str) -> bytes:
+    """A list's items, one a line. They are encoded in batches, which is quicker, and parted at their first key."""
+    start = b'{"%b": ' % first_key.encode()  # no string can hold this, for its quotes would be escaped
+    batches = (dump_line(rows[index : index + 1000])[1:-1] for index in range(0, len(rows), 1000))
+    return b",\n".join([batch.replace(b", " + start, b",\n" + start) for batch in batches])
 
 
 def dump_document(value: Any) -> bytes:

@@ -77,7 +77,7 @@ def dump_receipt(receipt: Receipt) -> bytes:
     return b'%b,\n  "inputs": %b,\n  "attempts": [\n%b\n  ]\n}\n' % (
         jsontext.dump_document(head).removesuffix(b"\n}\n"),
         jsontext.dump_line(receipt["inputs"]),
-        b",\n".join(map(jsontext.dump_line, receipt["attempts"])),
+        jsontext.dump_rows(receipt["attempts"], first_key="attempt"),
     )
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from generator.evidence import jsontext, limits
 from generator.evidence.kit import Kit
-from generator.evidence.rules import Case, follow
+from generator.evidence.rules import ABSENT, Case, follow
 
 NORMAL_STOPS = frozenset({"stop", "end_turn", "stop_sequence", "STOP", "completed"})
 
@@ -51,10 +51,15 @@ def score_output(kit: Kit, case: Case, output: str) -> Verdict:
         return Verdict("parse")
     if not kit.schema.accepts(value):
         return Verdict("schema", parsed=True)
-    expected = case.expected
-    failed = [
-        field for field in kit.judged if not field.judge(follow(value, field.path), follow(expected, field.path), case)
-    ]
+    expected, flat, failed = case.expected, type(value) is dict, []
+    for field in kit.judged:
+        path = field.path
+        if flat and len(path) == 1:  # nearly every field, so it is spared the calls to `follow`
+            passes = field.judge(value.get(path[0], ABSENT), expected.get(path[0], ABSENT), case)
+        else:
+            passes = field.judge(follow(value, path), follow(expected, path), case)
+        if not passes:
+            failed.append(field)
     if not failed:
         return ACCEPTED
     review = tuple(field.name for field in failed if field.needs_review(field.pick(value), case))

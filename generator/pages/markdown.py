@@ -44,10 +44,16 @@ class Document:
     language: str
     tokens: list[Token]
     title: str
-    summary: str  # the first paragraph, as plain text
+    description: str  # from the front matter
     anchors: set[str]
     links: list[Link]
     noticed: dict[Notice, None] = field(default_factory=dict)  # those that its footnote marks point to
+
+    @property
+    def summary(self) -> str:
+        """The description or else the first paragraph as plain text, with what its citations have been given."""
+        opening = next((index for index, token in enumerate(self.tokens) if token.type == "paragraph_open"), None)
+        return self.description or ("" if opening is None else plain_text(self.tokens[opening + 1].children or []))
 
     def html(self, page_url: str) -> Markup:
         parser = _parser()
@@ -62,13 +68,18 @@ def parse(text: str, path: str, language: str, *, titled: bool, reserved: Collec
     if titled and first is not None:
         title = plain_text(tokens[first + 1].children or [])
         del tokens[first : first + 3]
-    paragraph = next((tokens[index + 1] for index, token in enumerate(tokens) if token.type == "paragraph_open"), None)
-    summary = plain_text(paragraph.children or []) if paragraph else ""
-    return Document(path, language, tokens, title, summary, _outline(tokens, titled, reserved), links)
+    return Document(path, language, tokens, title, "", _outline(tokens, titled, reserved), links)
 
 
 def plain_text(inline: Sequence[Token]) -> str:
-    return "".join(" " if "break" in token.type else token.content for token in inline if token.type != "image").strip()
+    return "".join(map(_plain, inline)).strip()
+
+
+def _plain(token: Token) -> str:
+    if token.type == "link_close" and (destination := token.meta["opening"].meta.get("destination")):
+        fill = destination.fill if token.meta["opening"].meta["empty"] else ""
+        return f"{fill} ({destination.note})" if destination.note else fill
+    return " " if token.type.endswith("break") else "" if token.type == "image" else token.content
 
 
 def links_in(tokens: Sequence[Token]) -> list[Link]:

@@ -21,7 +21,7 @@ class MatrixRow(NamedTuple):
     anchor: str
     class_name: str
     tags: str  # what the filters match
-    marks: list[Marks]  # by configuration
+    marks: tuple[Marks, ...]  # by configuration
 
 
 def matrix_rows(readout: Readout, cases: Iterable[Case]) -> list[MatrixRow]:
@@ -41,7 +41,7 @@ def matrix_rows(readout: Readout, cases: Iterable[Case]) -> list[MatrixRow]:
         ]
         marks = [[_counted(found, case.id, readout.repetitions) for found in counts] for case in cases]
     return [
-        MatrixRow(case.id, f"case-{slug(case.id)}", case.class_name, _tags(readout, case.id), found)
+        MatrixRow(case.id, f"case-{slug(case.id)}", case.class_name, _tags(readout, case.id), tuple(found))
         for case, found in zip(cases, marks, strict=True)
     ]
 

@@ -11,7 +11,7 @@ from generator.evidence.kit import Kit
 from generator.evidence.provenance import Row
 from generator.evidence.reasons import Reasons, explain
 from generator.evidence.rules import ABSENT, Case
-from generator.evidence.scoring import NORMAL_STOPS
+from generator.evidence.scoring import NORMAL_STOPS, is_unfinished
 from generator.evidence.shapes import key_path
 from generator.evidence.totals import Cells
 from generator.pages.language import Language
@@ -66,7 +66,7 @@ class Outputs:
     def _output(self, case: Case, row: Row, repetitions: tuple[int, ...], decides: bool) -> Output:
         outcome, text = row["outcome"], row.get("output")
         pieces = None if text is None else [(text, False)]
-        reasons = list(self._ending(row))
+        reasons = [] if outcome == "accepted" and not is_unfinished(row, "stop") else list(self._ending(row))
         if text is not None and outcome in ("task", "schema", "parse"):
             why = explain(self.kit, case, text, row["failed_fields"])
             reasons += islice(self._reasons(why, row), _MOST_REASONS)

@@ -59,10 +59,10 @@ def read_document(path: str, data: bytes) -> tuple[dict[str, Any], Document]:
     document = markdown.parse(body, path, part.language, titled=titled, reserved=reserved)
     if titled:
         document.title = front.get("title", document.title)
-        document.summary = front.get("description", document.summary)
+        document.description = front.get("description", "")
         if not document.title:
             raise refusal(path, "", "there is no title", "Start with a heading, like `# Title`.")
-    elif not document.summary:
+    elif not document.summary and not document.links:
         raise refusal(path, "", "there is no text", "Write at least one sentence.")
     return front, document
 

@@ -7,7 +7,7 @@ from traceback import extract_tb
 from typing import Any, NamedTuple
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from generator import __version__
 from generator.evidence import jsontext
@@ -23,6 +23,7 @@ from generator.project.output import Write
 from generator.project.settings import Settings
 from generator.readout.figures import FIGURES, MOST_NAMED
 
+_HOLE = Markup("<>")  # escaped text cannot hold it
 # What a browser would hide, drop or obey, as UTF-8. Each pattern starts with a fixed byte, which makes it quick.
 _CONTROL_BYTES = bytes([*range(0x09), 0x0B, 0x0C, *range(0x0E, 0x20), 0x7F])
 _CONTROL = re.compile(b"[%b]" % re.escape(_CONTROL_BYTES))
@@ -61,7 +62,7 @@ class Drawn(NamedTuple):
 
 
 class Memo(dict[Any, Markup]):
-    """A macro's results by its arguments, for markup that a large page repeats thousands of times."""
+    """A macro's results by its arguments, for markup that a large run repeats thousands of times."""
 
     def __init__(self, macro: Callable[..., Markup]) -> None:
         self._macro = macro
@@ -69,6 +70,11 @@ class Memo(dict[Any, Markup]):
     def __missing__(self, arguments: Any) -> Markup:
         self[arguments] = self._macro(*arguments) if isinstance(arguments, tuple) else self._macro(arguments)
         return self[arguments]
+
+
+def _filled(markup: Markup, text: str) -> Markup:
+    """Remembered markup, with a text of this use's own wherever it has a hole."""
+    return Markup(str.replace(markup, _HOLE, escape(text)))
 
 
 class Renderer:
@@ -89,10 +95,16 @@ class Renderer:
             # Compiling the theme takes longer than all the rest of a small build. Entries are keyed by their source.
             bytecode_cache=jinja2.FileSystemBytecodeCache(pattern=f"evidence-{__version__}-%s.cache"),
         )
-        self._environment.filters |= {"slug": slug, "json": jsontext.dumps, "lookup": lambda key, mapping: mapping[key]}
-        self._environment.globals |= {
+        self._environment.filters |= {
+            "slug": slug,
+            "json": jsontext.dumps,
+            "filled": _filled,
             "zip": zip,
+            "lookup": lambda key, mapping: mapping[key],
+        }
+        self._environment.globals |= {
             "memo": Memo,
+            "hole": _HOLE,
             "site": settings,
             "preview": preview,
             "theme": theme,

@@ -371,7 +371,8 @@ retest:
   other_prompt: The two runs used different prompts.
   improved: Improved
   regressed: Regressed
-  rest: "Unchanged: {unchanged}. Left out, as one run lacks them or their input changed: {left_out}."
+  unchanged: "Unchanged: {n}."
+  left_out: "Left out, as one run lacks them or their input changed: {n}."
 closed:
   title: "{name} ({status})"
   withdrawn: The publisher has withdrawn this. Its files are still checked against their hashes, but nothing in them is scored again, and it should not be cited.

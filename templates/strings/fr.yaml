@@ -373,7 +373,8 @@ retest:
   other_prompt: Les deux exécutions ont utilisé des invites différentes.
   improved: En progrès
   regressed: En recul
-  rest: "Inchangés : {unchanged}. Exclus, car absents d’une exécution ou d’entrée modifiée : {left_out}."
+  unchanged: "Inchangés : {n}."
+  left_out: "Exclus, car absents d’une exécution ou d’entrée modifiée : {n}."
 closed:
   title: "{name} ({status})"
   withdrawn: L’éditeur a retiré ce contenu. Ses fichiers sont toujours comparés à leurs empreintes, mais rien n’y est noté de nouveau, et il ne doit plus être cité.

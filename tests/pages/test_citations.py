@@ -63,6 +63,7 @@ def test_an_empty_link_is_filled_in_and_every_kind_of_link_resolves(cited):
     cited.publish()
     filled = "77 of 90 | 1,410 ms | $0.238 | Pets | Pets v1 | case c4 | run run-1 | case c4 | Other"
     assert filled in read_page(cited, "guides/g/index.html").text()
+    assert filled in read_page(cited, "index.html").text("guides")
     french = read_page(cited, "fr/guides/g/index.html")
     assert "77 sur 90" in french.text()
     assert f"../../{KIT}/receipts/run-1/index.html#a.task-acceptance" in french.values("href")
