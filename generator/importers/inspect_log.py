@@ -24,7 +24,7 @@ def unpack_eval(data: bytes, file: str) -> Iterator[tuple[str, Any]]:
     try:
         reader = import_module("inspect_ai.log")
     except ImportError:
-        remedy = "Run `pip install 'evidence-generator[inspect]'`, or convert it: `inspect log convert --to json`."
+        remedy = "Run `pip install inspect-ai`, or convert it: `inspect log convert --to json`."
         raise refusal(file, "", "an .eval log needs Inspect's own reader, which is not installed", remedy) from None
     try:
         log = reader.read_eval_log(io.BytesIO(data), format="eval")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 from typing import NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from generator.evidence.names import slug
 from generator.project.layout import DEFAULT_LANGUAGE
@@ -84,6 +84,12 @@ def relative(source: str, target: str) -> str:
 
 def absolute(base_url: str, url: str) -> str:
     return base_url + quote(url, safe="/#~")
+
+
+def below(base_url: str, address: str) -> str | None:
+    """The part of a full URL that follows the site's root, whatever its scheme, less any query."""
+    root, bare = (re.sub("(?i)^(?:https?:)?//", "", url) for url in (unquote(base_url), address.partition("?")[0]))
+    return bare[len(root) :] if root and bare.lower().startswith(root.lower()) else None
 
 
 def parse(url: str) -> SiteUrl | None:

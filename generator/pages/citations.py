@@ -25,6 +25,7 @@ class Citation(NamedTuple):
     standing: Standing = Standing()
     run: Run | None = None
     figure: Figure | None = None
+    is_evidence: bool = True  # a guide is not, and its title may well hold a percentage
 
 
 def resolve(library: Library, subject: str, fragment: str, t: Language) -> Citation:
@@ -69,8 +70,9 @@ def check_text(citation: Citation, text: str, t: Language) -> None:
             share = f" ({t.percent(figure.value, figure.of)})" if figure.value is not None and figure.of else ""
             cause = f"the text says {shown(text)}, but {figure.anchor} is {t.figure(figure)}{share}"
             raise BadLink(cause, "Write that figure, and keep other numbers outside the link.")
-    elif run and "#" not in citation.url and not citation.standing.closed and claims.states_a_result(text, t):
-        remedy = f"End the link with the figure's anchor, like #{next(iter(run.by_anchor))}."
+    elif citation.is_evidence and claims.states_a_result(text, t):
+        example = next(iter(run.by_anchor)) if run else "a.task-acceptance"
+        remedy = f"Link to a receipt's figure, like #{example}, or move the number out of the link."
         raise BadLink(f"the text says {shown(text)}, but the link names no figure to check that against", remedy)
 
 
@@ -114,7 +116,7 @@ def _guide(library: Library, subject: str, fragment: str, t: Language) -> Citati
             url += f"#{fragment}"
         elif guide.subject == subject:
             raise BadLink(f"{subject} has no heading #{fragment}", suggestion(fragment, sorted(anchors)))
-    return Citation(url, guide.title(language), guide.standing)
+    return Citation(url, guide.title(language), guide.standing, is_evidence=False)
 
 
 def _version(version: Version, fragment: str, t: Language) -> Citation:
@@ -131,6 +133,8 @@ def _run(run: Run, fragment: str, t: Language) -> Citation:
             raise BadLink(f"{figure.anchor} is unavailable in this run", "Cite a figure that the receipt has.")
         url = addresses.in_language(f"{citation.url}#{figure.anchor}", t.code, run.languages)
         return citation._replace(url=url, title=t.figure(figure), figure=figure)
+    if any(slug(fragment).startswith(f"{slug(name)}.") for name in run.figures):
+        citation = citation._replace(title=t("figure.unavailable"))  # a release records counts alone
     return _within(citation, run.subject, run.version, fragment, [*run.by_anchor, *addresses.RECEIPT_SECTIONS], t)
 
 

@@ -11,11 +11,13 @@ from generator.readout.figures import Figure
 
 _SCALES = {"k": Decimal(1000), "M": Decimal(10**6), "s": Decimal(1000), "¢": Decimal("0.01")}
 _UNITS = {"ms": ("", "ms", "s"), "usd": ("", "¢"), "count": ("", "k", "M")}
-_WORD = re.compile(r"(?<![\w-])[^\W\d]\w*(?:[-.]\w+)*")
+_WORD = re.compile(r"(?<![\w-])[^\W\d]\w*(?:[-.](?![\d.,]+\s*%)\w+)*")
+_FULL_WIDTH = {0xFF10 + digit: str(digit) for digit in range(10)} | {0xFF05: "%"}
 _UNIT_WORDS = (
     ("%", r"%|per ?cent|pour ?cent"),
     ("ms", r"ms|millisecond(?:e?s|e)?"),
     ("s", r"s|secs?|second(?:e?s|e)?"),
+    ("min", r"min(?:ute)?s?|h|hours?|heures?"),  # of no figure, so it never agrees
     ("k", r"[kK]|thousand"),
     ("M", r"M|millions?"),
     ("¢", r"¢|cents?"),
@@ -37,13 +39,17 @@ class Written(NamedTuple):
         return abs(exact - self.value) <= half_step and (self.value != 0 or exact == 0)
 
 
-def numbers_in(text: str, language: Language, names: Iterable[str] = ()) -> list[Written]:
-    """The numbers that stand by themselves: those in a word like gpt-5.6, or in one of `names`, are no figures."""
+def numbers_in(text: str, language: Language) -> list[Written]:
+    """The numbers that stand by themselves: those in a word like gpt-5.6 are no figures."""
+    return list(_numbers(_without_names(text), language.numbers.decimal, language.numbers.group))
+
+
+def _without_names(text: str, names: Iterable[str] = ()) -> str:
+    """The same length of text, with the digits of names blanked out."""
     for name in names:
-        if any(character.isalpha() for character in name) and any(character.isdigit() for character in name):
-            text = text.replace(name, "_" * len(name))
-    text = _WORD.sub(lambda word: re.sub("[0-9]", "_", word[0]), text)
-    return list(_numbers(text, language.numbers.decimal, language.numbers.group))
+        if any(character.isalpha() for character in name):
+            text = text.replace(name, re.sub("[0-9]", "_", name))
+    return _WORD.sub(lambda word: re.sub("[0-9]", "_", word[0]), text.translate(_FULL_WIDTH))
 
 
 def _numbers(text: str, decimal: str, group: str) -> Iterator[Written]:
@@ -64,7 +70,10 @@ def states_a_result(text: str, language: Language) -> bool:
 
 
 def agrees(text: str, figure: Figure, language: Language, names: Iterable[str]) -> bool:
-    numbers = numbers_in(text, language, names)
+    text = _without_names(text, names)
+    numbers = numbers_in(text, language)
+    if sum(map(str.isdigit, text)) > sum(sum(map(str.isdigit, text[n.start : n.end])) for n in numbers):
+        return False  # what cannot be read, like 9of10, must not pass as checked
     ratios = _ratios(text, numbers, language)
     if any(count.value != figure.value or of.value != figure.of for count, of in ratios):
         return False

@@ -29,7 +29,7 @@ def link_prose(library: Library, theme: Theme, base_url: str) -> None:
                     _link_citation(library, document, link, citation, t)
             except BadLink as bad:
                 # base_url can change with no release, and that must not turn released prose into an error.
-                if base_url and link.href.startswith(base_url) and not _is_draft(library, document):
+                if addresses.below(base_url, link.href) and not _is_draft(library, document):
                     continue
                 library.audit.problems.add(document.path, f"line {link.line}", f"{link.href}: {bad.cause}", bad.remedy)
 
@@ -40,7 +40,7 @@ def _cited(library: Library, document: Document, link: Link, t: Language, base_u
     if href.lower().startswith("evidence:"):
         return citations.resolve(library, *split_address(link.href[len("evidence:") :]), t)
     if _ELSEWHERE.match(href):
-        own = addresses.parse(href.removeprefix(base_url)) if base_url and href.startswith(base_url) else None
+        own = addresses.parse(addresses.below(base_url, href) or "")
         return citations.resolve_url(library, own, fragment, t) if own else None
     part = known_part(document.path)
     if not href:
@@ -64,9 +64,11 @@ def _cited(library: Library, document: Document, link: Link, t: Language, base_u
 
 
 def _link_citation(library: Library, document: Document, link: Link, citation: Citation, t: Language) -> None:
-    citations.check_text(citation, link.text, t)
-    if citation.standing.closed and _is_new(library, document, link):
-        citations.refuse_closed(citation)
+    # What was released before its evidence was closed stands, though not all of it can be checked any more.
+    if not citation.standing.closed or _is_new(library, document, link):
+        if known_part(document.path).role != "notice":  # which may point at what it closes
+            citations.refuse_closed(citation)
+        citations.check_text(citation, link.text, t)
     notes, notice = citations.caveats(citation, t), citation.standing.weightiest
     footnote = notes.pop() if notice and notice.is_partial else ""
     if footnote:
@@ -99,11 +101,14 @@ def _is_draft(library: Library, document: Document) -> bool:
 
 
 def _is_new(library: Library, document: Document, link: Link) -> bool:
-    """A notice may point at what it closes, and an amendment may keep the citations that were released."""
+    """An amendment may keep the citations that were released, and no more of them."""
     publication = library.publication
-    if not _is_draft(library, document) or known_part(document.path).role == "notice":
+    if not _is_draft(library, document):
         return False
     if not (released := publication.ledger.entries.get(document.path)):
         return True
     _, before = read_document(document.path, publication.read_entry(document.path, released))
-    return all(old.href != link.href for old in before.links)
+    then, now = (
+        sum((old.href, old.text) == (link.href, link.text) for old in version.links) for version in (before, document)
+    )
+    return now > then

@@ -43,17 +43,23 @@ class Document:
     path: str
     language: str
     tokens: list[Token]
-    title: str
-    description: str  # from the front matter
+    heading: list[Token]
     anchors: set[str]
     links: list[Link]
+    front: dict[str, Any] = field(default_factory=dict)  # its title and description stand in for the text's
     noticed: dict[Notice, None] = field(default_factory=dict)  # those that its footnote marks point to
+
+    @property
+    def title(self) -> str:
+        return self.front.get("title") or plain_text(self.heading)
 
     @property
     def summary(self) -> str:
         """The description or else the first paragraph as plain text, with what its citations have been given."""
         opening = next((index for index, token in enumerate(self.tokens) if token.type == "paragraph_open"), None)
-        return self.description or ("" if opening is None else plain_text(self.tokens[opening + 1].children or []))
+        return self.front.get("description") or (
+            "" if opening is None else plain_text(self.tokens[opening + 1].children or [])
+        )
 
     def html(self, page_url: str) -> Markup:
         parser = _parser()
@@ -64,11 +70,12 @@ def parse(text: str, path: str, language: str, *, titled: bool, reserved: Collec
     """A titled document gives up its first heading as the title. Any other sits below a heading of the page's."""
     tokens = _parser().parse(text)
     first = next((index for index, token in enumerate(tokens) if token.type == "heading_open"), None)
-    title, links = "", links_in(tokens)  # before the title goes, so that a figure cited in it is checked too
+    heading: list[Token] = []
+    links = links_in(tokens)  # before the title goes, so that a figure cited in it is checked too
     if titled and first is not None:
-        title = plain_text(tokens[first + 1].children or [])
+        heading = tokens[first + 1].children or []
         del tokens[first : first + 3]
-    return Document(path, language, tokens, title, "", _outline(tokens, titled, reserved), links)
+    return Document(path, language, tokens, heading, _outline(tokens, titled, reserved), links)
 
 
 def plain_text(inline: Sequence[Token]) -> str:

@@ -58,8 +58,7 @@ def read_document(path: str, data: bytes) -> tuple[dict[str, Any], Document]:
         body = f"# {body}"  # an empty heading, on the front matter's first line, to give up in the title's place
     document = markdown.parse(body, path, part.language, titled=titled, reserved=reserved)
     if titled:
-        document.title = front.get("title", document.title)
-        document.description = front.get("description", "")
+        document.front = front
         if not document.title:
             raise refusal(path, "", "there is no title", "Start with a heading, like `# Title`.")
     elif not document.summary and not document.links:

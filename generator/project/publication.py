@@ -5,6 +5,7 @@ from functools import cached_property
 
 from generator.evidence.names import mismatch, sha256
 from generator.evidence.problems import Problems, Refused, refusal, shown, suggestion
+from generator.evidence.yamltext import split_front_matter
 from generator.project import disk
 from generator.project.layout import DEFAULT_LANGUAGE, FROZEN_ROLES, Part, Project, check_portable
 from generator.project.layout import known_part as known_part
@@ -105,6 +106,9 @@ class Publication:
             if part.language != DEFAULT_LANGUAGE:
                 if f"site/{part.subject}.md" not in parts:
                     problems.add(path, "", "this translates no notice", f"Write or release site/{part.subject}.md too.")
+                    continue
+                with problems.gathering():
+                    self._check_translation(path, f"site/{part.subject}.md")
                 continue
             with problems.gathering():
                 notice = read_notice(path, self.read(path))
@@ -121,6 +125,12 @@ class Publication:
                 notices.append(notice)
         problems.raise_any()
         return sorted(notices, key=lambda notice: notice.date)
+
+    def _check_translation(self, path: str, original: str) -> None:
+        own, wanted = (split_front_matter(self.read(file), file)[0] for file in (path, original))
+        if own and own != wanted:
+            cause = f"its front matter differs from that of {original}, which alone counts"
+            raise refusal(path, "front matter", cause, "Make it the same, or leave it out.")
 
     def _reach(self, notice: Notice) -> set[str]:
         """A removal also takes the receipts that hold the same outputs through `rescore`."""

@@ -29,6 +29,7 @@ def select(project: Project, drafts: list[str], arguments: list[str]) -> list[st
         places = [path for path in (Path(argument), *(project.root / name for name in names)) if os.path.exists(path)]
         inside = next(filter(None, map(project.relative, places)), None)
         found = [draft for draft in drafts if inside and (inside in (draft, ".") or draft.startswith(f"{inside}/"))]
+        found += [draft for draft in drafts if known_part(draft).subject == argument]  # with its translations
         if not found:
             cause = "nothing here is new or pending" if places else "there is no such file or folder"
             problems.add(argument, "", cause, suggestion(argument, drafts) if drafts else "Everything is released.")

@@ -123,7 +123,7 @@ def test_a_log_without_samples_is_refused(desk):
 def test_an_eval_file_without_the_extra_says_what_to_install(desk, monkeypatch):
     monkeypatch.setitem(sys.modules, "inspect_ai.log", None)
     file = desk.write(b"PK\x03\x04", "log.eval")
-    assert "evidence-generator[inspect]" in desk.refusal("inspect", file)
+    assert "pip install inspect-ai" in desk.refusal("inspect", file)
     assert "Use `import inspect`" in desk.refusal("promptfoo", file)
 
 

@@ -83,6 +83,9 @@ def test_an_empty_link_is_filled_in_and_every_kind_of_link_resolves(cited):
         ("[](evidence:pets/v1/draft)", ["is a draft"]),
         ("[](evidence:pets#limits)", ["pets/v1#limits"]),
         ("[1%](evidence:pets/v1/run-1#a.class-plain)", ["a.class-plain is 53 of 60"]),
+        ("[9 of 10](evidence:pets/v1/run-1#results)", ["names no figure"]),
+        ("[99%](evidence:pets/v1)", ["names no figure"]),
+        (f"[78 of 90]({FIGURE.replace('https:', 'http:')})", ["is 77 of 90"]),
         ("[x](missing.md)", ["missing.md", "nothing is published"]),
         ("[x](#nowhere)", ["no heading"]),
         ("[x](/kits/pets/index.html)", ["leads to nothing"]),
@@ -146,6 +149,8 @@ def test_a_figure_that_agrees_at_its_precision_passes(released, text, figure):
             (text, "task-acceptance")
             for text in ("77 of 90 (87%)", "86", "77 of 90, 12 wrong", "0.9 of 90", "90 of 90")
         ),
+        *((text, "task-acceptance") for text in ("99pct", "9of10", "accuracy-99%", "\uff19\uff19%")),
+        *(("1400msec", "latency-median"), ("1,410 minutes", "latency-median")),
         *(("1,400 ms", "latency-median"), ("1410 s", "latency-median"), ("$0.23", "list-cost"), ("$0", "list-cost")),
     ],
 )
@@ -159,6 +164,8 @@ def test_french_figures_follow_french_conventions(released):
         released, f"[77 sur 90, soit 85,6\u202f%]({url}) [100 800]({url.replace('task-acceptance', 'input-tokens')})"
     ).ok()
     cite(released, f"[85,5 %]({url})").refused("77 sur 90")
+    cite(released, f"[100 800]({RUN}/#a.input-tokens)", "article.fr.md").ok()
+    cite(released, f"[90 sur 77]({FIGURE})", "article.fr.md").refused("77 sur 90")
 
 
 @pytest.mark.parametrize(
@@ -182,6 +189,9 @@ def test_cite_finds_links_however_they_are_written(released, name, text):
         (f"[x]({BASE}{KIT}/receipts/run-2/index.html)", "nothing is published"),
         (f"[x]({BASE}{KIT}/cases/2/index.html#case-c1)", "cases/1/index.html#case-c1"),
         (f"[x]({RUN}/nothing.zip)", "no such page"),
+        (f"[x]({FIGURE.replace('/kits/', '/kit/')})", "no such page"),
+        (f"[x]({BASE}releases/0099/index.html)", "no such page"),
+        (f"![x]({BASE}{KIT}/receipts/run-2/badges/a.svg)", "nothing is published"),
         (f"[]({FIGURE})", 'Write "77 of 90"'),
         ("[x](evidence:pets/v1/run-1#a.task-acceptance)", FIGURE),
     ],
@@ -199,7 +209,7 @@ def test_an_article_must_name_missing_cells_as_the_pages_own_citation_does(proje
     project.publish()
     cite(project, f"[2 of 2]({FIGURE})").refused('Write "2 of 2 (1 cell missing)"')
     offered = [text for text in read_page(project, f"{KIT}/receipts/run-1/index.html").texts("code") if text[0] == "["]
-    assert "2 evidence links checked" in cite(project, "\n\n".join(offered)).ok().out
+    assert "3 evidence links checked" in cite(project, "\n\n".join(offered)).ok().out
 
 
 def test_a_notice_reaches_articles_and_guides(cited):
@@ -212,6 +222,37 @@ def test_a_notice_reaches_articles_and_guides(cited):
     cited.publish()
     cite(cited, f"[86%]({FIGURE})").refused("withdrawn on 2027-01-02")
     assert "77 of 90 (withdrawn)" in read_page(cited, "guides/g/index.html").text()
+
+
+def test_after_a_withdrawal_old_citations_stay_readable_and_none_may_be_added(cited):
+    claim = (
+        "Latency was [](evidence:pets/v1/run-1#a.latency-median), and [88%](evidence:pets/v1/run-1#a.class-plain).\n"
+    )
+    cited.write(GUIDE, f"# We got [](evidence:pets/v1/run-1#a.task-acceptance)\n\n{claim}")
+    cited.release().ok()
+    cited.write("site/notices/wrong.md", notice("withdrawal", "pets/v1/run-1"))
+    cited.publish()
+    page = read_page(cited, "guides/g/index.html")
+    assert page.texts("h1") == ["We got 77 of 90 (withdrawn)"]
+    assert "Latency was unavailable (withdrawn), and 88% (withdrawn)." in page.text()
+    cited.edit(GUIDE, "Latency", "The latency")
+    cited.run("check").ok()
+    cited.write(GUIDE, cited.read(GUIDE) + claim)
+    cited.run("check").refused("withdrawn on")
+
+
+def test_a_guide_is_released_by_name_with_its_translations(cited):
+    cited.write("site/guides/g.fr.md", "# G\n\nTexte.\n")
+    assert "site/guides/g.fr.md" in cited.release("guides/g").ok().out
+
+
+def test_a_translated_notice_cannot_say_it_is_another(cited):
+    cited.write("site/notices/n.md", notice("dispute", "pets/v1"))
+    cited.write("site/notices/n.fr.md", notice("removal", "pets/v1"))
+    cited.release().refused("n.fr.md", "front matter differs")
+    cited.write("site/notices/n.fr.md", "La raison.\n")
+    cited.publish()
+    assert "La raison." in read_page(cited, f"fr/{KIT}/index.html").text()
 
 
 ratios = st.integers(1, 10**6).flatmap(lambda of: st.tuples(st.integers(0, of), st.just(of)))
@@ -251,5 +292,5 @@ def test_nothing_rounds_to_0_or_100_percent(text, count):
 
 
 @given(st.text("0123456789.,%/ <>$ofsk-\u202f"), languages)
-def test_any_text_gets_an_answer(text, t):
-    assert claims.agrees(text, ratio(77, 90), t, []) or claims.numbers_in(text, t)
+def test_a_text_without_digits_makes_no_claim_and_any_other_gets_an_answer(text, t):
+    assert claims.agrees(text, ratio(77, 90), t, []) or any(map(str.isdigit, text))
