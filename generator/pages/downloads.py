@@ -1,9 +1,6 @@
 """A receipt's results as CSV, and what stands in for a download that was taken down."""
 
-import csv
-import io
 import re
-from collections.abc import Iterable, Sequence
 from typing import Any
 
 from generator.evidence import jsontext
@@ -12,74 +9,47 @@ from generator.evidence.receipt import Receipt
 from generator.pages.library import Run
 from generator.readout.summary import Readout
 
-_COLUMNS = [
-    "configuration_id",
-    "case_id",
-    "class",
-    "repetition",
-    "attempt",
-    "decides_cell",
-    "outcome",
-    "parsed",
-    "schema_pass",
-    "task_pass",
-    "failed_fields",
-    "latency_ms",
-    "prompt_tokens",
-    "completion_tokens",
-    "output",
-]
+_COLUMNS = (
+    "configuration_id,case_id,class,repetition,attempt,decides_cell,outcome,parsed,schema_pass,task_pass,"
+    "failed_fields,latency_ms,prompt_tokens,completion_tokens,output"
+)
+_RECORDED_COLUMNS = "status,receipt_sha256,configuration_id,recorded_accepted,recorded_attempted,missing_cells"
 _WORDS = {True: "true", False: "false", None: ""}
-_FORMULA = re.compile(r"[\s\x00]*[=+\-@＝＋－＠]|[\t\r\n]")  # noqa: RUF001
+_FORMULA = re.compile(r"[\s\x00]*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r\n]")
 _NO_USAGE: dict[str, int] = {}
 
 
-def inert(text: str) -> str:
-    """A leading apostrophe keeps a spreadsheet from running a cell as a formula."""
-    return f"'{text}" if _FORMULA.match(text) else text
+def _cell(text: str) -> str:
+    """An apostrophe keeps a spreadsheet from running text as a formula. Quotes keep a semicolon from splitting it.
+
+    The csv module would take a tenth of a large build to do no more than the quoting.
+    """
+    return ("\"'" if _FORMULA.match(text) else '"') + text.replace('"', '""') + '"'
 
 
 def results_csv(receipt: Receipt, kit: Kit, readout: Readout) -> bytes:
-    configurations = {name: (inert(name), cells) for name, cells in readout.cells.items()}
-    cases = {case.id: (inert(case.id), inert(case.class_name)) for case in kit.cases.values()}
-
-    def line(row: dict[str, Any]) -> tuple[Any, ...]:
-        (name, cells), usage = configurations[row["configuration_id"]], row.get("usage", _NO_USAGE)
-        return (
-            name,
-            *cases[row["case_id"]],
-            row["repetition"],
-            row["attempt"],
-            _WORDS[cells[row["case_id"], row["repetition"]] is row],
-            row["outcome"],
-            _WORDS[row["parsed"]],
-            _WORDS[row["schema_pass"]],
-            _WORDS[row["task_pass"]],
-            inert(" ".join(row["failed_fields"])) if row["failed_fields"] else "",
-            row.get("latency_ms", ""),
-            usage.get("prompt_tokens", ""),
-            usage.get("completion_tokens", ""),
-            inert(row.get("output", "")),
+    configurations = {name: (_cell(name), cells) for name, cells in readout.cells.items()}
+    cases = {case.id: f"{_cell(case.id)},{_cell(case.class_name)}" for case in kit.cases.values()}
+    lines = [_COLUMNS]
+    for row in receipt["attempts"]:
+        name, cells = configurations[row["configuration_id"]]
+        case, repetition, usage = row["case_id"], row["repetition"], row.get("usage", _NO_USAGE)
+        lines.append(
+            f"{name},{cases[case]},{repetition},{row['attempt']},{_WORDS[cells[case, repetition] is row]},"
+            f"{row['outcome']},{_WORDS[row['parsed']]},{_WORDS[row['schema_pass']]},{_WORDS[row['task_pass']]},"
+            f"{_cell(' '.join(row['failed_fields'])) if row['failed_fields'] else ''},{row.get('latency_ms', '')},"
+            f"{usage.get('prompt_tokens', '')},{usage.get('completion_tokens', '')},{_cell(row.get('output', ''))}"
         )
-
-    return _csv(_COLUMNS, map(line, receipt["attempts"]))
+    return _file(lines)
 
 
 def recorded_csv(run: Run) -> bytes:
     """In place of the results of a run that is no longer scored."""
-    columns = [
-        "status",
-        "receipt_sha256",
-        "configuration_id",
-        "recorded_accepted",
-        "recorded_attempted",
-        "missing_cells",
-    ]
-    counts = ((c["id"], c["task_acceptance"], c["missing_cells"]) for c in run.configurations)
-    return _csv(
-        columns,
-        [(run.standing.status, run.sha256, inert(name), r["count"], r["of"], missing) for name, r, missing in counts],
-    )
+    lines = [_RECORDED_COLUMNS]
+    for c in run.configurations:
+        counts = f"{c['task_acceptance']['count']},{c['task_acceptance']['of']},{c['missing_cells']}"
+        lines.append(f"{run.standing.status},{run.sha256},{_cell(c['id'])},{counts}")
+    return _file(lines)
 
 
 def tombstone(digest: str, recorded: Any = None) -> bytes:
@@ -88,10 +58,5 @@ def tombstone(digest: str, recorded: Any = None) -> bytes:
     )
 
 
-def _csv(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> bytes:
-    text = io.StringIO()
-    # With text always in quotes, a semicolon or tab inside it cannot start a cell of its own.
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
-    writer.writerow(columns)
-    writer.writerows(rows)
-    return jsontext.encode(text.getvalue())
+def _file(lines: list[str]) -> bytes:
+    return jsontext.encode("\n".join([*lines, ""]))

@@ -153,7 +153,7 @@ def serve(scratch):
     root = scratch / "served"
     for folder in ("kits", "site"):
         shutil.copytree(REPOSITORY / folder, root / folder, ignore=shutil.ignore_patterns("public", "preview"))
-    guide = min((root / "site/guides").glob("*.md"))
+    guide = max(path for path in (root / "site/guides").glob("*.md") if "." not in path.stem)
     with subprocess.Popen([*OURS, "serve", "--port", "0"], cwd=root, stdout=subprocess.PIPE, text=True) as server:
         try:
             port = next(int(found[1]) for line in server.stdout if (found := re.search(r"127\.0\.0\.1:(\d+)", line)))
@@ -169,7 +169,7 @@ def seconds_until_served(guide, words, port):
     started = time.perf_counter()
     while time.perf_counter() - started < 30:
         connection = HTTPConnection("127.0.0.1", port)
-        connection.request("GET", f"/guides/{guide.name.partition('.')[0]}/index.html")
+        connection.request("GET", f"/guides/{guide.stem}/index.html")
         if words.encode() in connection.getresponse().read():
             return time.perf_counter() - started
         time.sleep(0.005)

@@ -180,3 +180,12 @@ def test_classes_fields_and_cut_off_replies_have_figures_to_cite(project):
     )
     assert "1 of 2 | 1 of 3 | 1" in read_page(project, "guides/g/index.html").text()
     assert broken_links(project.site) == []
+
+
+def test_the_csv_reads_back_whole(project):
+    awkward = 'a "quoted", word;\r\nand\tmore\u2028é'
+    usage = {"prompt_tokens": 7, "completion_tokens": 2}
+    published(project, [row(1, output=awkward), row(1, attempt=2, output=answer(2), latency_ms=1.5, usage=usage)])
+    first, second = csv.reader(io.StringIO(project.page(f"{RUN}/results.csv").partition("\n")[2], newline=""))
+    assert first == ["a", "c1", "plain", "1", "1", "false", "parse", "false", "false", "", "", "", "", "", awkward]
+    assert second[4:] == ["2", "true", "task", "true", "true", "false", "animal name", "1.5", "7", "2", answer(2)]
