@@ -53,9 +53,11 @@ def parse_document(data: bytes, file: str, line: int = 0, *, exact: bool = True)
         if exact:
             return parse_strictly(data)
         return jiter.from_json(data, allow_inf_nan=False, catch_duplicate_keys=True)
-    except ValueError:
-        pass
+    except ValueError as error:
+        too_deep = "recursion limit" in str(error)
     place = f"line {line}" if line else ""
+    if too_deep:
+        raise refusal(file, place, TOO_DEEP, "Flatten the value.")
     try:
         value = json.loads(
             decode(data, file),

@@ -25,7 +25,7 @@ _MARKUP_CHARACTERS = 300  # about what surrounds each output
 
 class Entry(NamedTuple):
     row: MatrixRow
-    brief: Markup
+    statement: Markup
     columns: list[list[Output]]  # by configuration
     own_page: str = ""
 
@@ -35,16 +35,18 @@ class CasePages:
         self.renderer = renderer
         self.bundler = bundler
         # The current kit's cases as HTML, by language: the same on its own pages and on those of each receipt.
-        self._briefs: dict[str, list[Markup]] = {}
+        self._statements: dict[str, list[Markup]] = {}
 
     def kit(self, library: Library, version: Version, kit: Kit) -> None:
         cases = list(kit.cases.values())
-        self._briefs = {}
+        self._statements = {}
         for language in version.languages:
-            html = self.renderer.fragment("parts/briefs.html", language, cases=cases, between=Markup(_BETWEEN_CASES))
-            briefs = self._briefs[language] = html.split(_BETWEEN_CASES)
+            html = self.renderer.fragment(
+                "parts/statements.html", language, cases=cases, between=Markup(_BETWEEN_CASES)
+            )
+            statements = self._statements[language] = html.split(_BETWEEN_CASES)
             for url, part, paging in _pages(version.subject, len(cases)):
-                entries = zip(cases[part], briefs[part], strict=True)
+                entries = zip(cases[part], statements[part], strict=True)
                 values = {"library": library, "version": version, "entries": entries} | paging
                 self.renderer.page("kit_cases.html", url, language, version.languages, **values)
 
@@ -62,13 +64,15 @@ class CasePages:
                 entries = [
                     Entry(
                         row,
-                        brief,
+                        statement,
                         [
                             outputs.of(case, attempts.get((case.id, name), []), cells)
                             for name, cells in readout.cells.items()
                         ],
                     )
-                    for case, row, brief in zip(cases[part], rows[part], self._briefs[language][part], strict=True)
+                    for case, row, statement in zip(
+                        cases[part], rows[part], self._statements[language][part], strict=True
+                    )
                 ]
                 self._write_outputs(url, language, run, entries, {"library": library, "rows": rows[part]} | paging)
 

@@ -1,6 +1,7 @@
 """Authors' Markdown, with raw HTML off. A model's output never comes here."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -68,7 +69,7 @@ class Document:
 
 def parse(text: str, path: str, language: str, *, titled: bool, reserved: Collection[str] = ()) -> Document:
     """A titled document gives up its first heading as the title. Any other sits below a heading of the page's."""
-    tokens = _parser().parse(text)
+    tokens = _parser().parse(unicodedata.normalize("NFC", text))  # so that an accent gives one anchor however typed
     first = next((index for index, token in enumerate(tokens) if token.type == "heading_open"), None)
     heading: list[Token] = []
     links = links_in(tokens)  # before the title goes, so that a figure cited in it is checked too

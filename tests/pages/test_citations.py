@@ -294,3 +294,9 @@ def test_nothing_rounds_to_0_or_100_percent(text, count):
 @given(st.text("0123456789.,%/ <>$ofsk-\u202f"), languages)
 def test_a_text_without_digits_makes_no_claim_and_any_other_gets_an_answer(text, t):
     assert claims.agrees(text, ratio(77, 90), t, []) or any(map(str.isdigit, text))
+
+
+def test_a_heading_has_one_anchor_however_its_accents_are_encoded(project):
+    project.write(GUIDE, "# G\n\n## Cafe\u0301\n\n[Here](#caf\u00e9)\n")
+    project.publish()
+    assert "caf\u00e9" in read_page(project, "guides/g/index.html").values("id")

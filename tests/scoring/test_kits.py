@@ -173,13 +173,13 @@ def test_dotfiles_and_backups_are_ignored(project):
 
 def test_a_prompt_is_made_of_its_files_and_the_input(project):
     files = {
-        "a.yaml": "system: [{include: rules.md}, {text: Be brief.}]\nuser: '{{text}} {{ input }}'",
+        "a.yaml": "system: [{include: rules.md}, {text: Be short.}]\nuser: '{{text}} {{ input }}'",
         "rules.md": "R",
     }
     for name, text in files.items():
         project.write(f"{KIT}/prompts/{name}", text)
     profile = load_kit(Project(project.root), "pets/v1").profiles["a"]
-    assert profile.system == ["R", "Be brief."]
+    assert profile.system == ["R", "Be short."]
     assert profile.user_message({"text": "{{ input }}"}) == '{{ input }} {"text": "{{ input }}"}'
     listing = "".join(f"{hashlib.sha256(text.encode()).hexdigest()}  {name}\n" for name, text in files.items())
     assert profile.version == hashlib.sha256(listing.encode()).hexdigest()
