@@ -5,14 +5,15 @@ from generator.cli.counts import acceptance
 from generator.cli.terminal import counted, say, say_json, say_list
 from generator.evidence.problems import refusal
 from generator.project.layout import Project
+from generator.project.publication import Publication
 from generator.project.receipts import find_receipt, open_verified, status_of
 from generator.readout.comparison import Questions, Retest, Side, compare, sides_of
 from generator.readout.summary import summarise
 
 
 def run(args: Namespace) -> int:
-    project = Project(args.root)
-    (before, old_sides), (after, new_sides) = (_load(project, name) for name in (args.before, args.after))
+    publication = Publication(Project(args.root))
+    (before, old_sides), (after, new_sides) = (_load(publication, name) for name in (args.before, args.after))
     if before["kit"] != after["kit"]:
         cause = f"it is a run of {after['kit']}, and the other of {before['kit']}"
         raise refusal(args.after, "kit", cause, "Compare two runs of one kit.")
@@ -36,10 +37,10 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def _load(project: Project, name: str) -> tuple[dict[str, Any], list[Side]]:
-    receipt, kit = open_verified(project, find_receipt(project, name))
+def _load(publication: Publication, name: str) -> tuple[dict[str, Any], list[Side]]:
+    receipt, kit = open_verified(publication, find_receipt(publication.project, name))
     head = {key: receipt[key] for key in ("kit", "version", "run_id", "mode", "totals")}
-    head["status"] = status_of(project, kit, receipt["run_id"])
+    head["status"] = status_of(publication, kit, receipt["run_id"])
     return head, sides_of(summarise(receipt, kit), Questions.of(kit))
 
 

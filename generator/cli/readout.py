@@ -4,14 +4,15 @@ from typing import Any
 from generator.cli.counts import NUMBERS, acceptance, ratio
 from generator.cli.terminal import counted, say, say_json
 from generator.cli.usage.commands import chosen_rates
+from generator.evidence.formats import RATE_KINDS
 from generator.evidence.problems import listed
 from generator.project.layout import Project
+from generator.project.publication import Publication
 from generator.project.receipts import find_receipt, open_verified, status_of
 from generator.readout.cost import Rates
 from generator.readout.figures import figures_of
 from generator.readout.summary import summarise
 
-_RATE_KINDS = ("input", "output", "cache_read", "cache_write")
 _WHY_NO_LIST_COST = {
     "inconsistent_usage": "flagged: cache reads and writes exceed the prompt in {inconsistent_usage:,} of the attempts",
     "no_rates": "no rates",
@@ -28,10 +29,11 @@ _WHY_NO_INTERVAL = {
 
 def run(args: Namespace) -> int:
     project = Project(args.root)
-    receipt, kit = open_verified(project, find_receipt(project, args.receipt))
+    path, publication = find_receipt(project, args.receipt), Publication(project)
+    receipt, kit = open_verified(publication, path)
     ids = [counts["id"] for counts in receipt["totals"]["configurations"]]
     readout = summarise(receipt, kit, chosen_rates(args, ids))
-    status = status_of(project, kit, receipt["run_id"])
+    status = status_of(publication, kit, receipt["run_id"])
     if args.json:
         head = {key: receipt[key] for key in ("kit", "version", "run_id", "mode", "caveat")}
         say_json(head | {"status": status, "configurations": readout.configurations} | readout.across)
@@ -93,7 +95,7 @@ def _class_counts(name: str, counts: dict[str, int]) -> str:
 
 
 def _rates(rates: Rates) -> str:
-    amounts = ", ".join(f"{kind.replace('_', ' ')} {rates[kind]}" for kind in _RATE_KINDS if kind in rates)
+    amounts = ", ".join(f"{kind.replace('_', ' ')} {rates[kind]}" for kind in RATE_KINDS if kind in rates)
     origin = ", ".join(rates[key] for key in ("source", "as_of") if key in rates)
     return f"{amounts} USD per million tokens" + (f" ({origin})" if origin else "")
 

@@ -11,6 +11,8 @@ Schema = dict[str, Any]
 FORMAT = 1
 DEMO, PAIRED, RECORDED = MODES = ("assertion_demo_verified", "paired_run_verified", "recorded_run_verified")
 OUTCOMES = ("accepted", "task", "schema", "parse", "unfinished", "transport", "incomplete")
+NO_RESPONSE = ("transport", "incomplete")  # the outcomes of an attempt that was not completed
+RATE_KINDS = ("input", "output", "cache_read", "cache_write")
 ID_FINDINGS = ("missing_id", "duplicate_id", "unknown_id")
 NOTICE_KINDS = ("correction", "dispute", "withdrawal", "removal")  # in rising order of weight
 RULE_OPTIONS = {

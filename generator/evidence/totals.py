@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from generator.evidence.formats import OUTCOMES
+from generator.evidence.formats import NO_RESPONSE, OUTCOMES
 from generator.evidence.provenance import Manifest, Row
 
 Cells = dict[tuple[str, int], Row]  # (case, repetition) -> the attempt that decides the cell
@@ -43,7 +43,7 @@ def count_totals(attempts: list[Row], ids: list[str], cells_in_grid: int) -> Tot
 def _count(attempts: list[Row], cells_in_grid: int) -> Totals:
     cells = decide_cells(attempts)
     outcomes = Counter([row["outcome"] for row in attempts])
-    completed = len(attempts) - outcomes["transport"] - outcomes["incomplete"]
+    completed = len(attempts) - sum(outcomes[outcome] for outcome in NO_RESPONSE)
     schema_passes = outcomes["accepted"] + outcomes["task"]
     accepted = [row for row in cells.values() if row["task_pass"]]
     return {

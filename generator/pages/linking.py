@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import Counter
 
 from generator.evidence.problems import suggestion
 from generator.pages import addresses, citations
@@ -20,13 +21,13 @@ _ELSEWHERE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 
 def link_prose(library: Library, theme: Theme, base_url: str) -> None:
     for document in library.documents():
-        t = theme.language(document.language)
+        t, new = theme.language(document.language), _new_links(library, document)
         for link in document.links:
             try:
                 if link.is_image:
                     _link_image(library, document, link)
                 elif citation := _cited(library, document, link, t, base_url):
-                    _link_citation(library, document, link, citation, t)
+                    _link_citation(document, link, citation, t, is_new=(link.href, link.text) in new)
             except BadLink as bad:
                 # base_url can change with no release, and that must not turn released prose into an error.
                 if addresses.below(base_url, link.href) and not _is_draft(library, document):
@@ -63,9 +64,9 @@ def _cited(library: Library, document: Document, link: Link, t: Language, base_u
     )
 
 
-def _link_citation(library: Library, document: Document, link: Link, citation: Citation, t: Language) -> None:
+def _link_citation(document: Document, link: Link, citation: Citation, t: Language, *, is_new: bool) -> None:
     # What was released before its evidence was closed stands, though not all of it can be checked any more.
-    if not citation.standing.closed or _is_new(library, document, link):
+    if not citation.standing.closed or is_new:
         if known_part(document.path).role != "notice":  # which may point at what it closes
             citations.refuse_closed(citation)
         citations.check_text(citation, link.text, t)
@@ -100,15 +101,13 @@ def _is_draft(library: Library, document: Document) -> bool:
     return not library.publication.entries[document.path].release
 
 
-def _is_new(library: Library, document: Document, link: Link) -> bool:
-    """An amendment may keep the citations that were released, and no more of them."""
+def _new_links(library: Library, document: Document) -> Counter[tuple[str, str]]:
+    """By target and text. An amendment may keep the citations that were released, and no more of them."""
     publication = library.publication
     if not _is_draft(library, document):
-        return False
-    if not (released := publication.ledger.entries.get(document.path)):
-        return True
-    _, before = read_document(document.path, publication.read_entry(document.path, released))
-    then, now = (
-        sum((old.href, old.text) == (link.href, link.text) for old in version.links) for version in (before, document)
-    )
-    return now > then
+        return Counter()
+    links = Counter((link.href, link.text) for link in document.links)
+    if released := publication.ledger.entries.get(document.path):
+        _, before = read_document(document.path, publication.read_entry(document.path, released))
+        links -= Counter((link.href, link.text) for link in before.links)
+    return links

@@ -11,6 +11,7 @@ from markupsafe import Markup, escape
 
 from generator import __version__
 from generator.evidence import jsontext
+from generator.evidence.formats import RATE_KINDS
 from generator.evidence.names import slug
 from generator.evidence.problems import Refused, refusal
 from generator.pages import addresses, charts, citations
@@ -115,6 +116,7 @@ class Renderer:
             "generator_version": __version__,
             "reported_figures": [name for name, (_, _, part) in FIGURES.items() if part],
             "most_listed": MOST_NAMED,  # rows of one kind; a page says how many more there are
+            "rate_kinds": RATE_KINDS,
             "most_marks": MOST_MARKS,
         }
 

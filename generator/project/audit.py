@@ -33,7 +33,6 @@ class Audit:
         # What passed, in the form that a release records.
         self.kit_counts: dict[str, dict[str, Any]] = {}
         self.receipt_counts: dict[str, dict[str, Any]] = {}
-        self.private: set[str] = set()
         self._recorded = publication.ledger.recorded("kits") | publication.ledger.recorded("receipts")
 
     def kits(self) -> Iterator[Kit]:
@@ -80,8 +79,6 @@ class Audit:
             with self.problems.gathering():
                 kit = load_kit(self.project, ref, publication.read)
                 self.kit_counts[ref] = self._as_recorded(ref, {"cases": len(kit.cases), "controls": len(kit.controls)})
-                if "publish" in kit.settings:
-                    self.private.add(ref)
                 return kit
         return None
 

@@ -8,7 +8,7 @@ from generator.evidence.kit import Kit, make_kit
 from generator.evidence.problems import Problems, refusal
 from generator.evidence.rules import Functions
 from generator.evidence.selftest import self_test
-from generator.project.layout import Project
+from generator.project.layout import KIT_ROLES, Project
 
 
 def load_kit(project: Project, ref: str, read: Callable[[str], bytes] | None = None) -> Kit:
@@ -16,7 +16,7 @@ def load_kit(project: Project, ref: str, read: Callable[[str], bytes] | None = N
     problems = Problems()
     files = {}
     for path in project.kits[ref]:
-        if (part := project.files[path]) and part.role in ("definition", "prompt"):
+        if (part := project.files[path]) and part.role in KIT_ROLES:
             with problems.gathering():
                 files[path.removeprefix(f"kits/{ref}/")] = (read or project.read)(path)
     problems.raise_any()

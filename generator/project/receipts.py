@@ -45,13 +45,14 @@ def receipt_bytes(publication: Publication, path: Path) -> bytes:
     return publication.read(inside) if inside in publication.entries else disk.read(path, limits.EVIDENCE_BYTES)
 
 
-def status_of(project: Project, kit: Kit, run_id: str) -> str:
+def status_of(publication: Publication, kit: Kit, run_id: str) -> str:
     """`current`, or what a released notice says of the run."""
-    return Publication(project).standing(f"{kit.ref}/{run_slug(run_id)}").status
+    return publication.standing(f"{kit.ref}/{run_slug(run_id)}").status
 
 
-def open_verified(project: Project, path: Path) -> tuple[Receipt, Kit]:
-    receipt = parse_receipt(receipt_bytes(Publication(project), path), str(path))
+def open_verified(publication: Publication, path: Path) -> tuple[Receipt, Kit]:
+    project = publication.project
+    receipt = parse_receipt(receipt_bytes(publication, path), str(path))
     kit = load_kit(project, project.resolve_kit(f"{receipt['kit']}/{receipt['version']}"))
     verify_receipt(receipt, kit, str(path))
     return receipt, kit

@@ -3,6 +3,7 @@
 from decimal import Context, Decimal, localcontext
 from typing import Any
 
+from generator.evidence.formats import NO_RESPONSE
 from generator.evidence.provenance import Row
 
 Rates = dict[str, Any]  # formats.RATES, in USD per million tokens
@@ -16,7 +17,7 @@ def usage_and_cost(attempts: list[Row], accepted: int, rates: Rates | None) -> d
     counted = with_cache = responses_without = transports_without = inconsistent = uncharged = 0
     charges = []
     for row in attempts:
-        usage, failed = row.get("usage"), row["outcome"] in ("transport", "incomplete")
+        usage, failed = row.get("usage"), row["outcome"] in NO_RESPONSE
         if usage and "cost" in usage:
             charges.append(usage["cost"])
         elif not failed:

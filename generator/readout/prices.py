@@ -6,12 +6,12 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
+from generator.evidence.formats import RATE_KINDS
 from generator.readout.cost import Rates
 
 if TYPE_CHECKING:
     from genai_prices.types import ModelInfo, ModelPrice
 
-_KINDS = ("input", "output", "cache_read", "cache_write")
 _BATCH = {"processing": "batch"}
 _SNAPSHOT = re.compile(r"[-@](?:20[0-9]{2}-?[0-9]{2}-?[0-9]{2}|latest)$")
 
@@ -47,7 +47,7 @@ def look_up_rates(model_id: str, provider: str | None, when: datetime, *, batch:
         return None
     by_variant = batch and not (seller.id == "openrouter" and model.id.endswith(":batch"))
     prices = model.get_prices(when, _BATCH if by_variant else None)
-    amounts = {kind: amount for kind in _KINDS if (amount := getattr(prices, f"{kind}_mtok")) is not None}
+    amounts = {kind: amount for kind in RATE_KINDS if (amount := getattr(prices, f"{kind}_mtok")) is not None}
     if by_variant:
         amounts = {kind: amount for kind, amount in amounts.items() if _has_batch_price(model, kind, when)}
     if not {"input", "output"} <= amounts.keys() or _has_other_charges(prices):

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from generator.evidence.formats import DEMO
+from generator.evidence.formats import DEMO, NO_RESPONSE
 from generator.evidence.kit import Kit
 from generator.evidence.provenance import Row
 from generator.evidence.receipt import Receipt
@@ -69,11 +69,7 @@ def nearest_rank(ordered: list[Any], percent: int) -> Any:
 
 def _latency(attempts: list[Row]) -> dict[str, Any]:
     values = sorted(
-        [
-            row["latency_ms"]
-            for row in attempts
-            if "latency_ms" in row and row["outcome"] not in ("transport", "incomplete")
-        ]
+        [row["latency_ms"] for row in attempts if "latency_ms" in row and row["outcome"] not in NO_RESPONSE]
     )
     return {
         "median": nearest_rank(values, 50) if values else None,
