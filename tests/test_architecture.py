@@ -58,8 +58,8 @@ def test_imports_point_down():
     assert [(own, other) for own, other in crossings if own != other and FLOORS[other] >= FLOORS[own]] == []
 
 
-def test_evidence_and_readout_touch_no_file_and_no_clock():
-    for path in (path for path in MODULES if package_of(path) in ("evidence", "readout")):
+def test_evidence_and_figures_touch_no_file_and_no_clock():
+    for path in (path for path in MODULES if package_of(path) in ("evidence", "figures")):
         called = {ast.unparse(node.func).rpartition(".")[2] for node in nodes(path) if isinstance(node, ast.Call)}
         assert not FILES_AND_CLOCKS & set(imports(path)), path
         assert not called & {"open", "print", "now", "today", "utcnow"}, path

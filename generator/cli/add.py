@@ -5,13 +5,13 @@ from pathlib import Path
 from generator.cli.counts import say_scored
 from generator.cli.terminal import counted, note, progress, say, say_list
 from generator.cli.usage.commands import PROGRAM
+from generator.commands.add import Added, add_run
 from generator.evidence.problems import shown
-from generator.importers.results import Columns
+from generator.ingest.columns.roles import as_options
+from generator.ingest.kits.choices import Choices
+from generator.ingest.results.request import Request
+from generator.ingest.results.table import Columns
 from generator.project.layout import Project
-from generator.scaffold.choices import Choices
-from generator.workflows.adding.columns import as_options
-from generator.workflows.adding.request import Request
-from generator.workflows.adding.steps import Added, add_run
 
 
 def run(args: Namespace) -> int:

@@ -2,8 +2,8 @@ from argparse import Namespace
 
 from generator.cli.counts import say_scored
 from generator.cli.terminal import note, progress, say
+from generator.commands.assert_ import SavedRun, score_saved
 from generator.project.layout import Project
-from generator.workflows.scoring import SavedRun, score_saved
 
 
 def run(args: Namespace) -> int:

@@ -1,9 +1,9 @@
 from argparse import Namespace
 
-from generator.cli.standing import say_checked, say_drafts
+from generator.cli.project_summary import say_checked, say_drafts
 from generator.cli.terminal import counted, progress, say, say_json
+from generator.commands.check import check
 from generator.project.layout import Project
-from generator.workflows.checking import check
 
 
 def run(args: Namespace) -> int:

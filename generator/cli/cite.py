@@ -1,9 +1,9 @@
 from argparse import Namespace
 
 from generator.cli.terminal import counted, progress, say, say_list, warn
+from generator.commands.cite import check_articles
 from generator.evidence.problems import Problems
 from generator.project.layout import Project
-from generator.workflows.citing import check_articles
 
 
 def run(args: Namespace) -> int:

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from generator.cli.counts import Quote, acceptance, with_caveats
 from generator.cli.terminal import counted, say, say_json, say_list
+from generator.commands.readout import Comparison, ReadRun, compare_runs
+from generator.figures.comparison import Move, Retest, Side
+from generator.figures.gate import Bounds, Breach
+from generator.figures.table import ACCEPTANCE, acceptance_of, headline_of
 from generator.project.layout import Project
-from generator.project.publication import Publication
-from generator.readout.bounds import Bounds, Breach
-from generator.readout.comparison import Move, Retest, Side
-from generator.readout.figures import ACCEPTANCE, acceptance_of, headline_of
-from generator.workflows.reading import Comparison, ReadRun, compare_runs
+from generator.project.releases.publication import Publication
 
 _MOST_CASES = 30  # in Markdown, and in the gate's reasons
 _OTHER_KEY = "The kit versions differ, so a move may come from the key. `rescore` puts both runs under one."

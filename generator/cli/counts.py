@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 from generator.cli.terminal import counted, say
 from generator.evidence.problems import listed
 from generator.evidence.records.receipts import ConfigurationCounts, Totals
-from generator.readout.figures import ACCEPTANCE, Caveats, Figure, acceptance_of, headline_of, partial_credit
-from generator.readout.numbers import NumberStyle, rounded
-from generator.readout.records import Readout, Summary
+from generator.figures.numbers import NumberStyle, rounded
+from generator.figures.records import Readout, Summary
+from generator.figures.table import ACCEPTANCE, Caveats, Figure, acceptance_of, headline_of, partial_credit
 
 if TYPE_CHECKING:
-    from generator.evidence.missing_steps import MissingSteps
-    from generator.workflows.scoring import Written
+    from generator.commands.assert_ import Written
+    from generator.explanations.missing_steps import MissingSteps
 
 Quote = Callable[[str], str]  # how a user's text is set off from ours
 

@@ -6,12 +6,12 @@ from pathlib import Path
 from generator.cli.terminal import counted, note, progress, say, say_table
 from generator.cli.usage.commands import PROGRAM, chosen_rates
 from generator.cli.usage.importing import CONFIGURATION_OPTIONS, RUN_OPTIONS
+from generator.commands.import_ import Import, Imported, import_files
 from generator.evidence import jsontext
 from generator.evidence.problems import listed, refusal, shown, suggestion
 from generator.evidence.records.manifests import Configuration, Manifest, Rates
 from generator.evidence.records.values import Json
-from generator.importers.logs import moment_in
-from generator.workflows.importing import Import, Imported, import_files
+from generator.ingest.harnesses.log import moment_in
 
 _FOR_ONE_CONFIGURATION = re.compile(r"([^={]*[^={<>~!])=(?!=)(.+)", re.DOTALL)  # not openai==3.1, nor JSON
 

@@ -2,15 +2,15 @@ from argparse import Namespace
 
 from generator.cli.terminal import counted, progress, say, say_list
 from generator.cli.usage.commands import PROGRAM
+from generator.commands.new import start_kit
 from generator.evidence import jsontext
 from generator.evidence.modes import DEMO
 from generator.evidence.problems import listed, shown
+from generator.ingest.kits.choices import Choices
+from generator.ingest.kits.documents import PROMPT
+from generator.ingest.kits.field_rules import InferredField
+from generator.ingest.kits.new_kit import Draft
 from generator.project.layout import Project
-from generator.scaffold.choices import Choices
-from generator.scaffold.documents import PROMPT
-from generator.scaffold.drafting import Draft
-from generator.scaffold.inference import InferredField
-from generator.workflows.authoring import start_kit
 
 
 def run(args: Namespace) -> int:

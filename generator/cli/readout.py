@@ -3,18 +3,18 @@ from argparse import Namespace
 from generator.cli.counts import NUMBERS, acceptance, reading_notes, value_of, with_caveats
 from generator.cli.terminal import counted, say, say_json
 from generator.cli.usage.commands import chosen_rates
+from generator.commands.readout import read_run
 from generator.evidence.jsontext import plain
 from generator.evidence.modes import DEMO
 from generator.evidence.problems import listed
-from generator.evidence.provenance import unrecorded_keys
+from generator.evidence.receipts.provenance import unrecorded_keys
 from generator.evidence.records.manifests import RATE_KINDS, Manifest, Rates
-from generator.pages.theme.files import built_in_english
-from generator.pages.theme.language import Language
+from generator.figures.records import Across, ClassCounts, Readout, Summary
+from generator.figures.table import ACCEPTANCE, Lead, figures_of, headline_of, leads, partial_credit
+from generator.language.language import Language
+from generator.pages.theme import built_in_english
 from generator.project.layout import Project
-from generator.project.publication import Publication
-from generator.readout.figures import ACCEPTANCE, Lead, figures_of, headline_of, leads, partial_credit
-from generator.readout.records import Across, ClassCounts, Readout, Summary
-from generator.workflows.reading import read_run
+from generator.project.releases.publication import Publication
 
 _KINDS_OF_VERDICT = {
     "recomputed": "",

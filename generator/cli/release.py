@@ -2,12 +2,12 @@ import sys
 from argparse import Namespace
 
 from generator.cli.counts import say_headline
-from generator.cli.standing import say_warnings
+from generator.cli.project_summary import say_warnings
 from generator.cli.terminal import counted, note, progress, say, say_list, say_waiting, warn
+from generator.commands.release import PAGES_LIMIT_BYTES, Plan, Request, planned
 from generator.evidence.problems import refusal
-from generator.project.notices import Notice
+from generator.project.notices.notice import Notice
 from generator.project.subjects import Subject
-from generator.workflows.releasing import PAGES_LIMIT_BYTES, Plan, Request, planned
 
 
 def run(args: Namespace) -> int:

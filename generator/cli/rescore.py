@@ -2,8 +2,8 @@ from argparse import Namespace
 
 from generator.cli.counts import say_scored, say_totals
 from generator.cli.terminal import say
+from generator.commands.rescore import Rescored, is_released, rescore
 from generator.project.layout import Project
-from generator.workflows.rescoring import Rescored, is_released, rescore
 
 
 def run(args: Namespace) -> int:

@@ -3,8 +3,8 @@ from argparse import Namespace
 from generator.cli.counts import say_scored
 from generator.cli.rescore import refuse_run_id_of_draft, say_written
 from generator.cli.terminal import counted, say
+from generator.commands.review import make_sheet, record_grades
 from generator.project.layout import Project
-from generator.workflows.reviewing import make_sheet, record_grades
 
 
 def run(args: Namespace) -> int:

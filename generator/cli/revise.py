@@ -2,8 +2,8 @@ from argparse import Namespace
 
 from generator.cli.terminal import note, say, say_list
 from generator.cli.usage.commands import PROGRAM
+from generator.commands.revise import revise_kit
 from generator.project.layout import Project
-from generator.workflows.revising import revise_kit
 
 
 def run(args: Namespace) -> int:

@@ -5,6 +5,8 @@ from generator.cli import terminal
 from generator.cli.counts import say_scored
 from generator.cli.terminal import counted, note, say, say_json, warn
 from generator.cli.usage.commands import chosen_rates
+from generator.commands import run as running
+from generator.commands.assert_ import Written
 from generator.evidence import jsontext
 from generator.evidence.modes import DEMO, PAIRED, RECORDED, Mode
 from generator.evidence.problems import listed, shown
@@ -13,8 +15,6 @@ from generator.evidence.records.values import Json
 from generator.project.layout import Project
 from generator.runner.order import Entrant, Order, WrongOrder
 from generator.runner.progress import Progress
-from generator.workflows import running
-from generator.workflows.scoring import Written
 
 _LONG_WAIT_S = 2  # a shorter one, but for the first, shows only on the line of progress
 

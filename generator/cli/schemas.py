@@ -1,8 +1,8 @@
 from argparse import Namespace
 
 from generator.cli.terminal import counted, say
+from generator.commands.new import rewrite_schemas
 from generator.project.layout import Project
-from generator.workflows.authoring import rewrite_schemas
 
 
 def run(args: Namespace) -> int:

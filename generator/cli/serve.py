@@ -3,12 +3,12 @@ from contextlib import suppress
 from functools import partial
 
 from generator.cli.terminal import counted, progress, report, say
+from generator.commands.serve import Previewer
 from generator.evidence.problems import Problem
-from generator.pages.writing.messages import preview_message
+from generator.pages.site.messages import preview_message
 from generator.preview.live import LiveSite
 from generator.preview.server import PreviewServer
 from generator.project.layout import Project
-from generator.workflows.previewing import Previewer
 
 
 def run(args: Namespace) -> int:

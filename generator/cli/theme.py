@@ -1,8 +1,8 @@
 from argparse import Namespace
 
 from generator.cli.terminal import say
+from generator.commands.theme import built_in_files, copy_built_in
 from generator.project.layout import Project
-from generator.workflows.theming import built_in_files, copy_built_in
 
 
 def run(args: Namespace) -> int:

@@ -2,7 +2,7 @@ from argparse import Namespace
 
 from generator.cli.counts import say_readout
 from generator.cli.terminal import counted, say
-from generator.workflows.verifying import Verified, check_hashes, check_verdicts
+from generator.commands.verify import Verified, check_hashes, check_verdicts
 
 
 def run(args: Namespace) -> int:

@@ -7,12 +7,12 @@ from contextlib import suppress
 from types import ModuleType
 
 from generator.evidence import jsontext
-from generator.evidence.kit import Kit, make_kit
+from generator.evidence.kits.kit import Kit, make_kit
+from generator.evidence.kits.selftest import self_test
 from generator.evidence.problems import Problems, Refused, refusal
+from generator.evidence.records.decoder import read_as
 from generator.evidence.records.kits import Control, Controls, PromptSettings
-from generator.evidence.records.reading import read_as
-from generator.evidence.rules import Functions
-from generator.evidence.selftest import self_test
+from generator.evidence.scoring.rules import Functions
 from generator.evidence.yamltext import decode_prose, parse_yaml
 from generator.project.layout import KIT_ROLES, Project, file_info
 from generator.project.subjects import Subject

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from generator.evidence.problems import refusal
-from generator.evidence.records.reading import read_as
+from generator.evidence.records.decoder import read_as
 from generator.evidence.records.site import SiteSettings
 from generator.evidence.yamltext import decode_prose, parse_yaml
 from generator.project.layout import Project

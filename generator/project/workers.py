@@ -8,8 +8,8 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
+from generator.evidence.jobs import Spread, serially
 from generator.evidence.problems import refusal, shown
-from generator.evidence.spreading import Spread, serially
 
 VARIABLE = "EVIDENCE_WORKERS"
 FEWEST_BYTES = 2 * 10**6  # of input: for less, starting processes costs more than it saves
@@ -29,7 +29,7 @@ def on_every_core(job: Callable[[_Item], _Result], items: Sequence[_Item], keep:
     # A fork copies no other thread, but does copy the locks that one holds. So a worker, too, starts no workers.
     can_fork = hasattr(os, "fork") and threading.active_count() == 1
     if can_fork and count > 1:
-        from generator.project.forking import in_workers  # slow to import, and a small project never needs it
+        from generator.project.fork_pool import in_workers
 
         in_workers(count, job, items, keep)
     else:

@@ -7,8 +7,8 @@ from email.utils import parsedate_to_datetime
 from typing import Literal, NamedTuple
 
 from generator.evidence import jsontext
-from generator.evidence.lookup import dig, mapping_in
 from generator.evidence.records.values import Json
+from generator.providers.lookup import dig, mapping_in
 from generator.runner.gateway import KEY_VARIABLE, URL_VARIABLE
 
 Trouble = Literal[

@@ -9,12 +9,13 @@ from typing import NamedTuple
 import httpx2
 
 from generator import __version__
-from generator.evidence import bodies, jsontext, limits
-from generator.evidence.lookup import dig, id_in
+from generator.evidence import jsontext, limits
 from generator.evidence.problems import Refused, refusal
 from generator.evidence.records.attempts import Observed
 from generator.evidence.records.values import Json
-from generator.readout.prices import has_own_price
+from generator.providers import bodies
+from generator.providers.lookup import dig, id_in
+from generator.providers.prices import has_own_price
 from generator.runner.diagnosis import CHECK_ADDRESS, Diagnosis, diagnose, wait_asked_for
 from generator.runner.gateway import Gateway
 

@@ -10,7 +10,7 @@ import httpx2
 
 from generator.evidence.problems import refusal
 from generator.evidence.records.values import Json
-from generator.evidence.secrets import REDACTED, is_secret_in_query
+from generator.providers.secrets import REDACTED, is_secret_in_query
 
 URL_VARIABLE, KEY_VARIABLE = "OPENROUTER_BASE_URL", "OPENROUTER_API_KEY"
 DEFAULT_URL = "https://openrouter.ai/api/v1"

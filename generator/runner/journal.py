@@ -10,10 +10,11 @@ from pathlib import Path
 from generator.evidence import jsontext, limits
 from generator.evidence.modes import RECORDED
 from generator.evidence.problems import Refused, refusal
+from generator.evidence.receipts.rows import Placed, read_attempts
 from generator.evidence.records.attempts import Attempt
 from generator.evidence.records.manifests import Manifest
-from generator.evidence.rows import Placed, read_attempts
-from generator.project import disk, saved_runs
+from generator.ingest import saved_runs
+from generator.project import disk
 
 ATTEMPTS_NAME = "attempts.jsonl"
 

@@ -5,11 +5,12 @@ from datetime import datetime
 
 from msgspec.structs import asdict, replace
 
-from generator.evidence import jsontext, secrets
+from generator.evidence import jsontext
 from generator.evidence.problems import Problems, refusal, shown
-from generator.evidence.provenance import check_manifest
+from generator.evidence.receipts.provenance import check_manifest
 from generator.evidence.records.manifests import Configuration, Manifest
 from generator.evidence.records.values import Json
+from generator.providers import secrets
 from generator.runner.gateway import KEY_VARIABLE, Gateway
 from generator.runner.order import Order
 from generator.runner.parameters import CAP_KEYS

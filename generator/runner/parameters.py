@@ -2,10 +2,10 @@
 
 import re
 
-from generator.evidence.kit import Kit
+from generator.evidence.kits.kit import Kit
+from generator.evidence.kits.prompts import Profile, conversation_in
 from generator.evidence.names import sha256
 from generator.evidence.problems import suggestion
-from generator.evidence.prompts import Profile, conversation_in
 from generator.evidence.records.values import Json
 from generator.runner.order import Entrant, WrongOrder
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from generator.evidence.names import run_slug
 from generator.evidence.problems import Refused, refusal
 from generator.evidence.records.manifests import Manifest
-from generator.project import receipts
 from generator.project.layout import Project, file_info_or_none
+from generator.project.receipts import reader
 from generator.runner.journal import ATTEMPTS_NAME, Journal
 from generator.runner.plan import Plan
 
@@ -35,7 +35,7 @@ def new_run_id(project: Project, plan: Plan, now: datetime, *, in_runs: bool) ->
         name
         for name in names
         if not journal_of(project, name, None).has_content
-        and not (project.root / receipts.home_of(plan.kit, name)).exists()
+        and not (project.root / reader.home_of(plan.kit, name)).exists()
     )
 
 

@@ -9,13 +9,13 @@ from msgspec.structs import replace
 
 from generator import __version__
 from generator.evidence import jsontext, limits
-from generator.evidence.kit import Kit
+from generator.evidence.kits.kit import Kit
+from generator.evidence.kits.prompts import Profile, conversation_in, read_profile
 from generator.evidence.problems import refusal, shown, suggestion
-from generator.evidence.prompts import Profile, conversation_in, read_profile
 from generator.evidence.records.attempts import Attempt
 from generator.evidence.records.manifests import Configuration, Rates
 from generator.evidence.records.values import Json
-from generator.readout.prices import has_own_price, look_up_rates, provider_at
+from generator.providers.prices import has_own_price, look_up_rates, provider_at
 from generator.runner.gateway import Gateway
 from generator.runner.order import Entrant, Order
 from generator.runner.parameters import parameters_of

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from generator.evidence.records.attempts import Attempt
-from generator.evidence.unwrapping import Unparsed, after_reasoning
+from generator.evidence.scoring.unwrap import Unparsed, after_reasoning
 from generator.runner.plan import Cell, Plan
 
 _OUT_OF_TOKENS = ("length", "model_length", "max_tokens", "max_output_tokens")

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from generator.evidence.modes import RECORDED
 from generator.evidence.problems import Refused, refusal, shown
-from generator.evidence.provenance import Terms
+from generator.evidence.receipts.provenance import Terms
+from generator.evidence.receipts.rows import Placed
 from generator.evidence.records.manifests import Manifest
-from generator.evidence.rows import Placed
 from generator.project.layout import Project
 from generator.runner import manifests
 from generator.runner.journal import ATTEMPTS_NAME, Journal

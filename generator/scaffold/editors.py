@@ -1,7 +1,7 @@
 """The format's schemas, as files with which an editor checks and completes what an author types."""
 
 from generator.evidence import jsontext
-from generator.evidence.records.published import published_schemas
+from generator.evidence.records.json_schemas import published_schemas
 from generator.evidence.records.values import FORMAT
 
 _DIALECT = "https://json-schema.org/draft/2020-12/schema"

@@ -4,12 +4,13 @@ from pathlib import Path
 
 from generator.evidence import jsontext
 from generator.evidence.modes import DEMO
-from generator.evidence.provenance import Terms
-from generator.evidence.rows import read_attempts
-from generator.project import recording, settings
-from generator.project.receipts import home_of
-from generator.scaffold.choices import Choices
-from generator.scaffold.drafting import draft_kit
+from generator.evidence.receipts.provenance import Terms
+from generator.evidence.receipts.rows import read_attempts
+from generator.ingest.kits.choices import Choices
+from generator.ingest.kits.new_kit import draft_kit
+from generator.project import settings
+from generator.project.receipts import writer
+from generator.project.receipts.reader import home_of
 from generator.scaffold.editors import schema_comment
 from generator.scaffold.untouched import marked
 
@@ -32,7 +33,7 @@ def sample_kit() -> dict[str, bytes]:
     draft = draft_kit(SAMPLE, STARTER / "cases.jsonl", Choices(task=_SAMPLE_TASK))
     lines = (STARTER / "attempts.jsonl").read_bytes().splitlines()
     attempts = read_attempts(jsontext.parse_lines(lines, "attempts.jsonl"), DEMO, "attempts.jsonl")
-    with recording.scored(recording.Recording(Terms(draft.kit, DEMO, None), "demo", attempts, "attempts.jsonl")) as new:
+    with writer.scored(writer.Recording(Terms(draft.kit, DEMO, None), "demo", attempts, "attempts.jsonl")) as new:
         receipt = new.data
     prose = {name: (STARTER / name).read_bytes() for name in ("README.md", "LIMITS.md")}
     path = home_of(draft.kit, "demo").removeprefix(f"{draft.kit.folder}/")

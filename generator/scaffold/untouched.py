@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from generator.evidence.names import listing, sha256
-from generator.project.publication import Publication
+from generator.project.releases.publication import Publication
 
 _MARK = ".generated"  # the digests of the files as they were written; a dotfile is never published
 

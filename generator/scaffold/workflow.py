@@ -6,8 +6,8 @@ from importlib import metadata
 from pathlib import Path
 
 import generator
-from generator.evidence import secrets
-from generator.project import wheel
+from generator.project.bundles import wheel
+from generator.providers import secrets
 from generator.scaffold.starter import STARTER
 
 WORKFLOW = ".github/workflows/release.yml"

@@ -11,7 +11,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 import yaml
 
-from generator.project import wheel
+from generator.project.bundles import wheel
 from generator.scaffold.workflow import WORKFLOW
 from tests.authoring import wheelhouse
 from tests.authoring.programs import commit_all, git

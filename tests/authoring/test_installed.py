@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from generator.project import wheel
+from generator.project.bundles import wheel
 from generator.scaffold.workflow import WORKFLOW
 from tests.authoring.programs import commit_all
 from tests.support.projects import REPOSITORY, Result
@@ -63,7 +63,7 @@ def test_init_release_and_build_in_an_empty_folder(request, tmp_path, installati
     generator(target, tmp_path, "release", "--all", "--note", "First", "--yes")
     imports = generator(target, tmp_path, "build", PYTHONVERBOSE="1").err
     assert "table bookings" in (tmp_path / "site/public/kits/sample/v1/index.html").read_text()
-    assert str(target / "generator/pages/writing/site.py") in imports
+    assert str(target / "generator/pages/site/writer.py") in imports
     assert str(REPOSITORY / "generator") not in imports
     assert "4 of 6" in generator(target, tmp_path, "readout", "sample/v1/demo").out
     assert f'GENERATOR: "{wheel.CARRIED}"' in (tmp_path / WORKFLOW).read_text()

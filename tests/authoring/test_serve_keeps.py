@@ -4,8 +4,8 @@ import os
 
 import pytest
 
+from generator.commands.serve import Previewer
 from generator.preview.live import LiveSite
-from generator.workflows.previewing import Previewer
 from tests.support.projects import KIT, snapshot
 from tests.trust.helpers import GUIDE, RECEIPT, add_run, full_project, notice
 

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 import yaml
 
-from generator.project import wheel
+from generator.project.bundles import wheel
 from generator.scaffold.workflow import WORKFLOW
 from tests.authoring.programs import commit_all
 from tests.support.projects import REPOSITORY

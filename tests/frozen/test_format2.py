@@ -13,14 +13,14 @@ from typing import get_args, get_type_hints
 import pytest
 import yaml
 
-from generator.evidence import assertions
+from generator.evidence.scoring import assertions
 from generator.evidence.modes import MODES
 from generator.evidence.records.attempts import Attempt
 from generator.evidence.records.kits import RULE_OPTIONS, UNWRAP_STEPS, Extraction, KitSettings
 from generator.evidence.records.manifests import GraderKind
 from generator.evidence.records.releases import NoticeKind
 from generator.evidence.records.verdicts import OUTCOMES
-from generator.pages.addresses import CHARTS
+from generator.library.addresses import CHARTS
 from tests.frozen.recorded import attempts, counts, figures, runs, verdicts
 from tests.support.html import broken_links, read_page
 from tests.support.projects import Project, cli, snapshot

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from generator.evidence import bodies, replies
 from generator.evidence.jsontext import plain
 from generator.evidence.problems import Refused
 from generator.evidence.records.attempts import ERROR_CHARACTERS
-from generator.evidence.usage import read_usage
+from generator.providers import batches, bodies
+from generator.providers.usage import read_usage
 from tests.importers.files import anthropic, batch_row, chat, gemini, responses
 from tests.importers.spoiling import json_values, spoiled
 from tests.support.formats import fits
@@ -81,7 +81,7 @@ def failure(*arguments):
 
 
 def read_file(data, file):
-    return [reply._replace(observed=plain(reply.observed)) for reply in replies.read_file(data, file)]
+    return [reply._replace(observed=plain(reply.observed)) for reply in batches.read_file(data, file)]
 
 
 def read(document, **style):

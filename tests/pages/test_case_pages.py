@@ -6,9 +6,9 @@ import re
 
 import pytest
 
-from generator.pages.theme.files import built_in_english
+from generator.pages.site.cutting import sheets
+from generator.pages.theme import built_in_english
 from generator.pages.views.navigation import pager
-from generator.pages.writing.cutting import sheets
 from tests.pages.long_run import CASES, HEAVY, LISTS, MODELS, OUTCOMES, RUN, of, where
 from tests.support.html import Html, broken_links, read_page
 from tests.support.projects import KIT, case, manifest, row
@@ -133,7 +133,7 @@ def test_no_page_passes_1_mb_with_many_models_or_attempts(project, cases, models
 
 
 def test_a_very_large_run_has_a_matrix_only_on_its_first_page(project, monkeypatch):
-    monkeypatch.setattr("generator.pages.writing.case_pages._MOST_WITH_MATRICES", 50)
+    monkeypatch.setattr("generator.pages.site.case_pages._MOST_WITH_MATRICES", 50)
     project.write(f"{KIT}/fixture.jsonl", [case(n) for n in range(1, 52)])
     project.score([row(n) for n in range(1, 52)]).ok()
     project.publish()

@@ -6,15 +6,15 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from generator.pages.prose.citations import Citation
-from generator.pages.prose.claims.checking import ClaimChecker
-from generator.pages.prose.passages import Passage, Spot
-from generator.pages.survey import survey
-from generator.pages.theme.files import Theme
+from generator.articles.citations import Citation
+from generator.articles.claims.checking import ClaimChecker
+from generator.articles.passages import Passage, Spot
+from generator.figures.table import Figure
+from generator.library.survey import survey
+from generator.pages.theme import Theme
 from generator.project.layout import Project
-from generator.project.publication import Publication
+from generator.project.releases.publication import Publication
 from generator.project.settings import Settings
-from generator.readout.figures import Figure
 from tests.pages.showcase import PIXEL, notice
 from tests.support.html import broken_links, read_page
 from tests.support.projects import KIT, REPOSITORY, case, configuration, make_project, manifest, row

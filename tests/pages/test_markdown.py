@@ -168,4 +168,4 @@ def test_a_plain_guide_needs_no_plugin_and_reads_no_claim(project):
     code = "import sys; from generator.cli import main; main(['build', '--root', sys.argv[1]]); print(*sys.modules)"
     command = [sys.executable, "-c", code, project.root]
     loaded = subprocess.run(command, env=environment(), capture_output=True, text=True, check=True).stdout.split()
-    assert not {"pygments", "mdit_py_plugins", "generator.pages.prose.claims"} & set(loaded)
+    assert not {"pygments", "mdit_py_plugins", "generator.articles.claims"} & set(loaded)

@@ -173,7 +173,7 @@ def test_a_new_project_has_every_page_of_its_navigation(tmp_path):
 
 
 def test_a_long_list_of_runs_is_whole_across_its_pages(project, monkeypatch):
-    monkeypatch.setattr("generator.pages.writing.overview_pages.MOST_ROWS", 2)
+    monkeypatch.setattr("generator.pages.site.overview_pages.MOST_ROWS", 2)
     for day in range(1, 6):
         add_run(project, f"run-{9 - day}", day, {"m": [1]})
     project.publish()

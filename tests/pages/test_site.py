@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 import pytest
 
 from generator.evidence.yamltext import parse_yaml
-from generator.pages.theme.catalogues import flattened
-from generator.pages.theme.files import Theme
+from generator.language.catalogues import flattened
+from generator.pages.theme import Theme
 from tests.pages.showcase import PLANTED
 from tests.support.html import Html, broken_links, read_page
 from tests.support.projects import KIT, REPOSITORY, Project, cli, manifest, row, snapshot

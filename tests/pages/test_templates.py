@@ -5,7 +5,7 @@ import pytest
 from jinja2 import nodes
 from markupsafe import Markup, escape
 
-from generator.pages.writing.escaping import escaped
+from generator.pages.site.escaping import escaped
 from tests.support.projects import REPOSITORY
 
 FOLDER = REPOSITORY / "templates"

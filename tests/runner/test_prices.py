@@ -7,7 +7,7 @@ from decimal import Decimal
 import pytest
 
 from generator.evidence.jsontext import plain
-from generator.readout.prices import look_up_rates, provider_at
+from generator.providers.prices import look_up_rates, provider_at
 from generator.runner import plan
 from tests.runner.runs import MANIFEST, PAIR, RECEIPT, rows
 from tests.support.formats import fits

@@ -10,15 +10,15 @@ from jsonschema import Draft202012Validator
 
 from generator.evidence import jsontext
 from generator.evidence.jsontext import plain
-from generator.evidence.provenance import Terms
-from generator.evidence.receipt import StoredReceipt
-from generator.evidence.rows import read_attempts
-from generator.evidence.scoring import score_output
-from generator.evidence.verifying import verify_receipt
+from generator.evidence.receipts.provenance import Terms
+from generator.evidence.receipts.receipt import StoredReceipt
+from generator.evidence.receipts.rows import read_attempts
+from generator.evidence.receipts.verifier import verify_receipt
+from generator.evidence.scoring.scorer import score_output
+from generator.figures.readout import summarise
+from generator.figures.sums import Summer
 from generator.project.kits import tested_kit as make_tested_kit
-from generator.project.recording import Recording, scored
-from generator.readout.summary import summarise
-from generator.readout.sums import Summer
+from generator.project.receipts.writer import Recording, scored
 from tests.support.projects import DEMO, case, jsonl
 
 # Few and confusable, so that random values often meet.

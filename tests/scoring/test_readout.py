@@ -2,13 +2,13 @@ from decimal import Decimal
 
 import pytest
 
-from generator.evidence.bodies import read_body
+from generator.commands.readout import read_run
 from generator.evidence.jsontext import plain
+from generator.figures.numbers import NumberStyle
+from generator.figures.table import figures_of
 from generator.project.layout import Project
-from generator.project.publication import Publication
-from generator.readout.figures import figures_of
-from generator.readout.numbers import NumberStyle
-from generator.workflows.reading import read_run
+from generator.project.releases.publication import Publication
+from generator.providers.bodies import read_body
 from tests.scoring.helpers import RECEIPT, attempts, counts, notice
 from tests.support.projects import answer, case, configuration, manifest, row
 

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from generator.evidence import reasons
-from generator.evidence.kit import make_kit
+from generator.evidence.kits.kit import make_kit
 from generator.evidence.records.attempts import Grade, ToolCall
-from generator.evidence.scoring import assess_output, score_output
+from generator.evidence.scoring.scorer import assess_output, score_output
+from generator.explanations import reasons
 from tests.support.projects import case
 
 UNWRAPPING = "unwrap: [tool_call, reasoning, fence, prose]\n"

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from generator.evidence import limits
-from generator.project.tables import open_table, pick
+from generator.ingest.tables.table import open_table, pick
 from tests.scoring.helpers import RECEIPT, SETTINGS, attempts
 from tests.support.projects import DEMO, KIT, RECORDED, answer, case, jsonl, manifest, row, snapshot
 from tests.support.saving import as_csv, as_xlsx, zipped

@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from generator.evidence.scoring import score_output
+from generator.evidence.scoring.scorer import score_output
 from generator.project.kits import load_kit
 from generator.project.layout import Project
 from tests.support.projects import REPOSITORY, cli

@@ -5,9 +5,9 @@ from math import comb
 
 import pytest
 
-from generator.readout.intervals import acceptance_interval, difference_interval
-from generator.readout.numbers import NumberStyle
-from generator.readout.summary import nearest_rank
+from generator.figures.intervals import acceptance_interval, difference_interval
+from generator.figures.numbers import NumberStyle
+from generator.figures.readout import nearest_rank
 from tests.scoring.helpers import RECEIPT, SETTINGS
 from tests.support.projects import DEMO, PAIRED, case, row
 

@@ -10,7 +10,7 @@ import sys
 import traceback
 from itertools import count
 
-from generator.project import output
+from generator.project import site_folder
 
 _CHANGES = ("os.rename", "os.mkdir", "os.remove", "os.rmdir")
 _NEED_SPACE = ("open", "write", "os.mkdir", "os.rename")
@@ -49,7 +49,7 @@ def in_a_child(run):
 def _inject(folder, fault, step):
     """A full disk stays full from that step on, though files can still be deleted."""
     steps, reached = count(), []
-    real_open, real_exchange = builtins.open, output._exchange
+    real_open, real_exchange = builtins.open, site_folder._exchange
 
     def change(kind):
         if fault == "kill" and next(steps) == step:
@@ -84,5 +84,5 @@ def _inject(folder, fault, step):
 
     sys.addaudithook(audit)
     builtins.open = io.open = halting_open
-    output._exchange = exchange
+    site_folder._exchange = exchange
     return reached

@@ -21,4 +21,4 @@ ROWS = [
 def make_small(monkeypatch):
     monkeypatch.setattr(limits, "SINGLE_RECEIPT_BYTES", 10_000)
     monkeypatch.setattr(limits, "PART_FILE_BYTES", 20_000)
-    monkeypatch.setattr("generator.project.recording._PART_BYTES", 1)
+    monkeypatch.setattr("generator.project.receipts.writer._PART_BYTES", 1)

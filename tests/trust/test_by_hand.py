@@ -20,7 +20,7 @@ def test_it_passes_the_bundle_and_fails_any_edit_or_deletion(project, tmp_path, 
     if shape == "in parts":
         monkeypatch.setattr(limits, "SINGLE_RECEIPT_BYTES", 100)
     if shape == "in lists":
-        monkeypatch.setattr("generator.project.releasing.MOST_RECEIPTS_WITHOUT_LISTS", 1)
+        monkeypatch.setattr("generator.project.releases.new_release.MOST_RECEIPTS_WITHOUT_LISTS", 1)
     project.write(f"{KIT}/prompts/plain.yaml", "user: '{{ text }}'\n")
     for run in ("run-1", "run-1.b", "run-10"):
         add_run(project, run)

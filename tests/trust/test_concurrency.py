@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from generator.project import disk, output
+from generator.project import disk, site_folder
 from tests.support.projects import command, environment, snapshot
 
 
@@ -53,7 +53,7 @@ def test_a_reader_never_finds_the_site_missing(small, tmp_path, monkeypatch):
         (tmp_path / name).mkdir()
     if sys.platform != "linux" or not can_exchange(tmp_path / "a", tmp_path / "b"):
         pytest.skip("this file system cannot exchange two folders")
-    steps, (rename, exchange) = [], (os.rename, output._exchange)
+    steps, (rename, exchange) = [], (os.rename, site_folder._exchange)
 
     def then_look(change):
         def changed(*paths):
@@ -65,7 +65,7 @@ def test_a_reader_never_finds_the_site_missing(small, tmp_path, monkeypatch):
 
     # A thread that polls would miss the microseconds between two renames, so this looks after each one.
     monkeypatch.setattr(os, "rename", then_look(rename))
-    monkeypatch.setattr(output, "_exchange", then_look(exchange))
+    monkeypatch.setattr(site_folder, "_exchange", then_look(exchange))
     small.write("site/site.yaml", "title: Another title\n")
     small.run("build").ok()
     assert steps == [True]
@@ -74,7 +74,7 @@ def test_a_reader_never_finds_the_site_missing(small, tmp_path, monkeypatch):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs flock")
 def test_a_build_into_a_folder_elsewhere_holds_that_place(small, tmp_path, monkeypatch):
-    busy, swap = [], output._swap
+    busy, swap = [], site_folder._swap
 
     def refuse_to_wait():
         raise TimeoutError
@@ -85,6 +85,6 @@ def test_a_build_into_a_folder_elsewhere_holds_that_place(small, tmp_path, monke
         busy.append(target.name)
         swap(staging, target)
 
-    monkeypatch.setattr(output, "_swap", try_the_lock_and_swap)
+    monkeypatch.setattr(site_folder, "_swap", try_the_lock_and_swap)
     small.run("build", "--out", tmp_path / "www/site").ok()
     assert busy == ["site"]

@@ -6,7 +6,7 @@ import socket
 
 import pytest
 
-from generator.project.output import MARKER
+from generator.project.site_folder import MARKER
 from tests.support.projects import KIT, SCHEMA, case, configuration, manifest, row, snapshot
 from tests.trust.helpers import GUIDE, RECEIPT, svg
 

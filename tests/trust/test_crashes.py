@@ -6,7 +6,7 @@ from itertools import count
 
 import pytest
 
-from generator.project import output
+from generator.project import site_folder
 from tests.support.projects import KIT, manifest, snapshot
 from tests.trust.faults import interrupted
 from tests.trust.helpers import GUIDE, RECEIPT, SIX_ROWS, add_run, notice
@@ -43,7 +43,7 @@ def restorer(project, *folders):
 
 
 def hidden(project):
-    return [path for path in project.root.rglob(".*") if path.name != output.MARKER]
+    return [path for path in project.root.rglob(".*") if path.name != site_folder.MARKER]
 
 
 @pytest.fixture
@@ -63,7 +63,7 @@ def test_build(project, rebuilding, fault):
     for step in each_failure(project, lambda: project.run("build"), fault, reset):
         site, left = snapshot(project.site), sorted(hidden(project))
         assert site in ((old, new) if fault == "kill" else (old,))
-        remains = (site == new, [(path, (path / output.MARKER).exists()) for path in left])
+        remains = (site == new, [(path, (path / site_folder.MARKER).exists()) for path in left])
         if remains in recovered_from and step % 11:
             for path in left:
                 shutil.rmtree(path)
@@ -76,7 +76,7 @@ def test_build(project, rebuilding, fault):
 
 @pytest.mark.parametrize("fault", [*FAULTS, "full for a moment"])
 def test_build_where_folders_cannot_be_exchanged(project, rebuilding, fault, monkeypatch):
-    monkeypatch.setattr(output, "_exchange", lambda first, second: False)
+    monkeypatch.setattr(site_folder, "_exchange", lambda first, second: False)
     (old, new, reset), aside = rebuilding, project.root / "site/.public.old"
     fixture, moved_aside = project.read(f"{KIT}/fixture.jsonl"), 0
     # Up to its last file, a build is the one that the test above stops.

@@ -7,7 +7,8 @@ from string import ascii_letters, ascii_uppercase, digits
 
 import pytest
 
-from generator.evidence import limits, secrets
+from generator.evidence import limits
+from generator.providers import secrets
 from tests.support.projects import KIT, case, cli, configuration, row
 from tests.trust.helpers import BUNDLE, GUIDE, RECEIPT, SIX_ROWS, add_run
 

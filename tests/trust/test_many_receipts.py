@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from generator.evidence.names import sha256
-from generator.project.releasing import MOST_RECEIPTS_WITHOUT_LISTS
+from generator.project.releases.new_release import MOST_RECEIPTS_WITHOUT_LISTS
 from tests.support.projects import KIT, cli, make_project
 from tests.trust.helpers import BUNDLE, RECEIPT, add_run, copy_of, index, members
 from tests.trust.test_bundles import RELEASE_SUMS, SUMS, needs_sha256sum, packed, relisted, tamperings

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from generator.evidence import scoring
+from generator.evidence.scoring import scorer
 from tests.support.projects import KIT, answer, cli, row, snapshot
 from tests.trust.helpers import BUNDLE, GUIDE, RECEIPT, SIX_ROWS, add_run, index, notice, statuses
 
@@ -114,7 +114,7 @@ def test_a_draft_notice_excuses_nothing(small):
 def test_a_changed_scorer_is_answered_by_withdrawal_and_rescore(project, monkeypatch):
     add_run(project, "run-1", [row(1, output=answer(1, name="pet 1")), *SIX_ROWS[1:]])
     project.publish()
-    monkeypatch.setattr(scoring, "assess_attempt", lambda kit, row: scoring.WHOLLY_RIGHT)
+    monkeypatch.setattr(scorer, "assess_attempt", lambda kit, row: scorer.WHOLLY_RIGHT)
     project.run("build").refused(RECEIPT, 'case "c1"', "withdraw it", "rescore")
     notice(project, "withdrawal", "pets/v1/run-1")
     project.publish()

@@ -65,7 +65,7 @@ def test_faults_in_any_part_are_refused_and_leave_nothing(project, monkeypatch):
 
 @pytest.mark.usefixtures("workers")
 def test_cases_that_are_drawn_in_several_jobs_keep_their_statements(project, monkeypatch):
-    monkeypatch.setattr("generator.pages.writing.case_pages._CASES_IN_A_JOB", 100)
+    monkeypatch.setattr("generator.pages.site.case_pages._CASES_IN_A_JOB", 100)
     project.add_kit(cases=CASES).score(ROWS).ok()
     project.publish()
     for folder in (KIT, f"{KIT}/receipts/run-1"):
@@ -75,7 +75,7 @@ def test_cases_that_are_drawn_in_several_jobs_keep_their_statements(project, mon
 
 
 def test_a_misshapen_row_is_named_by_its_own_place(project, monkeypatch):
-    monkeypatch.setattr("generator.evidence.records.reading._BATCH", 4)
+    monkeypatch.setattr("generator.evidence.records.decoder._BATCH", 4)
     project.add_kit().score().ok()
     receipt = project.json(RECEIPT)
     receipt["attempts"][5]["parsed"] = "yes"

@@ -122,7 +122,7 @@ def test_the_size_warning_counts_what_the_site_will_take(project, monkeypatch):
     monkeypatch.setattr(release_command, "PAGES_LIMIT_BYTES", 10**4)
     monkeypatch.setattr("sys.stdin", io.StringIO("n\n"))
     assert "warning" not in project.run("release", "--all", "--note", "First.").err
-    monkeypatch.setattr("generator.workflows.releasing._WARN_FROM_BYTES", 10**5)
+    monkeypatch.setattr("generator.commands.release._WARN_FROM_BYTES", 10**5)
     warned = re.search(r"will take ([0-9.]+) GB, and GitHub Pages allows 1 GB", project.release().ok().err)
     project.run("build").ok()
     assert float(warned[1]) * 10**4 == pytest.approx(sum(map(len, snapshot(project.site).values())), rel=0.03)
@@ -134,6 +134,6 @@ def test_the_size_warning_counts_what_the_site_will_take(project, monkeypatch):
 def test_a_release_that_could_not_be_read_back_is_refused(project, monkeypatch, limit, value, words):
     add_run(project, "run-1")
     monkeypatch.setattr(limits, limit, value)
-    monkeypatch.setattr("generator.pages.theme.files.limits", type("Limits", (), {"DOCUMENT_BYTES": limits.MIB}))
+    monkeypatch.setattr("generator.pages.theme.limits", type("Limits", (), {"DOCUMENT_BYTES": limits.MIB}))
     project.release().refused(words, "limit")
     assert not (project.root / "site/releases").exists()

@@ -3,8 +3,8 @@
 import pytest
 
 from generator.project.layout import Project as Layout
-from generator.project.notices import Notice, Standing
-from generator.project.publication import Publication
+from generator.project.notices.notice import Notice, Standing
+from generator.project.releases.publication import Publication
 from generator.project.subjects import Subject
 from tests.support.projects import case
 from tests.trust.helpers import index, notice, statuses
@@ -120,7 +120,7 @@ def test_a_notice_from_the_future_is_refused_but_one_that_was_released_still_bui
     small.edit(path, "2027-01-02", "2972-01-02")
     small.release().refused(path, "2972-01-02 is in the future")
     with monkeypatch.context() as earlier_generator:
-        earlier_generator.setattr("generator.project.releasing._notices_from_the_future", lambda *_: [])
+        earlier_generator.setattr("generator.project.releases.new_release._notices_from_the_future", lambda *_: [])
         small.release().ok()
     small.edit(path, "The reason", "A better reason")
     small.publish()

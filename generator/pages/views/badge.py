@@ -5,9 +5,9 @@ from typing import Literal
 from msgspec import Struct
 
 from generator.evidence.records.receipts import ConfigurationCounts
-from generator.pages import quoting
-from generator.pages.library import Run
-from generator.pages.theme.language import Language
+from generator.language import figure_text
+from generator.language.language import Language
+from generator.library.library import Run
 from generator.pages.views.common import shortened
 from generator.pages.views.notices import run_tags
 
@@ -32,10 +32,10 @@ class Badge(Struct):
 def badge_view(run: Run, counts: ConfigurationCounts, t: Language) -> Badge:
     figure = run.headline(counts.id)
     label = shortened(f"{run.version.kit} {run.version.version} · {run.name_of(counts.id)}", 80)
-    notes = quoting.evidence_notes(run, figure, t) + run_tags(run, t)
-    value = " · ".join([quoting.stated(figure, t), *notes])
+    notes = figure_text.evidence_notes(run, figure, t) + run_tags(run, t)
+    value = " · ".join([figure_text.stated(figure, t), *notes])
     left, right = text_width(label), text_width(value)
-    needs_caution = run_tags(run, t) or quoting.counted_caveats(figure.caveats)
+    needs_caution = run_tags(run, t) or figure_text.counted_caveats(figure.caveats)
     return Badge(
         label=BadgeText(label, _PADDING, left),
         value=BadgeText(value, left + 3 * _PADDING, right),

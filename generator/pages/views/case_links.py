@@ -6,9 +6,9 @@ from urllib.parse import urlencode
 from msgspec import Struct, structs
 
 from generator.evidence.names import slug
-from generator.pages import addresses
-from generator.pages.facts.cases import MOST_CASE_LINKS, CaseList, CaseLists, ListName
-from generator.pages.library import Run, Version
+from generator.library import addresses
+from generator.library.facts.cases import MOST_CASE_LINKS, CaseList, CaseLists, ListName
+from generator.library.library import Run, Version
 from generator.pages.views.common import MOST_ROWS, Link
 from generator.pages.views.page import Page
 

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from generator.pages import quoting
-from generator.pages.facts.cases import CaseLists, ListName, Stretch
-from generator.pages.library import Library, Run, Version, version_of
-from generator.pages.theme.language import Language
+from generator.language import figure_text
+from generator.language.language import Language
+from generator.library.facts.cases import CaseLists, ListName, Stretch
+from generator.library.library import Library, Run, Version, version_of
 from generator.pages.views.case_links import CaseFilter, to_filtered
 from generator.pages.views.cases import name_of
 from generator.pages.views.common import Link, PageView
@@ -47,7 +47,7 @@ def case_lists_page(
         heading=heading,
         crumbs=crumbs(page, version, run),
         mode=t(f"mode.{run.mode}.name") if run else "",
-        caveat=quoting.mode_caveat(run, t) if run else "",
+        caveat=figure_text.mode_caveat(run, t) if run else "",
         notices=case_notices(page, library, target, ""),
         pager=pager(number, len(lists.pages), t),
         sections=[_section(page, target, stretch, number, link_to) for stretch in lists.pages[number - 1]],

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from markupsafe import Markup
 from msgspec import Struct
 
-from generator.evidence.cases import Case
+from generator.evidence.kits.cases import Case
 from generator.evidence.names import slug
-from generator.pages import addresses, quoting
-from generator.pages.library import Library, Run, Version, version_of
+from generator.language import figure_text
+from generator.library import addresses
+from generator.library.library import Library, Run, Version, version_of
 from generator.pages.views.case_links import case_anchor
 from generator.pages.views.common import Link, PageView
 from generator.pages.views.explorer import Explorer, explorer_view
@@ -18,7 +19,7 @@ from generator.pages.views.notices import NewerVersion, Notices, case_notices
 from generator.pages.views.outputs import Output
 from generator.pages.views.page import Page
 from generator.project.layout import file_info, kit_order
-from generator.project.publication import Publication
+from generator.project.releases.publication import Publication
 from generator.project.subjects import Subject
 
 
@@ -96,7 +97,7 @@ def cases_page(
         heading=heading,
         crumbs=crumbs(page, version, run),
         mode=t(f"mode.{run.mode}.name") if run else "",
-        caveat=quoting.mode_caveat(run, t) if run else version.prose_in(t.code).labels,
+        caveat=figure_text.mode_caveat(run, t) if run else version.prose_in(t.code).labels,
         notices=case_notices(page, library, target, ""),
         newer=_newer_version(page, version, newer) if newer else None,
         explorer=explorer_view(page, target, has_source),

@@ -6,8 +6,9 @@ from itertools import islice
 from msgspec import Struct, structs
 
 from generator.evidence.names import slug
-from generator.pages import addresses
-from generator.pages.library import Library, Run, Version
+from generator.figures.table import MOST_NAMED, PARTIAL_CREDIT
+from generator.library import addresses
+from generator.library.library import Library, Run, Version
 from generator.pages.views.common import Link, PageView, Prose, ReleaseLink, prose_view, release_link
 from generator.pages.views.figures import Table, figure_table
 from generator.pages.views.navigation import crumbs
@@ -15,8 +16,7 @@ from generator.pages.views.notices import NewerVersion, Notices, first_notices, 
 from generator.pages.views.page import Page
 from generator.pages.views.run_list import MOST_LISTED, ListedRun, run_list, to_later_runs
 from generator.pages.views.version.files import ListedFile, file_list
-from generator.project.notices import Notice
-from generator.readout.figures import MOST_NAMED, PARTIAL_CREDIT
+from generator.project.notices.notice import Notice
 
 _MOST_UNRECORDED = 3000  # anchors
 

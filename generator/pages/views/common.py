@@ -3,12 +3,12 @@
 from markupsafe import Markup
 from msgspec import Struct
 
-from generator.pages import addresses
-from generator.pages.prose.markdown import Document
-from generator.pages.theme.language import Language
+from generator.articles.markdown import Document
+from generator.figures.table import MOST_NAMED
+from generator.language.language import Language
+from generator.library import addresses
 from generator.pages.views.page import Page
-from generator.project.ledger import Release
-from generator.readout.figures import MOST_NAMED
+from generator.project.releases.ledger import Release
 
 MOST_ROWS = MOST_NAMED  # of one kind; a page says how many more there are
 

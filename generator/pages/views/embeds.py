@@ -6,11 +6,11 @@ from typing import NamedTuple
 from markupsafe import Markup
 from msgspec import Struct
 
-from generator.pages import quoting
-from generator.pages.library import Library, Run
-from generator.pages.prose.citations import Citation, Embed
-from generator.pages.ranking import rank_run
-from generator.pages.theme.language import Language
+from generator.articles.citations import Citation, Embed
+from generator.language import figure_text
+from generator.language.language import Language
+from generator.library.library import Library, Run
+from generator.library.ranking import rank_run
 from generator.pages.views.cases import Column
 from generator.pages.views.common import Link
 from generator.pages.views.matrix import matrix_embed
@@ -21,7 +21,7 @@ from generator.pages.views.ranking.plots import cost_view
 from generator.pages.views.ranking.table import ranking_view
 from generator.pages.views.receipt.cards import results_table
 from generator.pages.views.receipt.confusion import confusion_view
-from generator.project.notices import Standing
+from generator.project.notices.notice import Standing
 
 
 class Drawable(NamedTuple):
@@ -83,7 +83,7 @@ def embed_view(page: Page, library: Library, citation: Citation | None, caption:
     run, standing = citation.run, citation.standing
     instead = t(f"embed.{standing.status}") if standing.closed else t("embed.too_large")
     sources = [Link(f"{run.version.title(t.code)} {run.version.version}", page.to(run.version))]
-    sources.append(Link(quoting.with_notes(t(f"mode.{run.mode}.name"), [run.run_id], t), page.to(run)))
+    sources.append(Link(figure_text.with_notes(t(f"mode.{run.mode}.name"), [run.run_id], t), page.to(run)))
     if citation.case:
         sources.append(Link(citation.title, page.file(citation.url)))
     later = run.superseded_by
@@ -102,7 +102,7 @@ def embed_view(page: Page, library: Library, citation: Citation | None, caption:
 def _tags(run: Run, standing: Standing, t: Language) -> list[str]:
     tags = [t("figure.authored")] if run.is_demo else []
     if notice := standing.weightiest:
-        tags.append(quoting.status_text(standing, t) + (" †" if notice.is_partial else ""))
+        tags.append(figure_text.status_text(standing, t) + (" †" if notice.is_partial else ""))
     return tags if run.release else [*tags, t("status.draft")]
 
 

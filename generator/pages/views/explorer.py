@@ -6,11 +6,11 @@ from itertools import islice
 from msgspec import Struct
 
 from generator.evidence.names import slug
-from generator.pages import addresses
-from generator.pages.facts.kit import KitFacts
-from generator.pages.facts.matrix import LETTERS
-from generator.pages.library import Run, Version, version_of
-from generator.pages.theme.language import Language
+from generator.language.language import Language
+from generator.library import addresses
+from generator.library.facts.kit import KitFacts
+from generator.library.facts.matrix import LETTERS
+from generator.library.library import Run, Version, version_of
 from generator.pages.views.matrix import outcomes_in
 from generator.pages.views.outcomes import outcome_label
 from generator.pages.views.page import Page

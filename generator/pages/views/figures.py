@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
-from generator.pages import quoting
-from generator.pages.library import Run
-from generator.pages.theme.language import Language
+from generator.figures.table import Caveats, Figure
+from generator.language import figure_text
+from generator.language.language import Language
+from generator.library.library import Run
 from generator.pages.views.tables import ConfigurationName as ConfigurationName
 from generator.pages.views.tables import Row as Row
 from generator.pages.views.tables import Table as Table
 from generator.pages.views.tables import Value as Value
-from generator.readout.figures import Caveats, Figure
 
 
 def configuration_names(run: Run) -> list[ConfigurationName]:
@@ -22,7 +22,7 @@ def missing_text(cells: int, t: Language) -> str:
 
 
 def figure_value(figure: Figure, t: Language) -> Value:
-    return Value(t.figure(figure), notes=quoting.caveat_notes(figure.caveats, t), anchor=figure.anchor)
+    return Value(t.figure(figure), notes=figure_text.caveat_notes(figure.caveats, t), anchor=figure.anchor)
 
 
 def figure_with_percent(figure: Figure, t: Language) -> Value:
@@ -33,12 +33,12 @@ def figure_with_percent(figure: Figure, t: Language) -> Value:
 
 
 def ratio_value(count: int, of: int, caveats: Caveats, t: Language, anchor: str = "") -> Value:
-    return Value(t.ratio(count, of), notes=quoting.caveat_notes(caveats, t), anchor=anchor)
+    return Value(t.ratio(count, of), notes=figure_text.caveat_notes(caveats, t), anchor=anchor)
 
 
 def percent_value(count: int, of: int, caveats: Caveats, t: Language, anchor: str = "") -> Value:
     """A ratio with its percentage beside it."""
-    return Value(t.ratio(count, of), t.percent(count, of), quoting.caveat_notes(caveats, t), anchor)
+    return Value(t.ratio(count, of), t.percent(count, of), figure_text.caveat_notes(caveats, t), anchor)
 
 
 def anchor_of(run: Run, configuration: str, name: str) -> str:
@@ -58,7 +58,7 @@ def figure_row(run: Run, name: str, t: Language, label: str = "") -> Row:
         if run.facts and name == run.headline(configuration).name:
             value.anchor = ""
         values.append(value)
-    return Row(label or quoting.figure_label(name, t), values)
+    return Row(label or figure_text.figure_label(name, t), values)
 
 
 def figure_table(run: Run, names: Iterable[str], t: Language) -> Table:
@@ -72,4 +72,4 @@ def quiet_value(text: str, anchor: str = "") -> Value:
 def headline_sentence(run: Run, configuration: str, t: Language) -> str:
     """A configuration's name and the figure that leads, with its caveats."""
     figure = run.headline(configuration)
-    return f"{run.name_of(configuration)} – {quoting.quoted(run, figure, t, quoting.stated(figure, t))}"
+    return f"{run.name_of(configuration)} – {figure_text.quoted(run, figure, t, figure_text.stated(figure, t))}"

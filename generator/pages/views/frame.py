@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from generator.pages import addresses
-from generator.pages.theme.files import Theme
+from generator.library import addresses
+from generator.pages.theme import Theme
 from generator.pages.views.page import Page
 from generator.project.settings import Settings
 

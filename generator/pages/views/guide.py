@@ -5,13 +5,13 @@ from itertools import starmap, zip_longest
 from markupsafe import Markup
 from msgspec import Struct, structs
 
-from generator.pages import addresses
-from generator.pages.library import Library
-from generator.pages.prose import citations
-from generator.pages.prose.documents import Guide
-from generator.pages.prose.front_matter import byline_of
-from generator.pages.prose.markdown import Document
-from generator.pages.prose.text import plain_text
+from generator.articles import citations
+from generator.articles.documents import Guide
+from generator.articles.front_matter import byline_of
+from generator.articles.markdown import Document
+from generator.articles.text import plain_text
+from generator.library import addresses
+from generator.library.library import Library
 from generator.pages.views.common import Link, PageView, draft_tags
 from generator.pages.views.embeds import BriefNotice, EmbedView, brief_notices
 from generator.pages.views.notices import NoticeView, notice_views

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
-from generator.pages import addresses, quoting
-from generator.pages.library import Library, Run
-from generator.pages.prose.documents import Guide
-from generator.pages.ranking import Ranking
-from generator.pages.theme.untranslated import joined
+from generator.articles.documents import Guide
+from generator.language import figure_text
+from generator.language.untranslated import joined
+from generator.library import addresses
+from generator.library.library import Library, Run
+from generator.library.ranking import Ranking
 from generator.pages.views.common import (
     Link,
     PageView,
@@ -119,7 +120,7 @@ def guides_page(page: Page, guides: Iterable[Guide]) -> LongList:
 
 
 def _all_of(page: Page, title: str, tagged: list[tuple[Link, list[str]]]) -> LongList:
-    items = [ListItem(quoting.with_notes(link.text, tags, page.t), link.href) for link, tags in tagged]
+    items = [ListItem(figure_text.with_notes(link.text, tags, page.t), link.href) for link, tags in tagged]
     return LongList(page.t(title), "", [Link(page.t("guide.home"), page.link(addresses.HOME))], items)
 
 
@@ -176,5 +177,5 @@ def _kit_card(page: Page, library: Library, kit: Subject, *, has_board: bool) ->
 def _listed_guide(page: Page, guide: Guide) -> ListedGuide:
     document = guide.documents[guide.language_for(page.t.code)]
     href = page.root + addresses.in_language(addresses.page(guide.subject), document.language)
-    tags = quoting.status_notes(guide.standing, page.t) + draft_tags(document, page.t)
+    tags = figure_text.status_notes(guide.standing, page.t) + draft_tags(document, page.t)
     return ListedGuide(Link(document.title, href), document.language, document.teaser, tags)

@@ -2,9 +2,9 @@
 
 from msgspec import Struct
 
-from generator.pages.histories import rank_latest
-from generator.pages.library import Library
-from generator.pages.ranking import Ranking
+from generator.library.histories import rank_latest
+from generator.library.library import Library
+from generator.library.ranking import Ranking
 from generator.pages.views.common import Link, PageView
 from generator.pages.views.navigation import MOST_WITHOUT_SEARCH
 from generator.pages.views.notices import status_tags

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from msgspec import Struct
 
 from generator.evidence.records.verdicts import OUTCOMES
-from generator.pages import addresses
-from generator.pages.facts.matrix import MISSING, Ending, MatrixRow
-from generator.pages.library import Run
-from generator.pages.theme.language import Language
+from generator.language.language import Language
+from generator.library import addresses
+from generator.library.facts.matrix import MISSING, Ending, MatrixRow
+from generator.library.library import Run
 from generator.pages.views.case_links import attempt_suffix, case_anchor
 from generator.pages.views.outcomes import occurring, outcome_label
 from generator.pages.views.page import Page

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from msgspec import Struct
 
 from generator.evidence.problems import Problem
-from generator.pages.theme.files import Theme
+from generator.pages.theme import Theme
 
 
 class ListedProblem(Struct):

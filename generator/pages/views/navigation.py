@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 
 from msgspec import Struct
 
-from generator.pages import addresses
-from generator.pages.library import Run, Version, version_of
-from generator.pages.theme.language import Language
+from generator.language.language import Language
+from generator.library import addresses
+from generator.library.library import Run, Version, version_of
 from generator.pages.views.common import Link
 from generator.pages.views.page import Page
 

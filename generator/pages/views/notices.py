@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from generator.pages import quoting
-from generator.pages.library import Library, Run, Version
-from generator.pages.theme.language import Language
+from generator.language import figure_text
+from generator.language.language import Language
+from generator.library.library import Library, Run, Version
 from generator.pages.views.common import Link, PageView, Prose, prose_view
 from generator.pages.views.page import Page
-from generator.project.notices import Notice
+from generator.project.notices.notice import Notice
 from generator.project.subjects import Subject
 
 _FEWEST_SHOWN = 5
@@ -49,11 +49,11 @@ class NewerVersion(Struct):
 
 
 def run_tags(run: Run, t: Language) -> list[str]:
-    return status_tags(run, t) + quoting.rescore_notes(run, t)
+    return status_tags(run, t) + figure_text.rescore_notes(run, t)
 
 
 def status_tags(target: Version | Run, t: Language) -> list[str]:
-    tags = quoting.status_notes(target.standing, t)
+    tags = figure_text.status_notes(target.standing, t)
     if not target.release:
         return [*tags, t("status.draft")]
     return [*tags, t("status.edited")] if isinstance(target, Version) and target.is_edited else tags

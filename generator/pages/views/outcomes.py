@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 
 from generator.evidence.records.receipts import ConfigurationCounts, Outcomes
 from generator.evidence.records.verdicts import OUTCOMES
-from generator.pages.theme.language import Language
+from generator.language.language import Language
 
 _THINNEST = 0.8  # percent of a bar: one attempt in thousands must still show
 _THINNEST_WITH_GLYPH = 5

@@ -5,16 +5,16 @@ from itertools import groupby
 
 from msgspec import Struct
 
-from generator.evidence.cases import Case
-from generator.evidence.kit import Kit
-from generator.evidence.parts import CaseResults, Scored
-from generator.evidence.reasons import explain
+from generator.evidence.kits.cases import Case
+from generator.evidence.kits.kit import Kit
+from generator.evidence.receipts.parts import CaseResults, Scored
 from generator.evidence.records.manifests import Grader
-from generator.evidence.scoring import WHOLLY_RIGHT, reply_of
-from generator.pages.theme.language import Language
+from generator.evidence.scoring.scorer import WHOLLY_RIGHT, reply_of
+from generator.explanations.reasons import explain
+from generator.language.language import Language
 from generator.pages.views.case_links import attempt_suffix
-from generator.pages.views.marking import Piece, marked_pieces
 from generator.pages.views.outcomes import outcome_label
+from generator.pages.views.output_marks import Piece, marked_pieces
 from generator.pages.views.reasons import Reason, TextReasons, reply_reasons
 
 

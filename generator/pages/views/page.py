@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 
-from generator.pages import addresses
-from generator.pages.library import Run, Version, version_of
-from generator.pages.theme.language import Language
+from generator.language.language import Language
+from generator.library import addresses
+from generator.library.library import Run, Version, version_of
 
 
 class Page:

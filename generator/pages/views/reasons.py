@@ -6,16 +6,16 @@ from typing import Literal
 
 from msgspec import Struct
 
-from generator.evidence.assertions import Assertion
-from generator.evidence.kit import Kit
-from generator.evidence.parts import Scored
+from generator.evidence.kits.kit import Kit
 from generator.evidence.problems import key_path
-from generator.evidence.reasons import FieldResult, Members, Reasons
+from generator.evidence.receipts.parts import Scored
 from generator.evidence.records.attempts import Grade
 from generator.evidence.records.manifests import Grader
 from generator.evidence.records.values import Json
-from generator.evidence.scoring import is_cut_off
-from generator.pages.theme.language import Language
+from generator.evidence.scoring.assertions import Assertion
+from generator.evidence.scoring.scorer import is_cut_off
+from generator.explanations.reasons import FieldResult, Members, Reasons
+from generator.language.language import Language
 from generator.pages.views.common import more_text
 from generator.pages.views.values import closest, first_difference, value_text
 

@@ -4,16 +4,16 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from generator.pages import quoting
-from generator.pages.library import Library, Run
-from generator.pages.prose import citations
+from generator.articles import citations
+from generator.language import figure_text
+from generator.library.library import Library, Run
 from generator.pages.views.common import Link, PageView, ReleaseLink, release_link
 from generator.pages.views.notices import NoticeView, notice_bytes, notice_views
 from generator.pages.views.page import Page
 from generator.pages.views.run_list import ListedRun, run_list
 from generator.project.layout import file_info
-from generator.project.ledger import Release
-from generator.project.notices import Notice
+from generator.project.notices.notice import Notice
+from generator.project.releases.ledger import Release
 from generator.project.subjects import Subject
 
 _RUN_BYTES = 3000
@@ -132,7 +132,7 @@ def contents_of(library: Library, release: Release) -> Contents:
 
 def _addition(page: Page, library: Library, subject: Subject) -> Addition:
     cited = citations.resolve(library, subject, "", page.t)
-    return Addition(Link(cited.title, page.root + cited.url), quoting.status_notes(cited.standing, page.t))
+    return Addition(Link(cited.title, page.root + cited.url), figure_text.status_notes(cited.standing, page.t))
 
 
 def _added_notice(page: Page, library: Library, notice: Notice) -> AddedNotice:

@@ -4,18 +4,19 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
-from generator.pages import addresses, quoting
-from generator.pages.facts.cases import MOST_CASE_LINKS
-from generator.pages.histories import Step, histories_of, parameters_of, prompt_of
-from generator.pages.library import Run, Version
-from generator.pages.theme.language import Language
+from generator.figures.comparison import Move
+from generator.figures.table import Caveats
+from generator.language import figure_text
+from generator.language.language import Language
+from generator.library import addresses
+from generator.library.facts.cases import MOST_CASE_LINKS
+from generator.library.histories import Step, histories_of, parameters_of, prompt_of
+from generator.library.library import Run, Version
 from generator.pages.views.common import Link, PageView, more_link
 from generator.pages.views.long_lists import ListItem, LongList
 from generator.pages.views.navigation import crumbs
 from generator.pages.views.page import Page
 from generator.pages.views.scores import QuotedResult, quoted_result
-from generator.readout.comparison import Move
-from generator.readout.figures import Caveats
 
 MOST_CARDS = 40  # on one page
 MOST_IN_BRIEF = 10  # where a page has much else; a kit with more has pages of them all
@@ -114,7 +115,9 @@ def _card(page: Page, step: Step) -> RetestCard:
     shared = sum(cells.attempted.bit_count() for cells in step.moves.after.cells)
     improved, regressed = (_moves(page, step, direction, moves) for direction, moves in _by_direction(step).items())
     graders = dict.fromkeys(name for entry in (step.before, step.after) for name in entry.figure.caveats.graded_by)
-    basis = quoting.with_notes(t("retest.basis", n=shared), quoting.caveat_notes(Caveats(graded_by=(*graders,)), t), t)
+    basis = figure_text.with_notes(
+        t("retest.basis", n=shared), figure_text.caveat_notes(Caveats(graded_by=(*graders,)), t), t
+    )
     return RetestCard(
         title=step.after.run.name_of(step.after.summary.id),
         change=f"{t.count(before)} → {t.count(after)}",

@@ -4,16 +4,17 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from generator.pages import addresses, quoting
-from generator.pages.library import Run
-from generator.pages.ranking import Entry
-from generator.pages.theme.language import Language
-from generator.pages.theme.untranslated import joined
+from generator.figures.table import Figure
+from generator.language import figure_text
+from generator.language.language import Language
+from generator.language.untranslated import joined
+from generator.library import addresses
+from generator.library.library import Run
+from generator.library.ranking import Entry
 from generator.pages.views.common import Link
 from generator.pages.views.notices import run_tags
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.settings import own_settings
-from generator.readout.figures import Figure
 
 
 class QuotedResult(Struct):
@@ -34,7 +35,7 @@ class Score(Struct):
 
 def score_view(page: Page, run: Run, configuration: str, detail: str = "", *, with_status: bool = True) -> Score:
     t, figure, model = page.t, run.headline(configuration), run.model_of(configuration)
-    notes = quoting.evidence_notes(run, figure, t) + (run_tags(run, t) if with_status else [])
+    notes = figure_text.evidence_notes(run, figure, t) + (run_tags(run, t) if with_status else [])
     is_ratio = figure.of is not None and figure.share is not None
     return Score(
         name=Link(run.name_of(configuration), page.link(addresses.model_page(model.id)) if model else ""),
@@ -42,7 +43,7 @@ def score_view(page: Page, run: Run, configuration: str, detail: str = "", *, wi
         href=f"{page.to(run)}#{figure.anchor}",
         width=round(100 * float(figure.share or 0), 2),
         value=t.share(figure.share) if figure.share is not None and is_ratio else t.figure(figure),
-        count=quoting.stated(figure, t) if is_ratio else "",
+        count=figure_text.stated(figure, t) if is_ratio else "",
         notes=notes,
     )
 
@@ -76,17 +77,17 @@ def add_detail(score: Score, text: str) -> None:
 def quoted_result(page: Page, run: Run, configuration: str) -> QuotedResult:
     """On one line, with its run and its date."""
     t, figure = page.t, run.headline(configuration)
-    notes = quoting.evidence_notes(run, figure, t) + run_tags(run, t)
+    notes = figure_text.evidence_notes(run, figure, t) + run_tags(run, t)
     notes += [] if run.facts else [t("closed.not_recomputed")]
     name = run.name_of(configuration)
     words = [run.run_id, t.date(run.date) if run.date else "", "" if name == run.model_name(configuration) else name]
     link = Link(joined(" · ", filter(None, words)), f"{page.to(run)}#{figure.anchor}")
-    return QuotedResult(link, quoting.with_notes(quoting.stated(figure, t), notes, t))
+    return QuotedResult(link, figure_text.with_notes(figure_text.stated(figure, t), notes, t))
 
 
 def terms_text(figures: Iterable[Figure], t: Language) -> str:
     """What the words of their caveats mean, for a reader who has seen no receipt."""
-    kinds = {kind for figure in figures for kind in quoting.counted_caveats(figure.caveats)}
+    kinds = {kind for figure in figures for kind in figure_text.counted_caveats(figure.caveats)}
     terms = {"cell": kinds & {"missing_cells", "ungraded"}, "transport": kinds & {"failed_transports"}}
     return joined(" ", (t(f"terms.{term}") for term, used in terms.items() if used))
 

@@ -4,14 +4,15 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from generator.pages import addresses, quoting
-from generator.pages.library import Library
-from generator.pages.prose import citations
-from generator.pages.theme.language import Language
+from generator.articles import citations
+from generator.language import figure_text
+from generator.language.language import Language
+from generator.library import addresses
+from generator.library.library import Library
 from generator.pages.views.common import MOST_ROWS, Link, more_text
 from generator.pages.views.releases import contents_of
 from generator.pages.views.run_list import models_named
-from generator.project.ledger import Release
+from generator.project.releases.ledger import Release
 from generator.project.subjects import Subject
 
 SITEMAP = "sitemap.xml"
@@ -73,7 +74,9 @@ def _released(library: Library, release: Release, t: Language) -> Iterator[Link]
     contents = contents_of(library, release)
     yield from (named(t(f"notice.{notice.kind}"), notice.subject, notice.about) for notice in contents.notices)
     for run in contents.runs:
-        yield named(t("provenance.run_id"), run.subject, quoting.with_notes(str(run.subject), models_named(run, t), t))
+        yield named(
+            t("provenance.run_id"), run.subject, figure_text.with_notes(str(run.subject), models_named(run, t), t)
+        )
     yield from (named(t("kit.kit"), subject, title(subject)) for subject in contents.kits)
     yield from (named(t("guide.guide"), subject, title(subject)) for subject in contents.guides)
     yield from (named(t("feed.amended"), subject, path) for path, subject in contents.amended.items())

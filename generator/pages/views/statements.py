@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 
 from generator.evidence import jsontext
-from generator.evidence.cases import Case
-from generator.evidence.kit import Kit
-from generator.evidence.lookup import dig, text_in
+from generator.evidence.kits.cases import Case
+from generator.evidence.kits.kit import Kit
 from generator.evidence.records.values import Json
-from generator.evidence.rules import Assertions
-from generator.pages.theme.language import Language
+from generator.evidence.scoring.rules import Assertions
+from generator.language.language import Language
 from generator.pages.views.values import with_escapes
+from generator.providers.lookup import dig, text_in
 
 
 class Member(Struct):

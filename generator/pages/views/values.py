@@ -6,7 +6,7 @@ import unicodedata
 from generator.evidence import jsontext
 from generator.evidence.pointers import ABSENT
 from generator.evidence.records.values import Json
-from generator.pages.theme.language import Language
+from generator.language.language import Language
 
 LONGEST_VALUE = 300
 

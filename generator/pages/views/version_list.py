@@ -4,7 +4,7 @@ from bisect import bisect_left
 
 from msgspec import Struct
 
-from generator.pages.library import Library, Version
+from generator.library.library import Library, Version
 from generator.pages.views.common import Link, ReleaseLink, release_link
 from generator.pages.views.notices import status_tags
 from generator.pages.views.page import Page

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from generator.pages import addresses
-from generator.pages.histories import History, Step, latest_of, spellings_of
-from generator.pages.library import Run
-from generator.pages.ranking import Ranking
-from generator.pages.theme.language import Language
-from generator.pages.theme.untranslated import joined
+from generator.language.language import Language
+from generator.language.untranslated import joined
+from generator.library import addresses
+from generator.library.histories import History, Step, latest_of, spellings_of
+from generator.library.library import Run
+from generator.library.ranking import Ranking
 from generator.pages.views.common import MOST_ROWS, Link, PageView, more_text
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.plots import Plot, history_view

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from generator.pages import addresses
-from generator.pages.histories import History
-from generator.pages.ranking import Entry, Ranking
-from generator.pages.theme.untranslated import joined
+from generator.language.untranslated import joined
+from generator.library import addresses
+from generator.library.histories import History
+from generator.library.ranking import Entry, Ranking
 from generator.pages.views.common import Link, PageView
 from generator.pages.views.navigation import MOST_WITHOUT_SEARCH
 from generator.pages.views.page import Page

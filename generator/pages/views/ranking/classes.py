@@ -4,10 +4,10 @@ from fractions import Fraction
 
 from msgspec import Struct
 
+from generator.library.facts.cases import ListName
+from generator.library.ranking import Entry, Ranking
 from generator.pages.charts.rows import Cell, Grid, draw_grid
 from generator.pages.charts.shapes import Drawing
-from generator.pages.facts.cases import ListName
-from generator.pages.ranking import Entry, Ranking
 from generator.pages.views.case_links import CaseFilter, to_filtered, to_list
 from generator.pages.views.common import MOST_ROWS, Link
 from generator.pages.views.figures import anchor_of

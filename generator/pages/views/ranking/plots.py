@@ -5,21 +5,21 @@ from decimal import Decimal
 
 from msgspec import Struct
 
+from generator.figures.table import Figure
+from generator.language.language import Language
+from generator.language.untranslated import joined
+from generator.library.histories import setups_of
+from generator.library.library import Run
+from generator.library.ranking import Entry, Ranking, entries_of
 from generator.pages.charts.plot import Axis, Point, Tick, draw_plot
 from generator.pages.charts.rows import Bar, Bars, draw_bars
 from generator.pages.charts.scales import Scale, amount_scale, share_scale
 from generator.pages.charts.shapes import Drawing
-from generator.pages.histories import setups_of
-from generator.pages.library import Run
-from generator.pages.ranking import Entry, Ranking, entries_of
-from generator.pages.theme.language import Language
-from generator.pages.theme.untranslated import joined
 from generator.pages.views.common import MOST_ROWS
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.remarks import unlikeness_remarks
 from generator.pages.views.ranking.results import Result, measure_text, result_view, results_across_runs
 from generator.pages.views.ranking.settings import own_settings
-from generator.readout.figures import Figure
 
 WIDE, NARROW = 640, 330  # pixels; a page has both, since text that shrinks with its plot cannot be read on a phone
 _NUDGE = 0.02  # of an axis: a dot stands beside one that it would hide

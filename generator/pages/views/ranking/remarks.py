@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from generator.pages import quoting
-from generator.pages.ranking import Entry, Ranking
-from generator.pages.theme.language import Language
-from generator.pages.theme.untranslated import joined
+from generator.language import figure_text
+from generator.language.language import Language
+from generator.language.untranslated import joined
+from generator.library.ranking import Entry, Ranking
 from generator.pages.views.ranking.results import Result
 
 
@@ -32,7 +32,7 @@ def _order_text(ranking: Ranking, best: Result, t: Language) -> str:
     if first.is_tied:
         return t("ranking.claim.tied", n=sum(entry.rank == 1 for entry in ranking.ranked))
     name = f"{best.name} ({best.run.text})" if best.run else best.name
-    figure = quoting.with_notes(quoting.stated(first.figure, t), [best.notes] if best.notes else [], t)
+    figure = figure_text.with_notes(figure_text.stated(first.figure, t), [best.notes] if best.notes else [], t)
     return t("ranking.claim.first_of_complete" if ranking.apart else "ranking.claim.first", name=name, figure=figure)
 
 
@@ -40,7 +40,7 @@ def _rival_text(ranking: Ranking, t: Language) -> Iterator[str]:
     """The first would seem to have no rival, where its nearest one is listed apart."""
     rival = ranking.apart[0]
     if passed := next((entry for entry in ranking.ranked[:2] if rival.share > entry.share), None):
-        figure = quoting.quoted(rival.run, rival.figure, t, quoting.stated(rival.figure, t))
+        figure = figure_text.quoted(rival.run, rival.figure, t, figure_text.stated(rival.figure, t))
         yield t("ranking.claim.rival", figure=figure, rank=passed.rank)
 
 

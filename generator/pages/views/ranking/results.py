@@ -5,18 +5,19 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from generator.pages import addresses, quoting
+from generator.figures.table import ACCEPTANCE, Figure
+from generator.language import figure_text
+from generator.language.language import Language
+from generator.language.untranslated import joined
+from generator.library import addresses
+from generator.library.library import Run
+from generator.library.ranking import Entry, Ranking, points, run_sections
 from generator.pages.charts.rows import Heading
-from generator.pages.library import Run
-from generator.pages.ranking import Entry, Ranking, points, run_sections
-from generator.pages.theme.language import Language
-from generator.pages.theme.untranslated import joined
 from generator.pages.views.case_links import CaseFilter, to_filtered
 from generator.pages.views.common import MOST_ROWS, Link
 from generator.pages.views.notices import run_tags
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.settings import own_settings
-from generator.readout.figures import ACCEPTANCE, Figure
 
 
 class Result(Struct):
@@ -43,7 +44,12 @@ def result_view(page: Page, entry: Entry, *, names_run: bool, settings: str = ""
     source = Link(_run_text(run, settings, t), f"{page.to(run)}#{figure.anchor}") if names_run else None
     interval = t.interval(figure.interval) if figure.interval else ""
     is_ratio = figure.of is not None and figure.share is not None
-    words = [name, source.text if source else "", quoting.with_notes(quoting.stated(figure, t), notes, t), interval]
+    words = [
+        name,
+        source.text if source else "",
+        figure_text.with_notes(figure_text.stated(figure, t), notes, t),
+        interval,
+    ]
     return Result(
         rank=_rank_text(entry, t),
         name=name,
@@ -93,7 +99,7 @@ def to_all(page: Page, ranking: Ranking, words: str, section: str) -> Link:
 
 def measure_text(figure: Figure, t: Language) -> str:
     """What the headline figure is called."""
-    return t("ranking.accepted") if figure.name == ACCEPTANCE else quoting.figure_label(figure.name, t)
+    return t("ranking.accepted") if figure.name == ACCEPTANCE else figure_text.figure_label(figure.name, t)
 
 
 def gap_text(higher: Figure, lower: Figure, t: Language) -> str:
@@ -116,7 +122,7 @@ def _rank_text(entry: Entry, t: Language) -> str:
 
 
 def _notes(entry: Entry, t: Language) -> list[str]:
-    return quoting.evidence_notes(entry.run, entry.figure, t) + run_tags(entry.run, t)
+    return figure_text.evidence_notes(entry.run, entry.figure, t) + run_tags(entry.run, t)
 
 
 def _run_text(run: Run, settings: str, t: Language) -> str:

@@ -2,9 +2,9 @@
 
 from msgspec import Struct
 
-from generator.pages import addresses
-from generator.pages.ranking import FEWEST_TO_LEAD, Ranking, offered_charts
-from generator.pages.theme.language import Language
+from generator.language.language import Language
+from generator.library import addresses
+from generator.library.ranking import FEWEST_TO_LEAD, Ranking, offered_charts
 from generator.pages.views.common import Fact, Link
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.classes import ClassGrid, classes_view

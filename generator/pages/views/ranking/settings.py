@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from generator.pages.histories import parameters_of, prompt_of
-from generator.pages.ranking import Entry
-from generator.pages.theme.language import Language
+from generator.language.language import Language
+from generator.library.histories import parameters_of, prompt_of
+from generator.library.ranking import Entry
 from generator.pages.views.common import shortened
 
 _LONGEST_SETTINGS = 80

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from generator.pages import addresses
+from generator.language.language import Language
+from generator.library import addresses
+from generator.library.library import Run, Version
+from generator.library.ranking import Ranking
 from generator.pages.charts.shapes import Drawing
 from generator.pages.charts.sheet import WIDTH, Sheet, paragraphs, stack
-from generator.pages.library import Run, Version
-from generator.pages.ranking import Ranking
-from generator.pages.theme.language import Language
 from generator.pages.views.notices import status_tags
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.classes import classes_drawings, classes_view

@@ -5,19 +5,19 @@ from itertools import zip_longest
 
 from msgspec import Struct
 
+from generator.figures.table import ACCEPTANCE
+from generator.language.language import Language
+from generator.library.library import Run
+from generator.library.ranking import Entry, Ranking, duels
 from generator.pages.charts.plot import Tick
 from generator.pages.charts.rows import Bar, Bars, draw_bars
 from generator.pages.charts.shapes import Drawing
-from generator.pages.library import Run
-from generator.pages.ranking import Entry, Ranking, duels
-from generator.pages.theme.language import Language
 from generator.pages.views.common import MOST_ROWS, Link
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.duels import to_wins
 from generator.pages.views.ranking.plots import share_text
 from generator.pages.views.ranking.remarks import claim_text, interval_remarks, unlikeness_remarks
 from generator.pages.views.ranking.results import Result, gap_text, measure_text, result_views, shown_entries, to_all
-from generator.readout.figures import ACCEPTANCE
 
 
 class Span(Struct):

@@ -4,19 +4,19 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from generator.pages import quoting
-from generator.pages.facts.run import RunFacts
-from generator.pages.library import Run
-from generator.pages.ranking import FEWEST_TO_LEAD
-from generator.pages.theme.language import Language
+from generator.figures.records import Summary
+from generator.figures.table import ACCEPTANCE, PARTIAL_CREDIT
+from generator.language import figure_text
+from generator.language.language import Language
+from generator.library.facts.run import RunFacts
+from generator.library.library import Run
+from generator.library.ranking import FEWEST_TO_LEAD
 from generator.pages.views.case_links import CaseFilter, to_filtered
 from generator.pages.views.common import Link
 from generator.pages.views.figures import anchor_of, configuration_names, figure_row, figure_with_percent
 from generator.pages.views.outcomes import Bar, OutcomeCount, bar_view, outcome_counts
 from generator.pages.views.page import Page
 from generator.pages.views.tables import ConfigurationName, Table, Value
-from generator.readout.figures import ACCEPTANCE, PARTIAL_CREDIT
-from generator.readout.records import Summary
 
 _ROUTINE = ("schema-pass", "failed-transports", "missing-cells")
 
@@ -93,14 +93,14 @@ def _label(name: str, facts: RunFacts, t: Language) -> str:
     """Plainer than the figure's own, where that needs a term that the page has not explained yet."""
     if name == "schema-pass" and facts.kit.is_all_graded:
         return t("results.any_format")
-    return t(f"results.label.{name}") if f"results.label.{name}" in t.strings else quoting.figure_label(name, t)
+    return t(f"results.label.{name}") if f"results.label.{name}" in t.strings else figure_text.figure_label(name, t)
 
 
 def _card(page: Page, run: Run, facts: RunFacts, summary: Summary, name: ConfigurationName) -> Card:
     t, figure = page.t, run.headline(summary.id)
     is_beside_another = figure.name != ACCEPTANCE and len(facts.summaries) < FEWEST_TO_LEAD  # the bar is of acceptance
     attempts = t("run.attempts_beside" if is_beside_another else "run.attempts", n=summary.attempts)
-    measure = t("run.cells_accepted") if figure.name == ACCEPTANCE else quoting.figure_label(figure.name, t)
+    measure = t("run.cells_accepted") if figure.name == ACCEPTANCE else figure_text.figure_label(figure.name, t)
     return Card(
         name=name,
         headline=figure_with_percent(figure, t),

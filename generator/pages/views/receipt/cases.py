@@ -4,17 +4,17 @@ from itertools import islice, permutations
 
 from msgspec import Struct
 
-from generator.pages.facts.cases import MOST_CASE_LINKS, CaseList, ListName
-from generator.pages.facts.run import RunFacts, SharedAnswer
-from generator.pages.library import Run
-from generator.pages.theme.language import Language
+from generator.figures.table import caveats_of, class_caveats
+from generator.language.language import Language
+from generator.library.facts.cases import MOST_CASE_LINKS, CaseList, ListName
+from generator.library.facts.run import RunFacts, SharedAnswer
+from generator.library.library import Run
 from generator.pages.views.case_links import CaseLinks, case_links, to_later_classes, to_list
 from generator.pages.views.case_lists import list_label, to_same_cases
 from generator.pages.views.common import MOST_ROWS, Link
 from generator.pages.views.figures import Row, Table, anchor_of, configuration_names, percent_value, ratio_value
 from generator.pages.views.page import Page
 from generator.pages.views.values import value_text, written_value
-from generator.readout.figures import caveats_of, class_caveats
 
 _MOST_LINKS = 12  # of each list; the rest are a click away
 _MOST_WITH_PERCENT = 2000  # figures by class; past it, their percentages would make the page too heavy

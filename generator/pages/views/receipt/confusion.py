@@ -6,15 +6,15 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from generator.pages import quoting
-from generator.pages.facts.run import RunFacts
-from generator.pages.library import Run
-from generator.pages.theme.language import Language
+from generator.figures.metrics import LabelPairs
+from generator.figures.table import Caveats, combined, credit_caveats
+from generator.language import figure_text
+from generator.language.language import Language
+from generator.library.facts.run import RunFacts
+from generator.library.library import Run
 from generator.pages.views.common import MOST_ROWS, Link, more_link
 from generator.pages.views.page import Page
 from generator.pages.views.tables import MOST_SIDE_BY_SIDE
-from generator.readout.figures import Caveats, combined, credit_caveats
-from generator.readout.metrics import LabelPairs
 
 _MOST_IN_A_TABLE = 12  # labels; past it, the matrix is a picture with a list
 _MOST_MISTAKES = 8  # listed for one label
@@ -114,7 +114,7 @@ def _matrix(name: str, caveats: Caveats, pairs: LabelPairs, rest: str, t: Langua
     rows: dict[str, Answers] = {}
     for (expected, answered), count in sorted(pairs.items(), key=lambda item: (item[0][0], item[0][1] or "")):
         rows.setdefault(expected, Counter())[answered] = count
-    notes, columns = quoting.caveat_notes(caveats, t), _columns(rows)
+    notes, columns = figure_text.caveat_notes(caveats, t), _columns(rows)
     if len(columns) <= _MOST_IN_A_TABLE:
         return Matrix(name, notes, _counts(rows, columns, t), None, [], None)
     worst = sorted(rows, key=lambda label: rows[label][label] - rows[label].total())[:MOST_ROWS]

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from generator.evidence.records.manifests import RATE_KINDS, Rates
-from generator.pages.facts.run import RunFacts
-from generator.pages.library import Run
-from generator.pages.theme.language import Language
-from generator.pages.theme.untranslated import joined
+from generator.figures.records import Summary
+from generator.figures.table import REPORTED
+from generator.language.language import Language
+from generator.language.untranslated import joined
+from generator.library.facts.run import RunFacts
+from generator.library.library import Run
 from generator.pages.views.common import Fact
 from generator.pages.views.figures import configuration_names, figure_row
 from generator.pages.views.tables import Table
-from generator.readout.figures import REPORTED
-from generator.readout.records import Summary
 
 
 class Cost(Struct):

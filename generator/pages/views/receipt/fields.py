@@ -3,20 +3,20 @@
 from msgspec import Struct
 
 from generator.evidence.problems import key_path
-from generator.pages import quoting
-from generator.pages.facts.kit import FieldRule, KitFacts
-from generator.pages.facts.run import Confusion, RunFacts
-from generator.pages.library import Run
-from generator.pages.theme.language import Language
+from generator.figures import metrics
+from generator.figures.records import Summary
+from generator.figures.table import credit_caveats, field_caveats
+from generator.language import figure_text
+from generator.language.language import Language
+from generator.library.facts.kit import FieldRule, KitFacts
+from generator.library.facts.run import Confusion, RunFacts
+from generator.library.library import Run
 from generator.pages.views.common import MOST_ROWS, Link, more_link
 from generator.pages.views.figures import anchor_of, configuration_names, figure_row, quiet_value, ratio_value
 from generator.pages.views.page import Page
 from generator.pages.views.receipt import confusion
 from generator.pages.views.tables import MOST_SIDE_BY_SIDE, Row, Table, Value
 from generator.pages.views.values import written_value
-from generator.readout import metrics
-from generator.readout.figures import credit_caveats, field_caveats
-from generator.readout.records import Summary
 
 _MOST_MATRICES = 10  # fields
 _MOST_IN_VIEW = 12  # wrong answers; a longer list starts folded
@@ -112,7 +112,7 @@ def _set_counts(facts: RunFacts, t: Language) -> list[Row]:
         return []
     hits, extras, misses = rows = [Row(t(f"fields.{kind}"), []) for kind in ("hits", "extras", "misses")]
     for summary in facts.summaries:
-        counts, notes = metrics.pooled(summary.sets), quoting.caveat_notes(credit_caveats(summary, summary.sets), t)
+        counts, notes = metrics.pooled(summary.sets), figure_text.caveat_notes(credit_caveats(summary, summary.sets), t)
         for row, count in ((hits, counts.hits), (extras, counts.extras), (misses, counts.misses)):
             row.values.append(Value(t.count(count), notes=notes))
     return rows

@@ -2,10 +2,10 @@
 
 from msgspec import Struct
 
-from generator.pages import addresses
-from generator.pages.facts.cases import ListName
-from generator.pages.facts.run import RunFacts
-from generator.pages.library import Run
+from generator.library import addresses
+from generator.library.facts.cases import ListName
+from generator.library.facts.run import RunFacts
+from generator.library.library import Run
 from generator.pages.views.explorer import Explorer, explorer_view
 from generator.pages.views.matrix import Matrix, matrix_embed
 from generator.pages.views.navigation import Pager, pager_to_cases

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct, structs
 
-from generator.pages import quoting
-from generator.pages.library import Run
-from generator.pages.ranking import as_listed, rank_run
+from generator.language import figure_text
+from generator.library.library import Run
+from generator.library.ranking import as_listed, rank_run
 from generator.pages.views.common import Link, PageView
 from generator.pages.views.matrix import matrix_embed
 from generator.pages.views.navigation import crumbs
@@ -59,13 +59,13 @@ def configurations_page(
 ) -> ConfigurationsPage:
     t = page.t
     return ConfigurationsPage(
-        t("rest.configurations"), quoting.mode_caveat(run, t), _source(page, run), cards, citables
+        t("rest.configurations"), figure_text.mode_caveat(run, t), _source(page, run), cards, citables
     )
 
 
 def comparisons_page(page: Page, run: Run) -> ComparisonsPage:
     t, section = page.t, ranking_section(page, rank_run(run))
-    return ComparisonsPage(t("rest.comparisons"), quoting.mode_caveat(run, t), _source(page, run), section)
+    return ComparisonsPage(t("rest.comparisons"), figure_text.mode_caveat(run, t), _source(page, run), section)
 
 
 def _source(page: Page, run: Run) -> Source:

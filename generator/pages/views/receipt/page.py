@@ -1,10 +1,10 @@
 """A receipt's page as a whole."""
 
-from generator.pages import addresses
-from generator.pages.facts.run import RunFacts
-from generator.pages.library import Library, Run
-from generator.pages.ranking import Ranking, as_listed, rank_run
-from generator.pages.theme.language import Language
+from generator.language.language import Language
+from generator.library import addresses
+from generator.library.facts.run import RunFacts
+from generator.library.library import Library, Run
+from generator.library.ranking import Ranking, as_listed, rank_run
 from generator.pages.views.common import Link, PageView, Prose, prose_view
 from generator.pages.views.figures import headline_sentence
 from generator.pages.views.navigation import contents, crumbs

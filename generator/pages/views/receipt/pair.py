@@ -2,17 +2,17 @@
 
 from msgspec import Struct
 
-from generator.pages import quoting
-from generator.pages.facts.run import RunFacts
-from generator.pages.library import Run
-from generator.pages.theme.language import Language
+from generator.figures.records import Summary
+from generator.figures.table import ACCEPTANCE, Figure
+from generator.language import figure_text
+from generator.language.language import Language
+from generator.library.facts.run import RunFacts
+from generator.library.library import Run
 from generator.pages.views.case_links import to_cases_won
 from generator.pages.views.figures import figure_value
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.results import gap_text
 from generator.pages.views.tables import Value
-from generator.readout.figures import ACCEPTANCE, Figure
-from generator.readout.records import Summary
 
 
 class Wins(Struct):
@@ -47,7 +47,7 @@ def pair_view(page: Page, run: Run, facts: RunFacts) -> Pair | None:
             Lead(run.name_of(lead.configuration), run.name_of(lead.rival), figure_value(lead, t)) for lead, _ in sides
         ],
         wins=[_wins(page, run, wins) for _, wins in sides],
-        notes=quoting.caveat_notes(sides[0][0].caveats, t),
+        notes=figure_text.caveat_notes(sides[0][0].caveats, t),
         interval=_interval(run, facts, t),
     )
 
@@ -57,7 +57,7 @@ def _headline_gap(run: Run, facts: RunFacts, t: Language) -> str:
     if any(figure.name == ACCEPTANCE or figure.share is None for figure in figures):
         return ""
     lower, higher = sorted(figures, key=lambda figure: figure.share or 0)
-    measure, gap = quoting.figure_label(higher.name, t), gap_text(higher, lower, t)
+    measure, gap = figure_text.figure_label(higher.name, t), gap_text(higher, lower, t)
     if not gap:
         return t("results.level", measure=measure)
     name, rival = run.name_of(higher.configuration), run.name_of(lower.configuration)

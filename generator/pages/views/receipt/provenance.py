@@ -7,9 +7,9 @@ from msgspec.structs import asdict
 
 from generator.evidence import jsontext
 from generator.evidence.records.manifests import CONFIGURATION_PROVENANCE, RUN_PROVENANCE, Configuration, Manifest
-from generator.pages.facts.run import RunFacts
-from generator.pages.library import Run
-from generator.pages.theme.language import Language
+from generator.language.language import Language
+from generator.library.facts.run import RunFacts
+from generator.library.library import Run
 from generator.pages.views.common import Fact, Link, ReleaseLink, release_link
 from generator.pages.views.page import Page
 from generator.pages.views.reasons import grader_text

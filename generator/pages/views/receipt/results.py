@@ -2,10 +2,11 @@
 
 from msgspec import Struct
 
-from generator.pages import quoting
-from generator.pages.facts.run import RunFacts
-from generator.pages.library import Library, Run
-from generator.pages.theme.language import Language
+from generator.figures.table import ACCEPTANCE, caveats_of
+from generator.language import figure_text
+from generator.language.language import Language
+from generator.library.facts.run import RunFacts
+from generator.library.library import Library, Run
 from generator.pages.views.common import Link, foreign_language
 from generator.pages.views.notices import status_tags
 from generator.pages.views.page import Page
@@ -13,7 +14,6 @@ from generator.pages.views.receipt.cards import Cards, cards_view
 from generator.pages.views.receipt.fields import unjudged_text
 from generator.pages.views.receipt.pair import Pair, pair_view
 from generator.pages.views.run_list import ListedRun, run_list, superseding_link
-from generator.readout.figures import ACCEPTANCE, caveats_of
 
 
 class Caveat(Struct):
@@ -41,7 +41,7 @@ def results_view(page: Page, library: Library, run: Run, facts: RunFacts) -> Res
     t = page.t
     return Results(
         mode=t(f"mode.{run.mode}.name"),
-        mode_caveat=quoting.mode_caveat(run, t),
+        mode_caveat=figure_text.mode_caveat(run, t),
         tags=status_tags(run, t),
         grid=_grid(run, facts, t),
         cards=cards_view(page, run, facts),
@@ -65,8 +65,8 @@ def _grid(run: Run, facts: RunFacts, t: Language) -> str:
 def _terms(run: Run, facts: RunFacts, t: Language) -> list[str]:
     leading = run.headline(facts.summaries[0].id).name
     kind = next((kind for kind in ("macro-f1", "f1") if leading.startswith(kind)), leading)
-    used = {name for summary in facts.summaries for name in quoting.counted_caveats(caveats_of(summary))}
-    names = [kind] * (kind != ACCEPTANCE) + [name for name in quoting.COUNTED_CAVEATS if name in used]
+    used = {name for summary in facts.summaries for name in figure_text.counted_caveats(caveats_of(summary))}
+    names = [kind] * (kind != ACCEPTANCE) + [name for name in figure_text.COUNTED_CAVEATS if name in used]
     if any(summary.unwrapping for summary in facts.summaries):
         names.append("unwrapping")
     return [t(f"results.term.{name}") for name in names]

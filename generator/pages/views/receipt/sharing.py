@@ -2,14 +2,15 @@
 
 from msgspec import Struct
 
-from generator.pages import addresses, quoting
-from generator.pages.library import Run
-from generator.pages.ranking import rank_run
+from generator.language import figure_text
+from generator.library import addresses
+from generator.library.library import Run
+from generator.library.ranking import rank_run
 from generator.pages.views.common import Fact
 from generator.pages.views.figures import headline_sentence
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.section import chart_offers
-from generator.pages.views.receipt.checking import Checking, checking_view
+from generator.pages.views.receipt.check_steps import Checking, checking_view
 from generator.project.settings import Settings
 
 _UNKNOWN_BASE = "SITE/"  # the script puts the page's own address in its place
@@ -64,6 +65,6 @@ def _citable(page: Page, run: Run, configuration: str, base_url: str) -> Citable
         name=run.name_of(configuration),
         badge_src=page.file(badge),
         badge_alt=headline_sentence(run, configuration, t),
-        figure=f"[{quoting.quoted(run, figure, t)}]({link})",
-        badge=f"[![{quoting.figure_label(figure.name, t)}]({addresses.absolute(base_url, badge)})]({link})",
+        figure=f"[{figure_text.quoted(run, figure, t)}]({link})",
+        badge=f"[![{figure_text.figure_label(figure.name, t)}]({addresses.absolute(base_url, badge)})]({link})",
     )

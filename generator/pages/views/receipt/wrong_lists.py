@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from generator.pages import quoting
-from generator.pages.facts.run import RunFacts
-from generator.pages.library import Run
-from generator.pages.theme.language import Language
+from generator.language import figure_text
+from generator.language.language import Language
+from generator.library.facts.run import RunFacts
+from generator.library.library import Run
 from generator.pages.views.common import MOST_ROWS
 from generator.pages.views.long_lists import ListItem, LongList
 from generator.pages.views.navigation import crumbs
@@ -28,7 +28,7 @@ def weight(line: str) -> int:
 
 def list_page(page: Page, run: Run, name: str, shown: Sequence[str]) -> LongList:
     t = page.t
-    description = quoting.with_notes(quoting.mode_caveat(run, t), status_tags(run, t), t)
+    description = figure_text.with_notes(figure_text.mode_caveat(run, t), status_tags(run, t), t)
     items = [ListItem(line, "") for line in shown]
     return LongList(t(f"rest.{name}"), description, crumbs(page, run.version, run), items)
 
@@ -37,11 +37,13 @@ def _answers(run: Run, facts: RunFacts, t: Language) -> Iterator[str]:
     names = [run.name_of(summary.id) for summary in facts.summaries]
     for found in facts.confusions:
         counts = [f"{name}: {t.count(count)}" for name, count in zip(names, found.counts, strict=True) if count]
-        yield quoting.with_notes(f"{found.field} · {' → '.join(expected_and_answered(found, t))}", counts, t)
+        yield figure_text.with_notes(f"{found.field} · {' → '.join(expected_and_answered(found, t))}", counts, t)
 
 
 def _fields(run: Run, facts: RunFacts, t: Language) -> Iterator[str]:
     for field in facts.kit.fields:
         for summary in facts.summaries:
             value = wrong_value(run, summary, field, t)
-            yield quoting.with_notes(f"{field.name} · {run.name_of(summary.id)}: {value.text}", list(value.notes), t)
+            yield figure_text.with_notes(
+                f"{field.name} · {run.name_of(summary.id)}: {value.text}", list(value.notes), t
+            )

@@ -5,10 +5,10 @@ from itertools import groupby
 
 from msgspec import Struct
 
-from generator.pages import addresses
-from generator.pages.facts.changes import GROUP_OF, Change
-from generator.pages.facts.kit import KitFacts
-from generator.pages.library import Version
+from generator.library import addresses
+from generator.library.facts.changes import GROUP_OF, Change
+from generator.library.facts.kit import KitFacts
+from generator.library.library import Version
 from generator.pages.views.common import MOST_ROWS, Link, shortened
 from generator.pages.views.long_lists import ListItem, LongList
 from generator.pages.views.navigation import crumbs

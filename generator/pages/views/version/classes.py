@@ -4,8 +4,8 @@ from itertools import islice
 
 from msgspec import Struct
 
-from generator.pages.facts.kit import KitFacts
-from generator.pages.library import Version
+from generator.library.facts.kit import KitFacts
+from generator.library.library import Version
 from generator.pages.views.case_links import CaseLinks, case_links, to_later_classes
 from generator.pages.views.common import MOST_ROWS, Link
 from generator.pages.views.navigation import Pager, pager_to_cases

@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from generator.pages import addresses
-from generator.pages.library import Version
+from generator.library import addresses
+from generator.library.library import Version
 from generator.pages.views.common import Link
 from generator.pages.views.page import Page
 

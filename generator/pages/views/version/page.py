@@ -1,8 +1,8 @@
 """A kit version's page as a whole."""
 
-from generator.pages import addresses
-from generator.pages.facts.kit import KitFacts
-from generator.pages.library import Library, Version
+from generator.library import addresses
+from generator.library.facts.kit import KitFacts
+from generator.library.library import Library, Version
 from generator.pages.views.common import Link, PageView, Prose, prose_view
 from generator.pages.views.navigation import contents, crumbs
 from generator.pages.views.notices import NewerVersion, Notices, first_notices, newer_version, status_tags

@@ -3,20 +3,20 @@
 from msgspec import Struct
 
 from generator.evidence import jsontext
-from generator.evidence.prompts import Profile
+from generator.evidence.kits.prompts import Profile
 from generator.evidence.records.kits import UNWRAP_STEPS, Extraction
 from generator.evidence.records.values import Json
-from generator.pages import quoting
-from generator.pages.facts.kit import FieldRule, KitFacts
-from generator.pages.library import Version
-from generator.pages.theme.language import Language
-from generator.pages.theme.untranslated import joined
+from generator.figures.table import ACCEPTANCE
+from generator.language import figure_text
+from generator.language.language import Language
+from generator.language.untranslated import joined
+from generator.library.facts.kit import FieldRule, KitFacts
+from generator.library.library import Version
 from generator.pages.views.common import Fact, Link
 from generator.pages.views.page import Page
 from generator.pages.views.receipt.fields import openings_text
 from generator.pages.views.statements import Member, tool_members
 from generator.pages.views.version.files import file_link
-from generator.readout.figures import ACCEPTANCE
 
 
 class RuleRow(Struct):
@@ -43,7 +43,7 @@ def rules_view(page: Page, version: Version, facts: KitFacts) -> Rules:
     t, settings = page.t, facts.settings
     patterns = settings.extractions
     steps = [] if facts.is_all_graded else [step for step in UNWRAP_STEPS if step in settings.unwrap]
-    headline = t("rule.headline", figure=quoting.figure_label(settings.headline, t))
+    headline = t("rule.headline", figure=figure_text.figure_label(settings.headline, t))
     remarks = [openings_text(facts, t), "" if settings.headline == ACCEPTANCE else headline]
     return Rules(
         intro=t(_reading(facts)) + " " + t(f"rule.unfinished.{settings.unfinished}"),

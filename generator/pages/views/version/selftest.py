@@ -4,10 +4,10 @@ from msgspec import Struct
 
 from generator.evidence.records.attempts import ToolCall
 from generator.evidence.records.kits import Control
-from generator.pages import addresses
-from generator.pages.facts.kit import KitFacts
-from generator.pages.library import Version
-from generator.pages.theme.language import Language
+from generator.language.language import Language
+from generator.library import addresses
+from generator.library.facts.kit import KitFacts
+from generator.library.library import Version
 from generator.pages.views.common import Link
 from generator.pages.views.page import Page
 

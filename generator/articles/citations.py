@@ -1,0 +1,214 @@
+"""Resolving a link to a kit, case, receipt, figure or guide, and refusing one that dangles."""
+
+import re
+from typing import NamedTuple
+
+from generator.articles.documents import current
+from generator.evidence.names import slug
+from generator.evidence.problems import Problem, shown, suggestion
+from generator.figures.table import Figure
+from generator.language import figure_text
+from generator.language.language import Language
+from generator.library import addresses
+from generator.library.library import Library, Run, Version
+from generator.library.ranking import chart_names, rank_run, rank_version, run_sections
+from generator.project.notices.notice import Standing
+from generator.project.subjects import Subject
+
+_RUN_DOWNLOADS = ("receipt.json", "results.csv", "bundle.zip")
+
+
+class BadLink(Exception):
+    def __init__(self, cause: str, remedy: str, lacking: str = "") -> None:
+        """`lacking` is the file of prose that has no heading for the link."""
+        self.cause = cause
+        self.remedy = remedy
+        self.lacking = lacking
+
+    def at(self, file: str, line: int, href: str = "") -> Problem:
+        return Problem(file, f"line {line}", f"{href}: {self.cause}" if href else self.cause, self.remedy, "citation")
+
+
+class Embed(NamedTuple):
+    kind: str  # ranking, table, classes, cost, matrix, confusion or case
+    of: str = ""  # the field of a confusion, or the slug of a case
+
+
+class Citation(NamedTuple):
+    url: str
+    title: str
+    standing: Standing = Standing()
+    run: Run | None = None
+    figure: Figure | None = None
+    case: str = ""
+    is_evidence: bool = True  # a guide is not, and its title may well hold a percentage
+    embed: Embed | None = None
+
+    def notes(self, t: Language) -> list[str]:
+        """What must travel with it. Any status comes last."""
+        of_figure = figure_text.evidence_notes(self.run, self.figure, t) if self.run and self.figure else []
+        of_run = figure_text.rescore_notes(self.run, t) if self.run and self.figure else []
+        return of_figure + of_run + figure_text.status_notes(self.standing, t)
+
+
+def resolve(library: Library, subject: Subject, fragment: str, t: Language) -> Citation:
+    if subject in library.guides:
+        return _guide(library, subject, fragment, t)
+    if subject in library.runs:
+        return _run(library.runs[subject], fragment, t)
+    if subject in library.versions:
+        return _version(library.versions[subject], fragment, t)
+    if subject in library.kits:
+        newest = library.newest(subject)
+        if fragment and fragment not in addresses.KIT_OVERVIEW_SECTIONS:
+            raise BadLink("a kit's anchors belong to one of its versions", f"Link to {newest.subject}#{fragment}.")
+        url = addresses.in_language(addresses.page(subject), t.code, library.kit_languages(subject))
+        return Citation(f"{url}#{fragment}" if fragment else url, newest.title(t.code))
+    drafts = (part.subject for part in library.publication.project.files.values() if part)
+    if any(draft.is_within(subject) for draft in drafts):
+        raise BadLink(f"{subject} is a draft, which no reader could open", "Release it too, or drop the link.")
+    known = [*library.runs, *library.versions, *library.kits, *library.guides]
+    raise BadLink(f"nothing is published as {shown(str(subject))}", suggestion(str(subject), map(str, known)))
+
+
+def resolve_path(library: Library, path: str, fragment: str, t: Language) -> Citation:
+    """By a URL below the site's root, which must also be the one that has the anchor."""
+    if not (url := addresses.parse(path)):
+        return _release(library, path)
+    if (not fragment or url.rest.startswith("lists/")) and (file := _file(library, url, t)):
+        return file._replace(url=f"{file.url}#{fragment}") if fragment else file
+    citation = resolve(library, url.subject, fragment, t)
+    right = addresses.parse(citation.url.partition("#")[0])
+    if citation.standing.closed or not right or re.sub(r"/[0-9-]+\.html$", "", url.rest) == right.rest:
+        return citation
+    raise BadLink("the site has no such page, or the anchor is on another", f"Link to {citation.url}.")
+
+
+def home(library: Library, fragment: str, t: Language) -> Citation:
+    url = addresses.in_language(addresses.HOME, t.code, library.languages)
+    return Citation(f"{url}#{fragment}" if fragment else url, t("guide.home"), is_evidence=False)
+
+
+def overview(library: Library, path: str, t: Language) -> Citation | None:
+    """The table of models, the list of runs or a model's page, by its URL in any language."""
+    titles = {addresses.MODELS: t("nav.models"), addresses.RUNS: t("runs.title")}
+    for run in library.runs.values():
+        for name, model in run.identities.items():
+            titles |= dict.fromkeys(map(addresses.model_page, (model.id, run.models[name])), model.name)
+    wanted = f"{path.removesuffix('index.html').strip('/')}/index.html"
+    for url, title in titles.items():
+        if wanted in (addresses.in_language(url, language) for language in library.languages):
+            return Citation(wanted, title, is_evidence=False)
+    return None
+
+
+def broken_link(text: str) -> BadLink:
+    cause = f"{shown(text)} would be published as text, for it is not a whole link"
+    return BadLink(cause, "Write [text](address), with no space between or inside the round brackets.")
+
+
+def closed(citation: Citation) -> BadLink | None:
+    """Why it cannot be cited anew, if it is withdrawn or removed."""
+    if not (notice := citation.standing.weightiest) or not citation.standing.closed:
+        return None
+    cause = f"it cites what was {citation.standing.status} on {notice.date}"
+    return BadLink(cause, f"Cite what replaces it, or drop the claim. {notice.path} says why.")
+
+
+def _guide(library: Library, subject: Subject, fragment: str, t: Language) -> Citation:
+    guide = current(library.guides[subject])
+    language = guide.language_for(t.code)
+    url = addresses.in_language(addresses.page(guide.subject), language)
+    if fragment and language in guide.documents:
+        document = guide.documents[language]
+        if fragment in document.anchors:
+            url += f"#{fragment}"
+        elif guide.subject == subject:
+            remedy = suggestion(fragment, sorted(document.anchors))
+            raise BadLink(f"{subject} has no heading #{fragment}", remedy, lacking=document.path)
+    return Citation(url, guide.title(language), guide.standing, is_evidence=False)
+
+
+def _version(version: Version, fragment: str, t: Language) -> Citation:
+    citation = Citation(addresses.page(version.subject), f"{version.title(t.code)} {version.version}", version.standing)
+    prose = version.in_language(t.code)
+    sections = [*addresses.KIT_SECTIONS, *sorted(prose.readme.anchors if prose else ())]
+    return _within(citation, version.subject, version, fragment, sections, t)
+
+
+def _run(run: Run, fragment: str, t: Language) -> Citation:
+    citation = Citation(addresses.page(run.subject), t("run.named", run=run.run_id), run.standing, run)
+    if figure := run.figure_at(slug(fragment)):
+        if figure.value is None:
+            raise BadLink(f"{figure.anchor} is unavailable in this run", "Cite a figure that the receipt has.")
+        url = addresses.in_language(f"{citation.url}#{figure.anchor}", t.code, run.languages)
+        return citation._replace(url=url, title=t.figure(figure), figure=figure)
+    if any(slug(fragment).startswith(f"{slug(name)}.") for name in run.figures):
+        citation = citation._replace(title=t("figure.unavailable"))  # a release records counts alone
+    anchors = [*run.by_anchor, *addresses.RECEIPT_SECTIONS, *(run_sections(run) if fragment else ())]
+    return _within(citation, run.subject, run.version, fragment, anchors, t)
+
+
+def _within(
+    whole: Citation, subject: Subject, version: Version, fragment: str, anchors: list[str], t: Language
+) -> Citation:
+    # A link to one output, whose anchor extends its case's after a tilde, is held to the case.
+    case = slug(fragment.removeprefix("case-").partition("~")[0]) if fragment.startswith("case-") else ""
+    citation = whole
+    if case in version.case_pages and whole.standing.status != "removed":
+        title, standing = t("case.named", id=_case_id(version, case)), whole.standing.of_case(case)
+        citation = whole._replace(url=version.case_url(case, subject), title=title, standing=standing, case=case)
+    elif fragment and not whole.standing.closed:  # a closed page keeps few anchors
+        if fragment not in anchors:
+            known = [f"case-{name}" for name in version.case_pages] if case else anchors
+            prose = None if case or whole.run else version.in_language(t.code)
+            raise BadLink(
+                f"{subject} has no #{fragment}", suggestion(fragment, known), prose.readme.path if prose else ""
+            )
+        citation = whole._replace(url=f"{whole.url}#{fragment}")
+    return citation._replace(url=addresses.in_language(citation.url, t.code, version.languages))
+
+
+def _case_id(version: Version, case: str) -> str:
+    """Only the cases of its page are searched. Of a closed version, the slug alone is known."""
+    ids = version.facts.case_ids if version.facts else []
+    first = (version.case_pages[case] - 1) * addresses.CASES_PER_PAGE
+    return next((found for found in ids[first : first + addresses.CASES_PER_PAGE] if slug(found) == case), case)
+
+
+def _file(library: Library, url: addresses.SiteUrl, t: Language) -> Citation | None:
+    """What lies below the folder of a receipt or a kit version. A badge stands for the figure that it shows."""
+    run = library.runs.get(url.subject)
+    if not (version := run.version if run else library.versions.get(url.subject)):
+        return None
+    whole, path = resolve(library, url.subject, "", t), f"{addresses.folder(url.subject)}/{url.rest}"
+    for figure in figure_text.headline_figures(run) if run else ():
+        if path == addresses.badge(url.subject, figure.configuration):
+            return whole._replace(url=addresses.in_language(path, t.code, version.languages), figure=figure)
+    if name := _chart_named(run or version, path):
+        chart = addresses.in_language(path, t.code, version.languages)
+        return whole._replace(url=chart, embed=Embed(name) if run else None)
+    facts = (run or version).facts
+    counts = {"cases": addresses.page_count(version.case_count), "lists": len(facts.lists.pages) if facts else 0}
+    if url.rest in (f"{kind}/{number}" for kind, count in counts.items() for number in range(1, count + 1)):
+        return whole._replace(url=addresses.in_language(f"{path}/index.html", t.code, version.languages))
+    is_download = url.rest in _RUN_DOWNLOADS if run else path in map(addresses.kit_file, version.files)
+    return whole._replace(url=path) if is_download else None
+
+
+def _chart_named(source: Run | Version, path: str) -> str:
+    name = next((name for name in addresses.CHARTS if path == addresses.chart(source.subject, name)), "")
+    if not name or source.standing.closed:
+        return name
+    ranking = rank_run(source) if isinstance(source, Run) else rank_version(source)
+    return name if name in chart_names(ranking) else ""
+
+
+def _release(library: Library, path: str) -> Citation:
+    for release in library.publication.ledger.releases:
+        folder = f"releases/{release.label}"
+        if path in (folder, f"{folder}/", addresses.release_page(release.label)):
+            return Citation(addresses.release_page(release.label), path)
+        if path in (f"{folder}/release.json", f"{folder}/SHA256SUMS"):
+            return Citation(path, path)
+    raise BadLink("the site has no such page", "Copy the address from the site.")

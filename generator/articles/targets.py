@@ -1,0 +1,130 @@
+"""What a link or a picture in the site's own prose is aimed at."""
+
+import posixpath
+import re
+
+from generator.articles import citations, embeds, own_links
+from generator.articles.citations import BadLink, Citation
+from generator.articles.documents import source_of
+from generator.articles.markdown import Document
+from generator.articles.own_links import SCHEME, OwnAddress
+from generator.articles.passages import Spot
+from generator.evidence.problems import suggestion
+from generator.library import addresses
+from generator.library.library import Library
+from generator.pages.theme import Theme
+from generator.project.layout import DEFAULT_LANGUAGE, KIT_ROLES, FileInfo, file_info, file_info_or_none
+from generator.project.notices.notice import split_address
+
+_FULL_ADDRESS = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//|SITE/")
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg")
+
+
+class Targets:
+    def __init__(self, library: Library, theme: Theme, base_url: str, document: Document) -> None:
+        self._library = library
+        self._theme = theme
+        self._base_url = base_url
+        self._document = document
+        self._info = file_info(document.path)
+        self._t = theme.language(document.language)
+
+    def of(self, spot: Spot) -> Citation | None:
+        """None for a link to another site."""
+        if spot.kind == "embed":
+            return self._embed(spot.href)
+        return self._picture(spot.href) if spot.kind == "image" else self._link(spot.href, spot.kind == "bare")
+
+    def _link(self, href: str, is_bare: bool) -> Citation | None:
+        library, t = self._library, self._t
+        address, _, fragment = href.partition("#")
+        if address.lower() in (SCHEME, f"{SCHEME}/"):
+            return citations.home(library, fragment, t)
+        if address.lower().startswith(SCHEME):
+            return citations.resolve(library, *split_address(href[len(SCHEME) :].strip()), t)
+        if own_links.is_misspelt_scheme(address):
+            raise BadLink("no browser could open this", f"Did you mean {SCHEME}{href.partition(':')[2]}?")
+        if is_bare or _FULL_ADDRESS.match(address):
+            own = self._own(href)
+            return citations.resolve_path(library, own.path, own.fragment, t) if own else None
+        if address:
+            return self._relative(address, fragment)
+        if self._info.role == "notice":
+            raise BadLink("a notice stands on several pages", "Name the page with an evidence: link.")
+        return citations.resolve(library, self._info.subject, fragment, t)
+
+    def _embed(self, href: str) -> Citation:
+        if self._info.role != "guide":
+            raise BadLink("only a guide can embed a run", "To cite it, take away the ! and the name after the #.")
+        if href.lower().startswith(SCHEME):
+            return embeds.resolve(self._library, *split_address(href[len(SCHEME) :].strip()), self._t)
+        if not (own := self._own(href)) or not (url := addresses.parse(own.path)):
+            raise embeds.BadEmbed("this chart is not on this site", f"Write {embeds.form(None, 'ranking')}.")
+        return embeds.resolve(self._library, url.subject, posixpath.basename(url.rest).removesuffix(".svg"), self._t)
+
+    def _picture(self, href: str) -> Citation:
+        if href.lower().startswith(SCHEME) or own_links.is_misspelt_scheme(href):
+            remedy = f"Write {embeds.form(None)} on a line of its own, in no list or quote. To cite, take away the !."
+            raise BadLink("this is neither a picture nor an embed", remedy)
+        if _FULL_ADDRESS.match(href):
+            own = self._own(href)
+            if own and re.search("/(?:badges|charts)/", own.path):
+                return citations.resolve_path(self._library, own.path, "", self._t)
+            raise BadLink(
+                "pages load nothing from another host", "Save the image in site/guides/ and link to that file."
+            )
+        if not href.partition("#")[0].lower().endswith(_PICTURES):
+            raise BadLink("there is no published image of that kind", "Use PNG, JPEG, GIF, WebP, AVIF or SVG.")
+        return self._attachment(source_of(self._document, href), "image")
+
+    def _own(self, href: str) -> OwnAddress | None:
+        """With no base_url, an address on some host is taken for this site's only if it has such a run."""
+        own = own_links.own_address(href, self._base_url, self._library.languages)
+        if own and own.is_public and not self._base_url:
+            url = addresses.parse(own.path)
+            return own if url and url.subject in self._library.runs else None
+        return own
+
+    def _relative(self, address: str, fragment: str) -> Citation:
+        """From the file that holds the link or, failing that, from its page."""
+        source = source_of(self._document, address)
+        if (target := file_info_or_none(source)) and (found := self._project_file(source, target, fragment)):
+            return found._replace(title=found.title or address)
+        page = addresses.in_language(addresses.page(self._info.subject), self._document.language)
+        folder = posixpath.dirname(page)
+        path = posixpath.normpath(posixpath.join(folder, address))
+        if path.removesuffix(addresses.HOME).strip("/") in ("", ".", *self._library.languages):
+            return citations.home(self._library, fragment, self._t)
+        is_beside_a_guide = self._info.role == "guide" and path != page and path.startswith(f"{folder}/")
+        if (addresses.parse(path) or path.startswith("releases/")) and not is_beside_a_guide:
+            return citations.resolve_path(self._library, path, fragment, self._t)
+        if found := citations.overview(self._library, path, self._t):
+            return found
+        remedy = "Use an evidence: link, a full URL, or the name of a guide, picture or data file in site/guides/."
+        raise BadLink("this leads to nothing that is published", remedy)
+
+    def _project_file(self, source: str, target: FileInfo, fragment: str) -> Citation | None:
+        if target.role in KIT_ROLES and source in self._library.publication.files:
+            return Citation(addresses.kit_file(source), "")
+        if target.role == "image":
+            return self._attachment(source, "file")
+        if target.role not in ("readme", "limits", "guide", "receipt"):
+            return None
+        # A file's name chooses the language if it has a suffix, or is this text's own English version.
+        names_language = target.language != DEFAULT_LANGUAGE or target.subject == self._info.subject
+        is_published = source in self._library.publication.files
+        is_translation = names_language and is_published and target.role in ("guide", self._info.role)
+        t = self._theme.language(target.language) if is_translation else self._t
+        return citations.resolve(self._library, target.subject, "limits" if target.role == "limits" else fragment, t)
+
+    def _attachment(self, source: str, what: str) -> Citation:
+        publication = self._library.publication
+        if self._info.role != "guide":
+            raise BadLink("only a guide can show an image or attach a file", "Move it to a guide, and link to that.")
+        if source in publication.entries and file_info(source).role == "image":
+            return Citation(addresses.image(source), "", is_evidence=False)
+        if source in publication.removed:
+            raise BadLink(f"this {what} was removed", "Use another, under another name.")
+        known = [path for path, info in publication.project.files.items() if info and info.role == "image"]
+        remedy = suggestion(source, known) if known else "Save it in or below site/guides/."
+        raise BadLink(f"there is no published {what} {source}", remedy)

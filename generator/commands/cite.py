@@ -1,0 +1,33 @@
+"""`cite`: holding articles that are published elsewhere to the newest release."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from generator.articles.outside import CheckedArticle, check_article
+from generator.evidence import limits
+from generator.evidence.problems import Problem, Refused
+from generator.evidence.yamltext import decode_prose
+from generator.library.survey import survey
+from generator.pages.theme import Theme
+from generator.project import disk
+from generator.project.layout import Project
+from generator.project.releases.publication import Publication
+from generator.project.settings import read_settings
+
+
+def check_articles(project: Project, files: Iterable[str], progress: Callable[[str], None]) -> Iterator[CheckedArticle]:
+    """An article in which nothing could be checked has that as its problem."""
+    theme, settings = Theme(project), read_settings(project)
+    library = survey(Publication(project), theme, settings, progress)
+    base_url = settings.base_url
+    for file in files:
+        try:
+            text = decode_prose(disk.read(project.locate(file), limits.DOCUMENT_BYTES), file)
+        except Refused as refused:
+            yield CheckedArticle(file, problems=refused.problems)
+            continue
+        checked = check_article(text, file, library, theme, base_url)
+        if not checked.links and not checked.problems:
+            cause = f"it has no link to {base_url or 'a kit or receipt'}, so nothing was checked"
+            remedy = "Copy a link from a receipt's page, and see that base_url in site/site.yaml is the site's address."
+            checked.problems.append(Problem(file, "", cause, remedy, "citation"))
+        yield checked

@@ -1,0 +1,129 @@
+"""`release`: choose the drafts, check them as a build would, and append them to the ledger."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from generator.articles.documents import attachments_of, read_document
+from generator.evidence import limits
+from generator.evidence.problems import refusal
+from generator.evidence.records.releases import ReleaseRecord
+from generator.library import addresses
+from generator.library.library import Run
+from generator.pages.site.writer import render_site
+from generator.project import disk, site_folder
+from generator.project.bundles import wheel, writer
+from generator.project.layout import Project, file_info, receipt_path
+from generator.project.notices.notice import Notice
+from generator.project.releases import new_release, selection
+from generator.project.releases.drafts import find_drafts
+from generator.project.releases.ledger import Release
+from generator.project.releases.publication import Publication
+from generator.project.subjects import Subject
+
+PAGES_LIMIT_BYTES = 10**9  # of a site on GitHub Pages
+_WARN_FROM_BYTES = 8 * 10**8
+
+
+class Request(NamedTuple):
+    paths: list[str]  # none for every draft
+    note: str
+    allow: list[str]  # the fingerprints of findings that are harmless
+
+
+class Plan(NamedTuple):
+    """A release that has passed every check, and is not yet written."""
+
+    publication: Publication
+    record: ReleaseRecord
+    private_kits: list[str]  # which were left out
+    site_bytes: int
+    warnings: list[str]
+    new_runs: list[Run]
+
+    @property
+    def is_near_pages_limit(self) -> bool:
+        return self.site_bytes >= _WARN_FROM_BYTES
+
+    @property
+    def has_stale_wheel(self) -> bool:
+        """The project's workflow installs another generator, which may not be able to read this release."""
+        return wheel.carries_another(self.publication.project.root)
+
+    @property
+    def inherited_notices(self) -> list[tuple[Subject, Notice]]:
+        """The doubts that rescored runs take from their origins, where the run or the notice is new."""
+        added = self.record.added
+        return [
+            (info.subject, notice)
+            for path, info in self.publication.files.items()
+            if info.role == "receipt" and path in self.publication.entries
+            for notice in self.publication.standing(info.subject).notices
+            if notice.inherited and (path in added or notice.path in added)
+            if notice.is_in_force or notice.kind == "withdrawal"
+        ]
+
+    def append(self) -> Release:
+        return new_release.append(self.publication, self.record)
+
+
+@contextmanager
+def planned(
+    root: Path, request: Request, progress: Callable[[str], None], on_wait: Callable[[], None]
+) -> Iterator[Plan]:
+    """The project stays locked in the block, so that what a person confirms is what is appended."""
+    project = Project(root)
+    with disk.locked(project.root, on_wait):
+        yield _plan(Publication(project), request, progress)
+
+
+def _plan(released: Publication, request: Request, progress: Callable[[str], None]) -> Plan:
+    project, now = released.project, datetime.now(UTC)
+    drafts = find_drafts(released).releasable
+    if request.paths:
+        private, chosen = [], selection.select(project, drafts, request.paths)
+    else:
+        project.refuse_misplaced_kits()
+        private = selection.private_kits(project, drafts)
+        chosen = [path for path in drafts if file_info(path).kit not in private]
+    images = {path: _images_shown_by(project, path) for path in chosen if file_info(path).role == "guide"}
+    publication = Publication(project, released.ledger, selection.with_images(released, chosen, images, drafts))
+    if not new_release.added_paths(publication):
+        but = f" but {', '.join(private)}, whose kit.yaml says `publish: never`" if private else ""
+        raise refusal("", "", f"there is nothing to release{but}", "`check` lists the drafts and pending edits.")
+    allowed = new_release.check_fit(publication, request.note, request.allow, now)
+
+    by_url: dict[str, int] = {}
+    library = render_site(publication, site_folder.measuring(by_url), preview=False, progress=progress)
+    for run in library.runs.values():
+        if not run.release:
+            _check_page_weight(run, by_url)
+    record = new_release.make_record(
+        library.audit, images, library.model_ids, allowed, request.note, now.date().isoformat()
+    )
+    sizes = [*by_url.values(), *writer.sizes_to_come(publication, record, new_release.seal(publication, record))]
+    if record.receipts and not released.ledger.recorded_receipts():
+        sizes.append(len(wheel.packed()))  # a site gains the verifier with its first released receipt
+    new_runs = [library.runs[Subject.parse(subject)] for subject in record.receipts]
+    return Plan(publication, record, private, sum(sizes), library.audit.warnings, new_runs)
+
+
+def _check_page_weight(run: Run, sizes: dict[str, int]) -> None:
+    """A figure's anchor is permanent, so a page that has too many could never be made lighter."""
+    if (
+        max(sizes[addresses.in_language(addresses.page(run.subject), code)] for code in run.languages)
+        > limits.PAGE_BYTES
+    ):
+        figures = f"{len(run.by_anchor):,} figures of {len(run.configurations):,} configurations"
+        cause = f"with its {figures}, its page would exceed the limit of {limits.PAGE_BYTES // 10**6} MB"
+        remedy = "Score its configurations as several smaller runs. The kit's page ranks them together."
+        raise refusal(receipt_path(run.subject), "", cause, remedy, "limit")
+
+
+def _images_shown_by(project: Project, guide: str) -> list[str]:
+    document = read_document(guide, project.read_as_published(guide))
+    if document.guide_front.draft:
+        raise refusal(guide, "draft", "this guide says that it is a draft", "Remove that line, or leave the guide out.")
+    return attachments_of(document)

@@ -1,0 +1,96 @@
+"""`rescore`: from an earlier receipt to a new one, which replaces a draft and stands beside a released one."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from generator.commands.assert_ import Written, record
+from generator.evidence.kits.kit import Kit
+from generator.evidence.names import sha256
+from generator.evidence.problems import listed, refusal
+from generator.evidence.receipts.provenance import Terms, check_manifest
+from generator.evidence.receipts.receipt import StoredReceipt, verdict_stated_in, verdict_to_state
+from generator.evidence.receipts.rows import Placed
+from generator.evidence.records.receipts import Origin, Receipt
+from generator.evidence.scoring import scorer
+from generator.project.kits import load_kit
+from generator.project.layout import Project, file_info_or_none
+from generator.project.receipts import reader, writer
+from generator.project.receipts.writer import Recording
+from generator.project.releases.publication import Publication
+
+
+class Source(NamedTuple):
+    """The receipt whose outputs are scored again."""
+
+    publication: Publication
+    path: Path
+    inside: str  # its path from the project's root; empty if it lies elsewhere
+    stored: StoredReceipt
+
+    @property
+    def released(self) -> bool:
+        return self.inside in self.publication.entries
+
+
+class Rescored(NamedTuple):
+    source: Path
+    old: Receipt
+    new: Written
+    replaces_source: bool  # or else the source is released, and stays
+
+
+def rescore(project: Project, argument: str, to: str | None, run_id: str | None) -> Rescored:
+    """The same outputs under another key. `run_id` names the new receipt of a released run."""
+    source = open_source(project, argument)
+    stored, old = source.stored, source.stored.receipt
+    ref = project.resolve_kit(to or (old.kit if source.released else old.kit_ref))
+    kit = load_kit(project, ref, source.publication.read)
+    _refuse_changed_questions(stored, kit)
+    check_manifest(old.manifest, old.mode, stored.file)
+    beside_itself = source.released and kit.ref == old.kit_ref
+    if beside_itself and _gives_same_verdicts(kit, stored):
+        cause = f"{kit.ref} gives the verdicts that this released receipt already has"
+        remedy = "Correct the key in a new version (`revise`), then rescore to it."
+        raise refusal(stored.file, "", cause, remedy, "duplicate")
+    run_id = run_id or old.run_id + ("-rescored" if beside_itself else "")
+    return score_again(project, source, Terms(kit, old.mode, old.manifest), run_id, stored.attempts())
+
+
+def open_source(project: Project, argument: str) -> Source:
+    publication, path = Publication(project), reader.find_receipt(project, argument)
+    inside = project.relative(path) or ""
+    if inside in publication.removed:
+        raise refusal(str(path), "", "this receipt was removed", "Its outputs must not be published again.", "ledger")
+    return Source(publication, path, inside, reader.open_receipt(publication, path))
+
+
+def score_again(project: Project, source: Source, terms: Terms, run_id: str, attempts: Iterable[Placed]) -> Rescored:
+    old = source.stored.receipt
+    origin = Origin(source.inside, sha256(source.stored.data)) if source.released else old.rescored_from
+    is_in_a_kit = file_info_or_none(source.inside)
+    target = reader.destination(project, terms.kit, run_id, None) if is_in_a_kit else source.path
+    in_place = not source.released and target.resolve() == source.path.resolve()
+    run = Recording(terms, run_id, attempts, source.stored.file, origin)
+    written = record(project, run, target, overwrite=in_place)
+    if not source.released and not in_place:
+        writer.delete(source.path)
+    return Rescored(source.path, old, written, replaces_source=not source.released)
+
+
+def is_released(project: Project, argument: str) -> bool:
+    return project.relative(reader.find_receipt(project, argument)) in Publication(project).ledger.entries
+
+
+def _refuse_changed_questions(stored: StoredReceipt, kit: Kit) -> None:
+    inputs = stored.receipt.inputs
+    asked = dict.fromkeys(row.case_id for row, _ in stored.recorded_attempts())
+    if changed := [case for case in asked if inputs.get(case, "") != kit.input_digests.get(case)]:
+        cause = f"the input of case {listed(changed)} has changed or is gone in {kit.ref}"
+        remedy = "The outputs answer other questions. Run the kit again instead."
+        raise refusal(stored.file, "inputs", cause, remedy, "question")
+
+
+def _gives_same_verdicts(kit: Kit, stored: StoredReceipt) -> bool:
+    rows = (row for row, _ in stored.recorded_attempts())
+    return all(verdict_stated_in(row) == verdict_to_state(scorer.score_attempt(kit, row)) for row in rows)

@@ -1,0 +1,68 @@
+"""`serve`: making the site in memory, again after each save."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from generator.library.library import Library
+from generator.pages.site.files import HeldFiles
+from generator.pages.site.renderer import SiteFile
+from generator.pages.site.writer import SiteWriter
+from generator.project.layout import Project
+from generator.project.releases.drafts import find_drafts
+from generator.project.releases.publication import Publication
+
+_GUIDES = "site/guides/"
+
+
+@dataclass
+class _Kept:
+    """What was verified and drawn from all sources but the guides."""
+
+    rests_on: object
+    library: Library
+    files: list[SiteFile]
+    noticed_cases: list[SiteFile] | None = None
+
+
+class Previewer:
+    """Saving a guide verifies nothing again. Any other change verifies everything."""
+
+    def __init__(self, root: Path, progress: Callable[[str], None]) -> None:
+        self._root = root
+        self._progress = progress
+        self._kept: _Kept | None = None
+
+    def files(self, stamps: Mapping[str, object]) -> dict[str, bytes]:
+        """The site with its drafts, by URL. `stamps` has, for each source, what changes whenever it does."""
+        released, site = Publication(Project(self._root)), HeldFiles()
+        publication = released.including(find_drafts(released).releasable)
+        writer = SiteWriter(publication, site, preview=True, progress=self._progress)
+        library = writer.survey.library
+        others = {path: stamp for path, stamp in stamps.items() if not path.startswith(_GUIDES)}
+        rests_on = (others, library.has_guides, library.languages)  # every page's frame shows the last two
+
+        if self._kept and self._kept.rests_on == rests_on:
+            writer.survey.adopt(self._kept.library)
+            site.add(self._kept.files)
+        else:
+            self._kept = None
+            writer.verify_and_write_cases()
+            if not writer.survey.problems.found:
+                self._kept = _Kept(rests_on, library, list(site.held))
+        writer.link()
+        assert self._kept, "linking raises if anything has failed"
+        if self._kept.noticed_cases is None or _may_show_a_guide(library):
+            before = len(site.held)
+            writer.write_noticed_cases()
+            self._kept.noticed_cases = site.held[before:]
+        else:
+            site.add(self._kept.noticed_cases)
+        writer.write_the_rest()
+        return {file.url: file.data for file in site.held}
+
+
+def _may_show_a_guide(library: Library) -> bool:
+    """A notice that links to a guide can show its title, and stands on pages of cases."""
+    notices = [document for texts in library.notices.values() for document in texts.values()]
+    return any("guides" in link.href for document in notices for link in document.links)

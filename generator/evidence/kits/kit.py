@@ -1,0 +1,254 @@
+"""A kit version, made from the bytes of its files."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from generator.evidence import jsontext
+from generator.evidence.formats import FORMAT_2, Conventions, conventions_of
+from generator.evidence.kits.cases import Case, read_cases
+from generator.evidence.kits.prompts import Conversation, Profile, conversation_in, read_profile
+from generator.evidence.kits.schema import Opening, OutputSchema
+from generator.evidence.kits.settings import compile_patterns, read_controls, read_settings
+from generator.evidence.names import digest_of_files, listing, sha256
+from generator.evidence.pointers import ABSENT, Steps, field_key
+from generator.evidence.problems import Problem, Problems, listed, shown, suggestion
+from generator.evidence.records.kits import Control, KitSettings
+from generator.evidence.records.receipts import KitHashes
+from generator.evidence.records.values import Json
+from generator.evidence.scoring.parser import Parser, Pattern
+from generator.evidence.scoring.rules import Assertions, Field, Functions, Set, make_field
+
+REQUIRED_FILES = ("kit.yaml", "fixture.jsonl", "schema.json", "controls.json")
+HASHED_FILES = {"fixture": "fixture.jsonl", "schema": "schema.json", "controls": "controls.json"}
+
+
+class Kit(Struct, frozen=True, dict=True):
+    name: str
+    version: str
+    files: Mapping[str, bytes]  # by path from the kit's folder; neither prose nor receipts
+    settings: KitSettings
+    conventions: Conventions
+    schema: OutputSchema
+    fields: list[Field]
+    extract: dict[str, list[Pattern]]
+    cases: dict[str, Case]
+    controls: list[Control]
+    profiles: dict[str, Profile]
+
+    @property
+    def ref(self) -> str:
+        return f"{self.name}/{self.version}"
+
+    @property
+    def folder(self) -> str:
+        return f"kits/{self.ref}"
+
+    @cached_property
+    def ordered_cases(self) -> list[Case]:
+        return list(self.cases.values())
+
+    @cached_property
+    def cases_with_example(self) -> int:
+        return sum(case.example is not None for case in self.ordered_cases)
+
+    def conversation(self, case: Case) -> Conversation | None:
+        """What is sent and shown for a case whose input is a conversation."""
+        return conversation_in(case.input) if self.conventions.has_conversations else None
+
+    @cached_property
+    def fields_by_name(self) -> dict[str, Field]:
+        return {field.name: field for field in self.fields}
+
+    @cached_property
+    def judged(self) -> list[Field]:
+        return [field for field in self.fields if field.rule != "human_review"]
+
+    @property
+    def unjudged(self) -> list[str]:
+        return [field.name for field in self.fields if field.rule == "human_review"]
+
+    @cached_property
+    def keyed_fields(self) -> list[Field]:
+        """Those whose expected value shows a right answer."""
+        return [field for field in self.fields if field.key_shows_answer]
+
+    @cached_property
+    def graded_fields(self) -> list[Field]:
+        return [field for field in self.fields if field.rule == "graded"]
+
+    @cached_property
+    def is_all_graded(self) -> bool:
+        """If so, a reply is not parsed: the grades alone decide it."""
+        return len(self.graded_fields) == len(self.judged)
+
+    @cached_property
+    def set_fields(self) -> list[Set]:
+        return [field for field in self.fields if isinstance(field, Set)]
+
+    @cached_property
+    def assertion_fields(self) -> list[Assertions]:
+        return [field for field in self.fields if isinstance(field, Assertions)]
+
+    @cached_property
+    def enumerated_fields(self) -> list[Field]:
+        """The recomputed fields whose values the schema lists."""
+        return [field for field in self.judged if field.rule != "graded" and self.schema.labels(field.path)]
+
+    @cached_property
+    def label_fields(self) -> list[Field]:
+        """The fields that have one right label for each case."""
+        return [field for field in self.enumerated_fields if field.rule == "equals"]
+
+    @cached_property
+    def openings(self) -> list[Opening]:
+        """Where the schema lets through extra keys or list items, which no rule looks at."""
+        if self.settings.output == "text" or self.is_all_graded:
+            return []
+        found = self.schema.openings(self.fields)
+        if self.settings.output == "tool_calls":  # the keys around the arguments are ours
+            return [opening for opening in found if opening.kind == "items" or len(opening.path) > 2]
+        return found
+
+    @property
+    def headlines(self) -> list[str]:
+        """The figures that can lead this kit's results."""
+        names = ["task-acceptance"]
+        if self.set_fields:
+            names += ["precision", "recall", "f1", *(f"f1-{field.name}" for field in self.set_fields)]
+        names += [f"macro-f1-{field.name}" for field in self.label_fields]
+        if self.graded_fields:
+            names.append("score")
+        if any(field.rule in ("assertions", "custom", "graded") for field in self.fields):
+            names.append("parts")
+        return names
+
+    @cached_property
+    def parser(self) -> Parser:
+        patterns, as_label = self.extract, {}
+        if self.settings.output == "text" and not patterns:
+            whole = [field for field in self.judged if field.rule != "graded" or self.schema.describes(field.path)]
+            patterns = {field.path[0]: [] for field in whole}
+        if self.settings.output == "text" and self.conventions.matches_labels:
+            as_label = {field.path[0]: _label_reader(field, self.schema) for field in self.enumerated_fields}
+        takes_list = self.settings.format > 1 and len(self.fields) == 1 and self.schema.takes_object_or_list
+        list_key = self.fields[0].path[0] if takes_list else None
+        return Parser(self.settings.output, self.settings.unwrap, patterns, as_label, self.conventions, list_key)
+
+    @cached_property
+    def hashes(self) -> KitHashes:
+        return hashes_of(self.files)
+
+    @property
+    def digest(self) -> str:
+        """One digest for all four hashes, which the runner writes into its manifest."""
+        return digest_of(self.hashes)
+
+    @cached_property
+    def input_digests(self) -> dict[str, str]:
+        return {case.id: sha256(jsontext.dump_line(case.input)) for case in self.cases.values()}
+
+
+def hashes_of(files: Mapping[str, bytes]) -> KitHashes:
+    script = {name: files[name] for name in ("kit.yaml", "checks.py") if name in files}
+    return KitHashes(**{key: sha256(files[name]) for key, name in HASHED_FILES.items()}, script=digest_of_files(script))
+
+
+def digest_of(hashes: KitHashes) -> str:
+    return sha256(listing(asdict(hashes)))
+
+
+def make_kit(name: str, version: str, files: Mapping[str, bytes], functions: Functions) -> Kit:
+    """`functions` are those of the kit's checks.py."""
+    folder = f"kits/{name}/{version}"
+    problems = Problems()
+    for required in REQUIRED_FILES:
+        if required not in files:
+            remedy = f"A kit needs {listed(REQUIRED_FILES)}."
+            problems.add(f"{folder}/{required}", "", "the file is missing", remedy, "missing")
+    problems.raise_any()
+
+    fields, profiles = [], {}
+    kit_format, conventions = 2, FORMAT_2  # by which to check the other files, if kit.yaml cannot be read
+    with problems.gathering():
+        settings = read_settings(files["kit.yaml"], version, f"{folder}/kit.yaml")
+        kit_format, conventions = settings.format, conventions_of(settings)
+        extract = compile_patterns(settings, conventions, f"{folder}/kit.yaml")
+        for key, entry in settings.rules.items():
+            with problems.gathering():
+                fields.append(make_field(key, entry, functions, folder, conventions))
+    with problems.gathering():
+        file = f"{folder}/schema.json"
+        schema = OutputSchema(jsontext.parse_document(files["schema.json"], file), file, conventions)
+    with problems.gathering():
+        cases = read_cases(files["fixture.jsonl"], f"{folder}/fixture.jsonl", conventions)
+    with problems.gathering():
+        controls = read_controls(files["controls.json"], f"{folder}/controls.json", kit_format)
+    problems.raise_any()
+
+    for path in sorted(files):
+        if match := re.fullmatch(r"prompts/([^/]+)\.yaml", path):
+            with problems.gathering():
+                profiles[match[1]] = read_profile(match[1], files, folder, cases.values(), conventions)
+    kit = Kit(name, version, files, settings, conventions, schema, fields, extract, cases, controls, profiles)
+    problems.extend(_ruled_twice(fields, f"{folder}/kit.yaml"))
+    problems.extend(schema.uncovered(fields, f"{folder}/kit.yaml"))
+    problems.raise_any()
+    problems.extend(_faults_in_key(kit))
+    if settings.headline != "task-acceptance" and settings.headline not in kit.headlines:
+        cause = f"this kit has no figure {shown(settings.headline)}"
+        problems.add(f"{folder}/kit.yaml", "headline", cause, f"Use one of {listed(kit.headlines, 12)}.", "missing")
+    problems.raise_any()
+    return kit
+
+
+def _label_reader(field: Field, schema: OutputSchema) -> Callable[[str], str]:
+    """Or else a reply that the rule is meant to accept, like `**B**.`, would fail the schema's `enum` first."""
+    labels = [label for label in schema.labels(field.path) if isinstance(label, str)]
+    exact, by_form = set(labels), {field.canonical(label): label for label in reversed(labels)}
+    return lambda text: text if text in exact else by_form.get(field.canonical(text), text)
+
+
+def _ruled_twice(fields: list[Field], file: str) -> Iterator[Problem]:
+    names: dict[Steps, str] = {}
+    for field in fields:
+        if (first := names.setdefault(field.path, field.name)) != field.name:
+            cause = f"this is the same field as {shown(first)}"
+            yield Problem(file, f"fields.{field.name}", cause, "Keep one rule.", "duplicate")
+
+
+def _faults_in_key(kit: Kit) -> Iterator[Problem]:
+    file = f"{kit.folder}/fixture.jsonl"
+    ruled = {field.path for field in kit.fields}
+    partly_ruled = {path[:depth] for path in ruled for depth in range(1, len(path))}
+    demanding = [field for field in kit.judged if field.rule != "equals"]
+    for case in kit.cases.values():
+        for key in _unruled(case.expected, (), ruled, partly_ruled):
+            remedy = "Give it a rule, or take it out. " + suggestion(key, kit.fields_by_name)
+            yield Problem(file, f"line {case.line}, expected", f"no rule in kit.yaml judges {shown(key)}", remedy)
+        for field in demanding:
+            if fault := field.fault_in_key(case):
+                yield Problem(file, f"line {case.line}, expected.{field.name}", fault, "Correct the expected answer.")
+    for field in kit.fields:
+        # A mistyped pointer finds nothing on either side, and would pass every answer.
+        passes_if_absent = field.rule == "equals" or (field.rule == "set" and not kit.schema.describes(field.path))
+        if passes_if_absent and all(field.pick(case.expected) is ABSENT for case in kit.cases.values()):
+            cause = f"no case has an expected answer for {shown(field.name)}"
+            yield Problem(f"{kit.folder}/kit.yaml", f"fields.{field.name}", cause, "Correct the name, or the cases.")
+
+
+def _unruled(value: Json, at: Steps, ruled: set[Steps], partly_ruled: set[Steps]) -> Iterator[str]:
+    """The parts of an expected answer that no rule looks at."""
+    if not isinstance(value, dict | list):
+        return
+    for step, member in value.items() if isinstance(value, dict) else enumerate(value):
+        path = (*at, str(step))
+        if path in ruled:
+            continue
+        if path in partly_ruled:
+            yield from _unruled(member, path, ruled, partly_ruled)
+        else:
+            yield field_key(path)

@@ -1,0 +1,116 @@
+"""Making a record of what a file holds, once, at the edge."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Any, TypeVar
+
+import msgspec
+
+from generator.evidence.problems import Refused
+from generator.evidence.records.values import Json
+
+_Record = TypeVar("_Record")
+Schema = dict[str, Any]  # a JSON Schema
+_MISFIT = (msgspec.ValidationError, UnicodeEncodeError)  # the second is half a surrogate pair in a key
+_BATCH = 500
+
+
+def read_as(kind: type[_Record], value: Json, file: str, place: str = "") -> _Record:
+    """Raises Refused, with each way in which the value departs from its format."""
+    try:
+        return msgspec.convert(value, kind)
+    except _MISFIT:
+        record_type: Any = kind
+        schema = schema_of(record_type)
+    value = _with_whole_numbers(value, schema)
+    try:
+        return msgspec.convert(value, kind)
+    except _MISFIT as error:
+        from generator.evidence.records.format_errors import departures
+
+        raise Refused(departures(value, schema, file, place, str(error))) from None
+
+
+def read_each(kind: type[_Record], values: list[Json], file: str, place_of: Callable[[int], str]) -> list[_Record]:
+    """As `read_as` on each value, but quicker. The list is changed in place, to free its mappings as it goes."""
+    record_type: Any = kind
+    for start in range(0, len(values), _BATCH):
+        batch = values[start : start + _BATCH]
+        try:
+            records = msgspec.convert(batch, list[record_type])
+        except _MISFIT:
+            records = [read_as(kind, value, file, place_of(index)) for index, value in enumerate(batch, start)]
+        values[start : start + _BATCH] = records
+    return values
+
+
+def read_known_keys(kind: type[_Record], value: Json, file: str, dropped: set[str]) -> _Record:
+    """As `read_as`, but an unknown key is only added to `dropped`. Its schema is slow to make, and seldom needed."""
+    try:
+        return msgspec.convert(value, kind)
+    except _MISFIT:
+        return read_as(kind, without_unknown_keys(kind, value, dropped), file)
+
+
+def without_unknown_keys(kind: Any, value: Json, dropped: set[str]) -> Json:
+    """A copy without the keys that the format does not know. Their names are added to `dropped`."""
+    return _known_keys(value, schema_of(kind), dropped)
+
+
+@cache
+def schema_of(kind: Any) -> Schema:
+    """A record's JSON Schema, with no reference in it."""
+    schema = msgspec.json.schema(kind)
+    definitions = schema.pop("$defs", {})
+
+    def inlined(node: Json) -> Json:
+        if isinstance(node, list):
+            return [inlined(item) for item in node]
+        if not isinstance(node, dict):
+            return node
+        if "$ref" in node:
+            rest = {key: item for key, item in node.items() if key != "$ref"}
+            return inlined(definitions[node["$ref"].rpartition("/")[2]] | rest)
+        return {key: inlined(item) for key, item in node.items()}
+
+    result: Schema = inlined(schema)
+    return result
+
+
+def _branches(schema: Schema) -> Iterator[Schema]:
+    yield schema
+    for branch in schema.get("anyOf", ()):
+        yield from _branches(branch)
+
+
+def _branch_of_type(schema: Schema, name: str) -> Schema | None:
+    return next((branch for branch in _branches(schema) if branch.get("type") == name), None)
+
+
+def _with_whole_numbers(value: Json, schema: Schema) -> Json:
+    """Data frames write 12 as 12.0."""
+    if type(value) is float and value.is_integer():
+        is_whole = _branch_of_type(schema, "integer") and not _branch_of_type(schema, "number")
+        return int(value) if is_whole else value
+    if isinstance(value, list) and (array := _branch_of_type(schema, "array")):
+        return [_with_whole_numbers(item, array.get("items", {})) for item in value]
+    if isinstance(value, dict) and (mapping := _branch_of_type(schema, "object")):
+        properties, others = mapping.get("properties", {}), mapping.get("additionalProperties") or {}
+        return {key: _with_whole_numbers(item, properties.get(key, others)) for key, item in value.items()}
+    return value
+
+
+def _known_keys(value: Json, schema: Schema, dropped: set[str]) -> Json:
+    if isinstance(value, list) and (array := _branch_of_type(schema, "array")):
+        return [_known_keys(item, array.get("items", {}), dropped) for item in value]
+    if not isinstance(value, dict) or not (mapping := _branch_of_type(schema, "object")):
+        return value
+    if "properties" not in mapping:
+        return {key: _known_keys(item, mapping.get("additionalProperties", {}), dropped) for key, item in value.items()}
+    properties, required = mapping["properties"], mapping.get("required", ())
+    dropped.update(value.keys() - properties.keys())
+    return {
+        key: _known_keys(item, properties[key], dropped)
+        for key, item in value.items()
+        if key in properties and (item is not None or key in required)
+    }

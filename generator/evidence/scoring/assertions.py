@@ -1,0 +1,113 @@
+"""The checks that a case can list for the rule `assertions`."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import jsonschema_rs
+
+from generator.evidence import jsontext
+from generator.evidence.pointers import ABSENT
+from generator.evidence.problems import listed, shown
+from generator.evidence.records.kits import RuleSettings
+from generator.evidence.records.values import Json
+from generator.evidence.scoring.equality import canonical_form, in_nfc
+
+TYPES = ("equals", "contains", "icontains", "contains-any", "contains-all", "starts-with", "regex", "is-json")
+
+_canonical = canonical_form(RuleSettings("equals"))
+
+
+class Assertion(NamedTuple):
+    type: str  # one of TYPES, perhaps after `not-`
+    value: Json = None
+
+    @property
+    def in_words(self) -> str:
+        return self.type if self.type.endswith("is-json") else f"{self.type} {shown(self.value)}"
+
+
+class Undecided(Exception):
+    """A pattern needs too much backtracking on this text. That must not count for or against a model."""
+
+
+def fault_in(entry: Json) -> str | None:
+    """Why an entry of a case's list is no assertion."""
+    if not isinstance(entry, dict) or not isinstance(entry.get("type"), str) or entry.keys() - {"type", "value"}:
+        return f"an assertion has a `type`, a `value` and no other key, found {shown(entry)}"
+    kind, value = entry["type"].removeprefix("not-"), entry.get("value")
+    if kind not in TYPES:
+        return f"the type of an assertion is one of {listed(TYPES)}, also with `not-`, found {shown(entry['type'])}"
+    if kind == "is-json":
+        return None if value is None else f"is-json takes no value, found {shown(value)}"
+    if kind == "equals":
+        return None if "value" in entry else "equals needs a `value`"
+    if kind in ("contains-any", "contains-all"):
+        is_usable = isinstance(value, list) and value and all(map(_is_text, value))
+        return None if is_usable else f"{kind} needs a list of texts, found {shown(value)}"
+    if not _is_text(value):
+        return f"{kind} needs a text as its value, found {shown(value)}"
+    if kind == "regex":
+        try:
+            _pattern(_as_text(value))
+        except ValueError:
+            return f"{shown(value)} is not a valid pattern"
+    return None
+
+
+def holds(assertion: Assertion, answered: Json) -> bool:
+    """No assertion holds of a field that is absent, not even a negated one."""
+    if answered is ABSENT:
+        return False
+    kind = assertion.type.removeprefix("not-")
+    is_negated = kind != assertion.type
+    return _is_so(kind, assertion.value, _as_text(answered)) != is_negated
+
+
+def _is_so(kind: str, value: Json, text: str) -> bool:
+    match kind:
+        case "equals" if isinstance(value, str):
+            return text == value
+        case "equals":
+            return _canonical(_parsed(text)) == _canonical(value)
+        case "contains":
+            return _as_text(value) in text
+        case "icontains":
+            return _as_text(value).casefold() in text.casefold()
+        case "contains-any":
+            return any(_as_text(item) in text for item in value)
+        case "contains-all":
+            return all(_as_text(item) in text for item in value)
+        case "starts-with":
+            return text.startswith(_as_text(value))
+        case "regex":
+            return _is_found(_as_text(value), text)
+    return _parsed(text) is not ABSENT
+
+
+def _is_text(value: Json) -> bool:
+    """A number stands for its numeral."""
+    return type(value) in (str, int, float) and value != ""
+
+
+def _as_text(value: Json) -> str:
+    return value if isinstance(value, str) else jsontext.dumps(value)
+
+
+def _parsed(text: str) -> Json:
+    try:
+        return in_nfc(jsontext.parse_strictly(text.encode()))
+    except ValueError:
+        return ABSENT
+
+
+@lru_cache(maxsize=1024)
+def _pattern(source: str) -> jsonschema_rs.Validator:
+    """The schema's engine is linear where a pattern allows, and elsewhere counts its steps. Python's does neither."""
+    return jsonschema_rs.Draft202012Validator({"pattern": source}, pattern_options=jsonschema_rs.FancyRegexOptions())
+
+
+def _is_found(source: str, text: str) -> bool:
+    error = next(_pattern(source).iter_errors(text), None)
+    if error is not None and not isinstance(error.kind, jsonschema_rs.ValidationErrorKind.Pattern):
+        raise Undecided(source)
+    return error is None

@@ -1,0 +1,158 @@
+"""The one scorer: raw output in, verdict out."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from fractions import Fraction
+
+from msgspec import Struct
+
+from generator.evidence import jsontext
+from generator.evidence.kits.cases import Case
+from generator.evidence.kits.kit import Kit
+from generator.evidence.pointers import ABSENT, follow
+from generator.evidence.records.attempts import Attempt, Grade, Observed, ToolCall
+from generator.evidence.records.values import Json, Ratio
+from generator.evidence.records.verdicts import Outcome, SetCounts, Verdict
+from generator.evidence.scoring.parser import Parsed
+from generator.evidence.scoring.rules import PASSED, Judgement
+from generator.evidence.scoring.unwrap import ParseFailure, Unparsed
+
+Grades = Mapping[str, Grade]  # by field
+
+ACCEPTED = Verdict("accepted")
+_NOT_PARSED = Parsed(ABSENT)
+
+
+class Assessment(Struct, gc=False):
+    """A verdict, with what was found on the way to it, so that explaining it need not search the reply again."""
+
+    verdict: Verdict
+    # None if the reply was not parsed, or is right from end to end. Its value is ABSENT unless the output is text.
+    parsed: Parsed | None = None
+    unparsed: ParseFailure | None = None
+    judgements: Sequence[Judgement] = ()  # one for each of the kit's judged fields, unless all simply passed
+
+
+WHOLLY_RIGHT = Assessment(ACCEPTED)
+
+
+def score_attempt(kit: Kit, attempt: Attempt) -> Verdict:
+    return assess_attempt(kit, attempt).verdict
+
+
+def score_output(
+    kit: Kit, case: Case, output: str, tool_calls: Sequence[ToolCall] | None = None, grades: Grades | None = None
+) -> Verdict:
+    return assess_output(kit, case, output, tool_calls, grades).verdict
+
+
+def assess_attempt(kit: Kit, attempt: Attempt) -> Assessment:
+    case = kit.cases[attempt.case_id]
+    if attempt.transport_status not in ("ok", None):
+        return Assessment(_failed_early(kit, case, "transport"))
+    if attempt.output is None and not attempt.tool_calls:
+        return Assessment(_failed_early(kit, case, "incomplete"))
+    if kit.settings.unfinished == "fail" and is_unfinished(kit, attempt):
+        return Assessment(_failed_early(kit, case, "unfinished"))
+    return assess_output(kit, case, attempt.output or "", attempt.tool_calls, attempt.grades)
+
+
+def reply_of(attempt: Attempt) -> Hashable:
+    """All that `assess_attempt` looks at: attempts with the same reply have the same assessment."""
+    records = repr((attempt.tool_calls, attempt.grades)) if attempt.tool_calls or attempt.grades else None
+    return attempt.case_id, attempt.output, attempt.transport_status, attempt.finish_reason, attempt.refusal, records
+
+
+def is_unfinished(kit: Kit, reply: Observed) -> bool:
+    """It was refused, or cut off."""
+    return bool(reply.refusal) or is_cut_off(kit, reply)
+
+
+def is_cut_off(kit: Kit, reply: Observed) -> bool:
+    """It states how it ended, and that is no normal stop."""
+    return reply.finish_reason is not None and reply.finish_reason not in kit.conventions.normal_stops
+
+
+def assess_output(
+    kit: Kit, case: Case, output: str, tool_calls: Sequence[ToolCall] | None = None, grades: Grades | None = None
+) -> Assessment:
+    if kit.is_all_graded:
+        judgements = _assess_fields(kit, case, ABSENT, grades)
+        return Assessment(_verdict(kit, _NOT_PARSED, ABSENT, judgements), judgements=judgements)
+    try:
+        parsed = kit.parser.parse(output, tool_calls)
+    except Unparsed as unparsed:
+        return Assessment(_failed_early(kit, case, "parse"), unparsed=unparsed.reason)
+    value = parsed.value
+    if kit.settings.output != "text":
+        parsed.value = ABSENT  # the JSON values of a whole part would take several times the memory of its text
+    if not kit.schema.accepts(value):
+        return Assessment(_failed_early(kit, case, "schema", parsed), parsed)
+    judgements = _assess_fields(kit, case, value, grades)
+    if judgements.count(PASSED) < len(judgements):
+        return Assessment(_verdict(kit, parsed, value, judgements), parsed, None, judgements)
+    if parsed.matches_differ or parsed.unwrapped:
+        return Assessment(_verdict(kit, parsed, value, judgements), parsed)
+    is_whole = parsed.inner and parsed.inner.text is output and not kit.extract
+    return WHOLLY_RIGHT if is_whole else Assessment(ACCEPTED, parsed)
+
+
+def _assess_fields(kit: Kit, case: Case, value: Json, grades: Grades | None) -> list[Judgement]:
+    """One for each of the kit's judged fields."""
+    return [
+        field.assess(follow(value, field.path), case, grades.get(field.name) if grades else None)
+        for field in kit.judged
+    ]
+
+
+def answer_as_json(value: Json) -> str:
+    """Text by which answers are told apart and shown. It is empty for one that is absent."""
+    return "" if value is ABSENT else jsontext.dumps(value, sort_keys=True)
+
+
+def _verdict(kit: Kit, parsed: Parsed, value: Json, judgements: list[Judgement]) -> Verdict:
+    failed, answers, needs_review, ungraded, sets, scores = [], [], [], [], [], []
+    graders: list[str] = []
+    parts: list[bool] = []
+    for field, judgement in zip(kit.judged, judgements, strict=True):
+        if judgement is PASSED:
+            continue
+        if judgement.passed is None:
+            ungraded.append(field.name)
+        elif not judgement.passed:
+            failed.append(field.name)
+            answers.append(answer_as_json(field.pick(value)))
+        if judgement.needs_review:
+            needs_review.append(field.name)
+        if judgement.grade and judgement.grade.by not in graders:
+            graders.append(judgement.grade.by)
+        if judgement.members is not None:
+            sets.append(judgement.members)
+        if judgement.score is not None:
+            scores.append(judgement.score)
+        parts += judgement.parts
+    return Verdict(
+        "task" if failed else "ungraded" if ungraded else "accepted",
+        failed_fields=tuple(failed),
+        needs_review=tuple(needs_review),
+        wrong_answers=tuple(answers),
+        ungraded_fields=tuple(ungraded),
+        graded_by=tuple(graders),
+        sets=tuple(sets),
+        score=sum(scores, Fraction()) / len(scores) if scores and not ungraded else None,
+        parts=Ratio(sum(parts), len(parts)) if parts else None,
+        unwrapped=parsed.unwrapped,
+        matches_differ=parsed.matches_differ,
+    )
+
+
+def _failed_early(kit: Kit, case: Case, outcome: Outcome, parsed: Parsed = _NOT_PARSED) -> Verdict:
+    """An attempt whose fields were never judged found nothing, and scored 0."""
+    assertions = sum([len(field.pick(case.expected)) for field in kit.assertion_fields])
+    return Verdict(
+        outcome,
+        sets=tuple([SetCounts(misses=len(field.members(field.pick(case.expected)))) for field in kit.set_fields]),
+        score=Fraction() if kit.graded_fields else None,
+        parts=Ratio(0, assertions) if assertions else None,
+        unwrapped=parsed.unwrapped,
+        matches_differ=parsed.matches_differ,
+    )

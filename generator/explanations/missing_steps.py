@@ -1,0 +1,116 @@
+"""The `unwrap` steps that a kit lacks, and that would change many of a run's outcomes."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from generator.evidence.formats import conventions_of
+from generator.evidence.kits.kit import Kit
+from generator.evidence.problems import Refused
+from generator.evidence.receipts.parts import Part, Scored
+from generator.evidence.records.attempts import Attempt
+from generator.evidence.records.kits import UNWRAP_STEPS, UnwrapStep
+from generator.evidence.records.receipts import Totals
+from generator.evidence.records.values import Ratio
+from generator.evidence.records.verdicts import OUTCOMES, Outcome
+from generator.evidence.scoring.scorer import score_attempt
+from generator.evidence.scoring.unwrap import THINK_TAG
+
+_Steps = tuple[UnwrapStep, ...]
+Changes = Counter[tuple[str, _Steps]]  # how many outcomes of a configuration these steps would change
+
+
+class MissingSteps(NamedTuple):
+    steps: list[UnwrapStep]  # that the kit lacks
+    unwrap: list[UnwrapStep]  # with those that it has
+    changed: dict[str, Ratio]  # of a configuration's attempts, wherever that is more than a tenth
+    needs_format_2: bool
+
+
+class StepTrial:
+    """Scores the replies that look wrapped again, with the steps that would unwrap them."""
+
+    def __init__(self, kit: Kit) -> None:
+        self._kit = kit
+        self._variants: dict[_Steps, Kit] = {}
+        self._changed: dict[str, Counter[_Steps]] = defaultdict(Counter)
+
+    def changes_in(self, part: Part) -> Changes:
+        output = self._kit.settings.output
+        changes: Changes = Counter()
+        if output == "tool_calls" or self._kit.is_all_graded:
+            return changes
+        suspects = _without_bare_json(part.attempts) if output == "json" else part.attempts
+        if len(part.cases) == len(self._kit.cases) and not _are_many(suspects, part.attempts):
+            return changes  # this is the whole run, so too few could change
+        for result in suspects:
+            if steps := self._steps_that_change(result):
+                changes[result.attempt.configuration_id, steps] += 1
+        return changes
+
+    def add(self, changes: Changes) -> None:
+        for (configuration, steps), count in changes.items():
+            self._changed[configuration][steps] += count
+
+    def result(self, totals: Totals) -> MissingSteps | None:
+        shares = {own.id: Ratio(self._changed[own.id].total(), own.attempts) for own in totals.configurations}
+        changed = {name: share for name, share in shares.items() if _is_notable(share)}
+        if not changed:
+            return None
+        wanted = {step for name in changed for steps in self._changed[name] for step in steps}
+        settings = self._kit.settings
+        unwrap = [step for step in UNWRAP_STEPS if step in wanted or step in settings.unwrap]
+        return MissingSteps([step for step in unwrap if step in wanted], unwrap, changed, settings.format == 1)
+
+    def _steps_that_change(self, result: Scored) -> _Steps:
+        """Only `reasoning` is worth having where it makes an outcome worse: a guess in a think block is no answer."""
+        before = result.verdict.outcome
+        for steps in self._likely_steps(result.attempt, before):
+            with suppress(Refused):  # a kit's own check may not expect what the step gives it
+                after = score_attempt(self._with(steps), result.attempt).outcome
+                if OUTCOMES.index(after) < OUTCOMES.index(before) or (after != before and steps == ("reasoning",)):
+                    return steps
+        return ()
+
+    def _likely_steps(self, attempt: Attempt, outcome: Outcome) -> Iterator[_Steps]:
+        """The fewest first."""
+        settings, text = self._kit.settings, attempt.output or ""
+        steps: _Steps = ()
+        if attempt.tool_calls and "tool_call" not in settings.unwrap:
+            steps = ("tool_call",)
+        elif "reasoning" not in settings.unwrap and THINK_TAG.search(text):
+            steps = ("reasoning",)
+        if steps:
+            yield steps
+        if outcome != "accepted" and "fence" not in settings.unwrap and ("```" in text or "~~~" in text):
+            yield (*steps, "fence")
+        if outcome == "parse" and settings.output == "json" and "prose" not in settings.unwrap and "{" in text:
+            yield (*steps, "prose")
+
+    def _with(self, steps: _Steps) -> Kit:
+        if steps not in self._variants:
+            settings = replace(self._kit.settings, unwrap=[*self._kit.settings.unwrap, *steps])
+            self._variants[steps] = replace(self._kit, settings=settings, conventions=conventions_of(settings))
+        return self._variants[steps]
+
+
+def _without_bare_json(attempts: list[Scored]) -> list[Scored]:
+    """No step changes a reply that is bare JSON."""
+    return [
+        result
+        for result in attempts
+        if result.verdict.outcome == "parse" or result.verdict.unwrapped or result.attempt.tool_calls
+    ]
+
+
+def _are_many(some: list[Scored], every: list[Scored]) -> bool:
+    """For any one configuration."""
+    counts, totals = (Counter([result.attempt.configuration_id for result in results]) for results in (some, every))
+    return any(_is_notable(Ratio(count, totals[name])) for name, count in counts.items())
+
+
+def _is_notable(share: Ratio) -> bool:
+    return share.count * 10 > share.of

@@ -1,0 +1,131 @@
+"""How one configuration did on each case, small enough to keep for every run, and how two of them compare."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
+
+from msgspec import Struct, structs
+
+from generator.evidence.receipts.parts import CaseResults
+from generator.evidence.records.values import Ratio
+
+
+class Cells(Struct, frozen=True, cache_hash=True, gc=False):
+    """One configuration's cells on one case, as sets of bits: a bit for each repetition that anyone ran."""
+
+    attempted: int = 0
+    accepted: int = 0
+    ungraded: int = 0
+    failed_transports: int = 0
+    cut_off: int = 0
+    altered: int = 0
+
+    def within(self, bits: int) -> "Cells":
+        return Cells(*(own & bits for own in structs.astuple(self)))
+
+    @property
+    def ratio(self) -> Ratio:
+        return Ratio(self.accepted.bit_count(), self.attempted.bit_count())
+
+    @property
+    def judged(self) -> int:
+        return self.attempted & ~self.ungraded
+
+    @property
+    def has_failure(self) -> bool:
+        return self.judged != self.accepted
+
+
+class Noted(NamedTuple):
+    """How many of some cells have an outcome that says less about the model than the others do."""
+
+    failed_transports: int = 0
+    cut_off: int = 0
+    altered: int = 0
+    ungraded: int = 0
+
+    @classmethod
+    def among(cls, cases: Iterable[tuple[Cells, int]]) -> "Noted":
+        """Each comes with the number of cases that went that way."""
+        cases = list(cases)
+        return cls(*(sum(count * getattr(cells, kind).bit_count() for cells, count in cases) for kind in cls._fields))
+
+
+class HeadToHead(NamedTuple):
+    """Two configurations of one run, on the cells that both ran."""
+
+    cells: int
+    lead: int  # accepted cells: the first's less the second's
+    cases: int
+    wins: int  # cases on which the first had more cells accepted
+    losses: int
+    noted: Noted = Noted()  # on either side
+
+
+NOT_RUN = Cells()
+# These repetitions have the same bit in every run. Any later one takes the next that is free in its case.
+_BITS = {repetition: 1 << (repetition - 1) for repetition in range(1, 101)}
+_shared = lru_cache(maxsize=4096)(Cells)  # most cases go alike, and then share one object
+
+
+def cells_of(results: CaseResults, normal_stops: Collection[str]) -> dict[str, Cells]:
+    """By configuration, for those that ran the case."""
+    bits: dict[int, int] = {}
+    cells = {}
+    for name, attempts in results.attempts.items():
+        attempted = accepted = ungraded = lost = cut_off = altered = 0
+        for result in attempts:
+            if result.decides:
+                attempt, outcome = result.attempt, result.verdict.outcome
+                repetition, ending = attempt.repetition, attempt.finish_reason
+                bit = _BITS.get(repetition) or bits.setdefault(repetition, 1 << (len(_BITS) + len(bits)))
+                attempted |= bit
+                if outcome == "accepted":
+                    accepted |= bit
+                elif outcome == "ungraded":
+                    ungraded |= bit
+                if outcome == "transport":
+                    lost |= bit
+                elif ending is not None and ending not in normal_stops and not attempt.refusal:
+                    cut_off |= bit
+                if attempt.altered:
+                    altered |= bit
+        cells[name] = _shared(attempted, accepted, ungraded, lost, cut_off, altered)
+    return cells
+
+
+def advantage(first: Cells, second: Cells) -> int:
+    """How many more cells the first had accepted, of those that both ran and that have a verdict."""
+    both = first.judged & second.judged
+    return (first.accepted & both).bit_count() - (second.accepted & both).bit_count()
+
+
+def disagree(each: Iterable[Cells]) -> bool:
+    """Whether some configuration did better on this case than another."""
+    distinct = set(each)
+    return len(distinct) > 1 and any(advantage(first, second) for first in distinct for second in distinct)
+
+
+def head_to_head(first: Sequence[Cells], second: Sequence[Cells]) -> HeadToHead:
+    cells = lead = cases = wins = losses = 0
+    shared = []
+    for (ours, theirs), count in Counter(zip(first, second, strict=True)).items():
+        if both := ours.attempted & theirs.attempted:
+            cases += count
+            cells += count * both.bit_count()
+            lead += count * ((ours.accepted & both).bit_count() - (theirs.accepted & both).bit_count())
+            wins += count * (advantage(ours, theirs) > 0)
+            losses += count * (advantage(ours, theirs) < 0)
+            shared += [(ours.within(both), count), (theirs.within(both), count)]
+    return HeadToHead(cells, lead, cases, wins, losses, Noted.among(shared))
+
+
+def share(cells: Cells) -> Fraction:
+    """Of a case that was attempted."""
+    return Fraction(cells.accepted.bit_count(), cells.attempted.bit_count())
+
+
+def sum_of_shares(cases: Iterable[Cells]) -> Fraction:
+    return sum((share(cells) * count for cells, count in Counter(cases).items() if cells.attempted), Fraction())

@@ -1,0 +1,129 @@
+"""Rules of ours that the harnesses' scorers come down to. Each judges one field, the answer in a text reply."""
+
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Literal
+
+from msgspec.structs import replace
+
+from generator.evidence import jsontext
+from generator.evidence.records.kits import Extraction, KitSettings, Rule, RuleSettings
+from generator.evidence.records.values import FORMAT, Json
+from generator.ingest.runs.run import LikelyRules, SourceCase
+
+FIELD = "answer"
+PUNCTUATION = r"!-/:-@\[-`{-~"  # Python's string.punctuation, to go in a character class
+UNTRIMMED = Extraction(r"(?s)\A(\s*\S.*)", "first", trim=False)  # the whole reply, if it is not blank
+
+Patterns = Sequence[str | Extraction]
+Keys = Callable[[SourceCase], list[str]]  # the texts that count as right for a case
+
+_SPECIAL = re.compile(r"([\\^$.|?*+()\[\]{}])")
+_TOKEN = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|(?P<opening>\((?!\?)|\(\?P<\w+>)")  # an escape, a class or a group
+_GLOBAL_FLAGS = re.compile(r"(?:\(\?[aiLmsux]+\))*")
+
+
+def keys_of(case: SourceCase) -> list[str]:
+    keys = case.key if isinstance(case.key, list) else [case.key]
+    return [str(key).strip() for key in keys if key is not None]
+
+
+def literal(text: str) -> str:
+    """A pattern for exactly this text. Unlike `re.escape`, it leaves spaces readable."""
+    return _SPECIAL.sub(r"\\\1", text)
+
+
+def any_of(patterns: Sequence[str]) -> str:
+    return patterns[0] if len(patterns) == 1 else f"(?:{'|'.join(patterns)})"
+
+
+def for_each_group(pattern: str, match: Literal["first", "last"]) -> list[Extraction]:
+    """A harness reads whichever group took part in the match. A kit reads only the first, so each gets a turn."""
+    openings = [token.span() for token in _TOKEN.finditer(pattern) if token["opening"]]
+    body = _GLOBAL_FLAGS.sub("", pattern, count=1)
+    patterns = [pattern if openings else f"{pattern.removesuffix(body)}({body})"]
+    for start, end in openings[:-1]:
+        shift = len(patterns[-1]) - len(pattern)
+        patterns.append(f"{patterns[-1][: start + shift]}(?:{pattern[end:]}")
+    return [Extraction(pattern, match) for pattern in patterns]
+
+
+def with_thinking_judged(rules: list[LikelyRules]) -> list[LikelyRules]:
+    """A harness judges a think block with the rest of the reply, and its count may rest on that."""
+    return [
+        LikelyRules(f"{name}, think blocks and all", replace(settings, unwrap=[]), expected_of)
+        for name, settings, expected_of in rules
+    ]
+
+
+def text_rules(
+    name: str, rule: RuleSettings, expected_of: Callable[[SourceCase], Json], patterns: Patterns = ()
+) -> LikelyRules:
+    """With no `patterns`, the answer is the whole reply."""
+    entry: Rule | RuleSettings = rule.rule if rule == RuleSettings(rule.rule) else rule
+    settings = KitSettings(FORMAT, {FIELD: entry}, output="text", unwrap=["reasoning"])
+    if patterns:
+        settings.extract = {FIELD: patterns[0] if len(patterns) == 1 else list(patterns)}
+    return LikelyRules(name, settings, lambda case: {FIELD: expected_of(case)})
+
+
+def same_text(
+    name: str,
+    cases: list[SourceCase],
+    patterns: Patterns = (),
+    *,
+    any_case: bool = False,
+    any_punctuation: bool = False,
+    keys: Keys = keys_of,
+) -> LikelyRules:
+    """The answer is the key, or one of the keys."""
+    has_one_key = all(len(keys(case)) == 1 for case in cases)
+    rule = RuleSettings(
+        "equals" if has_one_key else "one_of",
+        case="fold" if any_case else None,
+        ignore="punctuation" if any_punctuation else None,
+    )
+    return text_rules(name, rule, lambda case: "".join(keys(case)) if has_one_key else keys(case), patterns)
+
+
+def same_number(name: str, cases: list[SourceCase], patterns: Patterns, keys: Keys = keys_of) -> list[LikelyRules]:
+    """Empty unless each case has one key, which is a number."""
+    if not all(len(keys(case)) == 1 and numeral_in(keys(case)[0]) for case in cases):
+        return []
+    rule = RuleSettings("number", thousands=",", find="first")
+    return [text_rules(name, rule, lambda case: keys(case)[0], patterns)]
+
+
+def numeral_in(key: str) -> str | None:
+    """A key that is a number, less its currency sign and its commas."""
+    numeral = re.sub("[$€£,]", "", key).removesuffix(".")
+    return numeral if re.fullmatch(r"-?(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)", numeral) else None
+
+
+def assertions(
+    name: str, assertions_of: Callable[[SourceCase], list[dict[str, Json]]], patterns: Patterns = ()
+) -> LikelyRules:
+    return text_rules(name, RuleSettings("assertions"), assertions_of, patterns)
+
+
+def found_by(name: str, pattern_of: Callable[[SourceCase], str], patterns: Patterns = ()) -> LikelyRules:
+    """Each case has a pattern of its own, which its answer must hold."""
+    return assertions(name, lambda case: [{"type": "regex", "value": pattern_of(case)}], patterns)
+
+
+def same_fields(name: str, cases: list[SourceCase], key_of: Callable[[SourceCase], Json]) -> list[LikelyRules]:
+    """The reply is JSON and equals the key. Empty unless every key is an object, or the text of one."""
+
+    def expected_of(case: SourceCase) -> dict[str, Json]:
+        key = key_of(case)
+        if isinstance(key, str):
+            with suppress(ValueError):
+                key = jsontext.parse_strictly(jsontext.encode(key))
+        return key if isinstance(key, dict) else {}
+
+    keys = [expected_of(case) for case in cases]
+    if not all(keys):
+        return []
+    fields: dict[str, Rule | RuleSettings] = {field: "equals" for key in keys for field in key}
+    return [LikelyRules(name, KitSettings(FORMAT, fields, unwrap=["reasoning"]), expected_of)]

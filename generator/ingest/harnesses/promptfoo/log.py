@@ -1,0 +1,155 @@
+"""promptfoo's results: one JSON document, or a row a line with nothing about the run."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from generator.evidence import jsontext
+from generator.evidence.names import sha256
+from generator.evidence.problems import refusal, shown
+from generator.evidence.records.values import Json
+from generator.ingest.harnesses.log import Log, Record, Setup, Source, moment_in, ordinal_in
+from generator.ingest.harnesses.promptfoo.cases import case_in, input_variables, judgement_in, template_of
+from generator.ingest.harnesses.promptfoo.replies import observed_in
+from generator.ingest.harnesses.promptfoo.rules import likely_rules
+from generator.ingest.harnesses.settings import request_parameters, route_of, without_folders
+from generator.providers.batches import listed_rows
+from generator.providers.lookup import dig, id_in, mapping_in, objects_in, text_in
+from generator.providers.prices import has_own_price
+from generator.providers.usage import sum_of_counts
+
+_SERVICE_AND_MODEL = re.compile(r"([\w.-]+):(?:(?:chat|completion|responses|messages|converse):)?(?!//)(.+)")
+
+
+class Column(NamedTuple):
+    """A provider with a prompt, which is a configuration to us."""
+
+    position: int
+    provider: str
+    label: str
+    prompt: str
+
+
+def read(source: Source) -> Log:
+    head, rows = _head_and_rows(source)
+    columns = [_column(row, source.file, place) for place, row in rows]
+    in_order = sorted(dict.fromkeys(columns), key=lambda column: column.position)
+    declared = {column: _declared(column, dig(head, "config", "providers")) for column in in_order}
+    setups = {column: _setup(column, declared[column], head) for column in in_order}
+    for column, name in _names(in_order).items():
+        setups[column].name = name
+    options = mapping_in(dig(head, "config", "evaluateOptions")) | mapping_in(head.get("runtimeOptions"))
+    templates = [text_in(prompt.get("raw")) or "" for prompt in objects_in(dig(head, "results", "prompts"))]
+    variables = input_variables([row for _, row in rows], templates)
+
+    records = []
+    for (place, row), column in zip(rows, columns, strict=True):
+        setup = setups[column]
+        setup.off_list_price |= has_own_price(dig(row, "prompt", "config"))
+        observed = observed_in(row, declared[column], setup, source.file, place)
+        case, asked = case_in(row, variables, source, place)
+        repetition = sum_of_counts(row.get("repeatIndex") or 0, 1)
+        record = Record(setup, case.id, repetition, [observed], place, id_in(row.get("id")), case, asked)
+        record.planned = ordinal_in(dig(row, "testCase", "options", "repeat")) or ordinal_in(options.get("repeat"))
+        if judgement := judgement_in(row):
+            record.judgements["success"] = judgement
+        records.append(record)
+    return Log(
+        source.file,
+        list(setups.values()),
+        records,
+        run_id=text_in(head.get("evalId")),
+        started_at=moment_in(dig(head, "metadata", "evaluationCreatedAt") or dig(head, "results", "timestamp")),
+        ordering="As promptfoo scheduled its tests, prompts and providers." if head else None,
+        concurrency=ordinal_in(options.get("maxConcurrency")),
+        likely_rules=lambda scorer, cases: likely_rules(cases),
+    )
+
+
+def _head_and_rows(source: Source) -> tuple[dict[str, Json], list[tuple[str, Json]]]:
+    """The head is the document around the rows, and empty if there is none."""
+    head: dict[str, Json] = {}
+    rows: list[tuple[str, Json]] = []
+    for place, document in source.documents:
+        if isinstance(results := dig(document, "results", "results"), list):
+            if head:
+                raise refusal(source.file, place, "a second evaluation starts here", "Give each its own file.", "shape")
+            head = document
+            rows += listed_rows("", results)
+        else:
+            rows += listed_rows(place, document) if isinstance(document, list) else [(place, document)]
+    return head, rows
+
+
+def _column(row: Json, file: str, place: str) -> Column:
+    provider = text_in(dig(row, "provider", "id")) or text_in(dig(row, "provider"))
+    if not provider:
+        cause = f"expected a promptfoo result with a provider, found {shown(row)}"
+        raise refusal(file, place, cause, "Give the file that `promptfoo eval --output results.json` writes.", "shape")
+    prompt = text_in(row.get("promptId"))
+    if not prompt and template_of(row):  # older results have no ID, which is this digest
+        prompt = sha256(jsontext.encode(template_of(row)))
+    label = text_in(dig(row, "provider", "label"))
+    return Column(ordinal_in(row.get("promptIdx")) or 0, provider, label or "", prompt or "")
+
+
+def _names(columns: list[Column]) -> dict[Column, str]:
+    """The provider's label, and only as much more as tells the columns apart."""
+    names = {column: column.label or _public_id(column.provider) for column in columns}
+    by_prompt = {column: f"-prompt-{column.prompt[:8]}" for column in columns}
+    by_position = {column: f"-{column.position + 1}" for column in columns}
+    for suffix in (by_prompt, by_position):
+        variants = Counter(name for name, _ in {(name, suffix[column]) for column, name in names.items()})
+        names = {column: name + suffix[column] if variants[name] > 1 else name for column, name in names.items()}
+    return names
+
+
+def _public_id(provider: str) -> str:
+    name = without_folders(provider)
+    return route_of("http", name) if "://" in name else name
+
+
+def _setup(column: Column, declared: dict[str, Json], head: dict[str, Json]) -> Setup:
+    """All that is known of a column but its name."""
+    setup, settings = Setup(None), mapping_in(declared.get("config"))
+    if without_folders(column.provider) == column.provider and (named := _SERVICE_AND_MODEL.fullmatch(column.provider)):
+        setup.route = route_of(named[1], settings.get("apiBaseUrl") or settings.get("apiHost")) if declared else None
+        setup.model_id = without_folders(named[2])
+    if version := text_in(dig(head, "metadata", "promptfooVersion")):
+        setup.sdk_version = f"promptfoo {version}"
+    # promptfoo's own prompt ID is a digest of the label, which stays the same when the text changes.
+    template = text_in(dig(head, "results", "prompts", column.position, "raw"))
+    if digest := sha256(jsontext.encode(template)) if template else column.prompt:
+        setup.prompt_version = f"promptfoo prompt {digest[:16]}"
+    if declared:
+        setup.parameters = request_parameters(settings)
+        retries = settings.get("maxRetries")
+        setup.retry_policy = (
+            "None: promptfoo's maxRetries was 0."
+            if retries == 0
+            else f"promptfoo's maxRetries was {'left at its default' if retries is None else shown(retries)}. "
+            "Its results show only the last request of each test, so any retries have no rows."
+        )
+    return setup
+
+
+def _declared(column: Column, providers: Json) -> dict[str, Json]:
+    """A provider is declared as an ID, as {id, label, config}, or as {<id>: {label, config}}."""
+    entries: list[dict[str, Json]] = []
+    for entry in providers if isinstance(providers, list) else [providers]:
+        if isinstance(entry, str):
+            entries.append({"id": entry})
+        elif isinstance(entry, dict):
+            entries += [entry] if "id" in entry else [{"id": key} | mapping_in(value) for key, value in entry.items()]
+    if column.label:
+        labelled = [entry for entry in entries if entry.get("label") == column.label]
+        matches = [entry for entry in labelled if entry["id"] == column.provider] or labelled
+    else:
+        wanted = _short_id(column.provider)
+        matches = [entry for entry in entries if not entry.get("label") and _short_id(str(entry["id"])) == wanted]
+    return matches[0] if len(matches) == 1 else {}
+
+
+def _short_id(provider: str) -> str:
+    """Results may say openai:gpt-5 where the configuration says openai:chat:gpt-5."""
+    return _SERVICE_AND_MODEL.sub(r"\1:\2", provider)

@@ -1,0 +1,80 @@
+"""From a blueprint to a kit that passes its self-test, all in memory."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import astuple, replace
+
+from generator.evidence import jsontext
+from generator.evidence.kits.cases import Case
+from generator.evidence.kits.kit import Kit
+from generator.evidence.kits.selftest import self_test
+from generator.evidence.problems import Refused
+from generator.evidence.records.attempts import Attempt
+from generator.evidence.records.kits import CaseRow
+from generator.ingest.kits import documents
+from generator.ingest.kits.blueprints import Blueprint
+from generator.ingest.kits.controls import make_controls
+from generator.project.kits import untested_kit
+
+_FIXTURE = "fixture.jsonl"
+
+
+class Parts(NamedTuple):
+    """What a kit is assembled from."""
+
+    ref: str
+    blueprint: Blueprint
+    more_files: Mapping[str, bytes]  # by path from the kit's folder; a kit.yaml here is kept as it is
+    cases_file: str  # the author's own files, which a refusal must name, since the kit's were never written
+    rules_file: str = ""
+
+
+def trial_kit(parts: Parts) -> Kit:
+    """It can score, and has no controls yet."""
+    return _blaming_sources(parts, lambda kit: kit)
+
+
+def finished_kit(parts: Parts, samples: Sequence[Attempt] = ()) -> Kit:
+    """`samples` are real attempts, from which controls may be made."""
+
+    def with_controls(kit: Kit) -> Kit:
+        controls = make_controls(kit, samples)
+        files = {**kit.files, "controls.json": jsontext.dump_document(jsontext.plain(controls))}
+        kit = replace(kit, files=files, controls=controls)
+        self_test(kit)
+        return kit
+
+    return _blaming_sources(parts, with_controls)
+
+
+def _blaming_sources(parts: Parts, finish: Callable[[Kit], Kit]) -> Kit:
+    lines = {case.line: _fixture_line(case) for case in parts.blueprint.cases}
+    try:
+        return finish(_load(parts, b"".join(lines.values())))
+    except Refused as refused:
+        problems = refused.problems
+    # Once more with each case on the line that it has in the author's file, so that the places are right for that.
+    try:
+        finish(_load(parts, b"".join(lines.get(number, b"\n") for number in range(1, max(lines) + 1))))
+    except Refused as refused:
+        problems = refused.problems
+    sources = {f"kits/{parts.ref}/kit.yaml": parts.rules_file}
+    raise Refused(problem._replace(file=sources.get(problem.file) or parts.cases_file) for problem in problems)
+
+
+def _load(parts: Parts, fixture: bytes) -> Kit:
+    files = {
+        "kit.yaml": jsontext.encode(documents.kit_yaml(parts.ref, parts.blueprint.settings)),
+        _FIXTURE: fixture,
+        "schema.json": jsontext.dump_document(parts.blueprint.schema),
+        "controls.json": b"[]",
+    }
+    return untested_kit(parts.ref, files | dict(parts.more_files))
+
+
+def _fixture_line(case: Case) -> bytes:
+    """Not by `jsontext.plain`, which would make text of a number that no float can hold."""
+    row = CaseRow(case.id, case.class_name, case.input, case.expected, case.rationale, case.example)
+    keys = zip(CaseRow.__struct_encode_fields__, astuple(row), strict=True)
+    return jsontext.encode(jsontext.dumps({key: value for key, value in keys if value is not None})) + b"\n"

@@ -1,0 +1,167 @@
+"""A kit before it has files: its rules, its cases and its schema."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from typing import NamedTuple
+
+from generator.evidence import jsontext
+from generator.evidence.kits.cases import Case
+from generator.evidence.pointers import ABSENT, Steps, field_path, follow
+from generator.evidence.problems import refusal, shown
+from generator.evidence.records.decoder import Schema
+from generator.evidence.records.kits import KitSettings, Rule, RuleSettings, UnwrapStep
+from generator.evidence.records.values import FORMAT, Json
+from generator.ingest.kits.cells import spelled
+from generator.ingest.kits.choices import Choices
+from generator.ingest.kits.field_rules import InferredField
+from generator.ingest.kits.labels import labels_of, refuse_unknown_fields
+from generator.ingest.kits.patterns import patterns
+from generator.ingest.kits.schemas import closed_object, schema_of_values, schema_under_rule
+
+_LISTS_ITS_ANSWERS = ("one_of", "quote_from")
+_ALWAYS_ANSWERED = ("equals", "number", *_LISTS_ITS_ANSWERS)
+_CALL = {"name": {"type": "string"}, "arguments": {"type": "object"}}
+_TOOL_CALLS = closed_object({"calls": {"type": "array", "items": closed_object(_CALL, [*_CALL])}}, ["calls"])
+
+
+class Blueprint(NamedTuple):
+    settings: KitSettings
+    cases: list[Case]
+    schema: Schema
+
+
+def json_settings(fields: list[InferredField], unwrap: Sequence[UnwrapStep] = ()) -> KitSettings:
+    return KitSettings(FORMAT, _rules_of(fields), unwrap=["reasoning", *unwrap])
+
+
+def text_settings(fields: list[InferredField]) -> KitSettings:
+    """Assertions are checks on the whole reply, so nothing is extracted for them."""
+    settings = KitSettings(FORMAT, _rules_of(fields), output="text", unwrap=["reasoning"])
+    if fields[0].rule.rule != "assertions":
+        for name, found in patterns(fields).items():
+            settings.extract[name] = found[0] if len(found) == 1 else [*found]
+    return settings
+
+
+def tool_call_settings(cases: list[Case], file: str) -> KitSettings:
+    for case in cases:
+        calls = case.expected.get("calls")
+        are_calls = isinstance(calls, list) and all(isinstance(call, dict) and {*call} == {*_CALL} for call in calls)
+        if len(case.expected) > 1 or not are_calls:
+            cause = f"expected the right tool calls, found {shown(case.expected)}"
+            remedy = 'Write the key like {"calls": [{"name": "NAME", "arguments": {...}}]}, with [] for no call.'
+            raise refusal(file, f"line {case.line}", cause, remedy, "shape")
+    # A reply that was cut off makes no call, and must not pass where none is wanted.
+    return KitSettings(FORMAT, {"calls": "equals"}, output="tool_calls", unwrap=["reasoning"], unfinished="fail")
+
+
+def for_our_prompt(settings: KitSettings, fields: list[InferredField], cases: list[Case]) -> Blueprint:
+    """The prompt will show the schema, so a reply can be held to exactly that form."""
+    if settings.output == "tool_calls":
+        return Blueprint(settings, cases, _TOOL_CALLS)
+    properties = {}
+    for field in fields:
+        answers = [""] if settings.output == "text" else list(field.answers.values())
+        properties[field.name] = schema_of_values(answers, field.labels)
+    required = [field.name for field in fields if len(field.answers) == len(cases)]
+    return Blueprint(settings, cases, closed_object(properties, required))
+
+
+def for_given_rules(settings: KitSettings, cases: list[Case], choices: Choices, file: str) -> Blueprint:
+    """The replies answer somebody else's prompt, so the schema refuses only what no rule could accept."""
+    if settings.output == "text":
+        cases = _with_keys_as_text(settings, cases)
+    elif any(rule.rule in _LISTS_ITS_ANSWERS for rule in settings.rules.values()):
+        cases = [case._replace(example=jsontext.dumps(right_value(settings, case))) for case in cases]
+    refuse_unknown_fields(list(settings.fields), choices._replace(text=()), file)
+    if settings.output == "tool_calls":
+        return Blueprint(settings, cases, _TOOL_CALLS if "calls" in settings.fields else {"type": "object"})
+    properties: Schema = {}
+    required = []
+    for key, rule in settings.rules.items():
+        name, *inner = path = field_path(key)
+        keys = [(case, found) for case in cases if (found := follow(case.expected, path)) is not ABSENT]
+        if settings.output == "text" and rule.rule in ("graded", "human_review") and name not in settings.extract:
+            continue
+        if inner:
+            properties[name] = {}
+            continue
+        labels = _labels_under(settings, key, keys, choices, file)
+        if settings.output == "text":
+            properties[name] = schema_of_values([""], labels)
+        else:
+            properties[name] = schema_under_rule(rule, _accepted_answers(rule, keys), labels)
+        if settings.output == "text" or (rule.rule in _ALWAYS_ANSWERED and len(keys) == len(cases)):
+            required.append(name)
+    kind = ["object", "array"] if _is_one_list(settings, cases) else "object"
+    return Blueprint(settings, cases, {"type": kind, "required": required, "properties": properties})
+
+
+def _is_one_list(settings: KitSettings, cases: list[Case]) -> bool:
+    """Whether the whole answer is a list, which a reply may then give with no object around it."""
+    if settings.format == 1 or settings.output != "json" or len(settings.fields) > 1:
+        return False
+    [(name, rule)] = settings.rules.items()
+    are_lists = all(isinstance(case.expected.get(name), list) for case in cases)
+    return rule.rule == "set" or (rule.rule == "equals" and are_lists)
+
+
+def right_value(settings: KitSettings, case: Case) -> dict[str, Json]:
+    """A case's key as a reply would give it: of a list of accepted answers, the first."""
+    value = case.expected
+    for key, rule in settings.rules.items():
+        accepted = follow(value, path := field_path(key))
+        if rule.rule in _LISTS_ITS_ANSWERS and isinstance(accepted, list) and accepted:
+            value = with_answer(value, path, accepted[0])
+    return value
+
+
+def with_answer(value: dict[str, Json], path: Steps, answer: Json) -> dict[str, Json]:
+    """A copy in which one field is changed."""
+    changed = deepcopy(value)
+    holder = follow(changed, path[:-1])
+    if isinstance(holder, dict):
+        holder[path[-1]] = answer
+    elif follow(holder, path[-1:]) is not ABSENT:
+        holder[int(path[-1])] = answer
+    return changed
+
+
+def _rules_of(fields: list[InferredField]) -> dict[str, Rule | RuleSettings]:
+    """A rule with no option goes by its bare name."""
+    return {
+        field.key: field.rule.rule if field.rule == RuleSettings(field.rule.rule) else field.rule for field in fields
+    }
+
+
+def _with_keys_as_text(settings: KitSettings, cases: list[Case]) -> list[Case]:
+    """What is extracted is text, which would never equal a key of 2 or true."""
+    compared = {name: rule.rule for name, rule in settings.rules.items() if rule.rule in ("equals", "one_of")}
+
+    def as_text(name: str, key: Json) -> Json:
+        if compared.get(name) == "one_of":
+            return [spelled(item).strip() for item in (key if isinstance(key, list) else [key])]
+        return spelled(key).strip() if name in compared else key
+
+    return [case._replace(expected={name: as_text(name, key) for name, key in case.expected.items()}) for case in cases]
+
+
+def _accepted_answers(rule: RuleSettings, keys: list[tuple[Case, Json]]) -> list[Json]:
+    if rule.rule in _LISTS_ITS_ANSWERS:
+        return [answer for _, key in keys if isinstance(key, list) for answer in key]
+    return [key for _, key in keys]
+
+
+def _labels_under(
+    settings: KitSettings, name: str, keys: list[tuple[Case, Json]], choices: Choices, file: str
+) -> list[str]:
+    rule = settings.rules[name]
+    if name in choices.labels or settings.headline == f"macro-f1-{name}":
+        return labels_of(name, keys, Choices(labels=[name]), file)
+    # In JSON, an `enum` is met to the letter, so it would refuse what the rule's options allow.
+    if rule.rule != "equals" or (settings.output != "text" and rule != RuleSettings("equals")):
+        return []
+    spellings = {key for _, key in keys if isinstance(key, str)}
+    if name in choices.text or len({key.casefold() for key in spellings}) < len(spellings):
+        return []
+    return labels_of(name, keys, Choices(), file)

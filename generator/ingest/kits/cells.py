@@ -1,0 +1,172 @@
+"""The values that a sheet's column of expected answers spells. Where two readings differ, the author is asked."""
+
+import re
+from collections.abc import Callable
+from decimal import Decimal
+
+from generator.evidence import jsontext
+from generator.evidence.problems import Refused, refusal, shown
+from generator.evidence.records.values import Json
+from generator.ingest.kits.case_table import CaseTable
+
+Cells = dict[int, str]  # by line
+
+VERSION_OR_NUMBER = "could be a version, in which the last 0 counts, or a number"
+
+_FORMULA_ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|ERROR!|SPILL!|####+)")
+_ROUNDED = re.compile(r"[0-9](?:[.,][0-9]+)?E\+(?:1[1-9]|[2-9][0-9])")  # shown so from twelve digits on
+_CODE = re.compile(r"0[0-9]+|\+[0-9]{7,}|[0-9]{16,}|[0-9]+[eE][0-9]+")  # a postcode, telephone, account or part number
+_DOTTED = re.compile(r"([0-9]+)\.([0-9]+)")
+_MOST_MAJOR_VERSIONS = 3
+_AMOUNT = r"-?[$€£¥]?(?:0|[1-9][0-9]{0,14}|[1-9][0-9]{0,2}(?:,[0-9]{3})+)(?:\.[0-9]+)?"
+_PLAIN_NUMERAL = re.compile(rf"(?:#+ )?{_AMOUNT}")
+_LAST_LINE_OF_WORKING = re.compile(rf"(?i)(?P<mark>####|A:|(?:final )?answer:) *(?P<amount>{_AMOUNT})")
+_MARKS = {"point": (".", ","), "comma": (",", ".")}  # decimal, thousands
+_NUMERALS = {
+    name: re.compile(
+        rf"[+−-]?(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{thousands}\s'’][0-9]{{3}})+|(?=[{decimal}]))(?:[{decimal}][0-9]+)?"
+        r"(?:[eE][+-]?[0-9]{1,2})?"
+    )
+    for name, (decimal, thousands) in _MARKS.items()
+}
+
+
+def embedded_json(table: CaseTable, column: str, opening: str) -> dict[int, Json] | None:
+    """The values of a column whose cells all start like JSON: with one of the characters of `opening`."""
+    cells = filled_cells(table, column)
+    if not cells or not all(cell[0] in opening and cell[-1] in "]}" for cell in cells.values()):
+        return None
+    values, problems = {}, []
+    for line, cell in cells.items():
+        try:
+            values[line] = jsontext.parse_document(cell.encode(), table.file, line)
+        except Refused as refused:
+            problems += [problem._replace(place=table.place(line, column)) for problem in refused.problems]
+    if values and problems:
+        raise Refused(problem._replace(remedy="Mend it: the column's other cells are JSON.") for problem in problems)
+    return values or None
+
+
+def read_answers(table: CaseTable, column: str, field: str, decimal: str | None, notes: list[str]) -> dict[int, Json]:
+    """The value of each cell that is not blank."""
+    filled = filled_cells(table, column)
+    cells = {line: cell for line, cell in filled.items() if cell != "null"}
+    nulls: dict[int, Json] = dict.fromkeys(filled.keys() - cells.keys())
+
+    def unclear(line: int, cause: str, remedy: str) -> Refused:
+        remedy += f" To keep the column as written, add --text {shown(field)}."
+        return refusal(table.file, table.place(line, column), f"{shown(cells[line])} {cause}", remedy, "ambiguous")
+
+    for line, cell in cells.items():
+        if _FORMULA_ERROR.fullmatch(cell):
+            raise unclear(line, "is a spreadsheet's error", "Mend the formula.")
+        if _ROUNDED.fullmatch(cell):
+            raise unclear(line, "looks like a long number that a spreadsheet rounded", "Write all its digits.")
+    if all(cell.lower() in ("true", "false") for cell in cells.values()):
+        return nulls | {line: cell.lower() == "true" for line, cell in cells.items()}
+    if values := embedded_json(table, column, "[{"):
+        return nulls | values
+    words = [line for line, cell in cells.items() if not _readings(cell)]
+    code = next((line for line, cell in cells.items() if _CODE.fullmatch(cell)), None)
+    if odd := code or (None if decimal else _version_among(cells)):
+        notes.append(f"{field} stays text, digits and all, because of {shown(cells[odd])} on {table.place(odd)}.")
+    elif not decimal and (padded := doubtful_version(cells)):
+        raise unclear(padded, VERSION_OR_NUMBER, "For numbers, add --decimal point.")
+    elif not words:
+        return nulls | _numbers(cells, decimal, table.delimiter, unclear)
+    elif 2 * len(words) < len(cells):
+        raise unclear(words[0], "is no number, though most of the column is", "Write a number, or null for none.")
+    return nulls | cells
+
+
+def filled_cells(table: CaseTable, column: str) -> Cells:
+    return {line: cell for line, row in table.rows.items() if (cell := row[column].strip())}
+
+
+def spelled(value: Json) -> str:
+    """A value as a cell, or a reply in plain text, would hold it."""
+    return value if isinstance(value, str) else jsontext.dumps(value)
+
+
+def could_spell(cell: str, value: Json) -> bool:
+    """Whether some reading of a cell gives a value that is not text."""
+    cell = cell.strip()
+    if isinstance(value, bool | None):
+        return (cell.lower() or "null") == spelled(value)
+    try:
+        return value in _readings(cell).values() or value == jsontext.parse_strictly(jsontext.encode(cell))
+    except ValueError:
+        return False
+
+
+def _version_among(cells: Cells) -> int | None:
+    """The line of a 3.10 that stands beside a 3.1 or a 3.9. Amounts are written to one number of places."""
+    dotted = {line: match for line, cell in cells.items() if (match := _DOTTED.fullmatch(cell))}
+    fewest_places: dict[str, int] = {}
+    for whole, fraction in (match.groups() for match in dotted.values()):
+        fewest_places[whole] = min(len(fraction), fewest_places.get(whole, len(fraction)))
+    padded = (line for line, match in dotted.items() if match[2].endswith("0"))
+    return next((line for line in padded if len(dotted[line][2]) > fewest_places[dotted[line][1]]), None)
+
+
+def doubtful_version(cells: Cells) -> int | None:
+    """The line of a 3.10 that has a 3.11 beside it, among nothing but such numerals with few first parts."""
+    dotted = {line: match for line, cell in cells.items() if (match := _DOTTED.fullmatch(cell))}
+    if len(dotted) < len(cells) or len({match[1] for match in dotted.values()}) > _MOST_MAJOR_VERSIONS:
+        return None
+    known = set(cells.values())
+    for line, match in dotted.items():
+        major, minor = match.groups()
+        if re.fullmatch("[1-9]0", minor) and known & {f"{major}.{int(minor) + step}" for step in (-1, 1)}:
+            return line
+    return None
+
+
+def decimal_mark(table: CaseTable, columns: list[str], stated: str | None) -> str | None:
+    """The one that was stated, or else the comma if a sheet's key is a number only with that."""
+    if stated or not table.is_sheet:
+        return stated
+    keys = (str(row.get(column)).strip() for row in table.rows.values() for column in columns)
+    return "comma" if any([*_readings(cell)] == ["comma"] for cell in keys) else None
+
+
+def _readings(cell: str) -> dict[str, Json]:
+    """The number that a cell spells under each decimal mark."""
+    readings = {}
+    for name, (decimal, thousands) in _MARKS.items():
+        if len(cell) < 100 and _NUMERALS[name].fullmatch(cell):
+            plain = re.sub(rf"[{thousands}\s'’+]", "", cell).replace(decimal, ".").replace("−", "-")
+            readings[name] = jsontext.parse_strictly(str(Decimal(plain)).encode())
+    return readings
+
+
+def _numbers(
+    cells: Cells, decimal: str | None, delimiter: str, unclear: Callable[[int, str, str], Refused]
+) -> dict[int, Json]:
+    readings = {line: _readings(cell) for line, cell in cells.items()}
+    marks = [decimal] if decimal else list(_MARKS)
+    for line, reading in readings.items():
+        if not reading.keys() & marks:
+            raise unclear(line, f"is no number with a decimal {marks[0]}", "Use one decimal mark in the column.")
+        marks = [mark for mark in marks if mark in reading]
+    for line, reading in readings.items():
+        if reading[marks[0]] != reading[marks[-1]]:
+            cause = f"could be {reading['point']} or {reading['comma']}"
+            raise unclear(line, cause, "Add --decimal point or --decimal comma.")
+        # Only semicolons vouch for a decimal comma: elsewhere, 1,2 is as likely a list.
+        if "point" not in reading and not decimal and delimiter != ";":
+            raise unclear(line, f"could be the number {reading['comma']}, or text", "For numbers, add --decimal comma.")
+    return {line: reading[marks[0]] for line, reading in readings.items()}
+
+
+def are_plain_numerals(values: list[Json]) -> bool:
+    """Whether texts are amounts, as JSON files often hold them in quotes, and not codes or versions."""
+    if not all(isinstance(value, str) and _PLAIN_NUMERAL.fullmatch(value) for value in values):
+        return False
+    return not _version_among(dict(enumerate(values, 1)))
+
+
+def end_of_working(key: Json) -> re.Match[str] | None:
+    """For a key that is a worked solution, like GSM8K's: its last line, with the `mark` and the `amount` on it."""
+    working, _, last = key.strip().rpartition("\n") if isinstance(key, str) else ("", "", "")
+    return _LAST_LINE_OF_WORKING.fullmatch(last) if working else None

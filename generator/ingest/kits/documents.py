@@ -1,0 +1,150 @@
+"""The files of a new kit that an author reads and edits: kit.yaml, the prompt and the prose."""
+
+import math
+import re
+
+import yaml
+
+from generator.evidence import jsontext
+from generator.evidence.kits.cases import Case
+from generator.evidence.kits.prompts import conversation_in
+from generator.evidence.problems import refusal
+from generator.evidence.records.kits import RULE_OPTIONS, UNWRAP_STEPS, KitSettings, PromptSettings
+from generator.evidence.records.values import Json
+from generator.ingest.kits import plain_text
+from generator.ingest.kits.blueprints import Blueprint
+from generator.ingest.kits.field_rules import InferredField
+from generator.ingest.kits.schemas import is_strict
+from generator.project.releases.leaks import PLACEHOLDER
+from generator.scaffold.editors import schema_comment
+
+PROMPT = "prompts/default.yaml"
+LIMITS = (
+    f"{PLACEHOLDER} replace this line with what a result on this kit does not show: where the cases come from, "
+    "who chose the expected answers, and what is not covered.\n"
+)
+_ANY_TASK = "Give the right answer for the input."
+_MOST_FIELDS_NAMED = 8
+_COMMENTS = {
+    "sampling": "How the cases were chosen: authored, fixed (a whole public set), random (add `population`), unstated.",
+    "unwrap": f"What is taken off a reply before it is read: any of {', '.join(UNWRAP_STEPS)}.",
+    "extract": "A field's patterns are tried in order. A reply that none matches is a format failure.",
+    "fields": f"Rules: {', '.join(RULE_OPTIONS)}.",
+}
+_ORDER = ("format", "sampling", "population", "output", "unwrap", "extract", "unfinished", "headline", "fields")
+
+
+class _OneLine:
+    """A value that reads best in YAML's flow style."""
+
+    def __init__(self, value: Json) -> None:
+        self.value = value
+
+
+class _Dumper(yaml.SafeDumper):
+    def represent_text(self, text: str) -> yaml.Node:
+        return self.represent_scalar("tag:yaml.org,2002:str", text, style="|" if "\n" in text else None)
+
+    def represent_one_line(self, wrapped: _OneLine) -> yaml.Node:
+        node: yaml.Node = self.represent_data(wrapped.value)
+        if isinstance(node, yaml.CollectionNode):
+            node.flow_style = True
+        return node
+
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, indentless=False)  # a list stands under its key
+
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+
+_Dumper.add_representer(str, _Dumper.represent_text)
+_Dumper.add_representer(_OneLine, _Dumper.represent_one_line)
+
+
+def kit_yaml(ref: str, settings: KitSettings) -> str:
+    stated = {"sampling": settings.sampling, "output": settings.output} | jsontext.plain(settings)
+    stated["unwrap"] = _OneLine(settings.unwrap)
+    stated["fields"] = {name: _OneLine(rule) for name, rule in stated["fields"].items()}
+    text = schema_comment("kit", f"kits/{ref}/kit.yaml")
+    for key in dict.fromkeys(key for key in (*_ORDER, *stated) if key in stated):
+        text += f"# {_COMMENTS[key]}\n" if key in _COMMENTS else ""
+        text += as_yaml({key: stated[key]})
+    return text
+
+
+def prompt_yaml(ref: str, task: str | None, blueprint: Blueprint, fields: list[InferredField], file: str) -> str:
+    system = "\n\n".join(filter(None, [task or _ANY_TASK, _reply_form(blueprint, fields)]))
+    profile = PromptSettings(system=system, user=_user_message(blueprint.cases, file))
+    if blueprint.settings.output == "json" and not is_strict(blueprint.schema):
+        # Providers refuse a strict schema that has an optional key or an open object.
+        profile.parameters = {"response_format": {"type": "json_object"}}
+    about = "# What `run` sends. {{ KEY }} stands for that key of a case's input; the expected answer is never sent.\n"
+    stated = jsontext.plain(profile)
+    return schema_comment("prompt", f"kits/{ref}/{PROMPT}") + about + as_yaml({"system": system} | stated)
+
+
+def readme(ref: str, task: str | None, settings: KitSettings) -> str:
+    asked = f"The task: {task}\n\n" if task else ""
+    return f"# {title_of(ref)}\n\n{asked}{describe_reply(settings)}\n"
+
+
+def title_of(ref: str) -> str:
+    """The name as it was typed: only its author knows whether `gsm` is a word or stands for several."""
+    return ref.partition("/")[0]
+
+
+def describe_reply(settings: KitSettings) -> str:
+    names = ", ".join(map(as_code, settings.fields))
+    if settings.output == "tool_calls":
+        return "The reply to each case is judged by the tools that it calls."
+    if settings.output == "json":
+        if len(settings.fields) > _MOST_FIELDS_NAMED:
+            return f"The reply to each case is a JSON object with {len(settings.fields)} fields."
+        if [rule.rule for rule in settings.rules.values()] == ["set"]:
+            return "The reply to each case gives a list in JSON, whose items are compared with the key's in any order."
+        return f"The reply to each case is a JSON object with the field{'s' * (len(settings.fields) > 1)} {names}."
+    if len(settings.extract) > 1:
+        return f"The reply to each case is plain text, in which patterns find the fields {names}."
+    if settings.extract:
+        return "The reply to each case is plain text, in which a pattern finds the answer."
+    return "The reply to each case is plain text, and is judged as a whole."
+
+
+def as_code(text: str) -> str:
+    """A name in Markdown, where it stays text whatever it holds."""
+    return "`" + " ".join(text.replace("`", "'").split()) + "`"
+
+
+def as_yaml(document: Json) -> str:
+    return yaml.dump(document, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=math.inf)
+
+
+def _reply_form(blueprint: Blueprint, fields: list[InferredField]) -> str:
+    if blueprint.settings.output == "json":
+        request = "Reply with one JSON object and nothing else, with no code fence. It must fit this JSON Schema:"
+        return f"{request}\n{jsontext.dumps(blueprint.schema)}"
+    if not blueprint.settings.extract:
+        return ""
+    lines = plain_text.reply({field.name: f"<{field.kind}>" for field in fields})
+    return f"End your reply with {'this line' if len(fields) == 1 else 'these lines'}, in plain text:\n{lines}"
+
+
+def _user_message(cases: list[Case], file: str) -> str | None:
+    """None where every case is a conversation, which is sent as it is."""
+    inputs = [case.input for case in cases]
+    if all(map(conversation_in, inputs)):
+        return None
+    keys: list[str] = list(inputs[0]) if isinstance(inputs[0], dict) else []
+    have_same_keys = keys and all(isinstance(other, dict) and other.keys() == set(keys) for other in inputs)
+    if have_same_keys and all(re.fullmatch(r"[^{}\s](?:[^{}]*[^{}\s])?", key) for key in keys):
+        placeholders = {key: "{{ " + key + " }}" for key in keys}
+        if len(keys) == 1:
+            return placeholders[keys[0]]
+        return "\n\n".join(f"{key}: {placeholder}" for key, placeholder in placeholders.items())
+    for case in cases:
+        if isinstance(case.input, dict) and "input" in case.input and len(case.input) > 1:
+            cause = 'the inputs differ in their keys, and one key is "input", so no prompt could show them whole'
+            remedy = "Rename that key, or give every case the same keys."
+            raise refusal(file, f"line {case.line}", cause, remedy, "shape")
+    return "{{ input }}"

@@ -1,0 +1,83 @@
+"""Replies that are lists. One may be the answer itself, like the tools that were called, or only wrap a text."""
+
+import ast
+from collections.abc import Sequence
+from contextlib import suppress
+
+from generator.evidence import jsontext
+from generator.evidence.problems import refusal, shown
+from generator.evidence.records.values import Json
+from generator.ingest.tables.table import Row, pick
+
+SET_RULES = "--rules with `fields: {answer: set}` if a reply must give all the key's items"
+ONE_OF_RULES = "--rules with `output: text` and `fields: {answer: one_of}` if any one of them is right"
+
+
+def list_in(cell: Json) -> list[Json] | None:
+    """A sheet spells a list as JSON or, if a data frame wrote it, as Python does: ['a', 'b']."""
+    if not isinstance(cell, str):
+        return cell if isinstance(cell, list) else None
+    text = cell.strip()
+    if text.startswith("[") and text.endswith("]"):
+        with suppress(ValueError):
+            return list(jsontext.parse_strictly(jsontext.encode(text)))
+        with suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+            items = ast.literal_eval(text)
+            if isinstance(items, list) and all(isinstance(item, str) for item in items):
+                return items
+    return None
+
+
+def holds_lists(rows: list[Row], columns: Sequence[str]) -> bool:
+    return len(columns) == 1 and all(list_in(pick(row.cells, columns[0])) is not None for row in rows)
+
+
+def read_lists(rows: list[Row], keys: Sequence[str], replies: Sequence[str]) -> None:
+    """In a sheet whose keys are lists, a key becomes JSON, and a reply that Python spelled becomes its list."""
+    for row in rows:
+        for column in row.cells.keys() & {*keys, *replies}:
+            if (items := list_in(row.cells[column])) is None:
+                continue
+            if column in keys:
+                row.cells[column] = jsontext.dumps(items)
+            elif items and row.cells[column].lstrip("[ ").startswith("'"):
+                row.cells[column] = items
+
+
+def refuse_unclear_lists(rows: list[Row], column: str, keys: Sequence[str], file: str) -> None:
+    """For a column of replies, where no rule says that the answer is a list."""
+    listing = [(row, reply) for row in rows if isinstance(reply := pick(row.cells, column), list)]
+    if not listing:
+        return
+    several = [(row, reply) for row, reply in listing if len(reply) > 1]
+    wrap_one_text = not several and all(isinstance(item, str) for _, reply in listing for item in reply)
+    if not holds_lists(rows, keys):
+        remedy = (
+            f"Each holds one text, so name that, like --reply {column}.0"
+            if wrap_one_text
+            else "If the list is the answer, name a column of right lists with --expected. "
+            "If its items are separate replies, give each a row, and tell them apart with --repetition."
+        )
+    elif wrap_one_text and all(reply for _, reply in listing) and _has_longer_key(rows, keys[0]):
+        remedy = f"Give {SET_RULES}. Or, if a key lists the answers that are accepted, name the text: {column}.0"
+    else:
+        return
+    row, reply = (several or listing)[0]
+    cause = f"expected one reply, found the list {shown(reply, 60)}"
+    raise refusal(file, f"{row.place}, {column}", cause, remedy, "ambiguous")
+
+
+def refuse_part_of_list(rows: list[Row], column: str, keys: Sequence[str], file: str) -> None:
+    """Held against a list of right items, the first item alone would pass for the whole answer."""
+    whole, _, step = column.rpartition(".")
+    if not step.lstrip("-").isdecimal() or not holds_lists(rows, keys):
+        return
+    for row in rows:
+        if len(items := list_in(pick(row.cells, whole)) or []) > 1:
+            cause = f"{column} is only one item of the list {shown(items, 60)}, and the keys are lists too"
+            remedy = f"To compare the lists, name {whole} in its place. Or give {ONE_OF_RULES}."
+            raise refusal(file, row.place, cause, remedy, "ambiguous")
+
+
+def _has_longer_key(rows: list[Row], column: str) -> bool:
+    return any(len(list_in(pick(row.cells, column)) or []) > 1 for row in rows)

@@ -1,0 +1,165 @@
+"""The outputs that wait for a person: how a sheet shows them, and what its verdicts mean."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+from msgspec import Struct
+
+from generator.evidence import jsontext
+from generator.evidence.kits.kit import Kit
+from generator.evidence.names import sha256
+from generator.evidence.pointers import ABSENT
+from generator.evidence.problems import Problems, refusal, shown
+from generator.evidence.receipts.parts import Part, Scored
+from generator.evidence.records.attempts import Attempt, Grade
+from generator.evidence.records.values import Json
+from generator.evidence.scoring.rules import Field
+from generator.evidence.scoring.scales import GradeVerdict
+from generator.ingest.tables.sheet_text import as_cells, is_same_text
+
+COLUMNS = ("id", "case", "input", "expected", "rationale", "output", "field", "answer", "allowed", "verdict", "reason")
+
+_DECIMAL_COMMA = re.compile(r"^([0-9]+),([0-9]+)$")
+_YES_OR_NO = {"yes": True, "no": False, "pass": True, "fail": False}
+
+
+class Item(Struct):
+    """One field of one output to one case, however many attempts gave that output."""
+
+    attempt: Attempt  # any of them
+    field: Field
+    waits: bool = False  # in some attempt
+    grades: list[Grade] = []  # those that others of them have
+
+
+Items = dict[str, Item]  # by ID
+
+
+def item_id(kit: Kit, attempt: Attempt, field_name: str) -> str:
+    """It starts with a letter, so that no spreadsheet takes it for a number."""
+    case, calls = attempt.case_id, jsontext.plain(attempt.tool_calls or [])
+    identity = [case, kit.input_digests[case], field_name, attempt.output or "", calls]
+    return "r-" + sha256(jsontext.dump_line(identity))[:20]
+
+
+def add_items(items: Items, kit: Kit, part: Part) -> None:
+    for result in part.attempts:
+        attempt = result.attempt
+        for name, grade in _gradable(result).items():
+            item = items.setdefault(item_id(kit, attempt, name), Item(attempt, kit.fields_by_name[name]))
+            if grade:
+                item.grades.append(grade)
+            else:
+                item.waits = True
+
+
+def sheet_rows(kit: Kit, items: Items) -> Iterator[list[str]]:
+    """Under COLUMNS. The order of the digests is a shuffle that tells nothing of who answered."""
+    for key, item in sorted(items.items()):
+        if item.waits:
+            case, attempt = kit.cases[item.attempt.case_id], item.attempt
+            value = ABSENT if kit.is_all_graded else kit.parser.parse(attempt.output or "", attempt.tool_calls).value
+            question = [case.id, _readable(case.input), _readable(item.field.pick(case.expected)), case.rationale]
+            reply = [_reply(attempt), item.field.name, _readable(item.field.pick(value))]
+            yield [key, *question, *reply, _allowed(item.field), "", ""]
+
+
+def read_grades(rows: Iterable[tuple[str, dict[str, str]]], items: Items, by: str, file: str) -> dict[str, Grade]:
+    """By item: the verdicts of a filled sheet that the receipt does not have yet. A blank one keeps waiting."""
+    problems = Problems()
+    found: dict[str, tuple[Grade, str]] = {}
+    for place, cells in problems.gathered(rows):
+        if not cells["verdict"].strip():
+            continue
+        with problems.gathering():
+            key = cells["id"].strip()
+            item = _item_in(cells, items.get(key), file, place)
+            verdict = _verdict_in(cells["verdict"].strip(), item.field, file, place)
+            grade = Grade(by, verdict, cells.get("reason", "").strip() or None)
+            first, first_place = found.setdefault(key, (grade, place))
+            if first.verdict != verdict:
+                cause = f"this verdict conflicts with {shown(first.verdict)} on {first_place}, for the same output"
+                raise refusal(file, place, cause, "Keep one of the two rows.", "duplicate")
+            if not item.waits and (other := _other_word(item, grade)):
+                cause = f"this verdict conflicts with the recorded {shown(other.verdict)} by {shown(other.by)}"
+                raise refusal(file, place, cause, "Blank it: only its own grader can change a grade.", "duplicate")
+    problems.raise_any()
+    return {key: grade for key, (grade, _) in found.items() if _is_news(items[key], grade)}
+
+
+def with_grades(kit: Kit, result: Scored, new: Mapping[str, Grade]) -> Attempt:
+    """`new` are by item. Another grader's grade stays."""
+    attempt = result.attempt
+    for name, old in _gradable(result).items():
+        grade = new.get(item_id(kit, attempt, name))
+        if grade and (old is None or old.by == grade.by):
+            attempt.grades = (attempt.grades or {}) | {name: grade}
+    return attempt
+
+
+def _gradable(result: Scored) -> dict[str, Grade | None]:
+    """By field: its grade, or None while it waits for one."""
+    verdict = result.verdict
+    waiting: dict[str, Grade | None] = dict.fromkeys((*verdict.ungraded_fields, *verdict.needs_review))
+    return waiting | (result.attempt.grades or {}) if verdict.schema_pass else {}
+
+
+def _other_word(item: Item, grade: Grade) -> Grade | None:
+    if any(old.by == grade.by for old in item.grades):
+        return None
+    return next((old for old in item.grades if old.verdict != grade.verdict), None)
+
+
+def _is_news(item: Item, grade: Grade) -> bool:
+    return item.waits or any(old.by == grade.by and old != grade for old in item.grades)
+
+
+def _item_in(cells: dict[str, str], item: Item | None, file: str, place: str) -> Item:
+    remedy = "A verdict holds only for the exact output. Make a new sheet with --sheet, and grade this one there."
+    if item is None:
+        cause = f"the receipt has no output with the id {shown(cells['id'])}: the output has changed, or the id has"
+        raise refusal(file, place, cause, remedy, "changed")
+    if "output" in cells and not is_same_text(cells["output"], as_cells(_reply(item.attempt))[0]):
+        cause = f"the output has changed: it is not the one that the receipt has for case {shown(item.attempt.case_id)}"
+        raise refusal(file, place, cause, remedy, "changed")
+    return item
+
+
+def _verdict_in(text: str, judged: Field, file: str, place: str) -> GradeVerdict:
+    """A spreadsheet may have changed its letter case, or its decimal mark."""
+    keys = judged.settings.scale or {}
+    words: Mapping[str, GradeVerdict] = {key.casefold(): key for key in keys} if keys else _YES_OR_NO
+    for verdict in (text if text in keys else None, words.get(text.casefold()), _spelled_in_json(text)):
+        if verdict is not None and judged.scale.score(verdict) is not None:
+            return verdict
+    raise refusal(file, place, f"unknown verdict {shown(text)}", f"Write {_allowed(judged)}.", "shape")
+
+
+def _spelled_in_json(text: str) -> GradeVerdict | None:
+    try:
+        value = jsontext.parse_strictly(jsontext.encode(_DECIMAL_COMMA.sub(r"\1.\2", text.lower())))
+    except ValueError:
+        return None
+    is_parts = isinstance(value, list) and set(map(type, value)) == {bool}
+    return value if is_parts or isinstance(value, int | float) else None
+
+
+def _allowed(judged: Field) -> str:
+    if judged.settings.scale:
+        return f"one of: {' / '.join(judged.settings.scale)}"
+    return "yes, no, or a score from 0 to 1" if judged.rule == "graded" else "yes or no"
+
+
+def _reply(attempt: Attempt) -> str:
+    calls = [f"Tool call {call.name}: {call.arguments}" for call in attempt.tool_calls or ()]
+    return "\n".join(filter(None, [attempt.output, *calls]))
+
+
+def _readable(value: Json) -> str:
+    if isinstance(value, dict):
+        return "\n".join(f"{key}: {_plain_or_json(member)}" for key, member in value.items())
+    return "" if value is ABSENT else _plain_or_json(value)
+
+
+def _plain_or_json(value: Json) -> str:
+    return value if isinstance(value, str) else jsontext.dumps(value)

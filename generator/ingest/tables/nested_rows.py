@@ -1,0 +1,49 @@
+"""The rows that a JSON document holds under one of its keys, like {"accuracy": 0.5, "outputs": [...]}."""
+
+from collections.abc import Callable, Iterator
+
+from generator.evidence import jsontext, limits
+from generator.evidence.problems import listed, refusal, shown
+from generator.evidence.records.values import Json
+from generator.ingest.tables.table import Row, Table
+
+_DEEPEST = 4
+
+
+def rows_of(table: Table, is_question: Callable[[str], object], key: str | None = None) -> list[Row]:
+    """`key` is the dotted path of the rows' list, if it was named. `is_question` tells the columns that hold one."""
+    rows = list(table.rows)
+    lists = dict(_lists_of_objects(rows[0].cells, ())) if len(rows) == 1 and not table.all_text else {}
+    if key and key not in lists:
+        remedy = f"It has such a list under {listed(lists)}." if lists else "Leave out --rows."
+        raise refusal(table.file, "--rows", f"there is no list of rows under {shown(key)}", remedy, "missing")
+    paths = [key] if key else _likely(lists, rows[0], is_question) if lists else []
+    if not paths:
+        return rows
+    if len(paths) > 1:
+        remedy = f"Save one of the lists as a file of its own. `add` can also be told which, like --rows {paths[0]}"
+        raise refusal(table.file, "", f"the rows could be those under any of {listed(paths)}", remedy, "ambiguous")
+    [path] = paths
+    if len(lists[path]) > limits.ATTEMPTS:
+        raise jsontext.too_many_rows(table.file)
+    return [Row(number, f"row {number} of {path}", cells) for number, cells in enumerate(lists[path], 1)]
+
+
+def _likely(lists: dict[str, list[Json]], document: Row, is_question: Callable[[str], object]) -> list[str]:
+    """None where the document is itself a row, with a list of sources or the like."""
+    asking = [path for path, entries in lists.items() if any(map(is_question, entries[0]))]
+    holders = {path.partition(".")[0] for path in lists}
+    own = document.cells.keys() - holders
+    if not any(map(is_question, own)):
+        return asking or list(lists)
+    # It has a question or a prompt of its own. A row would have its answer beside that, too.
+    return [path for path in asking if len(lists[path][0]) > len(own)]
+
+
+def _lists_of_objects(members: dict[str, Json], at: tuple[str, ...]) -> Iterator[tuple[str, list[Json]]]:
+    """The messages of a conversation are no rows."""
+    for name, value in members.items():
+        if isinstance(value, dict) and len(at) < _DEEPEST:
+            yield from _lists_of_objects(value, (*at, name))
+        elif isinstance(value, list) and {*map(type, value)} == {dict} and "role" not in value[0]:
+            yield ".".join((*at, name)), value

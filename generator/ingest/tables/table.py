@@ -1,0 +1,223 @@
+"""A table that a person hands in, as a stream of rows: CSV and its kin, XLSX, JSONL, a JSON array or Parquet."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import chain, dropwhile, islice, zip_longest
+from pathlib import Path
+from typing import IO
+
+from msgspec import Struct, field
+
+from generator.evidence import jsontext, limits
+from generator.evidence.problems import Problems, listed, refusal, shown
+from generator.evidence.records.values import Json
+from generator.ingest.tables import inputs, sheets
+from generator.ingest.tables.sheets import Line
+from generator.project import disk
+
+_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+_UNREAD_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")
+_MOST_TITLE_LINES = 20
+_INDEX_NAME = re.compile(r"|Unnamed: 0(?:\.[0-9]+)?")  # as pandas writes its index, and reads it back
+_PARQUET_BATCH = 1000
+
+
+class Row(Struct, gc=False):
+    number: int  # of its line, or of its row where the file has no lines
+    place: str  # the same, for a message
+    cells: dict[str, Json]
+
+
+class Table(Struct):
+    """`rows` can be taken once, while the file is open. Those out of shape are refused together, after the last."""
+
+    file: str
+    rows: Iterator[Row] = field(default_factory=lambda: iter(()))
+    header: list[str] = []  # JSON has none: there, each row has its own keys
+    all_text: bool = False  # in CSV and XLSX, where a blank cell is ""
+    delimiter: str = ""  # of CSV
+    strays: int = 0  # entries that were no rows, among those read so far
+
+
+@contextmanager
+def open_table(
+    path: Path, limit: int = limits.EVIDENCE_BYTES, *, exact: bool = True, nan: bool = False, skip_strays: bool = False
+) -> Iterator[Table]:
+    """`exact` and `nan` are those of `jsontext.parse_document`. An entry that is no row is refused, or else counted."""
+    file = str(path)
+    if path.suffix.lower() in _UNREAD_WORKBOOKS:
+        raise refusal(file, "", "this is a spreadsheet's own format", "Save the sheet as .xlsx or CSV UTF-8.", "syntax")
+    with inputs.opened(path, limit) as (stream, suffix):
+        table = Table(file)
+        if suffix == ".xlsx":
+            _fill_from_sheet(table, sheets.read_xlsx(stream, file), "row")
+        elif suffix == ".parquet":
+            table.rows = _objects(table, _parquet_entries(stream, file, limit), skip_strays)
+        elif suffix in _JSON_SUFFIXES or (suffix not in (".csv", ".tsv") and _starts_like_json(stream)):
+            table.rows = _objects(table, _json_entries(stream, file, exact, nan), skip_strays)
+        else:
+            _refuse_too_many_records(path, limit, stream)
+            table.delimiter, lines = sheets.read_csv(stream, file)
+            _fill_from_sheet(table, lines, "line")
+        yield table
+
+
+def pick(cells: dict[str, Json], key: str, absent: Json = None) -> Json:
+    """The value of a column, or at a dotted path like `output.0`, which may lead into a cell that holds JSON."""
+    if key in cells or "." not in key:
+        return cells.get(key, absent)
+    return _follow(cells, key.split("."), absent)
+
+
+def _follow(value: Json, steps: list[str], absent: Json) -> Json:
+    if not steps:
+        return value
+    if isinstance(value, str):
+        with suppress(ValueError):
+            value = jsontext.parse_strictly(jsontext.encode(value))
+    if isinstance(value, list) and re.fullmatch("-?[0-9]{1,9}", steps[0]) and -len(value) <= int(steps[0]) < len(value):
+        return _follow(value[int(steps[0])], steps[1:], absent)
+    if isinstance(value, dict):
+        for length in range(len(steps), 0, -1):  # a key may have dots of its own
+            if (name := ".".join(steps[:length])) in value:
+                return _follow(value[name], steps[length:], absent)
+    return absent
+
+
+def _starts_like_json(stream: IO[bytes]) -> bool:
+    start = stream.read(256)
+    stream.seek(0)
+    return start.lstrip(b"\xef\xbb\xbf\xfe\xff\0 \t\r\n").startswith((b"{", b"["))  # past any byte-order mark
+
+
+def _json_entries(stream: IO[bytes], file: str, exact: bool, nan: bool) -> Iterator[tuple[int, str, Json]]:
+    documents = jsontext.parse_documents(stream, file, exact=exact, nan=nan)
+    for line, document in documents:
+        if not isinstance(document, list):
+            yield line or 1, f"line {line or 1}", document
+            break
+        if (second := next(documents, None)) is None:
+            yield from ((number, f"row {number}", entry) for number, entry in enumerate(document, 1))
+            return
+        documents = chain([(line, document), second], documents)
+        break
+    for line, document in documents:
+        yield line, f"line {line}", document
+
+
+def _parquet_entries(stream: IO[bytes], file: str, limit: int) -> Iterator[tuple[int, str, Json]]:
+    try:
+        import pyarrow
+        from pyarrow import parquet
+    except ImportError:
+        remedy = "Install the generator with its extra `parquet`, or `pip install pyarrow`."
+        raise refusal(file, "", "reading Parquet needs pyarrow", remedy, "missing") from None
+    try:
+        source = parquet.ParquetFile(stream)
+        if source.metadata.num_rows > limits.ATTEMPTS:
+            raise jsontext.too_many_rows(file)
+        columns = [name for name in source.schema_arrow.names if not name.startswith("__index_level_")]
+        number = size = 0
+        for batch in source.iter_batches(_PARQUET_BATCH, columns=columns):
+            if (size := size + batch.nbytes) > limit:
+                raise inputs.too_large(file, limit)
+            for entry in jsontext.plain(batch.to_pylist()):
+                number += 1
+                yield number, f"row {number}", entry
+    except (pyarrow.ArrowException, OSError) as error:
+        raise refusal(file, "", f"not valid Parquet: {error}", "Copy or download it again.", "syntax") from None
+
+
+def _objects(table: Table, entries: Iterator[tuple[int, str, Json]], skip_strays: bool) -> Iterator[Row]:
+    problems = Problems()
+    for count, (number, place, entry) in enumerate(problems.gathered(entries), 1):
+        if count > limits.ATTEMPTS:
+            raise jsontext.too_many_rows(table.file)
+        if isinstance(entry, dict):
+            yield Row(number, place, entry)
+        elif skip_strays:
+            table.strays += 1
+        else:
+            remedy = "Write one row on each line, or one list of rows."
+            problems.add(table.file, place, f"expected a JSON object, found {shown(entry)}", remedy, "shape")
+    problems.raise_any()
+
+
+def _refuse_too_many_records(path: Path, limit: int, stream: IO[bytes]) -> None:
+    """Before any is used. A cell may hold line breaks, so many lines only call for a count."""
+    if disk.holds_more_than(limits.ATTEMPTS, b"\n", stream):
+        with inputs.opened(path, limit) as (again, _):
+            filled = (line for line in sheets.read_csv(again, str(path))[1] if any(line.cells))
+            if next(islice(filled, limits.ATTEMPTS + 1, None), None):
+                raise jsontext.too_many_rows(str(path))
+
+
+def _fill_from_sheet(table: Table, lines: Iterator[Line], unit: str) -> None:
+    """`unit` is what a message calls a line."""
+    table.all_text = True
+    top = list(islice(dropwhile(lambda line: not _reach(line), lines), _MOST_TITLE_LINES))
+    if not top:
+        return
+    start = _header_index(top)
+    header = top[start]
+    names = [name.strip().removeprefix("\ufeff") for name in header.cells]
+    table.header = [name for name in names if not _INDEX_NAME.fullmatch(name)]
+    if len(table.header) < 2:
+        cause = f"expected the names of two or more columns, found only {shown(' '.join(names).strip())}"
+        remedy = "Separate the names with commas, semicolons or tabs."
+        raise refusal(table.file, f"{unit} {header.number}", cause, remedy, "shape")
+    for name, count in Counter(table.header).items():
+        if count > 1:
+            cause = f"{count} columns are named {shown(name)}"
+            raise refusal(table.file, f"{unit} {header.number}", cause, "Rename one.", "duplicate")
+    names = [name if name in table.header else "" for name in names]
+    table.rows = _under_names(Line(header.number, names), chain(top[start + 1 :], lines), table.file, unit)
+
+
+def _reach(line: Line) -> int:
+    """How many cells a line has, up to the last that is not blank."""
+    return next((index for index in range(len(line.cells), 0, -1) if line.cells[index - 1].strip()), 0)
+
+
+def _header_index(top: list[Line]) -> int:
+    """A title is a line with one cell, or a block of lines that a blank one parts from a wider table."""
+    filled = [sum(bool(cell.strip()) for cell in line.cells) for line in top]
+    candidates = [index for index, count in enumerate(filled) if count > 1]
+    if not candidates:
+        return next(index for index, count in enumerate(filled) if count)
+    for index in candidates[1:]:
+        below = [_reach(line) for line in top[index + 1 :] if _reach(line)]
+        is_wider = _reach(top[index]) > max(map(_reach, top[:index]))
+        if not filled[index - 1] and is_wider and _reach(top[index]) in below:
+            return index
+    return candidates[0]
+
+
+def _under_names(header: Line, lines: Iterator[Line], file: str, unit: str) -> Iterator[Row]:
+    problems, names, width = Problems(), header.cells, _reach(header)
+    for line in problems.gathered(lines):
+        if not _reach(line):
+            continue
+        place = f"{unit} {line.number}"
+        if fault := _fault_in(line.cells, names, width, f"{unit} {header.number}"):
+            problems.add(file, place, *fault, "shape")
+        else:
+            yield Row(line.number, place, {name: cell for name, cell in zip(names, line.cells, strict=False) if name})
+    problems.raise_any()
+
+
+def _fault_in(cells: list[str], names: list[str], width: int, header_place: str) -> tuple[str, str] | None:
+    """The cause and its remedy."""
+    if len(cells) < width:
+        cause = f"expected {width} cells, as on {header_place}, found {len(cells)}: {listed(cells, 3)}"
+        return cause, f"Complete the row or, if it is a note, delete it. {sheets.QUOTING}"
+    for index, (name, cell) in enumerate(zip_longest(names, cells, fillvalue="")):
+        is_row_number = index < width and not any(names[:index]) and cell.strip().isdecimal()
+        if not name and cell.strip() and not is_row_number:
+            remedy = f"Name its column on {header_place} or, if that is a title, delete it. {sheets.QUOTING}"
+            return f"the cell {shown(cell)} is under no column name", remedy
+    if all(cell.strip().removeprefix("\ufeff") == name for name, cell in zip(names, cells, strict=False) if name):
+        return "this row repeats the columns' names", "Delete it."
+    return None

@@ -1,0 +1,93 @@
+"""The wording of a figure with what must travel with it: the same in citations, badges, cards and rankings."""
+
+from generator.figures.table import ACCEPTANCE, Caveats, Figure
+from generator.language.language import Language
+from generator.language.untranslated import joined
+from generator.library.library import Run
+from generator.project.notices.notice import Standing
+
+# The caveats that are counts, each with its string in the catalogue.
+COUNTED_CAVEATS = {
+    "missing_cells": "figure.missing",
+    "failed_transports": "figure.failed_transports",
+    "cut_off": "figure.cut_off",
+    "altered": "figure.altered",
+    "ungraded": "figure.ungraded",
+}
+
+
+def quoted(run: Run, figure: Figure, t: Language, text: str = "") -> str:
+    """`text`, or else the figure's value, with all its notes: `77 of 90 (1 cell missing; disputed)`."""
+    return with_notes(text or t.figure(figure), figure_notes(run, figure, t), t)
+
+
+def with_notes(text: str, notes: list[str], t: Language) -> str:
+    return text + " (" + t.in_turn(notes) + ")" if notes else text
+
+
+def figure_notes(run: Run, figure: Figure, t: Language) -> list[str]:
+    """The figure's caveats, then its run's status."""
+    return evidence_notes(run, figure, t) + rescore_notes(run, t) + status_notes(run.standing, t)
+
+
+def evidence_notes(run: Run, figure: Figure, t: Language) -> list[str]:
+    """For a place that shows the run's status by itself."""
+    return caveat_notes(figure.caveats, t) + ([t("figure.authored")] if run.is_demo else [])
+
+
+def caveat_notes(caveats: Caveats, t: Language) -> list[str]:
+    notes = [t(COUNTED_CAVEATS[kind], n=count) for kind, count in counted_caveats(caveats).items()]
+    return notes + ([t("figure.graded_by", names=", ".join(caveats.graded_by))] if caveats.graded_by else [])
+
+
+def counted_caveats(caveats: Caveats) -> dict[str, int]:
+    """Those that are not 0, by their names in Caveats."""
+    return {kind: count for kind in COUNTED_CAVEATS if (count := getattr(caveats, kind))}
+
+
+def rescore_notes(run: Run, t: Language) -> list[str]:
+    return [t("ranking.superseded")] if run.superseded_by else []
+
+
+def status_notes(standing: Standing, t: Language) -> list[str]:
+    return [status_text(standing, t)] if standing.weightiest else []
+
+
+def status_text(standing: Standing, t: Language) -> str:
+    notice = standing.weightiest
+    return t(f"status.{'case_' if notice and notice.is_partial else ''}{standing.status}")
+
+
+def mode_caveat(run: Run, t: Language) -> str:
+    """What was checked of a run and what cannot be. It claims no more of a grade than that it was counted."""
+    graders = run.graded_by
+    rules = {field.rule for field in run.version.facts.fields} if run.version.facts else set()
+    if not graders and "graded" not in rules:
+        return t(f"mode.{run.mode}.caveat")
+    sentences = [t(f"results.origin.{run.mode}")]
+    sentences.append(t("results.recorded", names=t.listed(graders)) if graders else t("results.no_grades"))
+    if rules - {"graded", "human_review"}:
+        sentences.append(t("results.also_recomputed"))
+    return joined(" ", sentences)
+
+
+def headline_figures(run: Run) -> list[Figure]:
+    """The figure that leads for each configuration, on its badge and in its run's reference."""
+    return [run.headline(counts.id) for counts in run.configurations]
+
+
+def figure_label(name: str, t: Language) -> str:
+    """What a figure is called, as the heading of a row or a column."""
+    for kind in ("macro-f1", "f1"):
+        if name.startswith(f"{kind}-"):
+            return t(f"figures.{kind}-of", field=name.removeprefix(f"{kind}-"))
+    return t(f"figures.{name}")
+
+
+def stated(figure: Figure, t: Language) -> str:
+    """A headline figure with what it measures: `77 of 90 accepted`, `F1 0.692`. Its notes are still to be added."""
+    if figure.awaits_grades:
+        return t.figure(figure)
+    if figure.name == ACCEPTANCE:
+        return t("run.accepted", ratio=t.figure(figure))
+    return t("figure.named", label=figure_label(figure.name, t), value=t.figure(figure))

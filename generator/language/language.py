@@ -1,0 +1,152 @@
+"""A language's interface strings, and its way of writing numbers, dates and figures."""
+
+import datetime
+from collections.abc import Iterable
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property
+
+from generator.figures.numbers import NumberStyle
+from generator.figures.table import Figure
+from generator.language.catalogues import Strings
+from generator.language.conventions import Conventions
+from generator.language.untranslated import Untranslated, filled, joined
+from generator.project.layout import DEFAULT_LANGUAGE
+
+
+class Language:
+    """What its catalogue states under `language` comes before its conventions."""
+
+    def __init__(self, code: str, own: Strings, english: "Language | None" = None) -> None:
+        self.code = code
+        self.own = own
+        self.strings: Strings = english.strings | own if english else own
+        self._english = english
+        self._singular = own["language.singular"].split() if "language.singular" in own else None
+
+    def __call__(self, key: str, /, **values: object) -> str:
+        """A string with its placeholders filled in. `n` chooses among its plural forms."""
+        text = self._string(key, values.get("n"))
+        if text is None:
+            english = self._english._string(key, values.get("n")) if self._english else None
+            if english is None:
+                raise KeyError(key)
+            return Untranslated(self._filled(english, values))
+        return self._filled(text, values) if values else text
+
+    def _string(self, key: str, n: object) -> str | None:
+        own = self.own
+        if type(n) is int and (form := f"{key}.{self._plural_form(n)}") in own:
+            return own[form]
+        return own.get(key, own.get(f"{key}.other"))
+
+    def _plural_form(self, count: int) -> str:
+        if self._singular is None:
+            return self._conventions.plural_form(count)
+        return "one" if str(count) in self._singular else "other"
+
+    def _filled(self, text: str, values: dict[str, object]) -> str:
+        written = {name: self.count(value) if type(value) is int else value for name, value in values.items()}
+        return filled(text, written) if self._english else text.format_map(written)
+
+    @cached_property
+    def _conventions(self) -> Conventions:
+        if self.code == DEFAULT_LANGUAGE:
+            return Conventions()
+        from generator.language.cldr import conventions_of
+
+        return conventions_of(self.code) or Conventions()
+
+    @cached_property
+    def name(self) -> str:
+        """In the language itself. A copy of the English catalogue may still say English."""
+        stated = self.own.get("language.name", "English")
+        return stated if stated != "English" or not self._english else self._conventions.name or self.code
+
+    @property
+    def quotes(self) -> list[str]:
+        """They open and close the outer, then the inner. A copy of the English catalogue may still have its marks."""
+        usual = zip(("open", "close", "inner_open", "inner_close"), self._conventions.quotes, strict=True)
+        stated = [self.own.get(f"quotes.{name}", mark) for name, mark in usual]
+        return list(self._conventions.quotes) if stated == list(Conventions.quotes) else stated
+
+    @property
+    def direction(self) -> str:
+        return self._conventions.direction
+
+    @cached_property
+    def numbers(self) -> NumberStyle:
+        usual, own = self._conventions.numbers, self.own
+        return usual._replace(
+            decimal=own.get("language.decimal", usual.decimal),
+            group=own.get("language.group", usual.group),
+            percent_pattern=own.get("language.percent", usual.percent_pattern),
+            usd_pattern=own.get("language.usd", usual.usd_pattern),
+        )
+
+    @property
+    def months(self) -> list[str]:
+        return self.own.get("language.months", "").split() or list(self._conventions.months)
+
+    def english(self, text: str) -> str:
+        """Words that have no translation, marked as English if this language is another."""
+        return Untranslated(text) if self._english else text
+
+    def listed(self, items: Iterable[str]) -> str:
+        """Like `a, b and c`."""
+        return self._conventions.listed(list(items))
+
+    def in_turn(self, items: Iterable[str]) -> str:
+        """Like `a; b; c`."""
+        return joined(str(self("list_separator")), items)
+
+    def rate(self, amount: float | str) -> str:
+        return self.numbers.usd_pattern.format(n=self.numbers.number(Decimal(str(amount))))
+
+    def count(self, value: int) -> str:
+        return str(value) if value < 1000 else self.numbers.number(value)
+
+    def decimal(self, value: float | Decimal, places: int | None = None) -> str:
+        return self.numbers.number(value, places).replace("-", "−")
+
+    def span(self, first: int, last: int) -> str:
+        return f"{self.count(first)}–{self.count(last)}"
+
+    def ratio(self, count: int, of: int) -> str:
+        return self("figure.ratio", count=count, of=of) if of else self("figure.unavailable")
+
+    def percent(self, count: int | Decimal, of: int) -> str:
+        return self.numbers.percent(count, of) if of else ""
+
+    def share(self, share: Fraction) -> str:
+        """As a percentage."""
+        return self.numbers.percent(share.numerator, share.denominator)
+
+    def interval(self, interval: tuple[float, float]) -> str:
+        low, high = (self.numbers.percent_pattern.format(n=end) for end in self.numbers.bounds(interval))
+        return self("figure.interval", low=low, high=high)
+
+    def figure(self, figure: Figure) -> str:
+        if figure.value is None:
+            return self("figure.awaits_grades" if figure.awaits_grades else "figure.unavailable")
+        if figure.of is not None:
+            return self.ratio(int(figure.value), figure.of)
+        if figure.unit == "share":
+            return self.numbers.share(figure.value)
+        if figure.unit == "points":
+            return self("figure.points", n=self.numbers.points(figure.value))
+        if figure.unit == "ms":
+            return self("figure.ms", n=self.numbers.milliseconds(figure.value))
+        return self.numbers.usd(figure.value) if figure.unit == "usd" else self.numbers.number(figure.value)
+
+    def date(self, iso: str) -> str:
+        day, own = datetime.date.fromisoformat(iso[:10]), self.own
+        if own.keys().isdisjoint(("language.date", "language.months", "language.first_day")):
+            return self._conventions.day(day)
+        number = own.get("language.first_day", 1) if day.day == 1 else day.day
+        pattern = own.get("language.date", "{day} {month} {year}")
+        return pattern.format(day=number, month=self.months[day.month - 1], year=day.year)
+
+    def month(self, day: datetime.date) -> str:
+        """Short, with its year."""
+        return self._conventions.month(day)

@@ -1,0 +1,118 @@
+"""Whole lists of cases, and their places on the pages that a kit version or a run has for them."""
+
+from collections.abc import Callable, Mapping
+from itertools import compress, pairwise
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from generator.evidence.kits.kit import Kit
+from generator.figures.cells import Cells, advantage
+from generator.figures.records import Readout
+from generator.library.facts.order import best_first
+
+MOST_CASE_LINKS = 30  # of one list, outside the pages of lists
+
+_PAGE_BYTES = 200_000
+_LINK_BYTES = 60  # about what surrounds a case's ID, which a link has twice
+_HEADING_BYTES = 400
+
+Kind = Literal["better", "disagree", "never", "unstable", "failed", "source", "doubted", "left_out", "wrong", "class"]
+
+
+class ListName(NamedTuple):
+    kind: Kind
+    of: str = ""  # the class; or the configuration, for `better` and `wrong`
+    rival: str = ""  # for `better`
+
+
+class CaseList(Struct):
+    name: ListName
+    cases: list[str]  # in the kit's order
+    anchor: str
+    page: int  # where it starts
+
+
+class Stretch(NamedTuple):
+    """As much of a list as is on one page."""
+
+    whole: CaseList
+    places: range
+
+
+class CaseLists:
+    """Lists follow each other across their pages, so a thousand short ones cost no more than one long one."""
+
+    def __init__(self, lists: Mapping[ListName, list[str]]) -> None:
+        self.by_name: dict[ListName, CaseList] = {}
+        self.pages: list[list[Stretch]] = [[]]
+        self._room = _PAGE_BYTES
+        for number, (name, cases) in enumerate(lists.items(), 1):
+            if cases:
+                self._add(name, cases, f"{name.kind}-{number}" if name.of else name.kind)
+
+    def _add(self, name: ListName, cases: list[str], anchor: str) -> None:
+        link_bytes = _LINK_BYTES + 2 * max(map(len, cases))
+        start = 0
+        while start < len(cases):
+            if self._room < _HEADING_BYTES + link_bytes:
+                self.pages.append([])
+                self._room = _PAGE_BYTES
+            whole = self.by_name.setdefault(name, CaseList(name, cases, anchor, len(self.pages)))
+            places = range(start, min(start + max(self._room // link_bytes, 1), len(cases)))
+            self.pages[-1].append(Stretch(whole, places))
+            self._room -= _HEADING_BYTES + len(name.of + name.rival) + len(places) * link_bytes
+            start = places.stop
+
+
+def class_lists(kit: Kit) -> dict[ListName, list[str]]:
+    members: dict[str, list[str]] = {}
+    for case in kit.ordered_cases:
+        members.setdefault(case.class_name, []).append(case.id)
+    return {ListName("class", name): cases for name, cases in members.items()}
+
+
+def run_lists(kit: Kit, readout: Readout) -> CaseLists:
+    across, details = readout.across, readout.details
+    rows = list(zip(*(detail.cells for detail in details.values()), strict=True))
+    distinct = set(rows)
+
+    def where(holds: Callable[[Cells], object]) -> list[str]:
+        """The cases on which it holds of some configuration. Most cases go alike, so each way is looked at once."""
+        matching = {row for row in distinct if any(map(holds, row))}
+        return list(compress(kit.cases, map(matching.__contains__, rows))) if matching else []
+
+    lists: dict[ListName, list[str]] = {}
+    if across.pair:
+        first, second = details
+        lists[ListName("better", first, second)] = across.pair.first_better
+        lists[ListName("better", second, first)] = across.pair.second_better
+    differing = {case for detail in details.values() for case in detail.source_differs_on}
+    lists |= {
+        ListName("disagree"): across.disagreements,
+        ListName("never"): across.never_accepted,
+        ListName("unstable"): where(lambda cells: cells.accepted and cells.has_failure),
+        ListName("failed"): where(lambda cells: cells.has_failure),
+        ListName("source"): [case for case in kit.cases if case in differing],
+        ListName("doubted"): list(across.same_wrong_answer),
+        ListName("left_out"): where(lambda cells: not cells.attempted),
+    }
+    if len(details) > 1:
+        for name, detail in details.items():
+            failing = {cells for cells in set(detail.cells) if cells.has_failure}
+            lists[ListName("wrong", name)] = list(compress(kit.cases, map(failing.__contains__, detail.cells)))
+    if len(details) > 2:
+        lists |= _wins_of_neighbours(kit, readout)
+    return CaseLists(lists | class_lists(kit))
+
+
+def _wins_of_neighbours(kit: Kit, readout: Readout) -> dict[ListName, list[str]]:
+    """Between each row of the ranking and the next. Lists for all pairs would grow with the square of the models."""
+    lists = {}
+    for higher, lower in pairwise(best_first(readout)):
+        rows = list(zip(readout.details[higher].cells, readout.details[lower].cells, strict=True))
+        leads = {row: advantage(*row) for row in set(rows)}
+        for name, sign in ((ListName("better", higher, lower), 1), (ListName("better", lower, higher), -1)):
+            won = {row for row, lead in leads.items() if lead * sign > 0}
+            lists[name] = list(compress(kit.cases, map(won.__contains__, rows)))
+    return lists

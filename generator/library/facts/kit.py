@@ -1,0 +1,62 @@
+"""What pages need of a kit version, apart from its cases' text."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from generator.evidence.kits.kit import Kit
+from generator.evidence.kits.prompts import Profile
+from generator.evidence.kits.schema import Opening
+from generator.evidence.records.kits import Control, KitSettings
+from generator.evidence.records.receipts import KitHashes
+from generator.library.facts.cases import CaseList, CaseLists, class_lists
+from generator.library.facts.changes import Change, changes_between
+from generator.project.releases.publication import Publication
+from generator.project.subjects import Subject
+
+
+class FieldRule(Struct):
+    name: str
+    rule: str
+    options: Mapping[str, object]
+
+
+class KitFacts(Struct):
+    settings: KitSettings
+    fields: list[FieldRule]
+    unjudged: list[str]
+    case_ids: list[str]
+    openings: list[Opening]
+    is_all_graded: bool
+    cases_with_example: int
+    profiles: list[Profile]  # those that are published
+    classes: dict[str, CaseList]
+    lists: CaseLists
+    controls: list[Control]
+    hashes: KitHashes
+    changes: list[Change] | None  # None when there is no published version to compare with
+
+    @property
+    def rules(self) -> set[str]:
+        return {field.rule for field in self.fields}
+
+
+def kit_facts(kit: Kit, publication: Publication) -> KitFacts:
+    lists = CaseLists(class_lists(kit))
+    version, revision = Subject.parse(kit.ref), kit.settings.revision
+    earlier = Subject("version", kit.name, revision.of) if revision else None
+    return KitFacts(
+        settings=kit.settings,
+        fields=[FieldRule(field.name, field.rule, field.options) for field in kit.fields],
+        unjudged=kit.unjudged,
+        case_ids=list(kit.cases),
+        classes={name.of: listed for name, listed in lists.by_name.items()},
+        lists=lists,
+        openings=kit.openings,
+        is_all_graded=kit.is_all_graded,
+        cases_with_example=kit.cases_with_example,
+        profiles=[found for found in kit.profiles.values() if f"{kit.folder}/{found.files[0]}" in publication.entries],
+        controls=kit.controls,
+        hashes=kit.hashes,
+        changes=changes_between(earlier, version, publication) if earlier else None,
+    )

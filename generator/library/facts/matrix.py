@@ -1,0 +1,110 @@
+"""How each attempt of a run ended: as marks for the matrix, and as letters for the filters."""
+
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from generator.evidence.receipts.parts import CaseResults, Part, Scored
+from generator.evidence.records.verdicts import OUTCOMES
+from generator.library import addresses
+
+_MOST_REPETITIONS = 10  # that get a mark each
+_MOST_MARKS = 200  # for one case, likewise
+MISSING = "missing"
+LETTERS = dict(zip(OUTCOMES, "abcdefghijklmnopqrstuvwxyz", strict=False)) | {MISSING: "-"}
+
+
+class Grid(NamedTuple):
+    """The cells that a run planned."""
+
+    configurations: list[str]
+    repetitions: int
+    repetitions_by_case: Mapping[str, int]  # for the cases that were planned another number of times
+
+    def planned(self, case_id: str) -> int:
+        return self.repetitions_by_case.get(case_id, self.repetitions)
+
+    def is_counted(self, planned: int) -> bool:
+        """Whether a mark stands for all the cells of one outcome, on a case with so many repetitions."""
+        return planned > _MOST_REPETITIONS or (planned > 1 and planned * len(self.configurations) > _MOST_MARKS)
+
+
+class Ending(Struct, frozen=True, gc=False):
+    """How one cell ended."""
+
+    outcome: str
+    repetition: int
+    attempt: int = 0  # the one that decides the cell
+    is_recorded: bool = False  # the verdict is a grader's word
+    count: int = 0  # where it stands for all the cells that ended alike
+
+
+class MatrixRow(Struct):
+    case_id: str
+    class_name: str
+    endings: list[tuple[Ending, ...]]  # by configuration
+
+
+class PartMarks(Struct):
+    first_page: list[MatrixRow]  # empty in all parts but the first
+    letters: list[str]  # for each case
+
+
+def part_marks(part: Part, grid: Grid) -> PartMarks:
+    first_page = part.cases[: addresses.CASES_PER_PAGE] if part.start == 0 else []
+    return PartMarks(list(matrix_rows(first_page, grid)), [_letters(results, grid) for results in part.cases])
+
+
+def matrix_rows(cases: Iterable[CaseResults], grid: Grid) -> Iterable[MatrixRow]:
+    for case, attempts in cases:
+        planned = grid.planned(case.id)
+        is_counted = grid.is_counted(planned)
+        endings = [_endings(attempts.get(name, ()), planned, is_counted) for name in grid.configurations]
+        yield MatrixRow(case.id, case.class_name, endings)
+
+
+def _endings(attempts: Sequence[Scored], planned: int, is_counted: bool) -> tuple[Ending, ...]:
+    found = {}
+    for result in attempts:
+        if result.decides:
+            row, verdict = result.attempt, result.verdict
+            found[row.repetition] = Ending(verdict.outcome, row.repetition, row.attempt, bool(verdict.graded_by))
+    if is_counted:
+        return _counted([found[number] for number in sorted(found)], planned)
+    return tuple([found.get(number) or Ending(MISSING, number) for number in range(1, planned + 1)])
+
+
+def _counted(endings: list[Ending], planned: int) -> tuple[Ending, ...]:
+    """The first of each outcome stands for the rest."""
+    counted = []
+    for outcome in OUTCOMES:
+        if alike := [ending for ending in endings if ending.outcome == outcome]:
+            is_recorded = any(ending.is_recorded for ending in alike)
+            counted.append(Ending(outcome, alike[0].repetition, alike[0].attempt, is_recorded, len(alike)))
+    if len(endings) < planned:
+        counted.append(Ending(MISSING, 0, count=planned - len(endings)))
+    return tuple(counted)
+
+
+def _letters(results: CaseResults, grid: Grid) -> str:
+    """A word for each configuration, with a letter for each repetition that anyone ran, and one for all the others.
+
+    A capital says that the tool that made the run decided otherwise.
+    """
+    ran: set[int] = set()
+    each = []
+    for name in grid.configurations:
+        letters = {}
+        for result in results.attempts.get(name, ()):
+            if result.decides:
+                row, outcome = result.attempt, result.verdict.outcome
+                differs = row.source_pass is not None and row.source_pass != (outcome == "accepted")
+                letters[row.repetition] = LETTERS[outcome].upper() if differs else LETTERS[outcome]
+        each.append(letters)
+        ran.update(letters)
+    gap, numbers = LETTERS[MISSING], sorted(ran)
+    rest = gap if len(ran) < grid.planned(results.case.id) else ""
+    words = ["".join([letters.get(number, gap) for number in numbers]) + rest for letters in each]
+    return sys.intern(" ".join(words))  # most cases go alike

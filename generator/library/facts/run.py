@@ -1,0 +1,105 @@
+"""What pages need of a verified run. It holds no input and no output."""
+
+from collections.abc import Collection
+from itertools import islice
+
+from msgspec import Struct
+
+from generator.evidence.kits.kit import Kit
+from generator.evidence.modes import DEMO
+from generator.evidence.records.manifests import Manifest
+from generator.evidence.records.receipts import Receipt, ScoredWith
+from generator.evidence.records.values import Json
+from generator.figures.cells import Cells
+from generator.figures.comparison import Questions, Side, sides_of
+from generator.figures.metrics import LabelPairs
+from generator.figures.records import Difference, Readout, Summary
+from generator.figures.table import Figure, headline_of
+from generator.library.facts.cases import MOST_CASE_LINKS, CaseLists, run_lists
+from generator.library.facts.kit import KitFacts
+from generator.library.facts.matrix import MatrixRow, PartMarks
+
+
+class SharedAnswer(Struct):
+    """A wrong answer that every configuration gave, which casts doubt on the key."""
+
+    case_id: str
+    field: str
+    expected: Json
+    answered: str  # as JSON; empty for an absent value
+
+
+class Confusion(Struct):
+    field: str
+    expected: str  # as JSON; empty for an absent value
+    answered: str
+    counts: list[int]  # by configuration
+
+
+class RunFacts(Struct):
+    kit: KitFacts
+    summaries: list[Summary]
+    headlines: dict[str, Figure]  # by configuration
+    manifest: Manifest | None  # None for a demo, which is credited to no model whatever its manifest says
+    is_in_parts: bool  # its attempts are in files beside the receipt
+    generator: str
+    scored_with: ScoredWith | None
+    profile: str | None  # the path of the published prompt profile whose hash the manifest gives
+    served: dict[str, list[str]]  # what providers said that they served, by configuration
+    matrix: list[MatrixRow]  # the first page of cases
+    letters: list[str]  # how each case went
+    lists: CaseLists
+    doubted_answers: list[SharedAnswer]  # of the first few cases
+    confusions: list[Confusion]
+    labels: dict[str, dict[str, LabelPairs]]  # by configuration, then by field
+    difference: Difference | None
+    intervals_withheld: str | None
+    sides: list[Side]
+    cells: dict[str, list[Cells]]  # by configuration, in the order of the cases
+
+
+def run_facts(
+    receipt: Receipt, kit: Kit, of_kit: KitFacts, readout: Readout, marks: list[PartMarks], published: Collection[str]
+) -> RunFacts:
+    """`published` has the paths of the kit version's published files."""
+    across = readout.across
+    manifest = None if receipt.mode == DEMO else receipt.manifest
+    profiles = {profile.version: f"{kit.folder}/{profile.files[0]}" for profile in kit.profiles.values()}
+    profile = profiles.get(manifest.prompt_version or "") if manifest else None
+    fields = {field.name: field for field in kit.fields}
+    return RunFacts(
+        kit=of_kit,
+        summaries=readout.configurations,
+        headlines={summary.id: headline_of(readout, summary) for summary in readout.configurations},
+        manifest=manifest,
+        is_in_parts=bool(receipt.parts),
+        generator=receipt.generator,
+        scored_with=receipt.scored_with,
+        profile=profile if profile in published else None,
+        served={name: detail.served[:MOST_CASE_LINKS] for name, detail in readout.details.items()} if manifest else {},
+        matrix=marks[0].first_page,
+        letters=[letters for part in marks for letters in part.letters],
+        lists=run_lists(kit, readout),
+        doubted_answers=[
+            SharedAnswer(case, name, fields[name].pick(kit.cases[case].expected), answered)
+            for case in islice(across.same_wrong_answer, MOST_CASE_LINKS)
+            for name, answered in across.same_wrong_answer[case].items()
+        ],
+        confusions=_confusions(readout),
+        labels={name: detail.labels for name, detail in readout.details.items()},
+        difference=across.pair.difference if across.pair else None,
+        intervals_withheld=across.intervals_withheld,
+        cells={name: detail.cells for name, detail in readout.details.items()},
+        sides=sides_of(readout, Questions.of(kit)) if manifest else [],
+    )
+
+
+def _confusions(readout: Readout) -> list[Confusion]:
+    """The commonest first, within each field."""
+    counts: dict[tuple[str, str, str], list[int]] = {}
+    for index, configuration in enumerate(readout.configurations):
+        for found in configuration.confusions:
+            key = (found.field, found.expected, found.answered)
+            counts.setdefault(key, [0] * len(readout.configurations))[index] = found.count
+    confusions = [Confusion(*key, each) for key, each in counts.items()]
+    return sorted(confusions, key=lambda found: (found.field, -sum(found.counts), found.expected, found.answered))

@@ -1,0 +1,328 @@
+"""What a publication holds, once checked: small records that outlive the kits and receipts they describe."""
+
+import math
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from functools import cached_property
+
+from msgspec import Struct
+
+from generator.articles.documents import Guide, KitProse
+from generator.articles.markdown import Document
+from generator.evidence.modes import DEMO, Mode
+from generator.evidence.names import slug
+from generator.evidence.records.manifests import Grader
+from generator.evidence.records.receipts import ConfigurationCounts
+from generator.evidence.records.values import Json
+from generator.figures.cells import head_to_head
+from generator.figures.records import Summary
+from generator.figures.table import ACCEPTANCE, Figure, figures_between, figures_of, partial_credit
+from generator.library import addresses
+from generator.library.facts.kit import KitFacts
+from generator.library.facts.matrix import Grid
+from generator.library.facts.names import display_names
+from generator.library.facts.run import RunFacts
+from generator.project.layout import DEFAULT_LANGUAGE, kit_order
+from generator.project.models import Model
+from generator.project.notices.notice import Notice, Standing
+from generator.project.releases.audit import Audit
+from generator.project.releases.ledger import Release
+from generator.project.releases.publication import Publication
+from generator.project.subjects import Subject
+
+
+class Version(Struct, eq=False):
+    subject: Subject
+    standing: Standing
+    release: Release | None  # None for a draft
+    languages: list[str]
+    case_count: int
+    case_pages: dict[str, int]  # by the case's slug; empty once removed
+    files: dict[str, str]  # digests, by path
+    prose: dict[str, KitProse]  # by language; empty once removed
+    facts: KitFacts | None  # None once withdrawn or removed
+    runs: list["Run"] = []  # oldest first
+
+    @property
+    def kit(self) -> str:
+        return self.subject.name
+
+    @property
+    def version(self) -> str:
+        return self.subject.version
+
+    @property
+    def number(self) -> int:
+        return int(self.version.removeprefix("v"))
+
+    @property
+    def is_edited(self) -> bool:
+        """Whether a preview shows prose of it that is not released."""
+        texts = [text for prose in self.prose.values() for text in (prose.readme, prose.limits)]
+        return any(text.state != "released" for text in texts)
+
+    def in_language(self, language: str) -> KitProse | None:
+        return self.prose.get(language) or self.prose.get(DEFAULT_LANGUAGE)
+
+    def prose_in(self, language: str) -> KitProse:
+        """As `in_language`, for a version that is known not to be removed."""
+        return self.prose.get(language) or self.prose[DEFAULT_LANGUAGE]
+
+    def title(self, language: str) -> str:
+        prose = self.in_language(language)
+        return prose.readme.title if prose else self.kit
+
+    def case_url(self, case_id: str, subject: Subject | None = None) -> str:
+        """On the kit version's own pages, or on those of the run that `subject` names."""
+        name = slug(case_id)
+        return f"{addresses.cases_page(subject or self.subject, self.case_pages[name])}#case-{name}"
+
+
+class Run(Struct, eq=False, dict=True):
+    subject: Subject
+    version: Version
+    standing: Standing
+    release: Release | None
+    sha256: str
+    run_id: str
+    mode: Mode
+    origin: Subject | None  # the subject that it was rescored from
+    configurations: Sequence[ConfigurationCounts]  # summaries; the recorded counts alone once withdrawn or removed
+    facts: RunFacts | None  # None once withdrawn or removed
+    models: dict[str, str] = {}  # the manifest's IDs, by configuration, where it gives one
+    identities: dict[str, Model] = {}  # what site.yaml makes of those
+    graders: dict[str, Grader] = {}  # by ID
+    started_at: str | None = None  # as its manifest states it
+    repetitions: int = 0
+    cited_pairs: set[tuple[str, str]] = set()  # asked for, so its page needs their anchors
+    repetitions_by_case: dict[str, int] = {}
+    rescored_from: "Run | None" = None  # `origin` itself, once the library is complete
+    superseded_by: "Run | None" = None  # the rescore that counts in its place, likewise
+
+    @property
+    def is_demo(self) -> bool:
+        return self.mode == DEMO
+
+    @property
+    def languages(self) -> list[str]:
+        return self.version.languages
+
+    @property
+    def date(self) -> str | None:
+        """The day on which it ran, if that is recorded."""
+        return self.started.date().isoformat() if self.started_at else None
+
+    @property
+    def order(self) -> tuple[datetime, float]:
+        """By start, and then by the release that first had its outputs. Of two that are equal, neither is earlier."""
+        return self.original.started, self.first_release
+
+    @property
+    def first_release(self) -> float:
+        """The number of the release that first had its outputs."""
+        return _number(self.original.release)
+
+    @cached_property
+    def parameters(self) -> dict[str, dict[str, Json]]:
+        """By configuration, as its manifest records them."""
+        manifest = self.facts.manifest if self.facts else None
+        return {entry.id: entry.parameters or {} for entry in manifest.configurations} if manifest else {}
+
+    @property
+    def origins(self) -> list["Run"]:
+        """The runs that it was rescored from, the nearest first."""
+        origins = [self]
+        while (origin := origins[-1].rescored_from) and origin not in origins:
+            origins.append(origin)
+        return origins[1:]
+
+    @property
+    def original(self) -> "Run":
+        """The run that first had its outputs."""
+        return [self, *self.origins][-1]
+
+    @property
+    def graded_by(self) -> list[str]:
+        """The names of the graders on whose word any of its counts rests."""
+        return list(dict.fromkeys(name for counts in self.configurations for name in counts.graded_by))
+
+    def model_of(self, configuration: str) -> Model | None:
+        """None in a demo, and where no model is recorded."""
+        return self.identities.get(configuration)
+
+    @cached_property
+    def grid(self) -> Grid:
+        return Grid([counts.id for counts in self.configurations], self.repetitions, self.repetitions_by_case)
+
+    def name_of(self, configuration: str) -> str:
+        """What every page calls it. No other configuration of the run has the same name."""
+        return self._names[configuration]
+
+    def model_name(self, configuration: str) -> str:
+        """Its model's name or, where none is named, its ID."""
+        model = self.model_of(configuration)
+        return model.name if model else configuration
+
+    def acceptance(self, configuration: str) -> Figure:
+        return self.figures[configuration][ACCEPTANCE]
+
+    def headline(self, configuration: str) -> Figure:
+        """The figure that leads. A run that is closed has only its recorded acceptance."""
+        return self.facts.headlines[configuration] if self.facts else self.acceptance(configuration)
+
+    def between(self, first: Summary, second: Summary) -> dict[str, Figure]:
+        """By name: the first's lead and wins over the second."""
+        assert self.facts, "a run that has summaries is not closed"
+        return figures_between(first, second, head_to_head(self.facts.cells[first.id], self.facts.cells[second.id]))
+
+    def figure_at(self, anchor: str) -> Figure | None:
+        """Any figure that can be cited. There are too many pairs to make their leads and wins unasked."""
+        if anchor in self.by_anchor or not self.facts:
+            return self.by_anchor.get(anchor)
+        summaries = self.facts.summaries
+        for first in (summary for summary in summaries if anchor.startswith(f"{slug(summary.id)}.")):
+            for second in summaries:
+                if second is not first and anchor.endswith(f"-over-{slug(second.id)}"):
+                    pair = self.between(first, second)
+                    if found := [figure for figure in pair.values() if figure.anchor == anchor]:
+                        self.cited_pairs.add((first.id, second.id))
+                        return found[0]
+        return None
+
+    @cached_property
+    def figures(self) -> dict[str, dict[str, Figure]]:
+        """By configuration, then by name."""
+        return {
+            counts.id: figures_of(counts) | (partial_credit(counts) if isinstance(counts, Summary) else {})
+            for counts in self.configurations
+        }
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        return display_names({counts.id: self.model_name(counts.id) for counts in self.configurations})
+
+    @cached_property
+    def by_anchor(self) -> dict[str, Figure]:
+        return {figure.anchor: figure for figures in self.figures.values() for figure in figures.values()}
+
+    @cached_property
+    def started(self) -> datetime:
+        """When it ran or, failing that, when it was released."""
+        if self.started_at:
+            return datetime.fromisoformat(self.started_at)
+        return (datetime.fromisoformat(self.release.record.date) if self.release else datetime.max).replace(tzinfo=UTC)
+
+
+def version_of(target: Version | Run) -> Version:
+    return target.version if isinstance(target, Run) else target
+
+
+class Library(Struct, dict=True):
+    audit: Audit
+    versions: dict[Subject, Version] = {}
+    runs: dict[Subject, Run] = {}
+    guides: dict[Subject, Guide] = {}
+    notices: dict[Subject, dict[str, Document]] = {}  # by subject, then by language
+
+    @property
+    def publication(self) -> Publication:
+        return self.audit.publication
+
+    @cached_property
+    def kits(self) -> dict[Subject, list[Version]]:
+        """Each kit's versions, oldest first. Only for a library that is complete."""
+        kits: dict[Subject, list[Version]] = {}
+        for version in self.versions.values():
+            kits.setdefault(version.subject.kit, []).append(version)
+        return kits
+
+    @cached_property
+    def languages(self) -> list[str]:
+        files = self.publication.files.values()
+        return sorted({DEFAULT_LANGUAGE} | {info.language for info in files if info.role != "notice"})
+
+    @cached_property
+    def has_guides(self) -> bool:
+        return any(info.role == "guide" for info in self.publication.files.values())
+
+    @cached_property
+    def rescored(self) -> dict[Subject, list[Run]]:
+        """The runs that were rescored from each subject. Only for a library that is complete."""
+        rescored: dict[Subject, list[Run]] = {}
+        for run in self.runs.values():
+            if run.origin:
+                rescored.setdefault(run.origin, []).append(run)
+        return rescored
+
+    def put_in_order(self) -> None:
+        """The last step in making a library complete."""
+        for run in self.runs.values():
+            run.rescored_from = self.runs.get(run.origin) if run.origin else None
+        _mark_superseded(list(self.runs.values()))
+        versions = sorted(self.versions.values(), key=lambda version: kit_order(version.subject.ref))
+        self.versions = {version.subject: version for version in versions}
+        for version in versions:
+            version.runs.sort(key=lambda run: (run.order, run.subject))
+
+    @property
+    def model_ids(self) -> set[str]:
+        """Each has an address: the spellings that runs recorded, and those that site.yaml merges them under."""
+        runs = self.runs.values()
+        merged = {model.id for run in runs for model in run.identities.values()}
+        return merged | {spelling for run in runs for spelling in run.models.values()}
+
+    def add_run(self, run: Run) -> None:
+        self.runs[run.subject] = run
+        run.version.runs.append(run)
+
+    def newest(self, kit: Subject) -> Version:
+        """The last version that stands, if any does."""
+        versions = self.kits[kit]
+        return next((version for version in reversed(versions) if not version.standing.closed), versions[-1])
+
+    def kit_languages(self, kit: Subject) -> list[str]:
+        return self._kit_languages[kit]
+
+    @cached_property
+    def _kit_languages(self) -> dict[Subject, list[str]]:
+        return {
+            kit: sorted({language for version in versions for language in version.languages})
+            for kit, versions in self.kits.items()
+        }
+
+    def notice_named(self, subject: Subject) -> Notice:
+        return self._notices_by_name[subject.name]
+
+    @cached_property
+    def _notices_by_name(self) -> dict[str, Notice]:
+        return {notice.name: notice for notice in self.publication.notices}
+
+    def notice_text(self, notice: Notice, language: str) -> Document:
+        texts = self.notices[Subject("notice", notice.name)]
+        return texts.get(language, texts[DEFAULT_LANGUAGE])
+
+    def documents(self) -> Iterator[Document]:
+        """All the prose that is shown, each file once."""
+        of_kits = [d for v in self.versions.values() for p in v.prose.values() for d in (p.readme, p.limits)]
+        yield from {document.path: document for document in of_kits}.values()
+        for guide in self.guides.values():
+            if not guide.replaced_by:
+                yield from guide.documents.values()
+        for texts in self.notices.values():
+            yield from texts.values()
+
+
+def _mark_superseded(runs: list[Run]) -> None:
+    """Of all the scorings of one run's outputs that stand, only the last counts."""
+    standing = [run for run in runs if run.facts]
+    outdated = {origin for run in standing for origin in run.origins}
+    standing.sort(key=lambda run: (run.version.number, _number(run.release), run.subject))
+    counting = {run.original: run for run in standing if run not in outdated}
+    for run in runs:
+        last = counting.get(run.original)
+        run.superseded_by = None if last is run or last in run.origins else last
+
+
+def _number(release: Release | None) -> float:
+    """A draft comes after every release."""
+    return release.number if release else math.inf

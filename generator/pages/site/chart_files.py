@@ -1,0 +1,51 @@
+"""The SVG files of a run's charts, of a kit version's, and of a model over time."""
+
+from collections.abc import Iterator, Sequence
+
+from generator.library import addresses
+from generator.library.histories import rank_latest
+from generator.library.library import Library, Run, Version
+from generator.library.ranking import Ranking, chart_names, rank_run
+from generator.pages.site.renderer import Renderer, SiteFile
+from generator.pages.views.ranking.plots import history_view
+from generator.pages.views.ranking.sheets import (
+    SheetPage,
+    classes_sheet,
+    cost_sheet,
+    empty_sheet,
+    plot_sheet,
+    ranking_sheet,
+)
+
+_SHEETS = {"ranking": ranking_sheet, "cost": cost_sheet, "classes": classes_sheet}
+
+
+def chart_files(renderer: Renderer, library: Library) -> Iterator[SiteFile]:
+    """A demo has none."""
+    for version in library.versions.values():
+        if runs := [run for run in version.runs if not run.is_demo]:
+            yield from _files(renderer, version, rank_latest(version))
+        for run in runs:
+            yield from _files(renderer, run, rank_run(run))
+
+
+def history_file(
+    renderer: Renderer, url: str, language: str, title: str, version: Version, results: Sequence[tuple[Run, str]]
+) -> SiteFile:
+    """`url` is that of the English file. The rest is as for `history_view`."""
+    page = SheetPage(url, renderer.theme.language(language), renderer.settings)
+    plot = history_view(page, title, results)
+    sheet = plot_sheet(page, version, plot) if plot else empty_sheet(page, version)
+    return renderer.file("chart.svg", page.url, sheet, language)
+
+
+def _files(renderer: Renderer, source: Run | Version, ranking: Ranking) -> Iterator[SiteFile]:
+    """Articles elsewhere may show a chart, so its address outlives its results, and says that they are gone."""
+    possible = [name for name in addresses.CHARTS if ranking.run or name != "cost"]
+    for language in source.languages:
+        for name in chart_names(ranking) or possible:
+            page = SheetPage(
+                addresses.chart(source.subject, name), renderer.theme.language(language), renderer.settings
+            )
+            sheet = _SHEETS[name](page, ranking) if ranking.entries else empty_sheet(page, source)
+            yield renderer.file("chart.svg", page.url, sheet, language)

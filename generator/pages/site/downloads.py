@@ -1,0 +1,67 @@
+"""A run's receipt, CSV and bundle, and what stands in for a download that was taken down."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from generator.evidence import jsontext
+from generator.evidence.records.receipts import ConfigurationCounts
+from generator.library import addresses
+from generator.library.library import Run
+from generator.pages.site import results_csv
+from generator.pages.site.files import SiteFiles
+from generator.pages.site.renderer import SiteFile
+from generator.project.bundles.archives import Archive
+from generator.project.bundles.writer import Bundler
+from generator.project.layout import receipt_path
+from generator.project.releases.publication import Publication
+
+
+class Downloads:
+    def __init__(self, publication: Publication) -> None:
+        self._publication = publication
+        self._bundler = Bundler(publication)
+
+    @contextmanager
+    def writing(self, site: SiteFiles, run: Run, receipt: bytes, header: bytes) -> Iterator[Callable[[bytes], None]]:
+        """The block adds each part's lines of results.csv. The bundle is packed in step, while workers are busy."""
+        site.add([_download(run, "receipt.json", receipt)])
+        results_url = addresses.download(run.subject, "results.csv")
+        with site.create(results_url) as results, self._packing(site, run, receipt) as pack_next:
+            results.write(header)
+
+            def add_part(lines: bytes) -> None:
+                results.write(lines)
+                pack_next()
+
+            yield add_part
+
+    def write_closed(self, site: SiteFiles, run: Run) -> None:
+        """A withdrawn run keeps its receipt and bundle, and a removed one has tombstones."""
+        path, results = receipt_path(run.subject), results_csv.recorded(run)
+        if path in self._publication.entries and run.release:
+            with self.writing(site, run, self._publication.read(path), results):
+                return
+        receipt = tombstone(run.sha256, run.configurations)
+        bundle = Archive().adding({"REMOVED.json": receipt}).sealed()
+        files = {"receipt.json": receipt, "results.csv": results, "bundle.zip": bundle}
+        site.add(_download(run, name, data) for name, data in files.items())
+
+    @contextmanager
+    def _packing(self, site: SiteFiles, run: Run, receipt: bytes) -> Iterator[Callable[[], None]]:
+        if not run.release:  # a draft has no bundle
+            yield lambda: None
+            return
+        url = addresses.download(run.subject, "bundle.zip")
+        with site.create(url) as stream, self._bundler.packing(run.subject, run.release, receipt, stream) as pack_next:
+            yield pack_next
+
+
+def _download(run: Run, name: str, data: bytes) -> SiteFile:
+    return SiteFile(addresses.download(run.subject, name), data)
+
+
+def tombstone(digest: str, configurations: Sequence[ConfigurationCounts] = ()) -> bytes:
+    recorded = [{"id": counts.id} | jsontext.plain(counts) for counts in configurations]
+    return jsontext.dump_document(
+        {"status": "removed", "sha256": digest} | ({"recorded": recorded} if recorded else {})
+    )

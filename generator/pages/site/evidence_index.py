@@ -1,0 +1,256 @@
+"""evidence.json: every kit, receipt, figure and URL, for programs. URLs are from the site's root."""
+
+from msgspec import Struct
+
+from generator.articles import citations
+from generator.articles.documents import Guide
+from generator.evidence import jsontext
+from generator.evidence.modes import CAVEATS
+from generator.evidence.records.receipts import ConfigurationCounts
+from generator.figures.table import Figure
+from generator.language import figure_text
+from generator.language.language import Language
+from generator.library import addresses
+from generator.library.histories import History, histories_by_model, spellings_of
+from generator.library.library import Library, Run, Version
+from generator.project.models import Model
+from generator.project.notices.notice import Notice
+from generator.project.releases.ledger import Release
+from generator.project.settings import Settings
+
+_LONG_TABLES = ("classes", "fields", "confusions", "class_notes", "field_notes")  # they grow with the kit
+
+
+class IndexedNotice(Struct):
+    slug: str
+    kind: str
+    about: str
+    date: str
+
+
+class IndexedRelease(Struct):
+    number: int
+    id: str
+    date: str
+    url: str
+
+
+class IndexedFigure(Struct):
+    id: str
+    url: str
+    unit: str
+    value: str
+    of: int | None
+    missing_cells: int
+    failed_transports: int
+    cut_off: int
+    altered: int
+    ungraded: int
+    graded_by: tuple[str, ...]
+    text: str
+
+
+class IndexedRun(Struct):
+    run_id: str
+    url: str
+    mode: str
+    caveat: str
+    sha256: str
+    release: int | None
+    rescored_from: str | None
+    recomputed: bool  # its counts; each configuration's `verdicts` says whether those behind them were
+    headline: str
+    graded_by: list[str]
+    status: str
+    notices: list[IndexedNotice]
+    downloads: dict[str, str]
+    configurations: list[dict[str, object]]  # each as in a readout, less its long tables, with its badge
+    figures: list[IndexedFigure]
+
+
+class IndexedFile(Struct):
+    url: str
+    sha256: str
+
+
+class IndexedVersion(Struct):
+    kit: str
+    version: str
+    title: str
+    url: str
+    languages: list[str]
+    release: int | None
+    cases: int
+    files: list[IndexedFile]
+    status: str
+    notices: list[IndexedNotice]
+    receipts: list[IndexedRun]
+
+
+class IndexedGuide(Struct):
+    slug: str
+    title: str
+    url: str
+    languages: list[str]
+    replaced_by: str | None
+    status: str
+    notices: list[IndexedNotice]
+
+
+class IndexedResult(Struct):
+    """The headline figure of one configuration of one run."""
+
+    kit: str
+    version: str
+    run_id: str
+    configuration: str
+    url: str
+    date: str | None
+    status: str
+    recomputed: bool
+    superseded_by: str | None
+    figure: IndexedFigure | None  # None where it is unavailable
+
+
+class IndexedModel(Struct):
+    id: str
+    name: str
+    spellings: list[str]
+    url: str
+    results: list[IndexedResult]
+
+
+class EvidenceIndex(Struct):
+    format: int
+    title: str
+    base_url: str | None
+    release: IndexedRelease | None
+    kits: list[IndexedVersion]
+    models: list[IndexedModel]
+    guides: list[IndexedGuide]
+    notices: list[IndexedNotice]
+    releases: list[IndexedRelease]
+
+
+def evidence_index(library: Library, settings: Settings, t: Language) -> EvidenceIndex:
+    releases = [_release(release) for release in library.publication.ledger.releases]
+    return EvidenceIndex(
+        format=2,
+        title=settings.title,
+        base_url=settings.base_url or None,
+        release=releases[-1] if releases else None,
+        kits=[_version(version, t) for version in library.versions.values()],
+        models=[_model(model, histories, t) for model, histories in histories_by_model(library).items()],
+        guides=[_guide(library, guide, t) for guide in library.guides.values()],
+        notices=[_notice(notice) for notice in library.publication.notices],
+        releases=releases,
+    )
+
+
+def _model(model: Model, histories: list[History], t: Language) -> IndexedModel:
+    results = [_result(run, configuration, t) for history in histories for run, configuration in history.results]
+    return IndexedModel(model.id, model.name, spellings_of(histories), addresses.model_page(model.id), results)
+
+
+def _result(run: Run, configuration: str, t: Language) -> IndexedResult:
+    figure = run.headline(configuration)
+    return IndexedResult(
+        kit=run.version.kit,
+        version=run.version.version,
+        run_id=run.run_id,
+        configuration=configuration,
+        url=addresses.page(run.subject),
+        date=run.date,
+        status=run.standing.status,
+        recomputed=run.facts is not None,
+        superseded_by=str(run.superseded_by.subject) if run.superseded_by else None,
+        figure=None if figure.value is None else _figure(run, figure, t),
+    )
+
+
+def _guide(library: Library, guide: Guide, t: Language) -> IndexedGuide:
+    return IndexedGuide(
+        slug=guide.subject.name,
+        title=guide.title(t.code),
+        url=citations.resolve(library, guide.subject, "", t).url,
+        languages=sorted(guide.paths),
+        replaced_by=guide.replaced_by.subject.name if guide.replaced_by else None,
+        status=guide.standing.status,
+        notices=[_notice(notice) for notice in guide.standing.notices],
+    )
+
+
+def _version(version: Version, t: Language) -> IndexedVersion:
+    return IndexedVersion(
+        kit=version.kit,
+        version=version.version,
+        title=version.title(t.code),
+        url=addresses.page(version.subject),
+        languages=version.languages,
+        release=version.release.number if version.release else None,
+        cases=version.case_count,
+        files=[IndexedFile(addresses.kit_file(path), digest) for path, digest in version.files.items()],
+        status=version.standing.status,
+        notices=[_notice(notice) for notice in version.standing.notices],
+        receipts=[_run(run, t) for run in version.runs],
+    )
+
+
+def _run(run: Run, t: Language) -> IndexedRun:
+    names = {"receipt": "receipt.json", "csv": "results.csv"} | ({"bundle": "bundle.zip"} if run.release else {})
+    return IndexedRun(
+        run_id=run.run_id,
+        url=addresses.page(run.subject),
+        mode=run.mode,
+        caveat=CAVEATS[run.mode],
+        sha256=run.sha256,
+        release=run.release.number if run.release else None,
+        rescored_from=str(run.origin) if run.origin else None,
+        recomputed=run.facts is not None,
+        headline=run.headline(run.configurations[0].id).name,
+        graded_by=run.graded_by,
+        status=run.standing.status,
+        notices=[_notice(notice) for notice in run.standing.notices],
+        downloads={key: addresses.download(run.subject, name) for key, name in names.items()},
+        configurations=[_configuration(run, counts) for counts in run.configurations],
+        figures=[
+            _figure(run, figure, t) for figure in (*run.by_anchor.values(), *_leads(run)) if figure.value is not None
+        ],
+    )
+
+
+def _configuration(run: Run, counts: ConfigurationCounts) -> dict[str, object]:
+    kept = {key: value for key, value in jsontext.plain(counts).items() if key not in _LONG_TABLES}
+    return kept | {
+        "name": run.name_of(counts.id),
+        "headline": run.headline(counts.id).anchor,
+        "badge": addresses.badge(run.subject, counts.id),
+    }
+
+
+def _leads(run: Run) -> list[Figure]:
+    """Those of a run of two. In a larger one the pairs are too many to list."""
+    if not run.facts or len(run.facts.summaries) != 2:
+        return []
+    first, second = run.facts.summaries
+    return [*run.between(first, second).values(), *run.between(second, first).values()]
+
+
+def _figure(run: Run, figure: Figure, t: Language) -> IndexedFigure:
+    return IndexedFigure(
+        id=figure.anchor,
+        url=f"{addresses.page(run.subject)}#{figure.anchor}",
+        unit=figure.unit,
+        value=f"{figure.value:f}",
+        of=figure.of,
+        **figure.caveats._asdict(),
+        text=figure_text.quoted(run, figure, t),
+    )
+
+
+def _notice(notice: Notice) -> IndexedNotice:
+    return IndexedNotice(notice.name, notice.kind, notice.about, notice.date)
+
+
+def _release(release: Release) -> IndexedRelease:
+    return IndexedRelease(release.number, release.id, release.record.date, addresses.release_page(release.label))

@@ -1,0 +1,151 @@
+"""The pages that need no kit or receipt in memory, drawn from a complete library whose links are resolved."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from generator.articles.documents import Guide
+from generator.evidence import jsontext, limits
+from generator.library import addresses
+from generator.library.library import Library, Run, Version
+from generator.pages.site.case_lists import case_list_files
+from generator.pages.site.chart_files import chart_files
+from generator.pages.site.embeds import Embeds
+from generator.pages.site.evidence_index import evidence_index
+from generator.pages.site.messages import not_found_page
+from generator.pages.site.overview_pages import overview_pages
+from generator.pages.site.renderer import Renderer, SiteFile
+from generator.pages.site.run_pages import run_pages
+from generator.pages.views.badge import badge_view
+from generator.pages.views.closed import closed_cases_page, closed_page, main_anchors
+from generator.pages.views.guide import guide_page, moved_page
+from generator.pages.views.kit import kit_page
+from generator.pages.views.long_lists import ITEMS_ON_A_PAGE, LISTED_BYTES
+from generator.pages.views.navigation import crumbs
+from generator.pages.views.notices import NoticesPage, are_too_many, notice_bytes, notice_views
+from generator.pages.views.releases import item_bytes, items_of, release_page, releases_page
+from generator.pages.views.retests import MOST_CARDS, MOST_IN_BRIEF, kit_steps, retests_page
+from generator.pages.views.site_files import feed_view, sitemaps
+from generator.pages.views.version.changes import changes_page, long_groups
+from generator.pages.views.version.page import version_page
+from generator.project.layout import DEFAULT_LANGUAGE
+from generator.project.subjects import Subject
+
+
+def linked_pages(renderer: Renderer, library: Library) -> Iterator[SiteFile]:
+    for kit in library.kits:
+        yield from _kit_pages(renderer, library, kit)
+    for version in library.versions.values():
+        yield from _version_pages(renderer, library, version)
+        yield from _notice_pages(renderer, library, version, None)
+    for run in library.runs.values():
+        yield from _run_pages(renderer, library, run)
+        yield from _notice_pages(renderer, library, run.version, run)
+        yield from _badges(renderer, run)
+    yield from chart_files(renderer, library)
+    embeds = Embeds(renderer, library)
+    for guide in library.guides.values():
+        yield from _guide_pages(renderer, library, guide, embeds)
+    yield from _release_pages(renderer, library)
+    yield from overview_pages(renderer, library)
+    yield from _indexes(renderer, library)
+
+
+def sitemap_files(renderer: Renderer, urls: Iterable[str]) -> list[SiteFile]:
+    return [renderer.file("sitemap.xml", url, view) for url, view in sitemaps(urls, renderer.settings.base_url).items()]
+
+
+def _kit_pages(renderer: Renderer, library: Library, kit: Subject) -> Iterator[SiteFile]:
+    languages = library.kit_languages(kit)
+    for page in renderer.in_languages(addresses.page(kit), languages):
+        file = renderer.page("kit.html", page, kit_page(page, library, kit))
+        if len(file.data) > limits.PAGE_BYTES:
+            file = renderer.page("kit.html", page, kit_page(page, library, kit, in_brief=True))
+        yield file
+    if len(steps := kit_steps(library.kits[kit])) > MOST_IN_BRIEF:
+        for page, shown in renderer.in_pages(addresses.rest_page(kit, "retests"), languages, steps, MOST_CARDS):
+            yield renderer.page("retests.html", page, retests_page(page, library.newest(kit), shown))
+
+
+def _notice_pages(renderer: Renderer, library: Library, version: Version, run: Run | None) -> Iterator[SiteFile]:
+    target = run or version
+    if are_too_many(library, notices := target.standing.notices):
+        url, weight = addresses.rest_page(target.subject, "notices"), partial(notice_bytes, library)
+        for page, shown in renderer.in_pages(url, target.languages, notices, LISTED_BYTES, weight):
+            title, views = page.t("rest.notices", n=len(notices)), notice_views(page, library, shown)
+            yield renderer.page("notices.html", page, NoticesPage(title, "", crumbs(page, version, run), views))
+
+
+def _version_pages(renderer: Renderer, library: Library, version: Version) -> Iterator[SiteFile]:
+    if not version.facts:
+        yield from _closed_pages(renderer, library, version, None)
+        return
+    for page in renderer.in_languages(addresses.page(version.subject), version.languages):
+        yield renderer.page("version.html", page, version_page(page, library, version, version.facts))
+    for group, changes in long_groups(version.facts).items():
+        url = addresses.changes_page(version.subject, group)
+        for page, shown in renderer.in_pages(url, version.languages, changes, ITEMS_ON_A_PAGE):
+            yield renderer.page("long_list.html", page, changes_page(page, version, group, shown))
+    yield from case_list_files(renderer, library, version, version.facts.lists)
+
+
+def _run_pages(renderer: Renderer, library: Library, run: Run) -> Iterator[SiteFile]:
+    if not run.facts:
+        yield from _closed_pages(renderer, library, run.version, run)
+        return
+    yield from run_pages(renderer, library, run, run.facts)
+    yield from case_list_files(renderer, library, run, run.facts.lists)
+
+
+def _badges(renderer: Renderer, run: Run) -> Iterator[SiteFile]:
+    for language in run.languages:
+        for counts in run.configurations:
+            url = addresses.in_language(addresses.badge(run.subject, counts.id), language)
+            yield renderer.file("badge.svg", url, badge_view(run, counts, renderer.theme.language(language)), language)
+
+
+def _closed_pages(renderer: Renderer, library: Library, version: Version, run: Run | None) -> Iterator[SiteFile]:
+    """Every page of what is withdrawn or removed says so, and keeps the anchors that it may."""
+    target, slugs = run or version, list(version.case_pages)
+    for page in renderer.in_languages(addresses.page(target.subject), version.languages, listed=False):
+        yield renderer.page("closed.html", page, closed_page(page, library, version, run))
+    cases = {
+        addresses.cases_page(target.subject, addresses.page_number(stretch.start)): slugs[stretch.start : stretch.stop]
+        for stretch in addresses.page_stretches(version.case_count)
+    }
+    main = dict.fromkeys(cases, main_anchors(version, run))
+    # Which cases had a page of their own depended on outputs that are no longer read, so each gets one.
+    for index in range(version.case_count) if run else ():
+        cases[addresses.single_case_page(target.subject, index + 1)] = slugs[index : index + 1]
+    cases[addresses.lists_page(target.subject, 1)] = []
+    yield SiteFile(addresses.case_index(target.subject), b"window.caseIndex = null;\n")
+    for url, on_page in cases.items():
+        for page in renderer.in_languages(url, version.languages, listed=False):
+            view = closed_cases_page(page, library, version, run, on_page)
+            view.main_anchors = main.get(url, [])
+            yield renderer.page("closed.html", page, view)
+
+
+def _guide_pages(renderer: Renderer, library: Library, guide: Guide, embeds: Embeds) -> Iterator[SiteFile]:
+    for page in renderer.in_languages(addresses.page(guide.subject), guide.paths, listed=guide.is_listed):
+        if guide.replaced_by:
+            yield renderer.page("moved.html", page, moved_page(page, library, guide))
+        else:
+            yield renderer.page("guide.html", page, guide_page(page, library, guide, embeds.of(page, guide)))
+
+
+def _release_pages(renderer: Renderer, library: Library) -> Iterator[SiteFile]:
+    releases, english = library.publication.ledger.releases, [DEFAULT_LANGUAGE]
+    for release in releases:
+        url, items = addresses.release_page(release.label), items_of(library, release)
+        for page, shown in renderer.in_pages(url, english, items, LISTED_BYTES, partial(item_bytes, library)):
+            yield renderer.page("release.html", page, release_page(page, library, release, shown))
+    for page, listed in renderer.in_pages(addresses.RELEASES, english, reversed(releases), ITEMS_ON_A_PAGE):
+        yield renderer.page("releases.html", page, releases_page(page, listed))
+
+
+def _indexes(renderer: Renderer, library: Library) -> Iterator[SiteFile]:
+    settings, english = renderer.settings, renderer.theme.language(DEFAULT_LANGUAGE)
+    yield not_found_page(renderer)
+    yield renderer.file("feed.xml", "feed.xml", feed_view(library, settings.base_url, english))
+    index = jsontext.plain(evidence_index(library, settings, english))
+    yield SiteFile("evidence.json", jsontext.dump_line(index) + b"\n")

@@ -1,0 +1,155 @@
+"""Views and templates in, files out."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, MutableMapping
+from contextlib import contextmanager
+from functools import cache, partial
+from traceback import extract_tb
+from typing import Any, NamedTuple, TypeVar
+
+import jinja2
+from markupsafe import Markup
+
+from generator import __version__
+from generator.evidence import jsontext
+from generator.evidence.problems import Refused, refusal
+from generator.language import untranslated
+from generator.library import addresses
+from generator.pages.site.direct_code import DirectCode
+from generator.pages.site.escaping import QuickEscaping, stencil_filter
+from generator.pages.site.template_cache import template_cache
+from generator.pages.theme import Theme
+from generator.pages.views.common import PageView
+from generator.pages.views.frame import frame_view
+from generator.pages.views.page import Page
+from generator.project.layout import DEFAULT_LANGUAGE
+from generator.project.settings import Settings
+
+_Item = TypeVar("_Item")
+
+# What a browser would hide, drop or obey, as UTF-8.
+_HIDDEN = [
+    re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]"),
+    re.compile(rb"\xc2[\x80-\x9f]"),
+    re.compile(rb"\xe2(?:\x80[\xaa-\xae]|\x81[\xa6-\xa9])"),
+    re.compile(rb"\xef(?:\xbb\xbf|\xbf[\xbe\xbf])"),
+]
+_PLAIN_BYTES = bytes([*b"\t\n\r", *range(0x20, 0x7F)])
+_LOADED_ASSET = re.compile(rb' (?:href|src)="[./]*(assets/[^"]*)"')
+
+
+class SiteFile(NamedTuple):
+    url: str
+    data: bytes
+    listed: bool = False  # in the sitemap
+
+
+class _Environment(jinja2.Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Jinja's ChainMap would be gone through for each import on each page. Our globals never change."""
+        return {**self.globals, **(d or {})}
+
+
+class Renderer:
+    """A template gets its `view`, the language `t` and the settings `site`. A page's also gets the `frame`."""
+
+    def __init__(self, theme: Theme, settings: Settings, *, preview: bool, has_guides: bool) -> None:
+        self.theme = theme
+        self.settings = settings
+        self._frame_of = partial(frame_view, theme=theme, settings=settings, preview=preview, has_guides=has_guides)
+        self._environment_for = cache(self._new_environment)
+
+    def in_languages(self, url: str, languages: Collection[str], *, listed: bool = True) -> list[Page]:
+        return [Page(url, self.theme.language(code), languages, listed=listed) for code in languages]
+
+    def in_pages(
+        self,
+        url: str,
+        languages: Collection[str],
+        items: Iterable[_Item],
+        most: int,
+        weight: Callable[[_Item], int] = lambda item: 1,
+    ) -> Iterator[tuple[Page, list[_Item]]]:
+        """Each page of a list in each language, with its items. A page is full when their weights reach `most`."""
+        pages: list[list[_Item]] = [[]]
+        load = 0
+        for item in items:
+            if load >= most:
+                pages.append([])
+                load = 0
+            pages[-1].append(item)
+            load += weight(item)
+        for number, shown in enumerate(pages, 1):
+            for page in self.in_languages(addresses.page_of_list(url, number), languages):
+                page.number, page.last = number, len(pages)
+                yield page, shown
+
+    def page(self, template: str, page: Page, view: PageView) -> SiteFile:
+        text = self._render(template, page.t.code, view=view, frame=self._frame_of(page))
+        return SiteFile(page.url, visible(untranslated.marked(text)), page.listed)
+
+    def asset_bytes(self, page: SiteFile) -> int:
+        """Of the style sheets, scripts and icon that a page loads."""
+        loaded = set(_LOADED_ASSET.findall(page.data))
+        return sum(len(self.theme.asset(name)) for name, url in self.theme.assets.items() if url.encode() in loaded)
+
+    def file(self, template: str, url: str, view: object, language: str = DEFAULT_LANGUAGE) -> SiteFile:
+        """A file that is not a page in the site's frame."""
+        return SiteFile(url, visible(untranslated.unmarked(self._render(template, language, view=view))))
+
+    def fragments(self, template: str, macro: str, language: str, views: Iterable[object]) -> list[Markup]:
+        """What one of a template's macros draws for each view, for markup that goes into other views or into prose."""
+        with _naming_the_template():
+            draw = getattr(self._environment_for(language).get_template(template).module, macro)
+            return [draw(view) for view in views]
+
+    def _render(self, template: str, language: str, **values: object) -> str:
+        with _naming_the_template():
+            return self._environment_for(language).get_template(template).render(values)
+
+    def _new_environment(self, language: str) -> jinja2.Environment:
+        """Each language has its own, so that `t` is a global and a file of macros is loaded once, not on each page."""
+        theme = self.theme
+        compiler = QuickEscaping if theme.has_own_templates else DirectCode
+        environment = _Environment(
+            loader=jinja2.FunctionLoader(
+                lambda name: (theme.text(name), f"templates/{name}", None) if name in theme else None
+            ),
+            autoescape=True,
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            keep_trailing_newline=True,
+            auto_reload=False,
+            optimized=False,  # it would only fold constants, and takes a tenth of the time of compiling
+            bytecode_cache=template_cache(compiler.__name__),
+        )
+        environment.code_generator_class = compiler
+        environment.filters["stencil"] = stencil_filter()
+        environment.globals |= {"t": theme.language(language), "site": self.settings, "generator_version": __version__}
+        environment.globals["assets"] = theme.assets
+        environment.globals["english"] = Markup("" if language == DEFAULT_LANGUAGE else ' lang="en"')
+        return environment
+
+
+@contextmanager
+def _naming_the_template() -> Iterator[None]:
+    """A project's own template can fail in any way that Python can."""
+    try:
+        yield
+    except (Refused, OSError, MemoryError):
+        raise
+    except Exception as error:
+        frames = [frame for frame in extract_tb(error.__traceback__) if frame.filename.startswith("templates/")]
+        file, place = (frames[-1].filename, f"line {frames[-1].lineno}") if frames else ("templates", "")
+        cause = f"the template failed with {type(error).__name__}: {error}"
+        raise refusal(file, place, cause, "Correct it, or delete it to get the built-in one.") from error
+
+
+def visible(text: str) -> bytes:
+    """Show control and direction characters as escapes, and keep a carriage return from being dropped."""
+    data = jsontext.encode(text)
+    unusual = data.translate(None, _PLAIN_BYTES)  # most often few, and so much quicker to search than the page
+    for hidden in {found for pattern in _HIDDEN for found in pattern.findall(unusual)}:
+        data = data.replace(hidden, b"\\u%04x" % ord(hidden.decode()))
+    return data.replace(b"\r", b"&#13;")

@@ -1,0 +1,139 @@
+"""Writing a whole site, step by step."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from generator.evidence.kits.kit import Kit
+from generator.evidence.receipts.parts import Part
+from generator.library.library import Library, Run, Version
+from generator.library.survey import Batch, OpenReceipt, Survey, VerifiedReceipt
+from generator.pages.site import results_csv
+from generator.pages.site.case_pages import CasePages
+from generator.pages.site.copies import copied_files
+from generator.pages.site.downloads import Downloads
+from generator.pages.site.files import HeldFiles, SiteFiles
+from generator.pages.site.linked_pages import linked_pages, sitemap_files
+from generator.pages.site.renderer import Renderer, SiteFile
+from generator.pages.theme import Theme
+from generator.project.layout import receipt_path
+from generator.project.releases.publication import Publication
+from generator.project.settings import read_settings
+from generator.project.site_folder import Create
+
+
+def render_site(publication: Publication, create: Create, *, preview: bool, progress: Callable[[str], None]) -> Library:
+    """Check a publication and write its files. If this raises, what was written must be thrown away."""
+    writer = SiteWriter(publication, SiteFiles(create), preview=preview, progress=progress)
+    writer.verify_and_write_cases()
+    writer.link()
+    writer.write_noticed_cases()
+    writer.write_the_rest()
+    return writer.survey.library
+
+
+class _PartFiles(NamedTuple):
+    pages: list[SiteFile]
+    result_lines: bytes  # of results.csv
+
+
+class SiteWriter:
+    """The steps of `render_site`."""
+
+    def __init__(
+        self, publication: Publication, site: SiteFiles, *, preview: bool, progress: Callable[[str], None]
+    ) -> None:
+        theme, settings = Theme(publication.project), read_settings(publication.project)
+        self.survey = Survey(publication, settings, progress)
+        self._renderer = Renderer(theme, settings, preview=preview, has_guides=self.survey.library.has_guides)
+        self._site = site
+        self._downloads = Downloads(publication)
+
+    def verify_and_write_cases(self) -> None:
+        """The one pass over all attempts. Once anything has failed, later kit versions are only checked."""
+        survey = self.survey
+        for batch in survey.batches():
+            pages: dict[str, CasePages] = {}
+            if not survey.problems.found:
+                with survey.problems.gathering():
+                    pages = {ref: self._write_kit_cases(version, kit) for ref, (version, kit) in batch.items()}
+            if survey.problems.found:
+                survey.check_receipts(batch)
+            else:
+                self._write_receipts(batch, pages)
+
+    def link(self) -> None:
+        """Raises with every problem found so far."""
+        self.survey.finish(self._renderer.theme)
+        self.survey.audit.progress("Writing the pages")
+
+    def write_noticed_cases(self) -> None:
+        """A second pass, for the few kit versions and runs whose cases show a notice."""
+        audit, library = self.survey.audit, self.survey.library
+        for version in library.versions.values():
+            runs = [run for run in version.runs if run.facts and _shows_notices(run)]
+            if not version.facts or not (runs or _shows_notices(version)):
+                continue
+            kit = audit.load(version.subject)
+            pages = CasePages(self._renderer, library, version, kit)
+            pages.draw_kit(self._site.add if _shows_notices(version) else None)
+            for run in runs:
+                audit.verify(audit.open(receipt_path(run.subject)), kit, partial(_drawn, pages, run), self._site.add)
+
+    def write_the_rest(self) -> None:
+        site, renderer, library = self._site, self._renderer, self.survey.library
+        site.add(linked_pages(renderer, library))
+        site.add(copied_files(library, renderer.theme))
+        for run in library.runs.values():
+            if not run.facts:
+                self._downloads.write_closed(site, run)
+        site.add(sitemap_files(renderer, site.listed_urls))
+
+    def _write_kit_cases(self, version: Version, kit: Kit) -> CasePages:
+        pages = CasePages(self._renderer, self.survey.library, version, kit)
+        pages.draw_kit(None if _shows_notices(version) else self._site.add)
+        return pages
+
+    def _write_receipts(self, batch: Batch, pages: dict[str, CasePages]) -> None:
+        survey, own_process = self.survey, os.getpid()
+
+        def job(path: str) -> tuple[VerifiedReceipt, list[SiteFile]]:
+            apart = HeldFiles()
+            site = self._site if os.getpid() == own_process else apart  # a worker may write nothing
+            opened = survey.open(batch, path)
+            return self._write_receipt(opened, pages[opened.kit.ref], site), apart.held
+
+        def keep(done: tuple[VerifiedReceipt, list[SiteFile]]) -> None:
+            verified, files = done
+            survey.add_run(batch, verified)
+            self._site.add(files)
+
+        survey.audit.each_receipt(batch, job, keep)
+
+    def _write_receipt(self, opened: OpenReceipt, pages: CasePages, site: SiteFiles) -> VerifiedReceipt:
+        run, stored = opened.run, opened.stored
+        # The site of a large run would be twice the size if its outputs stood in every download.
+        with_outputs = not stored.receipt.parts
+
+        def draw(part: Part) -> _PartFiles:
+            drawn = [] if _shows_notices(run) else _drawn(pages, run, part)
+            return _PartFiles(drawn, results_csv.lines(run, part, with_outputs=with_outputs))
+
+        header = results_csv.header(with_outputs=with_outputs)
+        with self._downloads.writing(site, run, stored.data, header) as add_part:
+
+            def keep(files: _PartFiles) -> None:
+                site.add(files.pages)
+                add_part(files.result_lines)
+
+            return self.survey.verify(opened, draw, keep)
+
+
+def _drawn(pages: CasePages, run: Run, part: Part) -> list[SiteFile]:
+    return list(pages.of_part(run, part))
+
+
+def _shows_notices(target: Version | Run) -> bool:
+    """A notice is prose, so pages that show one must wait until links are resolved."""
+    return bool(target.standing.notices)

@@ -1,1 +1,0 @@
-"""How a site looks and speaks: templates, assets and languages."""

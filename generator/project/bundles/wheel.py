@@ -1,0 +1,113 @@
+"""The generator's own wheel. It is in no registry, so a project carries it and a site offers it.
+
+The wheel is packed from the files that are running, so a checkout and an installation give the same bytes.
+"""
+
+import base64
+import hashlib
+import io
+import os
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import generator
+from generator.evidence.names import sha256
+from generator.project import disk
+from generator.project.bundles.archives import Archive
+from generator.project.layout import is_ignored
+
+_DISTRIBUTION = f"evidence_generator-{generator.__version__}"
+NAME = f"{_DISTRIBUTION}-py3-none-any.whl"
+FOLDER = "site/generator"  # in a project
+CARRIED = f"{FOLDER}/{NAME}"
+
+_PACKAGE = Path(generator.__file__).parent
+_KEPT = _PACKAGE / "__pycache__/wheel"
+_RECORD = f"{_DISTRIBUTION}.dist-info/RECORD"
+_WHEEL = b"Wheel-Version: 1.0\nGenerator: evidence-generator\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+
+
+def packed() -> bytes:
+    """Packing takes longer than a small build may, so the result is kept beside the bytecode, and on the same terms."""
+    sources = _sources()
+    statuses = {path: os.stat(source) for path, source in sources.items()}
+    stamp = repr([(path, status.st_size, status.st_mtime_ns) for path, status in statuses.items()]).encode()
+    with suppress(OSError):
+        seal, _, wheel = _KEPT.read_bytes().partition(b"\n")
+        if seal == sha256(stamp + wheel).encode():
+            return wheel
+    wheel = _pack({path: Path(source).read_bytes() for path, source in sources.items()})
+    with suppress(OSError):  # the installation may be read-only
+        disk.replace(_KEPT, sha256(stamp + wheel).encode() + b"\n" + wheel)
+    return wheel
+
+
+def carried_in(root: Path) -> list[str]:
+    """The wheels of the generator, of any version, that a project holds."""
+    return sorted(f"{FOLDER}/{file.name}" for file in (root / FOLDER).glob("evidence_generator-*.whl"))
+
+
+def carries_another(root: Path) -> bool:
+    """Whether a project holds a generator, and not this one. Two wheels of the same files may be packed differently."""
+    if not carried_in(root):
+        return False
+    try:
+        with zipfile.ZipFile(root / CARRIED) as theirs, zipfile.ZipFile(io.BytesIO(packed())) as ours:
+            return theirs.read(_RECORD) != ours.read(_RECORD)
+    except (OSError, KeyError, zipfile.BadZipFile, zlib.error):
+        return True
+
+
+def _sources() -> dict[str, str]:
+    """Where each file of the wheel is. An installation has them all in the package; a checkout, some beside it."""
+    sources = dict(_files_below(str(_PACKAGE), "generator"))
+    if "generator/pyproject.toml" not in sources:
+        sources["generator/pyproject.toml"] = str(_PACKAGE.parent / "pyproject.toml")
+        sources |= _files_below(str(_PACKAGE.parent / "templates"), "generator/templates")
+    return sources
+
+
+def _files_below(folder: str, name: str) -> Iterator[tuple[str, str]]:
+    for entry in os.scandir(folder):
+        if is_ignored(entry.name):
+            continue
+        if entry.is_dir():
+            yield from _files_below(entry.path, f"{name}/{entry.name}")
+        else:
+            yield f"{name}/{entry.name}", entry.path
+
+
+def _pack(files: dict[str, bytes]) -> bytes:
+    files = files | _metadata(files["generator/pyproject.toml"])
+    lines = [f"{path},sha256={_digest(data)},{len(data)}\n" for path, data in sorted(files.items())]
+    return Archive().adding(files | {_RECORD: "".join([*lines, f"{_RECORD},,\n"]).encode()}).packed
+
+
+def _metadata(pyproject: bytes) -> dict[str, bytes]:
+    import tomllib
+
+    project = tomllib.loads(pyproject.decode())["project"]
+    lines = [
+        "Metadata-Version: 2.1",
+        f"Name: {project['name']}",
+        f"Version: {generator.__version__}",
+        f"Summary: {project['description']}",
+        f"Requires-Python: {project['requires-python']}",
+        *(f"Requires-Dist: {requirement}" for requirement in project["dependencies"]),
+    ]
+    for extra, requirements in project["optional-dependencies"].items():
+        lines += [f"Provides-Extra: {extra}", *(f'Requires-Dist: {one}; extra == "{extra}"' for one in requirements)]
+    scripts = ["[console_scripts]", *(f"{name} = {target}" for name, target in project["scripts"].items())]
+    folder = f"{_DISTRIBUTION}.dist-info"
+    return {
+        f"{folder}/METADATA": "\n".join([*lines, ""]).encode(),
+        f"{folder}/entry_points.txt": "\n".join([*scripts, ""]).encode(),
+        f"{folder}/WHEEL": _WHEEL,
+    }
+
+
+def _digest(data: bytes) -> str:
+    return base64.urlsafe_b64encode(hashlib.sha256(data).digest()).rstrip(b"=").decode()

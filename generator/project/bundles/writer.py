@@ -1,0 +1,113 @@
+"""Making a bundle: one receipt, its kit version, and what ties them to the ID of the release that published it."""
+
+import io
+import re
+import zlib
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from typing import IO
+
+from generator.evidence.names import listing, sha256
+from generator.evidence.receipts.receipt import parts_folder
+from generator.evidence.records.releases import ReleaseRecord
+from generator.project import workers
+from generator.project.bundles.archives import LEVEL, Archive, Packer, check_size
+from generator.project.layout import RELEASES, receipt_path
+from generator.project.releases.ledger import RECORD, SUMS, Entry, Release, list_of, parse_listing
+from generator.project.releases.publication import Publication
+from generator.project.subjects import Subject
+
+_COPY = re.compile(rf"^{RELEASES}/[0-9]+/files/")
+_TOO_BIG = "No reader could verify it. Split the run, or keep fewer files in the kit."
+
+
+class Bundler:
+    """A bundle holds the kit version as its release had it, so later releases leave the bundle as it is."""
+
+    def __init__(self, publication: Publication) -> None:
+        self._publication = publication
+        self._last: tuple[tuple[int, str], Archive] | None = None  # what a release's receipts of one kit share
+
+    @contextmanager
+    def packing(
+        self, run: Subject, release: Release, receipt: bytes, stream: IO[bytes]
+    ) -> Iterator[Callable[[], None]]:
+        """Write a run's bundle. The block may call what it is given, to have the next file packed while it waits."""
+        with closing(self._steps(run, release, receipt, stream)) as steps:
+            yield lambda: next(steps, None)
+            for _ in steps:
+                pass
+
+    def _steps(self, run: Subject, release: Release, receipt: bytes, stream: IO[bytes]) -> Generator[None, None, None]:
+        """It pauses after each of the receipt's parts."""
+        publication, key = self._publication, (release.number, run.ref)
+        if not self._last or self._last[0] != key:
+            self._last = (key, Archive().adding(self._shared_files(run.kit_version, release)))
+        paths = [path for path in publication.paths_of(run) if path != receipt_path(run)]
+        if release.record.lists and (listed_in := release.listing_of(run)) not in self._last[1].digests:
+            paths.append(listed_in)
+        with Packer(self._last[1], stream) as packer:
+            packer.add(receipt_path(run), receipt, publication.entries[receipt_path(run)].sha256)
+            for path in paths:
+                entry = publication.entries.get(path)
+                packer.add(path, publication.read(path), entry.sha256 if entry else "")
+                yield
+            packer.seal()
+
+    def _shared_files(self, version: Subject, release: Release) -> dict[str, bytes]:
+        paths = [f"{release.folder}/{name}" for name in release_files(release.record, [version])]
+        files = {path: self._publication.project.read(path) for path in paths}
+        listed_in, folder = release.listing_of(version), f"kits/{version}/".encode()
+        lines = b"".join(line for line in io.BytesIO(files[listed_in]) if folder in line)  # quicker than parsing all
+        listed = parse_listing(lines, listed_in)
+        for own, stored in files_of_kit(listed, version.ref).items():
+            files[own] = self._publication.read_entry(own, Entry(listed[stored], stored, release.number))
+        return files
+
+
+def release_files(record: ReleaseRecord, subjects: Iterable[Subject]) -> set[str]:
+    """The names, in a release's folder, of what leads from its ID to the files of these subjects."""
+    if record.lists:
+        return {SUMS, *(list_of(subject, record.lists) for subject in subjects)}
+    return {SUMS, RECORD}
+
+
+def files_of_kit(stored_paths: Iterable[str], ref: str) -> dict[str, str]:
+    """Each file of a kit version but its receipts, by its own path, with the path at which a release stored it."""
+    folder = f"kits/{ref}/"
+    own_paths = {_COPY.sub("", stored): stored for stored in stored_paths}
+    return {
+        own: stored
+        for own, stored in own_paths.items()
+        if own.startswith(folder) and not own.startswith(f"{folder}receipts/")
+    }
+
+
+def files_of_run(paths: Iterable[str], receipt: str) -> list[str]:
+    """The receipt and its parts."""
+    folder = f"{parts_folder(receipt)}/"
+    return [path for path in paths if path == receipt or path.startswith(folder)]
+
+
+def sizes_to_come(publication: Publication, record: ReleaseRecord, sealed: Mapping[str, bytes]) -> list[int]:
+    """About what the bundles of a release will take. One that `verify` would have to refuse is refused now."""
+    runs = [Subject.parse(name) for name in record.receipts]
+    subjects = dict.fromkeys([*runs, *(run.kit_version for run in runs)])
+    paths = [path for subject in subjects for path in publication.paths_of(subject)]
+    measured = {name: _sizes(data) for name, data in sealed.items()}
+    spread = workers.for_sizes([publication.size_of(path) for path in paths])
+    spread(lambda path: {path: _sizes(publication.read(path))}, paths, measured.update)
+    sizes = []
+    for run in runs:
+        names = [*publication.paths_of(run), *publication.paths_of(run.kit_version)]
+        names += release_files(record, [run, run.kit_version])
+        own_listing = listing(dict.fromkeys([*names, SUMS], sha256(b"")))
+        unpacked = sum(measured[name][0] for name in names) + len(own_listing)
+        check_size(len(names) + 1, unpacked, receipt_path(run), _TOO_BIG)
+        sizes.append(sum(measured[name][1] for name in names))
+    return sizes
+
+
+def _sizes(data: bytes) -> tuple[int, int]:
+    """As it is, and deflated."""
+    return len(data), len(zlib.compress(data, LEVEL))

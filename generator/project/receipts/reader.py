@@ -1,0 +1,67 @@
+"""Finding and opening receipts."""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from generator.evidence import limits
+from generator.evidence.kits.kit import Kit
+from generator.evidence.names import run_slug
+from generator.evidence.problems import refusal, suggestion
+from generator.evidence.receipts.receipt import StoredReceipt
+from generator.project import disk
+from generator.project.layout import Project, file_info_or_none, receipt_path
+from generator.project.subjects import Subject
+
+if TYPE_CHECKING:  # `assert` reads no ledger
+    from generator.project.releases.publication import Publication
+
+
+def find_receipt(project: Project, argument: str) -> Path:
+    """A receipt is named by its path, or as <kit>/v<N>/<run>."""
+    path = project.locate(argument)
+    if path.exists() or argument.endswith(".json"):
+        return path
+    named = re.fullmatch(r"([^/]+)/(v[0-9]+)/(.+)", argument)
+    home = receipt_path(Subject("run", named[1], named[2], run_slug(named[3]))) if named else ""
+    if home not in project.files:
+        known = [str(info.subject) for info in project.files.values() if info and info.role == "receipt"]
+        raise refusal(argument, "", "there is no such receipt", suggestion(argument, known), "missing")
+    return project.root / home
+
+
+def open_receipt(publication: "Publication", path: Path) -> StoredReceipt:
+    """A released receipt is held to its hash, which guards what scoring cannot: latency, usage, the manifest."""
+
+    def read(file: str) -> bytes:
+        inside = publication.project.relative(Path(file))
+        if inside is not None and inside in publication.entries:
+            return publication.read(inside)
+        return disk.read(Path(file), limits.EVIDENCE_BYTES)
+
+    return StoredReceipt(read(str(path)), str(path), read)
+
+
+def subject_of(kit: Kit, run_id: str) -> Subject:
+    return Subject("run", kit.name, kit.version, run_slug(run_id))
+
+
+def status_of(publication: "Publication", kit: Kit, run_id: str) -> str:
+    """`current`, or what a released notice says of the run."""
+    return publication.standing(subject_of(kit, run_id)).status
+
+
+def home_of(kit: Kit, run_id: str) -> str:
+    return receipt_path(subject_of(kit, run_id))
+
+
+def destination(project: Project, kit: Kit, run_id: str, chosen: Path | None) -> Path:
+    """Where a receipt goes: into its kit, unless a path outside the kits was chosen."""
+    home = home_of(kit, run_id)
+    if chosen and chosen.is_dir():
+        raise refusal(str(chosen), "", "this is a folder", "Give --receipt the name of a file.", "exists")
+    inside = chosen and project.relative(chosen)
+    if inside and inside != home and file_info_or_none(inside):
+        cause = f"inside the project, this run's receipt must be {home}"
+        raise refusal(str(chosen), "", cause, "Leave out --receipt, or change the run's ID to match.")
+    return chosen or project.root / home

@@ -1,0 +1,153 @@
+"""What must not be released by accident: credentials, home directories and a scaffold's placeholders."""
+
+import json
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from generator.evidence import jsontext
+from generator.evidence.names import sha256
+from generator.evidence.problems import Problem, Problems, shown, suggestion
+from generator.evidence.receipts.receipt import StoredReceipt, rows_in_part
+from generator.evidence.records.releases import AllowedFinding
+from generator.project import workers
+from generator.project.layout import RUN_ROLES, file_info
+from generator.project.releases.publication import Publication
+from generator.providers import secrets
+
+PLACEHOLDER = "TODO:"
+
+_PLACEHOLDER = re.compile(rf"(?m)^(?:\xef\xbb\xbf)?[-*# \t]*(?:[\w-]+: *[\"']?)?{PLACEHOLDER}".encode())
+_FINGERPRINT_DIGITS = 16
+_NOTE = "--note"
+_IF_WRITTEN = "If it is private, take it out of the source, and revoke it if it is a key."
+_IF_RECORDED = "If it is private, take it out of the manifest or the error's message, and make the receipt again."
+_IF_IN_A_RUN = "If it is private, leave this run unreleased, and revoke it if it is a key."
+
+
+class Finding(NamedTuple):
+    file: str
+    place: str
+    what: str
+    fingerprint: str  # of the text, so it is the same wherever that text stands
+    remedy: str
+
+    @property
+    def problem(self) -> Problem:
+        """The text itself is never shown."""
+        what = self.what if self.what.endswith("home directory") else f"a credential ({self.what})"
+        remedy = f"{self.remedy} If it is harmless, release with --allow {self.fingerprint}."
+        return Problem(self.file, self.place, f"this looks like {what}", remedy, "leak")
+
+
+def check_secrets(publication: Publication, paths: list[str], note: str, allow: list[str]) -> dict[str, AllowedFinding]:
+    """Refuse each finding in the files and the note but those that are allowed, now or by an earlier release."""
+    earlier = [fingerprint for release in publication.ledger.releases for fingerprint in release.record.allowed]
+    permitted, problems = {*allow, *earlier}, Problems()
+    allowed: dict[str, AllowedFinding] = {}
+    found: dict[str, None] = {}
+    findings = list(_in_own_words(_NOTE, jsontext.encode(note)))
+    with problems.gathering():
+        spread = workers.for_sizes([publication.size_of(path) for path in paths])
+        spread(lambda path: list(_in_a_file(publication, path)), paths, findings.extend)
+    for finding in findings:
+        found[finding.fingerprint] = None
+        if finding.fingerprint not in permitted:
+            problems.extend([finding.problem])
+        elif finding.file not in allowed.setdefault(finding.fingerprint, AllowedFinding(finding.what, [])).files:
+            allowed[finding.fingerprint].files.append(finding.file)
+    for fingerprint in allow:
+        if fingerprint not in found:
+            cause = f"nothing in this release has the fingerprint {shown(fingerprint)}"
+            problems.add("--allow", "", cause, suggestion(fingerprint, found) if found else "Leave it out.", "missing")
+    problems.raise_any()
+    return dict(sorted(allowed.items()))
+
+
+def placeholders(path: str, data: bytes) -> Iterator[Problem]:
+    if match := _PLACEHOLDER.search(text := _as_utf8(data)):
+        cause = f"a placeholder ({PLACEHOLDER}) is still here"
+        yield Problem(path, _line(text, match.start()), cause, "Write the real text.")
+
+
+def _in_a_file(publication: Publication, path: str) -> Iterator[Finding]:
+    info, data = file_info(path), _as_utf8(publication.read(path))
+    if info.role in RUN_ROLES:
+        return _in_a_run(publication, path, data)
+    if info.role == "definition" and not path.endswith((".yaml", ".py")):
+        return _placed(path, data, _credentials(data, made_up=True), _IF_WRITTEN)
+    return _in_own_words(path, data)
+
+
+def _in_own_words(path: str, data: bytes) -> Iterator[Finding]:
+    return _placed(path, data, _credentials(data, made_up=False), _IF_WRITTEN)
+
+
+def _as_utf8(data: bytes) -> bytes:
+    """An author's file may be in UTF-16. One that is no text at all is searched as it is."""
+    encoding = json.detect_encoding(data)
+    return data if encoding.startswith("utf-8") else jsontext.encode(data.decode(encoding, "replace"))
+
+
+def _in_a_run(publication: Publication, path: str, data: bytes) -> Iterator[Finding]:
+    """The whole file is searched as bytes: outputs, tool calls, grades and whatever else a row holds."""
+    fixture = f"kits/{file_info(path).kit}/fixture.jsonl"
+
+    def homes(find: Callable[[bytes], Iterable[secrets.Found]], text: bytes) -> list[secrets.Found]:
+        """But for those that a case names: an output may repeat one, with its backslashes escaped once more."""
+        found = list(find(text))
+        cases = publication.read(fixture) if found and fixture in publication.entries else b""
+        in_cases = {home.text.replace(b"\\", b"") for home in find(cases)}
+        return [home for home in found if home.text.replace(b"\\", b"") not in in_cases]
+
+    reported = set()
+    for place, text in _recorded_by_tools(publication, path, data):
+        for found in [*_recorded_credentials(text), *homes(secrets.find_any_home, text)]:
+            reported.add(found.text)
+            yield Finding(path, place, found.what, _fingerprint(found), _IF_RECORDED)
+    own_home = homes(partial(secrets.find_home, os.path.expanduser("~")), data)
+    in_rows = [found for found in [*_credentials(data, made_up=True), *own_home] if found.text not in reported]
+    yield from _placed(path, data, in_rows, _IF_IN_A_RUN)
+
+
+def _recorded_by_tools(publication: Publication, path: str, data: bytes) -> Iterator[tuple[str, bytes]]:
+    """What no model wrote, so that a path or a password in it is likely to be real."""
+    if file_info(path).role == "receipt":
+        stored = StoredReceipt(data, path, publication.read)
+        yield "manifest", jsontext.dump_line(jsontext.plain(stored.receipt.manifest))
+        rows = stored.rows_of(None)
+    else:
+        rows = [(row, f"line {line}") for line, row in rows_in_part(data, path)] if b'"error"' in data else []
+    for row, place in rows:
+        if row.error:
+            yield f"{place}, error", jsontext.dump_line(jsontext.plain(row.error))
+
+
+def _recorded_credentials(data: bytes) -> list[secrets.Found]:
+    return [*_credentials(data, made_up=False), *secrets.find_secret_settings(data)]
+
+
+def _credentials(data: bytes, *, made_up: bool) -> list[secrets.Found]:
+    """`made_up` is for cases and outputs, which are full of example passwords."""
+    return [*secrets.find_keys(data), *secrets.find_url_passwords(data, only_random=made_up)]
+
+
+def _placed(path: str, data: bytes, matches: list[secrets.Found], remedy: str) -> Iterator[Finding]:
+    """Each text once, at its first line."""
+    seen, line, counted_to = set(), 1, 0
+    for found in sorted(matches, key=lambda found: found.offset):
+        if found.text not in seen:
+            seen.add(found.text)
+            line, counted_to = line + data.count(b"\n", counted_to, found.offset), found.offset
+            yield Finding(path, f"line {line}", found.what, _fingerprint(found), remedy)
+
+
+def _fingerprint(found: secrets.Found) -> str:
+    return sha256(found.text)[:_FINGERPRINT_DIGITS]
+
+
+def _line(data: bytes, offset: int) -> str:
+    line = data.count(b"\n", 0, offset) + 1
+    return f"line {line}"

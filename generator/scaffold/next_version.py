@@ -1,0 +1,74 @@
+"""The files of a kit's next version."""
+
+import math
+
+import yaml
+
+from generator.evidence import jsontext
+from generator.evidence.problems import Problems, Refused, refusal
+from generator.evidence.records.decoder import read_as
+from generator.evidence.records.kits import KitSettings, Revision
+from generator.evidence.yamltext import decode_prose, parse_yaml
+from generator.project.layout import FROZEN_ROLES, RUN_ROLES, file_info, kit_order
+from generator.project.releases.publication import Publication
+from generator.project.subjects import Subject
+
+
+def known_versions(publication: Publication) -> list[str]:
+    """A removed version may be gone from the disk, but its URL stays taken."""
+    return sorted(publication.project.kits.keys() | publication.kit_paths.keys(), key=kit_order)
+
+
+def next_version(publication: Publication, ref: str) -> str:
+    name, _ = kit_order(ref)
+    newest = max(number for other, number in map(kit_order, known_versions(publication)) if other == name)
+    return f"{name}/v{newest + 1}"
+
+
+def revised_files(publication: Publication, ref: str, reason: str) -> dict[str, bytes]:
+    """By path from the kit's folder. The self-test is not run, since mending it may be the reason."""
+    project, folder = publication.project, f"kits/{ref}/"
+    released = [path for path in publication.kit_paths.get(ref, []) if path in publication.entries]
+    problems = Problems()
+    files = {}
+    for path in dict.fromkeys(project.kits[ref] + released):
+        role = file_info(path).role
+        if role in RUN_ROLES:
+            continue
+        try:
+            working_prose = role not in FROZEN_ROLES and path in project.files
+            files[path.removeprefix(folder)] = project.read(path) if working_prose else publication.read(path)
+        except Refused as refused:
+            remedy = (
+                f"Restore it, then revise. To keep an edit, first copy the file out of kits/; run `git restore {path}` "
+                f"and `revise`; then carry the edit over to kits/{next_version(publication, ref)}/."
+            )
+            problems.extend(p._replace(remedy=remedy) if path in released else p for p in refused.problems)
+    problems.raise_any()
+    if "kit.yaml" not in files:
+        raise refusal(f"{folder}kit.yaml", "", "the file is missing", "Restore it, then revise.", "missing")
+    revision = Revision(Subject.parse(ref).version, reason)
+    return files | {"kit.yaml": _with_revision(files["kit.yaml"], revision, f"{folder}kit.yaml")}
+
+
+def _with_revision(data: bytes, revision: Revision, file: str) -> bytes:
+    """Edit the text in place: loading and dumping it would lose the comments."""
+    text = decode_prose(data, file)
+    read_as(KitSettings, parse_yaml(text, file), file)
+    # Unlike the C loader, this one counts positions in characters. It refuses tabs, so it sees spaces for them.
+    root = yaml.compose(text.replace("\t", " "), yaml.SafeLoader)
+    assert isinstance(root, yaml.MappingNode)
+    reason = yaml.dump(revision.reason, default_style='"', allow_unicode=True, width=math.inf).strip()
+    written = {"of": revision.of, "reason": reason}
+    if earlier := next((value for key, value in root.value if key.value == "revision"), None):
+        for key, value in reversed(earlier.value):
+            start = value.start_mark.index
+            end = start + len(text[start : value.end_mark.index].rstrip())
+            text = text[:start] + written[key.value] + text[end:]
+        return jsontext.encode(text)
+    entry = f"revision: {{of: {written['of']}, reason: {written['reason']}}}"
+    first_key = root.value[0][0].start_mark
+    if root.flow_style:
+        return jsontext.encode(f"{text[: first_key.index]}{entry}, {text[first_key.index :]}")
+    before, after = text[: root.end_mark.index].removesuffix("\n"), text[root.end_mark.index :]
+    return jsontext.encode(f"{before}\n{' ' * first_key.column}{entry}\n{after}")
