@@ -1,5 +1,6 @@
-"""All that a kit's format decides. There is one scorer, and format 1 is these settings of it."""
+"""What a kit's format decides. All formats share one scorer, and differ only in these settings of it."""
 
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from generator.evidence.problems import Problem
@@ -10,18 +11,20 @@ _TOOL_STOPS = frozenset({"tool_calls", "tool_use"})
 
 
 class Conventions(NamedTuple):
+    format: int
     normalises: bool  # texts are compared in NFC
     trims: bool  # extracted text loses the white space around it
-    matches_labels: bool  # extracted text is read as the label of the schema that its rule takes it for
+    matches_labels: bool  # extracted text is replaced by the label in the schema that it equals under its rule
     absent_list_is_empty: bool
     custom_has_parts: bool
     needs_examples: bool  # the self-test reads every case's right answer as a whole output
     has_conversations: bool
     normal_stops: frozenset[str]
-    token_cap: int | None  # of a prompt profile that states none
+    token_cap: int | None  # for a prompt profile that states none
 
 
 FORMAT_1 = Conventions(
+    format=1,
     normalises=False,
     trims=False,
     matches_labels=False,
@@ -32,7 +35,9 @@ FORMAT_1 = Conventions(
     normal_stops=_NORMAL_STOPS,
     token_cap=300,
 )
+# Format 3 only adds features, so it scores as format 2 does.
 FORMAT_2 = Conventions(
+    format=2,
     normalises=True,
     trims=True,
     matches_labels=True,
@@ -48,11 +53,24 @@ FORMAT_2 = Conventions(
 def conventions_of(settings: KitSettings) -> Conventions:
     if settings.format == 1:
         return FORMAT_1
-    if settings.output == "tool_calls" or "tool_call" in settings.unwrap:
-        return FORMAT_2._replace(normal_stops=FORMAT_2.normal_stops | _TOOL_STOPS)
-    return FORMAT_2
+    calls_tools = settings.output == "tool_calls" or "tool_call" in settings.unwrap
+    normal_stops = FORMAT_2.normal_stops | _TOOL_STOPS if calls_tools else FORMAT_2.normal_stops
+    return FORMAT_2._replace(format=settings.format, normal_stops=normal_stops)
 
 
-def needs_format_2(file: str, place: str, feature: str) -> Problem:
-    remedy = "Write `format: 2` in kit.yaml; if the kit is released, in its next version (`revise`)."
-    return Problem(file, place, f"{feature} needs format 2, and this kit has format 1", remedy, "shape")
+class Feature(NamedTuple):
+    """Something that a kit uses and that the earliest formats lack."""
+
+    since: int  # the first format that has it
+    place: str
+    name: str
+
+
+def too_new(features: Iterable[Feature], kit_format: int, file: str) -> Iterator[Problem]:
+    """A problem for each of a file's features that the kit's format does not have."""
+    for since, place, name in features:
+        if since > kit_format:
+            remedy = f"Write `format: {since}` in kit.yaml; if the kit is released, in its next version (`revise`)."
+            yield Problem(
+                file, place, f"{name} needs format {since}, and this kit has format {kit_format}", remedy, "shape"
+            )

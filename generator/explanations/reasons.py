@@ -33,7 +33,7 @@ class Member(Struct):
 
 
 class Members(NamedTuple):
-    """Of a `set` field. A repeat is listed once."""
+    """Of a `set` field. A repeat is listed once, unless the rule counts repeats."""
 
     hits: list[Member]
     extras: list[Member]
@@ -127,15 +127,15 @@ def _field_results(
 
 def _members(field: Set, answered: Json, expected: Json, locator: Locator) -> Members:
     members, wanted, seen = Members([], [], []), field.members(expected), set()
-    for index, item in enumerate(answered if isinstance(answered, list) else ()):
-        if (form := field.canonical(item)) not in seen:
+    for index, form in enumerate(field.member_of_each(answered)):
+        if form not in seen:
             seen.add(form)
             found = members.hits if form in wanted else members.extras
-            found.append(Member(item, locator.find((*field.path, str(index)))))
-    for item in expected if isinstance(expected, list) else ():
-        if (form := field.canonical(item)) not in seen:
+            found.append(Member(answered[index], locator.find((*field.path, str(index)))))
+    for index, form in enumerate(field.member_of_each(expected)):
+        if form not in seen:
             seen.add(form)
-            members.misses.append(item)
+            members.misses.append(expected[index])
     return members
 
 

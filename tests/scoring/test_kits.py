@@ -22,7 +22,7 @@ def test_each_required_file(project, name):
 @pytest.mark.parametrize(
     ("settings", "words"),
     [
-        (SETTINGS.replace("1", "3"), "needs a later generator"),
+        (SETTINGS.replace("1", "4"), "needs a later generator"),
         (SETTINGS.replace("1", '"1"'), "expected 1 or 2, unquoted"),
         (SETTINGS + "sampeling: fixed", 'Did you mean "sampling"?'),
         (SETTINGS + "sampling: random", "needs `population`"),

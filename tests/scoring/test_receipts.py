@@ -101,7 +101,7 @@ EDITS = {
     "provenance": (lambda r: r["manifest"].pop("retry_policy"), '"retry_policy" is missing'),
     "hash": (lambda r: r["hashes"].update(schema="0" * 64), "hashes.schema"),
     "input": (lambda r: r["inputs"].update(c1="0" * 64), "inputs.c1"),
-    "format": (lambda r: r.update(format=3), "a later generator"),
+    "format": (lambda r: r.update(format=4), "a later generator"),
     "no receipt": (lambda r: r.clear(), "this is not a receipt"),
 }
 

@@ -141,5 +141,5 @@ class TestAppendedByHand:
         full.run("build").refused(path, "keeps its kind")
 
     def test_a_later_format_is_named(self, full):
-        forge_release(full, format=3)
+        forge_release(full, format=4)
         full.run("build").refused("0003/release.json", "later generator")

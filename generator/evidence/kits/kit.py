@@ -172,10 +172,10 @@ def make_kit(name: str, version: str, files: Mapping[str, bytes], functions: Fun
     problems.raise_any()
 
     fields, profiles = [], {}
-    kit_format, conventions = 2, FORMAT_2  # by which to check the other files, if kit.yaml cannot be read
+    conventions = FORMAT_2  # by which to check the other files, if kit.yaml cannot be read
     with problems.gathering():
         settings = read_settings(files["kit.yaml"], version, f"{folder}/kit.yaml")
-        kit_format, conventions = settings.format, conventions_of(settings)
+        conventions = conventions_of(settings)
         extract = compile_patterns(settings, conventions, f"{folder}/kit.yaml")
         for key, entry in settings.rules.items():
             with problems.gathering():
@@ -186,7 +186,7 @@ def make_kit(name: str, version: str, files: Mapping[str, bytes], functions: Fun
     with problems.gathering():
         cases = read_cases(files["fixture.jsonl"], f"{folder}/fixture.jsonl", conventions)
     with problems.gathering():
-        controls = read_controls(files["controls.json"], f"{folder}/controls.json", kit_format)
+        controls = read_controls(files["controls.json"], f"{folder}/controls.json", conventions.format)
     problems.raise_any()
 
     for path in sorted(files):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from generator.evidence import jsontext
-from generator.evidence.formats import FORMAT_1, Conventions, needs_format_2
+from generator.evidence.formats import Conventions, Feature, too_new
 from generator.evidence.kits.cases import Case
 from generator.evidence.names import digest_of_files
 from generator.evidence.problems import Refused, listed, refusal, shown, suggestion
@@ -109,9 +109,9 @@ def _read_settings(text: str, file: str, conventions: Conventions) -> PromptSett
     settings = read_as(PromptSettings, parse_yaml(text, file), file)
     if not settings.parameters and not settings.tools:
         return settings
-    if conventions is FORMAT_1:
-        key = "parameters" if settings.parameters else "tools"
-        raise Refused([needs_format_2(file, key, f"`{key}`")])
+    key = "parameters" if settings.parameters else "tools"
+    if problems := list(too_new([Feature(2, key, f"`{key}`")], conventions.format, file)):
+        raise Refused(problems)
     if reserved := [key for key in _NOT_PARAMETERS if key in settings.parameters]:
         remedy = "Remove it. `run` names the model and writes the messages, and `tools` is a key of the profile."
         raise refusal(file, "parameters", f"{listed(reserved)} cannot be a parameter", remedy, "shape")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from generator.evidence import jsontext
-from generator.evidence.formats import Conventions, needs_format_2
+from generator.evidence.formats import Conventions, Feature, too_new
 from generator.evidence.pointers import field_path
 from generator.evidence.problems import Problem, Problems, listed, refusal, shown, suggestion
 from generator.evidence.records.decoder import read_as
@@ -15,14 +15,14 @@ from generator.evidence.yamltext import decode_prose, parse_yaml
 
 _FAILURES_OF_AN_OUTPUT = ("parse", "schema", "task")
 _NOT_RECOMPUTED = ("graded", "human_review")
+_OPTIONS_SINCE = {"ignore": 2, "decimal": 2, "find": 2, "repeats": 3, "range": 3, "better": 3}
 _REMOVE = "Remove it, or change the kit to match."
 
 
 def read_settings(data: bytes, version: str, file: str) -> KitSettings:
     settings = read_as(KitSettings, parse_yaml(decode_prose(data, file), file), file)
     problems = Problems()
-    if settings.format == 1:
-        problems.extend(needs_format_2(file, place, feature) for place, feature in _features_of_format_2(settings))
+    problems.extend(too_new(_features(settings), settings.format, file))
     problems.extend(_faults_in_reading(settings, file))
     problems.extend(_faults_in_revision(settings, version, file))
     if settings.sampling == "random" and not settings.population:
@@ -35,30 +35,25 @@ def read_settings(data: bytes, version: str, file: str) -> KitSettings:
     return settings
 
 
-def _features_of_format_2(settings: KitSettings) -> Iterator[tuple[str, str]]:
-    """The place and the name of each that the settings use."""
+def _features(settings: KitSettings) -> Iterator[Feature]:
     if settings.unwrap:
-        yield "unwrap", "`unwrap`"
+        yield Feature(2, "unwrap", "`unwrap`")
     if settings.headline != "task-acceptance":
-        yield "headline", "`headline`"
+        yield Feature(2, "headline", "`headline`")
     if settings.output == "tool_calls":
-        yield "output", "`output: tool_calls`"
+        yield Feature(2, "output", "`output: tool_calls`")
     if settings.sampling == "unstated":
-        yield "sampling", "`sampling: unstated`"
+        yield Feature(2, "sampling", "`sampling: unstated`")
     if settings.sampling == "fixed" and settings.population:
-        yield "population", "`population` with `sampling: fixed`"
+        yield Feature(2, "population", "`population` with `sampling: fixed`")
     for name, stated in settings.extract.items():
         if not isinstance(stated, str):
-            yield f"extract.{name}", "anything but one plain pattern"
+            yield Feature(2, f"extract.{name}", "anything but one plain pattern")
     for name, entry in settings.rules.items():
         if entry.rule in ("assertions", "graded"):
-            yield f"fields.{name}", f"the rule {entry.rule}"
-        if entry.ignore:
-            yield f"fields.{name}", "`ignore`"
-        if entry.decimal:
-            yield f"fields.{name}", "`decimal`"
-        if entry.find:
-            yield f"fields.{name}", "`find`"
+            yield Feature(2, f"fields.{name}", f"the rule {entry.rule}")
+        for option in jsontext.plain(entry):
+            yield Feature(_OPTIONS_SINCE.get(option, 1), f"fields.{name}", f"`{option}`")
 
 
 def _faults_in_reading(settings: KitSettings, file: str) -> Iterator[Problem]:
@@ -119,12 +114,16 @@ def read_controls(data: bytes, file: str, kit_format: int) -> list[Control]:
     for index, control in enumerate(controls):
         find_faults = _faults_in_file_control if control.file else _faults_in_reply_control
         problems.extend(find_faults(control, file, f"[{index}]"))
-        if kit_format == 1 and control.tool_calls is not None:
-            problems.extend([needs_format_2(file, f"[{index}]", "`tool_calls`")])
-        if kit_format == 1 and control.fails is None and not control.file:
-            problems.extend([needs_format_2(file, f"[{index}].fails", "an output that must pass")])
+        problems.extend(too_new(_features_of_control(control, f"[{index}]"), kit_format, file))
     problems.raise_any()
     return controls
+
+
+def _features_of_control(control: Control, place: str) -> Iterator[Feature]:
+    if control.tool_calls is not None:
+        yield Feature(2, place, "`tool_calls`")
+    if control.fails is None and not control.file:
+        yield Feature(2, f"{place}.fails", "an output that must pass")
 
 
 def _faults_in_file_control(control: Control, file: str, place: str) -> Iterator[Problem]:

@@ -165,7 +165,8 @@ class Terms:
         # Under another rule a grade decides nothing, so a run can be rescored to a key that recomputes the field.
         if field.rule in ("graded", "quote_from") and field.scale.score(grade.verdict) is None:
             cause = f"{shown(grade.verdict)} is no verdict for {shown(field_name)}"
-            return cause, f"A verdict is {field.scale.verdicts_in_words}. The field's `scale` can name others.", "shape"
+            remedy = f"A verdict is {field.scale.verdicts_in_words}. The field's `scale` or `range` can allow others."
+            return cause, remedy, "shape"
         return None
 
 

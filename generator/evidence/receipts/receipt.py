@@ -172,7 +172,7 @@ def _parse_receipt(data: bytes, file: str) -> Receipt:
         raise jsontext.too_many_rows(file)
     receipt = read_as(Receipt, document, file)
     if receipt.parts and (rows or receipt.format == 1):
-        cause = "a receipt of format 2 has either `attempts` or `parts`, and one of format 1 has `attempts`"
+        cause = "a receipt has either `attempts` or `parts`, and one of format 1 has `attempts`"
         raise refusal(file, "parts", cause, "Restore the receipt.", "shape")
     receipt.attempts = read_each(RecordedAttempt, rows, file, "attempts[{}]".format)
     return receipt

@@ -5,18 +5,18 @@ from typing import Annotated, Literal, get_args
 from msgspec import Meta, field
 
 from generator.evidence.records.attempts import ToolCall
-from generator.evidence.records.values import Amount, Format, Json, Record, RelativePath, Text, VersionName
+from generator.evidence.records.values import Amount, Format, Json, Record, RelativePath, Score, Text, VersionName
 
 Rule = Literal["equals", "one_of", "set", "number", "quote_from", "assertions", "custom", "graded", "human_review"]
 RULE_OPTIONS: dict[Rule, tuple[str, ...]] = {
     "equals": ("whitespace", "case", "ignore"),
     "one_of": ("whitespace", "case", "ignore"),
-    "set": ("whitespace", "case", "ignore"),
+    "set": ("whitespace", "case", "ignore", "repeats"),
     "number": ("tolerance", "thousands", "decimal", "find"),
     "quote_from": ("source",),
     "assertions": (),
     "custom": ("function",),
-    "graded": ("scale", "pass"),
+    "graded": ("scale", "range", "better", "pass"),
     "human_review": (),
 }
 UnwrapStep = Literal["tool_call", "reasoning", "fence", "prose"]
@@ -29,14 +29,17 @@ class RuleSettings(Record):
     whitespace: Literal["collapse"] | None = None
     case: Literal["fold"] | None = None
     ignore: Literal["punctuation"] | None = None
+    repeats: Literal["count"] | None = None
     tolerance: Amount | None = None
     thousands: Literal[",", ".", " ", "'", "_", "\u00a0", "\u202f"] | None = None
     decimal: Literal["comma"] | None = None
     find: Literal["first"] | None = None
     source: Text | None = None
     function: Text | None = None
-    scale: Annotated[dict[str, Amount], Meta(min_length=1)] | None = None  # the score of each verdict
-    pass_mark: Amount | None = field(default=None, name="pass")  # the least score that passes
+    scale: Annotated[dict[str, Score], Meta(min_length=1)] | None = None  # the score of each verdict
+    range: Annotated[list[Score], Meta(min_length=2, max_length=2)] | None = None  # the lowest and highest score
+    better: Literal["lower", "higher"] | None = None
+    pass_mark: Score | None = field(default=None, name="pass")  # the worst score that passes
 
 
 class Extraction(Record):
@@ -55,7 +58,7 @@ class Revision(Record):
 class KitSettings(Record):
     format: Format
     fields: Annotated[dict[str, Rule | RuleSettings], Meta(min_length=1)]
-    sampling: Literal["authored", "fixed", "random", "unstated"] = "authored"
+    sampling: Literal["authored", "fixed", "random", "unstated"] | None = None
     population: Text | None = None
     output: Literal["json", "text", "tool_calls"] = "json"
     unwrap: list[UnwrapStep] = []
@@ -64,6 +67,9 @@ class KitSettings(Record):
     headline: Text = "task-acceptance"
     publish: Literal["never"] | None = None
     revision: Revision | None = None
+
+    def __post_init__(self) -> None:
+        self.sampling = self.sampling or ("authored" if self.format < 3 else "unstated")
 
     @property
     def rules(self) -> dict[str, RuleSettings]:

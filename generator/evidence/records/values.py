@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 from generator.evidence import limits
 from generator.evidence.names import PORTABLE_NAME, PORTABLE_PATH
 
-FORMAT: Literal[2] = 2  # what is written today
+FORMAT: Literal[3] = 3  # the format in which new files are written
 LARGEST_NUMBER = 10**15
 
 Json = Any  # whatever a user or a model wrote
@@ -22,7 +22,7 @@ def matching(pattern: str, description: str) -> Meta:
     return Meta(pattern=f"^(?:{pattern})$(?!\\n)", description=description)
 
 
-Format = Annotated[Literal[1, 2], Meta(description="1 or 2, unquoted (a later format needs a later generator)")]
+Format = Annotated[Literal[1, 2, 3], Meta(description="1, 2 or 3, unquoted (a later format needs a later generator)")]
 Text = Annotated[str, Meta(pattern=r"\S", description="text that is not blank")]
 Date = Annotated[str, matching("[0-9]{4}-[0-9]{2}-[0-9]{2}", "a date like 2027-01-31")]
 Digest = Annotated[str, matching("[0-9a-f]{64}", "a SHA-256 in lower-case hexadecimal")]
@@ -38,6 +38,11 @@ Ordinal = Annotated[int, Meta(ge=1, le=limits.ATTEMPTS)]
 Measure = Count | Annotated[float, Meta(ge=0, le=LARGEST_NUMBER)]
 _NUMERAL = r"(?:[0-9]{1,15}(?:\.[0-9]{1,30})?|\.[0-9]{1,30})(?:[eE][+-]?[0-9]{1,2})?"
 Amount = Measure | Annotated[str, matching(_NUMERAL, "a number, 0 or more, like 0.25")]  # text keeps every digit
+Score = (
+    Annotated[int, Meta(ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]
+    | Annotated[float, Meta(ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]
+    | Annotated[str, matching(f"-?{_NUMERAL}", "a number, like 0.25")]
+)
 
 
 class Ratio(Struct, frozen=True, forbid_unknown_fields=True):

@@ -37,7 +37,10 @@ class Verdict(Struct, frozen=True, cache_hash=True):
     ungraded_fields: tuple[str, ...] = ()
     graded_by: tuple[str, ...] = ()  # the IDs of the graders whose word it rests on
     sets: tuple[SetCounts, ...] = ()  # one for each `set` field, in the kit's order
-    score: Fraction | None = None  # the mean over the graded fields; None if there are none, or one is ungraded
+    # One for each graded field, in the kit's order and the field's own units. None if there is no grade or no reply.
+    scores: tuple[Fraction | None, ...] = ()
+    # The mean over the graded fields, each from 0 (worst) to 1 (best). None if there are none, or one is ungraded.
+    score: Fraction | None = None
     parts: Ratio | None = None  # None if the kit has no parts, or their number cannot be known
     unwrapped: bool = False  # it could be read only after `fence` or `prose`
     matches_differ: bool = False  # a pattern's first and last match disagree

@@ -1,11 +1,13 @@
 """The rules that judge a field. What they accept is part of the format: a change here changes old verdicts."""
 
 import re
-from collections.abc import Callable, Hashable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from copy import deepcopy
 from decimal import MAX_PREC, Context, Decimal
 from fractions import Fraction
 from functools import cached_property
+from itertools import count
 
 from msgspec import Struct
 
@@ -145,7 +147,15 @@ class Set(Field):
         return Judgement(passed, members=SetCounts(hits, len(given) - hits, len(wanted) - hits))
 
     def members(self, value: Json) -> set[Hashable]:
-        return set(map(self.canonical, value)) if type(value) is list else set()
+        return set(self.member_of_each(value))
+
+    def member_of_each(self, value: Json) -> Iterable[Hashable]:
+        """The member that each item of a list counts as. With `repeats: count`, every repeat is a new member."""
+        forms = map(self.canonical, value if type(value) is list else ())
+        if not self.settings.repeats:
+            return forms
+        numbers: defaultdict[Hashable, Iterator[int]] = defaultdict(count)
+        return [(form, next(numbers[form])) for form in forms]
 
     def fault_in_key(self, case: Case) -> str | None:
         expected = self.pick(case.expected)

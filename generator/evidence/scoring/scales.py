@@ -1,4 +1,4 @@
-"""What a grader's verdict is worth."""
+"""The score that a grader's verdict earns, and whether that score passes."""
 
 from collections.abc import Iterator
 from decimal import Decimal
@@ -7,55 +7,84 @@ from functools import cache
 
 from generator.evidence.problems import listed, shown
 from generator.evidence.records.kits import RuleSettings
-from generator.evidence.records.values import Amount
+from generator.evidence.records.values import Score
 from generator.evidence.scoring.equality import NumberReader, nfc, number_reader
 
 GradeVerdict = bool | int | float | str | list[bool]
 
 
 class Scale:
-    """A field's `scale` and `pass`. A field that states neither still has one, with no keys."""
+    """A field's `scale`, `range`, `better` and `pass`. Scores are in the field's own units, from `low` to `high`."""
 
     def __init__(self, settings: RuleSettings) -> None:
+        low, high = settings.range or (0, 1)
+        self.low, self.high = _exactly(low), _exactly(high)
+        self.lower_is_better = settings.better == "lower"
+        self.best, self.worst = (self.low, self.high) if self.lower_is_better else (self.high, self.low)
+        # The worst score that passes. A `range` with no `pass` has none, and fails nothing.
+        self.pass_mark = None if settings.range else self.best
+        if settings.pass_mark is not None:
+            self.pass_mark = _exactly(settings.pass_mark)
+        self._bounds_in_words = f"from {low} to {high}"
         self._stated = settings.scale or {}
         self._scores = {_key(verdict): _exactly(score) for verdict, score in self._stated.items()}
-        self._pass_mark = _exactly(1 if settings.pass_mark is None else settings.pass_mark)
         # On a scale from 1 to 5 that lacks its 1, the worst verdict must not be read as a full score.
-        self._takes_scores = not any(isinstance(key, Decimal) for key in self._scores)
+        self._takes_numbers = not any(isinstance(key, Decimal) for key in self._scores)
+        # True and false are 1 and 0, which say nothing on a range such as 1 to 5.
+        self._takes_booleans = self.low == 0 and self.high == 1
+        self._takes_parts = self._takes_booleans and not self.lower_is_better
+
+    @property
+    def can_fail(self) -> bool:
+        return self.pass_mark is not None
 
     def faults(self) -> Iterator[str]:
+        if self.low >= self.high:
+            yield "`range` is [low, high], and low must be less than high; `better: lower` turns its direction"
         if len(self._scores) < len(self._stated):
             yield "two keys of `scale` are the same verdict"
         for verdict, score in self._stated.items():
-            if _exactly(score) > 1:
-                yield f"a score runs from 0 to 1, and `scale` gives {shown(verdict)} {score}"
-        if self._pass_mark > 1:
-            yield "`pass` is a score, so it runs from 0 to 1"
+            if not self._is_in_range(_exactly(score)):
+                yield f"a score runs {self._bounds_in_words}, and `scale` gives {shown(verdict)} {score}"
+        if self.pass_mark is not None and not self._is_in_range(self.pass_mark):
+            yield f"`pass` is a score, so it runs {self._bounds_in_words}"
 
     def score(self, verdict: GradeVerdict) -> Fraction | None:
-        """None if this is no verdict on this scale."""
+        """None if the scale has no such verdict."""
         if isinstance(verdict, list):
-            return Fraction(all(verdict))
+            return Fraction(all(verdict)) if self._takes_parts else None
         if isinstance(verdict, bool):
-            return self._scores.get("true" if verdict else "false", Fraction(verdict))
+            return self._scores.get("true" if verdict else "false", Fraction(verdict) if self._takes_booleans else None)
         if (key := _key(verdict)) in self._scores:
             return self._scores[key]
-        if not isinstance(verdict, str) and self._takes_scores and 0 <= verdict <= 1:
-            return _exactly(verdict)
-        return None
+        if isinstance(verdict, str) or not self._takes_numbers or not isinstance(key, Decimal) or not key.is_finite():
+            return None
+        return Fraction(key) if self._is_in_range(Fraction(key)) else None
 
     def passes(self, verdict: GradeVerdict) -> bool:
+        score = self.score(verdict)
+        if score is None or self.pass_mark is None:
+            return score is not None
         if isinstance(verdict, list):
             return all(verdict)
-        score = self.score(verdict)
-        return score is not None and score >= self._pass_mark
+        return score <= self.pass_mark if self.lower_is_better else score >= self.pass_mark
+
+    def share(self, score: Fraction) -> Fraction:
+        """A score as a number from 0, the worst, to 1, the best."""
+        return (score - self.worst) / (self.best - self.worst)
 
     @property
     def verdicts_in_words(self) -> str:
-        """What it takes, for a message."""
-        keys = [f"one of {listed(self._stated, 12)}"] if self._stated else []
-        scores = ["a number from 0 to 1"] if self._takes_scores else []
-        return ", ".join([*keys, *scores, "true, false or a list of true and false"])
+        """The verdicts that the scale takes, for a message."""
+        kinds = [f"one of {listed(self._stated, 12)}"] if self._stated else []
+        if self._takes_numbers:
+            kinds.append(f"a number {self._bounds_in_words}")
+        if self._takes_booleans:
+            kinds.append("true, false or a list of true and false" if self._takes_parts else "true or false")
+        return ", ".join(kinds)
+
+    def _is_in_range(self, score: Fraction) -> bool:
+        return self.low <= score <= self.high
 
 
 @cache
@@ -69,5 +98,5 @@ def _key(verdict: int | float | str) -> Decimal | str:
     return nfc(str(verdict)) if number is None else number
 
 
-def _exactly(amount: Amount) -> Fraction:
-    return Fraction(Decimal(str(amount)))
+def _exactly(score: Score) -> Fraction:
+    return Fraction(Decimal(str(score)))

@@ -11,7 +11,7 @@ from generator.evidence.kits.kit import Kit
 from generator.evidence.pointers import ABSENT, follow
 from generator.evidence.records.attempts import Attempt, Grade, Observed, ToolCall
 from generator.evidence.records.values import Json, Ratio
-from generator.evidence.records.verdicts import Outcome, SetCounts, Verdict
+from generator.evidence.records.verdicts import NO_RESPONSE, Outcome, SetCounts, Verdict
 from generator.evidence.scoring.parser import Parsed
 from generator.evidence.scoring.rules import PASSED, Judgement
 from generator.evidence.scoring.unwrap import ParseFailure, Unparsed
@@ -110,7 +110,8 @@ def answer_as_json(value: Json) -> str:
 
 
 def _verdict(kit: Kit, parsed: Parsed, value: Json, judgements: list[Judgement]) -> Verdict:
-    failed, answers, needs_review, ungraded, sets, scores = [], [], [], [], [], []
+    failed, answers, needs_review, ungraded, sets, shares = [], [], [], [], [], []
+    scores: dict[str, Fraction] = {}
     graders: list[str] = []
     parts: list[bool] = []
     for field, judgement in zip(kit.judged, judgements, strict=True):
@@ -128,7 +129,8 @@ def _verdict(kit: Kit, parsed: Parsed, value: Json, judgements: list[Judgement])
         if judgement.members is not None:
             sets.append(judgement.members)
         if judgement.score is not None:
-            scores.append(judgement.score)
+            scores[field.name] = judgement.score
+            shares.append(field.scale.share(judgement.score))
         parts += judgement.parts
     return Verdict(
         "task" if failed else "ungraded" if ungraded else "accepted",
@@ -138,7 +140,8 @@ def _verdict(kit: Kit, parsed: Parsed, value: Json, judgements: list[Judgement])
         ungraded_fields=tuple(ungraded),
         graded_by=tuple(graders),
         sets=tuple(sets),
-        score=sum(scores, Fraction()) / len(scores) if scores and not ungraded else None,
+        scores=tuple([scores.get(field.name) for field in kit.graded_fields]),
+        score=sum(shares, Fraction()) / len(shares) if shares and not ungraded else None,
         parts=Ratio(sum(parts), len(parts)) if parts else None,
         unwrapped=parsed.unwrapped,
         matches_differ=parsed.matches_differ,
@@ -146,11 +149,12 @@ def _verdict(kit: Kit, parsed: Parsed, value: Json, judgements: list[Judgement])
 
 
 def _failed_early(kit: Kit, case: Case, outcome: Outcome, parsed: Parsed = _NOT_PARSED) -> Verdict:
-    """An attempt whose fields were never judged found nothing, and scored 0."""
+    """An attempt whose fields were never judged found nothing, and has the worst score."""
     assertions = sum([len(field.pick(case.expected)) for field in kit.assertion_fields])
     return Verdict(
         outcome,
         sets=tuple([SetCounts(misses=len(field.members(field.pick(case.expected)))) for field in kit.set_fields]),
+        scores=tuple([None if outcome in NO_RESPONSE else field.scale.worst for field in kit.graded_fields]),
         score=Fraction() if kit.graded_fields else None,
         parts=Ratio(0, assertions) if assertions else None,
         unwrapped=parsed.unwrapped,
