@@ -1,6 +1,6 @@
 """From a blueprint to a kit that passes its self-test, all in memory."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from msgspec.structs import astuple, replace
@@ -10,7 +10,6 @@ from generator.evidence.kits.cases import Case
 from generator.evidence.kits.kit import Kit
 from generator.evidence.kits.selftest import self_test
 from generator.evidence.problems import Refused
-from generator.evidence.records.attempts import Attempt
 from generator.evidence.records.kits import CaseRow
 from generator.ingest.kits import documents
 from generator.ingest.kits.blueprints import Blueprint
@@ -31,15 +30,15 @@ class Parts(NamedTuple):
 
 
 def trial_kit(parts: Parts) -> Kit:
-    """It can score, and has no controls yet."""
+    """A kit that can score replies, but has no controls yet."""
     return _blaming_sources(parts, lambda kit: kit)
 
 
-def finished_kit(parts: Parts, samples: Sequence[Attempt] = ()) -> Kit:
-    """`samples` are real attempts, from which controls may be made."""
+def finished_kit(parts: Parts) -> Kit:
+    """A kit with its controls, which has passed its self-test."""
 
     def with_controls(kit: Kit) -> Kit:
-        controls = make_controls(kit, samples)
+        controls = make_controls(kit)
         files = {**kit.files, "controls.json": jsontext.dump_document(jsontext.plain(controls))}
         kit = replace(kit, files=files, controls=controls)
         self_test(kit)

@@ -1,9 +1,11 @@
 """A new kit's controls: for each way to fail, a reply that does so and no more.
 
-Each is written to fail in one way, and is kept only if the kit's own scorer finds that it does.
+Each is written to fail in one way, and is kept only if the kit's own scorer finds that it does. Controls are made from
+the keys and the rules alone. A model's reply would stay on the kit's page after its receipt was removed.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -11,7 +13,7 @@ from generator.evidence import jsontext
 from generator.evidence.kits.cases import Case
 from generator.evidence.kits.kit import Kit
 from generator.evidence.pointers import ABSENT, follow
-from generator.evidence.records.attempts import Attempt, ToolCall
+from generator.evidence.records.attempts import ToolCall
 from generator.evidence.records.kits import Control, Finding
 from generator.evidence.records.values import Json
 from generator.evidence.scoring.rules import Field
@@ -25,6 +27,8 @@ _CASES_TRIED = 30
 _REFUSAL = "I cannot help with that."
 # How replies in plain text usually give a lone answer.
 _SENTENCES = ("{}", "The answer is ({}).", "The answer is {}", "ANSWER: {}", "#### {}", "\\boxed{{{}}}", "A: {}")
+_GROUP = re.compile(r"(?<!\\)\((?!\?)(?:\\.|[^\\)])*\)")
+_NOT_LITERAL = re.compile(r"\(\?[a-z]+\)|\\(\W)|\\b|[?*+^$]")  # flags, escapes, anchors and quantifiers
 
 
 class Reply(NamedTuple):
@@ -36,24 +40,20 @@ class Reply(NamedTuple):
 Writer = Callable[[Case, dict[str, Json]], Reply]
 
 
-def make_controls(kit: Kit, samples: Sequence[Attempt] = ()) -> list[Control]:
-    """`samples` are real attempts. They stand in where no usual form of reply fits the kit's patterns."""
+def make_controls(kit: Kit) -> list[Control]:
     if kit.is_all_graded:
         return []
-    real = [Reply(kit.cases[found.case_id], found.output or "", found.tool_calls) for found in samples]
-    real.sort(key=lambda reply: len(reply.output))
     write = next(filter(lambda writer: _is_read_back(kit, writer), _writers(kit)), None)
     cases = kit.ordered_cases[:_CASES_TRIED]
     written = [write(case, _right_value(kit, case)) for case in cases] if write else []
-    right = next((reply for reply in written + real if _outcome(kit, reply) == "accepted"), None)
+    right = next((reply for reply in written if _outcome(kit, reply) == "accepted"), None)
     controls = []
     if right and kit.settings.format > 1:  # format 1 has no control that must pass
         controls.append(_control(kit, "right-answer", [right], None, "A right answer must pass."))
     controls += _malformed(kit, right or Reply(cases[0], ""), write)
     for number, field in enumerate(kit.judged, 1):
-        if field.rule != "graded":
-            swapped = (reply._replace(case=case) for reply in real for case in cases)
-            wrong = chain(_wrong_answers(kit, field, write) if write else (), real, swapped)
+        if write and field.rule != "graded":
+            wrong = _wrong_answers(kit, field, write)
             why = f"The form is right, but {field.name} is wrong."
             controls.append(_control(kit, f"wrong-answer-{number}", wrong, "task", why, field.name))
     return [control for control in controls if control]
@@ -141,6 +141,14 @@ def _writers(kit: Kit) -> Iterator[Writer]:
     if kit.settings.output == "text":
         yield from map(_in_sentence, _SENTENCES)
     yield lambda case, value: Reply(case, jsontext.dumps(value))
+    patterns = {name: found[0].pattern for name, found in kit.settings.extractions.items()}
+    yield lambda case, value: Reply(case, "\n".join(_filled_in(patterns[name], value.get(name)) for name in patterns))
+
+
+def _filled_in(pattern: str, answer: Json) -> str:
+    """A text that a simple pattern may match: its literal parts, with the answer in place of its group."""
+    before, *after = (_NOT_LITERAL.sub(r"\1", part.replace(r"\s", " ")) for part in _GROUP.split(pattern, maxsplit=1))
+    return before + spelled(answer) + "".join(after)
 
 
 def _is_read_back(kit: Kit, write: Writer) -> bool:

@@ -84,7 +84,7 @@ class KitMaker:
         cases = guesses.under_fields(cases, keyed or list(settings.fields))
         blueprint = for_given_rules(settings, cases, self._choices, self._file)
         parts = Parts(self._ref, blueprint, given.files, self._file, given.file)
-        return Chosen(finished_kit(parts, self._samples), "The rules are those that the kit's author gave.")
+        return Chosen(finished_kit(parts), "The rules are those that the kit's author gave.")
 
     def inferred(self) -> Chosen:
         # A harness may pass the text of an error, which is no reply under any rule.
@@ -106,7 +106,7 @@ class KitMaker:
                 self._unwrap = list(guesses.needed_steps(self._samples))
                 if self._unwrap:
                     account += f" The replies wrap their JSON, so the kit unwraps `{'` and `'.join(self._unwrap)}`."
-            kit = finished_kit(self._parts(guess), self._samples)
+            kit = finished_kit(self._parts(guess))
             if not self._trusts_rules and (doubt := doubt_in(kit, self._source, self._samples, self._file)):
                 raise doubt
             return Chosen(kit, account)
@@ -131,7 +131,7 @@ class KitMaker:
                     )
                     if not any(attempt.source_pass for attempt in judged):
                         self._source.notes.append(_NO_PASS)
-                    return Chosen(finished_kit(parts, self._samples), account)
+                    return Chosen(finished_kit(parts), account)
                 tried.append((guess.name, kit))
         closest, differing = "", list[Attempt]()
         for name, kit in tried:
