@@ -13,7 +13,7 @@ from generator.evidence.problems import listed, shown
 from generator.evidence.records.manifests import Rates
 from generator.evidence.records.values import Json
 from generator.project.layout import Project
-from generator.runner.order import Entrant, Order, WrongOrder
+from generator.runner.plan import Entrant, Order, WrongOrder
 from generator.runner.progress import Progress
 
 _LONG_WAIT_S = 2  # a shorter one, but for the first, shows only on the line of progress

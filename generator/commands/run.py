@@ -18,15 +18,21 @@ from generator.project.kits import load_kit
 from generator.project.layout import Project
 from generator.project.receipts import reader, writer
 from generator.project.receipts.writer import Recording
-from generator.runner import manifests, places, resuming, stops
-from generator.runner.authored import authored_attempts
+from generator.runner import manifests
 from generator.runner.gateway import Gateway
-from generator.runner.journal import Journal
-from generator.runner.keeping import Keeper
-from generator.runner.order import Order
-from generator.runner.plan import make_plan
-from generator.runner.progress import Progress
-from generator.runner.sending import Sender
+from generator.runner.instructional import authored_attempts
+from generator.runner.journal import (
+    Journal,
+    check_apart,
+    check_writable,
+    journal_of,
+    new_run_id,
+    refuse_begun,
+    run_id_in,
+)
+from generator.runner.plan import Order, make_plan
+from generator.runner.progress import Keeper, Progress, find_resumable, read_begun, read_progress
+from generator.runner.sender import Sender, refuse_starved
 
 
 class Lesson(NamedTuple):
@@ -68,7 +74,7 @@ class Watcher(Protocol):
 def prepare_lesson(project: Project, order: Order) -> Lesson:
     """Writes nothing."""
     kit = load_kit(project, project.resolve_kit(order.kit))
-    run_id = order.run_id or places.run_id_in(project, order.receipt) or "instructional"
+    run_id = order.run_id or run_id_in(project, order.receipt) or "instructional"
     path = reader.destination(project, kit, run_id, order.receipt)
     attempts = authored_attempts(kit)
     placed = [(attempt, f"line {line}") for line, attempt in enumerate(attempts, 1)]
@@ -76,7 +82,7 @@ def prepare_lesson(project: Project, order: Order) -> Lesson:
     with writer.scored(run) as new:
         writer.refuse_taken(path, new.data)
     if order.attempts:
-        places.check_apart(project, path, order.attempts)
+        check_apart(project, path, order.attempts)
         if Journal(order.attempts).has_content and not _holds(order.attempts, attempts):
             cause = "this file exists, and attempts are never overwritten"
             raise refusal(str(order.attempts), "", cause, "Give --attempts another path.", "exists")
@@ -97,16 +103,16 @@ def prepare(project: Project, order: Order, note: Say) -> Start:
     kit = load_kit(project, project.resolve_kit(order.kit))
     now, gateway = datetime.now(UTC), Gateway(os.environ)
     plan = make_plan(kit, order, gateway, now)
-    named = order.run_id or places.run_id_in(project, order.receipt)
-    run_id = named or places.new_run_id(project, plan, now, in_runs=not order.attempts)
+    named = order.run_id or run_id_in(project, order.receipt)
+    run_id = named or new_run_id(project, plan, now, in_runs=not order.attempts)
     asked = manifests.make_manifest(run_id, plan, order, now)
     manifests.refuse_credentials(asked, gateway)
     if manifests.names_a_home_directory(asked):
         note("the manifest names a home directory, which a release would publish, or refuse.")
     if order.resume and not named and not order.attempts:
-        journal = resuming.find_resumable(project, plan, asked)
+        journal = find_resumable(project, plan, asked)
     else:
-        journal = places.journal_of(project, run_id, order.attempts)
+        journal = journal_of(project, run_id, order.attempts)
     path = reader.destination(project, kit, run_id, None)
     start = _as_on_disk(project, order, Start(gateway, journal, asked, asked, Progress(plan), path, []))
     for entrant, configuration in zip(order.entrants, start.manifest.configurations, strict=True):
@@ -121,7 +127,7 @@ def run(project: Project, order: Order, start: Start, watcher: Watcher) -> Finis
     journal = start.journal
     if start.progress.remaining:
         start.gateway.check_key()
-    places.check_writable(start.receipt)
+    check_writable(start.receipt)
     with journal.held():
         start = _as_on_disk(project, order, start)  # another run may have written before the lock was taken
         if journal.mend():
@@ -140,19 +146,19 @@ def _as_on_disk(project: Project, order: Order, start: Start) -> Start:
     journal, plan, manifest, progress = start.journal, start.progress.plan, start.asked, start.progress
     set_aside: dict[str, int] = {}
     if order.resume:
-        begun = resuming.read_begun(journal, order.run_id)
-        progress = resuming.read_progress(journal, plan, begun, start.asked)
+        begun = read_begun(journal, order.run_id)
+        progress = read_progress(journal, plan, begun, start.asked)
         for name in manifests.changed_configurations(begun, start.asked):
             if name in progress.starved:
                 set_aside[name] = progress.attempts[name]
                 progress.forget(name)
         manifest = manifests.resumed(begun, start.asked, set_aside)
         if not order.keep_going:
-            stops.refuse_starved(progress)
+            refuse_starved(progress)
     path = reader.destination(project, plan.kit, manifest.run_id or "", order.receipt)
-    places.check_apart(project, path, journal.attempts, journal.manifest)
+    check_apart(project, path, journal.attempts, journal.manifest)
     if not order.resume:
-        places.refuse_begun(journal)
+        refuse_begun(journal)
     if progress.remaining:
         writer.refuse_taken(path)
     return start._replace(manifest=manifest, progress=progress, receipt=path, begun_anew=list(set_aside))

@@ -12,9 +12,7 @@ from generator.evidence.records.manifests import Configuration, Manifest
 from generator.evidence.records.values import Json
 from generator.providers import secrets
 from generator.runner.gateway import KEY_VARIABLE, Gateway
-from generator.runner.order import Order
-from generator.runner.parameters import CAP_KEYS
-from generator.runner.plan import ORDERING, Plan
+from generator.runner.plan import CAP_KEYS, ORDERING, Order, Plan
 
 _RETRY_POLICY = (
     "one attempt a cell. A request that was turned away (a rate limit, a quota, a set-up problem), failed in an outage "

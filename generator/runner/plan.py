@@ -1,7 +1,9 @@
 """What a run asks: its cells in order, and the request for each."""
 
+import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from pathlib import Path
 from typing import NamedTuple
 
 import httpx2
@@ -11,14 +13,46 @@ from generator import __version__
 from generator.evidence import jsontext, limits
 from generator.evidence.kits.kit import Kit
 from generator.evidence.kits.prompts import Profile, conversation_in, read_profile
+from generator.evidence.modes import Mode
+from generator.evidence.names import sha256
 from generator.evidence.problems import refusal, shown, suggestion
 from generator.evidence.records.attempts import Attempt
 from generator.evidence.records.manifests import Configuration, Rates
 from generator.evidence.records.values import Json
 from generator.providers.prices import has_own_price, look_up_rates, provider_at
 from generator.runner.gateway import Gateway
-from generator.runner.order import Entrant, Order
-from generator.runner.parameters import parameters_of
+
+
+class Entrant(NamedTuple):
+    """A configuration, as the command line describes it."""
+
+    id: str
+    model_id: str
+    parameters: dict[str, Json]  # set, over the defaults
+    omitted: list[str]
+    rates: Rates | None
+    note: str
+
+
+class Order(NamedTuple):
+    kit: str
+    mode: Mode
+    entrants: list[Entrant]
+    profile: str | None
+    repetitions: int
+    concurrency: int
+    deadline_s: float
+    note: str | None
+    run_id: str | None
+    attempts: Path | None
+    receipt: Path | None
+    resume: bool
+    keep_going: bool  # record failures and empty replies, however many come in a row
+
+
+class WrongOrder(Exception):
+    """A slip on the command line that shows only once the kit is read."""
+
 
 ORDERING = "interleaved: by case in fixture order, then by repetition, then by configuration"
 _USUAL_PROFILES = ("default", "short")
@@ -129,3 +163,35 @@ def _configuration(kit: Kit, profile: Profile, entrant: Entrant, gateway: Gatewa
 
 def _sets_breakpoint(profile: Profile, model: str) -> bool:
     return profile.cache and bool(profile.system) and model.lower().lstrip("~").startswith(_BREAKPOINT_ROUTES)
+
+
+CAP_KEYS = ("max_tokens", "max_completion_tokens")
+_DEFAULT_KEYS = ("temperature", "max_tokens", "response_format", "session_id")
+
+
+def parameters_of(kit: Kit, profile: Profile, entrant: Entrant, provider: str | None) -> dict[str, Json]:
+    parameters: dict[str, Json] = {"temperature": 0}
+    if kit.conventions.token_cap:
+        parameters["max_tokens"] = kit.conventions.token_cap
+    # A reply that is held to a schema leaves many models no way to call a tool.
+    if kit.settings.output == "json" and not _offers_tools(kit, profile, entrant):
+        schema = {"name": re.sub("[^A-Za-z0-9_-]", "_", kit.name)[:64], "strict": True, "schema": kit.schema.document}
+        parameters["response_format"] = {"type": "json_schema", "json_schema": schema}
+    if profile.cache and provider == "openrouter":
+        # Without one, OpenRouter may send each case to another host, whose cache is cold.
+        parameters["session_id"] = sha256(f"{profile.version} {entrant.id!a}".encode())[:32]
+    if profile.tools:
+        parameters["tools"] = profile.tools
+    parameters = {key: value for key, value in (parameters | profile.parameters).items() if value is not None}
+    parameters |= entrant.parameters
+    for key in entrant.omitted:
+        if key not in parameters and key not in _DEFAULT_KEYS:
+            raise WrongOrder(f"--omit {key}: no such parameter is sent. {suggestion(key, parameters)}")
+    return {key: value for key, value in parameters.items() if key not in entrant.omitted}
+
+
+def _offers_tools(kit: Kit, profile: Profile, entrant: Entrant) -> bool:
+    if not kit.conventions.has_conversations:
+        return False
+    conversations = (conversation_in(case.input) for case in kit.cases.values())
+    return bool(profile.tools or entrant.parameters.get("tools")) or any(own and own.tools for own in conversations)

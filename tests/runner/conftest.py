@@ -1,6 +1,6 @@
 import pytest
 
-from generator.runner import pacing
+from generator.runner import sender
 from tests.runner.runs import PROFILE, right_answer
 from tests.support.gateway import Gateway
 from tests.support.projects import KIT
@@ -8,8 +8,8 @@ from tests.support.projects import KIT
 
 @pytest.fixture(autouse=True)
 def short_waits(monkeypatch):
-    monkeypatch.setattr(pacing, "FIRST_WAIT_S", 0.005)
-    monkeypatch.setattr(pacing, "LONGEST_WAIT_S", 0.05)
+    monkeypatch.setattr(sender, "FIRST_WAIT_S", 0.005)
+    monkeypatch.setattr(sender, "LONGEST_WAIT_S", 0.05)
 
 
 @pytest.fixture

@@ -9,8 +9,7 @@ import pytest
 
 from generator.project.kits import load_kit
 from generator.project.layout import Project
-from generator.runner.order import Entrant
-from generator.runner.parameters import parameters_of
+from generator.runner.plan import Entrant, parameters_of
 from tests.runner.runs import CELLS, MANIFEST, PAIR, PROFILE, RECEIPT, UNNAMED, cells, right_answer, rows
 from tests.support.gateway import PATIENCE_S, completion, error
 from tests.support.projects import DEMO, KIT, RECORDED, case, command, environment, snapshot

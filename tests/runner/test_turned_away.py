@@ -8,8 +8,8 @@ from email.utils import formatdate
 
 import pytest
 
-from generator.runner import pacing
-from generator.runner.diagnosis import wait_asked_for
+from generator.runner import sender
+from generator.runner.errors import wait_asked_for
 from tests.runner.runs import (
     CELLS,
     MANIFEST,
@@ -169,7 +169,7 @@ def test_patience_ends(project, gateway, monkeypatch, concurrency, status):
     widen(project, CASES)
     mended = troubled(gateway, error(status))
     with monkeypatch.context() as patch:
-        patch.setattr(pacing, "PATIENCE_S", 0.2)
+        patch.setattr(sender, "PATIENCE_S", 0.2)
         for again in ((), ("--resume",)):
             project.run(*PAIR, "--concurrency", concurrency, *again).refused("turned away for 0.2 s", "20 of 80")
     mended.set()
@@ -181,7 +181,7 @@ def test_patience_ends(project, gateway, monkeypatch, concurrency, status):
 @at_each_concurrency
 @pytest.mark.parametrize("status", [502, 503])
 def test_one_model_is_down_while_the_other_answers(project, gateway, monkeypatch, concurrency, status):
-    monkeypatch.setattr(pacing, "PATIENCE_S", 0.3)
+    monkeypatch.setattr(sender, "PATIENCE_S", 0.3)
     widen(project, CASES)
     mended = troubled(gateway, error(status), model="model-b")
     project.run(*PAIR, "--concurrency", concurrency).refused('configuration "b"')
@@ -219,7 +219,7 @@ def test_the_server_goes_away_and_comes_back(project, gateway, concurrency, last
 
 
 def test_a_server_that_answers_only_on_old_connections_is_down(project, gateway, monkeypatch):
-    monkeypatch.setattr(pacing, "PATIENCE_S", 0.2)
+    monkeypatch.setattr(sender, "PATIENCE_S", 0.2)
     widen(project, CASES)
 
     def stop_listening(handler):
@@ -262,7 +262,7 @@ def test_a_case_that_always_fails_cannot_block_the_run_for_good(project, gateway
 
 
 def test_a_case_that_is_always_turned_away_holds_up_no_other(project, gateway, monkeypatch):
-    monkeypatch.setattr(pacing, "PATIENCE_S", 1)
+    monkeypatch.setattr(sender, "PATIENCE_S", 1)
     gateway.script = lambda request: error(503) if "Pet 1" in request.user else right_answer(request)
     project.run(*PAIR).refused("4 of 6")
 

@@ -16,7 +16,7 @@ from generator.evidence.records.values import Json
 from generator.providers import bodies
 from generator.providers.lookup import dig, id_in
 from generator.providers.prices import has_own_price
-from generator.runner.diagnosis import CHECK_ADDRESS, Diagnosis, diagnose, wait_asked_for
+from generator.runner.errors import CHECK_ADDRESS, Diagnosis, diagnose, wait_asked_for
 from generator.runner.gateway import Gateway
 
 _REPLY_BYTES = limits.DOCUMENT_BYTES
