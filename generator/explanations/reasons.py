@@ -13,7 +13,7 @@ from generator.evidence.pointers import ABSENT
 from generator.evidence.records.attempts import Grade, ToolCall
 from generator.evidence.records.values import Json
 from generator.evidence.scoring.assertions import Assertion
-from generator.evidence.scoring.rules import PASSED, RIGHTLY_EMPTY, Assertions, Field, Judgement, Set
+from generator.evidence.scoring.rules import PASSED, RIGHTLY_EMPTY, Field, Judgement
 from generator.evidence.scoring.scorer import Assessment
 from generator.evidence.scoring.unwrap import ParseFailure, Unparsed
 from generator.explanations.spans import Locator, Span, judged_spans, whole_span
@@ -116,7 +116,7 @@ def _field_results(
             judgement.passed,
             span=locator.find(field.path) if locator else None,
             needs_review=judgement.needs_review,
-            members=_members(field, answered, expected, locator) if isinstance(field, Set) and locator else None,
+            members=_members(field, answered, expected, locator) if field.counts_members and locator else None,
             parts=_parts(field, case, judgement) if judgement.parts else (),
             grade=judgement.grade,
             score=judgement.score,
@@ -125,7 +125,7 @@ def _field_results(
     return results
 
 
-def _members(field: Set, answered: Json, expected: Json, locator: Locator) -> Members:
+def _members(field: Field, answered: Json, expected: Json, locator: Locator) -> Members:
     members, wanted, seen = Members([], [], []), field.members(expected), set()
     for index, form in enumerate(field.member_of_each(answered)):
         if form not in seen:
@@ -140,6 +140,6 @@ def _members(field: Set, answered: Json, expected: Json, locator: Locator) -> Me
 
 
 def _parts(field: Field, case: Case, judgement: Judgement) -> list[PartResult]:
-    if isinstance(field, Assertions):
-        return list(map(PartResult, judgement.parts, field.listed_for(case)))
+    if field.key_lists_checks:
+        return list(map(PartResult, judgement.parts, field.assertions_for(case)))
     return [PartResult(held, None) for held in judgement.parts]

@@ -8,7 +8,7 @@ from generator.evidence.kits.kit import Kit
 from generator.evidence.problems import key_path, listed, shown
 from generator.evidence.records.attempts import ToolCall
 from generator.evidence.records.values import Json
-from generator.evidence.scoring.rules import shown_value
+from generator.evidence.scoring.rules import Field, shown_value
 from generator.evidence.scoring.schema_faults import SchemaFault
 from generator.evidence.scoring.scorer import assess_output, is_unfinished
 from generator.explanations.reasons import FieldResult, explain
@@ -79,11 +79,11 @@ def _why_wrong(result: FieldResult) -> str:
         return f"{name}: {answered} is verbatim but not approved, so it needs human review"
     if broken := [part.assertion.in_words for part in result.parts if part.assertion and not part.held]:
         return f"{name}: {answered} fails {', '.join(broken)}"
-    return f"{name}: expected {_expectation(result.field.rule, result.expected)}, found {answered}"
+    return f"{name}: expected {_expectation(result.field, result.expected)}, found {answered}"
 
 
-def _expectation(rule: str, expected: Json) -> str:
-    if rule in ("one_of", "quote_from") and isinstance(expected, list):
+def _expectation(field: Field, expected: Json) -> str:
+    if field.key_lists_answers and isinstance(expected, list):
         return f"one of {listed(expected)}"
     return shown_value(expected)
 

@@ -70,7 +70,7 @@ def _summary(
     receipt: Receipt, kit: Kit, counts: ConfigurationCounts, sums: ConfigurationSums, rates: Rates | None
 ) -> Summary:
     """Less what `summarise` knows of the whole run."""
-    failures, is_graded = sums.field_failures, any(field.rule == "graded" for field in kit.fields)
+    failures, is_graded = sums.field_failures, any(field.is_graded for field in kit.fields)
     unwrapping = Unwrapping(Ratio(sums.bare, counts.completed), sums.accepted_bare)
     noted = Noted.among(Counter(sums.cells).items())
     graders = {grader.id: grader.name for grader in receipt.manifest.graders} if receipt.manifest else {}
@@ -129,7 +129,7 @@ def _metrics(kit: Kit, sums: ConfigurationSums) -> dict[str, Fraction | None]:
 
 
 def _kind_of_verdicts(kit: Kit, counts: ConfigurationCounts) -> Literal["recomputed", "recorded", "mixed"]:
-    graded = [field.rule == "graded" for field in kit.judged]
+    graded = [field.is_graded for field in kit.judged]
     if all(graded):
         return "recorded"
     return "mixed" if any(graded) or counts.graded_by else "recomputed"

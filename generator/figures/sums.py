@@ -85,7 +85,7 @@ class Summer:
         self._normal_stops = kit.conventions.normal_stops
         self._set_names = [field.name for field in kit.set_fields]
         self._enumerated = {field.name: field for field in kit.enumerated_fields}
-        self._may_have_parts = any(field.rule in ("custom", "graded") for field in kit.fields)
+        self._may_have_parts = any(field.may_have_parts and not field.key_lists_checks for field in kit.fields)
         self._label_names = [field.name for field in kit.label_fields]
 
     def __call__(self, part: Part) -> Sums:
@@ -189,7 +189,7 @@ def adds_to_totals(kit: Kit, part: Part) -> bool:
     """Whether a short report of this part needs its sums, or can do with the counts that a receipt holds."""
     if kit.settings.headline != "task-acceptance" or kit.settings.extract or metrics.unwraps(kit):
         return True
-    if any(field.rule in ("set", "graded", "assertions", "custom") for field in kit.fields):
+    if any(field.counts_members or field.may_have_parts for field in kit.fields):
         return True
     attempts = (result.attempt for result in part.attempts)
     return any(found.source_pass is not None or found.altered or is_cut_off(kit, found) for found in attempts)

@@ -19,7 +19,7 @@ from generator.ingest.tables.sheet_text import as_cells, is_same_text
 
 COLUMNS = ("id", "case", "input", "expected", "rationale", "output", "field", "answer", "allowed", "verdict", "reason")
 
-_DECIMAL_COMMA = re.compile(r"^([0-9]+),([0-9]+)$")
+_DECIMAL_COMMA = re.compile(r"^(-?[0-9]+),([0-9]+)$")
 _YES_OR_NO = {"yes": True, "no": False, "pass": True, "fail": False}
 
 
@@ -128,7 +128,9 @@ def _item_in(cells: dict[str, str], item: Item | None, file: str, place: str) ->
 def _verdict_in(text: str, judged: Field, file: str, place: str) -> GradeVerdict:
     """A spreadsheet may have changed its letter case, or its decimal mark."""
     keys = judged.settings.scale or {}
-    words: Mapping[str, GradeVerdict] = {key.casefold(): key for key in keys} if keys else _YES_OR_NO
+    # Where lower is better, "pass" would be read as true, which is the worst score.
+    plain_words = {} if judged.scale.lower_is_better else _YES_OR_NO
+    words: Mapping[str, GradeVerdict] = {key.casefold(): key for key in keys} if keys else plain_words
     for verdict in (text if text in keys else None, words.get(text.casefold()), _spelled_in_json(text)):
         if verdict is not None and judged.scale.score(verdict) is not None:
             return verdict
@@ -147,7 +149,9 @@ def _spelled_in_json(text: str) -> GradeVerdict | None:
 def _allowed(judged: Field) -> str:
     if judged.settings.scale:
         return f"one of: {' / '.join(judged.settings.scale)}"
-    return "yes, no, or a score from 0 to 1" if judged.rule == "graded" else "yes or no"
+    if judged.settings.range or judged.scale.lower_is_better:
+        return f"a score {judged.scale.bounds_in_words}, where {judged.settings.better or 'higher'} is better"
+    return "yes, no, or a score from 0 to 1" if judged.is_graded else "yes or no"
 
 
 def _reply(attempt: Attempt) -> str:

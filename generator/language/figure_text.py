@@ -61,12 +61,12 @@ def status_text(standing: Standing, t: Language) -> str:
 def mode_caveat(run: Run, t: Language) -> str:
     """What was checked of a run and what cannot be. It claims no more of a grade than that it was counted."""
     graders = run.graded_by
-    rules = {field.rule for field in run.version.facts.fields} if run.version.facts else set()
-    if not graders and "graded" not in rules:
+    rules = [field.traits for field in run.version.facts.fields] if run.version.facts else []
+    if not graders and not any(rule.is_graded for rule in rules):
         return t(f"mode.{run.mode}.caveat")
     sentences = [t(f"results.origin.{run.mode}")]
     sentences.append(t("results.recorded", names=t.listed(graders)) if graders else t("results.no_grades"))
-    if rules - {"graded", "human_review"}:
+    if any(rule.is_recomputed for rule in rules):
         sentences.append(t("results.also_recomputed"))
     return joined(" ", sentences)
 

@@ -630,6 +630,7 @@ rule:
   graded: A named grader's recorded verdict passes. It is not recomputed.
   custom: The kit's own code accepts it.
   extract: "It is the last match of:"
+  bounds: from {low} to {high}
   option:
     whitespace: Runs of white space count as one space.
     case: Letter case is ignored.
@@ -638,6 +639,12 @@ rule:
     find: The first numeral in the text counts.
     scale: "Verdicts score as follows: {value}."
     pass: The least score that passes is {value}.
+    pass_at_most: The highest score that passes is {value}.
+    no_pass: There is no pass mark, so no score fails.
+    range: Scores run {value}.
+    better_lower: Lower scores are better.
+    better_higher: Higher scores are better.
+    repeats: Each member must appear as many times as expected.
     tolerance: It may be off by {value}.
     thousands: “{value}” may separate thousands.
     source: The source is the input's “{value}”.

@@ -627,6 +627,7 @@ rule:
   graded: Le verdict consigné d’un évaluateur nommé est suffisant. Il n’est pas recalculé.
   custom: Le code du kit l’accepte.
   extract: "C’est la dernière occurrence de :"
+  bounds: de {low} à {high}
   option:
     whitespace: Une suite d’espaces compte pour une seule.
     case: La casse est ignorée.
@@ -635,6 +636,12 @@ rule:
     find: Le premier nombre du texte compte.
     scale: "Barème des verdicts : {value}."
     pass: Le score minimal pour réussir est {value}.
+    pass_at_most: Le score maximal pour réussir est {value}.
+    no_pass: Il n’y a pas de seuil, et aucun score n’échoue donc.
+    range: Les scores vont {value}.
+    better_lower: Un score plus bas est meilleur.
+    better_higher: Un score plus élevé est meilleur.
+    repeats: Chaque élément doit figurer autant de fois que prévu.
     tolerance: Un écart de {value} est admis.
     thousands: « {value} » peut séparer les milliers.
     source: La source est la clé « {value} » de l’entrée.

@@ -13,13 +13,15 @@ from typing import get_args, get_type_hints
 import pytest
 import yaml
 
-from generator.evidence.scoring import assertions
+from generator.evidence.kits.settings import OPTIONS_SINCE
 from generator.evidence.modes import MODES
 from generator.evidence.records.attempts import Attempt
-from generator.evidence.records.kits import RULE_OPTIONS, UNWRAP_STEPS, Extraction, KitSettings
+from generator.evidence.records.kits import UNWRAP_STEPS, Extraction, KitSettings
 from generator.evidence.records.manifests import GraderKind
 from generator.evidence.records.releases import NoticeKind
 from generator.evidence.records.verdicts import OUTCOMES
+from generator.evidence.scoring import assertions
+from generator.evidence.scoring.rules import RULES
 from generator.library.addresses import CHARTS
 from tests.frozen.recorded import attempts, counts, figures, runs, verdicts
 from tests.support.html import broken_links, read_page
@@ -94,13 +96,16 @@ def test_its_kits_have_every_rule_option_step_and_assertion():
     """What the code learns later needs a frozen project of its own, and a place in this count."""
     kits = [kit for kit in documents("kits/*/v*/kit.yaml", yaml.safe_load) if kit["format"] == 2]
     assert {key for kit in kits for key in kit} == set(KitSettings.__struct_fields__) - {"publish"}
-    for key, default in {"output": "json", "sampling": "authored", "unfinished": "score"}.items():
+    assert {kit.get("sampling", "authored") for kit in kits} == {"authored", "fixed", "random", "unstated"}
+    for key, default in {"output": "json", "unfinished": "score"}.items():
         assert {kit.get(key, default) for kit in kits} == set(get_args(get_type_hints(KitSettings)[key]))
     assert {step for kit in kits for step in kit.get("unwrap", [])} == set(UNWRAP_STEPS)
 
     fields = [{"rule": entry} if isinstance(entry, str) else entry for kit in kits for entry in kit["fields"].values()]
-    assert {field["rule"] for field in fields} == set(RULE_OPTIONS)
-    assert {option for field in fields for option in field} == {"rule"}.union(*RULE_OPTIONS.values())
+    rules = [rule for rule in RULES.values() if rule.since <= 2]
+    assert {field["rule"] for field in fields} == {rule.rule for rule in rules}
+    options = {option for rule in rules for option in rule.takes_options if OPTIONS_SINCE.get(option, 1) <= 2}
+    assert {option for field in fields for option in field} == {"rule", *options}
 
     extract = yaml.safe_load((SOURCES / "kits/letters/v1/kit.yaml").read_bytes())["extract"]
     first, _ = extract["answer"]

@@ -103,3 +103,15 @@ def test_new_receipts_and_releases_have_format_3(project):
     project.score().ok()
     project.release().ok()
     assert project.json(RECEIPT)["format"] == project.json("site/releases/0001/release.json")["format"] == 3
+
+
+def test_an_answer_does_not_wait_for_a_score_that_cannot_fail_it(project):
+    kit(project, "v: graded, w: {rule: graded, range: [0, 1]}").score(graded(True, False), JUDGED).ok()
+    assert [found["outcome"] for found in attempts(project)] == ["accepted", "task"]
+
+
+def test_the_kit_s_page_gives_the_range_the_direction_and_the_mark(project):
+    kit(project, "v: {rule: graded, range: [1, 5], better: lower, pass: 2}, w: {rule: graded, range: [0, 1]}").publish()
+    page = project.page("kits/pets/v1/index.html")
+    assert "Lower scores are better. The highest score that passes is 2. Scores run from 1 to 5." in page
+    assert "Scores run from 0 to 1. There is no pass mark" in page

@@ -1,10 +1,13 @@
 """What the golden corpus cannot show: several fields, pointers, review, custom code and the limits of an output."""
 
 import json
+from typing import get_args
 
 import pytest
 
 from generator.evidence import limits
+from generator.evidence.records.kits import Rule, RuleSettings
+from generator.evidence.scoring.rules import RULES
 from tests.scoring.helpers import RECEIPT, attempts, counts, not_scored, one_case_kit, outcomes, verdicts
 from tests.support.projects import KIT, answer, process, row
 
@@ -18,6 +21,12 @@ ORDER = {
 }
 BOUGHT = {"buyer": {"name": "Ann", "a/b~": 1}, "items": [{"sku": "x", "count": 2}]}
 POINTERS = "/buyer/name: equals, /buyer/a~1b~0: equals, /items/0/sku: equals, /items/0/count: number"
+
+
+def test_the_rules_and_their_options_are_those_that_kit_yaml_can_name():
+    assert set(RULES) == set(get_args(Rule))
+    options = {option for rule in RULES.values() for option in rule.takes_options}
+    assert {"rule", *options} == set(RuleSettings.__struct_encode_fields__)
 
 
 def test_the_task_is_judged_only_if_the_schema_passed(project):

@@ -20,7 +20,7 @@ from generator.evidence.records.kits import Control, KitSettings
 from generator.evidence.records.receipts import KitHashes
 from generator.evidence.records.values import Json
 from generator.evidence.scoring.parser import Parser, Pattern
-from generator.evidence.scoring.rules import Assertions, Field, Functions, Set, make_field
+from generator.evidence.scoring.rules import Field, Functions, make_field
 
 REQUIRED_FILES = ("kit.yaml", "fixture.jsonl", "schema.json", "controls.json")
 HASHED_FILES = {"fixture": "fixture.jsonl", "schema": "schema.json", "controls": "controls.json"}
@@ -65,11 +65,18 @@ class Kit(Struct, frozen=True, dict=True):
 
     @cached_property
     def judged(self) -> list[Field]:
-        return [field for field in self.fields if field.rule != "human_review"]
+        return [field for field in self.fields if field.is_judged()]
+
+    @cached_property
+    def deciding(self) -> frozenset[str]:
+        """The fields that an answer's outcome waits for. A score with no pass mark counts only if all are such."""
+        return frozenset(
+            [field.name for field in self.judged if field.can_fail] or [field.name for field in self.judged]
+        )
 
     @property
     def unjudged(self) -> list[str]:
-        return [field.name for field in self.fields if field.rule == "human_review"]
+        return [field.name for field in self.fields if not field.is_judged()]
 
     @cached_property
     def keyed_fields(self) -> list[Field]:
@@ -78,7 +85,7 @@ class Kit(Struct, frozen=True, dict=True):
 
     @cached_property
     def graded_fields(self) -> list[Field]:
-        return [field for field in self.fields if field.rule == "graded"]
+        return [field for field in self.fields if field.is_graded]
 
     @cached_property
     def is_all_graded(self) -> bool:
@@ -86,22 +93,22 @@ class Kit(Struct, frozen=True, dict=True):
         return len(self.graded_fields) == len(self.judged)
 
     @cached_property
-    def set_fields(self) -> list[Set]:
-        return [field for field in self.fields if isinstance(field, Set)]
+    def set_fields(self) -> list[Field]:
+        return [field for field in self.fields if field.counts_members]
 
     @cached_property
-    def assertion_fields(self) -> list[Assertions]:
-        return [field for field in self.fields if isinstance(field, Assertions)]
+    def assertion_fields(self) -> list[Field]:
+        return [field for field in self.fields if field.key_lists_checks]
 
     @cached_property
     def enumerated_fields(self) -> list[Field]:
         """The recomputed fields whose values the schema lists."""
-        return [field for field in self.judged if field.rule != "graded" and self.schema.labels(field.path)]
+        return [field for field in self.fields if field.is_recomputed and self.schema.labels(field.path)]
 
     @cached_property
     def label_fields(self) -> list[Field]:
         """The fields that have one right label for each case."""
-        return [field for field in self.enumerated_fields if field.rule == "equals"]
+        return [field for field in self.enumerated_fields if field.key_is_label]
 
     @cached_property
     def openings(self) -> list[Opening]:
@@ -122,7 +129,7 @@ class Kit(Struct, frozen=True, dict=True):
         names += [f"macro-f1-{field.name}" for field in self.label_fields]
         if self.graded_fields:
             names.append("score")
-        if any(field.rule in ("assertions", "custom", "graded") for field in self.fields):
+        if any(field.may_have_parts for field in self.fields):
             names.append("parts")
         return names
 
@@ -130,7 +137,7 @@ class Kit(Struct, frozen=True, dict=True):
     def parser(self) -> Parser:
         patterns, as_label = self.extract, {}
         if self.settings.output == "text" and not patterns:
-            whole = [field for field in self.judged if field.rule != "graded" or self.schema.describes(field.path)]
+            whole = [field for field in self.judged if field.is_recomputed or self.schema.describes(field.path)]
             patterns = {field.path[0]: [] for field in whole}
         if self.settings.output == "text" and self.conventions.matches_labels:
             as_label = {field.path[0]: _label_reader(field, self.schema) for field in self.enumerated_fields}
@@ -224,17 +231,16 @@ def _faults_in_key(kit: Kit) -> Iterator[Problem]:
     file = f"{kit.folder}/fixture.jsonl"
     ruled = {field.path for field in kit.fields}
     partly_ruled = {path[:depth] for path in ruled for depth in range(1, len(path))}
-    demanding = [field for field in kit.judged if field.rule != "equals"]
     for case in kit.cases.values():
         for key in _unruled(case.expected, (), ruled, partly_ruled):
             remedy = "Give it a rule, or take it out. " + suggestion(key, kit.fields_by_name)
             yield Problem(file, f"line {case.line}, expected", f"no rule in kit.yaml judges {shown(key)}", remedy)
-        for field in demanding:
+        for field in kit.judged:
             if fault := field.fault_in_key(case):
                 yield Problem(file, f"line {case.line}, expected.{field.name}", fault, "Correct the expected answer.")
     for field in kit.fields:
         # A mistyped pointer finds nothing on either side, and would pass every answer.
-        passes_if_absent = field.rule == "equals" or (field.rule == "set" and not kit.schema.describes(field.path))
+        passes_if_absent = field.passes_without_key(kit.schema.describes(field.path))
         if passes_if_absent and all(field.pick(case.expected) is ABSENT for case in kit.cases.values()):
             cause = f"no case has an expected answer for {shown(field.name)}"
             yield Problem(f"{kit.folder}/kit.yaml", f"fields.{field.name}", cause, "Correct the name, or the cases.")

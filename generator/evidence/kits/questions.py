@@ -22,7 +22,7 @@ _LABEL_WORDS, _LABEL_CHARACTERS = 3, 40
 
 def difference(asked: Asked, case: Case, kit: Kit) -> str | None:
     """What shows that the attempt answered another question than this case's, or None if nothing does."""
-    if asked.reordered and any(field.rule != "graded" for field in kit.judged):
+    if asked.reordered and any(field.is_recomputed for field in kit.fields):
         return "the harness shuffled the choices for this attempt, so its letters are not the kit's"
     if asked.input == case.input and not asked.choices:
         return None

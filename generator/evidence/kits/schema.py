@@ -75,7 +75,7 @@ class OutputSchema:
             described = {step for step in by_step if self.describes((*at, step))}
             for step, beneath in by_step.items():
                 # A grade may be about the whole reply, so its field needs no property.
-                strays = [field for field in beneath if field.rule != "graded"]
+                strays = [field for field in beneath if not field.is_graded]
                 if strays and (properties or described) and step not in described:
                     cause = f"schema.json has no property {shown(step)}"
                     yield Problem(file, f"fields.{strays[0].name}", cause, suggestion(step, properties), "missing")

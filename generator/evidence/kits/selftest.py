@@ -52,7 +52,7 @@ def _check_key(kit: Kit, case: Case) -> Finding | None:
             return validation.schema_finding(kit, case.id, faults)
     for field in kit.keyed_fields:
         answer = field.pick(value)
-        if not field.assess(answer, case, None).passed:
+        if not field.assess(answer, case).passed:
             expected = shown_value(field.pick(case.expected))
             detail = f"{field.name}: expected {expected}, which a reply can only give as {shown_value(answer)}"
             return Finding("task", case.id, detail)

@@ -11,11 +11,11 @@ from generator.evidence.records.decoder import read_as
 from generator.evidence.records.kits import Control, Controls, Extraction, KitSettings
 from generator.evidence.scoring.equality import nfc
 from generator.evidence.scoring.parser import Pattern
+from generator.evidence.scoring.rules import RULES
 from generator.evidence.yamltext import decode_prose, parse_yaml
 
 _FAILURES_OF_AN_OUTPUT = ("parse", "schema", "task")
-_NOT_RECOMPUTED = ("graded", "human_review")
-_OPTIONS_SINCE = {"ignore": 2, "decimal": 2, "find": 2, "repeats": 3, "range": 3, "better": 3}
+OPTIONS_SINCE = {"ignore": 2, "decimal": 2, "find": 2, "repeats": 3, "range": 3, "better": 3}
 _REMOVE = "Remove it, or change the kit to match."
 
 
@@ -29,7 +29,7 @@ def read_settings(data: bytes, version: str, file: str) -> KitSettings:
         problems.add(file, "population", "`sampling: random` needs `population`", "Add it.")
     if settings.sampling in ("authored", "unstated") and settings.population:
         problems.add(file, "population", "`population` applies only to `sampling: random` or `fixed`", _REMOVE)
-    if all(entry.rule == "human_review" for entry in settings.rules.values()):
+    if not any(RULES[entry.rule].is_judged() for entry in settings.rules.values()):
         problems.add(file, "fields", "the kit judges no field", "Give at least one field a rule besides human_review.")
     problems.raise_any()
     return settings
@@ -50,10 +50,9 @@ def _features(settings: KitSettings) -> Iterator[Feature]:
         if not isinstance(stated, str):
             yield Feature(2, f"extract.{name}", "anything but one plain pattern")
     for name, entry in settings.rules.items():
-        if entry.rule in ("assertions", "graded"):
-            yield Feature(2, f"fields.{name}", f"the rule {entry.rule}")
+        yield Feature(RULES[entry.rule].since, f"fields.{name}", f"the rule {entry.rule}")
         for option in jsontext.plain(entry):
-            yield Feature(_OPTIONS_SINCE.get(option, 1), f"fields.{name}", f"`{option}`")
+            yield Feature(OPTIONS_SINCE.get(option, 1), f"fields.{name}", f"`{option}`")
 
 
 def _faults_in_reading(settings: KitSettings, file: str) -> Iterator[Problem]:
@@ -63,7 +62,7 @@ def _faults_in_reading(settings: KitSettings, file: str) -> Iterator[Problem]:
         yield Problem(file, "unwrap", f"{listed(idle)} does not apply to `output: tool_calls`", _REMOVE)
     if settings.output != "text":
         return
-    recomputed = [name for name, entry in settings.rules.items() if entry.rule not in _NOT_RECOMPUTED]
+    recomputed = [name for name, entry in settings.rules.items() if RULES[entry.rule].is_recomputed]
     if settings.format == 1:
         if not settings.extract:
             remedy = "Add it. With `format: 2`, a single field can be the whole reply."

@@ -163,7 +163,7 @@ class Terms:
             cause = f"this has a grade for {shown(field_name)}, and {self.kit.ref} has no such field"
             return cause, suggestion(field_name, self.kit.fields_by_name), "missing"
         # Under another rule a grade decides nothing, so a run can be rescored to a key that recomputes the field.
-        if field.rule in ("graded", "quote_from") and field.scale.score(grade.verdict) is None:
+        if field.takes_grades and field.scale.score(grade.verdict) is None:
             cause = f"{shown(grade.verdict)} is no verdict for {shown(field_name)}"
             remedy = f"A verdict is {field.scale.verdicts_in_words}. The field's `scale` or `range` can allow others."
             return cause, remedy, "shape"

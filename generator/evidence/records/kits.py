@@ -7,18 +7,8 @@ from msgspec import Meta, field
 from generator.evidence.records.attempts import ToolCall
 from generator.evidence.records.values import Amount, Format, Json, Record, RelativePath, Score, Text, VersionName
 
+# Each name belongs to a class in `scoring.rules`, which says what options the rule takes.
 Rule = Literal["equals", "one_of", "set", "number", "quote_from", "assertions", "custom", "graded", "human_review"]
-RULE_OPTIONS: dict[Rule, tuple[str, ...]] = {
-    "equals": ("whitespace", "case", "ignore"),
-    "one_of": ("whitespace", "case", "ignore"),
-    "set": ("whitespace", "case", "ignore", "repeats"),
-    "number": ("tolerance", "thousands", "decimal", "find"),
-    "quote_from": ("source",),
-    "assertions": (),
-    "custom": ("function",),
-    "graded": ("scale", "range", "better", "pass"),
-    "human_review": (),
-}
 UnwrapStep = Literal["tool_call", "reasoning", "fence", "prose"]
 UNWRAP_STEPS: tuple[UnwrapStep, ...] = get_args(UnwrapStep)  # in the order in which they are applied
 Finding = Literal["missing_id", "duplicate_id", "unknown_id", "task", "schema", "parse", "unfinished", "transport"]

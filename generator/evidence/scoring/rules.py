@@ -8,6 +8,7 @@ from decimal import MAX_PREC, Context, Decimal
 from fractions import Fraction
 from functools import cached_property
 from itertools import count
+from typing import ClassVar
 
 from msgspec import Struct
 
@@ -15,9 +16,9 @@ from generator.evidence import jsontext
 from generator.evidence.formats import FORMAT_2, Conventions
 from generator.evidence.kits.cases import Case
 from generator.evidence.pointers import ABSENT, field_path, follow
-from generator.evidence.problems import listed, refusal, shown, suggestion
+from generator.evidence.problems import Code, Refused, listed, refusal, shown, suggestion
 from generator.evidence.records.attempts import Grade
-from generator.evidence.records.kits import RULE_OPTIONS, Rule, RuleSettings
+from generator.evidence.records.kits import Rule, RuleSettings
 from generator.evidence.records.values import Json
 from generator.evidence.records.verdicts import SetCounts
 from generator.evidence.scoring import assertions
@@ -27,6 +28,7 @@ from generator.evidence.scoring.scales import Scale
 
 Functions = Mapping[str, Callable[..., object]]
 
+_TEXT_OPTIONS = ("whitespace", "case", "ignore")
 _EXACT = Context(prec=MAX_PREC)
 _DECIMAL_COMMA = re.compile("-?[0-9]+,[0-9]{1,2}")
 
@@ -34,33 +36,67 @@ _DECIMAL_COMMA = re.compile("-?[0-9]+,[0-9]{1,2}")
 class Judgement(Struct, frozen=True):
     """What a rule says of one field of one answer."""
 
-    passed: bool | None  # None while it waits for a grade
-    needs_review: bool = False  # the quote is real, and only a person can say whether it is a good one
+    passed: bool | None  # None if the rule cannot decide, so that the answer waits for a grade
+    needs_review: bool = False  # it fails for now, and a grade may overturn that
     members: SetCounts | None = None
     parts: tuple[bool, ...] = ()
-    grade: Grade | None = None  # the one that decided it
-    score: Fraction | None = None  # of a graded field
+    grade: Grade | None = None  # the grade that decided it
+    score: Fraction | None = None  # of a graded field, in its own units
+
+    @property
+    def is_open(self) -> bool:
+        """Whether a recorded grade would settle it."""
+        return self.passed is None or self.needs_review
 
 
-PASSED, FAILED = Judgement(True), Judgement(False)
-RIGHTLY_EMPTY = Judgement(True, members=SetCounts())  # a set with no member, as expected
+PASSED, FAILED, UNDECIDED = Judgement(True), Judgement(False), Judgement(None)
+RIGHTLY_EMPTY = Judgement(True, members=SetCounts())  # an empty set where one was expected
+
+RULES: dict[str, type["Field"]] = {}  # each subclass of Field adds itself
 
 
 class Field:
-    """A part of the answer, with its rule. Each rule is a subclass."""
+    """A part of the answer, and the rule that judges it. Each rule is a subclass.
+
+    The class attributes are the rule's traits. Other code asks about those, and never about the rule's name.
+    """
+
+    rule: ClassVar[Rule]
+    since: ClassVar[int] = 1  # the first format that has the rule
+    takes_options: ClassVar[tuple[str, ...]] = ()
+    needs_option: ClassVar[str | None] = None
+    is_recomputed: ClassVar[bool] = True  # the rule reads the answer itself, so every build can check it
+    is_graded: ClassVar[bool] = False  # only a recorded grade decides it
+    takes_grades: ClassVar[bool] = False  # `assess` may leave an answer open, and a grade then settles it
+    key_shows_answer: ClassVar[bool] = True  # a right answer can be made from the case's `expected`
+    key_lists_answers: ClassVar[bool] = False  # `expected` is a list of answers, each of them right
+    key_lists_checks: ClassVar[bool] = False  # `expected` is a list of assertions
+    key_is_label: ClassVar[bool] = False  # exactly one value is right, so answers fit in a confusion matrix
+    counts_members: ClassVar[bool] = False  # it counts hits, extras and misses
+    may_have_parts: ClassVar[bool] = False  # it may report several checks, each of which holds or fails
+
+    def __init_subclass__(cls) -> None:
+        RULES[cls.rule] = cls
 
     def __init__(self, name: str, settings: RuleSettings, conventions: Conventions, folder: str) -> None:
         self.name = name
         self.path = field_path(nfc(name) if conventions.normalises else name)
-        self.rule: Rule = settings.rule
         self.settings = settings
-        self.key_shows_answer = settings.rule not in ("assertions", "custom", "graded", "human_review")
         self._conventions = conventions
         self._folder = folder
 
+    @classmethod
+    def is_judged(cls) -> bool:
+        return cls.is_recomputed or cls.is_graded
+
+    @property
+    def can_fail(self) -> bool:
+        """False for a field that nobody judges, and for a score with no pass mark."""
+        return self.is_recomputed
+
     @property
     def options(self) -> dict[str, Json]:
-        """As kit.yaml states them, for showing."""
+        """The options that kit.yaml states."""
         return {key: value for key, value in sorted(jsontext.plain(self.settings).items()) if key != "rule"}
 
     @cached_property
@@ -74,29 +110,64 @@ class Field:
     def pick(self, value: Json) -> Json:
         return follow(value, self.path)
 
-    def assess(self, answered: Json, case: Case, grade: Grade | None) -> Judgement:
-        """`answered` is this field of the answer."""
-        return PASSED
+    def prepare(self, functions: Functions) -> None:
+        """Check the values of the options, and take what the rule needs from checks.py. Raises Refused."""
+
+    def assess(self, answered: Json, case: Case) -> Judgement:
+        """Judge this field of a schema-valid answer."""
+        raise NotImplementedError
+
+    def settle(self, grade: Grade) -> Judgement:
+        """The judgement that a grade gives to an answer that `assess` left open."""
+        return Judgement(self.scale.passes(grade.verdict), grade=grade)
 
     def fault_in_key(self, case: Case) -> str | None:
-        """Why this case's expected answer cannot serve the rule."""
+        """Why the rule cannot use this case's expected answer."""
         return None
 
+    def passes_without_key(self, is_in_schema: bool) -> bool:
+        """Whether the rule would pass every answer if its name were mistyped, so that no case had a key for it."""
+        return False
+
     def right_answer(self, case: Case) -> Json:
-        """An answer that passes. ABSENT for a rule whose key shows none."""
+        """An answer that passes, or ABSENT if the key shows none."""
         return self.pick(case.expected) if self.key_shows_answer else ABSENT
+
+    def assertions_for(self, case: Case) -> list[Assertion]:
+        return [Assertion(**entry) for entry in self.pick(case.expected)] if self.key_lists_checks else []
+
+    def members(self, value: Json) -> set[Hashable]:
+        return set(self.member_of_each(value))
+
+    def member_of_each(self, value: Json) -> Iterable[Hashable]:
+        """The member that each item of a list counts as, under a rule that counts members."""
+        return ()
+
+    def refused(self, cause: str, remedy: str, code: Code = "shape") -> Refused:
+        return refusal(f"{self._folder}/kit.yaml", f"fields.{self.name}", cause, remedy, code)
 
 
 class Equals(Field):
-    def assess(self, answered: Json, case: Case, grade: Grade | None) -> Judgement:
+    rule = "equals"
+    takes_options = _TEXT_OPTIONS
+    key_is_label = True
+
+    def assess(self, answered: Json, case: Case) -> Judgement:
         expected = follow(case.expected, self.path)
         if type(answered) is str and answered == expected:
             return PASSED
         return PASSED if self.canonical(answered) == self.canonical(expected) else FAILED
 
+    def passes_without_key(self, is_in_schema: bool) -> bool:
+        return True
+
 
 class OneOf(Field):
-    def assess(self, answered: Json, case: Case, grade: Grade | None) -> Judgement:
+    rule: ClassVar[Rule] = "one_of"
+    takes_options: ClassVar[tuple[str, ...]] = _TEXT_OPTIONS
+    key_lists_answers = True
+
+    def assess(self, answered: Json, case: Case) -> Judgement:
         return PASSED if self.canonical(answered) in map(self.canonical, self.pick(case.expected)) else FAILED
 
     def fault_in_key(self, case: Case) -> str | None:
@@ -110,14 +181,15 @@ class OneOf(Field):
 
 
 class QuoteFrom(OneOf):
-    def assess(self, answered: Json, case: Case, grade: Grade | None) -> Judgement:
+    rule = "quote_from"
+    takes_options = ("source",)
+    needs_option = "source"
+    takes_grades = True
+
+    def assess(self, answered: Json, case: Case) -> Judgement:
         if not self._is_verbatim(answered, case):
             return FAILED
-        if answered in self.pick(case.expected):
-            return PASSED
-        if grade is None:
-            return Judgement(False, needs_review=True)
-        return Judgement(self.scale.passes(grade.verdict), grade=grade)
+        return PASSED if answered in self.pick(case.expected) else Judgement(False, needs_review=True)
 
     def fault_in_key(self, case: Case) -> str | None:
         if fault := super().fault_in_key(case):
@@ -134,7 +206,11 @@ class QuoteFrom(OneOf):
 
 
 class Set(Field):
-    def assess(self, answered: Json, case: Case, grade: Grade | None) -> Judgement:
+    rule = "set"
+    takes_options = (*_TEXT_OPTIONS, "repeats")
+    counts_members = True
+
+    def assess(self, answered: Json, case: Case) -> Judgement:
         expected = self.pick(case.expected)
         given, wanted = self.members(answered), self.members(expected)
         hits = len(given & wanted)
@@ -146,11 +222,8 @@ class Set(Field):
             return RIGHTLY_EMPTY
         return Judgement(passed, members=SetCounts(hits, len(given) - hits, len(wanted) - hits))
 
-    def members(self, value: Json) -> set[Hashable]:
-        return set(self.member_of_each(value))
-
     def member_of_each(self, value: Json) -> Iterable[Hashable]:
-        """The member that each item of a list counts as. With `repeats: count`, every repeat is a new member."""
+        """With `repeats: count`, each repeat of an item is a member of its own."""
         forms = map(self.canonical, value if type(value) is list else ())
         if not self.settings.repeats:
             return forms
@@ -163,11 +236,22 @@ class Set(Field):
             return None
         return f"the rule set needs a list, found {shown_value(expected)}"
 
+    def passes_without_key(self, is_in_schema: bool) -> bool:
+        return not is_in_schema
+
     def _is_list(self, value: Json) -> bool:
         return type(value) is list or (self._conventions.absent_list_is_empty and (value is ABSENT or value is None))
 
 
 class Number(Field):
+    rule = "number"
+    takes_options = ("tolerance", "thousands", "decimal", "find")
+
+    def prepare(self, functions: Functions) -> None:
+        if self.settings.thousands == ("," if self.settings.decimal else "."):
+            remedy = 'Write `thousands: "."` with `decimal: comma`, and `thousands: ","` without it.'
+            raise self.refused("`thousands` is the decimal mark", remedy)
+
     @cached_property
     def _read(self) -> NumberReader:
         return number_reader(self.settings)
@@ -176,7 +260,7 @@ class Number(Field):
     def _tolerance(self) -> Decimal:
         return Decimal(self.settings.tolerance or 0)
 
-    def assess(self, answered: Json, case: Case, grade: Grade | None) -> Judgement:
+    def assess(self, answered: Json, case: Case) -> Judgement:
         expected = self.pick(case.expected)
         number, target = self._read(answered), self._read(expected)
         if number is None or target is None:
@@ -202,12 +286,15 @@ class Number(Field):
 
 
 class Assertions(Field):
-    def listed_for(self, case: Case) -> list[Assertion]:
-        return [Assertion(**entry) for entry in self.pick(case.expected)]
+    rule = "assertions"
+    since = 2
+    key_shows_answer = False
+    key_lists_checks = True
+    may_have_parts = True
 
-    def assess(self, answered: Json, case: Case, grade: Grade | None) -> Judgement:
+    def assess(self, answered: Json, case: Case) -> Judgement:
         try:
-            parts = tuple(assertions.holds(assertion, answered) for assertion in self.listed_for(case))
+            parts = tuple(assertions.holds(assertion, answered) for assertion in self.assertions_for(case))
         except assertions.Undecided as error:
             cause = f"the pattern {shown(str(error))} backtracks too much on an answer, which is no verdict"
             place = f"line {case.line}, expected.{self.name}"
@@ -223,9 +310,19 @@ class Assertions(Field):
 
 
 class Custom(Field):
-    function: Callable[..., object]
+    rule = "custom"
+    takes_options = ("function",)
+    needs_option = "function"
+    key_shows_answer = False
+    may_have_parts = True
 
-    def assess(self, answered: Json, case: Case, grade: Grade | None) -> Judgement:
+    def prepare(self, functions: Functions) -> None:
+        name = str(self.settings.function)
+        if name not in functions:
+            raise self.refused(f"checks.py has no function {shown(name)}", suggestion(name, functions), "missing")
+        self._function = functions[name]
+
+    def assess(self, answered: Json, case: Case) -> Judgement:
         name, file = str(self.settings.function), f"{self._folder}/checks.py"
         row = {"id": case.id, "class": case.class_name, "input": case.input, "expected": case.expected}
         # Copies, so that a function cannot change the key for later attempts.
@@ -234,7 +331,7 @@ class Custom(Field):
         results = "True, False or a list of them" if has_parts else "True or False"
         remedy = f"Make {name}(answered, expected, case) return {results} for any schema-valid answer."
         try:
-            result = self.function(*values)
+            result = self._function(*values)
         except (Exception, SystemExit) as error:
             cause = f"{name} raised {type(error).__name__} on case {shown(case.id)}, which is no verdict: {error}"
             raise refusal(file, name, cause, remedy) from None
@@ -246,49 +343,48 @@ class Custom(Field):
 
 
 class Graded(Field):
-    def assess(self, answered: Json, case: Case, grade: Grade | None) -> Judgement:
-        if grade is None:
-            return Judgement(None)
+    rule = "graded"
+    since = 2
+    takes_options = ("scale", "range", "better", "pass")
+    is_recomputed = False
+    is_graded = True
+    takes_grades = True
+    key_shows_answer = False
+    may_have_parts = True
+
+    @property
+    def can_fail(self) -> bool:
+        return self.scale.can_fail
+
+    def prepare(self, functions: Functions) -> None:
+        if fault := next(self.scale.faults(), None):
+            raise self.refused(fault, "Correct it.", "invalid")
+
+    def assess(self, answered: Json, case: Case) -> Judgement:
+        return UNDECIDED
+
+    def settle(self, grade: Grade) -> Judgement:
         parts = tuple(grade.verdict) if isinstance(grade.verdict, list) else ()
         score = self.scale.score(grade.verdict)
         return Judgement(self.scale.passes(grade.verdict), parts=parts, grade=grade, score=score)
 
 
-_FIELD_OF_RULE: dict[Rule, type[Field]] = {
-    "equals": Equals,
-    "one_of": OneOf,
-    "set": Set,
-    "number": Number,
-    "quote_from": QuoteFrom,
-    "assertions": Assertions,
-    "custom": Custom,
-    "graded": Graded,
-    "human_review": Field,
-}
+class HumanReview(Field):
+    rule = "human_review"
+    is_recomputed = False
+    key_shows_answer = False
 
 
 def make_field(
     name: str, settings: RuleSettings, functions: Functions, folder: str, conventions: Conventions = FORMAT_2
 ) -> Field:
-    field = _FIELD_OF_RULE[settings.rule](name, settings, conventions, folder)
-    file, place, rule, options = f"{folder}/kit.yaml", f"fields.{name}", field.rule, field.options
-    if strays := [option for option in options if option not in RULE_OPTIONS[rule]]:
-        raise refusal(file, place, f"the rule {rule} has no option {listed(strays)}", "Remove the option.", "shape")
-    if rule in ("quote_from", "custom") and not options:
-        needed = RULE_OPTIONS[rule][0]
-        remedy = f"Write {{rule: {rule}, {needed}: NAME}}."
-        raise refusal(file, place, f"the rule {rule} needs `{needed}`", remedy, "shape")
-    if settings.thousands == ("," if settings.decimal else "."):
-        remedy = 'Write `thousands: "."` with `decimal: comma`, and `thousands: ","` without it.'
-        raise refusal(file, place, "`thousands` is the decimal mark", remedy, "shape")
-    if isinstance(field, Graded) and (fault := next(field.scale.faults(), None)):
-        raise refusal(file, place, fault, "Correct it.")
-    if isinstance(field, Custom):
-        function = str(settings.function)
-        if function not in functions:
-            cause = f"checks.py has no function {shown(function)}"
-            raise refusal(file, place, cause, suggestion(function, functions), "missing")
-        field.function = functions[function]
+    field = RULES[settings.rule](name, settings, conventions, folder)
+    rule, needed = field.rule, field.needs_option
+    if strays := [option for option in field.options if option not in field.takes_options]:
+        raise field.refused(f"the rule {rule} has no option {listed(strays)}", "Remove the option.")
+    if needed and needed not in field.options:
+        raise field.refused(f"the rule {rule} needs `{needed}`", f"Write {{rule: {rule}, {needed}: NAME}}.")
+    field.prepare(functions)
     return field
 
 

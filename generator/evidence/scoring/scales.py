@@ -25,7 +25,7 @@ class Scale:
         self.pass_mark = None if settings.range else self.best
         if settings.pass_mark is not None:
             self.pass_mark = _exactly(settings.pass_mark)
-        self._bounds_in_words = f"from {low} to {high}"
+        self.bounds_in_words = f"from {low} to {high}"
         self._stated = settings.scale or {}
         self._scores = {_key(verdict): _exactly(score) for verdict, score in self._stated.items()}
         # On a scale from 1 to 5 that lacks its 1, the worst verdict must not be read as a full score.
@@ -45,9 +45,9 @@ class Scale:
             yield "two keys of `scale` are the same verdict"
         for verdict, score in self._stated.items():
             if not self._is_in_range(_exactly(score)):
-                yield f"a score runs {self._bounds_in_words}, and `scale` gives {shown(verdict)} {score}"
+                yield f"a score runs {self.bounds_in_words}, and `scale` gives {shown(verdict)} {score}"
         if self.pass_mark is not None and not self._is_in_range(self.pass_mark):
-            yield f"`pass` is a score, so it runs {self._bounds_in_words}"
+            yield f"`pass` is a score, so it runs {self.bounds_in_words}"
 
     def score(self, verdict: GradeVerdict) -> Fraction | None:
         """None if the scale has no such verdict."""
@@ -78,7 +78,7 @@ class Scale:
         """The verdicts that the scale takes, for a message."""
         kinds = [f"one of {listed(self._stated, 12)}"] if self._stated else []
         if self._takes_numbers:
-            kinds.append(f"a number {self._bounds_in_words}")
+            kinds.append(f"a number {self.bounds_in_words}")
         if self._takes_booleans:
             kinds.append("true, false or a list of true and false" if self._takes_parts else "true or false")
         return ", ".join(kinds)

@@ -97,11 +97,13 @@ def assess_output(
 
 
 def _assess_fields(kit: Kit, case: Case, value: Json, grades: Grades | None) -> list[Judgement]:
-    """One for each of the kit's judged fields."""
-    return [
-        field.assess(follow(value, field.path), case, grades.get(field.name) if grades else None)
-        for field in kit.judged
-    ]
+    """One judgement for each of the kit's judged fields. A grade counts only where the rule leaves the answer open."""
+    judgements = [field.assess(follow(value, field.path), case) for field in kit.judged]
+    if grades:
+        for index, field in enumerate(kit.judged):
+            if field.name in grades and judgements[index].is_open:
+                judgements[index] = field.settle(grades[field.name])
+    return judgements
 
 
 def answer_as_json(value: Json) -> str:
@@ -133,7 +135,7 @@ def _verdict(kit: Kit, parsed: Parsed, value: Json, judgements: list[Judgement])
             shares.append(field.scale.share(judgement.score))
         parts += judgement.parts
     return Verdict(
-        "task" if failed else "ungraded" if ungraded else "accepted",
+        "task" if failed else "accepted" if kit.deciding.isdisjoint(ungraded) else "ungraded",
         failed_fields=tuple(failed),
         needs_review=tuple(needs_review),
         wrong_answers=tuple(answers),

@@ -52,7 +52,7 @@ def make_controls(kit: Kit) -> list[Control]:
         controls.append(_control(kit, "right-answer", [right], None, "A right answer must pass."))
     controls += _malformed(kit, right or Reply(cases[0], ""), write)
     for number, field in enumerate(kit.judged, 1):
-        if write and field.rule != "graded":
+        if write and not field.is_graded:
             wrong = _wrong_answers(kit, field, write)
             why = f"The form is right, but {field.name} is wrong."
             controls.append(_control(kit, f"wrong-answer-{number}", wrong, "task", why, field.name))
@@ -100,7 +100,7 @@ def _right_value(kit: Kit, case: Case) -> dict[str, Json]:
         return right_output(case)
     value = right_value(kit.settings, case)
     for field in kit.assertion_fields:
-        wanted = [check.value for check in field.listed_for(case) if not check.type.startswith("not-")]
+        wanted = [check.value for check in field.assertions_for(case) if not check.type.startswith("not-")]
         words = [word for entry in wanted for word in (entry if isinstance(entry, list) else [entry]) if word]
         value = with_answer(value, field.path, " ".join(map(spelled, words)) or "Anything.")
     return value

@@ -9,8 +9,9 @@ from generator.evidence import jsontext
 from generator.evidence.kits.cases import Case
 from generator.evidence.kits.prompts import conversation_in
 from generator.evidence.problems import refusal
-from generator.evidence.records.kits import RULE_OPTIONS, UNWRAP_STEPS, KitSettings, PromptSettings
+from generator.evidence.records.kits import UNWRAP_STEPS, KitSettings, PromptSettings
 from generator.evidence.records.values import Json
+from generator.evidence.scoring.rules import RULES
 from generator.ingest.kits import plain_text
 from generator.ingest.kits.blueprints import Blueprint
 from generator.ingest.kits.field_rules import InferredField
@@ -29,7 +30,7 @@ _COMMENTS = {
     "sampling": "How the cases were chosen: authored, fixed (a whole public set), random (add `population`), unstated.",
     "unwrap": f"What is taken off a reply before it is read: any of {', '.join(UNWRAP_STEPS)}.",
     "extract": "A field's patterns are tried in order. A reply that none matches is a format failure.",
-    "fields": f"Rules: {', '.join(RULE_OPTIONS)}.",
+    "fields": f"Rules: {', '.join(RULES)}.",
 }
 _ORDER = ("format", "sampling", "population", "output", "unwrap", "extract", "unfinished", "headline", "fields")
 

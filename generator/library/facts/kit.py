@@ -9,6 +9,7 @@ from generator.evidence.kits.prompts import Profile
 from generator.evidence.kits.schema import Opening
 from generator.evidence.records.kits import Control, KitSettings
 from generator.evidence.records.receipts import KitHashes
+from generator.evidence.scoring.rules import RULES, Field
 from generator.library.facts.cases import CaseList, CaseLists, class_lists
 from generator.library.facts.changes import Change, changes_between
 from generator.project.releases.publication import Publication
@@ -19,6 +20,10 @@ class FieldRule(Struct):
     name: str
     rule: str
     options: Mapping[str, object]
+
+    @property
+    def traits(self) -> type[Field]:
+        return RULES[self.rule]
 
 
 class KitFacts(Struct):

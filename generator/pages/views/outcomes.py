@@ -7,12 +7,12 @@ from msgspec.structs import asdict
 
 from generator.evidence.records.receipts import ConfigurationCounts, Outcomes
 from generator.evidence.records.verdicts import OUTCOMES
+from generator.evidence.scoring.rules import RULES
 from generator.language.language import Language
 
 _THINNEST = 0.8  # percent of a bar: one attempt in thousands must still show
 _THINNEST_WITH_GLYPH = 5
 _GRADED = ("accepted", "task")  # the outcomes that a grade can decide
-_MET_IN_PART = {"set", "assertions", "custom"}  # rules that an answer can partly meet
 
 
 class OutcomeCount(Struct):
@@ -46,9 +46,9 @@ def occurring(outcomes: Outcomes) -> dict[str, int]:
 
 def outcome_label(outcome: str, rules: Set[str], t: Language) -> str:
     """`rules` are the kit's. An answer that may have a low grade, or be partly right, is not called wrong."""
-    if outcome == "task" and "graded" in rules:
+    if outcome == "task" and any(RULES[rule].is_graded for rule in rules):
         return t("outcome.below_pass")
-    if outcome == "task" and rules & _MET_IN_PART:
+    if outcome == "task" and any(RULES[rule].counts_members or RULES[rule].may_have_parts for rule in rules):
         return t("outcome.not_whole")
     return t(f"outcome.{outcome}")
 

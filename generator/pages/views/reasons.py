@@ -77,7 +77,7 @@ class TextReasons:
             return [Reason(t("reason.ungraded", field=name))]
         if result.grade:
             return [_grade(result, result.grade, self._graders[result.grade.by], t)]
-        if result.field.rule == "assertions":
+        if result.field.key_lists_checks:
             return [_assertion(name, part.assertion, part.held, t) for part in result.parts if part.assertion]
         if result.parts:
             return [Reason(t("reason.field", field=name, text=_numbered_parts(result, t)))]
@@ -102,9 +102,9 @@ def _wrong_answer(result: FieldResult, t: Language) -> str:
     key = "reason.task.needs_review" if result.needs_review else f"reason.task.{rule}"
     values = {"field": result.field.name, "expected": value_text(expected, t), "answered": value_text(answered, t)}
     text = t(key if key in t.strings else "reason.task.equals", **values)
-    if rule in ("one_of", "quote_from"):
+    if result.field.key_lists_answers:
         expected = closest(expected, answered)
-    difference = "" if rule == "custom" else first_difference(expected, answered, t)
+    difference = first_difference(expected, answered, t) if result.field.key_shows_answer else ""
     return f"{text} {difference}" if difference else text
 
 

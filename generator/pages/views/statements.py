@@ -8,7 +8,6 @@ from generator.evidence import jsontext
 from generator.evidence.kits.cases import Case
 from generator.evidence.kits.kit import Kit
 from generator.evidence.records.values import Json
-from generator.evidence.scoring.rules import Assertions
 from generator.language.language import Language
 from generator.pages.views.values import with_escapes
 from generator.providers.lookup import dig, text_in
@@ -57,7 +56,7 @@ def tool_members(tools: Sequence[Json]) -> list[Member]:
 def _expected(kit: Kit, case: Case) -> list[Member]:
     members = []
     for key, value in case.expected.items():
-        listed = value if kit.assertion_fields and isinstance(kit.fields_by_name.get(key), Assertions) else [value]
+        listed = value if any(field.name == key for field in kit.assertion_fields) else [value]
         members += [Member(key, with_escapes(jsontext.dumps(item))) for item in listed]
     return members
 

@@ -100,7 +100,7 @@ def openings_text(kit: KitFacts, t: Language) -> str:
 
 def wrong_value(run: Run, summary: Summary, field: FieldRule, t: Language) -> Value:
     anchor = anchor_of(run, summary.id, f"wrong-{field.name}")
-    if field.rule == "human_review":
+    if not field.traits.is_judged():
         return quiet_value(t("fields.not_judged"), anchor)
     wrong = summary.fields[field.name]
     return ratio_value(wrong.count, wrong.of, field_caveats(summary, field.name), t, anchor)

@@ -71,13 +71,20 @@ def _reading(facts: KitFacts) -> str:
 
 
 def _passes(field: FieldRule, t: Language) -> str:
-    options = [t(f"rule.option.{option}", value=_option(value, t)) for option, value in field.options.items()]
-    return joined(" ", [t(f"rule.{field.rule}"), *options])
+    sentences = [t(f"rule.{field.rule}")]
+    for option, value in field.options.items():
+        key = "pass_at_most" if option == "pass" and field.options.get("better") == "lower" else option
+        sentences.append(t(f"rule.option.{f'better_{value}' if option == 'better' else key}", value=_option(value, t)))
+    if "range" in field.options and "pass" not in field.options:
+        sentences.append(t("rule.option.no_pass"))
+    return joined(" ", sentences)
 
 
 def _option(value: Json, t: Language) -> str:
     if isinstance(value, dict):
         return t.in_turn(f"{verdict} → {_option(score, t)}" for verdict, score in value.items())
+    if isinstance(value, list):
+        return t("rule.bounds", low=_option(value[0], t), high=_option(value[1], t))
     return t.decimal(value) if isinstance(value, int | float) else str(value)
 
 
