@@ -41,12 +41,6 @@ class Theme:
     def __iter__(self) -> Iterator[str]:
         return iter(self._roots)
 
-    @property
-    def has_own_templates(self) -> bool:
-        """Whether the project has more in templates/ than assets and strings."""
-        own = (name for name, root in self._roots.items() if root != BUILT_IN)
-        return any(not name.startswith(("assets/", "strings/")) for name in own)
-
     def read(self, name: str, root: Path | None = None) -> bytes:
         file = f"templates/{name}"
         return disk.read((root or self._roots[name]) / file, limits.DOCUMENT_BYTES, file)

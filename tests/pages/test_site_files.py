@@ -1,11 +1,12 @@
 """The feed, the sitemap and the cache of templates."""
 
 import re
+import shutil
 from xml.etree import ElementTree
 
 import pytest
 
-from tests.support.projects import process, snapshot
+from tests.support.projects import REPOSITORY, process, snapshot
 
 BASE = "https://evidence.example/team/"
 
@@ -70,3 +71,19 @@ def test_a_damaged_or_unusable_cache_of_templates_changes_nothing(project, tmp_p
     folder.rename(temporary / "moved")
     folder.write_text("A file where the folder should be.")
     assert built() == expected
+
+
+def test_templates_that_another_checkout_compiled_are_not_used(project, tmp_path):
+    other = tmp_path / "other"
+    for folder in ("generator", "templates"):
+        shutil.copytree(REPOSITORY / folder, other / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    (source,) = [file for file in other.glob("generator/**/*.py") if b"trim_blocks=True" in file.read_bytes()]
+    source.write_bytes(source.read_bytes().replace(b"trim_blocks=True", b"trim_blocks=False"))
+
+    def built_by(checkout):
+        env = {"TMPDIR": str(tmp_path), "PYTHONPATH": str(checkout)}
+        process("build", "--root", project.root, env=env, cwd=checkout).ok()
+        return project.page("index.html")
+
+    project.release().ok()
+    assert built_by(other).count("\n") > built_by(REPOSITORY).count("\n")

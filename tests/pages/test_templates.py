@@ -3,9 +3,7 @@
 import jinja2
 import pytest
 from jinja2 import nodes
-from markupsafe import Markup, escape
 
-from generator.pages.site.escaping import escaped
 from tests.support.projects import REPOSITORY
 
 FOLDER = REPOSITORY / "templates"
@@ -34,8 +32,3 @@ def test_a_template_has_short_lines_and_computes_nothing(name):
 )
 def test_each_kind_of_computing_is_noticed(source):
     assert computations(source)
-
-
-@pytest.mark.parametrize("value", ["".join(map(chr, range(0x300))) + "&amp;", Markup("<b>&amp;</b>"), ["<"], 1.5, None])
-def test_the_quick_escape_gives_the_text_that_markupsafe_does(value):
-    assert escaped(value) == escape(value)

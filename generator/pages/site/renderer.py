@@ -1,11 +1,11 @@
 """Views and templates in, files out."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, MutableMapping
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache, partial
 from traceback import extract_tb
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import jinja2
 from markupsafe import Markup
@@ -15,9 +15,7 @@ from generator.evidence import jsontext
 from generator.evidence.problems import Refused, refusal
 from generator.language import untranslated
 from generator.library import addresses
-from generator.pages.site.direct_code import DirectCode
-from generator.pages.site.escaping import QuickEscaping, stencil_filter
-from generator.pages.site.template_cache import template_cache
+from generator.pages.site.environment import new_environment
 from generator.pages.theme import Theme
 from generator.pages.views.common import PageView
 from generator.pages.views.frame import frame_view
@@ -42,12 +40,6 @@ class SiteFile(NamedTuple):
     url: str
     data: bytes
     listed: bool = False  # in the sitemap
-
-
-class _Environment(jinja2.Environment):
-    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
-        """Jinja's ChainMap would be gone through for each import on each page. Our globals never change."""
-        return {**self.globals, **(d or {})}
 
 
 class Renderer:
@@ -110,22 +102,7 @@ class Renderer:
     def _new_environment(self, language: str) -> jinja2.Environment:
         """Each language has its own, so that `t` is a global and a file of macros is loaded once, not on each page."""
         theme = self.theme
-        compiler = QuickEscaping if theme.has_own_templates else DirectCode
-        environment = _Environment(
-            loader=jinja2.FunctionLoader(
-                lambda name: (theme.text(name), f"templates/{name}", None) if name in theme else None
-            ),
-            autoescape=True,
-            undefined=jinja2.StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            keep_trailing_newline=True,
-            auto_reload=False,
-            optimized=False,  # it would only fold constants, and takes a tenth of the time of compiling
-            bytecode_cache=template_cache(compiler.__name__),
-        )
-        environment.code_generator_class = compiler
-        environment.filters["stencil"] = stencil_filter()
+        environment = new_environment(theme)
         environment.globals |= {"t": theme.language(language), "site": self.settings, "generator_version": __version__}
         environment.globals["assets"] = theme.assets
         environment.globals["english"] = Markup("" if language == DEFAULT_LANGUAGE else ' lang="en"')
