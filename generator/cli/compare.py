@@ -1,6 +1,6 @@
 import re
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from generator.cli.counts import Quote, acceptance, with_caveats
 from generator.cli.terminal import counted, say, say_json, say_list
@@ -16,10 +16,11 @@ _OTHER_KEY = "The kit versions differ, so a move may come from the key. `rescore
 _BREACHES = {
     "drop": "{name}: {figure} fell by {points:.4g} points, past --max-drop {bounds.max_drop}",
     "regressed": "{name}: {count} regressed, past --max-regressed {bounds.max_regressed}",
-    "configuration_gone": "{name}: this configuration has gone",
+    "configuration_gone": "{name}: the later run lacks this model",
     "cases_gone": "{name}: {count} gone, or asked differently",
-    "cells_gone": "{name}: cells are missing on {count}",
+    "cells_gone": "{name}: answers are missing on {count}",
     "ungraded": "{name}: one of the runs is ungraded on {count}",
+    "open": "{name}: failed requests could hide regressions past --max-regressed {bounds.max_regressed}, on {count}",
     "other_key": "the runs were scored under different rules or answers, so `rescore` the earlier one first",
     "other_grader": "{name}: the runs had different graders",
     "withdrawn": "one of the runs is withdrawn",
@@ -75,7 +76,7 @@ def _say_comparison(comparison: Comparison, bounds: Bounds) -> None:
                 say(f"  {headline.name}: {with_caveats(headline)}")
         for word, moves in (("Improved", retest.improved), ("Regressed", retest.regressed)):
             say_list(f"{word}: {counted(len(moves), 'case')}", (_move(move, str) for move in moves), most=len(moves))
-        say(*_remarks(retest))
+        say(*_remarks(retest, str))
     say_list("In one run only, so not compared:", comparison.gone + comparison.new)
     if comparison.breaches is not None:
         say("", _outcome(comparison.breaches), *(f"  {_reason(found, bounds, str)}" for found in comparison.breaches))
@@ -100,7 +101,7 @@ def _as_markdown(comparison: Comparison, bounds: Bounds) -> Iterator[str]:
             yield from (f"  - {_move(move, _code)}" for move in moves[:_MOST_CASES])
             if len(moves) > _MOST_CASES:
                 yield f"  - and {len(moves) - _MOST_CASES:,} more"
-        yield from (f"- {remark}" for remark in _remarks(retest))
+        yield from (f"- {remark}" for remark in _remarks(retest, _code))
     if unmatched := comparison.gone + comparison.new:
         yield from ("", f"In one run only, so not compared: {', '.join(map(_code, unmatched))}")
 
@@ -129,8 +130,10 @@ def _move(move: Move, quote: Quote) -> str:
     return "{}: {} of {} -> {} of {}".format(quote(move.case_id), *move.before, *move.after)
 
 
-def _remarks(retest: Retest) -> Iterator[str]:
+def _remarks(retest: Retest, quote: Quote) -> Iterator[str]:
     yield f"Unchanged: {counted(retest.unchanged, 'case')}"
+    if retest.open:
+        yield f"Open, as their requests failed in one of the runs: {_cases(retest.open, quote)}"
     if retest.left_out:
         yield f"Left out, as one run lacks their verdicts or their input changed: {counted(retest.left_out, 'case')}"
     if not retest.same_key:
@@ -144,5 +147,9 @@ def _outcome(breaches: list[Breach]) -> str:
 def _reason(breach: Breach, bounds: Bounds, quote: Quote) -> str:
     words = {"name": quote(breach.configuration), "figure": quote(breach.figure), "points": breach.points}
     text = _BREACHES[breach.kind].format(**words, count=counted(len(breach.cases), "case"), bounds=bounds)
-    more = ", and more" if len(breach.cases) > _MOST_CASES else ""
-    return f"{text}: {', '.join(map(quote, breach.cases[:_MOST_CASES]))}{more}" if breach.cases else text
+    return f"{text}: {_cases(breach.cases, quote)}" if breach.cases else text
+
+
+def _cases(ids: Sequence[str], quote: Quote) -> str:
+    more = f", and {len(ids) - _MOST_CASES:,} more" if len(ids) > _MOST_CASES else ""
+    return ", ".join(map(quote, ids[:_MOST_CASES])) + more

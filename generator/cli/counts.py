@@ -3,12 +3,17 @@
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from generator.cli.terminal import counted, say
 from generator.evidence.problems import listed
 from generator.evidence.records.receipts import ConfigurationCounts, Totals
+from generator.figures.caveats import Caveats
 from generator.figures.numbers import NumberStyle, rounded
 from generator.figures.records import Readout, Summary
-from generator.figures.table import ACCEPTANCE, Caveats, Figure, acceptance_of, headline_of, partial_credit
+from generator.figures.table import ACCEPTANCE, Figure, acceptance_of, headline_of, partial_credit
+from generator.language.figure_text import caveat_notes
+from generator.language.language import built_in_english
 
 if TYPE_CHECKING:
     from generator.commands.assert_ import Written
@@ -19,8 +24,6 @@ Quote = Callable[[str], str]  # how a user's text is set off from ours
 NUMBERS = NumberStyle()
 
 _WHOLES = {
-    ACCEPTANCE: "attempted cell",
-    "first-attempt-acceptance": "attempted cell",
     "schema-pass": "completed response",
     "precision": "answered item",
     "recall": "expected item",
@@ -60,11 +63,11 @@ def reading_notes(summary: Summary) -> Iterator[tuple[str, str]]:
     """What a reader should know of how the verdicts came about, each with its label."""
     if found := summary.unwrapping:
         bare = f"{found.bare.count:,} of {found.bare.of:,} needed no `fence` or `prose`"
-        yield "bare replies", f"{bare}; they decide {counted(found.accepted_bare, 'accepted cell')}"
+        yield "bare replies", f"{bare}; they decide {counted(found.accepted_bare, 'accepted answer')}"
     if summary.matches_differ:
         yield "first and last match", f"disagree in {summary.matches_differ:,} of the replies"
     if source := summary.source:
-        differing = f"differs on {counted(source.differing, 'cell')}" if source.differing else "agrees on every cell"
+        differing = f"differs on {counted(source.differing, 'answer')}" if source.differing else "agrees throughout"
         yield "the source's count", f"{source.accepted:,} accepted; our verdict {differing}"
 
 
@@ -95,10 +98,7 @@ def say_readout(readout: Readout) -> None:
 
 def say_scored(written: "Written") -> None:
     """What every command that writes a receipt says of its figures."""
-    if written.readout:
-        say_readout(written.readout)
-    else:
-        say_totals(written.receipt.totals)
+    say_readout(written.readout)
     if written.missing_steps:
         _say_missing_steps(written.missing_steps)
 
@@ -114,23 +114,12 @@ def _say_missing_steps(missing: "MissingSteps") -> None:
 
 
 def _in_brief(counts: ConfigurationCounts) -> str:
-    """Failed transports come last, and are named even when there are none."""
     figure = acceptance_of(counts)
-    figure = figure._replace(caveats=figure.caveats._replace(failed_transports=0))
-    result = with_caveats(figure) if figure.awaits_grades else f"accepted {acceptance(counts, figure)}"
-    return f"{result}; {counted(counts.failed_transports, 'failed transport')}"
+    return with_caveats(figure) if figure.awaits_grades else f"accepted {acceptance(counts, figure)}"
 
 
-def _caveats(caveats: Caveats, quote: Quote) -> Iterator[str]:
-    if caveats.missing_cells:
-        yield f"{counted(caveats.missing_cells, 'cell')} missing"
-    if caveats.failed_transports:
-        yield counted(caveats.failed_transports, "failed transport")
-    if caveats.cut_off:
-        yield f"{caveats.cut_off:,} cut off"
-    if caveats.altered:
-        yield f"{caveats.altered:,} altered by another tool"
-    if caveats.ungraded:
-        yield f"{caveats.ungraded:,} ungraded"
-    if caveats.graded_by:
-        yield f"as graded by {' and '.join(map(quote, caveats.graded_by))}"
+def _caveats(caveats: Caveats, quote: Quote) -> list[str]:
+    if caveats == Caveats():
+        return []  # reading the catalogue would take longer than scoring a small run
+    quoted = replace(caveats, **{kind: tuple(map(quote, names)) for kind, names in caveats.names.items()})
+    return caveat_notes(quoted, built_in_english())

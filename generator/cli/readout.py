@@ -11,8 +11,7 @@ from generator.evidence.receipts.provenance import unrecorded_keys
 from generator.evidence.records.manifests import RATE_KINDS, Manifest, Rates
 from generator.figures.records import Across, ClassCounts, Readout, Summary
 from generator.figures.table import ACCEPTANCE, Lead, figures_of, headline_of, leads, partial_credit
-from generator.language.language import Language
-from generator.pages.theme import built_in_english
+from generator.language.language import Language, built_in_english
 from generator.project.layout import Project
 from generator.project.releases.publication import Publication
 
@@ -85,16 +84,20 @@ def _verdict_lines(readout: Readout, c: Summary) -> list[tuple[str, str]]:
         *reading_notes(c),
         ("differs on", listed(differing, 20)),
         ("attempts", ", ".join(f"{count:,} {outcome}" for outcome, count in plain(c.outcomes).items() if count)),
-        (
-            "failed transports",
-            f"{c.failed_transports:,} ({c.cost_basis.failed_transports_without_usage:,} carry no usage)",
-        ),
+        ("failed requests", _failed_requests(c)),
         ("cases", "{always:,} always, {sometimes:,} sometimes, {never:,} never accepted".format(**plain(c.cases))),
         ("by class", ", ".join(_class_counts(name, counts) for name, counts in c.classes.items())),
         ("field failures", ", ".join(f"{field} {count:,}" for field, count in c.field_failures.items()) or "none"),
         ("needs review", counted(c.needs_review, "unlisted quote") if c.needs_review else ""),
         ("refused or cut off", f"{c.replies.unfinished:,}" if c.replies.unfinished else ""),
     ]
+
+
+def _failed_requests(c: Summary) -> str:
+    if not c.failed_transports:
+        return ""
+    retried = ", retried ones included" if c.retries else ""
+    return f"{c.failed_transports:,}{retried} ({c.cost_basis.failed_transports_without_usage:,} carry no usage)"
 
 
 def _cost_lines(c: Summary, t: Language) -> list[tuple[str, str]]:

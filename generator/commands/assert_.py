@@ -17,7 +17,7 @@ from generator.evidence.records.receipts import Receipt
 from generator.explanations.missing_steps import Changes, MissingSteps, StepTrial
 from generator.figures.readout import summarise
 from generator.figures.records import Readout
-from generator.figures.sums import Summer, Sums, adds_to_totals
+from generator.figures.sums import Summer, Sums
 from generator.ingest import saved_runs
 from generator.project.kits import kit_files, load_kit
 from generator.project.layout import Project
@@ -43,7 +43,7 @@ class SavedRun(NamedTuple):
 class Written(NamedTuple):
     path: Path
     receipt: Receipt
-    readout: Readout | None = None  # None where the receipt's totals say all that a short report would
+    readout: Readout
     missing_steps: MissingSteps | None = None
 
 
@@ -86,16 +86,15 @@ def summed_up(run: Recording, path: Path) -> Iterator[tuple[NewReceipt, Written]
     sums: list[Sums] = []
     trial = StepTrial(kit)
 
-    def study(part: Part) -> tuple[Changes, list[Sums]]:
-        needs_sums = len(part.cases) < len(kit.cases) or adds_to_totals(kit, part)
-        return trial.changes_in(part), [summer(part)] if needs_sums else []
+    def study(part: Part) -> tuple[Changes, Sums]:
+        return trial.changes_in(part), summer(part)
 
-    def keep(studied: tuple[Changes, list[Sums]]) -> None:
+    def keep(studied: tuple[Changes, Sums]) -> None:
         trial.add(studied[0])
-        sums.extend(studied[1])
+        sums.append(studied[1])
 
     with writer.scored_and_studied(run, study, keep) as new:
-        readout = summarise(new.receipt, kit, sums) if sums else None
+        readout = summarise(new.receipt, kit, sums)
         yield new, Written(path, new.receipt, readout, trial.result(new.receipt.totals))
 
 

@@ -10,6 +10,7 @@ from msgspec import Struct, structs
 
 from generator.evidence.receipts.parts import CaseResults
 from generator.evidence.records.values import Ratio
+from generator.figures.caveats import Caveats
 
 
 class Cells(Struct, frozen=True, cache_hash=True, gc=False):
@@ -34,23 +35,24 @@ class Cells(Struct, frozen=True, cache_hash=True, gc=False):
         return self.attempted & ~self.ungraded
 
     @property
+    def settled(self) -> int:
+        """The repetitions that are right or wrong. The others are open: missing, ungraded or never answered."""
+        return self.judged & ~self.failed_transports
+
+    @property
     def has_failure(self) -> bool:
         return self.judged != self.accepted
 
 
-class Noted(NamedTuple):
-    """How many of some cells have an outcome that says less about the model than the others do."""
-
-    failed_transports: int = 0
-    cut_off: int = 0
-    altered: int = 0
-    ungraded: int = 0
-
-    @classmethod
-    def among(cls, cases: Iterable[tuple[Cells, int]]) -> "Noted":
-        """Each comes with the number of cases that went that way."""
-        cases = list(cases)
-        return cls(*(sum(count * getattr(cells, kind).bit_count() for cells, count in cases) for kind in cls._fields))
+def caveats_among(cases: Iterable[tuple[Cells, int]]) -> Caveats:
+    """Count the answers that need a caveat. Each `Cells` comes with the number of cases that went that way."""
+    failed = cut_off = altered = ungraded = 0
+    for cells, count in cases:
+        failed += count * cells.failed_transports.bit_count()
+        cut_off += count * cells.cut_off.bit_count()
+        altered += count * cells.altered.bit_count()
+        ungraded += count * cells.ungraded.bit_count()
+    return Caveats(failed_transports=failed, cut_off=cut_off, altered=altered, ungraded=ungraded)
 
 
 class HeadToHead(NamedTuple):
@@ -61,7 +63,7 @@ class HeadToHead(NamedTuple):
     cases: int
     wins: int  # cases on which the first had more cells accepted
     losses: int
-    noted: Noted = Noted()  # on either side
+    caveats: Caveats = Caveats()  # of both sides together
 
 
 NOT_RUN = Cells()
@@ -119,7 +121,7 @@ def head_to_head(first: Sequence[Cells], second: Sequence[Cells]) -> HeadToHead:
             wins += count * (advantage(ours, theirs) > 0)
             losses += count * (advantage(ours, theirs) < 0)
             shared += [(ours.within(both), count), (theirs.within(both), count)]
-    return HeadToHead(cells, lead, cases, wins, losses, Noted.among(shared))
+    return HeadToHead(cells, lead, cases, wins, losses, caveats_among(shared))
 
 
 def share(cells: Cells) -> Fraction:

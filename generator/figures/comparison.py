@@ -29,7 +29,7 @@ class Side(NamedTuple):
 
 
 class Move(NamedTuple):
-    """A case, with its accepted and its judged cells in each run."""
+    """A case, with its accepted answers and its settled ones in each run."""
 
     case_id: str
     before: tuple[int, int]
@@ -47,7 +47,8 @@ class Retest(NamedTuple):
     improved: list[Move]
     regressed: list[Move]
     unchanged: int
-    left_out: int  # cases that one run lacks, or whose input differs
+    open: list[str]  # cases that cannot be compared, because their requests failed in one of the runs
+    left_out: int  # cases that one run lacks or has not graded, or whose input differs
     same_key: bool
 
 
@@ -78,33 +79,43 @@ def compare(before: list[Side], after: list[Side]) -> list[Retest]:
 
 def retest(before: Side, after: Side) -> Retest:
     earlier, later = _judged_cases(before), _judged_cases(after)
-    moves = [
-        Move(case, earlier[case], counts)
-        for case, counts in later.items()
-        if case in earlier and before.questions.inputs[case] == after.questions.inputs[case]
-    ]
+    shared = [case for case in later if before.questions.inputs.get(case) == after.questions.inputs[case]]
+    moves = [Move(case, earlier[case], later[case]) for case in shared if case in earlier]
+    still_open = [move.case_id for move in moves if not move.before[1] or not move.after[1]]
     improved = [move for move in moves if move.gain > 0]
     regressed = [move for move in moves if move.gain < 0]
-    unchanged, left_out = len(moves) - len(improved) - len(regressed), len(earlier | later) - len(moves)
-    return Retest(before, after, improved, regressed, unchanged, left_out, before.questions.key == after.questions.key)
+    return Retest(
+        before=before,
+        after=after,
+        improved=improved,
+        regressed=regressed,
+        unchanged=len(moves) - len(improved) - len(regressed) - len(still_open),
+        open=still_open,
+        left_out=len(earlier | later) - len(moves),
+        same_key=before.questions.key == after.questions.key,
+    )
 
 
 def retest_on_shared_cells(before: Side, after: Side) -> Retest:
-    """Of two sides under one key, less each cell that either lacks or has no verdict for."""
+    """Compare two results under one key, on only the repetitions that both have settled."""
     cases = list(zip(before.cells, after.cells, strict=True))
-    shared = [old.judged & new.judged for old, new in cases]
     left_out = sum(bool(old.judged | new.judged) and not old.judged & new.judged for old, new in cases)
 
-    def narrowed(side: Side) -> Side:
-        pairs = zip(side.cells, shared, strict=True)
-        return side._replace(cells=[Cells(both, cells.accepted & both) for cells, both in pairs])
+    def narrowed(side: Side, other: Side) -> Side:
+        return side._replace(cells=list(map(_on_shared_cells, side.cells, other.cells)))
 
-    return retest(narrowed(before), narrowed(after))._replace(left_out=left_out)
+    return retest(narrowed(before, after), narrowed(after, before))._replace(left_out=left_out)
+
+
+def _on_shared_cells(ours: Cells, theirs: Cells) -> Cells:
+    """A repetition whose request failed on either side counts as failed on both."""
+    judged, settled = ours.judged & theirs.judged, ours.settled & theirs.settled
+    return Cells(attempted=judged, accepted=ours.accepted & settled, failed_transports=judged & ~settled)
 
 
 def _judged_cases(side: Side) -> dict[str, tuple[int, int]]:
     return {
-        case: (cells.accepted.bit_count(), cells.judged.bit_count())
+        case: (cells.accepted.bit_count(), cells.settled.bit_count())
         for case, cells in zip(side.questions.inputs, side.cells, strict=True)
         if cells.judged
     }

@@ -20,6 +20,7 @@ Kind = Literal[
     "cases_gone",
     "cells_gone",
     "ungraded",
+    "open",
     "other_key",
     "other_grader",
     "withdrawn",
@@ -71,8 +72,13 @@ def breaches(retest: Retest, before: Readout, after: Readout, bounds: Bounds) ->
     ]
     if all(graders) and graders[0] != graders[1]:  # a kinder judge could hide any regression
         yield Breach("other_grader", name)
-    if bounds.max_regressed is not None and len(retest.regressed) > bounds.max_regressed:
-        yield Breach("regressed", name, tuple(move.case_id for move in retest.regressed))
+    if bounds.max_regressed is not None:
+        regressed = tuple(move.case_id for move in retest.regressed)
+        in_doubt = [case for case, (was, now) in shared.items() if _may_hide_regression(was, now)]
+        if len(regressed) > bounds.max_regressed:
+            yield Breach("regressed", name, regressed)
+        elif len({*regressed, *in_doubt}) > bounds.max_regressed:
+            yield Breach("open", name, tuple(in_doubt))
     if bounds.max_drop is None or not shared:
         return
     drops: dict[str, Fraction | None] = {ACCEPTANCE: _drop_in_acceptance(shared)}
@@ -88,6 +94,12 @@ def breaches(retest: Retest, before: Readout, after: Readout, bounds: Bounds) ->
 
 def _attempted(side: Side) -> dict[str, Cells]:
     return {case: cells for case, cells in zip(side.questions.inputs, side.cells, strict=True) if cells != NOT_RUN}
+
+
+def _may_hide_regression(was: Cells, now: Cells) -> bool:
+    """Whether the case would have regressed, had the later run's failed requests brought wrong answers."""
+    fell = now.accepted.bit_count() * was.settled.bit_count() < was.accepted.bit_count() * now.judged.bit_count()
+    return bool(now.failed_transports) and fell
 
 
 def _drop_in_acceptance(shared: Mapping[str, tuple[Cells, Cells]]) -> Fraction:

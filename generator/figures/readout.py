@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Literal
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from generator.evidence.kits.kit import Kit
 from generator.evidence.modes import DEMO
@@ -15,16 +15,15 @@ from generator.evidence.records.receipts import ConfigurationCounts, Receipt
 from generator.evidence.records.values import Ratio
 from generator.figures import intervals, metrics
 from generator.figures.agreement import compare_configurations
-from generator.figures.cells import Cells, Noted, sum_of_shares
+from generator.figures.caveats import Caveats
+from generator.figures.cells import Cells, caveats_among, sum_of_shares
 from generator.figures.metrics import LabelPairs
 from generator.figures.records import (
-    AffectedCells,
     ClassCounts,
     Confusion,
     Consistency,
     Detail,
     Latency,
-    Notes,
     Readout,
     Replies,
     SourceCounts,
@@ -72,7 +71,7 @@ def _summary(
     """Less what `summarise` knows of the whole run."""
     failures, is_graded = sums.field_failures, any(field.is_graded for field in kit.fields)
     unwrapping = Unwrapping(Ratio(sums.bare, counts.completed), sums.accepted_bare)
-    noted = Noted.among(Counter(sums.cells).items())
+    caveats = _caveats(receipt, counts, sums)
     graders = {grader.id: grader.name for grader in receipt.manifest.graders} if receipt.manifest else {}
     return Summary(
         **asdict(counts),
@@ -89,19 +88,25 @@ def _summary(
         usage=sums.spending.tokens,
         cost=sums.spending.cost(rates, counts.task_acceptance.count),
         cost_basis=sums.spending.basis(rates),
-        affected_cells=AffectedCells(noted.failed_transports, noted.cut_off, noted.altered),
-        class_notes=_class_notes(kit, sums, graders) if any(noted) or sums.graders else {},
+        caveats=caveats,
+        affected_cells={kind: getattr(caveats, kind) for kind in ("failed_transports", "cut_off", "altered")},
+        class_notes=_class_notes(kit, sums, graders) if caveats != caveats.of_run else {},
         field_notes=_field_notes(kit, sums, graders),
         metrics=_metrics(kit, sums),
         sets=sums.sets(kit),
         parts=sums.parts if sums.parts.of else None,
-        ungraded=noted.ungraded if is_graded else None,
+        ungraded=caveats.ungraded if is_graded else None,
         unscored=counts.task_acceptance.of - sums.with_score if is_graded else None,
         verdicts=_kind_of_verdicts(kit, counts),
         source=SourceCounts(sums.source_accepted, len(sums.source_differs_on)) if sums.with_source_verdict else None,
         unwrapping=unwrapping if metrics.unwraps(kit) else None,
         matches_differ=sums.matches_differ,
     )
+
+
+def _caveats(receipt: Receipt, counts: ConfigurationCounts, sums: ConfigurationSums) -> Caveats:
+    of_answers = caveats_among(Counter(sums.cells).items())
+    return of_answers + Caveats(missing_cells=counts.missing_cells, graded_by=tuple(counts.graded_by))
 
 
 def _detail(sums: ConfigurationSums, labels: Mapping[str, list[str]]) -> Detail:
@@ -156,22 +161,22 @@ def _by_class(receipt: Receipt, kit: Kit, cases: list[Cells]) -> dict[str, Class
     return classes
 
 
-def _class_notes(kit: Kit, sums: ConfigurationSums, graders: Mapping[str, str]) -> dict[str, Notes]:
+def _class_notes(kit: Kit, sums: ConfigurationSums, graders: Mapping[str, str]) -> dict[str, Caveats]:
     cases: dict[str, Counter[Cells]] = defaultdict(Counter)
     for case, cells in zip(kit.ordered_cases, sums.cells, strict=True):
         cases[case.class_name][cells] += 1
     graded = {(name, grader) for name, _, grader in sums.graders}
     notes = {
-        name: Notes(**Noted.among(found.items())._asdict(), graded_by=_graders_of(name, graded, graders))
+        name: replace(caveats_among(found.items()), graded_by=_graders_of(name, graded, graders))
         for name, found in cases.items()
     }
-    return {name: found for name, found in notes.items() if found != Notes()}
+    return {name: found for name, found in notes.items() if found != Caveats()}
 
 
-def _field_notes(kit: Kit, sums: ConfigurationSums, graders: Mapping[str, str]) -> dict[str, Notes]:
+def _field_notes(kit: Kit, sums: ConfigurationSums, graders: Mapping[str, str]) -> dict[str, Caveats]:
     graded = {(name, grader) for _, name, grader in sums.graders}
     notes = {
-        field.name: Notes(
+        field.name: Caveats(
             cut_off=sums.valid_but_cut_off,
             altered=sums.valid_but_altered,
             ungraded=sums.ungraded_fields[field.name],
@@ -179,7 +184,7 @@ def _field_notes(kit: Kit, sums: ConfigurationSums, graders: Mapping[str, str]) 
         )
         for field in kit.judged
     }
-    return {name: found for name, found in notes.items() if found != Notes()}
+    return {name: found for name, found in notes.items() if found != Caveats()}
 
 
 def _graders_of(graded: str, pairs: set[tuple[str, str]], graders: Mapping[str, str]) -> tuple[str, ...]:

@@ -1,13 +1,16 @@
 """A readout's records. As JSON they are what `readout --json` prints, with null for what is unavailable."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from generator.evidence.records.receipts import ConfigurationCounts
 from generator.evidence.records.values import Ratio
 from generator.evidence.records.verdicts import SetCounts
+from generator.figures.caveats import Caveats, combined
 from generator.figures.cells import Cells
 from generator.figures.cost import Cost, CostBasis, Tokens
 from generator.figures.metrics import LabelPairs
@@ -50,24 +53,6 @@ class Replies(Struct):
     unfinished: int | None  # refused or cut off; None if no reply says how it ended
 
 
-class AffectedCells(Struct):
-    """Cells whose outcome says less about the model than the others do."""
-
-    failed_transports: int
-    cut_off: int
-    altered: int  # another tool changed the text, and the model's own is lost
-
-
-class Notes(Struct, omit_defaults=True):
-    """What qualifies the figures of one class or one field. Each count is of cells."""
-
-    failed_transports: int = 0
-    cut_off: int = 0
-    altered: int = 0
-    ungraded: int = 0
-    graded_by: tuple[str, ...] = ()  # names
-
-
 class Unwrapping(Struct):
     bare: Ratio  # of the completed replies, those that parsed with no `fence` or `prose`
     accepted_bare: int  # the accepted cells among them
@@ -96,9 +81,10 @@ class Summary(ConfigurationCounts, kw_only=True):
     usage: Tokens
     cost: Cost
     cost_basis: CostBasis
-    affected_cells: AffectedCells
-    class_notes: dict[str, Notes]  # of those that have any
-    field_notes: dict[str, Notes]  # likewise, among the schema-valid responses
+    caveats: Caveats  # of a figure that rests on all the verdicts
+    affected_cells: dict[str, int]  # three of those counts, even when they are 0
+    class_notes: dict[str, Caveats]  # of those that have any
+    field_notes: dict[str, Caveats]  # likewise, among the schema-valid responses
     metrics: dict[str, Fraction | None]  # by the figure's name
     sets: dict[str, SetCounts]  # by field
     parts: Ratio | None
@@ -108,6 +94,19 @@ class Summary(ConfigurationCounts, kw_only=True):
     source: SourceCounts | None
     unwrapping: Unwrapping | None
     matches_differ: int  # replies in which a pattern's first and last match disagree
+
+    def class_caveats(self, name: str) -> Caveats:
+        of_run = replace(self.caveats.of_run, missing_cells=self.classes[name].missing_cells)
+        return of_run + self.class_notes[name] if name in self.class_notes else of_run
+
+    def field_caveats(self, name: str) -> Caveats:
+        """The caveats of a field's failures, which are counted among the schema-valid responses."""
+        return self.caveats.of_run + self.field_notes.get(name, Caveats())
+
+    def credit_caveats(self, fields: Iterable[str]) -> Caveats:
+        """The caveats of a figure that only these fields decide, so that the grades of others do not matter."""
+        own = combined(self.field_notes.get(name, Caveats()) for name in fields)
+        return replace(self.caveats, ungraded=own.ungraded, graded_by=own.graded_by)
 
 
 class Difference(Struct):

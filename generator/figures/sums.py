@@ -185,16 +185,6 @@ class Summer:
         )
 
 
-def adds_to_totals(kit: Kit, part: Part) -> bool:
-    """Whether a short report of this part needs its sums, or can do with the counts that a receipt holds."""
-    if kit.settings.headline != "task-acceptance" or kit.settings.extract or metrics.unwraps(kit):
-        return True
-    if any(field.counts_members or field.may_have_parts for field in kit.fields):
-        return True
-    attempts = (result.attempt for result in part.attempts)
-    return any(found.source_pass is not None or found.altered or is_cut_off(kit, found) for found in attempts)
-
-
 def _add_unjudged_parts(sums: Sums, results: CaseResults) -> None:
     """A cell that failed before it was judged held none of its parts. Only the case's other attempts tell how many."""
     every = [result for found in results.attempts.values() for result in found]

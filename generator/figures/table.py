@@ -4,16 +4,17 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from decimal import Context, Decimal
 from fractions import Fraction
-from itertools import chain, islice, pairwise
+from itertools import islice, pairwise
 from typing import Literal, NamedTuple
 
-from msgspec.structs import asdict
+from msgspec.structs import replace
 
 from generator.evidence.names import slug
 from generator.evidence.records.receipts import ConfigurationCounts
 from generator.figures import metrics
+from generator.figures.caveats import Caveats as Caveats
 from generator.figures.cells import HeadToHead, head_to_head
-from generator.figures.records import Interval, Notes, Readout, Summary
+from generator.figures.records import Interval, Readout, Summary
 
 # A ratio is a count of a whole. A share runs from 0 to 1 and has no whole. Points are a difference of percentages.
 Unit = Literal["ratio", "share", "points", "count", "ms", "usd"]
@@ -36,17 +37,6 @@ REPORTED = (
     "cost-per-accepted",
 )
 _DIGITS = Context(prec=28)
-
-
-class Caveats(NamedTuple):
-    """What must be said wherever a figure is. Each count is of cells."""
-
-    missing_cells: int = 0
-    failed_transports: int = 0
-    cut_off: int = 0
-    altered: int = 0  # the text that was judged is another tool's, not the model's own
-    ungraded: int = 0
-    graded_by: tuple[str, ...] = ()  # names
 
 
 class Figure(NamedTuple):
@@ -83,39 +73,13 @@ class Lead(NamedTuple):
 
 
 def caveats_of(counts: ConfigurationCounts) -> Caveats:
-    """Those of a figure that rests on the verdicts."""
+    """The caveats of a figure that rests on the verdicts."""
+    if isinstance(counts, Summary):
+        return counts.caveats
     caveats = Caveats(counts.missing_cells, ungraded=counts.outcomes.ungraded, graded_by=tuple(counts.graded_by))
-    if not isinstance(counts, Summary):
-        return caveats._replace(failed_transports=counts.failed_transports)
-    affected = counts.affected_cells
-    return caveats._replace(
-        failed_transports=affected.failed_transports,
-        cut_off=affected.cut_off,
-        altered=affected.altered,
-        ungraded=counts.ungraded or 0,
-    )
-
-
-def class_caveats(summary: Summary, name: str) -> Caveats:
-    return Caveats(summary.classes[name].missing_cells, **asdict(summary.class_notes.get(name, Notes())))
-
-
-def field_caveats(summary: Summary, name: str) -> Caveats:
-    """Those of a field's failures, which are counted among the schema-valid responses."""
-    return Caveats(summary.missing_cells, **asdict(summary.field_notes.get(name, Notes())))
-
-
-def credit_caveats(summary: Summary, fields: Iterable[str]) -> Caveats:
-    """Those of a figure over all cells that only these fields decide, so that no other field's grade has a say."""
-    own = combined(field_caveats(summary, name) for name in fields)
-    return caveats_of(summary)._replace(ungraded=own.ungraded, graded_by=own.graded_by)
-
-
-def combined(each: Iterable[Caveats]) -> Caveats:
-    """Those of a figure that rests on several configurations."""
-    *counts, graders = zip(*each, strict=True)
-    missing, failed, cut_off, altered, ungraded = map(sum, counts)
-    return Caveats(missing, failed, cut_off, altered, ungraded, tuple(dict.fromkeys(chain(*graders))))
+    if counts.retries:
+        return replace(caveats, failed_attempts=counts.failed_transports)
+    return replace(caveats, failed_transports=counts.failed_transports)
 
 
 def figures_of(counts: ConfigurationCounts) -> dict[str, Figure]:
@@ -144,14 +108,14 @@ def partial_credit(summary: Summary) -> dict[str, Figure]:
     caveats, figures = caveats_of(summary), []
     shares: dict[str, Caveats] = {}
     if summary.sets:
-        pooled, shares["f1"] = metrics.pooled(summary.sets), credit_caveats(summary, summary.sets)
+        pooled, shares["f1"] = metrics.pooled(summary.sets), summary.credit_caveats(summary.sets)
         figures.append(_ratio(summary.id, "precision", pooled.hits, pooled.hits + pooled.extras, shares["f1"]))
         figures.append(_ratio(summary.id, "recall", pooled.hits, pooled.hits + pooled.misses, shares["f1"]))
     if summary.unscored is not None:
-        shares["score"] = caveats = caveats._replace(ungraded=summary.unscored)  # for `parts` too
+        shares["score"] = caveats = replace(caveats, ungraded=summary.unscored)  # for `parts` too
     for prefix in ("f1-", "macro-f1-"):
         for name in _citable(name for name in summary.metrics if name.startswith(prefix)):
-            shares[name] = credit_caveats(summary, [name.removeprefix(prefix)])
+            shares[name] = summary.credit_caveats([name.removeprefix(prefix)])
     for name, own in shares.items():
         figures.append(Figure(summary.id, name, "share", _decimal(summary.metrics[name]), caveats=own))
     if summary.parts:
@@ -168,8 +132,9 @@ def pair_figures(readout: Readout, first: Summary, second: Summary) -> dict[str,
 
 def figures_between(first: Summary, second: Summary, result: HeadToHead) -> dict[str, Figure]:
     cells_in_grid = first.task_acceptance.of + first.missing_cells
-    graders = tuple(dict.fromkeys([*first.graded_by, *second.graded_by]))
-    caveats = Caveats(cells_in_grid - result.cells, **result.noted._asdict(), graded_by=graders)
+    graders = Caveats(graded_by=first.caveats.graded_by) + Caveats(graded_by=second.caveats.graded_by)
+    of_run = replace(first.caveats.of_run + second.caveats.of_run, missing_cells=cells_in_grid - result.cells)
+    caveats = of_run + result.caveats + graders
     points = _decimal(metrics.quotient(100 * result.lead, result.cells))
     figures = [
         Figure(first.id, f"lead-over-{second.id}", "points", points, caveats=caveats),
@@ -187,12 +152,12 @@ def leads(readout: Readout) -> list[Lead]:
 
 
 def _counted(counts: ConfigurationCounts) -> Iterator[Figure]:
-    caveats, missing = caveats_of(counts), Caveats(counts.missing_cells)
+    caveats, missing = caveats_of(counts), caveats_of(counts).of_run
     at_first, valid = counts.first_attempt_acceptance, counts.schema_pass
     yield acceptance_of(counts)
     yield _accepted(counts.id, "first-attempt-acceptance", at_first.count, at_first.of, caveats)
     # Its denominator leaves out failed transports, and no grade has a say in it.
-    of_format = caveats._replace(failed_transports=0, ungraded=0, graded_by=())
+    of_format = replace(caveats.of_run, cut_off=caveats.cut_off, altered=caveats.altered)
     yield _ratio(counts.id, "schema-pass", valid.count, valid.of, of_format)
     yield Figure(counts.id, "attempts", "count", Decimal(counts.attempts), caveats=missing)
     yield Figure(counts.id, "failed-transports", "count", Decimal(counts.failed_transports), caveats=missing)
@@ -215,7 +180,7 @@ def _reported(summary: Summary) -> Iterator[Figure]:
         "cost-per-accepted": ("usd", cost.per_accepted),
     }
     for name, (unit, value) in values.items():
-        caveats = caveats_of(summary) if name == "cost-per-accepted" else Caveats(summary.missing_cells)
+        caveats = caveats_of(summary) if name == "cost-per-accepted" else summary.caveats.of_run
         yield Figure(summary.id, name, unit, None if value is None else Decimal(str(value)), caveats=caveats)
 
 
@@ -223,11 +188,11 @@ def _breakdowns(summary: Summary) -> Iterator[Figure]:
     awaits_grades = acceptance_of(summary).awaits_grades
     for name in _citable(summary.classes):
         counts = summary.classes[name]
-        figure = _ratio(summary.id, f"class-{name}", counts.count, counts.of, class_caveats(summary, name))
+        figure = _ratio(summary.id, f"class-{name}", counts.count, counts.of, summary.class_caveats(name))
         yield figure._replace(value=None, awaits_grades=True) if awaits_grades else figure
     for name in _citable(summary.fields):
         wrong = summary.fields[name]
-        yield _ratio(summary.id, f"wrong-{name}", wrong.count, wrong.of, field_caveats(summary, name))
+        yield _ratio(summary.id, f"wrong-{name}", wrong.count, wrong.of, summary.field_caveats(name))
 
 
 def _ratio(configuration: str, name: str, count: int, of: int, caveats: Caveats) -> Figure:

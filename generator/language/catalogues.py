@@ -2,13 +2,19 @@
 
 import re
 from collections.abc import Iterable
+from pathlib import Path
 from typing import NamedTuple
 
 from generator.evidence.problems import Problems, listed, refusal, shown, suggestion
 from generator.evidence.records.values import Json
+from generator.evidence.yamltext import parse_own_strings
 from generator.language.conventions import PLURAL_FORMS
 
 Strings = dict[str, str]
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+# The folder that has templates/: the package itself in a wheel, and the one above it in a checkout.
+BUILT_IN = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 # What a catalogue may state in place of its language's conventions, with the placeholders of each.
@@ -22,6 +28,12 @@ _CONVENTIONS = {
 class Catalogue(NamedTuple):
     strings: Strings
     unused: list[str]  # keys that no page has, perhaps since an upgrade
+
+
+def built_in(code: str) -> Strings:
+    """The generator's own catalogue for a language. It is empty if there is none."""
+    path = BUILT_IN / f"templates/strings/{code}.yaml"
+    return flattened(parse_own_strings(path.read_text(encoding="utf-8")), path.name) if path.is_file() else {}
 
 
 def flattened(document: Json, file: str) -> Strings:

@@ -1,19 +1,17 @@
 """The wording of a figure with what must travel with it: the same in citations, badges, cards and rankings."""
 
-from generator.figures.table import ACCEPTANCE, Caveats, Figure
+from msgspec.structs import asdict
+
+from generator.figures.caveats import Caveats
+from generator.figures.table import ACCEPTANCE, Figure
 from generator.language.language import Language
 from generator.language.untranslated import joined
 from generator.library.library import Run
 from generator.project.notices.notice import Standing
 
-# The caveats that are counts, each with its string in the catalogue.
-COUNTED_CAVEATS = {
-    "missing_cells": "figure.missing",
-    "failed_transports": "figure.failed_transports",
-    "cut_off": "figure.cut_off",
-    "altered": "figure.altered",
-    "ungraded": "figure.ungraded",
-}
+# The catalogue string of each count. Users' catalogues have the first under a shorter name.
+COUNTED_CAVEATS = {kind: f"figure.{kind}" for kind, empty in asdict(Caveats()).items() if empty == 0}
+COUNTED_CAVEATS["missing_cells"] = "figure.missing"
 
 
 def quoted(run: Run, figure: Figure, t: Language, text: str = "") -> str:
@@ -36,13 +34,14 @@ def evidence_notes(run: Run, figure: Figure, t: Language) -> list[str]:
 
 
 def caveat_notes(caveats: Caveats, t: Language) -> list[str]:
-    notes = [t(COUNTED_CAVEATS[kind], n=count) for kind, count in counted_caveats(caveats).items()]
-    return notes + ([t("figure.graded_by", names=", ".join(caveats.graded_by))] if caveats.graded_by else [])
+    """Each caveat in words. One that counts nothing is left out."""
+    counts = [t(COUNTED_CAVEATS[kind], n=count) for kind, count in caveats.counts.items()]
+    return counts + [t(f"figure.{kind}", names=", ".join(names)) for kind, names in caveats.names.items()]
 
 
 def counted_caveats(caveats: Caveats) -> dict[str, int]:
     """Those that are not 0, by their names in Caveats."""
-    return {kind: count for kind in COUNTED_CAVEATS if (count := getattr(caveats, kind))}
+    return caveats.counts
 
 
 def rescore_notes(run: Run, t: Language) -> list[str]:

@@ -4,11 +4,11 @@ import datetime
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 
 from generator.figures.numbers import NumberStyle
 from generator.figures.table import Figure
-from generator.language.catalogues import Strings
+from generator.language.catalogues import Strings, built_in
 from generator.language.conventions import Conventions
 from generator.language.untranslated import Untranslated, filled, joined
 from generator.project.layout import DEFAULT_LANGUAGE
@@ -150,3 +150,9 @@ class Language:
     def month(self, day: datetime.date) -> str:
         """Short, with its year."""
         return self._conventions.month(day)
+
+
+@cache
+def built_in_english() -> Language:
+    """For the terminal, which says a thing in the words of the pages, whatever a project's theme has."""
+    return Language(DEFAULT_LANGUAGE, built_in(DEFAULT_LANGUAGE))

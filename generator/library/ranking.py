@@ -160,7 +160,7 @@ def _duel(first: Entry, second: Entry, result: HeadToHead) -> Duel:
     lead, wins = figures_between(first.summary, second.summary, result).values()
     if first.run is second.run:
         return Duel(lead, wins, result.losses)
-    caveats = lead.caveats._replace(missing_cells=0)
+    caveats = structs.replace(lead.caveats, missing_cells=0)
     ours, theirs = (entry.run.acceptance(entry.summary.id).share or Fraction() for entry in (first, second))
     lead = lead._replace(value=points(ours - theirs), caveats=caveats)
     return Duel(lead, wins._replace(caveats=caveats), result.losses)

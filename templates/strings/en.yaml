@@ -83,7 +83,7 @@ outcome:
   schema: schema failure
   parse: parse failure
   unfinished: refused or cut off
-  transport: failed transport
+  transport: failed request
   incomplete: incomplete
   recorded: a round mark is a grader's verdict
   missing: missing
@@ -113,12 +113,13 @@ figure:
   unavailable: unavailable
   ms: "{n} ms"
   interval: 95% interval {low} to {high}
-  missing: {one: "{n} cell missing", other: "{n} cells missing"}
-  failed_transports: {one: "{n} failed transport", other: "{n} failed transports"}
+  missing: {one: "{n} answer missing", other: "{n} answers missing"}
+  failed_transports: {one: "{n} answer lost to a failed request", other: "{n} answers lost to failed requests"}
+  failed_attempts: {one: "{n} failed request, perhaps retried", other: "{n} failed requests, retried ones included"}
   cut_off: {one: "{n} reply cut off", other: "{n} replies cut off"}
   altered: {one: "{n} output altered by its harness", other: "{n} outputs altered by their harness"}
   awaits_grades: nothing graded yet
-  ungraded: {one: "{n} cell ungraded", other: "{n} cells ungraded"}
+  ungraded: {one: "{n} answer ungraded", other: "{n} answers ungraded"}
   graded_by: as graded by {names}
   authored: authored outputs
   points: "{n} points"
@@ -177,7 +178,7 @@ claims:
   overall: overall, in total  # not of one class
   interval: interval, intervals, confidence, CI, CIs  # after 95%
 figures:
-  task-acceptance: Task acceptance, of attempted cells
+  task-acceptance: Answers accepted
   first-attempt-acceptance: Accepted at the first attempt
   schema-pass: Schema pass, of completed responses
   precision: Precision
@@ -188,8 +189,8 @@ figures:
   score: Mean score
   parts: Checks passed
   attempts: Attempts
-  failed-transports: Failed transports
-  missing-cells: Missing cells
+  failed-transports: Failed requests, retried ones included
+  missing-cells: Missing answers
   unfinished-replies: Replies refused or cut off
   latency-median: Median latency
   latency-p95: 95th percentile latency
@@ -200,7 +201,7 @@ figures:
   cache-write-tokens: Tokens reported as cache writes
   list-cost: List cost
   reported-cost: Charge that the gateway reported
-  cost-per-accepted: Cost per accepted cell
+  cost-per-accepted: Cost per accepted answer
 run:
   named: run {run}
   title:
@@ -225,7 +226,7 @@ run:
   withheld:
     not_random: The figures describe these cases in this run, support no statistical claim, and name no winner.
     demo: Authored outputs get no interval.
-    missing_cells: Cells are missing, so no interval is given.
+    missing_cells: Answers are missing, so no interval is given.
     ungraded: Some replies are not graded yet, so no interval is given.
     repeated_inputs: Some cases share an input, so no interval is given.
   rescored_from: "These outputs were first released under another answer key or scorer, with this result:"
@@ -246,7 +247,7 @@ results:
   label:
     task-acceptance: Accepted
     schema-pass: Replies in the right format
-    failed-transports: Requests that failed
+    failed-transports: Requests that failed, retried or not
     missing-cells: Planned, but not run
   acceptance_interval: "Share accepted: {interval}."
   bare:
@@ -269,11 +270,11 @@ results:
     macro-f1: Macro-F1 runs from 0 to 1. It is the mean of each label's F1, so a rare label counts as much as a common one.
     score: The score runs from 0 to 1. It is the mean of the grades, and a request that failed scores 0.
     parts: An answer can face several checks. It is accepted only if it passes them all.
-    missing_cells: A cell is one answer asked of one model. A missing one has no attempt, and is left out of the figures.
-    failed_transports: A failed transport is a request that brought no reply. It counts as not accepted.
+    missing_cells: A missing answer was planned, but never asked for. It is left out of the figures.
+    failed_transports: An answer is lost when its request brings no reply, even on a retry. It counts as not accepted.
     cut_off: A reply that was cut off ended early, most often at a limit on its length.
     altered: An altered output is not raw, for the tool that ran the test (its harness) changed the model's text.
-    ungraded: An ungraded cell is an answer that waits for its grade. It is neither accepted nor wrong.
+    ungraded: An ungraded answer waits for its grade. It is neither accepted nor wrong.
     unwrapping: This kit takes an answer out of a code fence or prose before it judges it.
 confusion:
   title: "Which label was given for which: {field}"
@@ -445,10 +446,10 @@ cost:
   without_usage:
     one: "{n} completed response carries no usage, so the token counts leave it out."
     other: "{n} completed responses carry no usage, so the token counts leave them out."
-  failed_without_usage: {one: "{n} failed transport carries no usage.", other: "{n} failed transports carry no usage."}
+  failed_without_usage: {one: "{n} failed request carries no usage.", other: "{n} failed requests carry no usage."}
   per_accepted:
-    list: The cost per accepted cell is from the list cost.
-    reported: The cost per accepted cell is from the charge that the gateway reported.
+    list: The cost per accepted answer is from the list cost.
+    reported: The cost per accepted answer is from the charge that the gateway reported.
   why:
     no_rates: No list price is recorded.
     no_usage: Usage is missing, so there is no list cost.
@@ -785,6 +786,7 @@ retest:
   regressed: Regressed
   all: See all {n}
   unchanged: "Unchanged: {n}."
+  open: "Open, as their requests failed in one of the runs: {n} ({cases})."
   left_out: "Left out, as one run lacks them: {n}."
 feed:
   item: "{kind}: {name}"
@@ -840,8 +842,7 @@ runs:
   lede: In a run, one or more models answer one test's cases. The newest are first.
   superseded: "This result is superseded. Rankings across runs count the new scoring in its place:"
 terms:
-  cell: A cell is one model's try at one case.
-  transport: A failed transport is a request that brought no answer.
+  transport: An answer that is lost to a failed request counts as not accepted.
 closed:
   only_counts: A release records counts alone, so no other figure of this run is shown, such as an F1 or a score.
   title: "{name} ({status})"

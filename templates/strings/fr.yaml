@@ -85,7 +85,7 @@ outcome:
   schema: schéma non respecté
   parse: sortie illisible
   unfinished: refus ou troncature
-  transport: échec de transport
+  transport: requête en échec
   incomplete: ligne incomplète
   recorded: une marque ronde est le verdict d’un évaluateur
   missing: cellule manquante
@@ -115,12 +115,13 @@ figure:
   unavailable: indisponible
   ms: "{n}\u00a0ms"
   interval: intervalle à 95 % de {low} à {high}
-  missing: {one: "{n} cellule manquante", other: "{n} cellules manquantes"}
-  failed_transports: {one: "{n} requête en échec", other: "{n} requêtes en échec"}
+  missing: {one: "{n} réponse manquante", other: "{n} réponses manquantes"}
+  failed_transports: {one: "{n} réponse perdue sur une requête en échec", other: "{n} réponses perdues sur des requêtes en échec"}
+  failed_attempts: {one: "{n} requête en échec, peut-être relancée", other: "{n} requêtes en échec, relancées ou non"}
   cut_off: {one: "{n} réponse tronquée", other: "{n} réponses tronquées"}
   altered: {one: "{n} sortie modifiée par son outil", other: "{n} sorties modifiées par leur outil"}
   awaits_grades: rien n’est encore noté
-  ungraded: {one: "{n} cellule non notée", other: "{n} cellules non notées"}
+  ungraded: {one: "{n} réponse non notée", other: "{n} réponses non notées"}
   graded_by: selon la notation de {names}
   authored: sorties rédigées
   points: "{n}\u00a0points"
@@ -170,7 +171,7 @@ claims:
   overall: au total, globalement
   interval: intervalle, intervalles, confiance, IC
 figures:
-  task-acceptance: Acceptation, sur les cellules tentées
+  task-acceptance: Réponses acceptées
   first-attempt-acceptance: Acceptées à la première tentative
   schema-pass: Schéma respecté, sur les réponses reçues
   precision: Précision
@@ -181,8 +182,8 @@ figures:
   score: Note moyenne
   parts: Contrôles réussis
   attempts: Tentatives
-  failed-transports: Échecs de transport
-  missing-cells: Cellules manquantes
+  failed-transports: Requêtes en échec, relancées ou non
+  missing-cells: Réponses manquantes
   unfinished-replies: Refus et réponses tronquées
   latency-median: Latence médiane
   latency-p95: Latence au 95e centile
@@ -193,7 +194,7 @@ figures:
   cache-write-tokens: Jetons déclarés écrits en cache
   list-cost: Coût au tarif public
   reported-cost: Frais déclarés par la passerelle
-  cost-per-accepted: Coût par cellule acceptée
+  cost-per-accepted: Coût par réponse acceptée
 run:
   named: exécution {run}
   title:
@@ -218,7 +219,7 @@ run:
   withheld:
     not_random: Les chiffres décrivent ces cas dans cette exécution, n’étayent aucune conclusion statistique et ne désignent aucun gagnant.
     demo: Des sorties rédigées n’ont pas d’intervalle.
-    missing_cells: Des cellules manquent, donc aucun intervalle n’est donné.
+    missing_cells: Des réponses manquent, donc aucun intervalle n’est donné.
     ungraded: Certaines réponses ne sont pas encore notées, donc aucun intervalle n’est donné.
     repeated_inputs: Certains cas ont la même entrée, donc aucun intervalle n’est donné.
   rescored_from: "Ces sorties ont d’abord été publiées avec un autre corrigé ou une autre notation, pour ce résultat :"
@@ -239,7 +240,7 @@ results:
   label:
     task-acceptance: Acceptées
     schema-pass: Réponses au bon format
-    failed-transports: Requêtes en échec
+    failed-transports: Requêtes en échec, relancées ou non
     missing-cells: Prévues, mais non tentées
   acceptance_interval: "Part acceptée : {interval}."
   bare:
@@ -262,11 +263,11 @@ results:
     macro-f1: Le macro-F1 va de 0 à 1. C’est la moyenne du F1 de chaque étiquette, où une étiquette rare compte autant qu’une autre.
     score: La note moyenne va de 0 à 1. Une requête en échec y compte pour 0.
     parts: Une réponse peut subir plusieurs contrôles. Elle n’est acceptée que si elle les réussit tous.
-    missing_cells: Une cellule est une réponse demandée à un modèle. Une cellule manquante n’a aucune tentative, et n’entre pas dans les chiffres.
-    failed_transports: Un échec de transport est une requête restée sans réponse. Elle compte comme non acceptée.
+    missing_cells: Une réponse manquante était prévue, mais n’a jamais été demandée. Elle n’entre pas dans les chiffres.
+    failed_transports: Une réponse est perdue quand sa requête n’aboutit pas, même relancée. Elle compte comme non acceptée.
     cut_off: Une réponse tronquée s’est arrêtée trop tôt, le plus souvent à une limite de longueur.
     altered: Une sortie modifiée n’est pas brute, car l’outil qui a mené le test a changé le texte du modèle.
-    ungraded: Une cellule non notée est une réponse qui attend sa note. Elle n’est ni acceptée ni fausse.
+    ungraded: Une réponse non notée attend sa note. Elle n’est ni acceptée ni fausse.
     unwrapping: Ce kit extrait la réponse d’un bloc de code ou d’un texte avant de la juger.
 confusion:
   title: "Quelle étiquette a été donnée pour laquelle : {field}"
@@ -441,11 +442,11 @@ cost:
     one: "{n} réponse reçue n’indique pas sa consommation et manque donc aux totaux de jetons."
     other: "{n} réponses reçues n’indiquent pas leur consommation et manquent donc aux totaux de jetons."
   failed_without_usage:
-    one: "{n} échec de transport n’indique aucune consommation."
-    other: "{n} échecs de transport n’indiquent aucune consommation."
+    one: "{n} requête en échec n’indique aucune consommation."
+    other: "{n} requêtes en échec n’indiquent aucune consommation."
   per_accepted:
-    list: Le coût par cellule acceptée vient du coût au tarif public.
-    reported: Le coût par cellule acceptée vient des frais déclarés par la passerelle.
+    list: Le coût par réponse acceptée vient du coût au tarif public.
+    reported: Le coût par réponse acceptée vient des frais déclarés par la passerelle.
   why:
     no_rates: Aucun tarif n’est enregistré.
     no_usage: La consommation manque, donc le coût est indisponible.
@@ -781,6 +782,7 @@ retest:
   improved: En progrès
   regressed: En recul
   all: Voir les {n}
+  open: "Indécis, car leurs requêtes ont échoué dans l’une des exécutions : {n} ({cases})."
   unchanged: "Inchangés : {n}."
   left_out: "Exclus, car absents d’une exécution : {n}."
 feed:
@@ -837,8 +839,7 @@ runs:
   lede: Dans une exécution, un ou plusieurs modèles répondent aux cas d’un test. Les plus récentes viennent en premier.
   superseded: "Ce résultat est remplacé. Les classements entre exécutions retiennent la nouvelle notation :"
 terms:
-  cell: Une cellule est un essai d’un modèle sur un cas.
-  transport: Une requête en échec est restée sans réponse.
+  transport: Une réponse perdue sur une requête en échec compte comme non acceptée.
 closed:
   only_counts: Une publication n’enregistre que des décomptes. Aucun autre chiffre de cette exécution, tel qu’un F1 ou un score, ne figure donc ici.
   title: "{name} ({status})"

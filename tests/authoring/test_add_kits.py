@@ -49,7 +49,7 @@ def test_rules_that_agree_with_the_source_are_recomputed(empty, replies, verdict
 
 def test_verdicts_that_no_rule_gives_are_recorded_and_the_closest_rule_is_named(empty):
     result = add(empty, rows("Christiania", correct=[True, True, True]), "--graded-by", "atlas").ok()
-    assert "accepted 3 of 3 attempted cells (100%), as graded by atlas" in result.out
+    assert "accepted 3 of 3 (100%), as graded by atlas" in result.out
     assert 'differs from the source on 1 of 3 attempts, in the cases "case-1"' in result.err
     assert only(empty)["verdicts"] == "recorded"
     assert "No verdict can be recomputed" in empty.read(f"{KIT}/LIMITS.md")

@@ -88,7 +88,7 @@ def test_each_simple_scorer_of_inspect_is_recomputed(empty, name):
 def test_an_error_that_the_harness_passed_is_a_failed_transport_and_the_difference_is_named(empty):
     out = add(empty, scripted("promptfoo-plain")).ok().out
     assert list(counts(empty).values()) == [(3, 8, 0)] * 2
-    assert "4 accepted; our verdict differs on 1 cell" in out
+    assert "4 accepted; our verdict differs on 1 answer" in out
 
 
 @pytest.mark.parametrize("name", ["harness-errors/promptfoo", "per-test-repeat/results", "two-prompts/results"])

@@ -12,7 +12,7 @@ GUIDE = "site/guides/g.md"
 PAGE = "guides/g/index.html"
 FIGURE = "evidence:pets/v1/run-1#a.task-acceptance"
 URL = f"{RUN}/index.html#a.task-acceptance"
-NOTES = "1 cell missing; 1 failed transport; 1 reply cut off"
+NOTES = "1 answer missing; 1 answer lost to a failed request; 1 reply cut off"
 
 
 def with_a_troubled_run(project):
@@ -58,11 +58,11 @@ def test_a_figure_over_part_of_a_run_has_only_its_own_caveats(project):
     project.score(rows, manifest(graders=[JUDGE]), kit="mixed").ok()
     altered, judged = "1 output altered by its harness", "as graded by Judge Dee"
     expected = {
-        "a.class-tricky": "0 of 1 (1 failed transport)",
-        "a.class-plain": f"1 of 3 (1 reply cut off; {altered}; 1 cell ungraded; {judged})",
+        "a.class-tricky": "0 of 1 (1 answer lost to a failed request)",
+        "a.class-plain": f"1 of 3 (1 reply cut off; {altered}; 1 answer ungraded; {judged})",
         "a.wrong-animal": f"0 of 2 ({altered})",
-        "a.wrong-quality": f"0 of 2 ({altered}; 1 cell ungraded; {judged})",
-        "b.wins-over-a": f"1 of 2 (2 cells missing; 1 failed transport; {judged})",
+        "a.wrong-quality": f"0 of 2 ({altered}; 1 answer ungraded; {judged})",
+        "b.wins-over-a": f"1 of 2 (2 answers missing; 1 answer lost to a failed request; {judged})",
     }
     project.write(GUIDE, "# G\n" + "".join(f"\n- [](evidence:mixed/v1/run-1#{anchor})\n" for anchor in expected))
     project.publish()
@@ -74,7 +74,7 @@ def test_a_figure_over_part_of_a_run_has_only_its_own_caveats(project):
     ("text", "left_out"),
     [
         ("[2 of 5](URL)", NOTES),
-        ("[2 of 5 (1 cell missing)](URL)", "1 failed transport; 1 reply cut off"),
+        ("[2 of 5 (1 answer missing)](URL)", "1 answer lost to a failed request; 1 reply cut off"),
         ("It passed 40% ([source](URL)), with 1 missing cell and 1 failed request.", "1 reply cut off"),
         (f"[2 of 5 ({NOTES})](URL)", ""),
         ("It passed [40%](URL). 1 cell is missing, 1 request failed, and 1 answer was cut short.", ""),
@@ -104,7 +104,7 @@ def test_what_a_page_offers_to_copy_works_in_an_article_and_in_a_guide(project, 
     project.publish()
     page = read_page(project, folder + PAGE)
     assert page.text().count("contesté" if folder else "disputed") == 2
-    assert page.text().count("1 cellule manquante" if folder else "1 cell missing") == 2
+    assert page.text().count("1 réponse manquante" if folder else "1 answer missing") == 2
     assert page.values("src", "img") == [f"../../{KIT}/receipts/run-1/badges/a.svg"]
     assert broken_links(project.site) == []
 

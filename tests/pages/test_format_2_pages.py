@@ -96,7 +96,7 @@ def test_no_graded_figure_is_without_its_grader(format_2):
     resting = [figure for figure in run["figures"] if re.search("accept|score|class|wrong|-over-", figure["id"])]
     assert len(resting) >= 14
     (waiting,) = [figure for figure in resting if figure["id"] == "a.class-tricky"]  # its one cell has no grade
-    assert (waiting["text"], waiting["graded_by"]) == ("0 of 1 (1 cell ungraded)", [])
+    assert (waiting["text"], waiting["graded_by"]) == ("0 of 1 (1 answer ungraded)", [])
     resting.remove(waiting)
     for figure in resting:
         assert figure["graded_by"] == ["Judge Dee"]
@@ -132,8 +132,8 @@ def test_a_withdrawn_run_keeps_its_grader(project):
 def test_every_caveat_travels_with_the_headline_and_is_explained(format_2):
     essays, letters = receipt(format_2, "essays"), receipt(format_2, "letters")
     for text in (essays.text("a.score"), badge(format_2, "essays")):
-        assert "1 failed transport" in text
-        assert "1 cell ungraded" in text
+        assert "1 answer lost to a failed request" in text
+        assert "1 answer ungraded" in text
     for text in (letters.text("a.task-acceptance"), badge(format_2, "letters")):
         assert "1 reply cut off" in text
         assert "1 output altered" in text

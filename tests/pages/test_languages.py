@@ -143,10 +143,10 @@ def test_english_keeps_its_mark_when_it_is_joined_to_other_words(project):
     project.write("site/guides/g.de.md", "# G\n\n" + text.replace("RUN", "evidence:pets/v1/run-1"))
     project.publish()
     url = "de/guides/g/index.html"
-    assert "(1 cell missing; 1 <Ausfall>)" in read_page(project, url).text()
+    assert "(1 answer missing; 1 <Ausfall>)" in read_page(project, url).text()
     english = marked_english(project, url)
     assert {"Tip", "Recorded run", "↑"} <= set(english)
-    assert english.count("1 cell missing") == read_page(project, url).text().count("1 cell missing")
+    assert english.count("1 answer missing") == read_page(project, url).text().count("1 answer missing")
     assert not any("Ausfall" in words for words in english)
 
 

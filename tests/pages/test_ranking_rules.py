@@ -67,7 +67,7 @@ def test_the_first_of_the_complete_is_not_called_the_first_of_all(project):
     project.publish()
     text = read_page(project, f"{RUN}/index.html").text("ranking")
     assert text.startswith("Of the complete results, scripted-a comes first") and "1 result is incomplete" in text
-    assert "1 of 1 accepted (2 cells missing), is above the one ranked 1." in text
+    assert "1 of 1 accepted (2 answers missing), is above the one ranked 1." in text
 
 
 def test_a_lead_says_that_incomplete_results_lie_within_it_and_those_are_in_order(project):
@@ -76,7 +76,7 @@ def test_a_lead_says_that_incomplete_results_lie_within_it_and_those_are_in_orde
     project.publish()
     assert ranks(project, f"{RUN}/index.html") == [("a", "1"), ("b", "2"), ("near", ""), ("low", "")]
     text = read_page(project, f"{RUN}/index.html").text("ranking")
-    assert "1 of 2 accepted (1 cell missing), is above the one ranked 2." in text
+    assert "1 of 2 accepted (1 answer missing), is above the one ranked 2." in text
     assert "+66.7 points 1 incomplete result lies between" in text
 
 

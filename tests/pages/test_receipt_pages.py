@@ -32,7 +32,7 @@ def test_errors_stay_in_the_denominator_on_every_page(project):
         {"transport_status": "timeout"},
     ]
     page, _ = published(project, [row(1, "a", number, **change) for number, change in enumerate(changes, 1)])
-    assert page.text("a.task-acceptance") == "1 of 4 accepted · 25.0% (1 failed transport)"
+    assert page.text("a.task-acceptance") == "1 of 4 accepted · 25.0% (1 answer lost to a failed request)"
     assert "2 of 3" in page.text("a.schema-pass")
     assert page.text("a.failed-transports").endswith("1")
     for url in ("index.html", "kits/pets/index.html", "kits/pets/v1/index.html", "releases/0001/index.html"):
@@ -52,7 +52,7 @@ def test_missing_cells_are_named_wherever_the_figure_is(project):
     urls = ("index.html", "kits/pets/index.html", "releases/0001/index.html", "guides/g/index.html")
     places += [read_page(project, url).text() for url in urls]
     places.append(json.loads(project.page("evidence.json"))["kits"][0]["receipts"][0]["figures"][0]["text"])
-    assert all("4 cells missing" in place for place in places)
+    assert all("4 answers missing" in place for place in places)
     assert sum("missing" in name for name in page.values("class", "a")) == 4
 
 

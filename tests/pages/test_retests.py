@@ -111,7 +111,7 @@ def test_only_the_cells_that_both_ran_are_compared(project):
     text = retests(project)
     assert "2 → 2 accepted, of the 3 answers that both runs have" in text
     assert "Improved 0 cases Regressed 0 cases Unchanged: 2. Left out, as one run lacks them: 1." in text
-    assert "2 of 3 accepted (3 cells missing)" in text
+    assert "2 of 3 accepted (3 answers missing)" in text
 
 
 def test_a_long_list_of_moves_is_whole_on_a_page_of_its_own(project):

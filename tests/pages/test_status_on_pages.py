@@ -109,4 +109,4 @@ def test_a_notice_about_a_misspelt_case_is_given_the_whole_anchor(project):
 
 def test_a_release_shows_the_caveats_that_it_will_publish(project):
     add_run(project, "run-1", [row(1, "a", finish_reason="length"), row(1, "b")])
-    assert "1 cut off" in project.release().ok().out
+    assert "1 reply cut off" in project.release().ok().out

@@ -67,4 +67,4 @@ def test_dropped_rows_show_beside_every_rate(project, planned, missing):
     said = result.out + project.run("readout", RECEIPT).out + project.run("compare", RECEIPT, RECEIPT).out
     rates = [line for line in said.splitlines() if "%" in line]
     assert len(rates) == 13
-    assert all("cells missing" in line for line in rates)
+    assert all("answers missing" in line for line in rates)

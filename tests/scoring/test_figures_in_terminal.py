@@ -23,11 +23,11 @@ def test_the_headline_leads_and_partial_credit_follows(project):
     project.add_kit(cases=cases, schema={"type": "object"}, settings=settings)
     outputs = [json.dumps({"tags": ["x", "y"]}), '```json\n{"tags": ["x", "p", "q"]}\n```']
     for said in said_by_each(project, [row(n, output=text, source_pass=True) for n, text in enumerate(outputs, 1)]):
-        assert said.index("0.6667 (66.7%)") < said.index("1 of 2 attempted cells")
-        assert "3 of 5 answered items (60.0%), 1 cell missing" in said
-        assert "3 of 4 expected items (75.0%), 1 cell missing" in said
+        assert said.index("0.6667 (66.7%)") < said.index("1 of 2")
+        assert "3 of 5 answered items (60.0%), 1 answer missing" in said
+        assert "3 of 4 expected items (75.0%), 1 answer missing" in said
         assert "1 of 2 needed no `fence` or `prose`" in said
-        assert "2 accepted; our verdict differs on 1 cell" in said
+        assert "2 accepted; our verdict differs on 1 answer" in said
         assert '"c2"' in said
     found = counts(project)
     assert (found["metrics"]["f1"], found["metrics"]["score"]) == (pytest.approx(2 / 3), None)
@@ -39,8 +39,16 @@ def test_every_caveat_is_on_the_line_of_its_figure(project):
     rows = [row(1, output="{", finish_reason="length"), row(2, altered="A prefix was added.")]
     rows.append(row(1, repetition=2, transport_status="error", output=None))
     for said in said_by_each(project, rows):
-        [line] = [line for line in said.splitlines() if "1 of 3 attempted cells" in line]
-        assert all(words in line for words in ("3 cells missing", "1 failed transport", "1 cut off", "1 altered"))
+        [line] = [line for line in said.splitlines() if "1 of 3" in line]
+        assert all(
+            words in line
+            for words in (
+                "3 answers missing",
+                "1 answer lost to a failed request",
+                "1 reply cut off",
+                "1 output altered",
+            )
+        )
 
 
 def test_doing_better_counts_only_the_cells_that_both_ran(project):
@@ -54,7 +62,7 @@ def test_doing_better_counts_only_the_cells_that_both_ran(project):
     )
     assert found["leads"] == [{"id": "a", "over": "b", "points": pytest.approx(100 / 3), "wins": {"count": 1, "of": 3}}]
     said = project.run("readout", RUN).ok().out
-    assert "a over b: lead 33.33 points; cases won 1 of 3 (33.3%), 3 cells missing" in said
+    assert "a over b: lead 33.33 points; cases won 1 of 3 (33.3%), 3 answers missing" in said
     assert "b did better on 0 cases" in said
 
 
@@ -67,7 +75,7 @@ def test_cost_per_accepted_cell_falls_back_to_the_charge(project, rates, cost, b
     rows = [row(1, usage=usage), row(2, usage=usage), row(3, usage=usage, output="")]
     project.score(rows, manifest(configurations=[configuration("a", rates=rates)])).ok()
     assert (counts(project)["cost"]["per_accepted"], counts(project)["cost_basis"]["per_accepted"]) == (cost, basis)
-    assert f"${cost} (The cost per accepted cell is from the {words}" in project.run("readout", RUN).ok().out
+    assert f"${cost} (The cost per accepted answer is from the {words}" in project.run("readout", RUN).ok().out
 
 
 def test_somebody_elses_run_may_leave_its_provenance_unrecorded(project):

@@ -61,7 +61,7 @@ def test_cost_covers_every_attempt_in_decimals(project):
     rows = [row(1, usage=paid, **failed), row(1, attempt=2, usage=paid), wrong(2, usage=paid), row(3, **failed)]
     project.score(rows).ok()
     assert counts(project, *RATES)["cost"] == {"list": "0.009", "reported": "0.3", "per_accepted": "0.009"}
-    assert "failed transports 2 (1 carry no usage)" in said(project)
+    assert "failed requests 2 (1 carry no usage)" in said(project)
 
 
 @pytest.mark.parametrize(
@@ -151,7 +151,7 @@ def test_results_case_by_case(project):
     assert readout["never_accepted"] == ["c3", "c4"]
     assert readout["same_wrong_answer"] == {"c3": {"animal": '"unknown"'}}
     for words in (
-        "task acceptance 7 of 12 attempted cells (58.3%)",
+        "task acceptance 7 of 12 (58.3%)",
         "by class plain 5 of 8, tricky 0 of 2 (2 missing)",
         "field failures animal 4, name 1",
         'a did better on 1 case: "c1"',

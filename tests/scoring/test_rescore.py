@@ -33,7 +33,7 @@ def test_a_draft_is_replaced_under_its_corrected_kit(project):
 
 def test_a_draft_moves_to_another_version(project):
     revise(project, [*RELABELLED, case(4)])
-    assert "1 cell missing" in project.run("rescore", RECEIPT, "--to", "pets").ok().out
+    assert "1 answer missing" in project.run("rescore", RECEIPT, "--to", "pets").ok().out
     assert not (project.root / RECEIPT).exists()
     assert project.readout(NEW_RECEIPT)["version"] == "v2"
 

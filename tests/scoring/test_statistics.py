@@ -106,7 +106,7 @@ def test_the_difference_needs_thirty_cases(project):
         ({"settings": SETTINGS}, "not_random", "describe these cases in this run"),
         ({"settings": SETTINGS + "sampling: fixed"}, "not_random", "describe these cases in this run"),
         ({"mode": DEMO}, "demo", "Authored outputs get no interval"),
-        ({"dropped": 1}, "missing_cells", "Cells are missing, so no interval"),
+        ({"dropped": 1}, "missing_cells", "Answers are missing, so no interval"),
         ({"input": "The same."}, "repeated_inputs", "Some cases share an input"),
     ],
 )

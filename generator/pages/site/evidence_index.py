@@ -1,12 +1,14 @@
 """evidence.json: every kit, receipt, figure and URL, for programs. URLs are from the site's root."""
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from generator.articles import citations
 from generator.articles.documents import Guide
 from generator.evidence import jsontext
 from generator.evidence.modes import CAVEATS
 from generator.evidence.records.receipts import ConfigurationCounts
+from generator.figures.caveats import Caveats
 from generator.figures.table import Figure
 from generator.language import figure_text
 from generator.language.language import Language
@@ -35,18 +37,12 @@ class IndexedRelease(Struct):
     url: str
 
 
-class IndexedFigure(Struct):
+class IndexedFigure(Caveats, frozen=True, kw_only=True, omit_defaults=False):
     id: str
     url: str
     unit: str
     value: str
     of: int | None
-    missing_cells: int
-    failed_transports: int
-    cut_off: int
-    altered: int
-    ungraded: int
-    graded_by: tuple[str, ...]
     text: str
 
 
@@ -243,7 +239,7 @@ def _figure(run: Run, figure: Figure, t: Language) -> IndexedFigure:
         unit=figure.unit,
         value=f"{figure.value:f}",
         of=figure.of,
-        **figure.caveats._asdict(),
+        **asdict(figure.caveats),
         text=figure_text.quoted(run, figure, t),
     )
 

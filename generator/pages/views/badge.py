@@ -35,7 +35,7 @@ def badge_view(run: Run, counts: ConfigurationCounts, t: Language) -> Badge:
     notes = figure_text.evidence_notes(run, figure, t) + run_tags(run, t)
     value = " · ".join([figure_text.stated(figure, t), *notes])
     left, right = text_width(label), text_width(value)
-    needs_caution = run_tags(run, t) or figure_text.counted_caveats(figure.caveats)
+    needs_caution = run_tags(run, t) or figure.caveats.counts
     return Badge(
         label=BadgeText(label, _PADDING, left),
         value=BadgeText(value, left + 3 * _PADDING, right),

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from generator.figures.table import Caveats, Figure
+from generator.figures.caveats import Caveats
+from generator.figures.table import Figure
 from generator.language import figure_text
 from generator.language.language import Language
 from generator.library.library import Run
@@ -15,10 +16,6 @@ from generator.pages.views.tables import Value as Value
 def configuration_names(run: Run) -> list[ConfigurationName]:
     models = {counts.id: run.name_of(counts.id) for counts in run.configurations}
     return [ConfigurationName(name, "" if model == name else model) for name, model in models.items()]
-
-
-def missing_text(cells: int, t: Language) -> str:
-    return t("figure.missing", n=cells) if cells else ""
 
 
 def figure_value(figure: Figure, t: Language) -> Value:

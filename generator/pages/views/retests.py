@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
+from generator.figures.caveats import Caveats
 from generator.figures.comparison import Move
-from generator.figures.table import Caveats
 from generator.language import figure_text
 from generator.language.language import Language
 from generator.library import addresses
@@ -112,7 +112,7 @@ def _by_direction(step: Step) -> dict[str, list[Move]]:
 def _card(page: Page, step: Step) -> RetestCard:
     t, sides = page.t, (step.moves.before, step.moves.after)
     before, after = (sum(cells.accepted.bit_count() for cells in side.cells) for side in sides)
-    shared = sum(cells.attempted.bit_count() for cells in step.moves.after.cells)
+    shared = sum(cells.settled.bit_count() for cells in step.moves.after.cells)
     improved, regressed = (_moves(page, step, direction, moves) for direction, moves in _by_direction(step).items())
     graders = dict.fromkeys(name for entry in (step.before, step.after) for name in entry.figure.caveats.graded_by)
     basis = figure_text.with_notes(
@@ -132,6 +132,9 @@ def _card(page: Page, step: Step) -> RetestCard:
 def _remarks(step: Step, t: Language) -> Iterator[str]:
     old, new = step.before, step.after
     yield t("retest.unchanged", n=step.moves.unchanged)
+    if still_open := step.moves.open:
+        first = ", ".join(still_open[:MOST_CASE_LINKS]) + "…" * (len(still_open) > MOST_CASE_LINKS)
+        yield t("retest.open", n=len(still_open), cases=first)
     if step.moves.left_out:
         yield t("retest.left_out", n=step.moves.left_out)
     if not step.is_dated:

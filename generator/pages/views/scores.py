@@ -87,9 +87,8 @@ def quoted_result(page: Page, run: Run, configuration: str) -> QuotedResult:
 
 def terms_text(figures: Iterable[Figure], t: Language) -> str:
     """What the words of their caveats mean, for a reader who has seen no receipt."""
-    kinds = {kind for figure in figures for kind in figure_text.counted_caveats(figure.caveats)}
-    terms = {"cell": kinds & {"missing_cells", "ungraded"}, "transport": kinds & {"failed_transports"}}
-    return joined(" ", (t(f"terms.{term}") for term, used in terms.items() if used))
+    has_failures = any(figure.caveats.failed_transports for figure in figures)
+    return t("terms.transport") if has_failures else ""
 
 
 def _telling_apart(entries: Sequence[Entry], t: Language) -> list[str]:

@@ -4,7 +4,6 @@ from itertools import islice, permutations
 
 from msgspec import Struct
 
-from generator.figures.table import caveats_of, class_caveats
 from generator.language.language import Language
 from generator.library.facts.cases import MOST_CASE_LINKS, CaseList, ListName
 from generator.library.facts.run import RunFacts, SharedAnswer
@@ -82,7 +81,7 @@ def class_table(page: Page, run: Run, facts: RunFacts) -> Table:
         values = []
         for summary in facts.summaries:
             counts, anchor = summary.classes[name], anchor_of(run, summary.id, f"class-{name}")
-            value = value_of(counts.count, counts.of, class_caveats(summary, name), t, anchor)
+            value = value_of(counts.count, counts.of, summary.class_caveats(name), t, anchor)
             if run.acceptance(summary.id).awaits_grades:
                 value.text, value.percent = t("figure.awaits_grades"), ""
             values.append(value)
@@ -96,7 +95,7 @@ def _consistency(run: Run, facts: RunFacts, t: Language) -> Table:
     for summary in facts.summaries:
         cases = summary.cases
         for row, count in ((always, cases.always), (sometimes, cases.sometimes), (never, cases.never)):
-            row.values.append(ratio_value(count, cases.of, caveats_of(summary), t))
+            row.values.append(ratio_value(count, cases.of, summary.caveats, t))
     return Table(t("kit.cases"), configuration_names(run), [always, sometimes, never])
 
 

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
+from generator.figures.caveats import Caveats, combined
 from generator.figures.metrics import LabelPairs
-from generator.figures.table import Caveats, combined, credit_caveats
 from generator.language import figure_text
 from generator.language.language import Language
 from generator.library.facts.run import RunFacts
@@ -89,7 +89,7 @@ def confusion_view(page: Page, run: Run, facts: RunFacts, field: str) -> Confusi
     """`field` is one of `label_fields`."""
     t, rest = page.t, page.to_rest(run, "answers")
     pairs = {summary.id: facts.labels[summary.id][field] for summary in facts.summaries}
-    caveats = {summary.id: credit_caveats(summary, [field]) for summary in facts.summaries}
+    caveats = {summary.id: summary.credit_caveats([field]) for summary in facts.summaries}
     if len(pairs) <= MOST_SIDE_BY_SIDE:
         each = [(run.name_of(name), caveats[name], found) for name, found in pairs.items()]
     else:

@@ -5,7 +5,6 @@ from msgspec import Struct
 from generator.evidence.problems import key_path
 from generator.figures import metrics
 from generator.figures.records import Summary
-from generator.figures.table import credit_caveats, field_caveats
 from generator.language import figure_text
 from generator.language.language import Language
 from generator.library.facts.kit import FieldRule, KitFacts
@@ -103,7 +102,7 @@ def wrong_value(run: Run, summary: Summary, field: FieldRule, t: Language) -> Va
     if not field.traits.is_judged():
         return quiet_value(t("fields.not_judged"), anchor)
     wrong = summary.fields[field.name]
-    return ratio_value(wrong.count, wrong.of, field_caveats(summary, field.name), t, anchor)
+    return ratio_value(wrong.count, wrong.of, summary.field_caveats(field.name), t, anchor)
 
 
 def _set_counts(facts: RunFacts, t: Language) -> list[Row]:
@@ -112,7 +111,7 @@ def _set_counts(facts: RunFacts, t: Language) -> list[Row]:
         return []
     hits, extras, misses = rows = [Row(t(f"fields.{kind}"), []) for kind in ("hits", "extras", "misses")]
     for summary in facts.summaries:
-        counts, notes = metrics.pooled(summary.sets), figure_text.caveat_notes(credit_caveats(summary, summary.sets), t)
+        counts, notes = metrics.pooled(summary.sets), figure_text.caveat_notes(summary.credit_caveats(summary.sets), t)
         for row, count in ((hits, counts.hits), (extras, counts.extras), (misses, counts.misses)):
             row.values.append(Value(t.count(count), notes=notes))
     return rows

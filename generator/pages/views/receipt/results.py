@@ -2,7 +2,8 @@
 
 from msgspec import Struct
 
-from generator.figures.table import ACCEPTANCE, caveats_of
+from generator.figures.caveats import combined
+from generator.figures.table import ACCEPTANCE
 from generator.language import figure_text
 from generator.language.language import Language
 from generator.library.facts.run import RunFacts
@@ -65,11 +66,10 @@ def _grid(run: Run, facts: RunFacts, t: Language) -> str:
 def _terms(run: Run, facts: RunFacts, t: Language) -> list[str]:
     leading = run.headline(facts.summaries[0].id).name
     kind = next((kind for kind in ("macro-f1", "f1") if leading.startswith(kind)), leading)
-    used = {name for summary in facts.summaries for name in figure_text.counted_caveats(caveats_of(summary))}
-    names = [kind] * (kind != ACCEPTANCE) + [name for name in figure_text.COUNTED_CAVEATS if name in used]
+    names = [kind] * (kind != ACCEPTANCE) + list(combined(summary.caveats for summary in facts.summaries).counts)
     if any(summary.unwrapping for summary in facts.summaries):
         names.append("unwrapping")
-    return [t(f"results.term.{name}") for name in names]
+    return [t(f"results.term.{name}") for name in names if f"results.term.{name}" in t.strings]
 
 
 def _caveat(page: Page, run: Run, facts: RunFacts) -> Caveat:
