@@ -49,12 +49,8 @@ def rescore_notes(run: Run, t: Language) -> list[str]:
 
 
 def status_notes(standing: Standing, t: Language) -> list[str]:
-    return [status_text(standing, t)] if standing.weightiest else []
-
-
-def status_text(standing: Standing, t: Language) -> str:
-    notice = standing.weightiest
-    return t(f"status.{'case_' if notice and notice.is_partial else ''}{standing.status}")
+    """One for each status that its open notices give, so that no notice hides another."""
+    return [t(f"status.{status}") for status in standing.statuses]
 
 
 def mode_caveat(run: Run, t: Language) -> str:

@@ -1,4 +1,4 @@
-"""Each model's results under one answer key, over time. Nothing here is in any language."""
+"""Each model's results over time: which is the latest, and which is a re-test of which."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from generator.evidence import jsontext
 from generator.figures.comparison import Retest, Side, retest_on_shared_cells
-from generator.library.library import Library, Run, Version
+from generator.library.library import Library, Run, Version, stages_of
 from generator.library.ranking import Entry, Ranking, entries_of, rank_entries, rank_version
 from generator.project.models import Model
 from generator.project.subjects import Subject
@@ -31,12 +31,8 @@ class Step(Struct, eq=False, dict=True):
     @property
     def is_dated(self) -> bool:
         """Whether the runs' own records say which came first. If they do not, their releases do."""
-        old, new = self.before.run, self.after.run
-        return bool(old.date and new.date) and old.started < new.started
-
-    @property
-    def has_order(self) -> bool:
-        return self.is_dated or self.before.run.first_release < self.after.run.first_release
+        old, new = self.before.run.moment.started, self.after.run.moment.started
+        return bool(old and new and old < new)
 
     @property
     def shares_cells(self) -> bool:
@@ -55,21 +51,25 @@ class History(Struct, eq=False, dict=True):
     model: Model
     version: Version
     results: list[tuple[Run, str]] = []  # each run and configuration, oldest first
-    entries: list[Entry] = []  # those of them that are still scored
+    entries: list[Entry] = []  # the results that are not withdrawn or removed
 
     @property
     def counting(self) -> list[Entry]:
         return [entry for entry in self.entries if not entry.run.superseded_by]
 
+    @property
+    def trend(self) -> list[Entry]:
+        """One scoring of each run. A run that was rescored under another key still took place, so it stays."""
+        return [entry for entry in self.entries if _moved_to(entry.run) is not self.version]
+
     @cached_property
     def steps(self) -> list[Step]:
-        """Oldest first. Two scorings of the same outputs are no re-test, so only the later one takes part."""
-        entries = [entry for entry in self.entries if _moved_to(entry.run) is not self.version]
-        return [step for step in _steps(entries) if step.has_order and step.shares_cells and not step.is_rescored]
+        """Its re-tests, oldest first."""
+        return [step for step in _steps(self.trend) if step.shares_cells and not step.is_rescored]
 
 
 def histories_of(version: Version) -> list[History]:
-    """A demo names no model, so it is in none."""
+    """One for each model. A demo names no model, so it is in no history."""
     histories: dict[Model, History] = {}
     for run in version.runs:
         entries = {entry.summary.id: entry for entry in entries_of(run)}
@@ -82,7 +82,7 @@ def histories_of(version: Version) -> list[History]:
 
 
 def histories_by_model(library: Library) -> dict[Model, list[History]]:
-    """Models by name. Each one's histories are by kit, the newest version first."""
+    """Sorted by the model's name. A model's histories are sorted by kit, the newest version first."""
     by_model: dict[Model, list[History]] = {}
     for versions in library.kits.values():
         for version in reversed(versions):
@@ -96,31 +96,77 @@ def spellings_of(histories: Sequence[History]) -> list[str]:
 
 
 def latest_results(library: Library) -> dict[Subject, Ranking]:
-    """By kit, under its newest version that has results: the latest of each model, with each of its settings."""
+    """By kit: the latest result of each model and setting, under the newest version that has any of those."""
     latest = {}
     for kit, versions in library.kits.items():
-        rankings = (rank_latest(version) for version in reversed(versions))
-        if ranking := next((ranking for ranking in rankings if ranking.entries), None):
-            latest[kit] = ranking
+        for ranking in reversed(kit_rankings(versions)):
+            if entries := [entry for entry in ranking.entries if not entry.is_outdated]:
+                latest[kit] = rank_entries(ranking.version, entries)._replace(earlier=ranking.earlier)
+                break
     return latest
 
 
-def rank_latest(version: Version) -> Ranking:
-    """A kit version's ranking. If every re-test ranked, a model that was run often would be seen at its luckiest."""
-    entries = rank_version(version).entries
-    latest = latest_of(entries)
-    kept = {(entry.run, entry.summary.id) for entry in latest}
-    earlier = [entry._replace(rank=None) for entry in entries if (entry.run, entry.summary.id) not in kept]
-    earlier.sort(key=lambda entry: entry.run.order, reverse=True)
-    return rank_entries(version, latest)._replace(earlier=earlier)
+def kit_rankings(versions: Sequence[Version]) -> list[Ranking]:
+    """The ranking of each version of one kit. Only latest results rank, or a model would be seen at its luckiest."""
+    by_version = [rank_version(version).entries for version in versions]
+    on_kit = {entry.key for entry in latest_of([entry for entries in by_version for entry in entries])}
+    rankings = []
+    for version, entries in zip(versions, by_version, strict=True):
+        latest = [entry._replace(is_outdated=entry.key not in on_kit) for entry in latest_of(entries)]
+        kept = {entry.key for entry in latest}
+        earlier = [entry._replace(rank=None) for entry in entries if entry.key not in kept]
+        earlier.sort(key=lambda entry: entry.run.order, reverse=True)
+        rankings.append(rank_entries(version, latest)._replace(earlier=earlier))
+    return rankings
 
 
 def latest_of(entries: Sequence[Entry]) -> list[Entry]:
-    """The latest of each model with each of its settings. An incomplete one is kept only for want of a complete one."""
-    setups = setups_of(entries)
-    merits = [(entry.is_complete, entry.run.order) for entry in entries]
-    best = dict(sorted(zip(setups, merits, strict=True)))
-    return [entry for entry, setup, merit in zip(entries, setups, merits, strict=True) if merit == best[setup]]
+    """The latest result of each model and setting, or all of which none is known to be the last.
+
+    An incomplete result is kept only if there is no complete one.
+    """
+    latest = set()
+    for alike in _by_setup(entries):
+        complete = [entry for entry in alike if entry.is_complete]
+        latest |= {entry.key for entry in entry_stages(complete or alike)[-1]}
+    return [entry for entry in entries if entry.key in latest]
+
+
+def has_unordered(entries: Sequence[Entry]) -> bool:
+    """Whether a model ran twice with the same settings, and nothing says which run came first."""
+    return any(len(stage) > 1 for alike in _by_setup(entries) for stage in entry_stages(alike))
+
+
+def newer_result(library: Library, run: Run, configuration: str) -> Entry | None:
+    """A result of the same model, on any version of the same kit, that is known to be newer than this one.
+
+    A complete result is preferred, then one with the same settings, then the newest. A rescored copy is not newer.
+    """
+    if not (model := run.model_of(configuration)):
+        return None
+    runs = [other for version in library.kits[run.subject.kit] for other in version.runs if not other.superseded_by]
+    later = [other for other in runs if model in other.identities.values() and stages_of([run, other])[1:] == [[other]]]
+    entries = [entry for other in later for entry in entries_of(other) if other.model_of(entry.summary.id) == model]
+    if not entries:
+        return None
+    settings = run.parameters.get(configuration)
+    newest_first = [entry for stage in reversed(entry_stages(entries)) for entry in stage]
+    return max(newest_first, key=lambda one: (one.is_complete, one.run.parameters.get(one.summary.id) == settings))
+
+
+def entry_stages(entries: Iterable[Entry]) -> list[list[Entry]]:
+    """As `stages_of`, for results."""
+    by_run: dict[Run, list[Entry]] = {}
+    for entry in entries:
+        by_run.setdefault(entry.run, []).append(entry)
+    return [[entry for run in stage for entry in by_run[run]] for stage in stages_of(by_run)]
+
+
+def _by_setup(entries: Sequence[Entry]) -> Iterable[list[Entry]]:
+    groups: dict[_Likeness, list[Entry]] = {}
+    for setup, entry in zip(setups_of(entries), entries, strict=True):
+        groups.setdefault(setup, []).append(entry)
+    return groups.values()
 
 
 def parameters_of(entry: Entry) -> dict[str, str]:
@@ -139,7 +185,7 @@ def prompt_of(entry: Entry) -> tuple[str, str]:
 
 
 def setups_of(entries: Sequence[Entry]) -> list[_Likeness]:
-    """What makes each result the same thing as one of another run: its model, settings and prompt, at need its ID."""
+    """What identifies each result across runs: its model, settings and prompt, and its ID if a run has those twice."""
     setups: list[_Likeness] = []
     for entry in entries:
         model = entry.run.model_of(entry.summary.id)
@@ -155,7 +201,7 @@ def setups_of(entries: Sequence[Entry]) -> list[_Likeness]:
 def _steps(entries: Sequence[Entry]) -> Iterator[Step]:
     """Each result follows the last with its settings, or else with its ID, or else the model's only one before."""
     last: dict[_Likeness, Entry] = {}
-    for _, simultaneous in groupby(entries, lambda entry: entry.run.order):
+    for simultaneous in entry_stages(entries):
         seen: dict[_Likeness, Entry] = {}
         for _, of_run in groupby(simultaneous, lambda entry: entry.run):
             likenesses = list(_likenesses(list(of_run)))
@@ -166,7 +212,7 @@ def _steps(entries: Sequence[Entry]) -> Iterator[Step]:
 
 
 def _likenesses(of_run: list[Entry]) -> Iterator[tuple[_Likeness, Entry]]:
-    """The closest kind first."""
+    """The keys by which a run's results are matched with earlier ones, the most exact first."""
     yield from ((("setup", *setup), entry) for entry, setup in zip(of_run, setups_of(of_run), strict=True))
     yield from ((("id", entry.summary.id), entry) for entry in of_run)
     if len(of_run) == 1:
@@ -177,7 +223,7 @@ def _matched(likenesses: Iterable[tuple[_Likeness, Entry]], last: dict[_Likeness
     taken: set[tuple[Run, str]] = set()
     for likeness, entry in likenesses:
         if earlier := last.get(likeness):
-            pair = {(earlier.run, earlier.summary.id), (entry.run, entry.summary.id)}
+            pair = {earlier.key, entry.key}
             if taken.isdisjoint(pair):
                 taken |= pair
                 yield Step(earlier, entry)

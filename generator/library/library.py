@@ -1,8 +1,7 @@
 """What a publication holds, once checked: small records that outlive the kits and receipts they describe."""
 
-import math
-from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
 from functools import cached_property
 
 from msgspec import Struct
@@ -22,6 +21,7 @@ from generator.library.facts.kit import KitFacts
 from generator.library.facts.matrix import Grid
 from generator.library.facts.names import display_names
 from generator.library.facts.run import RunFacts
+from generator.library.timeline import Moment, in_stages, release_number
 from generator.project.layout import DEFAULT_LANGUAGE, kit_order
 from generator.project.models import Model
 from generator.project.notices.notice import Notice, Standing
@@ -41,7 +41,8 @@ class Version(Struct, eq=False):
     files: dict[str, str]  # digests, by path
     prose: dict[str, KitProse]  # by language; empty once removed
     facts: KitFacts | None  # None once withdrawn or removed
-    runs: list["Run"] = []  # oldest first
+    headline: str | None  # the name of the figure that leads; None once removed
+    runs: list["Run"] = []  # oldest first, as far as that is known
 
     @property
     def kit(self) -> str:
@@ -98,6 +99,7 @@ class Run(Struct, eq=False, dict=True):
     repetitions_by_case: dict[str, int] = {}
     rescored_from: "Run | None" = None  # `origin` itself, once the library is complete
     superseded_by: "Run | None" = None  # the rescore that counts in its place, likewise
+    order: int = 0  # its place in lists of runs. It does not say which of two ran first: `stages_of` does
 
     @property
     def is_demo(self) -> bool:
@@ -110,17 +112,13 @@ class Run(Struct, eq=False, dict=True):
     @property
     def date(self) -> str | None:
         """The day on which it ran, if that is recorded."""
-        return self.started.date().isoformat() if self.started_at else None
+        return datetime.fromisoformat(self.started_at).date().isoformat() if self.started_at else None
 
     @property
-    def order(self) -> tuple[datetime, float]:
-        """By start, and then by the release that first had its outputs. Of two that are equal, neither is earlier."""
-        return self.original.started, self.first_release
-
-    @property
-    def first_release(self) -> float:
-        """The number of the release that first had its outputs."""
-        return _number(self.original.release)
+    def moment(self) -> Moment:
+        """A rescored run took place when its origin did."""
+        original = self.original
+        return Moment(datetime.fromisoformat(original.started_at) if original.started_at else None, original.release)
 
     @cached_property
     def parameters(self) -> dict[str, dict[str, Json]]:
@@ -167,8 +165,11 @@ class Run(Struct, eq=False, dict=True):
         return self.figures[configuration][ACCEPTANCE]
 
     def headline(self, configuration: str) -> Figure:
-        """The figure that leads. A run that is closed has only its recorded acceptance."""
-        return self.facts.headlines[configuration] if self.facts else self.acceptance(configuration)
+        """The figure that leads. A release records only counts, so a closed run may have no value for it."""
+        if self.facts:
+            return self.facts.headlines[configuration]
+        name = self.version.headline or ACCEPTANCE
+        return self.figures[configuration].get(name) or Figure(configuration, name, "share", None)
 
     def between(self, first: Summary, second: Summary) -> dict[str, Figure]:
         """By name: the first's lead and wins over the second."""
@@ -205,12 +206,15 @@ class Run(Struct, eq=False, dict=True):
     def by_anchor(self) -> dict[str, Figure]:
         return {figure.anchor: figure for figures in self.figures.values() for figure in figures.values()}
 
-    @cached_property
-    def started(self) -> datetime:
-        """When it ran or, failing that, when it was released."""
-        if self.started_at:
-            return datetime.fromisoformat(self.started_at)
-        return (datetime.fromisoformat(self.release.record.date) if self.release else datetime.max).replace(tzinfo=UTC)
+
+def stages_of(runs: Iterable[Run]) -> list[list[Run]]:
+    """Runs in order of time, as far as it is known. Nothing says which of the runs in one stage came first."""
+    return in_stages(sorted(set(runs), key=_scoring_order), lambda run: run.moment)
+
+
+def count_runs(runs: Iterable[Run]) -> int:
+    """A run and its rescored copies are one run."""
+    return len({run.original for run in runs})
 
 
 def version_of(target: Version | Run) -> Version:
@@ -261,8 +265,10 @@ class Library(Struct, dict=True):
         _mark_superseded(list(self.runs.values()))
         versions = sorted(self.versions.values(), key=lambda version: kit_order(version.subject.ref))
         self.versions = {version.subject: version for version in versions}
+        for order, run in enumerate(_oldest_first(self.runs.values())):
+            run.order = order
         for version in versions:
-            version.runs.sort(key=lambda run: (run.order, run.subject))
+            version.runs = _oldest_first(version.runs)
 
     @property
     def model_ids(self) -> set[str]:
@@ -316,13 +322,16 @@ def _mark_superseded(runs: list[Run]) -> None:
     """Of all the scorings of one run's outputs that stand, only the last counts."""
     standing = [run for run in runs if run.facts]
     outdated = {origin for run in standing for origin in run.origins}
-    standing.sort(key=lambda run: (run.version.number, _number(run.release), run.subject))
+    standing.sort(key=_scoring_order)
     counting = {run.original: run for run in standing if run not in outdated}
     for run in runs:
         last = counting.get(run.original)
         run.superseded_by = None if last is run or last in run.origins else last
 
 
-def _number(release: Release | None) -> float:
-    """A draft comes after every release."""
-    return release.number if release else math.inf
+def _scoring_order(run: Run) -> tuple[int, float, Subject]:
+    return run.version.number, release_number(run.release), run.subject
+
+
+def _oldest_first(runs: Iterable[Run]) -> list[Run]:
+    return [run for stage in stages_of(runs) for run in stage]

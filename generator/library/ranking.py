@@ -28,6 +28,11 @@ class Entry(NamedTuple):
     figure: Figure  # the kit's headline
     rank: int | None = None  # None for one that is listed apart, or is the only complete one
     is_tied: bool = False
+    is_outdated: bool = False  # its model has a later result under another version of the kit
+
+    @property
+    def key(self) -> tuple[Run, str]:
+        return self.run, self.summary.id
 
     @property
     def share(self) -> Fraction:

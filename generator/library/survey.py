@@ -21,9 +21,11 @@ from generator.evidence.receipts.verifier import repetitions_of
 from generator.evidence.records.manifests import Manifest
 from generator.evidence.records.receipts import Receipt
 from generator.evidence.records.releases import ReceiptCounts
+from generator.evidence.yamltext import decode_prose, parse_yaml
 from generator.figures.readout import summarise
 from generator.figures.records import Readout
 from generator.figures.sums import Summer, Sums
+from generator.figures.table import ACCEPTANCE
 from generator.library import addresses
 from generator.library.facts.kit import KitFacts, kit_facts
 from generator.library.facts.matrix import PartMarks, part_marks
@@ -202,8 +204,17 @@ class Survey:
             files={path: publication.entry(path).sha256 for path, info in files.items() if info.role in KIT_ROLES},
             prose={} if standing.status == "removed" else read_kit_prose(publication, subject.ref),
             facts=facts,
+            headline=None if standing.status == "removed" else self._headline(subject, facts),
         )
         return version
+
+    def _headline(self, version: Subject, facts: KitFacts | None) -> str:
+        """A withdrawn kit version is not loaded, so only this one setting of it is read."""
+        if facts:
+            return facts.settings.headline or ACCEPTANCE
+        file = f"kits/{version}/kit.yaml"
+        stated = parse_yaml(decode_prose(self.publication.read(file), file), file)
+        return str((isinstance(stated, dict) and stated.get("headline")) or ACCEPTANCE)
 
     def _stated_run(self, version: Version, kit: Kit, path: str, receipt: Receipt) -> Run:
         return replace(

@@ -21,7 +21,7 @@ nav:
   runs: Runs
 home:
   lede: Tests of language models, with every raw output and a way to check each count yourself.
-  latest: Latest runs
+  latest: Recent runs
   empty: Nothing has been released yet.
   method: How far to trust this
   recomputed:
@@ -34,7 +34,7 @@ home:
     title: Some things cannot be proved
     text: No hash shows that the outputs came from the named model, that no run was withheld, or that the answer key is right.
   results: How the models did
-  results_intro: Each model's latest result on each test. A figure describes only that test's cases, and leads to the answers behind it.
+  results_intro: Each model's results on each test, less those that a later run replaces. A figure describes only that test's cases, and leads to the answers behind it.
   by_model: Compare the models across tests.
   measure: {one: "{measure}, on this {n} case", other: "{measure}, on these {n} cases"}
   shared: "For each result: {notes}"
@@ -597,7 +597,7 @@ kit:
   file: File
   no_runs: No run has been released.
   run_count: {one: "{n} run", other: "{n} runs"}
-  over_time: Runs over time
+  over_time: Runs
 rule:
   headline: "The figure that leads its results: {figure}."
   all_graded: No reply is parsed. A named grader's recorded verdict decides each, and this site does not recompute it.
@@ -678,6 +678,7 @@ ranking:
   run_again: Earlier or incomplete results of the same models, not ranked
   latest: A model that was run again with the same settings is ranked by its latest complete result.
   superseded: since scored again
+  outdated: since tested again
   more: {one: "{n} more result is not shown here.", other: "{n} more results are not shown here."}
   runs_left_out:
     one: "{n} run is left out: a demonstration, a withdrawn run, or one that was since scored again."
@@ -775,6 +776,7 @@ change:
     other: Other changes, which move no verdict
 retest:
   none: No model has been run twice under one answer key.
+  unordered: Some runs of one model have no dates that say which came first, so none of those counts as its latest, and they show no trend.
   title: Re-tests
   intro: What moved from one run of a model to its next, under the same answer key. Only the answers that both runs have are compared.
   basis: {one: "accepted, of the {n} answer that both runs have", other: "accepted, of the {n} answers that both runs have"}
@@ -797,13 +799,14 @@ model:
   lede: Results on {kits}, from {runs}.
   recorded_as: "Recorded as:"
   latest: Latest results
+  results: Results
   no_total: Each test has its own cases and answer key, so its figures are not comparable with another's.
   over_time: "{name} over time"
   moved: What moved from run to run, case by case
   set_aside: Results that no longer count
   merged: This model is listed under another name
   table:
-    lede: Each model's latest result on each test.
+    lede: Each model's results on each test, less those that a later run replaces.
     how: Compare down a column, not along a row. Each test has its own cases and answer key, so there is no total.
     sideways: {one: "{n} test.", other: "{n} tests. Scroll the table sideways to see them all →"}
     not_run: not run
@@ -839,7 +842,7 @@ turning:
   next: Next
 runs:
   title: All runs
-  lede: In a run, one or more models answer one test's cases. The newest are first.
+  lede: In a run, one or more models answer one test's cases. The newest are first, where dates or releases tell.
   superseded: "This result is superseded. Rankings across runs count the new scoring in its place:"
 terms:
   transport: An answer that is lost to a failed request counts as not accepted.

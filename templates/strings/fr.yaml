@@ -23,7 +23,7 @@ nav:
   runs: Exécutions
 home:
   lede: Des tests de modèles de langage, avec chaque sortie brute et de quoi vérifier soi-même chaque décompte.
-  latest: Dernières exécutions
+  latest: Exécutions récentes
   empty: Rien n’a encore été publié.
   method: Jusqu’où s’y fier
   recomputed:
@@ -36,7 +36,7 @@ home:
     title: Tout ne peut pas être prouvé
     text: Aucune empreinte ne montre que les sorties viennent du modèle nommé, qu’aucune exécution n’a été écartée, ni que le corrigé est juste.
   results: Les résultats des modèles
-  results_intro: Le dernier résultat de chaque modèle à chaque test. Un chiffre ne décrit que les cas de ce test, et mène aux réponses dont il découle.
+  results_intro: Les résultats de chaque modèle à chaque test, sauf ceux qu’une exécution ultérieure remplace. Un chiffre ne décrit que les cas de ce test, et mène aux réponses dont il découle.
   by_model: Comparer les modèles d’un test à l’autre.
   measure: {one: "{measure}, sur {n} cas", other: "{measure}, sur ces {n} cas"}
   shared: "Pour chaque résultat : {notes}"
@@ -594,7 +594,7 @@ kit:
   file: Fichier
   no_runs: Aucune exécution n’a été publiée.
   run_count: {one: "{n} exécution", other: "{n} exécutions"}
-  over_time: Exécutions au fil du temps
+  over_time: Exécutions
 rule:
   headline: "Chiffre qui ouvre ses résultats : {figure}."
   all_graded: Aucune réponse n’est analysée. Le verdict consigné d’un évaluateur nommé décide de chacune, et ce site ne le recalcule pas.
@@ -675,6 +675,7 @@ ranking:
   run_again: Résultats antérieurs ou incomplets des mêmes modèles, hors classement
   latest: Un modèle exécuté plusieurs fois avec les mêmes réglages est classé selon son dernier résultat complet.
   superseded: réévalué depuis
+  outdated: testé de nouveau depuis
   more: {one: "{n} autre résultat ne figure pas ici.", other: "{n} autres résultats ne figurent pas ici."}
   runs_left_out:
     one: "{n} exécution est écartée : une démonstration, une exécution retirée ou réévaluée depuis."
@@ -772,6 +773,7 @@ change:
     other: Autres changements, sans effet sur les verdicts
 retest:
   none: Aucun modèle n’a été exécuté deux fois avec le même corrigé.
+  unordered: Certaines exécutions d’un même modèle n’ont pas de dates qui disent laquelle a précédé l’autre. Aucune d’elles ne compte donc comme la dernière, et elles ne montrent aucune tendance.
   title: Nouveaux tests
   intro: Ce qui a bougé d’une exécution d’un modèle à sa suivante, avec le même corrigé. Seules les réponses présentes dans les deux sont comparées.
   basis: {one: "acceptées, sur {n} réponse commune aux deux exécutions", other: "acceptées, sur les {n} réponses communes aux deux exécutions"}
@@ -794,13 +796,14 @@ model:
   lede: Résultats sur {kits}, tirés de {runs}.
   recorded_as: "Enregistré sous :"
   latest: Derniers résultats
+  results: Résultats
   no_total: Chaque test a ses propres cas et son propre corrigé, donc ses chiffres ne se comparent pas à ceux d’un autre.
   over_time: "{name} au fil du temps"
   moved: Ce qui a bougé d’une exécution à l’autre, cas par cas
   set_aside: Résultats qui ne comptent plus
   merged: Ce modèle figure sous un autre nom
   table:
-    lede: Le dernier résultat de chaque modèle à chaque test.
+    lede: Les résultats de chaque modèle à chaque test, sauf ceux qu’une exécution ultérieure remplace.
     how: Comparez dans une colonne, et non dans une ligne. Chaque test a ses propres cas et son propre corrigé, donc il n’y a pas de total.
     sideways: {one: "{n} test.", other: "{n} tests. Faites défiler le tableau pour tous les voir →"}
     not_run: non testé
@@ -836,7 +839,7 @@ turning:
   next: Suivante
 runs:
   title: Toutes les exécutions
-  lede: Dans une exécution, un ou plusieurs modèles répondent aux cas d’un test. Les plus récentes viennent en premier.
+  lede: Dans une exécution, un ou plusieurs modèles répondent aux cas d’un test. Les plus récentes viennent en premier, quand les dates ou les publications le disent.
   superseded: "Ce résultat est remplacé. Les classements entre exécutions retiennent la nouvelle notation :"
 terms:
   transport: Une réponse perdue sur une requête en échec compte comme non acceptée.

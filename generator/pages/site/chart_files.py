@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from generator.library import addresses
-from generator.library.histories import rank_latest
+from generator.library.histories import kit_rankings
 from generator.library.library import Library, Run, Version
-from generator.library.ranking import Ranking, chart_names, rank_run
+from generator.library.ranking import Entry, Ranking, chart_names, rank_run
 from generator.pages.site.renderer import Renderer, SiteFile
 from generator.pages.views.ranking.plots import history_view
 from generator.pages.views.ranking.sheets import (
@@ -22,20 +22,20 @@ _SHEETS = {"ranking": ranking_sheet, "cost": cost_sheet, "classes": classes_shee
 
 def chart_files(renderer: Renderer, library: Library) -> Iterator[SiteFile]:
     """A demo has none."""
-    for version in library.versions.values():
-        if runs := [run for run in version.runs if not run.is_demo]:
-            yield from _files(renderer, version, rank_latest(version))
+    for ranking in (ranking for versions in library.kits.values() for ranking in kit_rankings(versions)):
+        if runs := [run for run in ranking.version.runs if not run.is_demo]:
+            yield from _files(renderer, ranking.version, ranking)
         for run in runs:
             yield from _files(renderer, run, rank_run(run))
 
 
 def history_file(
-    renderer: Renderer, url: str, language: str, title: str, version: Version, results: Sequence[tuple[Run, str]]
+    renderer: Renderer, url: str, language: str, title: str, version: Version, results: Sequence[Entry]
 ) -> SiteFile:
     """`url` is that of the English file. The rest is as for `history_view`."""
     page = SheetPage(url, renderer.theme.language(language), renderer.settings)
     plot = history_view(page, title, results)
-    sheet = plot_sheet(page, version, plot) if plot else empty_sheet(page, version)
+    sheet = plot_sheet(page, version, plot) if plot else empty_sheet(page, version, is_unordered=len(results) > 1)
     return renderer.file("chart.svg", page.url, sheet, language)
 
 

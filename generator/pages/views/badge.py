@@ -33,7 +33,8 @@ def badge_view(run: Run, counts: ConfigurationCounts, t: Language) -> Badge:
     figure = run.headline(counts.id)
     label = shortened(f"{run.version.kit} {run.version.version} · {run.name_of(counts.id)}", 80)
     notes = figure_text.evidence_notes(run, figure, t) + run_tags(run, t)
-    value = " · ".join([figure_text.stated(figure, t), *notes])
+    # Nothing says which figure led a removed kit version, and its badges must not turn into those of another.
+    value = " · ".join([figure_text.stated(figure, t), *notes] if run.version.headline else notes)
     left, right = text_width(label), text_width(value)
     needs_caution = run_tags(run, t) or figure.caveats.counts
     return Badge(

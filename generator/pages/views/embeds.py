@@ -101,16 +101,13 @@ def embed_view(page: Page, library: Library, citation: Citation | None, caption:
 
 def _tags(run: Run, standing: Standing, t: Language) -> list[str]:
     tags = [t("figure.authored")] if run.is_demo else []
-    if notice := standing.weightiest:
-        tags.append(figure_text.status_text(standing, t) + (" †" if notice.is_partial else ""))
+    tags += [t(f"status.{status}") + " †" * status.startswith("case_") for status in standing.statuses]
     return tags if run.release else [*tags, t("status.draft")]
 
 
 def brief_notices(page: Page, library: Library, citation: Citation) -> list[BriefNotice]:
-    """One that is about only a part of what it shows stands at the foot of the guide."""
-    notices = [notice for notice in citation.standing.notices if notice.is_in_force and not notice.is_partial]
-    if citation.standing.closed:  # the others are about what is no longer shown
-        notices = [notice for notice in notices if notice == citation.standing.weightiest]
+    """The open notices on what is cited. Those about single cases are left to the foot of the guide."""
+    notices = [notice for notice in citation.standing.open if not notice.is_partial]
     href = page.file(citation.url)
     return [
         BriefNotice(

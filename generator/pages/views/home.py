@@ -8,7 +8,7 @@ from generator.articles.documents import Guide
 from generator.language import figure_text
 from generator.language.untranslated import joined
 from generator.library import addresses
-from generator.library.library import Library, Run
+from generator.library.library import Library, Run, count_runs
 from generator.library.ranking import Ranking
 from generator.pages.views.common import (
     Link,
@@ -87,7 +87,7 @@ def home_page(page: Page, library: Library, settings: Settings, latest: Mapping[
     shown, most = rankings[:_MOST_BOARDS], _MOST_ON_A_BOARD if len(rankings) > 1 else _MOST_ON_THE_ONLY_BOARD
     with_boards = {ranking.version.subject.kit for ranking in shown}
     guides = listed_guides(library)
-    runs, has_models = len(library.runs), any(run.identities for run in library.runs.values())
+    runs, has_models = count_runs(library.runs.values()), any(run.identities for run in library.runs.values())
     return HomePage(
         title=settings.title,
         description=settings.description if settings.description and t.code == DEFAULT_LANGUAGE else t("home.lede"),
@@ -95,7 +95,7 @@ def home_page(page: Page, library: Library, settings: Settings, latest: Mapping[
         terms=terms_text((entry.figure for ranking in shown for entry in ranking.entries), t),
         by_model=Link(t("home.by_model"), page.link(addresses.MODELS)) if has_models and len(rankings) > 1 else None,
         latest=run_list(page, _latest_runs(library, shown), with_kit=True, with_scores=not shown),
-        all_runs=Link(t("home.all_runs", n=runs), page.link(addresses.RUNS)) if runs > 1 else None,
+        all_runs=Link(t("home.all_runs", n=runs), page.link(addresses.RUNS)) if len(library.runs) > 1 else None,
         kits=[_kit_card(page, library, kit, has_board=kit in with_boards) for kit in list(library.kits)[:MOST_LISTED]],
         more_kits=more_link(len(library.kits), MOST_LISTED, page.link(addresses.KITS), t),
         guides=[_listed_guide(page, guide) for guide in guides[:MOST_LISTED]],
@@ -168,7 +168,7 @@ def _kit_card(page: Page, library: Library, kit: Subject, *, has_board: bool) ->
         language=foreign_language(page, prose.readme) if prose else "",
         newest=Link(t("kit.version", version=str(newest.number)), page.to(newest)),
         cases=t("case.count", n=newest.case_count),
-        runs=t("kit.run_count", n=sum(len(version.runs) for version in library.kits[kit])),
+        runs=t("kit.run_count", n=count_runs(run for version in library.kits[kit] for run in version.runs)),
         tags=status_tags(newest, t),
         has_board=has_board,
     )

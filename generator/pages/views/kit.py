@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from generator.library.histories import rank_latest
-from generator.library.library import Library
+from generator.library.histories import has_unordered, kit_rankings
+from generator.library.library import Library, count_runs
 from generator.library.ranking import Ranking
 from generator.pages.views.common import Link, PageView
 from generator.pages.views.navigation import MOST_WITHOUT_SEARCH
@@ -40,6 +40,7 @@ class KitPage(PageView):
     more_runs: Link | None
     has_search: bool
     has_several_runs: bool
+    has_unordered_runs: bool
     retests: Retests
     versions: list[ListedVersion]
 
@@ -50,7 +51,7 @@ def kit_page(page: Page, library: Library, kit: Subject, *, in_brief: bool = Fal
     prose = newest.in_language(t.code)
     versions = library.kits[kit]
     runs = sorted((run for version in versions for run in version.runs), key=lambda run: run.order)
-    rankings = [found for version in reversed(versions) if (found := rank_latest(version)).entries]
+    rankings = [ranking for ranking in reversed(kit_rankings(versions)) if ranking.entries]
     return KitPage(
         title=newest.title(t.code),
         description=prose.readme.summary if prose else "",
@@ -61,7 +62,8 @@ def kit_page(page: Page, library: Library, kit: Subject, *, in_brief: bool = Fal
         runs=run_list(page, runs[::-1][:MOST_LISTED], with_scores=not in_brief),
         more_runs=to_later_runs(page, len(runs)),
         has_search=len(runs) > MOST_WITHOUT_SEARCH,
-        has_several_runs=len(runs) > 1,
+        has_several_runs=count_runs(runs) > 1,
+        has_unordered_runs=any(has_unordered(ranking.entries) for ranking in rankings),
         retests=retests_view(page, kit_steps(versions), MOST_IN_BRIEF if in_brief else MOST_CARDS),
         versions=version_list(page, library, kit),
     )

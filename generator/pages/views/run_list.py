@@ -42,7 +42,7 @@ class RunsPage(PageView):
 
 def newest_first(library: Library) -> list[Run]:
     """Demos come last."""
-    return sorted(library.runs.values(), key=lambda run: (not run.is_demo, run.order, run.version.number), reverse=True)
+    return sorted(library.runs.values(), key=lambda run: (not run.is_demo, run.order), reverse=True)
 
 
 def runs_page(page: Page, runs: Sequence[Run]) -> RunsPage:

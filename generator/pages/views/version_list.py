@@ -4,7 +4,7 @@ from bisect import bisect_left
 
 from msgspec import Struct
 
-from generator.library.library import Library, Version
+from generator.library.library import Library, Version, count_runs
 from generator.pages.views.common import Link, ReleaseLink, release_link
 from generator.pages.views.notices import status_tags
 from generator.pages.views.page import Page
@@ -40,7 +40,7 @@ def _listed(page: Page, version: Version) -> ListedVersion:
         link=Link(f"{version.kit} {version.version}", page.to(version)),
         tags=status_tags(version, page.t),
         cases=page.t("case.count", n=version.case_count),
-        runs=page.t("kit.run_count", n=len(version.runs)),
+        runs=page.t("kit.run_count", n=count_runs(version.runs)),
         release=release_link(page, version.release) if version.release else None,
         reason=revision.reason if revision else "",
     )

@@ -1,7 +1,7 @@
-"""Notices, and the standing that they give to kits, cases, receipts and guides."""
+"""Notices, how they are read, and the standing that they give to a kit version, a case, a run or a guide."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import date
 from functools import cached_property
 from typing import NamedTuple
@@ -12,13 +12,14 @@ from msgspec import Struct
 from generator.evidence.names import slug
 from generator.evidence.problems import Problems, refusal, shown, suggestion
 from generator.evidence.records.decoder import read_as
-from generator.evidence.records.releases import NOTICE_KINDS, NoticeFrontMatter, NoticeKind
+from generator.evidence.records.releases import NoticeFrontMatter, NoticeKind
 from generator.evidence.yamltext import split_front_matter
 from generator.project.layout import DEFAULT_LANGUAGE, file_info, file_info_or_none
 from generator.project.releases.ledger import Entry, Ledger, prose_copies
 from generator.project.subjects import Subject
 
-STATUS_WORDS = {"correction": "corrected", "dispute": "disputed", "withdrawal": "withdrawn", "removal": "removed"}
+_STATUS_WORDS = {"correction": "corrected", "dispute": "disputed", "withdrawal": "withdrawn", "removal": "removed"}
+_GRAVEST_FIRST = ("removed", "withdrawn", "disputed", "case_disputed", "corrected", "case_corrected")
 
 
 class Notice(NamedTuple):
@@ -28,8 +29,8 @@ class Notice(NamedTuple):
     case: str  # a case's slug, if the notice is about one
     date: str
     resolves: str = ""  # for a resolution, the name of the dispute that it closes
-    settled: bool = False  # a dispute that is resolved, or a withdrawal as seen from the run that replaces it
-    inherited: bool = False  # it is seen from a rescored copy of its subject
+    settled: bool = False  # a dispute that is resolved, or a run's withdrawal as seen from its rescored copy
+    inherited: bool = False  # seen from a rescored copy, a later kit version or a renamed guide
 
     @property
     def name(self) -> str:
@@ -40,50 +41,78 @@ class Notice(NamedTuple):
         return f"{self.subject}#case-{self.case}" if self.case else str(self.subject)
 
     @property
-    def is_in_force(self) -> bool:
-        """Whether it bears on a status. Any other notice is still shown, as history."""
+    def is_open(self) -> bool:
+        """Whether it gives a status. Any other notice is shown only as history."""
         return self.kind != "resolution" and not self.settled
 
     @property
+    def is_in_force(self) -> bool:
+        return self.is_open
+
+    @property
     def is_partial(self) -> bool:
-        """A case's text is in the fixture, so removing one removes its whole kit version."""
+        """Whether it is about one case only. Removing a case removes the whole fixture, so a removal never is."""
         return bool(self.case) and self.kind != "removal"
 
     @property
-    def takes_files(self) -> bool:
-        """Its subject's files are no longer read, so a page can show only what a release recorded of them."""
-        of_evidence = not self.is_partial and not self.inherited and self.subject.kind != "guide"
+    def stops_scoring(self) -> bool:
+        """Whether builds stop reading its subject, whose pages can then show only what a release recorded."""
+        of_evidence = not self.is_partial and self.subject.kind != "guide"
         return self.kind == "removal" or (self.kind == "withdrawal" and of_evidence)
+
+    @property
+    def status(self) -> str:
+        """The status that an open notice gives. A withdrawn case stays in the counts, so it puts them in dispute."""
+        if self.is_partial:
+            return "case_corrected" if self.kind == "correction" else "case_disputed"
+        return _STATUS_WORDS[self.kind]
 
 
 class Standing(Struct, frozen=True, dict=True):
-    """The notices that stand on one subject. Each answer is worked out once, for every page and case asks."""
+    """All the notices that apply to one subject. Its properties are cached, because every page and case asks."""
 
     notices: Sequence[Notice] = ()
 
     @cached_property
-    def weightiest(self) -> Notice | None:
-        """The notice that decides the status. One that is settled decides nothing."""
-        in_force = [notice for notice in self.notices if notice.is_in_force]
-        return max(in_force, key=_weight, default=None)
+    def open(self) -> list[Notice]:
+        """The gravest first."""
+        found = (notice for notice in self.notices if notice.is_open)
+        return sorted(found, key=lambda notice: _GRAVEST_FIRST.index(notice.status))
+
+    @cached_property
+    def statuses(self) -> list[str]:
+        """Each status that its open notices give, once. A figure is shown with all of them."""
+        return list(dict.fromkeys(notice.status for notice in self.open))
 
     @property
     def status(self) -> str:
-        if not (notice := self.weightiest):
-            return "current"
-        is_indirect = notice.is_partial or notice.inherited
-        return "disputed" if is_indirect and notice.kind == "withdrawal" else STATUS_WORDS[notice.kind]
+        """The gravest status, for logic and for files that have room for one word."""
+        return self.statuses[0].removeprefix("case_") if self.open else "current"
 
     @property
     def closed(self) -> bool:
-        """Nothing in it is scored again, and it cannot be cited anew."""
+        """Whether it is withdrawn or removed, so that it is not scored again and cannot be cited anew."""
         return self.status in ("withdrawn", "removed")
+
+    @property
+    def closing(self) -> Notice | None:
+        """The removal or withdrawal that closes it."""
+        return self.open[0] if self.closed else None
+
+    @property
+    def weightiest(self) -> Notice | None:
+        return self.open[0] if self.open else None
+
+    def without(self, shown: Collection[str]) -> "Standing":
+        """Less the notices with these names, for a page that states those once for all its figures."""
+        return Standing([notice for notice in self.notices if notice.name not in shown]) if shown else self
 
     def about_case(self, case_slug: str) -> list[Notice]:
         """The notices that name this case or, for an empty slug, no case."""
         return [self.notices[place] for place in self._places.get(case_slug, [])]
 
     def of_case(self, case_slug: str) -> "Standing":
+        """The standing of one case, for which a notice about that case is not partial."""
         places = sorted({*self._places.get("", []), *self._places.get(case_slug, [])})
         return Standing([self.notices[place]._replace(case="") for place in places])
 
@@ -93,11 +122,6 @@ class Standing(Struct, frozen=True, dict=True):
         for place, notice in enumerate(self.notices):
             places.setdefault(notice.case, []).append(place)
         return places
-
-
-def _weight(notice: Notice) -> tuple[bool, int, bool]:
-    kind = "dispute" if notice.inherited else notice.kind
-    return not notice.is_partial, NOTICE_KINDS.index(kind), not notice.inherited
 
 
 def split_address(address: str) -> tuple[Subject, str]:
@@ -132,7 +156,7 @@ def read_notice(path: str, data: bytes) -> Notice:
 
 
 def read_notices(ledger: Ledger, entries: Mapping[str, Entry], read: Callable[[str, Entry], bytes]) -> list[Notice]:
-    """The notices among `entries`, by date. Each is held to its subject, and to the copy that was first released."""
+    """The notices among `entries`, by date. Each must have a published subject and keep its first front matter."""
     files = {path: file_info(path) for path in sorted({*entries, *ledger.removed})}
     subjects = dict.fromkeys(info.subject for info in files.values() if info.role in ("definition", "receipt", "guide"))
     released = {file_info(path).subject for path in ledger.entries | ledger.removed}
@@ -143,7 +167,7 @@ def read_notices(ledger: Ledger, entries: Mapping[str, Entry], read: Callable[[s
         if notice.subject not in subjects:
             cause = f"{shown(str(notice.subject))} is no published kit version, receipt or guide"
             raise refusal(path, "about", cause, suggestion(str(notice.subject), map(str, subjects)), "missing")
-        if notice.takes_files and notice.subject not in released:
+        if notice.stops_scoring and notice.subject not in released:
             cause = f"{notice.subject} was never released, so there is nothing to take down"
             raise refusal(path, "about", cause, "Delete the draft itself, and this notice.")
         first = first_copies.get(path, entries[path])

@@ -1,10 +1,11 @@
-"""What a removal notice takes down besides its subject, and that nothing else was ever taken down."""
+"""What a removal notice takes down besides its subject, and the check that no release took down anything else."""
 
-from collections.abc import Callable, Collection, Mapping
+import math
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from generator.evidence.problems import refusal
 from generator.evidence.yamltext import split_front_matter
-from generator.project.layout import file_info
+from generator.project.notices.notice import Notice
 from generator.project.releases.ledger import RESTORE, Ledger
 from generator.project.subjects import Subject
 
@@ -18,8 +19,13 @@ def replaced_guides(path: str, data: bytes) -> list[str]:
     return [slug for slug in (stated if isinstance(stated, list) else [stated]) if isinstance(slug, str)]
 
 
-def removed_with(ledger: Ledger, replaces: Mapping[str, list[str]]) -> dict[Subject, list[Subject]]:
-    """What holds the same text: a kit version's runs, runs joined by `rescore`, and a guide's earlier names."""
+def removed_with(
+    ledger: Ledger, earlier_names: Mapping[Subject, list[Subject]], notices: Sequence[Notice]
+) -> dict[Subject, list[Subject]]:
+    """What holds the same text: a kit version's runs, runs joined by `rescore`, and a guide under its other names.
+
+    A guide that was first released with or after the removal of the one that it replaces is a rewrite, and stays.
+    """
     links: dict[Subject, list[Subject]] = {}
     for run, counts in ledger.recorded_receipts().items():
         links.setdefault(run.kit_version, []).append(run)
@@ -27,13 +33,19 @@ def removed_with(ledger: Ledger, replaces: Mapping[str, list[str]]) -> dict[Subj
             origin = Subject.parse(counts.rescored_from)
             links.setdefault(run, []).append(origin)
             links.setdefault(origin, []).append(run)
-    for path, slugs in replaces.items():
-        links.setdefault(file_info(path).subject, []).extend(Subject("guide", slug) for slug in slugs)
+    released = ledger.first_releases() if earlier_names else {}
+    removals = (notice for notice in notices if notice.kind == "removal")
+    removed_in = {notice.subject: released.get(Subject("notice", notice.name), math.inf) for notice in removals}
+    for guide, names in earlier_names.items():
+        links.setdefault(guide, []).extend(names)
+        for name in names:
+            if released.get(guide, math.inf) < removed_in.get(name, math.inf):
+                links.setdefault(name, []).append(guide)
     return links
 
 
 def taken_down(ledger: Ledger, paths: Collection[str], is_removed: IsRemoved) -> list[str]:
-    """Those of `paths` that go now. An image goes with a guide, unless a guide that stays shows it too."""
+    """The paths to take down. An image goes with its guide, unless a guide that stays shows it too."""
     gone = set(filter(is_removed, paths))
     ever_shown = _ever_shown(ledger, gone.__contains__)
     staying = set(paths) - gone
@@ -51,6 +63,6 @@ def refuse_unexplained(ledger: Ledger, is_removed: IsRemoved) -> None:
 
 
 def _ever_shown(ledger: Ledger, is_wanted: Callable[[str], bool]) -> set[str]:
-    """The images that some guides showed in any release."""
+    """The images that the wanted guides showed in any release."""
     shown = (release.record.images.items() for release in ledger.releases)
     return {image for guides in shown for guide, images in guides if images and is_wanted(guide) for image in images}

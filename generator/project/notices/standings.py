@@ -1,76 +1,72 @@
-"""Which notices reach which kit versions, runs and guides."""
+"""Which notices apply to which kit versions, runs and guides.
+
+A notice follows what it is about: a run's outputs into its rescored copies, a case into the later versions that keep
+it, and a guide's text to its new name. A removal also goes back, since the earlier files hold the same text.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import pairwise
 
+from generator.project.layout import kit_order
 from generator.project.notices.notice import Notice, Standing
 from generator.project.subjects import Subject
 
-_DOUBTS = ("dispute", "withdrawal", "resolution")
+Links = Mapping[Subject, Iterable[Subject]]
 
 
 class Standings:
     def __init__(
         self,
         notices: Sequence[Notice],
-        removed_with: Mapping[Subject, Iterable[Subject]],
-        origins: Mapping[Subject, Subject],
-        released_in: Mapping[Subject, int],
+        made_from: Links,
+        removed_with: Links,
         is_same_case: Callable[[str, Subject, Subject], bool],
     ) -> None:
-        """`removed_with` is what a subject's removal also takes, and `origins` what each rescored run was made from.
+        """`made_from` has each rescored run's origin and each renamed guide's earlier names.
 
-        `released_in` numbers the release that first held each notice and rescored run. Drafts have the next number.
-        `is_same_case` tells whether two kit versions give the case with a slug the same input and key.
+        `removed_with` has what the removal of a subject also takes down. `is_same_case` tells whether two kit versions
+        give the case with a slug the same input and key.
         """
-        self._origins, self._released_in, self._is_same_case = origins, released_in, is_same_case
+        self._made_from, self._is_same_case = made_from, is_same_case
         self._standings: dict[Subject, Standing] = {}
         self._notices_on: dict[Subject, list[Notice]] = {}
+        self._on_cases: dict[str, list[Notice]] = {}  # by the kit's name
         for notice in notices:
             for subject in _reachable(notice.subject, removed_with if notice.kind == "removal" else {}):
                 self._notices_on.setdefault(subject, []).append(notice)
+            if notice.is_partial and notice.subject.kind == "version":
+                self._on_cases.setdefault(notice.subject.name, []).append(notice)
 
     def of(self, subject: Subject) -> Standing:
-        """A run also stands under the notices on its kit version, and under doubts about its origins."""
         if subject not in self._standings:
-            notices = self._notices_on.get(subject, [])
-            if subject.kind == "run":
-                own = dict.fromkeys(notices + self._notices_on.get(subject.kit_version, []))
-                notices = [*own, *self._doubts_about_origins(subject), *self._doubts_about_kept_cases(subject)]
-            self._standings[subject] = Standing(notices)
+            own = dict.fromkeys([*self._notices_on.get(subject, []), *self._notices_on.get(subject.kit_version, [])])
+            lineage = _reachable(subject, self._made_from)
+            inherited = [*self._on_origins(lineage[1:]), *self._on_kept_cases(lineage)]
+            self._standings[subject] = Standing([*own, *(notice._replace(inherited=True) for notice in inherited)])
         return self._standings[subject]
 
-    def _doubts_about_origins(self, run: Subject) -> Iterator[Notice]:
-        """A copy that was released with its origin's withdrawal, or after it, exists to replace that run."""
-        for copy, origin in pairwise(self._lineage(run)):
-            for notice in self._doubts_about(origin):
-                came_first = self._released_in[Subject("notice", notice.name)] <= self._released_in[copy]
-                replaced = notice.takes_files and came_first
-                yield notice._replace(inherited=True, settled=notice.settled or replaced)
+    def _on_origins(self, origins: list[Subject]) -> Iterator[Notice]:
+        """A withdrawal of a run takes back one scoring of its outputs, so on a copy it is only history."""
+        for origin in origins:
+            for notice in self._notices_on.get(origin, []):
+                if notice.kind != "removal":
+                    yield notice._replace(settled=notice.settled or notice.stops_scoring)
 
-    def _doubts_about_kept_cases(self, run: Subject) -> Iterator[Notice]:
-        """A new kit version answers a doubt about a case only by changing that case or its key."""
-        own, *earlier = dict.fromkeys(copy.kit_version for copy in self._lineage(run))
-        for version in earlier:
-            for notice in self._doubts_about(version):
-                if notice.case and self._is_same_case(notice.case, version, own):
-                    yield notice._replace(inherited=True)
-
-    def _doubts_about(self, subject: Subject) -> list[Notice]:
-        return [notice for notice in self._notices_on.get(subject, []) if notice.kind in _DOUBTS]
-
-    def _lineage(self, run: Subject) -> list[Subject]:
-        """The run, its origin, the origin of that, and so on."""
-        lineage = [run]
-        while (origin := self._origins.get(lineage[-1])) and origin not in lineage:
-            lineage.append(origin)
-        return lineage
+    def _on_kept_cases(self, lineage: list[Subject]) -> Iterator[Notice]:
+        """The notices on cases of earlier kit versions, where the first of `lineage` has the same input and key."""
+        own = lineage[0].kit_version
+        versions = sorted((subject.ref for subject in lineage if subject.ref), key=kit_order)
+        for kit, newest in dict(map(kit_order, versions)).items():
+            for notice in self._on_cases.get(kit, []):
+                is_earlier = notice.subject != own and kit_order(notice.subject.ref) <= (kit, newest)
+                if is_earlier and self._is_same_case(notice.case, notice.subject, own):
+                    yield notice
 
 
-def _reachable(start: Subject, links: Mapping[Subject, Iterable[Subject]]) -> set[Subject]:
-    reached, waiting = {start}, [start]
-    while waiting:
-        new = set(links.get(waiting.pop(), ())) - reached
-        reached |= new
-        waiting += new
+def _reachable(start: Subject, links: Links) -> list[Subject]:
+    """`start` and all that it links to, directly or not, the nearest first."""
+    reached, seen = [start], {start}
+    for subject in reached:
+        new = [linked for linked in links.get(subject, ()) if linked not in seen]
+        seen.update(new)
+        reached += new
     return reached

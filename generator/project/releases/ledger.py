@@ -108,6 +108,11 @@ class Ledger(Struct):
         top |= {f"{folder}/{name}": sha256(content) for name, content in lists.items()}
         return {SUMS: listing(top), **lists}
 
+    def first_releases(self) -> dict[Subject, int]:
+        """The number of the release that first held each subject."""
+        newest_first = reversed(self.releases)
+        return {file_info(path).subject: release.number for release in newest_first for path in release.record.added}
+
     def recorded_kits(self) -> dict[str, KitCounts]:
         return {ref: counts for release in self.releases for ref, counts in release.record.kits.items()}
 

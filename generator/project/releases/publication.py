@@ -34,18 +34,18 @@ class Publication:
         }
         self.notices = read_notices(self.ledger, self.entries, self.read_entry)
         self.replaces = self._read_replaces()
-        removed_with = removals.removed_with(self.ledger, self.replaces)
+        earlier_names = self._earlier_names()
+        removed_with = removals.removed_with(self.ledger, earlier_names, self.notices)
         self._case_digests: dict[Subject, dict[str, str]] = {}
-        self._standings = Standings(
-            self.notices, removed_with, self._origins(), self._first_releases(), self._is_same_case
-        )
+        self._standings = Standings(self.notices, earlier_names | self._origins(), removed_with, self._is_same_case)
+        self._refuse_replacing_removed()
         self.removed = dict(self.ledger.removed)
         removals.refuse_unexplained(self.ledger, self._is_removed)
         if any(notice.kind == "removal" for notice in self.notices):
             self._take_down(removals.taken_down(self.ledger, self.entries, self._is_removed))
 
     def including(self, drafts: Iterable[str]) -> "Publication":
-        """With every draft, as `check` and a preview see the project. A kit in the wrong folder is refused."""
+        """This publication with drafts added, as `check` and a preview see the project."""
         self.project.refuse_misplaced_kits()
         return Publication(self.project, self.ledger, drafts)
 
@@ -63,7 +63,7 @@ class Publication:
         return kits
 
     def paths_of(self, subject: Subject) -> list[str]:
-        """A subject's published files. Those of a kit version do not include its runs'."""
+        """A subject's published files. A kit version's do not include its receipts."""
         return self._paths_by_subject.get(subject, [])
 
     @cached_property
@@ -90,19 +90,19 @@ class Publication:
         return self._standings.of(subject)
 
     def withdrawn_receipt(self, run: Subject) -> StoredReceipt | None:
-        """For the date, the models and the cases of a run that is no longer scored. None once it is removed.
+        """The receipt of a withdrawn run, for its date, models and cases. None once the run is removed.
 
-        Its bytes are held to their hash, but its verdicts are not checked: show only the counts of its release.
+        Its hash is checked but its verdicts are not, so show only the counts that its release recorded.
         """
         path = receipt_path(run)
         return StoredReceipt(self.read(path), path, self.read) if path in self.entries else None
 
     def read(self, path: str) -> bytes:
-        """A published file's bytes, held to their hash; any other file's as they are."""
+        """A file's bytes. Those of a published file are checked against its hash."""
         return self.read_entry(path, self.entries[path]) if path in self.entries else self.project.read(path)
 
     def size_of(self, path: str) -> int:
-        """Of a published file, in bytes. One that is missing has none: reading it will say so."""
+        """A published file's size in bytes, or 0 if it is missing, which reading it will report."""
         stored = self.entries[path].stored
         return (self.project.root / stored).stat().st_size if stored in self.project.files else 0
 
@@ -125,20 +125,34 @@ class Publication:
         raise refusal(entry.stored, "", cause, remedy, "changed")
 
     def _read_replaces(self) -> dict[str, list[str]]:
-        """The slugs that each guide replaces. The ledger keeps them, for a removed guide's text may be deleted."""
+        """The slugs that each guide replaces. The ledger records them, because a removed guide may be deleted."""
         replaces = self.ledger.recorded_replaces()
-        new_notices = [notice for notice in self.notices if notice.path not in self.ledger.entries]
-        is_removing = any(notice.kind == "removal" for notice in new_notices)
-        for path in self.entries if is_removing else self.drafts:  # a release of format 1 recorded none
+        has_noticed_guide = any(notice.subject.kind == "guide" for notice in self.notices)
+        for path in self.entries if has_noticed_guide else self.drafts:  # a release of format 1 recorded none
             if file_info(path).role == "guide":
                 with suppress(Refused):  # it is already deleted, or the check of guides will say what is wrong
                     replaces[path] = removals.replaced_guides(path, self.read(path))
         return replaces
 
-    def _origins(self) -> dict[Subject, Subject]:
-        """What each rescored run was made from. Drafts are opened for this only if a run or case has a notice."""
+    def _earlier_names(self) -> dict[Subject, list[Subject]]:
+        names: dict[Subject, list[Subject]] = {}
+        for path, slugs in self.replaces.items():
+            for name in slugs:
+                names.setdefault(file_info(path).subject, []).append(Subject("guide", name))
+        return {guide: list(dict.fromkeys(earlier)) for guide, earlier in names.items()}
+
+    def _refuse_replacing_removed(self) -> None:
+        """Renaming a removed guide would publish its text again."""
+        for path in self.drafts:
+            for name in [] if self._is_removed(path) else self.replaces.get(path, []):
+                if self.standing(Subject("guide", name)).status == "removed":
+                    remedy = "If this guide has none of the removed text, take away `replaces`. Otherwise delete it."
+                    raise refusal(path, "replaces", f"guides/{name} is removed", remedy, "leak")
+
+    def _origins(self) -> dict[Subject, list[Subject]]:
+        """What each rescored run was made from. Drafts are opened for this only if a run or a case has a notice."""
         recorded = self.ledger.recorded_receipts().items()
-        origins = {run: Subject.parse(counts.rescored_from) for run, counts in recorded if counts.rescored_from}
+        origins = {run: [Subject.parse(counts.rescored_from)] for run, counts in recorded if counts.rescored_from}
         if not any(notice.subject.kind == "run" or notice.case for notice in self.notices):
             return origins
         for path in self.drafts:
@@ -146,22 +160,15 @@ class Publication:
                 with suppress(Refused):  # verifying the receipt will say what is wrong
                     origin = StoredReceipt(self.read(path), path, self.read).receipt.rescored_from
                     if origin and origin.receipt in self.ledger.entries:
-                        origins[file_info(path).subject] = file_info(origin.receipt).subject
+                        origins[file_info(path).subject] = [file_info(origin.receipt).subject]
         return origins
-
-    def _first_releases(self) -> dict[Subject, int]:
-        """The number of the release that first held each subject, or that would hold it."""
-        numbers = {file_info(path).subject: len(self.ledger.releases) + 1 for path in self.drafts}
-        for release in reversed(self.ledger.releases):
-            numbers |= {file_info(path).subject: release.number for path in release.record.added}
-        return numbers
 
     def _is_same_case(self, case_slug: str, earlier: Subject, later: Subject) -> bool:
         digest = self._digests_of_cases(earlier).get(case_slug)
         return digest is not None and digest == self._digests_of_cases(later).get(case_slug)
 
     def _digests_of_cases(self, version: Subject) -> dict[str, str]:
-        """By slug, of each case's input and key as they are written."""
+        """A digest of each case's input and key, by the case's slug."""
         if version not in self._case_digests:
             path = f"kits/{version}/fixture.jsonl"
             digests = self._case_digests[version] = {}

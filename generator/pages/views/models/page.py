@@ -1,6 +1,7 @@
 """A model's page: its results on each kit version, and how they moved."""
 
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -8,9 +9,9 @@ from msgspec import Struct
 from generator.language.language import Language
 from generator.language.untranslated import joined
 from generator.library import addresses
-from generator.library.histories import History, Step, latest_of, spellings_of
-from generator.library.library import Run
-from generator.library.ranking import Ranking
+from generator.library.histories import History, Step, has_unordered, latest_of, spellings_of
+from generator.library.library import Run, count_runs
+from generator.library.ranking import Entry, Ranking
 from generator.pages.views.common import MOST_ROWS, Link, PageView, more_text
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.plots import Plot, history_view
@@ -57,7 +58,7 @@ class HistorySection(Struct):
     kit: Link
     version: Link
     plot: Plot | None
-    results: list[QuotedResult]  # where there are too few runs for a plot
+    results: list[QuotedResult]  # where there is no plot
     retests: Retests
     set_aside: list[QuotedResult]  # withdrawn, or scored again
     more: str
@@ -67,13 +68,14 @@ class ModelPage(PageView):
     models: Link
     spellings: list[str]  # as runs recorded it, if that is not just its name
     overviews: list[Overview]
+    is_ordered: bool  # whether each of those results is known to be the latest with its settings
     terms: str
     sections: list[HistorySection]
 
 
 def places_in(latest: Iterable[Ranking]) -> Places:
     return {
-        (entry.run, entry.summary.id): Place(entry.rank, len(ranking.ranked), entry.is_tied)
+        entry.key: Place(entry.rank, len(ranking.ranked), entry.is_tied)
         for ranking in latest
         for entry in ranking.ranked
         if entry.rank
@@ -95,22 +97,25 @@ def chart_title(history: History, t: Language) -> str:
     return t("model.over_time", name=history.model.name)
 
 
-def charted(history: History) -> list[tuple[Run, str]]:
-    return [(entry.run, entry.summary.id) for entry in history.counting]
+def charted(history: History) -> list[Entry]:
+    """Nothing, once all its runs count under another key and are charted there."""
+    return history.trend if history.counting else []
 
 
 def model_page(page: Page, histories: Sequence[History], shown: Sequence[History], places: Places) -> ModelPage:
     """`shown` are those of one model's histories that this page has room for."""
     t, model, spellings = page.t, histories[0].model, spellings_of(histories)
     kits = {history.version.kit for history in histories}
-    runs = {run.original for history in histories for run, _ in history.results}
-    newest = {history.version.kit: history for history in reversed(shown) if history.counting}
+    runs = count_runs(run for history in histories for run, _ in history.results)
+    latest = _latest_by_history(histories)
+    overviews = {history: latest[history] for history in shown if history in latest}
     return ModelPage(
         title=model.name,
-        description=t("model.lede", kits=t("model.kits", n=len(kits)), runs=t("kit.run_count", n=len(runs))),
+        description=t("model.lede", kits=t("model.kits", n=len(kits)), runs=t("kit.run_count", n=runs)),
         models=Link(t("nav.models"), page.link(addresses.MODELS)),
         spellings=[] if spellings == [model.name] else spellings,
-        overviews=[_overview(page, history, places) for history in reversed(newest.values())],
+        overviews=[_overview(page, history, entries, places) for history, entries in overviews.items()],
+        is_ordered=not any(map(has_unordered, overviews.values())),
         terms=terms_text((entry.figure for history in shown for entry in history.entries), t),
         sections=[_section(page, history) for history in shown],
     )
@@ -120,15 +125,27 @@ def _anchor(history: History) -> str:
     return f"{history.version.kit}-{history.version.version}"
 
 
-def _overview(page: Page, history: History, places: Places) -> Overview:
-    t, version, entries = page.t, history.version, latest_of(history.counting)[-_MOST_LATEST:]
+def _latest_by_history(histories: Sequence[History]) -> dict[History, list[Entry]]:
+    """For each kit, the model's latest results under the newest version that has any of those."""
+    found = {}
+    for _, group in groupby(histories, lambda history: history.version.kit):
+        of_kit = list(group)
+        latest = latest_of([entry for history in of_kit for entry in history.counting])
+        versions = {entry.run.version for entry in latest}
+        if newest := next((history for history in of_kit if history.version in versions), None):
+            found[newest] = [entry for entry in latest if entry.run.version is newest.version][-_MOST_LATEST:]
+    return found
+
+
+def _overview(page: Page, history: History, entries: list[Entry], places: Places) -> Overview:
+    t, version = page.t, history.version
     scores = list(zip(entries, score_views(page, entries), strict=True))
-    steps = {(step.after.run, step.after.summary.id): step for step in history.steps}
+    steps = {step.after.key: step for step in history.steps}
     for entry, score in scores:
         score.name = Link(quoted_result(page, entry.run, entry.summary.id).link.text, "")
-        if place := places.get((entry.run, entry.summary.id)):
+        if place := places.get(entry.key):
             add_detail(score, t("model.shared_place" if place.is_tied else "model.place", n=place.rank, of=place.of))
-        if step := steps.get((entry.run, entry.summary.id)):
+        if step := steps.get(entry.key):
             score.before = _before(page, step)
     return Overview(
         link=Link(version.title(t.code), f"#{_anchor(history)}"),
@@ -148,9 +165,9 @@ def _before(page: Page, step: Step) -> QuotedResult:
 
 
 def _section(page: Page, history: History) -> HistorySection:
-    t, version, results = page.t, history.version, charted(history)
-    has_plot = len({run for run, _ in results}) > 1
-    plot = history_view(page, chart_title(history, t), results, chart_url(history)) if has_plot else None
+    t, version, results = page.t, history.version, [entry.key for entry in history.counting]
+    has_plot = len({entry.run for entry in charted(history)}) > 1
+    plot = history_view(page, chart_title(history, t), charted(history), chart_url(history)) if has_plot else None
     set_aside = [(run, name) for run, name in reversed(history.results) if run.superseded_by or not run.facts]
     listed = [] if plot else results
     return HistorySection(

@@ -1,5 +1,6 @@
 """Results as dots: against their cost, and over time. Each plot has a key, which says all of it in words."""
 
+from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
 
@@ -8,9 +9,8 @@ from msgspec import Struct
 from generator.figures.table import Figure
 from generator.language.language import Language
 from generator.language.untranslated import joined
-from generator.library.histories import setups_of
-from generator.library.library import Run
-from generator.library.ranking import Entry, Ranking, entries_of
+from generator.library.histories import entry_stages, setups_of
+from generator.library.ranking import Entry, Ranking
 from generator.pages.charts.plot import Axis, Point, Tick, draw_plot
 from generator.pages.charts.rows import Bar, Bars, draw_bars
 from generator.pages.charts.scales import Scale, amount_scale, share_scale
@@ -79,34 +79,42 @@ def cost_view(page: Page, ranking: Ranking) -> Plot | None:
     return Plot(t("ranking.cost.title"), points, Axis(title, ticks), _share_axis(priced[0][0], up, t), key, remarks)
 
 
-def history_view(page: Page, title: str, results: Sequence[tuple[Run, str]], file_url: str = "") -> Plot | None:
-    """`results` are runs under one key, oldest first, each with a configuration. None if none has a figure."""
+def history_view(page: Page, title: str, found: Sequence[Entry], file_url: str = "") -> Plot | None:
+    """One model's results under one key. None if none has a figure, or if they are of runs in no known order.
+
+    Results of which none is known to be the earlier stand at the same place, and no line goes through them.
+    """
     t = page.t
-    found = [entry for run, name in results for entry in entries_of(run) if entry.summary.id == name]
-    available = [entry for entry in found if entry.figure.share is not None]
-    if not (entries := available[-MOST_ROWS:]):
+    stages = entry_stages([entry for entry in found if entry.figure.share is not None][-MOST_ROWS:])
+    entries = [entry for stage in stages for entry in stage]
+    if not entries or (len(stages) == 1 and len({entry.run for entry in entries}) > 1):
         return None
-    runs, up = list(dict.fromkeys(entry.run for entry in entries)), _share_scale(entries)
-    places = {run: (index + 0.5) / len(runs) for index, run in enumerate(runs)}
-    results_shown = zip(entries, results_across_runs(page, entries), _series(entries, t), strict=True)
-    key, points = [], []
-    for number, (entry, result, series) in enumerate(results_shown, 1):
-        row = KeyRow(t.count(number), result)
-        label = f"({row.number}) {row.result.value}"
-        covered = sum(other.run is entry.run and other.share == entry.share for other in entries[: number - 1])
-        place = min(places[entry.run] + _NUDGE * covered, 1)
+    places = {entry.run: (index + 0.5) / len(stages) for index, stage in enumerate(stages) for entry in stage}
+    spots = [(places[entry.run], series) for entry, series in zip(entries, _series(entries, t), strict=True)]
+    uses, up = Counter(spots), _share_scale(entries)
+    key: list[KeyRow] = []
+    points = []
+    covered: Counter[object] = Counter()
+    for entry, result, (place, series) in zip(entries, results_across_runs(page, entries), spots, strict=True):
+        row = KeyRow(t.count(len(key) + 1), result)
+        across_at = min(place + _NUDGE * covered[place, entry.share], 1)
+        covered[place, entry.share] += 1
+        point = _point(entry, row, across_at, up, f"({row.number}) {row.result.value}")
         key.append(row)
-        points.append(_point(entry, row, place, up, label)._replace(series=series))
+        points.append(point._replace(series=series if uses[place, series] == 1 else ""))
     remarks = list(unlikeness_remarks(entries, t))
     if not all(entry.is_complete for entry in entries):
         remarks.append(t("ranking.history.hollow"))
     if len(found) > len(entries):
         remarks.append(t("ranking.more", n=len(found) - len(entries)))
-    ticks = [
-        Tick(place, t.date(run.date) if run.date else t("ranking.history.undated")) for run, place in places.items()
-    ]
+    ticks = [Tick(places[stage[0].run], _day_of(stage, t)) for stage in stages]
     across = Axis(t("ranking.history.axis"), ticks)
     return Plot(title, points, across, _share_axis(entries[0], up, t), key, remarks, file_url and page.link(file_url))
+
+
+def _day_of(stage: Sequence[Entry], t: Language) -> str:
+    days = {entry.run.date for entry in stage}
+    return t.date(day) if len(days) == 1 and (day := days.pop()) else t("ranking.history.undated")
 
 
 def key_drawing(plot: Plot, width: int) -> Drawing:

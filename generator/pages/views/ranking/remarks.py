@@ -6,6 +6,7 @@ from itertools import pairwise
 from generator.language import figure_text
 from generator.language.language import Language
 from generator.language.untranslated import joined
+from generator.library.histories import has_unordered
 from generator.library.ranking import Entry, Ranking
 from generator.pages.views.ranking.results import Result
 
@@ -58,6 +59,8 @@ def unlikeness_remarks(entries: Sequence[Entry], t: Language) -> Iterator[str]:
     """What differs between entries besides their models, and may account for a gap."""
     if len({frozenset(names) for entry in entries if (names := entry.figure.caveats.graded_by)}) > 1:
         yield t("ranking.differ.graders")
+    if has_unordered(entries):
+        yield t("retest.unordered")
     runs = {entry.run for entry in entries}
     if len({(run.repetitions, frozenset(run.repetitions_by_case.items())) for run in runs}) > 1:
         planned = [count for run in runs for count in (run.repetitions, *run.repetitions_by_case.values())]

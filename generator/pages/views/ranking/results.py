@@ -122,7 +122,8 @@ def _rank_text(entry: Entry, t: Language) -> str:
 
 
 def _notes(entry: Entry, t: Language) -> list[str]:
-    return figure_text.evidence_notes(entry.run, entry.figure, t) + run_tags(entry.run, t)
+    notes = figure_text.evidence_notes(entry.run, entry.figure, t) + run_tags(entry.run, t)
+    return [*notes, t("ranking.outdated")] if entry.is_outdated else notes
 
 
 def _run_text(run: Run, settings: str, t: Language) -> str:

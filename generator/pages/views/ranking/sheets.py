@@ -55,9 +55,10 @@ def plot_sheet(page: SheetPage, source: Run | Version, plot: Plot) -> Sheet:
     return _sheet(page, source, plot.title, page.t("ranking.claim.alone"), drawings, plot.remarks, sentences)
 
 
-def empty_sheet(page: SheetPage, source: Run | Version) -> Sheet:
-    """What stands at a chart's address once nothing may be shown there."""
-    return _sheet(page, source, page.t("ranking.file.gone"), page.t("ranking.file.why_gone"), [], [], [])
+def empty_sheet(page: SheetPage, source: Run | Version, *, is_unordered: bool = False) -> Sheet:
+    """What stands at a chart's address when its results are gone, or are in no known order."""
+    why = page.t("retest.unordered" if is_unordered else "ranking.file.why_gone")
+    return _sheet(page, source, page.t("ranking.file.gone"), why, [], [], [])
 
 
 def _sheet(

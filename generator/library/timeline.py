@@ -1,0 +1,62 @@
+"""The order of runs in time. It comes from recorded dates, or else from the order of releases, or is unknown."""
+
+import math
+from collections.abc import Callable, Iterable
+from datetime import UTC, datetime
+from itertools import groupby, pairwise
+from typing import NamedTuple, TypeVar
+
+from generator.project.releases.ledger import Release
+
+_Item = TypeVar("_Item")
+
+_DAWN, _END = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
+
+
+class Moment(NamedTuple):
+    """What is recorded of when a run took place."""
+
+    started: datetime | None
+    release: Release | None  # the first that had its outputs; None for a draft
+
+    @property
+    def key(self) -> tuple[datetime, float]:
+        """For sorting. Without a date, a run is listed at the end of the day of its release."""
+        released = datetime.fromisoformat(f"{self.release.record.date}T23:59:59Z") if self.release else _END
+        return self.started or released, release_number(self.release)
+
+
+def release_number(release: Release | None) -> float:
+    """A draft comes after every release."""
+    return release.number if release else math.inf
+
+
+def in_stages(items: Iterable[_Item], moment_of: Callable[[_Item], Moment]) -> list[list[_Item]]:
+    """Split items into stages, so that each is known to be earlier than every item of a later stage.
+
+    Two items that have different dates are in the order of those, and any other two in the order of their releases.
+    Items share a stage where that gives no order, or no consistent one.
+    """
+    timed = sorted(((moment_of(item), item) for item in items), key=lambda pair: release_number(pair[0].release))
+    stages = []
+    for start, end in pairwise([*_cuts([moment for moment, _ in timed]), len(timed)]):
+        block = sorted(timed[start:end], key=lambda pair: pair[0].key)
+        if all(moment.started for moment, _ in block):
+            stages += [[item for _, item in equal] for _, equal in groupby(block, lambda pair: pair[0].key)]
+        else:
+            stages.append([item for _, item in block])
+    return stages
+
+
+def _cuts(by_release: list[Moment]) -> list[int]:
+    """The positions at which a release starts, and no date from there on is earlier than a date before it."""
+    cuts: list[tuple[int, datetime]] = []  # each with the latest date before it
+    latest = _DAWN
+    for position, moment in enumerate(by_release):
+        if not position or release_number(moment.release) != release_number(by_release[position - 1].release):
+            cuts.append((position, latest))
+        if moment.started:
+            while cuts[-1][1] > moment.started:
+                cuts.pop()
+            latest = max(latest, moment.started)
+    return [position for position, _ in cuts]
