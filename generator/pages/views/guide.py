@@ -99,6 +99,6 @@ def _text(page: Page, library: Library, document: Document, embeds: list[EmbedVi
 
 def _closings(page: Page, library: Library, document: Document) -> list[BriefNotice]:
     """Each notice once, however often its subject is cited."""
-    closed = {found.standing.weightiest: found for found in document.closed}
-    notices = (notice for found in closed.values() for notice in brief_notices(page, library, found))
+    closed = {found.standing.closing: found for found in document.closed}
+    notices = (brief_notices(page, library, found)[0] for found in closed.values())  # the gravest is the closing one
     return [structs.replace(notice, heading=page.t(f"guide.rests_on.{notice.style}")) for notice in notices]
