@@ -2,12 +2,12 @@ from argparse import Namespace
 
 from generator.cli.terminal import counted, say, say_list
 from generator.evidence import limits
+from generator.evidence.kits.findings import validate
 from generator.evidence.problems import Refused, shown
-from generator.explanations import validation
 from generator.project import disk
 from generator.project.kits import load_kit
 from generator.project.layout import Project
-from generator.providers import batches
+from generator.providers.output_files import read_output_file
 
 
 def run(args: Namespace) -> int:
@@ -15,7 +15,7 @@ def run(args: Namespace) -> int:
         project = Project(args.root)
         kit = load_kit(project, project.resolve_kit(args.kit))
         files = ((disk.read(project.locate(file), limits.EVIDENCE_BYTES), file) for file in args.files)
-        findings = validation.validate(kit, (reply for data, file in files for reply in batches.read_file(data, file)))
+        findings = validate(kit, (row for data, file in files for row in read_output_file(data, file)))
     except Refused:
         say("FAIL: the input could not be checked")
         raise

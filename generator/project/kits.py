@@ -1,21 +1,18 @@
 """Loading a kit version, and the functions of its checks.py."""
 
 import re
-import sys
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from types import ModuleType
 
 from generator.evidence import jsontext
 from generator.evidence.kits.kit import Kit, make_kit
 from generator.evidence.kits.selftest import self_test
-from generator.evidence.problems import Problems, Refused, refusal
+from generator.evidence.problems import Problems, Refused
 from generator.evidence.records.decoder import read_as
 from generator.evidence.records.kits import Control, Controls, PromptSettings
-from generator.evidence.scoring.rules import Functions
 from generator.evidence.yamltext import decode_prose, parse_yaml
 from generator.project.layout import KIT_ROLES, Project, file_info
-from generator.project.subjects import Subject
+from generator.providers.output_files import read_output_file
 
 _BELOW_A_KIT = re.compile(r"kits/[^/]+/[^/]+/(?:examples|prompts)/.+")
 _PROFILE = re.compile(r"kits/[^/]+/[^/]+/prompts/[^/]+\.yaml")
@@ -70,24 +67,9 @@ def named_files(project: Project, ref: str) -> set[str]:
 
 def tested_kit(ref: str, files: Mapping[str, bytes]) -> Kit:
     kit = untested_kit(ref, files)
-    self_test(kit)
+    self_test(kit, read_output_file)
     return kit
 
 
 def untested_kit(ref: str, files: Mapping[str, bytes]) -> Kit:
-    """This runs the kit's checks.py, if it has one."""
-    subject = Subject.parse(ref)
-    functions = _run_checks(files["checks.py"], f"kits/{ref}/checks.py") if "checks.py" in files else {}
-    return make_kit(subject.name, subject.version, files, functions)
-
-
-def _run_checks(source: bytes, file: str) -> Functions:
-    """Run the very bytes that are hashed: an import would trust a stale .pyc, and write one."""
-    module = sys.modules["kit_checks"] = ModuleType("kit_checks")
-    try:
-        exec(compile(source, file, "exec", dont_inherit=True), vars(module))
-    except (Exception, SystemExit) as error:
-        raise refusal(
-            file, "", f"loading it raised {type(error).__name__}: {error}", "Correct the code.", "self-test"
-        ) from None
-    return {name: value for name, value in vars(module).items() if callable(value)}
+    return make_kit(ref, files)

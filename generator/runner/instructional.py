@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from generator.evidence.kits.cases import Case
+from generator.evidence.kits.findings import check_output
 from generator.evidence.kits.kit import Kit
-from generator.evidence.kits.right_answers import calls_in_example
+from generator.evidence.kits.selftest import calls_in_example
 from generator.evidence.problems import refusal
 from generator.evidence.records.attempts import Attempt, ToolCall
-from generator.explanations import validation
 
 
 class _Reply(NamedTuple):
@@ -43,4 +43,4 @@ def _right_replies(kit: Kit, case: Case) -> list[_Reply]:
     """Its example, or else its key where that is itself an accepted reply. A case may have neither."""
     calls = calls_in_example(kit, case)
     reply = _Reply("" if calls else case.right_output, calls)
-    return [reply] if case.example is not None or not validation.check_output(kit, case.id, *reply) else []
+    return [reply] if case.example is not None or not check_output(kit, case.id, *reply) else []

@@ -23,7 +23,7 @@ def test_each_required_file(project, name):
     ("settings", "words"),
     [
         (SETTINGS.replace("1", "4"), "needs a later generator"),
-        (SETTINGS.replace("1", '"1"'), "expected 1 or 2, unquoted"),
+        (SETTINGS.replace("1", '"1"'), "expected 1, 2 or 3, unquoted"),
         (SETTINGS + "sampeling: fixed", 'Did you mean "sampling"?'),
         (SETTINGS + "sampling: random", "needs `population`"),
         (SETTINGS + "population: Pets", "applies only to `sampling: random`"),

@@ -10,6 +10,7 @@ from generator.evidence.kits.kit import make_kit
 from generator.evidence.records.attempts import Grade, ToolCall
 from generator.evidence.scoring.scorer import assess_output, score_output
 from generator.explanations import reasons
+from generator.explanations.openings import openings_of
 from tests.support.projects import case
 
 UNWRAPPING = "unwrap: [tool_call, reasoning, fence, prose]\n"
@@ -22,7 +23,7 @@ def kit_of(rules, expected, schema=None):
         "schema.json": json.dumps(schema or {"type": "object"}),
         "controls.json": "[]",
     }
-    kit = make_kit("pets", "v1", {name: text.encode() for name, text in files.items()}, {})
+    kit = make_kit("pets/v1", {name: text.encode() for name, text in files.items()})
     return kit, kit.cases["c1"]
 
 
@@ -76,7 +77,7 @@ def test_parts_and_grades_are_given():
     ],
 )
 def test_what_no_rule_looks_at_is_named(schema, openings):
-    assert kit_of("fields: {/v/0: equals}", {"v": [1]}, schema)[0].openings == openings
+    assert openings_of(kit_of("fields: {/v/0: equals}", {"v": [1]}, schema)[0]) == openings
 
 
 PIECES = ["<think>", "</think>", "```json\n", "\n```", "\n", "{", "}", '"', "\\", " ", "A: ", "e\u0301", "\ud83d", "1"]

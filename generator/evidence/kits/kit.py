@@ -1,8 +1,10 @@
 """A kit version, made from the bytes of its files."""
 
 import re
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
+from types import ModuleType
 
 from msgspec import Struct
 from msgspec.structs import asdict
@@ -11,11 +13,11 @@ from generator.evidence import jsontext
 from generator.evidence.formats import FORMAT_2, Conventions, conventions_of
 from generator.evidence.kits.cases import Case, read_cases
 from generator.evidence.kits.prompts import Conversation, Profile, conversation_in, read_profile
-from generator.evidence.kits.schema import Opening, OutputSchema
+from generator.evidence.kits.schema import OutputSchema
 from generator.evidence.kits.settings import compile_patterns, read_controls, read_settings
 from generator.evidence.names import digest_of_files, listing, sha256
 from generator.evidence.pointers import ABSENT, Steps, field_key
-from generator.evidence.problems import Problem, Problems, listed, shown, suggestion
+from generator.evidence.problems import Problem, Problems, listed, refusal, shown, suggestion
 from generator.evidence.records.kits import Control, KitSettings
 from generator.evidence.records.receipts import KitHashes
 from generator.evidence.records.values import Json
@@ -80,7 +82,7 @@ class Kit(Struct, frozen=True, dict=True):
 
     @cached_property
     def keyed_fields(self) -> list[Field]:
-        """Those whose expected value shows a right answer."""
+        """The fields whose expected value shows a right answer."""
         return [field for field in self.fields if field.key_shows_answer]
 
     @cached_property
@@ -89,7 +91,7 @@ class Kit(Struct, frozen=True, dict=True):
 
     @cached_property
     def is_all_graded(self) -> bool:
-        """If so, a reply is not parsed: the grades alone decide it."""
+        """Whether grades alone decide every reply, which is then not parsed."""
         return len(self.graded_fields) == len(self.judged)
 
     @cached_property
@@ -109,16 +111,6 @@ class Kit(Struct, frozen=True, dict=True):
     def label_fields(self) -> list[Field]:
         """The fields that have one right label for each case."""
         return [field for field in self.enumerated_fields if field.key_is_label]
-
-    @cached_property
-    def openings(self) -> list[Opening]:
-        """Where the schema lets through extra keys or list items, which no rule looks at."""
-        if self.settings.output == "text" or self.is_all_graded:
-            return []
-        found = self.schema.openings(self.fields)
-        if self.settings.output == "tool_calls":  # the keys around the arguments are ours
-            return [opening for opening in found if opening.kind == "items" or len(opening.path) > 2]
-        return found
 
     @property
     def headlines(self) -> list[str]:
@@ -168,9 +160,11 @@ def digest_of(hashes: KitHashes) -> str:
     return sha256(listing(asdict(hashes)))
 
 
-def make_kit(name: str, version: str, files: Mapping[str, bytes], functions: Functions) -> Kit:
-    """`functions` are those of the kit's checks.py."""
-    folder = f"kits/{name}/{version}"
+def make_kit(ref: str, files: Mapping[str, bytes]) -> Kit:
+    """`ref` is like name/v1. This runs the kit's checks.py, if it has one, and does not run the self-test."""
+    name, version = ref.split("/")
+    folder = f"kits/{ref}"
+    functions = _run_checks(files["checks.py"], f"{folder}/checks.py") if "checks.py" in files else {}
     problems = Problems()
     for required in REQUIRED_FILES:
         if required not in files:
@@ -212,8 +206,19 @@ def make_kit(name: str, version: str, files: Mapping[str, bytes], functions: Fun
     return kit
 
 
+def _run_checks(source: bytes, file: str) -> Functions:
+    """Run exactly the bytes that are hashed. An import would trust a stale .pyc, and would write one."""
+    module = sys.modules["kit_checks"] = ModuleType("kit_checks")
+    try:
+        exec(compile(source, file, "exec", dont_inherit=True), vars(module))
+    except (Exception, SystemExit) as error:
+        cause = f"loading it raised {type(error).__name__}: {error}"
+        raise refusal(file, "", cause, "Correct the code.", "self-test") from None
+    return {name: value for name, value in vars(module).items() if callable(value)}
+
+
 def _label_reader(field: Field, schema: OutputSchema) -> Callable[[str], str]:
-    """Or else a reply that the rule is meant to accept, like `**B**.`, would fail the schema's `enum` first."""
+    """Map a text like `**B**.` to the label that it equals under the rule, so that it passes the schema's `enum`."""
     labels = [label for label in schema.labels(field.path) if isinstance(label, str)]
     exact, by_form = set(labels), {field.canonical(label): label for label in reversed(labels)}
     return lambda text: text if text in exact else by_form.get(field.canonical(text), text)

@@ -1,20 +1,27 @@
 """A kit's self-test: right answers must pass, and each control must fail as it was written to."""
 
+from collections.abc import Callable, Iterable
+from copy import deepcopy
+
+from generator.evidence import jsontext
 from generator.evidence.kits.cases import Case
+from generator.evidence.kits.findings import Finding, OutputRow, check_output, schema_finding, validate
 from generator.evidence.kits.kit import Kit
-from generator.evidence.kits.right_answers import calls_in_example, right_value
 from generator.evidence.names import collisions
+from generator.evidence.pointers import ABSENT, Steps, follow
 from generator.evidence.problems import Problems, listed, refusal, shown, suggestion
+from generator.evidence.records.attempts import ToolCall
 from generator.evidence.records.kits import Control
+from generator.evidence.records.values import Json
 from generator.evidence.scoring.rules import shown_value
 from generator.evidence.scoring.schema_faults import SchemaFault
 from generator.evidence.scoring.unwrap import Unparsed
-from generator.explanations import validation
-from generator.explanations.validation import Finding
-from generator.providers import batches
+
+# Reads the provider's file that a control names, given its bytes, its path and the kit's format.
+ReadOutputFile = Callable[[bytes, str, int], Iterable[OutputRow]]
 
 
-def self_test(kit: Kit) -> None:
+def self_test(kit: Kit, read_output_file: ReadOutputFile) -> None:
     problems = Problems()
     for case in kit.cases.values():
         if (finding := _check_case(kit, case)) and finding.kind != "ungraded":
@@ -28,7 +35,7 @@ def self_test(kit: Kit) -> None:
     problems.extend(collisions(((c.id, f"entry {n}") for n, c in enumerate(kit.controls, 1)), "control ID", file))
     for control in kit.controls:
         with problems.gathering():
-            _check_control(kit, control, file)
+            _check_control(kit, control, file, read_output_file)
     if not kit.is_all_graded and all(control.fails is None for control in kit.controls):
         problems.add(file, "", "no control is meant to fail", "Add at least one wrong output.")
     problems.raise_any()
@@ -37,11 +44,11 @@ def self_test(kit: Kit) -> None:
 def _check_case(kit: Kit, case: Case) -> Finding | None:
     if case.example is None and not kit.conventions.needs_examples:
         return _check_key(kit, case) if kit.keyed_fields else None
-    return validation.check_output(kit, case.id, case.right_output, calls_in_example(kit, case))
+    return check_output(kit, case.id, case.right_output, calls_in_example(kit, case))
 
 
 def _check_key(kit: Kit, case: Case) -> Finding | None:
-    """From the schema on, and only as far as the key shows an answer."""
+    """Test a case that has no example: its key must pass the schema and the rules, in the fields that it answers."""
     try:
         value = right_value(kit, case)
     except Unparsed:
@@ -49,7 +56,7 @@ def _check_key(kit: Kit, case: Case) -> Finding | None:
     if not kit.schema.accepts(value):
         faults = [fault for fault in kit.schema.faults(value) if not _may_lie_in_unshown_field(kit, fault)]
         if faults:
-            return validation.schema_finding(kit, case.id, faults)
+            return schema_finding(kit, case.id, faults)
     for field in kit.keyed_fields:
         answer = field.pick(value)
         if not field.assess(answer, case).passed:
@@ -65,18 +72,16 @@ def _may_lie_in_unshown_field(kit: Kit, fault: SchemaFault) -> bool:
     return any(steps[: len(path)] == path[: len(steps)] for path in unshown)
 
 
-def _check_control(kit: Kit, control: Control, file: str) -> None:
+def _check_control(kit: Kit, control: Control, file: str, read_output_file: ReadOutputFile) -> None:
     place = f"control {shown(control.id)}"
     if control.file:
         examples = [path for path in kit.files if path.startswith("examples/")]
         path = control.file if control.file.startswith("examples/") else f"examples/{control.file}"
         if path not in examples:
             raise refusal(file, place, f"there is no file {path}", suggestion(path, examples))
-        # A format-1 control was written for a reader that kept commentary, and must go on failing as it did.
-        rows = batches.read_file(kit.files[path], f"{kit.folder}/{path}", as_format_1=kit.settings.format == 1)
-        findings = validation.validate(kit, rows)
+        findings = validate(kit, read_output_file(kit.files[path], f"{kit.folder}/{path}", kit.settings.format))
     elif control.case_id in kit.cases:
-        finding = validation.check_output(kit, control.case_id, control.output or "", control.tool_calls)
+        finding = check_output(kit, control.case_id, control.output or "", control.tool_calls)
         findings = [finding] if finding else []
     else:
         cause = f"there is no case {shown(control.case_id)}"
@@ -99,3 +104,46 @@ def _check_control(kit: Kit, control: Control, file: str) -> None:
     if control.field and fields != [control.field]:
         cause = f"self-test: expected exactly {shown(control.field)} to fail, found {listed(fields) or 'no field'}"
         raise refusal(file, place, cause, remedy)
+
+
+def right_value(kit: Kit, case: Case) -> Json:
+    """A case's right answer as the parser would give it, without the fields whose key shows no answer."""
+    if kit.settings.output == "text":
+        answers = {field.path[0]: field.right_answer(case) for field in kit.keyed_fields}
+        return {key: _as_extracted(kit, key, answer) for key, answer in answers.items() if answer is not ABSENT}
+    value = case.expected
+    for field in kit.fields:
+        answer = field.right_answer(case)
+        if answer is not field.pick(case.expected):
+            value = deepcopy(value) if value is case.expected else value
+            _put(value, field.path, answer)
+    return value
+
+
+def calls_in_example(kit: Kit, case: Case) -> list[ToolCall] | None:
+    """With `output: tool_calls`, an example is the JSON of the value that the rules look at."""
+    if kit.settings.output != "tool_calls":
+        return None
+    try:
+        calls = jsontext.parse_strictly(case.right_output.encode())["calls"]
+        return [ToolCall(str(call["name"]), jsontext.dumps(call["arguments"])) for call in calls]
+    except (ValueError, KeyError, TypeError):
+        remedy = 'Write it as the JSON text {"calls": [{"name": ..., "arguments": {...}}]}, or leave it out.'
+        place = f"line {case.line}, example"
+        raise refusal(f"{kit.folder}/fixture.jsonl", place, "this lists no tool calls", remedy, "shape") from None
+
+
+def _as_extracted(kit: Kit, key: str, answer: Json) -> str:
+    text = answer if isinstance(answer, str) else jsontext.dumps(answer)
+    keeps_spaces = any(not pattern.trims for pattern in kit.parser.patterns.get(key, ()))
+    return kit.parser.read_text(key, text if keeps_spaces else text.strip())
+
+
+def _put(value: Json, path: Steps, member: Json) -> None:
+    container = follow(value, path[:-1])
+    if isinstance(container, list):
+        container[int(path[-1])] = None if member is ABSENT else member
+    elif member is ABSENT:
+        del container[path[-1]]
+    else:
+        container[path[-1]] = member

@@ -15,6 +15,7 @@ from generator.ingest.kits import documents
 from generator.ingest.kits.blueprints import Blueprint
 from generator.ingest.kits.controls import make_controls
 from generator.project.kits import untested_kit
+from generator.providers.output_files import read_output_file
 
 _FIXTURE = "fixture.jsonl"
 
@@ -41,7 +42,7 @@ def finished_kit(parts: Parts) -> Kit:
         controls = make_controls(kit)
         files = {**kit.files, "controls.json": jsontext.dump_document(jsontext.plain(controls))}
         kit = replace(kit, files=files, controls=controls)
-        self_test(kit)
+        self_test(kit, read_output_file)
         return kit
 
     return _blaming_sources(parts, with_controls)

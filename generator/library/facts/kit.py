@@ -6,10 +6,10 @@ from msgspec import Struct
 
 from generator.evidence.kits.kit import Kit
 from generator.evidence.kits.prompts import Profile
-from generator.evidence.kits.schema import Opening
 from generator.evidence.records.kits import Control, KitSettings
 from generator.evidence.records.receipts import KitHashes
 from generator.evidence.scoring.rules import RULES, Field
+from generator.explanations.openings import Opening, openings_of
 from generator.library.facts.cases import CaseList, CaseLists, class_lists
 from generator.library.facts.changes import Change, changes_between
 from generator.project.releases.publication import Publication
@@ -57,7 +57,7 @@ def kit_facts(kit: Kit, publication: Publication) -> KitFacts:
         case_ids=list(kit.cases),
         classes={name.of: listed for name, listed in lists.by_name.items()},
         lists=lists,
-        openings=kit.openings,
+        openings=openings_of(kit),
         is_all_graded=kit.is_all_graded,
         cases_with_example=kit.cases_with_example,
         profiles=[found for found in kit.profiles.values() if f"{kit.folder}/{found.files[0]}" in publication.entries],

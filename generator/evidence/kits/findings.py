@@ -1,18 +1,26 @@
-"""The gate behind `validate`: every case once, every reply finished and accepted."""
+"""What keeps replies from being accepted, in words for the terminal. The self-test and `validate` report these."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from generator.evidence import jsontext
+from generator.evidence.kits.cases import Case
 from generator.evidence.kits.kit import Kit
+from generator.evidence.pointers import ABSENT
 from generator.evidence.problems import key_path, listed, shown
-from generator.evidence.records.attempts import ToolCall
+from generator.evidence.records.attempts import Observed, ToolCall
 from generator.evidence.records.values import Json
-from generator.evidence.scoring.rules import Field, shown_value
+from generator.evidence.scoring.rules import Field, Judgement, shown_value
 from generator.evidence.scoring.schema_faults import SchemaFault
 from generator.evidence.scoring.scorer import assess_output, is_unfinished
-from generator.explanations.reasons import FieldResult, explain
-from generator.providers.batches import Reply
+
+
+class OutputRow(NamedTuple):
+    """One row of a provider's output file."""
+
+    case_id: str | None
+    observed: Observed
+    where: str
 
 
 class Finding(NamedTuple):
@@ -23,12 +31,11 @@ class Finding(NamedTuple):
     fields: tuple[str, ...] = ()
 
 
-def validate(kit: Kit, replies: Iterable[Reply]) -> list[Finding]:
+def validate(kit: Kit, rows: Iterable[OutputRow]) -> list[Finding]:
+    """There is no finding if every case is answered once, with a reply that is finished and accepted."""
     findings = []
     seen: dict[str, str] = {}
-    for reply in replies:
-        case_id, observed = reply.case_id, reply.observed
-        where = ", ".join(filter(None, [reply.file, reply.place]))
+    for case_id, observed, where in rows:
         if case_id is None or case_id not in kit.cases:
             detail = "the row has no custom_id" if case_id is None else f"{kit.ref} has no such case"
             findings.append(Finding("unknown_id", case_id, detail, where))
@@ -50,7 +57,6 @@ def validate(kit: Kit, replies: Iterable[Reply]) -> list[Finding]:
 
 
 def check_output(kit: Kit, case_id: str, output: str, tool_calls: Sequence[ToolCall] | None = None) -> Finding | None:
-    """What keeps one reply from being accepted, in words for the terminal."""
     case = kit.cases[case_id]
     assessment = assess_output(kit, case, output, tool_calls)
     verdict = assessment.verdict
@@ -59,12 +65,17 @@ def check_output(kit: Kit, case_id: str, output: str, tool_calls: Sequence[ToolC
     if verdict.outcome == "ungraded":
         detail = f"only a grader can judge {listed(verdict.ungraded_fields)}; `assert` takes recorded grades"
         return Finding("ungraded", case_id, detail)
-    why = explain(kit, case, assessment, output, tool_calls)
-    if why.unparsed:
-        return Finding("parse", case_id, f"the output cannot be parsed ({why.unparsed.replace('_', ' ')})")
+    if assessment.unparsed:
+        return Finding("parse", case_id, f"the output cannot be parsed ({assessment.unparsed.replace('_', ' ')})")
+    value = kit.parser.parse(output, tool_calls).value if assessment.parsed else ABSENT
     if verdict.outcome == "schema":
-        return schema_finding(kit, case_id, [SchemaFault(keyword, path) for keyword, path, _ in why.schema_faults])
-    return Finding("task", case_id, "; ".join(map(_why_wrong, why.wrong_fields)), fields=verdict.failed_fields)
+        return schema_finding(kit, case_id, kit.schema.faults(value))
+    reasons = [
+        f"{field.name}: {_why_wrong(field, judgement, field.pick(value), case)}"
+        for field, judgement in zip(kit.judged, assessment.judgements, strict=True)
+        if judgement.passed is False
+    ]
+    return Finding("task", case_id, "; ".join(reasons), fields=verdict.failed_fields)
 
 
 def schema_finding(kit: Kit, case_id: str, faults: Sequence[SchemaFault]) -> Finding:
@@ -73,19 +84,15 @@ def schema_finding(kit: Kit, case_id: str, faults: Sequence[SchemaFault]) -> Fin
     return Finding("schema", case_id, detail, fields=fields)
 
 
-def _why_wrong(result: FieldResult) -> str:
-    name, answered = result.field.name, shown_value(result.answered)
-    if result.needs_review:
-        return f"{name}: {answered} is verbatim but not approved, so it needs human review"
-    if broken := [part.assertion.in_words for part in result.parts if part.assertion and not part.held]:
-        return f"{name}: {answered} fails {', '.join(broken)}"
-    return f"{name}: expected {_expectation(result.field, result.expected)}, found {answered}"
-
-
-def _expectation(field: Field, expected: Json) -> str:
-    if field.key_lists_answers and isinstance(expected, list):
-        return f"one of {listed(expected)}"
-    return shown_value(expected)
+def _why_wrong(field: Field, judgement: Judgement, answered: Json, case: Case) -> str:
+    found, expected = shown_value(answered), field.pick(case.expected)
+    if judgement.needs_review:
+        return f"{found} is verbatim but not approved, so it needs human review"
+    if checks := field.assertions_for(case):
+        broken = [check.in_words for check, held in zip(checks, judgement.parts, strict=True) if not held]
+        return f"{found} fails {', '.join(broken)}"
+    wanted = f"one of {listed(expected)}" if field.key_lists_answers else shown_value(expected)
+    return f"expected {wanted}, found {found}"
 
 
 def _field_at(kit: Kit, path: tuple[str | int, ...]) -> str:

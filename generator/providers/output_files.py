@@ -1,0 +1,14 @@
+"""A provider's output file, as the rows that `validate` and a kit's self-test check."""
+
+from collections.abc import Iterator
+
+from generator.evidence.kits.findings import OutputRow
+from generator.evidence.records.values import FORMAT
+
+
+def read_output_file(data: bytes, file: str, kit_format: int = FORMAT) -> Iterator[OutputRow]:
+    """A control of a format 1 kit is read by that format's rules, so that it goes on failing as it was written to."""
+    from generator.providers import batches  # most kits have no such control, and `verify` then need not load this
+
+    for reply in batches.read_file(data, file, as_format_1=kit_format == 1):
+        yield OutputRow(reply.case_id, reply.observed, ", ".join(filter(None, [reply.file, reply.place])))
