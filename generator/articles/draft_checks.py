@@ -6,8 +6,7 @@ from collections.abc import Hashable, Iterator, Mapping
 
 from generator.articles import citations, embeds, own_links
 from generator.articles.citations import BadLink, Citation
-from generator.articles.claims.checking import ClaimChecker
-from generator.articles.claims.sentences import sentences_with_links
+from generator.articles.claims import ClaimChecker
 from generator.articles.documents import read_document
 from generator.articles.markdown import Document
 from generator.articles.passages import Passage, Spot
@@ -72,10 +71,14 @@ def _links(passages: list[Passage]) -> dict[Spot, Hashable]:
 
 def _claims(passages: list[Passage]) -> dict[Spot, Hashable]:
     return {
-        spot: (spot.href, placed.start, (passage if spot.kind == "embed" else sentence).text.rstrip(), passage.labels)
+        spot: (
+            spot.href,
+            spot.start - start,
+            passage.text if spot.kind == "embed" else passage.text[start:end].rstrip(),
+        )
         for passage in passages
-        for sentence in sentences_with_links(passage)
-        for spot, placed in sentence.spots.items()
+        for start, end, spots in passage.sentences()
+        for spot in spots
     }
 
 

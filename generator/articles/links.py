@@ -18,7 +18,7 @@ from generator.pages.theme import Theme
 from generator.project.layout import file_info
 
 if TYPE_CHECKING:
-    from generator.articles.claims.checking import ClaimChecker
+    from generator.articles.claims import ClaimChecker
 
 
 def link_prose(library: Library, theme: Theme, base_url: str) -> None:
@@ -26,7 +26,7 @@ def link_prose(library: Library, theme: Theme, base_url: str) -> None:
 
     @cache
     def checker(language: str) -> "ClaimChecker":
-        from generator.articles.claims.checking import ClaimChecker
+        from generator.articles.claims import ClaimChecker
 
         return ClaimChecker(library, theme, language)
 
@@ -129,7 +129,7 @@ def _annotate(document: Document, cited: list[Citation], checker: Callable[[str]
             note
             for citation in noted
             if (unsaid := _not_yet_said(citation.notes(t), text)) and re.search(r"\d", text)
-            if checker(document.language).is_repeated(citation, text)
+            if checker(document.language).figures_repeated(citation, text)
             for note in unsaid
         ]
         if notes:

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from generator.articles import citations, own_links
 from generator.articles.citations import BadLink, Citation
-from generator.articles.claims.checking import ClaimChecker
+from generator.articles.claims import ClaimChecker
 from generator.articles.own_links import OwnAddress
 from generator.articles.passages import WORDLESS, Passage, Spot, passages_of_html, passages_of_markdown
 from generator.articles.syntax import parse_article
@@ -50,7 +50,7 @@ class _Article:
         self._seen: set[OwnAddress] = set()
         suffix = _LANGUAGE_SUFFIX.search(PurePath(file).stem)
         self._language = suffix[1] if suffix else None
-        self._checker = cache(lambda language: ClaimChecker(library, theme, language, is_article=True))
+        self._checker = cache(lambda language: ClaimChecker(library, theme, language))
 
     def check(self, passage: Passage) -> None:
         own_links.add_bare_addresses(passage)

@@ -1,9 +1,10 @@
 """Prose as a reader meets it: paragraphs and cells of plain text, each with the places of its links."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from html.parser import HTMLParser
-from typing import Literal
+from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
 from markdown_it.token import Token
@@ -15,6 +16,7 @@ Kind = Literal["link", "bare", "image", "embed"]  # the text of a bare link is i
 _INLINE_TAGS = {"a", "abbr", "b", "br", "cite", "code", "data", "del", "em", "font", "i", "img", "ins", "kbd", "mark"}
 _INLINE_TAGS |= {"q", "s", "samp", "small", "span", "strong", "sub", "sup", "time", "tt", "u", "var", "wbr"}
 _UNREAD_TAGS = ("script", "style")
+_SENTENCE_END = re.compile(r"(?<!\b(?:vs|cf|ca))(?<!\bapprox)(?<!\.[a-z])[.!?][\"'”’»)]*\s+|[。\uff01\uff1f]")
 
 
 class Spot(Struct, eq=False):
@@ -28,27 +30,42 @@ class Spot(Struct, eq=False):
     token: Token | None = None
 
 
+class Sentence(NamedTuple):
+    start: int
+    end: int
+    spots: list[Spot]
+
+
 class Passage(Struct, eq=False):
+    """A paragraph, a heading or a table's cell."""
+
     line: int
     text: str = ""  # code stands between backticks
     spots: list[Spot] = []
-    labels: str = ""  # of a table's cell: the headers of its column and its row
-    lead_in: str = ""  # what it may be the source of: the rest of its row, or what comes before its footnote's mark
 
-    def text_of(self, spot: Spot) -> str:
-        """An embed's is its caption."""
-        return self.text[spot.end :] if spot.kind == "embed" else self.text[spot.start : spot.end]
+    def text_of(self, spot: Spot, text: str = "") -> str:
+        """A link's text, or an embed's caption. It is cut from `text` if given, which has this passage's length."""
+        text = text or self.text
+        return text[spot.end :] if spot.kind == "embed" else text[spot.start : spot.end]
 
-    def unlinked(self) -> str:
-        """The same length of text, less that of its links."""
+    def unlinked(self, filler: str = " ") -> str:
+        """The text at the same length, with `filler` in place of its links."""
         characters = list(self.text)
         for spot in self.spots:
-            characters[spot.start : spot.end] = " " * (spot.end - spot.start)
+            characters[spot.start : spot.end] = filler * (spot.end - spot.start)
         return "".join(characters)
 
     def prose(self) -> str:
-        """The same, less its code too."""
+        """The text at the same length, with spaces in place of its links and its code."""
         return re.sub("`[^`]*`", lambda code: " " * len(code[0]), self.unlinked())
+
+    def sentences(self) -> list[Sentence]:
+        """The sentences that have links."""
+        starts = [0, *(end.end() for end in _SENTENCE_END.finditer(self.unlinked("_"))), len(self.text) + 1]
+        spots: dict[int, list[Spot]] = {}
+        for spot in self.spots:
+            spots.setdefault(bisect_right(starts, spot.start), []).append(spot)
+        return [Sentence(starts[index - 1], starts[index], found) for index, found in spots.items()]
 
 
 def passages_of_markdown(tokens: Sequence[Token]) -> list[Passage]:
@@ -73,9 +90,6 @@ class _Reader(HTMLParser):
         self._line = 1
         self._passages = [Passage(1)]
         self._link: Spot | None = None
-        self._rows: list[list[list[Passage]]] = []  # of the table that is open; a cell may have several passages
-        self._footnote_marks: dict[int, tuple[Passage, int]] = {}
-        self._lead_in = ""
         self._unread = False
 
     def finished(self) -> list[Passage]:
@@ -89,9 +103,6 @@ class _Reader(HTMLParser):
             self._read_inline(token.children or [])
         elif token.type == "html_block":
             self.read_html(token.content)
-        elif token.type == "footnote_open" and token.meta["id"] in self._footnote_marks:
-            passage, place = self._footnote_marks[token.meta["id"]]
-            self._lead_in = passage.unlinked()[:place]
         else:
             self._boundary(token.tag, opens=token.nesting == 1)
 
@@ -145,8 +156,6 @@ class _Reader(HTMLParser):
                 self._add(f"{WORDLESS} ")
             elif token.type == "html_inline":
                 self.read_html(token.content)
-            elif token.type == "footnote_ref":
-                self._footnote_marks.setdefault(token.meta["id"], (passage, len(passage.text)))
             elif token.type == "code_inline":
                 self._add(f"`{token.content}`")
             elif token.type.endswith("break"):
@@ -158,7 +167,7 @@ class _Reader(HTMLParser):
     def _add(self, text: str) -> None:
         passage = self._passages[-1]
         if not passage.text:
-            passage.line, passage.lead_in = self._here, self._lead_in
+            passage.line = self._here
         for space in "\n\t":
             text = text.replace(space, " ")
         passage.text += " ".join(filter(None, f"<{text}>".split(" ")))[1:-1]
@@ -191,27 +200,8 @@ class _Reader(HTMLParser):
             return
         self._close_link()
         self._passages.append(Passage(self._here))
-        if tag == "table":
-            _label_cells(self._rows)
-            self._rows = []
-        elif tag == "tr" and opens:
-            self._rows.append([])
-        elif tag in ("td", "th") and opens and self._rows:
-            self._rows[-1].append([])
-        if self._rows and self._rows[-1]:
-            self._rows[-1][-1].append(self._passages[-1])
 
 
 def _words(tokens: Sequence[Token]) -> Iterator[str]:
     for token in tokens:
         yield from _words(token.children) if token.children else [" " if "break" in token.type else token.content]
-
-
-def _label_cells(rows: list[list[list[Passage]]]) -> None:
-    texts = [[" ".join(passage.text for passage in cell).strip() for cell in row] for row in rows]
-    for row, row_texts in zip(rows[1:], texts[1:], strict=True):
-        unlinked = " | ".join(passage.text for cell in row for passage in cell if passage.text and not passage.spots)
-        for column, cell in enumerate(row):
-            header = texts[0][column] if column < len(texts[0]) else ""
-            for passage in cell:
-                passage.labels, passage.lead_in = f"{row_texts[0]} | {header}", unlinked

@@ -124,7 +124,7 @@ figure:
   authored: authored outputs
   points: "{n} points"
   named: "{label} {value}"
-# The words by which a cited claim is read, with commas between them. No page shows them.
+# The words by which the numbers in a citation are read, with commas between them. No page shows them.
 claims:
   percent: percent, per cent, pct, pc
   points: point, points, percentage point, percentage points, pp, pt, pts
@@ -145,37 +145,7 @@ claims:
   at_least: at least
   at_most: at most
   about: about, around, roughly, approximately
-  result_before: >-  # these make a result of the number that follows
-    score, scored, scores, scoring, score of, passed, passes, got, solved, accepted, accuracy, accuracy of,
-    acceptance, acceptance of, rate of, precision, precision of, recall, recall of, F1, F1 of
-  result_after: correct, correctly, right, wrong, accepted, passed, passes, solved, failed, failures, errors, wins
   labels: case, run, version, release, table, figure, section, page, part, repetition, attempt  # table 2
-  and: and, or
-  belongs_to: for, by, from, of, with  # 74% for model A
-  contrast: >-  # the name that follows is not the subject
-    than, like, unlike, against, versus, vs, vs., over, compared with, compared to, relative to, instead of, not,
-    judged by, graded by
-  ahead: ahead, ahead of, leads, led, beat, beats, beating, better, higher, above, outperforms, outperformed, wins, won
-  behind: >-
-    behind, trails, trailed, trailing, lags, lagged, worse, lower, below, loses, loses to, lost, lost to,
-    beaten, beaten by, outperformed by, deficit
-  apart: apart, gap, difference, differ, differs, differed, separates, separate
-  but: but, yet
-  both: both
-  relative: which, who, whose, that
-  origin: from  # 74% to 66%
-  linking: of, on, in, was, is, at  # an accuracy of 74%
-  right: right, correct, correctly, accurate, accuracy, accepted, acceptance, solved, success rate
-  wrong: wrong, incorrect, incorrectly, errors, error rate, failed, fails, failures, failure rate, missed
-  precision: precision
-  recall: recall
-  f1: F1, F1 score, F-score
-  median: median
-  p95: p95, 95th percentile
-  longest: longest, maximum, max
-  input: input, prompt tokens
-  output: output, completion tokens
-  overall: overall, in total  # not of one class
   interval: interval, intervals, confidence, CI, CIs  # after 95%
 figures:
   task-acceptance: Answers accepted

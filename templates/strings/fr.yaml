@@ -144,31 +144,7 @@ claims:
   at_least: au moins
   at_most: au plus
   about: environ
-  result_before: obtient, obtenu, réussit, réussi, score de, précision de, rappel de, F1 de
-  result_after: correctes, corrects, justes, bonnes, fausses, acceptées, réussies, erreurs, échecs
   labels: cas, exécution, publication, tableau, répétition, tentative
-  and: et, ou
-  belongs_to: pour, par, de, chez
-  contrast: que, comme, contre, contrairement à, face à, par rapport à, sur, jugé par, noté par
-  ahead: devant, devance, dépasse, bat, mieux, meilleur, gagne, emporte
-  behind: derrière, retard, moins bien, moins bon, perd, battu par, devancé par
-  apart: écart, différence
-  but: mais
-  both: à la fois
-  relative: qui, dont
-  origin: passe de, passant de, tombe de, monte de
-  linking: de, sur, à
-  right: justes, corrects, correctes, bonnes réponses, acceptées, exactitude, précision, réussite
-  wrong: fausses, faux, erreurs, échecs, échoue, taux d’erreur
-  precision: précision
-  recall: rappel
-  f1: F1
-  median: médiane, médian
-  p95: p95, 95e centile
-  longest: maximale, maximum
-  input: d’entrée, en entrée
-  output: de sortie, en sortie
-  overall: au total, globalement
   interval: intervalle, intervalles, confiance, IC
 figures:
   task-acceptance: Réponses acceptées

@@ -10,6 +10,7 @@ RUN = f"{BASE}{KIT}/receipts/run-1"
 MODELS = {"a": "anthropic/claude-3-5-sonnet", "b": "model-b"}
 SPELLINGS = {"a": ["Claude 3.5 Sonnet", "claude-3-5-sonnet", "Sonnet", "model A"], "b": ["model-b", "Model B", "`b`"]}
 ACCEPTED = {"a": 67, "b": 59}  # of 90
+EVERY_LAYOUT = ["in", "whole", "beside", "after"]  # where a sentence has its link
 LATENCY = {"a": 13205, "b": 2410}
 
 
@@ -65,7 +66,7 @@ def with_two_models(project):
 class Writer:
     """Writes a true sentence, and spoils one thing in it if asked."""
 
-    LIES = ("number", "model", "unit", "syntax", "no figure", "direction")
+    LIES = ("number", "model", "unit", "syntax", "no figure")
 
     def __init__(self, seed, language, address):
         self.random, self.tongue, self.address = random.Random(seed), TONGUES[language], address
@@ -73,20 +74,21 @@ class Writer:
     def sentence(self, lie=None):
         choose, tongue = self.random.choice, self.tongue
         own, other = self.random.sample(sorted(MODELS), 2)
-        kind = "lead" if lie == "direction" else choose(["ratio", "percent", "share", "latency", "lead"])
+        kind = choose(["ratio", "percent", "share", "latency", *([] if lie == "model" else ["lead"])])
         if kind == "lead":
-            first, second = "ba" if lie in ("direction", "model") else "ab"
             pattern, anchor = choose([tongue.ahead, tongue.behind]), f"{own}.lead-over-{other}"
-            names = {"first": choose(SPELLINGS[first]), "second": choose(SPELLINGS[second])}
+            names = {"first": choose(SPELLINGS["a"]), "second": choose(SPELLINGS["b"])}
         else:
-            pattern = choose(tongue.sentences)
+            pattern = tongue.sentences[0] if lie == "model" else choose(tongue.sentences)
             anchor = f"{own}.{'latency-median' if kind == 'latency' else 'task-acceptance'}"
             model, rival = (other, own) if lie == "model" else (own, other)
             names = {"model": choose(SPELLINGS[model]), "other": choose(SPELLINGS[rival])}
         figure = self._figure(kind, own, lie)
         address = self.address + ("" if lie == "no figure" else f"#{anchor}")
         link = self._broken(address) if lie == "syntax" else f"({address})"
-        layout = choose(["in", "whole"] if lie == "no figure" else ["in", "whole", "beside", "after"])
+        checked = ["in", "whole", "beside"] if (lie, kind) == ("number", "percent") else ["in", "whole"]
+        layouts = {None: EVERY_LAYOUT, "syntax": EVERY_LAYOUT, "model": ["whole"]}
+        layout = choose(layouts.get(lie, checked))
         if layout == "in":
             return pattern.format(claim=f"[{figure}]{link}", **names)
         if layout == "beside":

@@ -71,22 +71,12 @@ def test_a_figure_over_part_of_a_run_has_only_its_own_caveats(project):
 
 
 @pytest.mark.parametrize(
-    ("text", "left_out"),
-    [
-        ("[2 of 5](URL)", NOTES),
-        ("[2 of 5 (1 answer missing)](URL)", "1 answer lost to a failed request; 1 reply cut off"),
-        ("It passed 40% ([source](URL)), with 1 missing cell and 1 failed request.", "1 reply cut off"),
-        (f"[2 of 5 ({NOTES})](URL)", ""),
-        ("It passed [40%](URL). 1 cell is missing, 1 request failed, and 1 answer was cut short.", ""),
-        ("It passed [less than half](URL).", ""),
-    ],
+    "text",
+    ["[2 of 5](URL)", "[2 of 5 (1 cell missing)](URL)", "It passed 40% ([source](URL)).", f"[2 of 5 ({NOTES})](URL)"],
 )
-def test_an_article_must_state_every_caveat(troubled, text, left_out):
-    result = troubled.run("cite", troubled.write("post.md", text.replace("URL", URL)))
-    if left_out:
-        result.refused(f"goes with the figure: {left_out}\n", f'Write "2 of 5 ({NOTES})"')
-    else:
-        result.ok()
+def test_cite_prints_every_caveat_of_a_figure(troubled, text):
+    said = troubled.run("cite", troubled.write("post.md", text.replace("URL", URL))).ok().out
+    assert all(note in said for note in NOTES.split("; "))
 
 
 @pytest.mark.parametrize("settings", ["title: T\n", "title: T\nbase_url: https://evidence.example/team/\n"])
@@ -99,7 +89,7 @@ def test_what_a_page_offers_to_copy_works_in_an_article_and_in_a_guide(project, 
     reference, figure, badge = offered(project, f"{folder}{KIT}/receipts/run-1/index.html")[:3]
     for text in (reference, figure, badge):
         project.run("cite", project.write("post.md", text)).ok()
-    project.run("cite", project.write("post.md", reference.replace("2 ", "4 ", 1))).refused("names no figure")
+    project.run("cite", project.write("post.md", figure.replace("2 ", "4 ", 1))).refused("a.task-acceptance is 2")
     project.write(f"site/guides/g{'.fr' if folder else ''}.md", f"# G\n\n{reference}\n\n{figure}\n\n{badge}\n")
     project.publish()
     page = read_page(project, folder + PAGE)

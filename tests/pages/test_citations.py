@@ -7,7 +7,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from generator.articles.citations import Citation
-from generator.articles.claims.checking import ClaimChecker
+from generator.articles.claims import ClaimChecker
 from generator.articles.passages import Passage, Spot
 from generator.figures.table import Figure
 from generator.library.survey import survey
@@ -209,10 +209,10 @@ def test_checking_nothing_is_no_success(released):
     cite(released, f"`[1]({FIGURE})` [1](https://elsewhere.example/{KIT}/)").refused("nothing was checked")
 
 
-def test_an_article_must_name_missing_cells_as_the_pages_own_citation_does(project):
+def test_cite_tells_of_missing_cells_and_passes_what_a_page_offers(project):
     project.score([row(1), row(2)]).ok()
     project.publish()
-    cite(project, f"[2 of 2]({FIGURE})").refused('Write "2 of 2 (1 cell missing)"')
+    assert "1 answer missing" in cite(project, f"[2 of 2]({FIGURE})").ok().out
     offered = [text for text in read_page(project, f"{KIT}/receipts/run-1/index.html").texts("code") if text[0] == "["]
     assert "3 evidence links checked" in cite(project, "\n\n".join(offered)).ok().out
 
@@ -226,7 +226,7 @@ def test_a_notice_reaches_articles_and_guides(cited):
     cited.write("site/notices/wrong.md", notice("withdrawal", "pets/v1/run-1"))
     cited.publish()
     cite(cited, f"[86%]({FIGURE})").refused("withdrawn on 2027-01-02")
-    assert "77 of 90 (withdrawn)" in read_page(cited, "guides/g/index.html").text()
+    assert "77 of 90 (withdrawn; a case is disputed)" in read_page(cited, "guides/g/index.html").text()
 
 
 def test_after_a_withdrawal_old_citations_stay_readable_and_none_may_be_added(cited):

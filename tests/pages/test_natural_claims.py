@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.pages.embedding import RUN, with_three_models
-from tests.support.projects import KIT, make_project
+from tests.support.projects import KIT, configuration, make_project, manifest, row
 
 FIGURES = {
     "BIG": "big.task-acceptance",  # Grand 5: 81 of 90
@@ -53,41 +53,19 @@ TRUE = [
     "Grand 5 never ran on Wild Birds, and scored [90%](BIG) on Pets.",
 ]
 FALSE = [
-    ("Grand 5 got [66%](MINI) of the cells right.", 'says this of "Grand 5"'),
-    ("The winner was Grand 5 mini with [90%](BIG).", 'says this of "Grand 5 mini"'),
-    ("Grand 5 mini, unlike Grand 5, cleared [90%](BIG).", 'says this of "Grand 5 mini"'),
-    ("Grand 5 mini lost to Grand 5 but scored [90%](BIG).", 'says this of "Grand 5 mini"'),
-    ("Osprey, which trails Grand 5, scored [90%](BIG).", 'says this of "Osprey"'),
-    ("Our House Model scored [90%](BIG).", 'says this of "House Model"'),
-    ("grand-4o scored [90%](BIG).", 'says this of "grand-4o"'),
-    ("Grand 5.1 scored [90%](BIG).", 'says this of "Grand 5.1"'),
-    ("Osprey 3 Max scored [74%](OTHER).", 'says this of "Osprey 3"'),
-    ("Grand 5 beat Osprey by [24 points](LEAD).", 'says this of "Osprey"'),
-    ("Grand 5 mini failed [66%](MINI) of the time.", 'says "failed"'),
-    ("Grand 5 mini got [59 wrong](MINI).", 'says "wrong"'),
-    ("Grand 5 mini has an error rate of 66% ([source](MINI)).", 'says "error rate"'),
-    ("Grand 5 mini had an accuracy of [](SCHEMA).", 'says "accuracy"'),
-    ("Grand 5 mini got [90 of 90](SCHEMA) correct.", 'says "correct"'),
-    ("Grand 5 mini had a recall of [66%](MINI).", 'says "recall"'),
-    ("Grand 5 mini got the animal right [31 times](WRONG).", 'says "right"'),
-    ("On the plain cases Grand 5 mini got [21 of 30](TRICKY).", 'says "plain"'),
-    ("| | Plain |\n|---|---|\n| Grand 5 mini | [](TRICKY) |", 'says "Plain"'),
-    ("On the Einfach cases Grand 5 mini got [21 of 30](TRICKY).", 'says "Einfach"'),
-    ("Overall, Grand 5 mini got [70%](TRICKY).", 'says "Overall"'),
-    ("On Wild Birds, Grand 5 scored [90%](BIG).", 'says "Wild Birds", but this is a run of "Pets"'),
-    ("| | Birds |\n|---|---|\n| Grand 5 | [](BIG) |", 'says "Birds"'),
-    (f"![Results on Wild Birds]({RUN}#ranking)", 'says "Wild Birds"'),
-    ("Grand 5 had a p95 latency of [13.2 s](MEDIAN).", 'says "p95"'),
-    ("| | Longest wait |\n|---|---|\n| Grand 5 | [](MEDIAN) |", 'says "Longest"'),
-    ("Grand 5 wrote [10,800 output tokens](READ).", 'says "output"'),
-    ("Grand 5 solved [90%](BIG) of all 1,319 problems.", 'says "90% of 1,319"'),
-    ("Osprey scored under [74%](OTHER).", 'says "under 74%"'),
-    ("Grand 5 mini scored over [66%](MINI).", 'says "over 66%"'),
+    ("[Grand 5 got 66%](MINI) of the cells right.", 'names "Grand 5"'),
+    ("The winner was [Grand 5 mini with 90%](BIG).", 'names "Grand 5 mini"'),
+    ("Our [House Model scored 90%](BIG).", 'names "House Model"'),
+    ("[grand-4o scored 90%](BIG).", 'names "grand-4o"'),
+    ("[Grand 5.1 scored 90%](BIG).", 'names "Grand 5.1"'),
+    ("[Osprey 3 Max scored 74%](OTHER).", 'names "Osprey 3"'),
+    ("[Grand 5 beat Osprey by 24 points](LEAD).", 'names "Osprey"'),
+    ("Grand 5 solved [90% of all 1,319](BIG) problems.", 'says "90% of all 1,319"'),
+    ("Osprey scored [under 74%](OTHER).", 'says "under 74%"'),
+    ("Grand 5 mini scored [over 66%](MINI).", 'says "over 66%"'),
     ("Grand 5 scored [about 100%](BIG).", 'says "about 100%"'),
-    ("Grand 5 read [about 12,000](READ) tokens.", 'says "about 12,000 tokens"'),
-    ("Grand 5 mini, the budget sibling of Grand 5, managed [90%](BIG).", 'says this of "Grand 5 mini"'),
-    ("Grand 5 scored [90%](BIG), and Grand 5 mini won [8 cases](WON).", "the other way round"),
-    ("Grand 5 scored [74%](OTHER).", "is a figure of House Model (other)"),
+    ("Grand 5 read [about 12,000](READ) tokens.", 'says "about 12,000"'),
+    ("[Grand 5 scored 74%](OTHER).", "is a figure of House Model"),
 ]
 
 
@@ -112,14 +90,31 @@ def test_true_sentences_pass(check):
     check("\n\n".join(TRUE)).ok()
 
 
-@pytest.mark.parametrize("start", range(0, len(FALSE), 20))
-def test_false_sentences_are_refused(check, start):
-    false = FALSE[start : start + 20]  # no more than a command prints
-    causes = re.findall("error: .*", check("\n\n".join(text for text, _ in false)).refused().err)
-    assert len(causes) == len(false), causes
-    assert [cause for (_, words), cause in zip(false, causes, strict=True) if words not in cause] == []
+def test_a_wrong_number_or_model_in_a_link_is_refused(check):
+    causes = re.findall("error: .*", check("\n\n".join(text for text, _ in FALSE)).refused().err)
+    assert len(causes) == len(FALSE), causes
+    assert [cause for (_, words), cause in zip(FALSE, causes, strict=True) if words not in cause] == []
 
 
 def test_a_writer_is_told_where_a_languages_units_go(check):
     check("Grand 5: [13,2 saniye](MEDIAN).", "g.tr").refused("under `claims` in templates/strings/tr.yaml")
     assert "`claims`" not in check("Grand 5: [13.2 furlongs](MEDIAN).").refused().err
+
+
+@pytest.mark.parametrize("models", [("Wren (low)", "Wren (high)"), ("Wren", "Wren")])
+def test_a_name_with_brackets_is_recognised(project, models):
+    """The site itself tells two settings of one model apart by their IDs, in brackets."""
+    declared = [configuration(name, model_id=model) for name, model in zip(("low", "high"), models, strict=True)]
+    project.score([row(n, name) for n in (1, 2, 3) for name in ("low", "high")], manifest(configurations=declared)).ok()
+    project.write("site/guides/g.md", f"# G\n\n[Wren (low) got 3 of 3]({RUN}#low.task-acceptance)\n")
+    project.run("check").ok()
+    project.edit("site/guides/g.md", "#low", "#high")
+    project.run("check").refused('names "Wren (low)"', "a figure of Wren (high)")
+
+
+def test_a_model_of_another_run_on_the_kit_is_recognised_by_a_short_name(project):
+    for run_id, model in (("run-1", "claude-sonnet-5"), ("run-2", "claude-haiku-5")):
+        declared = [configuration("a", model_id=model)]
+        project.score([row(1), row(2), row(3)], manifest(run_id=run_id, configurations=declared)).ok()
+    project.write("site/guides/g.md", f"# G\n\n[Haiku got 3 of 3]({RUN}#a.task-acceptance)\n")
+    project.run("check").refused('names "Haiku"')

@@ -1,4 +1,5 @@
-# The words of a claim in languages that have no built-in catalogue. The keys are those under `claims` in strings/en.yaml.
+# Units and other words around a number, in languages that have no built-in catalogue.
+# The keys are those under `claims` in strings/en.yaml.
 de:
   percent: Prozent, v. H., vom Hundert
   points: Punkt, Punkte, Punkten, Prozentpunkt, Prozentpunkte, Prozentpunkten
@@ -15,20 +16,7 @@ de:
   at_least: mindestens
   at_most: höchstens
   about: etwa, rund, ungefähr, ca.
-  overall: insgesamt
-  result_before: erreichte, erzielte, bestand, Genauigkeit
-  result_after: richtig, richtige, korrekt, korrekte, falsch, falsche
   labels: Fall, Lauf, Tabelle, Abbildung, Abschnitt, Seite
-  and: und, oder
-  belongs_to: für, von, bei
-  contrast: als, gegenüber, gegen, bewertet von
-  ahead: vor, vorn, führt, besser, schlägt, gewinnt, gewann
-  behind: hinter, zurück, schlechter, Rückstand, verliert, verlor
-  apart: Abstand, Unterschied
-  but: aber
-  linking: von, bei
-  right: richtig, richtige, korrekt, korrekte, Trefferquote
-  wrong: falsch, falsche, Fehler, Fehlerquote
   interval: Intervall, Intervalle, Intervallen, Konfidenzintervall, Konfidenzintervalle, Konfidenzintervallen
 es:
   percent: por ciento, porciento
@@ -44,13 +32,7 @@ es:
   articles: el, los, las
   above: más de
   below: menos de
-  result_after: correctas, correctos, aciertos
   labels: caso, tabla
-  and: y
-  belongs_to: para
-  contrast: frente a, a diferencia de
-  ahead: supera a, por delante de, mejor que
-  behind: por detrás de, peor que
 it:
   percent: per cento, percento
   points: punti, punti percentuali

@@ -1,0 +1,254 @@
+"""Checking what a link to evidence says.
+
+Two things are checked: the link's own text (its numbers, their units and any model that it names), and a percentage in
+the same sentence as a link that has no number. Nothing else about a sentence is a reason to refuse it.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from decimal import Decimal
+from functools import cache, cached_property
+from itertools import permutations
+
+from generator.articles.citations import BadLink, Citation
+from generator.articles.model_names import Mention, ModelNames
+from generator.articles.numerals import BLANK, Numeral, NumeralReader, blanked
+from generator.articles.passages import WORDLESS, Passage, Sentence, Spot
+from generator.evidence.names import slug
+from generator.evidence.problems import shown
+from generator.figures.table import Figure
+from generator.language import figure_text
+from generator.library.library import Library, Run
+from generator.pages.theme import Theme
+
+_CONFIDENCE = 95
+_NEARBY = 40  # characters on each side of a link, which may hold its number's unit, or a word like "about"
+_MOST_SIDES = 8  # models between which a caption's lead is looked for
+
+
+class ClaimChecker:
+    """Checks the prose of one language."""
+
+    def __init__(self, library: Library, theme: Theme, code: str) -> None:
+        self._t = theme.language(code)
+        self._languages = [theme.language(other) for other in {code, "fr", *library.languages}]
+        self._names = cache(lambda run: ModelNames(run, library.runs.values()))
+
+    @cached_property
+    def _reader(self) -> NumeralReader:
+        """Its patterns are slow to compile, and most drafts cite nothing."""
+        return NumeralReader(self._t, self._languages)
+
+    def faults(self, passage: Passage, cited: Mapping[Spot, Citation]) -> Iterator[tuple[Spot, BadLink]]:
+        for sentence in passage.sentences():
+            links = {spot: cited[spot] for spot in sentence.spots if spot in cited and cited[spot].is_evidence}
+            percentages = self._loose_percentages(passage, sentence, links.values()) if links else []
+            for spot, citation in links.items():
+                try:
+                    if citation.embed:
+                        self._check_caption(passage, spot, citation, cited)
+                    elif not self._check_link(passage, spot, citation):
+                        self._check_percentages(passage, spot, citation, percentages, links.values())
+                except BadLink as bad:
+                    yield spot, bad
+
+    def figures_repeated(self, citation: Citation, text: str) -> list[Figure]:
+        """The figures of a citation that a text gives without linking to them."""
+        numbers = [number for number in self._numbers(text, [citation]) if number.is_score or number.unit]
+        return [figure for figure in _figures_of(citation) if any(number.agrees_with(figure) for number in numbers)]
+
+    def _check_link(self, passage: Passage, spot: Spot, citation: Citation) -> bool:
+        """Check a link's own text. Returns whether that text gives a figure."""
+        if spot.kind == "bare":
+            return False
+        run, figure, text = citation.run, citation.figure, passage.text_of(spot).strip()
+        if not (run and figure):
+            self._check_no_result(text, citation)
+            return False
+        if text == "%" and figure.share is None:
+            raise BadLink(f"{figure.anchor} is no share, so it has no percentage", "Leave the text empty.")
+        if text in (WORDLESS, "%", *(figure_text.quoted(run, figure, t) for t in self._languages)):
+            return True
+        if other := _other_model(self._mentions(text, citation), figure):
+            raise _wrong_model(run, figure, other)
+        return self._check_numbers(passage, spot, citation, figure)
+
+    def _check_numbers(self, passage: Passage, spot: Spot, citation: Citation, figure: Figure) -> bool:
+        start, end = _with_touching_signs(passage.text, spot)
+        text = passage.text[start:end]
+        numbers = self._numbers(text, [citation])
+        if self._reader.can_read(self._own_words(text, [citation])):
+            if _state(numbers, figure):
+                return True
+            if all(number.is_label for number in numbers):
+                return False
+            # The words around a link can excuse its number, as in "over [80%]" and "[1.4] seconds", but never spoil it.
+            offset = max(start - _NEARBY, 0)
+            around = self._numbers(passage.text[offset : end + _NEARBY], [citation])
+            if _state([one for one in around if one.start + offset < end and one.end + offset > start], figure):
+                return True
+        cause = f"the text says {shown(text)}, but {self._value(figure)}"
+        remedy = "Write that figure, and keep other numbers outside the link."
+        if any(map(str.isalpha, text)) and not any(key.startswith("claims.") for key in self._t.own):
+            remedy += f" If it is true, list its words under `claims` in templates/strings/{self._t.code}.yaml."
+        raise BadLink(cause, remedy)
+
+    def _check_no_result(self, text: str, citation: Citation) -> None:
+        """A link that names no figure may hold no score. One to a whole run may still count its cases or models."""
+        numbers = [number for number in self._numbers(text, [citation]) if not number.is_label]
+        has_result = text == "%" or any(number.is_score for number in numbers)
+        if (run := citation.run) and not citation.case:
+            has_result |= not self._reader.can_read(self._own_words(text, [citation]))
+            has_result |= not all(n.has_word_after and not n.unit and n.value in _sizes(run) for n in numbers)
+        if has_result:
+            example = _figures_of(citation)[0].anchor if citation.run else "a.task-acceptance"
+            remedy = f"Link to a receipt's figure, like #{example}, or move the number out of the link."
+            raise BadLink(f"the text says {shown(text)}, but the link names no figure to check that against", remedy)
+
+    def _loose_percentages(self, passage: Passage, sentence: Sentence, cited: Iterable[Citation]) -> list[Numeral]:
+        """The percentages of a sentence that stand in no link."""
+        links = ((spot.start - sentence.start, spot.end - sentence.start) for spot in sentence.spots)
+        text = blanked(passage.text[sentence.start : sentence.end], links)
+        return [number for number in self._numbers(text, cited) if number.unit == "percent"]
+
+    def _check_percentages(
+        self, passage: Passage, spot: Spot, citation: Citation, percentages: list[Numeral], beside: Iterable[Citation]
+    ) -> None:
+        """One of the percentages must be the link's figure, unless other links of the sentence account for them all."""
+        run, figure = citation.run, citation.figure
+        if figure:
+            own = [figure] if figure.share is not None else []
+        else:  # "[This run] used a 10% sample" claims no result, so a whole run is checked only when given as a source
+            is_source = spot.kind == "bare" or passage.text.endswith("(", 0, spot.start)
+            own = list(run.by_anchor.values()) if run and is_source and not citation.case else []
+        if not own or any(number.agrees_with(one) for number in percentages for one in own):
+            return
+        others = {other.figure for other in beside if other.figure}
+        if left := [number for number in percentages if not any(map(number.agrees_with, others))]:
+            said = shown(self._t.numbers.percent_pattern.format(n=self._t.decimal(left[0].value)))
+            truth = f"but {self._value(figure)}" if figure else "which is no figure of this run"
+            remedy = "Correct it, put the link on the number that it supports, or give the link a sentence of its own."
+            raise BadLink(f"the sentence says {said}, {truth}", remedy)
+
+    def _check_caption(self, passage: Passage, spot: Spot, citation: Citation, cited: Mapping[Spot, Citation]) -> None:
+        """A caption is an embed's own text, so each result in it must be a figure that the embed shows."""
+        run = citation.run
+        if not (run and run.facts and citation.embed) or citation.case:  # a case may hold any number, such as a price
+            return
+        links = [link for link in passage.spots if link is not spot and link in cited]
+        text = passage.text_of(spot, blanked(passage.text, ((link.start, link.end) for link in links)))
+        named, numbers = self._mentions(text, citation), self._numbers(text, [citation])
+        figures = [*_drawn(run, citation.embed.kind), *_leads(run, named)]
+        names_an_interval = re.search(self._reader.pattern("interval"), text)
+        for number in numbers:
+            if not (number.is_score or number.unit) or (names_an_interval and number.value == _CONFIDENCE):
+                continue
+            if not (agreeing := [figure for figure in figures if number.agrees_with(figure)]):
+                cause = f"the caption says {shown(text[number.start : number.end])}, which is no figure that this shows"
+                raise BadLink(cause, "Correct it, or say it in the text, with a link to its figure.")
+            if all(_other_model(named, figure) for figure in agreeing):
+                raise _wrong_model(run, agreeing[0], _other_model(named, agreeing[0]))
+
+    def _mentions(self, text: str, citation: Citation) -> list[Mention]:
+        return self._names(citation.run).find(self._less_site_phrases(text, [citation]))
+
+    def _numbers(self, text: str, cited: Iterable[Citation]) -> list[Numeral]:
+        return self._reader.read(self._own_words(text, list(cited))) if any(map(str.isdigit, text)) else []
+
+    def _own_words(self, text: str, cited: list[Citation]) -> str:
+        """The text with the site's own phrases and models' names blanked, since their digits claim nothing."""
+        text = self._less_site_phrases(text, cited)
+        runs = {citation.run for citation in cited}
+        return blanked(text, [(found.start, found.end) for run in runs for found in self._names(run).find(text)])
+
+    def _less_site_phrases(self, text: str, cited: list[Citation]) -> str:
+        phrases = {phrase for citation in cited for phrase in self._site_phrases(citation)}
+        for phrase in sorted(phrases, key=lambda phrase: (-len(phrase), phrase)):
+            if phrase in text:
+                text = re.sub(rf"(?<![\w.,]){re.escape(phrase)}(?![\w%-]|[.,]\d)", BLANK * len(phrase), text)
+        return text
+
+    def _site_phrases(self, citation: Citation) -> Iterator[str]:
+        if run := citation.run:
+            for t in self._languages:
+                yield run.version.title(t.code)
+                for figure in _figures_of(citation):
+                    yield from figure_text.caveat_notes(figure.caveats, t)
+            is_named_after_a_model = any(slug(model) == slug(run.run_id) for model in run.models.values())
+            if re.search("[0-9].*[a-z]", run.run_id) and not is_named_after_a_model:
+                yield run.run_id
+        if not citation.figure and any(map(str.isalpha, citation.title)):
+            yield citation.title
+
+    def _value(self, figure: Figure) -> str:
+        share = f" ({self._t.share(figure.share)})" if figure.share is not None and figure.of else ""
+        return f"{figure.anchor} is {self._t.figure(figure)}{share}"
+
+
+def _with_touching_signs(text: str, spot: Spot) -> tuple[int, int]:
+    """The span of a link's text. Digits and signs that touch it are part of it, since `[67](…)%` reads as 67%."""
+    before = re.search(r"[$€£]?\d*\Z", text[max(spot.start - _NEARBY, 0) : spot.start])
+    after = re.match(r"\d*(?:\s?%)?", text[spot.end : spot.end + _NEARBY])
+    assert before and after, "both patterns match an empty text"
+    return spot.start - len(before[0]), spot.end + len(after[0])
+
+
+def _state(numbers: list[Numeral], figure: Figure) -> bool:
+    """Whether these give the figure, and otherwise only its denominator, its caveats' counts and its interval."""
+    counts = {figure.of, *figure.caveats.counts.values()}
+    others = [number for number in numbers if not number.agrees_with(figure)]
+    if len(others) == len(numbers):
+        return False
+    allowed = [n for n in others if n.is_label or (n.value in counts and not n.unit and not n.of)]
+    if figure.interval:
+        percents = [number for number in numbers if number.unit in ("percent", "") and not number.of]
+        low, high = ([number for number in percents if _is_the_end(number, end)] for end in figure.interval)
+        if low and high:
+            allowed += [*low, *high, *(number for number in percents if number.value == _CONFIDENCE)]
+    return set(others) <= set(allowed)
+
+
+def _is_the_end(number: Numeral, end: float) -> bool:
+    """An interval's ends are rounded outward, so they may be off by a whole last digit."""
+    return abs(number.value - Decimal(end * 100)) < Decimal(1).scaleb(-number.places)
+
+
+def _other_model(named: list[Mention], figure: Figure) -> str:
+    """A model that is named in place of the figure's own. A text that names the figure's own may name others too."""
+    own = {figure.configuration, figure.rival} - {""}
+    if all(any(side in mention.configurations for mention in named) for side in own):
+        return ""
+    return next((mention.name for mention in named if not mention.configurations & own), "")
+
+
+def _wrong_model(run: Run, figure: Figure, name: str) -> BadLink:
+    own = " and ".join(run.name_of(side) for side in (figure.configuration, figure.rival) if side)
+    cause = f"the text names {shown(name)}, but {figure.anchor} is a figure of {own}"
+    return BadLink(cause, f"Link to that model's own figure, or name {own} too.")
+
+
+def _figures_of(citation: Citation) -> list[Figure]:
+    """A link to a whole run stands for the figures that lead its page."""
+    if citation.figure:
+        return [citation.figure]
+    return figure_text.headline_figures(citation.run) if citation.run else []
+
+
+def _drawn(run: Run, embed: str) -> list[Figure]:
+    """Some share is nearly always 100%, so only an embed that breaks a run down stands for all of its shares."""
+    leading = [figure(name) for name in run.figures for figure in (run.headline, run.acceptance)]
+    is_breakdown = embed in ("classes", "confusion")
+    return leading + [figure for figure in run.by_anchor.values() if is_breakdown or figure.share is None]
+
+
+def _leads(run: Run, named: list[Mention]) -> list[Figure]:
+    """The leads and wins between the first few models of a run, starting with those that a caption names."""
+    wanted = {side for mention in named for side in mention.configurations}
+    sides = sorted(run.facts.summaries if run.facts else [], key=lambda summary: summary.id not in wanted)
+    return [figure for pair in permutations(sides[:_MOST_SIDES], 2) for figure in run.between(*pair).values()]
+
+
+def _sizes(run: Run) -> set[int]:
+    """The counts that describe a run and are no result of it."""
+    answers, models = run.version.case_count * run.repetitions, len(run.figures)
+    return {run.version.case_count, run.repetitions, answers, answers * models, models, len(set(run.models.values()))}

@@ -1,1 +1,0 @@
-"""Reading what a sentence claims, and holding that to the figure that it cites."""
