@@ -61,7 +61,8 @@ def test_imports_point_down():
 def test_evidence_and_figures_touch_no_file_and_no_clock():
     for path in (path for path in MODULES if package_of(path) in ("evidence", "figures")):
         called = {ast.unparse(node.func).rpartition(".")[2] for node in nodes(path) if isinstance(node, ast.Call)}
-        assert not FILES_AND_CLOCKS & set(imports(path)), path
+        allowed = {"os"} if path.name == "patterns.py" else set()  # to stop a slow pattern, in a process of its own
+        assert FILES_AND_CLOCKS & set(imports(path)) <= allowed, path
         assert not called & {"open", "print", "now", "today", "utcnow"}, path
 
 

@@ -9,7 +9,7 @@ from generator.evidence.kits.kit import Kit
 from generator.evidence.names import sha256
 from generator.evidence.problems import listed, refusal
 from generator.evidence.receipts.provenance import Terms, check_manifest
-from generator.evidence.receipts.receipt import StoredReceipt, verdict_stated_in, verdict_to_state
+from generator.evidence.receipts.receipt import StoredReceipt, verdict_in
 from generator.evidence.receipts.rows import Placed
 from generator.evidence.records.receipts import Origin, Receipt
 from generator.evidence.scoring import scorer
@@ -93,4 +93,4 @@ def _refuse_changed_questions(stored: StoredReceipt, kit: Kit) -> None:
 
 def _gives_same_verdicts(kit: Kit, stored: StoredReceipt) -> bool:
     rows = (row for row, _ in stored.recorded_attempts())
-    return all(verdict_stated_in(row) == verdict_to_state(scorer.score_attempt(kit, row)) for row in rows)
+    return all(verdict_in(row) == verdict_in(scorer.score_attempt(kit, row)) for row in rows)

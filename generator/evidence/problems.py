@@ -17,6 +17,7 @@ Code = Literal[
     "syntax",  # not JSON, YAML, a table or an archive
     "shape",  # a key or a value that the format does not allow
     "limit",
+    "time",  # a pattern takes too long on a reply
     "ambiguous",  # it could be read in two ways, and an option must choose
     "duplicate",
     "exists",  # writing would overwrite something
@@ -54,7 +55,7 @@ class Refused(Exception):
         super().__init__("\n".join(map(str, self.problems)))
 
     def __reduce__(self) -> tuple[object, ...]:
-        """So that it can come back from a worker process."""
+        """Pickle the problems, so that a refusal can come back from a worker process."""
         return Refused, (self.problems,)
 
 
@@ -73,7 +74,8 @@ class Problems:
 
     def extend(self, problems: Iterable[Problem]) -> None:
         self.found.extend(problems)
-        if len(self.found) >= MOST_PROBLEMS:
+        # To go on after a slow pattern would mean waiting for it again on other replies.
+        if len(self.found) >= MOST_PROBLEMS or (self.found and self.found[-1].code == "time"):
             raise Refused(self.found)
 
     @contextmanager

@@ -2,12 +2,14 @@
 
 import hashlib
 import json
+import tomllib
+from importlib.metadata import version
 
 import pytest
 
 from generator.evidence.modes import CAVEATS
 from tests.scoring.helpers import RECEIPT, not_scored
-from tests.support.projects import DEMO, KIT, PAIRED, answer, manifest, row
+from tests.support.projects import DEMO, KIT, PAIRED, REPOSITORY, answer, manifest, row, snapshot
 
 ROWS = [row(1, latency_ms=500), row(2, output=answer(1)), row(1, "b"), row(2, "b", transport_status="timeout")]
 
@@ -27,7 +29,7 @@ def test_what_a_receipt_holds(project):
         "controls": digest(project.read(f"{KIT}/controls.json")),
         "script": digest(listing),
     }
-    assert [receipt[key] for key in ("format", "kit", "version", "mode")] == [2, "pets", "v1", PAIRED]
+    assert [receipt[key] for key in ("format", "kit", "version", "mode")] == [3, "pets", "v1", PAIRED]
     assert receipt["manifest"] == manifest()
     assert receipt["inputs"]["c1"] == digest('{"text": "My dog is called Pet 1."}')
     assert receipt["totals"]["cost_per_accepted"] == "unavailable"
@@ -143,3 +145,21 @@ def test_a_released_receipt_is_held_to_its_hash(project, command):
     project.release().ok()
     project.edit(RECEIPT, '"latency_ms": 500', '"latency_ms": 5')
     project.run(*command, RECEIPT).refused("frozen by release 0001")
+
+
+def test_a_receipt_records_the_libraries_that_decide_verdicts_and_each_has_an_upper_bound(project):
+    project.score().ok()
+    needed = tomllib.loads((REPOSITORY / "pyproject.toml").read_text())["project"]["dependencies"]
+    bounded = [entry.partition(">=")[0] for entry in needed if "<" in entry]
+    assert "jsonschema-rs" in bounded
+    assert project.json(RECEIPT)["scored_with"]["libraries"] == {name: version(name) for name in bounded}
+
+
+def test_more_models_than_a_receipt_can_hold_are_refused_before_anything_is_written(project):
+    lines = [
+        f"Is {number} even?,{('yes', 'no')[number % 2]},m{model},yes" for model in range(1001) for number in (1, 2)
+    ]
+    table = project.write("results.csv", "\n".join(["question,expected,model,output", *lines]))
+    before = snapshot(project.root)
+    project.run("add", "parity", table).refused("1,001 models", "limit of 1,000")
+    assert snapshot(project.root) == before

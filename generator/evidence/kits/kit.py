@@ -135,7 +135,8 @@ class Kit(Struct, frozen=True, dict=True):
             as_label = {field.path[0]: _label_reader(field, self.schema) for field in self.enumerated_fields}
         takes_list = self.settings.format > 1 and len(self.fields) == 1 and self.schema.takes_object_or_list
         list_key = self.fields[0].path[0] if takes_list else None
-        return Parser(self.settings.output, self.settings.unwrap, patterns, as_label, self.conventions, list_key)
+        file = f"{self.folder}/kit.yaml"
+        return Parser(self.settings.output, self.settings.unwrap, patterns, as_label, self.conventions, list_key, file)
 
     @cached_property
     def hashes(self) -> KitHashes:

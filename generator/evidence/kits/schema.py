@@ -9,9 +9,12 @@ from generator.evidence.formats import Conventions
 from generator.evidence.pointers import ABSENT, INDEX, Steps, field_key, follow, pointer_steps
 from generator.evidence.problems import Problem, key_path, refusal, shown, suggestion
 from generator.evidence.records.values import Json
+from generator.evidence.scoring import patterns
 from generator.evidence.scoring.equality import in_nfc
 from generator.evidence.scoring.rules import Field
 from generator.evidence.scoring.schema_faults import OPTIONS, FaultFinder
+
+_NAMED_SUBSCHEMAS = ("properties", "patternProperties", "dependentSchemas", "dependencies", "$defs", "definitions")
 
 
 class OutputSchema:
@@ -25,7 +28,7 @@ class OutputSchema:
         self._file = file
         self._properties: dict[Steps, dict[str, list[Json]]] = {}
         try:
-            self._root = in_nfc(document) if conventions.normalises else document
+            self._root = _with_usable_patterns(in_nfc(document) if conventions.normalises else document)
             self._validator = jsonschema_rs.validator_for(self._root, **OPTIONS)
         except jsonschema_rs.ValidationError as error:
             remedy = {
@@ -111,6 +114,29 @@ class OutputSchema:
         if reference != "#" and not reference.startswith("#/"):
             return ABSENT
         return follow(self._root, pointer_steps(unquote(reference[1:])))
+
+
+def _with_usable_patterns(node: Json) -> Json:
+    """A copy of a schema in which the patterns that only JavaScript accepts are spelled as the library needs."""
+    if isinstance(node, list):
+        return [_with_usable_patterns(item) for item in node]
+    if not isinstance(node, dict):
+        return node
+    copy: dict[str, Json] = {}
+    for keyword, value in node.items():
+        if keyword == "pattern" and isinstance(value, str):
+            copy[keyword] = _usable(value)
+        elif keyword in _NAMED_SUBSCHEMAS and isinstance(value, dict):
+            spelled = _usable if keyword == "patternProperties" else str
+            copy[keyword] = {spelled(name): _with_usable_patterns(child) for name, child in value.items()}
+        else:
+            copy[keyword] = value if keyword in ("const", "enum") else _with_usable_patterns(value)
+    return copy
+
+
+def _usable(pattern: str) -> str:
+    escaped = patterns.with_literals_escaped(pattern)
+    return pattern if escaped == pattern or patterns.is_linear(pattern) else escaped
 
 
 def containers(fields: Sequence[Field], at: Steps) -> Iterator[tuple[Steps, dict[str, list[Field]]]]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from copy import deepcopy
 
-from generator.evidence import jsontext
+from generator.evidence import jsontext, limits
 from generator.evidence.kits.cases import Case
 from generator.evidence.kits.findings import Finding, OutputRow, check_output, schema_finding, validate
 from generator.evidence.kits.kit import Kit
@@ -13,6 +13,7 @@ from generator.evidence.problems import Problems, listed, refusal, shown, sugges
 from generator.evidence.records.attempts import ToolCall
 from generator.evidence.records.kits import Control
 from generator.evidence.records.values import Json
+from generator.evidence.scoring.patterns import time_limit
 from generator.evidence.scoring.rules import shown_value
 from generator.evidence.scoring.schema_faults import SchemaFault
 from generator.evidence.scoring.unwrap import Unparsed
@@ -21,6 +22,7 @@ from generator.evidence.scoring.unwrap import Unparsed
 ReadOutputFile = Callable[[bytes, str, int], Iterable[OutputRow]]
 
 
+@time_limit(limits.RECHECKED_PATTERN_SECONDS)
 def self_test(kit: Kit, read_output_file: ReadOutputFile) -> None:
     problems = Problems()
     for case in kit.cases.values():

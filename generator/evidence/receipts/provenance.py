@@ -69,6 +69,9 @@ def check_manifest(manifest: Manifest | None, mode: Mode, file: str) -> None:
         remedy = "State `repetitions`, the number planned for the other cases."
         problems.add(file, "repetitions", "`repetitions_by_case` needs `repetitions`", remedy, "provenance")
     ids = [configuration.id for configuration in manifest.configurations]
+    if len(ids) > limits.CONFIGURATIONS:
+        cause = f"the run has {len(ids):,} models, which exceeds the limit of {limits.CONFIGURATIONS:,}"
+        problems.add(file, "", cause, "Split it into several runs: the kit's page ranks them together.", "limit")
     if mode == PAIRED and len(ids) not in (0, 2):
         cause = f"a paired run has exactly two configurations, found {len(ids)}"
         problems.add(file, "configurations", cause, f"For any other number, use --mode {RECORDED}.", "provenance")

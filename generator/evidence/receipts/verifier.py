@@ -14,15 +14,16 @@ from generator.evidence.problems import Problem, Problems, key_path, refusal, sh
 from generator.evidence.receipts.parts import Part, score_part
 from generator.evidence.receipts.provenance import Terms, check_manifest
 from generator.evidence.receipts.receipt import (
-    SCORED_WITH,
-    StatedVerdict,
+    VERDICT_KEYS,
     StoredReceipt,
-    verdict_stated_in,
-    verdict_to_state,
+    scored_with,
+    verdict_in,
 )
 from generator.evidence.receipts.totals import Tally
 from generator.evidence.records.receipts import Receipt, RecordedAttempt, StoredPart
 from generator.evidence.records.values import Json
+from generator.evidence.records.verdicts import Verdict
+from generator.evidence.scoring.patterns import time_limit
 
 _Result = TypeVar("_Result")
 _RESTORE = "Restore the receipt if it was edited. If the scorer has changed under it, withdraw it and `rescore`."
@@ -31,7 +32,7 @@ _RESTORE = "Restore the receipt if it was edited. If the scorer has changed unde
 def verify_receipt(
     stored: StoredReceipt, kit: Kit, job: Callable[[Part], _Result], spread: Spread = serially
 ) -> list[_Result]:
-    """As `verify_parts`, and return what the job made of each part."""
+    """Verify a receipt, and return what `job` made of each of its parts."""
     results: list[_Result] = []
     verify_parts(stored, kit, job, results.append, spread)
     return results
@@ -46,7 +47,7 @@ def verify_parts(
     """
     receipt, file = stored.receipt, stored.file
     problems = Problems()
-    problems.extend(_unbound(receipt, kit, file))
+    problems.extend(_differences_from_kit(receipt, kit, file))
     problems.raise_any()
     check_manifest(receipt.manifest, receipt.mode, file)
     terms, whole = Terms(kit, receipt.mode, receipt.manifest), Tally()
@@ -55,8 +56,8 @@ def verify_parts(
     def verify(placed: tuple[StoredPart | None, slice]) -> tuple[Tally, list[_Result]]:
         part = _verified_part(stored, terms, *placed)
         tally = Tally.of(part)
-        # A part that exceeds the totals is given to no job. They are wrong, and the check below says how.
-        return tally, [job(part)] if _is_within(tally, receipt, kit) else []
+        # No job sees a part that exceeds the totals. The totals are then wrong, and the last check says how.
+        return tally, [job(part)] if _is_within_totals(tally, receipt, kit) else []
 
     def add(verified: tuple[Tally, list[_Result]]) -> None:
         tally, results = verified
@@ -80,8 +81,8 @@ def repetitions_of(receipt: Receipt, kit: Kit) -> int:
     return (counts.task_acceptance.of + counts.missing_cells) // len(kit.cases)
 
 
-def _is_within(tally: Tally, receipt: Receipt, kit: Kit) -> bool:
-    """A job relies on the receipt's own word for its configurations and repetitions."""
+def _is_within_totals(tally: Tally, receipt: Receipt, kit: Kit) -> bool:
+    """Whether a part has only configurations and repetitions that the totals state, as every job assumes."""
     stated = {counts.id for counts in receipt.totals.configurations}
     if not stated or not stated >= tally.configurations.keys():
         return False
@@ -108,26 +109,27 @@ def _stretches(receipt: Receipt, kit: Kit, file: str) -> list[tuple[StoredPart |
 
 def _verified_part(stored: StoredReceipt, terms: Terms, stored_part: StoredPart | None, stretch: slice) -> Part:
     rows = stored.rows_of(stored_part)
-    part = score_part(terms, rows, stretch, stored.file)
+    # Receipts of formats 1 and 2 were scored with no limit of time, and must go on verifying.
+    with time_limit(limits.RECHECKED_PATTERN_SECONDS if stored.receipt.format >= 3 else 0):
+        part = score_part(terms, rows, stretch, stored.file)
     problems = Problems()
     for (row, place), result in zip(rows, part.attempts, strict=True):
-        if verdict_stated_in(row) != (right := verdict_to_state(result.verdict)):
-            problems.add(stored.file, place, _wrong_verdict(row, right, stored.receipt), _RESTORE, "verdict")
+        if verdict_in(row) != verdict_in(result.verdict):
+            problems.add(stored.file, place, _wrong_verdict(row, result.verdict, stored.receipt), _RESTORE, "verdict")
     problems.raise_any()
     return part
 
 
-def _wrong_verdict(row: RecordedAttempt, right: StatedVerdict, receipt: Receipt) -> str:
+def _wrong_verdict(row: RecordedAttempt, right: Verdict, receipt: Receipt) -> str:
     which = f"{shown(row.configuration_id)}, case {shown(row.case_id)}, repetition {row.repetition}"
     wrong = [
         f"{key} is {shown(stated)}, not {shown(value)}"
-        for key, stated, value in zip(right._fields, verdict_stated_in(row), right, strict=True)
+        for key, stated, value in zip(VERDICT_KEYS, verdict_in(row), verdict_in(right), strict=True)
         if stated != value
     ]
     cause = f"the recorded verdict differs from scoring again ({which}): {'; '.join(wrong)}"
-    if then := receipt.scored_with:
-        cause += f". It was scored with Python {then.python} and Unicode {then.unicode}"
-        cause += f", and this is Python {SCORED_WITH.python} with Unicode {SCORED_WITH.unicode}"
+    if receipt.scored_with:
+        cause += f". It was scored with {receipt.scored_with}; this is {scored_with()}"
     return cause
 
 
@@ -148,7 +150,7 @@ def _check_totals(receipt: Receipt, terms: Terms, tally: Tally, inputs: dict[str
     problems.raise_any()
 
 
-def _unbound(receipt: Receipt, kit: Kit, file: str) -> Iterator[Problem]:
+def _differences_from_kit(receipt: Receipt, kit: Kit, file: str) -> Iterator[Problem]:
     if receipt.kit_ref != kit.ref:
         cause = f"the receipt is for {receipt.kit_ref}, not {kit.ref}"
         yield Problem(file, "kit", cause, "Move it back, or `rescore --to` this kit.", "changed")

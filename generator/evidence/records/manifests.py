@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from generator.evidence import limits
 from generator.evidence.records.values import Amount, Count, Digest, Json, Measure, Ordinal, Record, Text
 
 RATE_KINDS = ("input", "output", "cache_read", "cache_write")
@@ -64,4 +65,4 @@ class Manifest(Record):
     imported_from: Text | None = None
     notes: Text | None = None
     graders: list[Grader] = []
-    configurations: Annotated[list[Configuration], Meta(max_length=1000)] = []
+    configurations: Annotated[list[Configuration], Meta(max_length=limits.CONFIGURATIONS)] = []

@@ -75,10 +75,14 @@ class Origin(Record):
 
 
 class ScoredWith(Record):
-    """Case folding, normalising and patterns follow these, so a verdict could differ under others."""
+    """The versions that gave a receipt's verdicts. Parsing, case folding and patterns could differ under others."""
 
     python: Text
     unicode: Text
+    libraries: dict[str, Text] = {}
+
+    def __str__(self) -> str:
+        return ", ".join([f"Python {self.python}", f"Unicode {self.unicode}", *map(" ".join, self.libraries.items())])
 
 
 class StoredPart(Record):
@@ -89,7 +93,7 @@ class StoredPart(Record):
 
 
 class RecordedAttempt(Attempt, kw_only=True):
-    """An attempt with the verdict that a receipt states for it. Nothing believes that verdict unchecked."""
+    """An attempt with the verdict that a receipt states for it. Verifying recomputes that verdict."""
 
     outcome: Outcome
     parsed: bool

@@ -27,7 +27,7 @@ class SetCounts(Struct, frozen=True):
 class Verdict(Struct, frozen=True, cache_hash=True):
     """A receipt records the outcome and the failed fields. The rest feeds the figures, and is never stored.
 
-    Every outcome has `sets`, `score` and `parts`: an attempt that failed before it was judged found nothing.
+    An attempt that failed before it was judged still has `sets`, `score` and `parts`, as if it had found nothing.
     """
 
     outcome: Outcome
@@ -35,14 +35,14 @@ class Verdict(Struct, frozen=True, cache_hash=True):
     needs_review: tuple[str, ...] = ()  # failed fields whose quote is verbatim but not listed
     wrong_answers: tuple[str, ...] = ()  # each failed field's answer as JSON with sorted keys; empty if absent
     ungraded_fields: tuple[str, ...] = ()
-    graded_by: tuple[str, ...] = ()  # the IDs of the graders whose word it rests on
+    graded_by: tuple[str, ...] = ()  # the IDs of the graders whose grades decided it
     sets: tuple[SetCounts, ...] = ()  # one for each `set` field, in the kit's order
     # One for each graded field, in the kit's order and the field's own units. None if there is no grade or no reply.
     scores: tuple[Fraction | None, ...] = ()
     # The mean over the graded fields, each from 0 (worst) to 1 (best). None if there are none, or one is ungraded.
     score: Fraction | None = None
     parts: Ratio | None = None  # None if the kit has no parts, or their number cannot be known
-    unwrapped: bool = False  # it could be read only after `fence` or `prose`
+    unwrapped: bool = False  # the reply could be read only after `fence` or `prose`
     matches_differ: bool = False  # a pattern's first and last match disagree
 
     @property
@@ -55,5 +55,5 @@ class Verdict(Struct, frozen=True, cache_hash=True):
 
     @property
     def task_pass(self) -> bool | None:
-        """None unless it was judged, so that a format failure never reads as a wrong answer."""
-        return {"accepted": True, "task": False}.get(self.outcome)
+        """None unless the answer was judged, so that a format failure never reads as a wrong answer."""
+        return self.outcome == "accepted" if self.outcome in ("accepted", "task") else None

@@ -1,15 +1,13 @@
 """The checks that a case can list for the rule `assertions`."""
 
-from functools import lru_cache
 from typing import NamedTuple
-
-import jsonschema_rs
 
 from generator.evidence import jsontext
 from generator.evidence.pointers import ABSENT
 from generator.evidence.problems import listed, shown
 from generator.evidence.records.kits import RuleSettings
 from generator.evidence.records.values import Json
+from generator.evidence.scoring import patterns
 from generator.evidence.scoring.equality import canonical_form, in_nfc
 
 TYPES = ("equals", "contains", "icontains", "contains-any", "contains-all", "starts-with", "regex", "is-json")
@@ -24,10 +22,6 @@ class Assertion(NamedTuple):
     @property
     def in_words(self) -> str:
         return self.type if self.type.endswith("is-json") else f"{self.type} {shown(self.value)}"
-
-
-class Undecided(Exception):
-    """A pattern needs too much backtracking on this text. That must not count for or against a model."""
 
 
 def fault_in(entry: Json) -> str | None:
@@ -48,7 +42,7 @@ def fault_in(entry: Json) -> str | None:
         return f"{kind} needs a text as its value, found {shown(value)}"
     if kind == "regex":
         try:
-            _pattern(_as_text(value))
+            patterns.compile_javascript(_as_text(value))
         except ValueError:
             return f"{shown(value)} is not a valid pattern"
     return None
@@ -80,7 +74,7 @@ def _is_so(kind: str, value: Json, text: str) -> bool:
         case "starts-with":
             return text.startswith(_as_text(value))
         case "regex":
-            return _is_found(_as_text(value), text)
+            return patterns.has_match(_as_text(value), text)
     return _parsed(text) is not ABSENT
 
 
@@ -98,16 +92,3 @@ def _parsed(text: str) -> Json:
         return in_nfc(jsontext.parse_strictly(text.encode()))
     except ValueError:
         return ABSENT
-
-
-@lru_cache(maxsize=1024)
-def _pattern(source: str) -> jsonschema_rs.Validator:
-    """The schema's engine is linear where a pattern allows, and elsewhere counts its steps. Python's does neither."""
-    return jsonschema_rs.Draft202012Validator({"pattern": source}, pattern_options=jsonschema_rs.FancyRegexOptions())
-
-
-def _is_found(source: str, text: str) -> bool:
-    error = next(_pattern(source).iter_errors(text), None)
-    if error is not None and not isinstance(error.kind, jsonschema_rs.ValidationErrorKind.Pattern):
-        raise Undecided(source)
-    return error is None

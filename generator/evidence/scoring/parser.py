@@ -13,9 +13,10 @@ from generator.evidence.records.attempts import ToolCall
 from generator.evidence.records.kits import UnwrapStep
 from generator.evidence.records.values import Json
 from generator.evidence.scoring.equality import KeysCollide, in_nfc, is_plain_ascii, nfc
+from generator.evidence.scoring.patterns import TooSlow, first_and_last
 from generator.evidence.scoring.unwrap import TEXT_STEPS, Bounds, ParseFailure, Unparsed, after_reasoning
 
-# The parser's words choose a failure's name, and never a verdict.
+# The JSON library's message decides only what a failure is called, and never a verdict.
 _FAILURE_OF_COMPLAINT: tuple[tuple[str, ParseFailure], ...] = (
     ("duplicate key", "duplicate_key"),
     ("trailing characters", "trailing"),
@@ -74,6 +75,7 @@ class Parser(Struct, frozen=True, dict=True):
     as_label: Mapping[str, Callable[[str], str]]  # for the keys whose labels the schema lists
     conventions: Conventions
     list_key: str | None = None  # the key that a reply stands for if it is a bare list
+    file: str = "kit.yaml"  # where the patterns come from, for messages
 
     def parse(self, output: str, tool_calls: Sequence[ToolCall] | None = None) -> Parsed:
         """Raises Unparsed."""
@@ -136,11 +138,14 @@ class Parser(Struct, frozen=True, dict=True):
                 raise Unparsed("empty")
             return Capture(key, *trimmed(text, (0, len(text))))
         for regex, takes_first, trims in patterns:
-            first = last = None
-            for last in regex.finditer(text):
-                first = first or last
-            if not first or not last:
+            try:
+                matches = first_and_last(regex, text)
+            except TooSlow as slow:
+                remedy = "Take out what can match in many ways, such as a leading `.*` or a repeat inside a repeat."
+                raise slow.refusal(self.file, f"extract.{key}", remedy) from None
+            if not matches:
                 continue
+            first, last = matches
             chosen = first if takes_first else last
             if chosen[1] is not None:
                 start, end = trimmed(text, chosen.span(1)) if trims else chosen.span(1)

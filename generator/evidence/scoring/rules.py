@@ -24,6 +24,7 @@ from generator.evidence.records.verdicts import SetCounts
 from generator.evidence.scoring import assertions
 from generator.evidence.scoring.assertions import Assertion
 from generator.evidence.scoring.equality import CanonicalForm, NumberReader, canonical_form, nfc, number_reader
+from generator.evidence.scoring.patterns import TooSlow
 from generator.evidence.scoring.scales import Scale
 
 Functions = Mapping[str, Callable[..., object]]
@@ -295,11 +296,10 @@ class Assertions(Field):
     def assess(self, answered: Json, case: Case) -> Judgement:
         try:
             parts = tuple(assertions.holds(assertion, answered) for assertion in self.assertions_for(case))
-        except assertions.Undecided as error:
-            cause = f"the pattern {shown(str(error))} backtracks too much on an answer, which is no verdict"
+        except TooSlow as slow:
+            remedy = "Write it without look-around or back-references, or start it with ^."
             place = f"line {case.line}, expected.{self.name}"
-            remedy = "Write it without look-around or back-references."
-            raise refusal(f"{self._folder}/fixture.jsonl", place, cause, remedy, "limit") from None
+            raise slow.refusal(f"{self._folder}/fixture.jsonl", place, remedy) from None
         return Judgement(all(parts), parts=parts)
 
     def fault_in_key(self, case: Case) -> str | None:

@@ -1,41 +1,50 @@
 """Scoring attempts into a receipt, and writing it without losing another."""
 
+import json
 import shutil
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
+from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
-from msgspec import Struct
+import msgspec
+from msgspec import Struct, structs
 
-from generator.evidence import limits
+from generator import __version__
+from generator.evidence import jsontext, limits
 from generator.evidence.jobs import gathering, serially
+from generator.evidence.modes import CAVEATS
 from generator.evidence.names import run_slug, sha256
-from generator.evidence.problems import Problems, refusal
-from generator.evidence.receipts.parts import Part, score_part
-from generator.evidence.receipts.provenance import Terms
-from generator.evidence.receipts.receipt import dump_attempts, dump_receipt, make_head, parts_folder
+from generator.evidence.problems import Problems, refusal, shown
+from generator.evidence.receipts.parts import Part, Scored, score_part
+from generator.evidence.receipts.provenance import Terms, check_manifest, manifest_document
+from generator.evidence.receipts.receipt import VERDICT_KEYS, parts_folder, scored_with, verdict_in
 from generator.evidence.receipts.rows import Placed
 from generator.evidence.receipts.totals import Tally
-from generator.evidence.records.receipts import Origin, Receipt, StoredPart
+from generator.evidence.records.decoder import read_as
+from generator.evidence.records.receipts import Origin, Receipt, RecordedAttempt, StoredPart
+from generator.evidence.records.values import FORMAT
+from generator.evidence.records.verdicts import Verdict
 from generator.project import disk, workers
 from generator.project.receipts import spool
 
 _Studied = TypeVar("_Studied")
+_READ_ROW = msgspec.json.Decoder(RecordedAttempt).decode
 _PART_BYTES = 4 * 10**6  # a part ends with the page that takes it past this
 
 
 class NewReceipt(NamedTuple):
     """A receipt that is scored, and not yet in its place."""
 
-    receipt: Receipt  # less its attempts
+    receipt: Receipt  # without its attempts
     data: bytes
     part_files: list[Path]  # in a temporary folder
 
     def files(self, path: str) -> Iterator[tuple[str, bytes]]:
-        """What goes where, if the receipt is to be at `path`. It comes last itself."""
+        """The path and the bytes of each part, and last of the receipt itself, which goes to `path`."""
         for file in self.part_files:
             yield f"{parts_folder(path)}/{file.name}", file.read_bytes()
         yield path, self.data
@@ -67,11 +76,12 @@ def scored(recording: Recording) -> AbstractContextManager[NewReceipt]:
 def scored_and_studied(
     recording: Recording, study: Callable[[Part], _Studied], keep: Callable[[_Studied], None]
 ) -> Iterator[NewReceipt]:
-    """The parts of a large receipt last until the block ends.
+    """Score a run. The files of a large receipt's parts are temporary, and last until the block ends.
 
     `study` sees every scored attempt once, within a job, so it must change nothing. `keep` is given what it finds.
     """
     run_slug(recording.run_id)
+    check_manifest(recording.terms.manifest, recording.terms.mode, recording.file)
     attempts, held, size = iter(recording.attempts), [], 0
     for attempt, place in attempts:
         held.append((attempt, place))
@@ -89,7 +99,7 @@ def scored_and_studied(
 
 
 def save(root: Path, new: NewReceipt, path: Path, *, overwrite: bool = False) -> None:
-    """Under the lock of the project at `root`."""
+    """Put a receipt at `path`, while holding the lock of the project at `root`."""
     with disk.locked(root):
         if not overwrite:
             refuse_taken(path, new.data)
@@ -121,10 +131,10 @@ def refuse_taken(path: Path, data: bytes | None = None) -> None:
 
 
 def _as_one_file(recording: Recording, attempts: list[Placed], show: Callable[[Part], None]) -> NewReceipt | None:
-    """None if it turns out too large."""
+    """None if the receipt turns out too large for one file."""
     part = score_part(recording.terms, attempts, slice(0, None), recording.file)
-    head = make_head(recording.terms, recording.run_id, Tally.of(part), recording.origin, recording.file)
-    data = dump_receipt(head, dump_attempts(part.attempts))
+    head = _make_head(recording, Tally.of(part))
+    data = _dump_receipt(head, _dump_attempts(part.attempts, recording.file))
     if len(data) > limits.SINGLE_RECEIPT_BYTES:
         return None
     show(part)
@@ -143,7 +153,7 @@ def _in_parts(
     def score(page: spool.Page) -> _ScoredPage[_Studied]:
         part = score_part(recording.terms, page.load(), page.stretch, recording.file)
         recording.watch(part)
-        return _ScoredPage(len(part.cases), Tally.of(part), dump_attempts(part.attempts), study(part))
+        return _ScoredPage(len(part.cases), Tally.of(part), _dump_attempts(part.attempts, recording.file), study(part))
 
     def add(page: _ScoredPage[_Studied]) -> None:
         tally.add(page.tally)
@@ -154,12 +164,76 @@ def _in_parts(
     # Workers would each copy attempts that are in memory, which costs more than they save.
     gathering(serially if isinstance(attempts, list) else workers.on_every_core, problems)(score, pages, add)
     problems.raise_any()
-    head = make_head(recording.terms, recording.run_id, tally, recording.origin, recording.file)
+    head = _make_head(recording, tally)
     head.parts = writer.finish()
-    data = dump_receipt(head, [])
+    data = _dump_receipt(head, [])
     if writer.size + len(data) > limits.EVIDENCE_BYTES:
         raise refusal(recording.file, "", "the receipt would exceed the limit of 1 GiB", "Split the run.", "limit")
     return NewReceipt(head, data, writer.files)
+
+
+def _make_head(recording: Recording, tally: Tally) -> Receipt:
+    """A receipt without its attempts."""
+    terms = recording.terms
+    head = Receipt(
+        format=FORMAT,
+        kit=terms.kit.name,
+        version=terms.kit.version,
+        run_id=recording.run_id,
+        mode=terms.mode,
+        caveat=CAVEATS[terms.mode],
+        generator=__version__,
+        scored_with=scored_with(),
+        hashes=terms.kit.hashes,
+        manifest=terms.manifest,
+        totals=tally.totals(terms, recording.file),
+        rescored_from=recording.origin,
+        inputs={},
+    )
+    _read_back(Receipt, _dump_receipt(head, []), recording.file, "")
+    head.inputs = tally.inputs(terms)
+    return head
+
+
+def _dump_attempts(attempts: Iterable[Scored], file: str) -> list[bytes]:
+    """Each attempt with its verdict, as one line of JSON without the line end."""
+
+    @cache  # most attempts share their verdict
+    def last_members(verdict: Verdict) -> bytes:
+        return b", " + jsontext.dump_line(dict(zip(VERDICT_KEYS, verdict_in(verdict), strict=True)))[1:]
+
+    lines = []
+    for result in attempts:
+        attempt = result.attempt
+        lines.append(jsontext.dump_record(attempt)[:-1] + last_members(result.verdict))
+        try:
+            _READ_ROW(lines[-1])  # a quick test, which refuses a little more than the real reader does
+        except (msgspec.DecodeError, UnicodeError):
+            place = f"{shown(attempt.configuration_id)}, case {shown(attempt.case_id)}"
+            _read_back(RecordedAttempt, lines[-1], file, place)
+    return lines
+
+
+def _read_back(kind: type[Struct], data: bytes, file: str, place: str) -> None:
+    """Refuse what `check` could not read. A record that was made in code has not been held to its format yet."""
+    read_as(kind, jsontext.parse_document(data, file, exact=False), file, place)
+
+
+def _dump_receipt(head: Receipt, attempts: list[bytes]) -> bytes:
+    """Attempts go one to a line, so that a diff reads well. A receipt in parts has none."""
+    document = jsontext.plain(structs.replace(head, inputs={}, manifest=None))
+    del document["inputs"]
+    if head.manifest:
+        document["manifest"] = json.loads(jsontext.dumps(manifest_document(head.manifest), sort_keys=True))
+    lines = [
+        jsontext.dump_document(document).removesuffix(b"\n}\n"),
+        b'  "inputs": ' + jsontext.dump_line(head.inputs),
+    ]
+    if attempts:
+        lines += [b'  "attempts": [\n' + attempts[0], *attempts[1:]]
+        lines[-1] += b"\n  ]"
+    lines[-1] += b"\n}\n"
+    return b",\n".join(lines)  # the attempts are copied only here
 
 
 class _PartWriter:
@@ -211,14 +285,14 @@ def _split_by_size(lines: list[bytes]) -> Iterator[list[bytes]]:
 
 
 def _draining(held: list[Placed]) -> Iterator[Placed]:
-    """Each is let go of as it is handed out."""
+    """Empty the list while iterating, so that each attempt can be freed once it is used."""
     held.reverse()
     while held:
         yield held.pop()
 
 
 def _discard_parts(folder: Path, keep: set[str]) -> None:
-    """Those of an earlier receipt in this place, or of one whose writing was cut short."""
+    """Delete the parts that an earlier receipt, or an interrupted write, left in this folder."""
     for file in folder.glob("[0-9][0-9][0-9][0-9]*-????????.jsonl"):
         if file.name not in keep:
             file.unlink()
