@@ -104,6 +104,8 @@ notice:
   removal: Removal
   resolution: Dispute closed
   inherited: "This is about the run whose outputs were scored again here:"
+  renamed: "This is about the guide under its earlier name:"
+  about: "This is about:"
   kept_case: "The case and its key are unchanged from the version that this is about:"
   settled:
     dispute: This dispute has been closed.

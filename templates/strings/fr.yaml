@@ -106,6 +106,8 @@ notice:
   removal: Suppression
   resolution: Contestation close
   inherited: "Cet avis porte sur l’exécution dont les sorties sont notées de nouveau ici :"
+  renamed: "Cet avis porte sur le guide sous son ancien nom :"
+  about: "Cet avis porte sur :"
   kept_case: "Le cas et sa réponse attendue sont inchangés depuis la version visée par cet avis :"
   settled:
     dispute: Cette contestation est close.

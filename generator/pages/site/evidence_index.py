@@ -58,6 +58,7 @@ class IndexedRun(Struct):
     headline: str
     graded_by: list[str]
     status: str
+    open_notices: list[str]  # their slugs, the gravest first
     notices: list[IndexedNotice]
     downloads: dict[str, str]
     configurations: list[dict[str, object]]  # each as in a readout, less its long tables, with its badge
@@ -79,6 +80,7 @@ class IndexedVersion(Struct):
     cases: int
     files: list[IndexedFile]
     status: str
+    open_notices: list[str]  # their slugs, the gravest first
     notices: list[IndexedNotice]
     receipts: list[IndexedRun]
 
@@ -90,6 +92,7 @@ class IndexedGuide(Struct):
     languages: list[str]
     replaced_by: str | None
     status: str
+    open_notices: list[str]  # their slugs, the gravest first
     notices: list[IndexedNotice]
 
 
@@ -103,6 +106,7 @@ class IndexedResult(Struct):
     url: str
     date: str | None
     status: str
+    open_notices: list[str]  # their slugs, the gravest first
     recomputed: bool
     superseded_by: str | None
     figure: IndexedFigure | None  # None where it is unavailable
@@ -158,6 +162,7 @@ def _result(run: Run, configuration: str, t: Language) -> IndexedResult:
         url=addresses.page(run.subject),
         date=run.date,
         status=run.standing.status,
+        open_notices=[notice.name for notice in run.standing.open],
         recomputed=run.facts is not None,
         superseded_by=str(run.superseded_by.subject) if run.superseded_by else None,
         figure=None if figure.value is None else _figure(run, figure, t),
@@ -172,6 +177,7 @@ def _guide(library: Library, guide: Guide, t: Language) -> IndexedGuide:
         languages=sorted(guide.paths),
         replaced_by=guide.replaced_by.subject.name if guide.replaced_by else None,
         status=guide.standing.status,
+        open_notices=[notice.name for notice in guide.standing.open],
         notices=[_notice(notice) for notice in guide.standing.notices],
     )
 
@@ -187,6 +193,7 @@ def _version(version: Version, t: Language) -> IndexedVersion:
         cases=version.case_count,
         files=[IndexedFile(addresses.kit_file(path), digest) for path, digest in version.files.items()],
         status=version.standing.status,
+        open_notices=[notice.name for notice in version.standing.open],
         notices=[_notice(notice) for notice in version.standing.notices],
         receipts=[_run(run, t) for run in version.runs],
     )
@@ -206,6 +213,7 @@ def _run(run: Run, t: Language) -> IndexedRun:
         headline=run.headline(run.configurations[0].id).name,
         graded_by=run.graded_by,
         status=run.standing.status,
+        open_notices=[notice.name for notice in run.standing.open],
         notices=[_notice(notice) for notice in run.standing.notices],
         downloads={key: addresses.download(run.subject, name) for key, name in names.items()},
         configurations=[_configuration(run, counts) for counts in run.configurations],

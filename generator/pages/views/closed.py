@@ -47,8 +47,8 @@ class ClosedPage(PageView):
     version: ClosedVersion | None = None
     limits: Prose | None = None
     main_page: str = ""  # from a page of cases
-    main_anchors: list[str] = []  # those of that page, which answer here too
-    case_slugs: list[str] = []  # whose anchors it keeps
+    main_anchors: list[str] = []  # the anchors of the main page, which work here too
+    case_slugs: list[str] = []  # the cases whose anchors it keeps
 
 
 def closed_page(page: Page, library: Library, version: Version, run: Run | None) -> ClosedPage:
@@ -65,22 +65,23 @@ def closed_page(page: Page, library: Library, version: Version, run: Run | None)
 
 
 def closed_cases_page(page: Page, library: Library, version: Version, run: Run | None, slugs: list[str]) -> ClosedPage:
-    """Where these cases stood. It says why they are gone, and leads to what remains."""
+    """The page that stands where these cases did. It says why they are gone, and links to what remains."""
     target = run or version
     standing = target.standing
     kept = slugs if standing.status == "withdrawn" else []
-    notices = [standing.weightiest, *(notice for case in kept for notice in standing.about_case(case))]
-    view = _with_notices(page, library, version, run, filter(None, notices))
+    notices = [notice for notice in standing.open if not notice.is_partial]
+    notices += [notice for case in kept for notice in standing.about_case(case)]
+    view = _with_notices(page, library, version, run, notices)
     return structs.replace(view, main_page=page.to(target), case_slugs=kept)
 
 
 def main_anchors(version: Version, run: Run | None) -> list[str]:
-    """Those of the page of what is closed."""
+    """The anchors on the main page of a closed kit version or run."""
     return ["results", *run.by_anchor, "limits"] if run else ["files", "receipts", "limits"]
 
 
 def _unrecorded(run: Run) -> list[str]:
-    """The anchors of the partial credit that its kit's rules could give. Those of a closed kit are not read."""
+    """Anchors for the figures of partial credit that the run may have had. A closed kit's fields are not known."""
     kit = run.version.facts
     if kit and kit.settings.format == 1:
         return []

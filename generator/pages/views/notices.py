@@ -1,37 +1,40 @@
 """What a page says of its subject's standing: tags, notices, and a newer version."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from msgspec import Struct
 
 from generator.language import figure_text
 from generator.language.language import Language
+from generator.library import addresses
 from generator.library.library import Library, Run, Version
 from generator.pages.views.common import Link, PageView, Prose, prose_view
 from generator.pages.views.page import Page
-from generator.project.notices.notice import Notice
+from generator.project.notices.notice import Notice, Standing
 from generator.project.subjects import Subject
 
 _FEWEST_SHOWN = 5
-_SHOWN_BYTES = 8000  # of the notices in one place, past those
+_SHOWN_BYTES = 8000  # more notices than `_FEWEST_SHOWN` are shown together only if they fit in this
 _FRAME_BYTES = 250  # about what surrounds a notice's text
+_INHERITED = {"run": "notice.inherited", "version": "notice.kept_case", "guide": "notice.renamed"}
 
 
 class Origin(Struct):
-    """What a notice is about, where a rescored run shows one of another run or kit version."""
+    """What a notice is about, where that is not the page's own subject."""
 
     text: str
     link: Link
 
 
 class NoticeView(Struct):
-    style: str  # its kind, or `settled` if it no longer bears on the status
+    style: str  # its kind, or `settled` if it is not open
     heading: str
     date: str
     iso_date: str
     tags: list[str]
+    about: Link
     origin: Origin | None
-    outcome: str  # why it no longer stands
+    outcome: str  # why it is settled
     prose: Prose
 
 
@@ -48,12 +51,13 @@ class NewerVersion(Struct):
     link: Link
 
 
-def run_tags(run: Run, t: Language) -> list[str]:
-    return status_tags(run, t) + figure_text.rescore_notes(run, t)
+def run_tags(run: Run, t: Language, stated: Collection[str] = ()) -> list[str]:
+    return status_tags(run, t, stated) + figure_text.rescore_notes(run, t)
 
 
-def status_tags(target: Version | Run, t: Language) -> list[str]:
-    tags = figure_text.status_notes(target.standing, t)
+def status_tags(target: Version | Run, t: Language, stated: Collection[str] = ()) -> list[str]:
+    """`stated` names the notices that the page shows above, and whose status is left out here."""
+    tags = figure_text.status_notes(target.standing.without(stated), t)
     if not target.release:
         return [*tags, t("status.draft")]
     return [*tags, t("status.edited")] if isinstance(target, Version) and target.is_edited else tags
@@ -64,13 +68,25 @@ def notice_views(page: Page, library: Library, notices: Iterable[Notice]) -> lis
 
 
 def first_notices(page: Page, library: Library, target: Version | Run, notices: Sequence[Notice]) -> Notices:
-    """Some of the target's. If they are too many, the one that decides its status and those in force come first."""
+    """Some of the target's notices. If they are too many, only the gravest are shown, with a link to all."""
     if not are_too_many(library, notices):
         return notice_views(page, library, notices)
-    weightiest = target.standing.weightiest
-    first = sorted(notices, key=lambda notice: (notice != weightiest, not notice.is_in_force))[:_FEWEST_SHOWN]
+    first = [*Standing(notices).open, *(notice for notice in notices if not notice.is_open)][:_FEWEST_SHOWN]
     rest = Link(page.t("rest.notices", n=len(target.standing.notices)), page.to_rest(target, "notices"))
     return [*notice_views(page, library, first), rest]
+
+
+def notices_above(page: Page, library: Library, source: Version | Run, runs: Iterable[Run] = ()) -> Notices:
+    """For figures away from their own page: the open notices on their common source, and the first on single runs."""
+    others = {notice.name: notice for run in runs for notice in run.standing.open}
+    for notice in source.standing.open:
+        others.pop(notice.name, None)
+    views = notice_views(page, library, Standing([*others.values()]).open[:_FEWEST_SHOWN])
+    shown = [*first_notices(page, library, source, source.standing.open), *views]
+    for view in shown:
+        if isinstance(view, NoticeView) and not view.origin:
+            view.origin = Origin(page.t("notice.about"), view.about)
+    return shown
 
 
 def are_too_many(library: Library, notices: Sequence[Notice]) -> bool:
@@ -84,7 +100,7 @@ def notice_bytes(library: Library, notice: Notice) -> int:
 
 
 def case_notices(page: Page, library: Library, target: Version | Run, case_slug: str) -> Notices:
-    """Those that name this case or, for an empty slug, no case."""
+    """The notices that name this case or, for an empty slug, no case."""
     if not target.standing.notices:
         return []
     return first_notices(page, library, target, target.standing.about_case(case_slug))
@@ -100,24 +116,25 @@ def newer_version(page: Page, library: Library, version: Version) -> NewerVersio
 
 def _notice_view(page: Page, library: Library, notice: Notice) -> NoticeView:
     t, document = page.t, library.notice_text(notice, page.t.code)
-    heading = t(f"notice.{notice.kind}")
+    heading, about = t(f"notice.{notice.kind}"), _subject_link(page, library, notice.subject)
     if notice.case:
         heading += " · " + t("case.named", id=notice.case)
     return NoticeView(
-        style=notice.kind if notice.is_in_force else "settled",
+        style=notice.kind if notice.is_open else "settled",
         heading=heading,
         date=t.date(notice.date),
         iso_date=notice.date,
         tags=[t("status.draft")] if document.state == "draft" else [],
-        origin=_origin(page, library, notice) if notice.inherited else None,
+        about=about,
+        origin=Origin(t(_INHERITED[notice.subject.kind]), about) if notice.inherited else None,
         outcome=t(f"notice.settled.{notice.kind}") if notice.settled else "",
         prose=prose_view(page, document),
     )
 
 
-def _origin(page: Page, library: Library, notice: Notice) -> Origin:
-    if notice.subject.kind == "version":
-        version = library.versions[notice.subject]
-        return Origin(page.t("notice.kept_case"), Link(version.version, page.to(version)))
-    run = library.runs[notice.subject]
-    return Origin(page.t("notice.inherited"), Link(f"{run.version.version} · {run.run_id}", page.to(run)))
+def _subject_link(page: Page, library: Library, subject: Subject) -> Link:
+    if subject.kind == "guide":
+        return Link(subject.name, page.link(addresses.page(subject), library.guides[subject].paths))
+    run = library.runs.get(subject)
+    text = f"{subject.version} · {run.run_id}" if run else subject.version
+    return Link(text, page.to(run or library.versions[subject]))

@@ -1,10 +1,13 @@
 """Where a page is, and how it reaches the others."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from copy import copy
+from typing import Self
 
 from generator.language.language import Language
 from generator.library import addresses
 from generator.library.library import Run, Version, version_of
+from generator.project.notices.notice import Notice
 
 
 class Page:
@@ -17,6 +20,13 @@ class Page:
         self.listed = listed
         self.number = self.last = 1  # its place among the pages of a long list
         self.root = "../" * self.url.count("/")
+        self.stated: frozenset[str] = frozenset()  # the names of the notices whose status its rows need not repeat
+
+    def stating(self, notices: Iterable[Notice]) -> Self:
+        """This page, for a part of it that stands under these notices."""
+        page = copy(self)
+        page.stated = frozenset(notice.name for notice in notices)
+        return page
 
     def file(self, url: str) -> str:
         """The link to a URL that is given from the site's root."""

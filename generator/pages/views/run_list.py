@@ -93,7 +93,7 @@ def _listed(page: Page, run: Run, with_kit: bool, most: int) -> ListedRun:
     scores = [score_view(page, run, name, with_status=False) for name in ranked + apart]
     return ListedRun(
         link=Link(run.version.title(t.code) if with_kit else run.run_id, page.to(run)),
-        tags=run_tags(run, t),
+        tags=run_tags(run, t, page.stated),
         details=joined(" · ", details),
         measure=next(
             (measure_text(figure, t) for figure in figure_text.headline_figures(run) if figure.of is None), ""

@@ -13,6 +13,7 @@ from generator.library.histories import History, Step, has_unordered, latest_of,
 from generator.library.library import Run, count_runs
 from generator.library.ranking import Entry, Ranking
 from generator.pages.views.common import MOST_ROWS, Link, PageView, more_text
+from generator.pages.views.notices import status_tags
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.plots import Plot, history_view
 from generator.pages.views.ranking.results import measure_text
@@ -57,6 +58,7 @@ class HistorySection(Struct):
     anchor: str
     kit: Link
     version: Link
+    tags: list[str]  # the kit version's status, which its results do not repeat
     plot: Plot | None
     results: list[QuotedResult]  # where there is no plot
     retests: Retests
@@ -165,6 +167,7 @@ def _before(page: Page, step: Step) -> QuotedResult:
 
 
 def _section(page: Page, history: History) -> HistorySection:
+    page = page.stating(history.version.standing.open)
     t, version, results = page.t, history.version, [entry.key for entry in history.counting]
     has_plot = len({entry.run for entry in charted(history)}) > 1
     plot = history_view(page, chart_title(history, t), charted(history), chart_url(history)) if has_plot else None
@@ -174,6 +177,7 @@ def _section(page: Page, history: History) -> HistorySection:
         anchor=_anchor(history),
         kit=Link(version.title(t.code), page.link(addresses.page(version.subject.kit), version.languages)),
         version=Link(t("kit.version", version=str(version.number)), page.to(version)),
+        tags=status_tags(version, t),
         plot=plot,
         results=[quoted_result(page, *result) for result in listed[:MOST_ROWS]],
         retests=retests_view(page, history.steps, MOST_IN_BRIEF),

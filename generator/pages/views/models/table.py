@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from generator.language import figure_text
 from generator.language.untranslated import joined
 from generator.library import addresses
 from generator.library.histories import History
@@ -41,6 +42,7 @@ class Column(Struct):
     link: Link
     measure: str
     basis: str
+    tags: list[str]  # the kit version's status, which its results do not repeat
 
 
 class Cell(Struct):
@@ -123,7 +125,9 @@ def _column(page: Page, ranking: Ranking) -> Column:
     t, version = page.t, ranking.version
     link = Link(version.title(t.code), page.link(addresses.page(version.subject.kit), version.languages))
     basis = f"{version.version} · " + t("case.count", n=version.case_count)
-    return Column(link, measure_text(ranking.entries[0].figure, t), basis)
+    return Column(
+        link, measure_text(ranking.entries[0].figure, t), basis, figure_text.status_notes(version.standing, t)
+    )
 
 
 def _cell(page: Page, line: Line, index: int) -> Cell:
@@ -132,7 +136,7 @@ def _cell(page: Page, line: Line, index: int) -> Cell:
         has_run = line.columns[index].version.subject.kit in line.histories
         return Cell([], [], Link(t("model.table.earlier"), href) if has_run else None)
     shown = entries[:_MOST_IN_A_CELL]
-    scores = score_views(page, shown)
+    scores = score_views(page.stating(line.columns[index].version.standing.open), shown)
     for score in scores:
         if score.name.text != line.model.name:  # its run has this model twice
             score.detail = joined(" · ", filter(None, [score.name.text, score.detail]))

@@ -40,7 +40,7 @@ class Result(Struct):
 
 def result_view(page: Page, entry: Entry, *, names_run: bool, settings: str = "") -> Result:
     t, run, figure, configuration = page.t, entry.run, entry.figure, entry.summary.id
-    name, model, notes = run.name_of(configuration), run.model_of(configuration), _notes(entry, t)
+    name, model, notes = run.name_of(configuration), run.model_of(configuration), _notes(page, entry)
     source = Link(_run_text(run, settings, t), f"{page.to(run)}#{figure.anchor}") if names_run else None
     interval = t.interval(figure.interval) if figure.interval else ""
     is_ratio = figure.of is not None and figure.share is not None
@@ -121,8 +121,9 @@ def _rank_text(entry: Entry, t: Language) -> str:
     return t("ranking.tied", rank=entry.rank) if entry.is_tied else t.count(entry.rank)
 
 
-def _notes(entry: Entry, t: Language) -> list[str]:
-    notes = figure_text.evidence_notes(entry.run, entry.figure, t) + run_tags(entry.run, t)
+def _notes(page: Page, entry: Entry) -> list[str]:
+    t = page.t
+    notes = figure_text.evidence_notes(entry.run, entry.figure, t) + run_tags(entry.run, t, page.stated)
     return [*notes, t("ranking.outdated")] if entry.is_outdated else notes
 
 

@@ -47,7 +47,8 @@ def ranking_section(page: Page, ranking: Ranking) -> RankingSection:
 
 
 def leading_section(page: Page, ranking: Ranking) -> RankingSection | None:
-    """For a run's own page."""
+    """For a run's own page, which starts with the run's notices."""
+    page = page.stating(ranking.source.standing.open)
     return ranking_section(page, ranking) if len(ranking.entries) >= FEWEST_TO_LEAD else None
 
 

@@ -6,6 +6,7 @@ from itertools import zip_longest
 from msgspec import Struct
 
 from generator.figures.table import ACCEPTANCE
+from generator.language import figure_text
 from generator.language.language import Language
 from generator.library.library import Run
 from generator.library.ranking import Entry, Ranking, duels
@@ -50,6 +51,7 @@ class RankedRow(Struct):
 
 class RankingTable(Struct):
     claim: str
+    tags: list[str]  # the statuses that all its rows have, where the rows do not repeat them
     only_run: Link | None  # in a kit's ranking whose results are all of one run
     measure: str
     is_percent: bool
@@ -82,6 +84,7 @@ def ranking_view(page: Page, ranking: Ranking, *, in_brief: bool = False) -> Ran
     is_whole = len(entries) == len(ranking.entries) + len(ranking.earlier)
     return RankingTable(
         claim=claim_text(ranking, [row.result for row in rows[: len(ranked)]], t),
+        tags=figure_text.status_notes(source.standing, t) if page.stated else [],
         only_run=Link(t("ranking.only_run"), page.to(source)) if is_of_one_run else None,
         measure=measure,
         is_percent=any(entry.figure.of is not None for entry in ranking.entries),

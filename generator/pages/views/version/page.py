@@ -61,7 +61,7 @@ def version_page(page: Page, library: Library, version: Version, facts: KitFacts
         readme=prose_view(page, prose.readme),
         changes=changes,
         limits=prose_view(page, prose.limits),
-        runs=run_list(page, version.runs[::-1][:MOST_LISTED]),
+        runs=run_list(page.stating(version.standing.open), version.runs[::-1][:MOST_LISTED]),
         more_runs=to_later_runs(page, len(version.runs)),
         classes=classes_view(page, version, facts),
         rules=rules_view(page, version, facts),
