@@ -85,24 +85,31 @@ window.explore = (() => {
     ];
   }
 
-  async function fetched(url, signal) {
+  async function fetchedText(url, signal) {
     const response = await fetch(url, { signal });
     if (!response.ok) throw new Error(`${response.status} ${url}`);
-    return new DOMParser().parseFromString(await response.text(), "text/html");
+    return response.text();
   }
+
+  const fetched = async (url, signal) => new DOMParser().parseFromString(await fetchedText(url, signal), "text/html");
 
   const kept = new Map();
   let keptCharacters = 0;
 
-  // The passages of each case of a page. A heavy case goes on, on pages of its own.
+  // The passages of each case of a page. A long case continues on pages of its own, and perhaps in text files.
   async function readPage(page, signal) {
     if (kept.has(page)) return kept.get(page);
     const cases = [];
     for (const article of (await fetched(pageUrl(page), signal)).querySelectorAll(".case")) {
       let passages = passagesOf(article);
       for (let onward = article.querySelector("[data-onward]"); onward; ) {
-        const sheet = await fetched(new URL(onward.getAttribute("href"), pageUrl(page)), signal);
+        const beside = (link) => new URL(link.getAttribute("href"), pageUrl(page));
+        const sheet = await fetched(beside(onward), signal);
         passages = passages.concat(passagesOf(sheet.querySelector(".case")));
+        for (const link of sheet.querySelectorAll("[data-whole]")) {
+          const text = await fetchedText(beside(link), signal);
+          passages.push({ anchor: link.closest("[id]").id, text: text.normalize("NFC") });
+        }
         onward = sheet.querySelector("[data-onward]");
       }
       cases.push(passages);

@@ -362,6 +362,8 @@ case:
   own_page: Read this case
   earlier: This case starts on an earlier page
   later: This case goes on
+  abridged: This is too long for a page, so only its start is shown.
+  whole_text: Read all of it
   kit_lede: Each case with its input, its expected answer and the reason for that answer.
   input: Input
   expected: Expected answer

@@ -361,6 +361,8 @@ case:
   own_page: Lire ce cas
   earlier: Ce cas commence sur une page précédente
   later: Suite de ce cas
+  abridged: Ce texte est trop long pour une page, et seul son début est affiché.
+  whole_text: Lire le texte entier
   kit_lede: Chaque cas avec son entrée, sa réponse attendue et la raison de cette réponse.
   input: Entrée
   expected: Réponse attendue

@@ -6,7 +6,6 @@ import re
 
 import pytest
 
-from generator.pages.site.cutting import sheets
 from generator.pages.theme import built_in_english
 from generator.pages.views.navigation import pager
 from tests.pages.long_run import CASES, HEAVY, LISTS, MODELS, OUTCOMES, RUN, of, where
@@ -160,15 +159,52 @@ def test_no_page_passes_1_mb_with_long_inputs_or_one_huge_output(project):
         assert "7.html#case-c7" in read_page(project, f"{folder}/cases/1/index.html").values("href")
 
 
-@pytest.mark.parametrize("seed", range(20))
-def test_cutting_loses_no_text_and_leaves_each_sheet_well_formed(seed):
+def test_a_text_that_no_page_could_hold_is_linked_whole(project):
+    question, reply = "é<" * 300_000 + " Which pet?", "\x01'" * 300_000 + " A newt."
+    project.add_kit(cases=[case(1, input=question), case(2)]).score([row(1, output=reply), row(2)]).ok()
+    project.publish()
+    assert heaviest_page(project) <= 1_000_000
+    page = read_page(project, f"{RUN}/cases/1/1.html")
+    files = [found["href"] for _, found, _ in page.elements if "data-whole" in found]
+    asked, answered = (project.page(f"{RUN}/cases/1/{name}").removeprefix("\ufeff") for name in files)
+    assert asked.startswith(question) and "Sentence 1 says so." in asked and answered == reply
+    assert "parse failure" in page.text("case-c1~a~1.1") and '"Pet 1"' in page.text("case-c1")
+    assert broken_links(project.site) == []
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_mix_of_long_texts_passes_1_mb_or_loses_an_output(project, seed):
     chance = random.Random(seed)
-    pieces = ["é", "&amp;", "&#13;", "😀", "word", "<mark>x</mark>", *[" "] * (seed % 2)]
-    texts = ["".join(chance.choices(pieces, k=chance.randrange(3000))) for _ in range(6)]
-    blocks = "".join(f"<div><h3>model {n}</h3><br><pre><samp>{text}</samp></pre></div>" for n, text in enumerate(texts))
-    whole = f"<article><h2>Case</h2>{blocks}</article>"
-    cut = list(sheets(whole.encode(), 4000))
-    pages = [Html(sheet.decode()) for sheet in cut]
-    assert max(map(len, cut)) < 5000
-    assert "".join(text for page in pages for text in page.texts("samp")) == "".join(Html(whole).texts("samp"))
-    assert all(page.texts("h2") == ["Case"] and page.texts("h3") for page in pages)
+
+    def text():
+        return chance.choice(["word ", "é", "&", '"', "\r", "\u202e", "😀"]) * int(10 ** chance.uniform(0, 5.3))
+
+    project.add_kit(cases=[case(n, input=text(), rationale=text() + ".") for n in range(1, 9)])
+    cells = [(n, name, r) for n in range(1, 9) for name in "abc" for r in (1, 2)]
+    project.score([row(*cell, output=f"reply-{number}-{text()}") for number, cell in enumerate(cells)]).ok()
+    project.publish()
+    assert heaviest_page(project) <= 1_000_000
+    shown = "".join(file.read_text(encoding="utf-8") for file in (project.site / RUN).glob("cases/1/*.html"))
+    assert sorted(map(int, re.findall(r"<samp>reply-(\d+)-", shown))) == list(range(len(cells)))
+
+
+def test_thousands_of_identical_replies_keep_their_anchors_within_1_mb(project):
+    project.add_kit(cases=[case(1)]).score([row(1, "a" * 100, r) for r in range(1, 9001)]).ok()
+    project.publish()
+    assert heaviest_page(project) <= 1_000_000
+    pages = "".join(file.read_text(encoding="utf-8") for file in (project.site / RUN).glob("cases/1/*.html"))
+    assert len(set(re.findall(r' id="case-c1~a+~(\d+)\.1"', pages))) == 9000
+
+
+def test_every_link_resolves_where_cases_are_heavier_in_one_language(project):
+    """French words are longer: here, the name of a class. The second page is heavy in both languages."""
+    project.add_kit(cases=[case(n, **{"class": "plain"}) for n in range(1, 101)])
+    project.write(
+        f"{KIT}/README.fr.md", f"---\nclass_names: {{plain: {'simple ' * 800}}}\n---\n# Animaux\n\nTrouver.\n"
+    )
+    project.score([row(n, output="x" * (14_000 if n <= 50 else 30_000)) for n in range(1, 101)]).ok()
+    project.publish()
+    assert (project.site / "fr" / RUN / "cases/1/7.html").exists() and not (
+        project.site / RUN / "cases/1/7.html"
+    ).exists()
+    assert broken_links(project.site) == []

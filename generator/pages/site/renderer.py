@@ -20,6 +20,7 @@ from generator.pages.theme import Theme
 from generator.pages.views.common import PageView
 from generator.pages.views.frame import frame_view
 from generator.pages.views.page import Page
+from generator.pages.views.sizes import paginate
 from generator.project.layout import DEFAULT_LANGUAGE
 from generator.project.settings import Settings
 
@@ -62,15 +63,8 @@ class Renderer:
         most: int,
         weight: Callable[[_Item], int] = lambda item: 1,
     ) -> Iterator[tuple[Page, list[_Item]]]:
-        """Each page of a list in each language, with its items. A page is full when their weights reach `most`."""
-        pages: list[list[_Item]] = [[]]
-        load = 0
-        for item in items:
-            if load >= most:
-                pages.append([])
-                load = 0
-            pages[-1].append(item)
-            load += weight(item)
+        """Each page of a list in each language, with its items, whose weights add up to `most` at most."""
+        pages = paginate(items, most, weight)
         for number, shown in enumerate(pages, 1):
             for page in self.in_languages(addresses.page_of_list(url, number), languages):
                 page.number, page.last = number, len(pages)

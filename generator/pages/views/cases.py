@@ -18,6 +18,7 @@ from generator.pages.views.navigation import Pager, crumbs, pager
 from generator.pages.views.notices import NewerVersion, Notices, case_notices
 from generator.pages.views.outputs import Output
 from generator.pages.views.page import Page
+from generator.pages.views.sizes import html_bytes
 from generator.project.layout import file_info, kit_order
 from generator.project.releases.publication import Publication
 from generator.project.subjects import Subject
@@ -50,11 +51,17 @@ class CasesPage(PageView):
     pager: Pager | None
     number: int
     matrix: Matrix | None = None
-    cases: Sequence[Markup] = ()
+    cases: Sequence[CaseView] = ()
     back: str = ""  # from the page of one case to the page that lists it
     earlier: str = ""  # where one case takes several pages
     later: str = ""
     later_anchors: Sequence[str] = ()  # of the attempts on those pages
+
+    def navigation_bytes(self) -> int:
+        """About how much of the page its matrix and its filters take."""
+        menus = self.explorer.menus if self.explorer else []
+        choices = [choice.value + choice.label for menu in menus for choice in menu.choices]
+        return html_bytes(choices) + (self.matrix.size if self.matrix else 0)
 
 
 class Newer(Struct):

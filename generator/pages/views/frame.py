@@ -46,7 +46,8 @@ def frame_view(page: Page, theme: Theme, settings: Settings, *, preview: bool, h
     if len(page.translations) > 1:
         for code, url in page.translations.items():
             name, href = theme.language(code).name, page.file(url)
-            alternates.append(Translation(code, name, addresses.absolute(base_url, url) if base_url else href))
+            if page.url == page.translations[page.t.code]:
+                alternates.append(Translation(code, name, addresses.absolute(base_url, url) if base_url else href))
             if code != page.t.code:
                 others.append(Translation(code, name, href))
     return Frame(

@@ -56,6 +56,7 @@ class Matrix(Struct):
     extent: str  # says so, if these are only the first cases
     legend: list[LegendKey]
     rest: str  # the page of their outputs, if these are only the first cases and that is another page
+    size: int  # about how many bytes its marks take
 
     @property
     def case_count(self) -> int:
@@ -90,16 +91,17 @@ class Matrices:
     def of(self, rows: Iterable[MatrixRow], cases: int, href: str = "") -> Matrix:
         """`rows` are the first of so many `cases`. `href` leads to their page, and is empty on that page itself."""
         shown: list[CaseRow] = []
-        room = _MOST_BYTES if len(self._ids) <= _CROWD else _MOST_BYTES_IF_CROWDED
+        size, most = 0, _MOST_BYTES if len(self._ids) <= _CROWD else _MOST_BYTES_IF_CROWDED
         for row in rows:
             groups = [
                 made.get(endings) or made.setdefault(endings, self._group(name, endings))
                 for name, made, endings in zip(self._ids, self._groups, row.endings, strict=True)
             ]
             id_bytes = 2 * len(row.case_id.encode(errors="replace"))
-            room -= sum([group.size + id_bytes * len(group.marks) for group in groups])
-            if room < 0 and shown:
+            row_bytes = sum([group.size + id_bytes * len(group.marks) for group in groups])
+            if shown and size + row_bytes > most:
                 break
+            size += row_bytes
             class_name = self._prose.class_name(row.class_name) if self._has_classes else ""
             shown.append(CaseRow(row.case_id, f"{href}#{case_anchor(row.case_id)}", class_name, groups))
         is_wide = len(self._ids) > _MOST_UPRIGHT
@@ -111,6 +113,7 @@ class Matrices:
             extent=self._t("matrix.first_page", n=len(shown), of=cases) if len(shown) < cases else "",
             legend=self._legend,
             rest=href if len(shown) < cases else "",
+            size=size,
         )
 
     def _group(self, configuration: str, endings: tuple[Ending, ...]) -> MarkGroup:

@@ -16,6 +16,10 @@ from generator.pages.views.case_links import attempt_suffix
 from generator.pages.views.outcomes import outcome_label
 from generator.pages.views.output_marks import Piece, marked_pieces
 from generator.pages.views.reasons import Reason, TextReasons, reply_reasons
+from generator.pages.views.sizes import EXCERPT_PARTS, excerpt, html_bytes
+
+_MOST_GROUPED = 500  # repetitions that share one output; each has an anchor, and all must fit on one page
+_HEADING_BYTES = 100
 
 
 class OutputHeading(Struct, frozen=True, cache_hash=True):
@@ -25,6 +29,7 @@ class OutputHeading(Struct, frozen=True, cache_hash=True):
     anchor: str  # what follows the case's own
     other_anchors: tuple[str, ...]  # of the group's other attempts
     label: str  # which repetitions and attempt; empty where there is only the first
+    size: int  # about how many bytes it takes, without the case's anchor
 
 
 class Verbatim(Struct):
@@ -40,6 +45,46 @@ class Output(Struct):
     heading: OutputHeading
     texts: Sequence[Verbatim]  # none if nothing came back
     reasons: Sequence[Reason]
+    whole: str = ""  # the link to a text file with all of it, if this is only its start
+
+
+def output_bytes(outputs: Sequence[Output], case_anchor: str) -> int:
+    """About how much of a page these outputs of one case take."""
+    texts, size, anchors = [], 0, 0
+    for output in outputs:
+        size += output.heading.size
+        anchors += 2 + len(output.heading.other_anchors)
+        for verbatim in output.texts:
+            texts.append(verbatim.call or "")
+            texts += [piece.text for piece in verbatim.pieces]
+        for reason in output.reasons:
+            texts += (reason.text, reason.quoted)
+    return size + anchors * len(case_anchor.encode()) + html_bytes(texts)
+
+
+def output_text(output: Output) -> str:
+    """The reply as plain text, then each tool call, then any reason that `abridged_output` does not show whole."""
+    parts = [_plain(text) if text.call is None else f"{text.call}({_plain(text)})" for text in output.texts]
+    if list(output.reasons) != _abridged_reasons(output):
+        parts += ["---", *(f"{reason.text}\n{reason.quoted}".strip() for reason in output.reasons)]
+    return "\n\n".join(parts)
+
+
+def abridged_output(output: Output, href: str) -> Output:
+    """The start of each part of an output that is too long for a page, with a link to the whole."""
+    texts = [
+        Verbatim([Piece(excerpt(_plain(text)))], text.call and excerpt(text.call))
+        for text in output.texts[:EXCERPT_PARTS]
+    ]
+    return Output(output.heading, texts, _abridged_reasons(output), href)
+
+
+def _abridged_reasons(output: Output) -> list[Reason]:
+    return [Reason(excerpt(one.text), one.kind, excerpt(one.quoted)) for one in output.reasons[:EXCERPT_PARTS]]
+
+
+def _plain(text: Verbatim) -> str:
+    return "".join([piece.text for piece in text.pieces])
 
 
 class Outputs:
@@ -61,7 +106,7 @@ class Outputs:
         for result in attempts:
             row = result.attempt
             remarks = (row.altered, row.source_pass, row.error and repr(row.error))
-            key = (reply_of(row), remarks, row.attempt, result.decides)
+            key = (reply_of(row), remarks, row.attempt, result.decides, (row.repetition - 1) // _MOST_GROUPED)
             groups.setdefault(key, (result, []))[1].append(row.repetition)
         return [
             self._output(results.case, result, self._heading(result, sorted(found), False))
@@ -95,7 +140,9 @@ class Outputs:
         if graded_by:
             verdict += ", " + t("figure.graded_by", names=", ".join(self._graders[name].name for name in graded_by))
         anchor, *others = (attempt_suffix(row.configuration_id, number, row.attempt) for number in repetitions)
-        heading = self._headings[key] = OutputHeading(outcome, bool(graded_by), verdict, anchor, tuple(others), label)
+        size = _HEADING_BYTES + html_bytes([verdict + label + 2 * anchor, *others])
+        heading = OutputHeading(outcome, bool(graded_by), verdict, anchor, tuple(others), label, size)
+        self._headings[key] = heading
         return heading
 
 

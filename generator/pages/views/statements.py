@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from generator.evidence import jsontext
 from generator.evidence.kits.cases import Case
 from generator.evidence.kits.kit import Kit
 from generator.evidence.records.values import Json
 from generator.language.language import Language
+from generator.pages.views.sizes import EXCERPT_PARTS, excerpt
 from generator.pages.views.values import with_escapes
 from generator.providers.lookup import dig, text_in
 
@@ -33,6 +34,7 @@ class Statement(Struct):
     rationale: str
     turns: Sequence[Turn] = ()
     tools: Sequence[Member] = ()
+    whole: str = ""  # the link to a text file with all of it, if this is only its start
 
 
 def statement_view(kit: Kit, case: Case, t: Language) -> Statement:
@@ -45,6 +47,23 @@ def statement_view(kit: Kit, case: Case, t: Language) -> Statement:
     rest = _members(case.input, "messages", *(["tools"] if conversation.tools else []))
     turns = [_turn(message) for message in conversation.messages]
     return Statement(rest, "", expected, rationale, turns, tool_members(conversation.tools))
+
+
+def statement_texts(statement: Statement) -> list[str]:
+    """Every text that a page shows of it."""
+    texts = [statement.input_text]
+    for turn in statement.turns:
+        texts += [turn.role, *[text for member in turn.members for text in (member.key, member.text)]]
+    for member in (*statement.tools, *(statement.input_members or ()), *statement.expected):
+        texts += (member.key, member.text)
+    return [*texts, statement.rationale]
+
+
+def abridged_statement(statement: Statement, href: str) -> Statement:
+    """The start of each part of a statement that is too long for a page, with a link to the whole."""
+    asked = statement_texts(structs.replace(statement, expected=[], rationale=""))
+    expected = [Member(excerpt(member.key), excerpt(member.text)) for member in statement.expected[:EXCERPT_PARTS]]
+    return Statement(None, excerpt("\n".join(filter(None, asked))), expected, excerpt(statement.rationale), whole=href)
 
 
 def tool_members(tools: Sequence[Json]) -> list[Member]:
