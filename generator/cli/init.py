@@ -20,7 +20,7 @@ def run(args: Namespace) -> int:
     if not args.upgrade:
         _say_next_steps(root)
     if SAMPLE_FOLDER in started.written:
-        say(f"A release is permanent: unless you want the sample published, delete {SAMPLE_FOLDER} before that.")
+        say(f"A release is permanent. Once you have work of your own, `release --all` leaves {SAMPLE_FOLDER} out.")
     return 0
 
 

@@ -27,7 +27,7 @@ def run(args: Namespace) -> int:
 
 def _say_plan(plan: Plan) -> None:
     record, publication = plan.record, plan.publication
-    say_list("Left out, because kit.yaml says `publish: never`:", plan.private_kits)
+    _say_all("Left out:", [f"{left.name}, because {left.reason}" for left in plan.left_out])
     lines = [f"{'amend' if path in publication.ledger.entries else 'add'}  {path}" for path in record.added]
     _say_all(f"Release {record.number:04} publishes, for good:", lines)
     for new in plan.new_runs:
@@ -38,9 +38,9 @@ def _say_plan(plan: Plan) -> None:
         say(f"It records that {counted(record.unreleased_receipts, 'receipt')} of the same kits stayed unreleased.")
     allowed = [f"{key}  {found.what} in {', '.join(found.files)}" for key, found in record.allowed.items()]
     _say_all("It records that you allowed what looks like:", allowed)
-    _say_all(
-        "Rescored runs hold the outputs of their origins:", [_inheritance(*pair) for pair in plan.inherited_notices]
-    )
+    _say_all("Notices follow what they are about:", [_inheritance(*pair) for pair in plan.inherited_notices])
+    restored = [str(run.subject) for run in plan.restored_runs]
+    _say_all("These have the same outputs and will count again. If those are at fault, withdraw these too:", restored)
     if record.removed:
         _say_all("It takes down:", record.removed)
         _say_all("You may then delete:", publication.deletable)
@@ -55,15 +55,16 @@ def _say_plan(plan: Plan) -> None:
         warn(f"warning: the site will take {plan.site_bytes / PAGES_LIMIT_BYTES:.2f} GB, and GitHub Pages allows 1 GB.")
 
 
-def _inheritance(copy: Subject, notice: Notice) -> str:
-    if notice.case:
-        fact = f"{copy} keeps {notice.about} and its key unchanged, and that case has a {notice.kind} ({notice.path})."
-        return f"{fact} The run will read as disputed."
-    fact = f"{copy} was rescored from {notice.subject}, which has a {notice.kind} ({notice.path})."
-    if not notice.is_in_force:
-        return f"{fact} It replaces that withdrawn run, and its page says so."
-    advice = " To withdraw it too, give it a notice of its own." if notice.kind == "withdrawal" else ""
-    return f"{fact} It will read as disputed.{advice}"
+def _inheritance(heir: Subject, notice: Notice) -> str:
+    ties = {
+        "run": f"was rescored from {notice.about}, which",
+        "version": f"keeps {notice.about} and its key unchanged, and that case",
+        "guide": f"replaces {notice.about}, which",
+    }
+    fact = f"{heir} {ties[notice.subject.kind]} has a {notice.kind} ({notice.path})."
+    if notice.is_open:
+        return f"{fact} It will read as {notice.status.removeprefix('case_')}."
+    return f"{fact} It replaces that run and still counts. If the outputs themselves are at fault, withdraw it too."
 
 
 def _say_all(heading: str, items: list[str]) -> None:
@@ -74,4 +75,4 @@ def _confirm() -> None:
     print("Publish this? [y/N] ", end="", flush=True)
     if sys.stdin.readline().strip().lower() not in ("y", "yes"):
         say("")
-        raise refusal("", "", "nothing was released, for it was not confirmed", "Answer y, or give --yes.")
+        raise refusal("", "", "nothing was released, because it was not confirmed", "Answer y, or give --yes.")

@@ -1,5 +1,6 @@
 """`release`: choose the drafts, check them as a build would, and append them to the ledger."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -22,6 +23,8 @@ from generator.project.releases.drafts import find_drafts
 from generator.project.releases.ledger import Release
 from generator.project.releases.publication import Publication
 from generator.project.subjects import Subject
+from generator.scaffold.starter import SAMPLE
+from generator.scaffold.untouched import why_not_disposable
 
 PAGES_LIMIT_BYTES = 10**9  # of a site on GitHub Pages
 _WARN_FROM_BYTES = 8 * 10**8
@@ -33,15 +36,24 @@ class Request(NamedTuple):
     allow: list[str]  # the fingerprints of findings that are harmless
 
 
+class LeftOut(NamedTuple):
+    """Drafts that `--all` does not release."""
+
+    name: str
+    reason: str
+    paths: list[str]
+
+
 class Plan(NamedTuple):
     """A release that has passed every check, and is not yet written."""
 
     publication: Publication
     record: ReleaseRecord
-    private_kits: list[str]  # which were left out
+    left_out: list[LeftOut]
     site_bytes: int
     warnings: list[str]
     new_runs: list[Run]
+    restored_runs: list[Run]  # superseded runs that count again, because their copy is withdrawn
 
     @property
     def is_near_pages_limit(self) -> bool:
@@ -54,16 +66,17 @@ class Plan(NamedTuple):
 
     @property
     def inherited_notices(self) -> list[tuple[Subject, Notice]]:
-        """The doubts that rescored runs take from their origins, where the run or the notice is new."""
-        added = self.record.added
-        return [
+        """The notices that reach a copy, a later version or a renamed guide, where either of the two is new."""
+        publication, added = self.publication, self.record.added
+        found = (
             (info.subject, notice)
-            for path, info in self.publication.files.items()
-            if info.role == "receipt" and path in self.publication.entries
-            for notice in self.publication.standing(info.subject).notices
+            for path, info in publication.files.items()
+            if path in publication.entries and (info.role in ("receipt", "guide") or path.endswith("/kit.yaml"))
+            for notice in publication.standing(info.subject).notices
             if notice.inherited and (path in added or notice.path in added)
-            if notice.is_in_force or notice.kind == "withdrawal"
-        ]
+            if notice.is_open or notice.kind == "withdrawal"
+        )
+        return list(dict.fromkeys(found))
 
     def append(self) -> Release:
         return new_release.append(self.publication, self.record)
@@ -83,15 +96,15 @@ def _plan(released: Publication, request: Request, progress: Callable[[str], Non
     project, now = released.project, datetime.now(UTC)
     drafts = find_drafts(released).releasable
     if request.paths:
-        private, chosen = [], selection.select(project, drafts, request.paths)
+        left_out, chosen = [], selection.select(project, drafts, request.paths)
     else:
         project.refuse_misplaced_kits()
-        private = selection.private_kits(project, drafts)
-        chosen = [path for path in drafts if file_info(path).kit not in private]
+        left_out = _left_out(released, drafts)
+        chosen = _without(left_out, drafts)
     images = {path: _images_shown_by(project, path) for path in chosen if file_info(path).role == "guide"}
     publication = Publication(project, released.ledger, selection.with_images(released, chosen, images, drafts))
     if not new_release.added_paths(publication):
-        but = f" but {', '.join(private)}, whose kit.yaml says `publish: never`" if private else ""
+        but = "".join(f"; {left.name} is left out, because {left.reason}" for left in left_out)
         raise refusal("", "", f"there is nothing to release{but}", "`check` lists the drafts and pending edits.")
     allowed = new_release.check_fit(publication, request.note, request.allow, now)
 
@@ -107,11 +120,44 @@ def _plan(released: Publication, request: Request, progress: Callable[[str], Non
     if record.receipts and not released.ledger.recorded_receipts():
         sizes.append(len(wheel.packed()))  # a site gains the verifier with its first released receipt
     new_runs = [library.runs[Subject.parse(subject)] for subject in record.receipts]
-    return Plan(publication, record, private, sum(sizes), library.audit.warnings, new_runs)
+    withdrawn = [
+        run for run in library.runs.values() if (closing := run.standing.closing) and closing.path in record.added
+    ]
+    restored = [origin for run in withdrawn for origin in run.origins if origin.facts and not origin.superseded_by]
+    return Plan(publication, record, left_out, sum(sizes), library.audit.warnings, new_runs, restored)
+
+
+def _left_out(released: Publication, drafts: list[str]) -> list[LeftOut]:
+    project = released.project
+    left_out = [
+        LeftOut(kit, "its kit.yaml says `publish: never`", project.kits[kit])
+        for kit in selection.private_kits(project, drafts)
+    ]
+    left_out += [LeftOut(path, "it says `draft: true`", [path]) for path in selection.draft_guides(project, drafts)]
+    has_other_work = any(info and info.kit != SAMPLE for info in project.files.values())
+    if has_other_work and is_unused_sample(released, _without(left_out, drafts)):
+        reason = f"it is the untouched sample from `init` (to publish it, name it: `release {SAMPLE}`)"
+        left_out.append(LeftOut(SAMPLE, reason, project.kits[SAMPLE]))
+    return left_out
+
+
+def _without(left_out: list[LeftOut], drafts: list[str]) -> list[str]:
+    return sorted(set(drafts).difference(*(left.paths for left in left_out)))
+
+
+def is_unused_sample(publication: Publication, paths: list[str]) -> bool:
+    """Whether the project has `init`'s sample as it was written, and no prose among `paths` cites it."""
+    project = publication.project
+    if f"kits/{SAMPLE}/receipts/demo.json" not in project.files or why_not_disposable(publication, SAMPLE):
+        return False
+    prose = (path for path in paths if path.endswith(".md") and file_info(path).kit != SAMPLE)
+    return not any(
+        re.search(rb"(?:evidence:/?|kits/|about: *['\"]?)sample\b(?!-)", project.read(path)) for path in prose
+    )
 
 
 def _check_page_weight(run: Run, sizes: dict[str, int]) -> None:
-    """A figure's anchor is permanent, so a page that has too many could never be made lighter."""
+    """A figure's anchor is permanent, so a page with too many figures could never be made lighter."""
     if (
         max(sizes[addresses.in_language(addresses.page(run.subject), code)] for code in run.languages)
         > limits.PAGE_BYTES

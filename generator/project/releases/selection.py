@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from generator.evidence.problems import Problems, suggestion
-from generator.evidence.yamltext import decode_prose, parse_yaml
+from generator.evidence.yamltext import decode_prose, parse_yaml, split_front_matter
 from generator.project.layout import RUN_ROLES, Project, file_info, receipt_path
 from generator.project.releases.publication import Publication
 from generator.project.subjects import Subject
@@ -39,7 +39,7 @@ def _place_of(project: Project, argument: str) -> str | None:
 
 
 def _needed_by(chosen: set[str], drafts: list[str]) -> set[str]:
-    """A run's parts, a kit version that is not released yet, and the new prompts of a run's kit."""
+    """The drafts that must go with the chosen ones: a run's parts, its kit version and that version's new prompts."""
     infos, is_draft = [file_info(path) for path in chosen], set(drafts).__contains__
     runs = {info.subject for info in infos if info.role in RUN_ROLES}
     new_kits = {info.kit for info in infos if is_draft(f"kits/{info.kit}/kit.yaml")}
@@ -59,6 +59,17 @@ def with_images(released: Publication, chosen: list[str], images: dict[str, list
     shown = {image for used in images.values() for image in used}
     kept = [path for path in chosen if file_info(path).role != "image" or path in released.entries]
     return sorted({*kept, *shown.intersection(drafts)})
+
+
+def draft_guides(project: Project, paths: Iterable[str]) -> list[str]:
+    """The files among `paths` of guides that say `draft: true`. A translation waits for its English original."""
+    guides = {path: info for path in paths if (info := file_info(path)).role == "guide"}
+    marked = set()
+    for path in guides:
+        front, _ = split_front_matter(project.read_as_published(path), path)
+        if isinstance(front, dict) and front.get("draft") is True:
+            marked.add(path)
+    return [path for path, info in guides.items() if {path, f"site/{info.subject}.md"} & marked]
 
 
 def private_kits(project: Project, paths: Iterable[str]) -> list[str]:
