@@ -6,11 +6,10 @@ from generator.cli.counts import say_scored
 from generator.cli.terminal import counted, note, progress, say, say_list
 from generator.cli.usage.commands import PROGRAM
 from generator.commands.add import Added, add_run
-from generator.evidence.problems import shown
-from generator.ingest.columns.roles import as_options
+from generator.evidence.problems import listed, shown
+from generator.ingest.columns.roles import Columns
 from generator.ingest.kits.choices import Choices
-from generator.ingest.results.request import Request
-from generator.ingest.results.table import Columns
+from generator.ingest.results.request import Request, ScoreOptions
 from generator.project.layout import Project
 
 
@@ -19,13 +18,20 @@ def run(args: Namespace) -> int:
         args.wrong_usage("with --models, leave out --reply, --model-from and --verdict; --verdicts has one for each")
     if args.verdicts and len(args.verdicts) != len(args.models):
         args.wrong_usage("--verdicts takes one column for each column of --models, in the same order")
-    columns = Columns(**{name: getattr(args, name) for name in Columns._fields if name != "joins_by_id"})
+    if len(args.reason) > len(args.verdict or args.verdicts or [""]):
+        args.wrong_usage("--reason takes one column for each column of verdicts, in the same order")
+    if args.rules and (args.ranges or args.pass_marks or args.better):
+        args.wrong_usage("with --rules, write `range`, `pass` and `better` in that file")
+    columns = Columns(**{name: value for name, value in vars(args).items() if name in Columns.__struct_fields__})
     request = Request(
         kit=args.kit,
         files=args.files,
+        command=[PROGRAM, *args.words],
         columns=columns,
-        choices=Choices(task=args.task, labels=args.labels, text=args.text, decimal=args.decimal),
-        rows=args.rows,
+        scores=ScoreOptions(dict(args.ranges), dict(args.pass_marks), dict(args.better)),
+        choices=Choices(title=args.title, task=args.task, labels=args.labels, text=args.text, decimal=args.decimal),
+        models=args.model,
+        started_at=args.date,
         run_id=args.run_id,
         source=args.source,
         limits=args.limits,
@@ -38,7 +44,9 @@ def run(args: Namespace) -> int:
     )
     added = add_run(Project(args.root), request, progress)
     if added.columns:
-        say(f"Read the columns as: {as_options(added.columns)}")
+        say(f"Read the columns as: {shlex.join(added.columns.as_options())}")
+    if added.left_out:
+        say(f"Left out, and not published: {listed(added.left_out, 40)}")
     _say_kit(added)
     say(f"Wrote {added.written.path}")
     say_scored(added.written)

@@ -1,4 +1,5 @@
 from argparse import Namespace
+from pathlib import Path
 
 from generator.cli.terminal import counted, progress, say, say_list
 from generator.cli.usage.commands import PROGRAM
@@ -6,18 +7,22 @@ from generator.commands.new import start_kit
 from generator.evidence import jsontext
 from generator.evidence.modes import DEMO
 from generator.evidence.problems import listed, shown
+from generator.ingest.columns.roles import Columns
 from generator.ingest.kits.choices import Choices
 from generator.ingest.kits.documents import PROMPT
 from generator.ingest.kits.field_rules import InferredField
-from generator.ingest.kits.new_kit import Draft
+from generator.ingest.kits.new_kit import CasesFile, Draft
 from generator.project.layout import Project
+from generator.scaffold.starter import PLACEHOLDER_CASES
 
 
 def run(args: Namespace) -> int:
     choices = Choices(*(getattr(args, name) for name in Choices._fields))
     if both := set(choices.labels) & set(choices.text):
         args.wrong_usage(f"{listed(sorted(both))} is in both --labels and --text")
-    draft, also_written = start_kit(Project(args.root), args.kit, args.cases, choices, progress)
+    named = Columns(args.input, args.expected, id=args.id, class_name=args.class_name, rationale=args.rationale)
+    cases = CasesFile(Path(args.cases or PLACEHOLDER_CASES), named, args.ignore, [PROGRAM, *args.words])
+    draft, also_written = start_kit(Project(args.root), args.kit, cases, choices, progress)
     kit = draft.kit
     say(f"Wrote {kit.folder}: {counted(len(kit.cases), 'case')} and {counted(len(kit.controls), 'control')}.")
     say_list("Also wrote:", also_written)
@@ -36,10 +41,12 @@ def run(args: Namespace) -> int:
 
 
 def _say_inferred(draft: Draft) -> None:
-    seen = listed(draft.roles.input, 30)
-    if len(draft.input_keys) > len(draft.roles.input):
+    seen = listed(draft.columns.input, 30)
+    if len(draft.input_keys) > len(draft.columns.input):
         seen += f", with the keys {listed(draft.input_keys, 30)}"
-    say(f"The model sees: {seen}", f"The answer key: {listed(draft.roles.expected, 30)}")
+    say(f"The model sees: {seen}", f"The answer key: {listed(draft.columns.expected, 30)}")
+    if draft.left_out:
+        say(f"Left out of the kit: {listed(draft.left_out, 30)}")
     say_list("Inferred (change it in kit.yaml and schema.json):", map(_described, draft.fields))
     if any(field.labels for field in draft.fields):
         say("The prompt lists the labels. If a field is free text, start again with --text FIELD.")

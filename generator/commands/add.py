@@ -1,8 +1,11 @@
-"""What `add` does, in order. Nothing is written until the run is scored."""
+"""`add`: from files of results to a draft receipt, and a kit if there is none."""
 
 import hashlib
+from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from generator.commands.assert_ import Written, record, summed_up
 from generator.commands.new import first_version, write_companions
@@ -17,11 +20,15 @@ from generator.evidence.receipts.provenance import Terms, check_manifest
 from generator.evidence.records.attempts import Attempt
 from generator.evidence.records.manifests import Grader
 from generator.evidence.scoring.scorer import score_attempt
+from generator.ingest.columns.memory import remember_columns, remembered_columns
+from generator.ingest.columns.roles import Columns
 from generator.ingest.kits import readme
-from generator.ingest.kits.rule_choice import Chosen, GivenRules, KitMaker, holds_scores, read_rules
+from generator.ingest.kits.given_rules import GivenRules, read_rules
+from generator.ingest.kits.rule_choice import Chosen, KitMaker
+from generator.ingest.results.grades import agrees_with_options, record_grades
+from generator.ingest.results.models import refuse_namesakes
 from generator.ingest.results.request import Request
-from generator.ingest.results.sources import Say, Source, read_source
-from generator.ingest.results.table import Columns
+from generator.ingest.results.sources import Results, Say, read_results
 from generator.project import disk
 from generator.project.kits import load_kit
 from generator.project.layout import Project
@@ -37,8 +44,9 @@ from generator.scaffold.writer import delete_kit, refuse_obstacles, replace_kit
 class Added(NamedTuple):
     kit: Kit
     written: Written
-    account: str | None  # of how the rules were chosen; None if the kit was there already
-    columns: Columns | None  # that a table was read by
+    account: str | None  # how the rules were chosen; None if the kit was there already
+    columns: Columns | None  # by which the first table was read
+    left_out: Sequence[str]  # the columns from which nothing was taken
     graders: list[Grader]  # whose verdicts were recorded
     notes: list[str]
     malformed: Attempt | None  # the first reply that is a format failure
@@ -47,81 +55,100 @@ class Added(NamedTuple):
 def add_run(project: Project, request: Request, progress: Say) -> Added:
     request = request._replace(files=[project.locate(path) for path in request.files])
     given = read_rules(project.locate(request.rules)) if request.rules else None
-    if request.run_id:
-        run_slug(request.run_id)
     name = request.kit.removeprefix("kits/").partition("/")[0]
     if not any(ref.startswith(f"{name}/") for ref in project.kits):
-        return _with_new_kit(project, first_version(project, request.kit), request, given, progress)
-    ref = project.resolve_kit(request.kit)
-    if given or request.unwrap:
+        ref = first_version(project, request.kit)
+        return _with_new_kit(project, ref, _with_run_id(project, ref, request, None), given, None, progress)
+    ref, remembered = project.resolve_kit(request.kit), remembered_columns(project, name)
+    request = _with_run_id(project, ref, request, remembered)
+    if option := _option_that_sets_rules(request):
         obstacle = _why_not_replaceable(project, ref, request)
         if obstacle is None:
-            return _with_new_kit(project, ref, request, given, progress)
+            return _with_new_kit(project, ref, request, given, remembered, progress)
         if not _has_rules(project, ref, given, request):
-            option = "--rules" if given else "--unwrap"
             remedy = f"Leave out {option} to add a run under the kit's own. To change them, edit kit.yaml, or `revise`."
             raise refusal(f"kits/{ref}", "", f"{option} cannot replace this kit's rules: {obstacle}", remedy, "exists")
-    return _to_existing_kit(project, load_kit(project, ref), request, progress)
+    return _to_existing_kit(project, load_kit(project, ref), request, remembered, progress)
+
+
+def _option_that_sets_rules(request: Request) -> str | None:
+    scores = request.scores
+    options: dict[str, object] = {"--rules": request.rules, "--unwrap": request.unwrap}
+    options |= {"--range": scores.ranges, "--pass": scores.pass_marks, "--better": scores.better}
+    return next((option for option, value in options.items() if value), None)
 
 
 def _has_rules(project: Project, ref: str, given: GivenRules | None, request: Request) -> bool:
-    """Whether a kit already has what --rules or --unwrap asks for."""
+    """Whether a kit already has the rules that the options ask for."""
     file = f"kits/{ref}/kit.yaml"
+    settings = read_settings(project.read(file), Subject.parse(ref).version, file)
     if given:
-        return project.read(file) == given.files["kit.yaml"]
-    return set(request.unwrap) <= set(read_settings(project.read(file), Subject.parse(ref).version, file).unwrap)
+        return replace(settings, sampling=given.settings.sampling, revision=None) == given.settings
+    return set(request.unwrap) <= set(settings.unwrap) and agrees_with_options(settings, request)
 
 
-def _to_existing_kit(project: Project, kit: Kit, request: Request, progress: Say) -> Added:
-    source = read_source(request, kit, kit.settings, progress)
-    if request.limits or request.choices.task or request.choices.labels:
-        source.notes.append(f"--limits, --task and --labels are for a new kit. {kit.folder} stays as it is.")
-    run = _recording(kit, source, request, progress)
+def _to_existing_kit(project: Project, kit: Kit, request: Request, remembered: Columns | None, progress: Say) -> Added:
+    results = read_results(request, kit, kit.settings, remembered, progress)
+    if request.limits or request.choices.title or request.choices.task or request.choices.labels:
+        results.notes.append(f"--title, --limits, --task and --labels are for a new kit. {kit.folder} stays as it is.")
+    run = _recording(project, kit, results, request, progress)
     written = record(project, run, reader.destination(project, kit, run.run_id, None))
-    return _added(kit, written, None, source)
+    if results.columns:
+        remember_columns(project, kit.name, results.columns)
+    return _added(kit, written, None, results)
 
 
-def _with_new_kit(project: Project, ref: str, request: Request, given: GivenRules | None, progress: Say) -> Added:
+def _with_new_kit(
+    project: Project, ref: str, request: Request, given: GivenRules | None, remembered: Columns | None, progress: Say
+) -> Added:
     refuse_obstacles(project.root, [f"kits/{ref}/kit.yaml", "schemas/kit.schema.json"])
-    source = read_source(request, None, given.settings if given else None, progress)
+    results = read_results(request, None, given.settings if given else None, remembered, progress)
     progress("Making the kit")
-    maker = KitMaker(ref, source, request, progress)
+    maker = KitMaker(ref, results, request, progress)
     chosen = maker.under(given) if given else maker.inferred()
     kit = chosen.kit
-    run = _recording(kit, source, request, progress)
+    run = _recording(project, kit, results, request, progress)
     home = reader.home_of(kit, run.run_id)
     with summed_up(run, project.root / home) as (new, written), disk.locked(project.root):
         progress(f"Writing {kit.folder}")
         now = Project(project.root)
-        may_replace = given or request.unwrap
+        may_replace = _option_that_sets_rules(request)
         if (project.root / kit.folder).exists() and (not may_replace or _why_not_replaceable(now, ref, request)):
             remedy = "Move it away, or run the command again."
             raise refusal(kit.folder, "", "this is in the new kit's place", remedy, "exists")
         receipt = new.files(home.removeprefix(f"{kit.folder}/"))
         replace_kit(project.root, ref, marked(chain(kit.files.items(), _prose(chosen, request).items(), receipt)))
+        if results.columns:
+            remember_columns(project, kit.name, results.columns)
         write_companions(project.root)
         if _discard_sample(now, ref):
-            source.notes.append(f"Deleted the untouched sample, kits/{starter.SAMPLE}, so that it is not released.")
-    return _added(kit, written, chosen.account, source)
+            results.notes.append(f"Deleted the untouched sample, kits/{starter.SAMPLE}, so that it is not released.")
+    return _added(kit, written, chosen.account, results)
 
 
-def _added(kit: Kit, written: Written, account: str | None, source: Source) -> Added:
+def _added(kit: Kit, written: Written, account: str | None, results: Results) -> Added:
     outcomes = written.receipt.totals.outcomes
-    attempts = (entry.attempt for entry in source.entries) if outcomes.parse or outcomes.schema else ()
+    attempts = (entry.attempt for entry in results.entries) if outcomes.parse or outcomes.schema else ()
     malformed = next((found for found in attempts if score_attempt(kit, found).outcome in ("parse", "schema")), None)
-    return Added(kit, written, account, source.columns, source.manifest.graders, source.notes, malformed)
+    if results.spare_verdicts:
+        results.notes.append(
+            f"{listed(results.spare_verdicts, 12)} may hold verdicts or scores, but played no part in these figures. "
+            f"To use such a column, delete {kit.folder if account else 'this run'} and name it with --verdict."
+        )
+    graders = results.manifest.graders
+    return Added(kit, written, account, results.columns, results.left_out, graders, results.notes, malformed)
 
 
 def _why_not_replaceable(project: Project, ref: str, request: Request) -> str | None:
     if obstacle := why_not_disposable(Publication(project), ref):
         return obstacle
     runs = [file.stem for file in (project.root / "kits" / ref / "receipts").glob("*.json")]
-    others = [run for run in runs if run != run_slug(_run_id(request))]
+    others = [run for run in runs if run != run_slug(str(request.run_id))]
     return f"it holds the run {listed(others)}, which --run-id does not name" if others else None
 
 
 def _discard_sample(project: Project, new_ref: str) -> bool:
-    """`release --all` would publish it for ever beside the author's own kit."""
+    """Delete `init`'s sample kit once the author has a kit of their own, unless it was edited, cited or released."""
     if starter.SAMPLE not in project.kits or new_ref == starter.SAMPLE:
         return False
     prose = (project.read(path) for path in project.files if path.startswith("site/") and path.endswith(".md"))
@@ -134,24 +161,31 @@ def _discard_sample(project: Project, new_ref: str) -> bool:
 
 
 def _prose(chosen: Chosen, request: Request) -> dict[str, bytes]:
-    kit = chosen.kit
-    has_keys = any(case.expected for case in kit.ordered_cases)
-    credit = readme.Credit(request.files[0].name, has_keys, chosen.account, request.choices.task)
-    stated = f"{request.limits}\n" if request.limits else readme.limits(kit, credit)
-    return {"README.md": jsontext.encode(readme.readme(kit, credit)), "LIMITS.md": jsontext.encode(stated)}
+    about = readme.for_results(chosen.kit, request.choices, chosen.account)
+    stated = f"{request.limits}\n" if request.limits else readme.limits(chosen.kit, request.files[0].name)
+    return {"README.md": jsontext.encode(about), "LIMITS.md": jsontext.encode(stated)}
 
 
-def _recording(kit: Kit, source: Source, request: Request, progress: Say) -> Recording:
-    manifest = source.manifest
+def _recording(project: Project, kit: Kit, results: Results, request: Request, progress: Say) -> Recording:
+    manifest = results.manifest
     own_id = f", whose own run ID is {shown(manifest.run_id)}" if manifest.run_id else ""
     manifest.source = request.source or f"Read from {listed((path.name for path in request.files), 20)}{own_id}"
-    manifest.run_id = _run_id(request)
-    _record_grades(kit, source, request)
+    manifest.run_id = str(request.run_id)
+    manifest.started_at = request.started_at or manifest.started_at
+    if not request.models:
+        refuse_namesakes(project, kit.name, manifest, results.named_after_files)
+    if record_grades(kit, results.entries, request, is_table=bool(results.columns)):
+        manifest.graders = [
+            Grader(grader.id, request.grader_kind or grader.kind, request.graded_by or grader.name)
+            for grader in results.graders
+        ]
+    elif results.columns and results.columns.reason:
+        results.notes.append("The kit recomputes each verdict and gives its own reason, so the source's are not kept.")
     files = listed(path.name for path in request.files) if len(request.files) > 1 else str(request.files[0])
     check_manifest(manifest, RECORDED, files)
     are_several = len(request.files) > 1
     attempts = [
-        (entry.attempt, f"{entry.place} of {entry.file}" if are_several else entry.place) for entry in source.entries
+        (entry.attempt, f"{entry.place} of {entry.file}" if are_several else entry.place) for entry in results.entries
     ]
 
     def watch(part: Part) -> None:
@@ -160,35 +194,20 @@ def _recording(kit: Kit, source: Source, request: Request, progress: Say) -> Rec
     return Recording(Terms(kit, RECORDED, manifest), manifest.run_id, attempts, files, watch=watch)
 
 
-def _record_grades(kit: Kit, source: Source, request: Request) -> None:
-    """Under a graded rule the source's verdicts are that field's grades. Otherwise they only stand beside ours."""
-    graded = [field.name for field in kit.graded_fields]
-    if not graded and holds_scores(source):
-        cause = "the column holds scores between 0 and 1, which say neither pass nor fail"
-        remedy = "Name a column of verdicts, or none. Scores need a field with the rule `graded`."
-        raise refusal(str(request.files[0]), "--verdict", cause, remedy, "ambiguous")
-    if not graded or not any(entry.grade for entry in source.entries):
-        return
-    if len(graded) > 1:
-        cause = f"the source has one verdict for each reply, and {shown(kit.ref)} grades {listed(graded)}"
-        raise refusal(str(request.files[0]), "--verdict", cause, "Keep one graded field, or use `review`.", "ambiguous")
-    for entry in source.entries:
-        if entry.grade:
-            entry.attempt.grades = {graded[0]: entry.grade}
-        if source.columns:
-            entry.attempt.source_pass = None  # the kit's own `pass` says what a grade is worth
-    source.manifest.graders = [
-        Grader(grader.id, request.grader_kind or grader.kind, request.graded_by or grader.name)
-        for grader in source.graders
-    ]
-
-
-def _run_id(request: Request) -> str:
-    """The same files, read for the same replies, are the same run."""
+def _with_run_id(project: Project, ref: str, request: Request, remembered: Columns | None) -> Request:
+    """The same files, read for the same replies, are the same run, whether the replies are named or remembered."""
     if request.run_id:
-        return request.run_id
-    names = [*request.columns.reply, *request.columns.models, *(path.name for path in request.files)]
-    names += filter(None, [request.rows])
+        run_slug(request.run_id)  # refuses an ID that cannot name a file
+        return request
+    if remembered and not request.columns.reply and not request.columns.models:
+        earlier = _digest_id(request, remembered)
+        if f"kits/{ref}/receipts/{earlier}.json" in project.files:
+            return request._replace(run_id=earlier)
+    return request._replace(run_id=_digest_id(request, request.columns))
+
+
+def _digest_id(request: Request, columns: Columns) -> str:
+    names = [*columns.reply, *columns.models, *(path.name for path in request.files), *filter(None, [columns.rows])]
     digest = hashlib.sha256(jsontext.dump_line(names))
     for path in request.files:
         with disk.opened(path, limits.EVIDENCE_BYTES) as stream:

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from generator.evidence import limits
 from generator.evidence.problems import refusal, shown
 from generator.ingest.kits.choices import Choices
-from generator.ingest.kits.new_kit import Draft, draft_kit
+from generator.ingest.kits.new_kit import CasesFile, Draft, draft_kit
 from generator.project import disk
 from generator.project.layout import Project, kit_order
 from generator.project.releases.publication import Publication
-from generator.scaffold import git, starter
+from generator.scaffold import git
 from generator.scaffold.editors import schema_files
 from generator.scaffold.next_version import known_versions
 from generator.scaffold.writer import refuse_obstacles, write_kit, write_missing
@@ -27,12 +27,12 @@ class NewKit(NamedTuple):
 
 
 def start_kit(
-    project: Project, name: str, cases: str | None, choices: Choices, progress: Callable[[str], None]
+    project: Project, name: str, cases: CasesFile, choices: Choices, progress: Callable[[str], None]
 ) -> NewKit:
-    source = project.locate(cases) if cases else starter.PLACEHOLDER_CASES
+    source = cases._replace(path=project.locate(cases.path))
     with disk.locked(project.root):
         ref = first_version(project, name)
-        progress(f"Reading {source}")
+        progress(f"Reading {source.path}")
         draft = draft_kit(ref, source, choices)
         refuse_obstacles(project.root, [f"kits/{ref}/kit.yaml", *schema_files()])
         write_kit(project.root, ref, draft.files)
@@ -40,7 +40,7 @@ def start_kit(
 
 
 def first_version(project: Project, argument: str) -> str:
-    """Of a kit that is not there yet."""
+    """The reference of a new kit, like `name/v1`. A name that is taken is refused."""
     name = argument.removesuffix("/v1")
     if not _KIT_NAME.fullmatch(name):
         remedy = "Use ASCII letters, digits, hyphens and underscores, like support-tickets."
@@ -61,7 +61,7 @@ def write_companions(root: Path) -> list[str]:
 
 
 def rewrite_schemas(project: Project) -> int:
-    """Returns how many there are."""
+    """Returns the number of schemas."""
     files = schema_files()
     with disk.locked(project.root):
         for path, data in files.items():

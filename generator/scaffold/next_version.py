@@ -9,6 +9,7 @@ from generator.evidence.problems import Problems, Refused, refusal
 from generator.evidence.records.decoder import read_as
 from generator.evidence.records.kits import KitSettings, Revision
 from generator.evidence.yamltext import decode_prose, parse_yaml
+from generator.ingest.kits.given_rules import top_mapping, with_entry
 from generator.project.layout import FROZEN_ROLES, RUN_ROLES, file_info, kit_order
 from generator.project.releases.publication import Publication
 from generator.project.subjects import Subject
@@ -55,20 +56,12 @@ def _with_revision(data: bytes, revision: Revision, file: str) -> bytes:
     """Edit the text in place: loading and dumping it would lose the comments."""
     text = decode_prose(data, file)
     read_as(KitSettings, parse_yaml(text, file), file)
-    # Unlike the C loader, this one counts positions in characters. It refuses tabs, so it sees spaces for them.
-    root = yaml.compose(text.replace("\t", " "), yaml.SafeLoader)
-    assert isinstance(root, yaml.MappingNode)
     reason = yaml.dump(revision.reason, default_style='"', allow_unicode=True, width=math.inf).strip()
     written = {"of": revision.of, "reason": reason}
-    if earlier := next((value for key, value in root.value if key.value == "revision"), None):
+    if earlier := next((value for key, value in top_mapping(text).value if key.value == "revision"), None):
         for key, value in reversed(earlier.value):
             start = value.start_mark.index
             end = start + len(text[start : value.end_mark.index].rstrip())
             text = text[:start] + written[key.value] + text[end:]
         return jsontext.encode(text)
-    entry = f"revision: {{of: {written['of']}, reason: {written['reason']}}}"
-    first_key = root.value[0][0].start_mark
-    if root.flow_style:
-        return jsontext.encode(f"{text[: first_key.index]}{entry}, {text[first_key.index :]}")
-    before, after = text[: root.end_mark.index].removesuffix("\n"), text[root.end_mark.index :]
-    return jsontext.encode(f"{before}\n{' ' * first_key.column}{entry}\n{after}")
+    return jsontext.encode(with_entry(text, f"revision: {{of: {written['of']}, reason: {written['reason']}}}"))

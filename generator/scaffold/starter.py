@@ -7,7 +7,7 @@ from generator.evidence.modes import DEMO
 from generator.evidence.receipts.provenance import Terms
 from generator.evidence.receipts.rows import read_attempts
 from generator.ingest.kits.choices import Choices
-from generator.ingest.kits.new_kit import draft_kit
+from generator.ingest.kits.new_kit import CasesFile, draft_kit
 from generator.project import settings
 from generator.project.receipts import writer
 from generator.project.receipts.reader import home_of
@@ -30,7 +30,7 @@ def site_files() -> dict[str, bytes]:
 
 def sample_kit() -> dict[str, bytes]:
     """Files by path from the kit's folder. The receipt is scored here and now, like any other."""
-    draft = draft_kit(SAMPLE, STARTER / "cases.jsonl", Choices(task=_SAMPLE_TASK))
+    draft = draft_kit(SAMPLE, CasesFile(STARTER / "cases.jsonl"), Choices(task=_SAMPLE_TASK))
     lines = (STARTER / "attempts.jsonl").read_bytes().splitlines()
     attempts = read_attempts(jsontext.parse_lines(lines, "attempts.jsonl"), DEMO, "attempts.jsonl")
     with writer.scored(writer.Recording(Terms(draft.kit, DEMO, None), "demo", attempts, "attempts.jsonl")) as new:

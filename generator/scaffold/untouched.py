@@ -22,7 +22,7 @@ def why_not_disposable(publication: Publication, ref: str) -> str | None:
     if ref in publication.kit_paths:
         return "it is released"
     folder = publication.project.root / "kits" / ref
-    if [path for path in folder.parent.iterdir() if not path.name.startswith(".")] != [folder]:
+    if [path for path in folder.parent.iterdir() if path.is_dir() and not path.name.startswith(".")] != [folder]:
         return "it has another version"
     if not (folder / _MARK).is_file():
         return "`add` did not make it"

@@ -1,6 +1,9 @@
 """Small tables of results for `add`, and what it made of them."""
 
-from tests.support.projects import snapshot
+import re
+import shlex
+
+from tests.support.projects import cli, snapshot
 
 KIT = "kits/k/v1"
 CAPITALS = {"Norway": "Oslo", "Peru": "Lima", "Kenya": "Nairobi"}
@@ -16,15 +19,26 @@ def rows(*replies, **columns):
 
 
 def add(project, files, *options, run="r"):
-    """`files` is the content of m.jsonl, or of each file by name. A refusal must leave the project as it was."""
+    """`files` is the content of m.jsonl, or of each file by name. A refusal must leave the project as it was.
+
+    A later run of the same file name is said to be of the same model.
+    """
     paths = [
         project.write(name, content)
         for name, content in (files if isinstance(files, dict) else {"m.jsonl": files}).items()
     ]
+    if run not in ("r", None) and [path.stem for path in paths] == ["m"] and "--model" not in options:
+        options = (*options, "--model", "m")
     before = snapshot(project.root)
     result = project.run("add", "k", *paths, *options, *(["--run-id", run] if run else []))
     assert result.code == 0 or snapshot(project.root) == before
     return result
+
+
+def run_suggested(result):
+    """Run the one command that a refusal suggests, exactly as it was printed."""
+    [command] = re.findall("`evidence-generator (.*?)`", result.refused().err)
+    return cli(*shlex.split(command))
 
 
 def receipt(project, run="r"):

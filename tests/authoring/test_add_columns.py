@@ -1,12 +1,10 @@
 """`add` finds a table's rows and columns by itself, or suggests one command that does."""
 
 import json
-import re
-import shlex
 
 import pytest
 
-from tests.authoring.adding import KIT, add, counts, receipt, rows
+from tests.authoring.adding import KIT, add, counts, receipt, rows, run_suggested
 from tests.authoring.test_add_tables import as_csv
 
 SUMS = [("7 times 8?", "56", "54", "56"), ("9 plus 6?", "15", "15", "15")]
@@ -39,13 +37,12 @@ TOOLS = [
     ],
 )
 def test_one_refusal_suggests_a_whole_command_that_works(empty, files, expected):
-    [command] = re.findall("`(add .*?)`", add(empty, files).refused("Check this guess").text)
-    empty.run(*shlex.split(command), "--run-id", "r").ok()
+    run_suggested(add(empty, files)).ok()
     assert counts(empty) == expected
 
 
 def test_all_that_is_missing_is_named_at_once(empty):
-    words = ["the question", "the model's reply", "--input COLUMN --expected COLUMN --reply COLUMN"]
+    words = ["the question", "the model's reply", "the key or a verdict", "--input", "--expected", "--reply"]
     add(empty, [{"a": "Q", "b": "A", "c": "A"}]).refused(*words)
 
 

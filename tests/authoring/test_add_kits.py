@@ -60,7 +60,7 @@ def test_verdicts_that_no_rule_gives_are_recorded_and_the_closest_rule_is_named(
 
 def test_given_rules_decide_and_the_terminal_says_where_the_source_differs(empty):
     out = add(empty, rows("oslo", correct=[True, True, False]), *rules(empty, EXACT)).ok().out
-    assert empty.read(f"{KIT}/kit.yaml") == EXACT
+    assert empty.read(f"{KIT}/kit.yaml") == EXACT + "sampling: unstated\n"
     assert outcomes(empty) == ["task", "accepted", "accepted"]
     assert "2 accepted; our verdict differs on 2 cells" in out
     assert 'differs on: "case-1", "case-3"' in out
@@ -69,14 +69,18 @@ def test_given_rules_decide_and_the_terminal_says_where_the_source_differs(empty
 def test_scores_are_never_taken_for_passes(empty):
     table = rows(score=[1.0, 0.5, 0.75])
     add(empty, table, *rules(empty, EXACT)).refused("scores between 0 and 1")
+    add(empty, table, *rules(empty, EXACT), "--verdict", "score").refused("no graded field")
     add(empty, table).refused("grades or the model's confidence", "--verdict")
-    assert "Only a full score counts as accepted" in add(empty, table, "--verdict", "score").ok().out
-    assert (settings(empty)["headline"], only(empty)["metrics"]["score"]) == ("score", 0.75)
+    add(empty, table, "--verdict", "score").ok()
+    assert (settings(empty)["headline"], only(empty)["metrics"]["score-score"]) == ("score-score", 0.75)
+    assert settings(empty)["fields"] == {"score": {"rule": "graded", "range": [0, 1]}}
+    add(empty, table, "--verdict", "score", "--pass", "score=1").ok()
     assert counts(empty) == {"m": (1, 3, 0)}
 
 
 def test_ratings_need_a_scale(empty):
-    add(empty, rows(score=[1, 3, 5])).refused("line 2, score", "scale")
+    add(empty, rows(score=[1, 3, 5])).refused("line 2, score", "--range score=LOW:HIGH")
+    add(empty, rows(score=["poor", "fair", "good"])).refused("line 1, score", "scale")
     add(empty, rows(score=[1, 2, 5]), *rules(empty, RATED)).refused("2")
     add(empty, rows(score=[1, 3, 5]), *rules(empty, RATED)).ok()
     assert outcomes(empty) == ["task", "task", "accepted"]
@@ -182,10 +186,10 @@ def test_the_authors_own_words_are_used(empty):
 
 def test_other_files_make_another_run_and_the_same_files_do_not(empty):
     for table, runs in ((rows(), 1), (rows(), 1), (rows("Bergen"), 2)):
-        add(empty, table, run=None).ok()
+        add(empty, table, "--model", "m", run=None).ok()
         assert len(os.listdir(empty.root / KIT / "receipts")) == runs
-    add(empty, rows()).ok()
-    add(empty, rows("Bergen")).refused("never overwrites")
+    add(empty, rows(), "--model", "m").ok()
+    add(empty, rows("Bergen"), "--model", "m").refused("never overwrites")
 
 
 @pytest.mark.parametrize("run", ["r", None])
@@ -194,7 +198,7 @@ def test_other_rules_replace_an_untouched_draft(empty, run):
     add(empty, rows("oslo"), *rules(empty, ANY_CASE), run=run).ok()
     [name] = os.listdir(empty.root / KIT / "receipts")
     assert counts(empty, name.removesuffix(".json")) == {"m": (3, 3, 0)}
-    assert os.listdir(empty.root / "kits/k") == ["v1"]
+    assert sorted(os.listdir(empty.root / "kits/k")) == ["columns.yaml", "v1"]
     add(empty, [{"question": "Q"}], *rules(empty, EXACT), run=run).refused()
 
 
@@ -243,7 +247,7 @@ def test_a_kill_leaves_no_half_made_kit(empty, tmp_path, step):
     assert process("add", "k", file, "--root", empty.root, env={"KILL_AT": str(step), "PYTHONPATH": path}).code == 9
     assert not (empty.root / KIT).exists()
     add(empty, rows()).ok()
-    assert os.listdir(empty.root / "kits/k") == ["v1"]
+    assert sorted(os.listdir(empty.root / "kits/k")) == ["columns.yaml", "v1"]
 
 
 def test_rules_of_format_1_make_a_kit_that_opens(empty):

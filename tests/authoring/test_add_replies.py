@@ -154,8 +154,8 @@ def test_a_list_that_could_mean_two_things_is_refused(empty, files, options, wor
     ],
 )
 def test_rules_that_nothing_bears_out_publish_no_zero(empty, replies, words):
-    add(empty, rows(*replies)).refused(*words, "--trust-rules")
-    add(empty, rows(*replies), "--trust-rules").ok()
+    add(empty, rows(*replies), "--reply", "output").refused(*words, "--trust-rules")
+    add(empty, rows(*replies), "--reply", "output", "--trust-rules").ok()
     assert counts(empty) == {"m": (0, 3, 0)}
 
 
@@ -165,7 +165,7 @@ def test_sentences_are_not_matched_word_for_word(empty):
     scored = [row | {"faithfulness": 0.5, "ms": 900} for row in table(*pairs)]
     assert '"ms"' not in add(empty, scored).refused("keys are sentences", '"faithfulness"', "--verdict").text
     add(empty, scored, "--verdict", "faithfulness").ok()
-    assert only(empty)["metrics"]["score"] == 0.5
+    assert only(empty)["metrics"]["score-faithfulness"] == 0.5
 
 
 def test_a_control_that_a_corrected_key_outdates_says_what_to_edit(empty):

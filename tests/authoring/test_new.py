@@ -3,6 +3,7 @@ import json
 import pytest
 
 from generator.evidence.yamltext import parse_yaml
+from tests.authoring.adding import run_suggested
 from tests.support.gateway import Gateway, completion
 from tests.support.projects import DEMO, REPOSITORY, jsonl, shared, snapshot
 
@@ -122,9 +123,9 @@ def test_the_values_of_a_column(empty, cells, options, values):
         ("id,question,answer\n,Q,1\n", ["line 2", "no ID"]),
         ("question,answer\n", ["no case"]),
         ("question,answer\nCafé,1\n".encode("cp1252"), ["line 2", "UTF-8"]),
-        ("question,solution,answer\nQ,It is 4,4\n", ['"solution"', "--input question --expected answer"]),
-        ("source,translation\nChat,Cat\n", ["--input COLUMN --expected COLUMN"]),
-        ("text,class\nBuy now,spam\n", ["--expected COLUMN"]),
+        ("question,solution,answer\nQ,It is 4,4\n", ['"solution"', "--ignore", "--input and --expected"]),
+        ("source,translation\nChat,Cat\n", ["--input and --expected"]),
+        ("text,class\nBuy now,spam\n", ["with --expected"]),
         ([["question", "answer"]], ["row 1", "JSON object"]),
         ([{"input": "Q", "expected": {"a": 1}}, {"input": "R", "expected": 2}], ["line 2", "same form"]),
         ([{"question": "Q", "answer": 1}, {"question": "R", "anwser": 2}], ['"anwser"']),
@@ -147,8 +148,9 @@ def test_options_say_which_column_is_which(empty):
     ]
 
 
-def test_the_only_column_left_takes_the_only_role_left_and_is_announced(empty):
-    assert '"review" is taken for the input' in new(empty, "review,label\nFine,good\n").ok().out
+def test_the_only_column_left_is_suggested_for_the_only_role_left(empty):
+    run_suggested(new(empty, "review,label\nFine,good\n")).ok()
+    assert cases(empty)[0]["input"] == {"review": "Fine"}
 
 
 def test_blank_cells_and_json_in_cells(empty):

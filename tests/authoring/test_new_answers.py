@@ -74,10 +74,10 @@ def test_no_reply_makes_a_pattern_slow(empty, keys):
     assert time.process_time() - start < 5
 
 
-def test_a_new_kit_is_format_2_reads_past_reasoning_and_has_no_token_cap(empty, monkeypatch):
+def test_a_new_kit_is_format_3_reads_past_reasoning_and_has_no_token_cap(empty, monkeypatch):
     new(empty, keyed(36)).ok()
     settings = parse_yaml(empty.read(f"{KIT}/kit.yaml"), "")
-    assert (settings["format"], settings["unwrap"]) == (2, ["reasoning"])
+    assert (settings["format"], settings["sampling"], settings["unwrap"]) == (3, "authored", ["reasoning"])
     assert outcomes(empty, '<think>6 x 6</think>\n{"answer": 36}', '<think>{"answer": 36}') == ["accepted", "parse"]
     assert not {"max_tokens", "max_completion_tokens"} & sent(empty, monkeypatch).keys()
 
@@ -119,7 +119,8 @@ def test_inputs_keep_their_indentation(empty):
 
 @pytest.mark.parametrize("name", ["__expected", "expected"])
 def test_promptfoos_assertions_are_checks_and_no_literal_answers(empty, name):
-    new(empty, f'country,{name}\nNorway,icontains: oslo\nPeru,"contains-any: Lima, LIM"\nKenya,Nairobi\n').ok()
+    sheet = f'country,{name}\nNorway,icontains: oslo\nPeru,"contains-any: Lima, LIM"\nKenya,Nairobi\n'
+    new(empty, sheet, *([] if name == "__expected" else ["--input", "country"])).ok()
     assert [case["expected"]["reply"] for case in cases(empty)] == [
         [{"type": "icontains", "value": "oslo"}],
         [{"type": "contains-any", "value": ["Lima", "LIM"]}],

@@ -41,4 +41,5 @@ def parse_arguments(argv: list[str] | None) -> argparse.Namespace:
     args, unknown = parser.parse_known_args(words)
     if unknown:
         commands.refuse_option(args.command, unknown[0])
+    args.words = words  # for a message that suggests the same command with more options
     return args

@@ -1,9 +1,13 @@
 """The commands that start a project, a kit or a version, and preview them."""
 
 import argparse
+import re
+from datetime import datetime
 from pathlib import Path
 
 from generator.cli.usage.commands import KIT_HELP, Commands, Parser, text
+
+_NUMBER = r"(-?(?:[0-9]{1,15}(?:\.[0-9]{1,15})?|\.[0-9]{1,15}))"
 
 
 def add_commands(commands: Commands) -> None:
@@ -58,6 +62,9 @@ def _add_add_options(parser: Parser) -> None:
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help=files)
     parser.add_argument("--run-id", type=text, metavar="ID", help="default: made from the files' digests")
     parser.add_argument("--source", type=text, metavar="TEXT", help="where the files came from (default: their names)")
+    model = "the model's name, once for each model in the files (default: its column's, or the file's)"
+    parser.add_argument("--model", type=text, action="append", default=[], metavar="NAME", help=model)
+    parser.add_argument("--date", type=_moment, metavar="DATE", help="when the run was made, like 2027-01-31")
     differing = "what to do with a row whose question or key is not the kit's (default: refuse)"
     parser.add_argument("--differing", choices=("refuse", "skip"), default="refuse", help=differing)
 
@@ -67,14 +74,15 @@ def _add_add_options(parser: Parser) -> None:
     steps, about = ("tool_call", "reasoning", "fence", "prose"), "of inferred rules (default: as the replies need)"
     rules.add_argument("--unwrap", nargs="+", choices=steps, default=[], metavar="STEP", help=about)
     kit.add_argument("--trust-rules", action="store_true", help="keep inferred rules that fail nearly every reply")
+    kit.add_argument("--title", type=text, metavar="TEXT", help="what pages call it (default: its name)")
     kit.add_argument("--limits", type=text, metavar="TEXT", help="what a result on it does not show")
     kit.add_argument("--task", type=text, metavar="TEXT", help="what the models were asked to do, for its README")
     _add_value_options(kit)
 
     columns = parser.add_argument_group(
         "a table's columns",
-        "K is a column, or a dotted path like output.0. Usual names are found by themselves,\n"
-        "until both --input and --reply are given: then a column that no option names is ignored.",
+        "K is a column, or a dotted path like output.0. Only columns that are named here, that\n"
+        "have a usual name or that the kit's last table had are read. With --input and --reply, only those named.",
     )
     _add_lists(
         columns,
@@ -90,11 +98,26 @@ def _add_add_options(parser: Parser) -> None:
     columns.add_argument("--class", dest="class_name", metavar="K", help="the kind of case, for grouping results")
     columns.add_argument("--repetition", metavar="K", help="what tells the repeats of a question apart")
     columns.add_argument("--rows", metavar="K", help="of several lists in a JSON document, the one with the rows")
-    columns.add_argument("--model-from", metavar="K", help="the model's name (default: the file's)")
+    columns.add_argument("--model-from", metavar="K", help="the column of models' names")
 
     verdicts = parser.add_argument_group("the source's own verdicts")
-    verdicts.add_argument("--verdict", metavar="K", help="their column or, in a log, the scorer or filter to take")
-    _add_lists(verdicts, "K", {"--verdicts": "with --models: a column for each model, in the same order"})
+    _add_lists(
+        verdicts,
+        "K",
+        {
+            "--verdict": "columns of verdicts or scores; in a log, the scorer or filter to take",
+            "--verdicts": "with --models: a column for each model, in the same order",
+            "--reason": "the grader's reason for each column of verdicts, in the same order",
+        },
+    )
+    for option, dest, kind, value, meaning in (
+        ("--range", "ranges", _range, "K=LOW:HIGH", "the lowest and highest possible score (default: 0:1)"),
+        ("--pass", "pass_marks", _pass_mark, "K=MARK", "the worst score that passes (default: a score fails nothing)"),
+        ("--better", "better", _direction, "K=lower|higher", "which scores are the good ones"),
+    ):
+        verdicts.add_argument(
+            option, dest=dest, type=kind, nargs="+", action="extend", default=[], metavar=value, help=meaning
+        )
     verdicts.add_argument("--graded-by", type=text, metavar="NAME", help="who gave them, if they are kept as grades")
     verdicts.add_argument("--grader-kind", choices=("model", "person", "program"), help="what NAME is, if known")
 
@@ -103,13 +126,14 @@ def _add_new_options(parser: Parser) -> None:
     parser.add_argument("kit", metavar="KIT", help="its name, which becomes part of its URL")
     parser.add_argument("--cases", metavar="FILE", help="CSV, XLSX, JSONL or JSON (default: sample cases to replace)")
     parser.add_argument("--task", type=text, metavar="TEXT", help="the instruction, for the prompt and the README")
+    parser.add_argument("--title", type=text, metavar="TEXT", help="what pages call the kit (default: its name)")
     forms = ("json", "text", "tool_calls")
     parser.add_argument("--output", choices=forms, default="json", help="the reply's form (default: json)")
 
     columns = parser.add_argument_group(
         "columns",
-        "Known by name: id, class, rationale; input, input.X, question, text, message, prompt;\n"
-        "expected, expected.X, expected_X, answer, label, target. An option replaces the names of its role.",
+        "Usual names, like id, class, question, input.X, answer and expected_X, need no option.\n"
+        "An option replaces the usual names of its role.",
     )
     lists = {"--input": "what the model sees", "--expected": "the answer key", "--ignore": "what stays out of the kit"}
     _add_lists(columns, "COLUMN", lists)
@@ -131,6 +155,43 @@ def _add_value_options(group: argparse._ArgumentGroup) -> None:
 def _add_lists(group: argparse._ArgumentGroup, metavar: str, meanings: dict[str, str]) -> None:
     for option, meaning in meanings.items():
         group.add_argument(option, nargs="+", action="extend", default=[], metavar=metavar, help=meaning)
+
+
+def _range(argument: str) -> tuple[str, tuple[float, float]]:
+    column, low, high = _parts(f"{_NUMBER}:{_NUMBER}", argument, "quality=1:5")
+    if float(low) >= float(high):
+        raise argparse.ArgumentTypeError("the lowest score comes first; --better says which end is good")
+    return column, (_number(low), _number(high))
+
+
+def _pass_mark(argument: str) -> tuple[str, float]:
+    column, mark = _parts(_NUMBER, argument, "faithfulness=0.7")
+    return column, _number(mark)
+
+
+def _direction(argument: str) -> tuple[str, ...]:
+    return _parts("(lower|higher)", argument, "toxicity=lower")
+
+
+def _parts(value: str, argument: str, example: str) -> tuple[str, ...]:
+    if match := re.fullmatch(f"(.+)={value}", argument):
+        return match.groups()
+    raise argparse.ArgumentTypeError(f"expected a column and its value, like {example}")
+
+
+def _number(numeral: str) -> float:
+    return float(numeral) if "." in numeral else int(numeral)
+
+
+def _moment(argument: str) -> str:
+    """A manifest holds a timestamp, so a date stands for the start of that day in UTC."""
+    try:
+        moment = datetime.fromisoformat(argument if ":" in argument else f"{argument}T00:00Z")
+        if moment.tzinfo:
+            return moment.isoformat()
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError("expected a date like 2027-01-31, or a time like 2027-01-31T09:00:00Z")
 
 
 def _port(argument: str) -> int:

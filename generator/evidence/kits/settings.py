@@ -42,8 +42,6 @@ def _features(settings: KitSettings) -> Iterator[Feature]:
         yield Feature(2, "headline", "`headline`")
     if settings.output == "tool_calls":
         yield Feature(2, "output", "`output: tool_calls`")
-    if settings.sampling == "unstated":
-        yield Feature(2, "sampling", "`sampling: unstated`")
     if settings.sampling == "fixed" and settings.population:
         yield Feature(2, "population", "`population` with `sampling: fixed`")
     for name, stated in settings.extract.items():

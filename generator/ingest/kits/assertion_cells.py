@@ -1,12 +1,12 @@
 """Cells in promptfoo's notation, like `icontains: oslo`. They are checks on a reply, and never literal answers."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from generator.evidence.problems import Problems, shown
 from generator.evidence.records.values import Json
-from generator.ingest.columns.case_roles import key_of
-from generator.ingest.kits.case_table import CaseTable
+from generator.ingest.columns.roles import key_of
+from generator.ingest.kits.cells import CaseTable
 from generator.ingest.kits.choices import Choices
 
 FIELD = "reply"
@@ -21,8 +21,8 @@ _ASSERTION = re.compile(rf"(?s)(?P<type>(?:not-)?(?:(?P<ours>{_OURS})|{_OTHERS})
 _COLUMN = re.compile("__expected[0-9]*")
 
 
-def hold_assertions(table: CaseTable, columns: list[str], choices: Choices) -> bool:
-    """They have promptfoo's own names, or some cell of a lone column is plainly one of its assertions."""
+def hold_assertions(table: CaseTable, columns: Sequence[str], choices: Choices) -> bool:
+    """Whether the columns have promptfoo's own names, or a cell of a lone column is plainly a promptfoo assertion."""
     if not columns or any(key_of(column, "expected") in (*choices.text, *choices.labels) for column in columns):
         return False
     if all(map(_COLUMN.fullmatch, columns)):
@@ -32,7 +32,7 @@ def hold_assertions(table: CaseTable, columns: list[str], choices: Choices) -> b
     return any(match and match["value"] and (match["ours"] or "-" in match["type"]) for match in matches)
 
 
-def read_assertions(table: CaseTable, columns: list[str]) -> dict[int, Json]:
+def read_assertions(table: CaseTable, columns: Sequence[str]) -> dict[int, Json]:
     """The `expected` of each line that has an assertion. A cell that names none means `equals`."""
     problems = Problems()
     answers: dict[int, Json] = {}
@@ -70,7 +70,7 @@ def _text_of(cell: Json) -> str:
 
 
 def _assertion_in(cell: str) -> Json:
-    """None for one that only promptfoo can run."""
+    """None for an assertion that only promptfoo can run."""
     match = _ASSERTION.fullmatch(cell)
     if not match:
         return None if cell.startswith("file://") else {"type": "equals", "value": cell}

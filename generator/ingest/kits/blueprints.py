@@ -52,7 +52,13 @@ def tool_call_settings(cases: list[Case], file: str) -> KitSettings:
             remedy = 'Write the key like {"calls": [{"name": "NAME", "arguments": {...}}]}, with [] for no call.'
             raise refusal(file, f"line {case.line}", cause, remedy, "shape")
     # A reply that was cut off makes no call, and must not pass where none is wanted.
-    return KitSettings(FORMAT, {"calls": "equals"}, output="tool_calls", unwrap=["reasoning"], unfinished="fail")
+    return KitSettings(
+        FORMAT,
+        {"calls": RuleSettings("set", repeats="count")},
+        output="tool_calls",
+        unwrap=["reasoning"],
+        unfinished="fail",
+    )
 
 
 def for_our_prompt(settings: KitSettings, fields: list[InferredField], cases: list[Case]) -> Blueprint:

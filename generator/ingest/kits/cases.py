@@ -1,12 +1,14 @@
 """A table's rows as a kit's cases."""
 
+from collections.abc import Sequence
+
 from generator.evidence.kits.cases import Case
 from generator.evidence.names import collisions
 from generator.evidence.problems import Problems, listed, refusal, shown
 from generator.evidence.records.values import Json
-from generator.ingest.columns.case_roles import Roles, Side, key_of
+from generator.ingest.columns.roles import Columns, Side, key_of
 from generator.ingest.kits import assertion_cells, cells
-from generator.ingest.kits.case_table import CaseTable
+from generator.ingest.kits.cells import CaseTable
 from generator.ingest.kits.choices import Choices
 
 Values = dict[int, Json]  # by line; a line that has no value is left out
@@ -15,10 +17,12 @@ DEFAULT_CLASS = "general"
 _FILL_IN = "Fill it in, or delete the row."
 
 
-def make_cases(table: CaseTable, roles: Roles, choices: Choices, notes: list[str]) -> list[Case]:
+def make_cases(
+    table: CaseTable, roles: Columns, choices: Choices, notes: list[str], *, may_hold_assertions: bool = True
+) -> list[Case]:
     """Each case's `line` is its line in the table's file."""
     inputs = _inputs(table, roles.input)
-    if roles.may_hold_assertions and assertion_cells.hold_assertions(table, roles.expected, choices):
+    if may_hold_assertions and assertion_cells.hold_assertions(table, roles.expected, choices):
         answers = assertion_cells.read_assertions(table, roles.expected)
     else:
         answers = _answers(table, roles.expected, choices, notes)
@@ -47,7 +51,7 @@ def make_cases(table: CaseTable, roles: Roles, choices: Choices, notes: list[str
     return cases
 
 
-def _inputs(table: CaseTable, columns: list[str]) -> Values:
+def _inputs(table: CaseTable, columns: Sequence[str]) -> Values:
     by_column = {}
     for column in columns:
         objects = table.is_sheet and column.lower() == "input" and cells.embedded_json(table, column, "{")
@@ -60,7 +64,7 @@ def _inputs(table: CaseTable, columns: list[str]) -> Values:
     return {line: merged.get(line) for line in table.rows}
 
 
-def _answers(table: CaseTable, columns: list[str], choices: Choices, notes: list[str]) -> Values:
+def _answers(table: CaseTable, columns: Sequence[str], choices: Choices, notes: list[str]) -> Values:
     by_column: dict[str, Values] = {}
     for column in columns:
         field = key_of(column, "expected")

@@ -1,13 +1,13 @@
 """The values that a sheet's column of expected answers spells. Where two readings differ, the author is asked."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from decimal import Decimal
+from typing import NamedTuple
 
 from generator.evidence import jsontext
 from generator.evidence.problems import Refused, refusal, shown
 from generator.evidence.records.values import Json
-from generator.ingest.kits.case_table import CaseTable
 
 Cells = dict[int, str]  # by line
 
@@ -29,6 +29,19 @@ _NUMERALS = {
     )
     for name, (decimal, thousands) in _MARKS.items()
 }
+
+
+class CaseTable(NamedTuple):
+    """A file of cases, held whole, because what a column means depends on all its cells."""
+
+    file: str
+    rows: dict[int, dict[str, Json]]  # by the number of the line on which each starts
+    places: dict[int, str]  # how a message names each of those lines
+    is_sheet: bool  # CSV or XLSX, in which every value is text
+    delimiter: str  # of CSV
+
+    def place(self, line: int, column: str = "") -> str:
+        return f"{self.places[line]}, {column}" if column else self.places[line]
 
 
 def embedded_json(table: CaseTable, column: str, opening: str) -> dict[int, Json] | None:
@@ -122,8 +135,8 @@ def doubtful_version(cells: Cells) -> int | None:
     return None
 
 
-def decimal_mark(table: CaseTable, columns: list[str], stated: str | None) -> str | None:
-    """The one that was stated, or else the comma if a sheet's key is a number only with that."""
+def decimal_mark(table: CaseTable, columns: Sequence[str], stated: str | None) -> str | None:
+    """The stated decimal mark, or else the comma if some key of a sheet is a number only with a decimal comma."""
     if stated or not table.is_sheet:
         return stated
     keys = (str(row.get(column)).strip() for row in table.rows.values() for column in columns)

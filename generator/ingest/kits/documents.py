@@ -1,4 +1,4 @@
-"""The files of a new kit that an author reads and edits: kit.yaml, the prompt and the prose."""
+"""The YAML files of a new kit, written for an author to read and edit: kit.yaml and the prompt."""
 
 import math
 import re
@@ -16,16 +16,10 @@ from generator.ingest.kits import plain_text
 from generator.ingest.kits.blueprints import Blueprint
 from generator.ingest.kits.field_rules import InferredField
 from generator.ingest.kits.schemas import is_strict
-from generator.project.releases.leaks import PLACEHOLDER
 from generator.scaffold.editors import schema_comment
 
 PROMPT = "prompts/default.yaml"
-LIMITS = (
-    f"{PLACEHOLDER} replace this line with what a result on this kit does not show: where the cases come from, "
-    "who chose the expected answers, and what is not covered.\n"
-)
 _ANY_TASK = "Give the right answer for the input."
-_MOST_FIELDS_NAMED = 8
 _COMMENTS = {
     "sampling": "How the cases were chosen: authored, fixed (a whole public set), random (add `population`), unstated.",
     "unwrap": f"What is taken off a reply before it is read: any of {', '.join(UNWRAP_STEPS)}.",
@@ -83,38 +77,6 @@ def prompt_yaml(ref: str, task: str | None, blueprint: Blueprint, fields: list[I
     about = "# What `run` sends. {{ KEY }} stands for that key of a case's input; the expected answer is never sent.\n"
     stated = jsontext.plain(profile)
     return schema_comment("prompt", f"kits/{ref}/{PROMPT}") + about + as_yaml({"system": system} | stated)
-
-
-def readme(ref: str, task: str | None, settings: KitSettings) -> str:
-    asked = f"The task: {task}\n\n" if task else ""
-    return f"# {title_of(ref)}\n\n{asked}{describe_reply(settings)}\n"
-
-
-def title_of(ref: str) -> str:
-    """The name as it was typed: only its author knows whether `gsm` is a word or stands for several."""
-    return ref.partition("/")[0]
-
-
-def describe_reply(settings: KitSettings) -> str:
-    names = ", ".join(map(as_code, settings.fields))
-    if settings.output == "tool_calls":
-        return "The reply to each case is judged by the tools that it calls."
-    if settings.output == "json":
-        if len(settings.fields) > _MOST_FIELDS_NAMED:
-            return f"The reply to each case is a JSON object with {len(settings.fields)} fields."
-        if [rule.rule for rule in settings.rules.values()] == ["set"]:
-            return "The reply to each case gives a list in JSON, whose items are compared with the key's in any order."
-        return f"The reply to each case is a JSON object with the field{'s' * (len(settings.fields) > 1)} {names}."
-    if len(settings.extract) > 1:
-        return f"The reply to each case is plain text, in which patterns find the fields {names}."
-    if settings.extract:
-        return "The reply to each case is plain text, in which a pattern finds the answer."
-    return "The reply to each case is plain text, and is judged as a whole."
-
-
-def as_code(text: str) -> str:
-    """A name in Markdown, where it stays text whatever it holds."""
-    return "`" + " ".join(text.replace("`", "'").split()) + "`"
 
 
 def as_yaml(document: Json) -> str:

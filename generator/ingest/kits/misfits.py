@@ -7,15 +7,15 @@ from generator.evidence.kits.kit import Kit
 from generator.evidence.problems import Refused, listed, refusal, shown
 from generator.evidence.records.attempts import Attempt
 from generator.evidence.scoring.scorer import score_attempt
-from generator.ingest.results.lists import ONE_OF_RULES
-from generator.ingest.results.sources import Source
+from generator.ingest.results.replies import ONE_OF_RULES
+from generator.ingest.results.sources import Results
 
 _WORDS_OF_A_SENTENCE = 5
 _MALFORMED = ("parse", "schema")
 _BY_HAND = "To grade the replies by hand, give --rules with `output: text` and `fields: {answer: graded}`."
 
 
-def doubt_in(kit: Kit, source: Source, samples: Sequence[Attempt], file: str) -> Refused | None:
+def doubt_in(kit: Kit, source: Results, samples: Sequence[Attempt], file: str) -> Refused | None:
     """`samples` are spread over the run."""
     replies = [attempt for attempt in samples if attempt.transport_status == "ok"]
     if not replies:
@@ -46,7 +46,7 @@ def doubt_in(kit: Kit, source: Source, samples: Sequence[Attempt], file: str) ->
     return refusal(file, "", cause, _advice_on_form(kit, example) + remedy, "ambiguous")
 
 
-def verdict_advice(source: Source) -> str:
+def verdict_advice(source: Results) -> str:
     if not source.spare_verdicts:
         return ""
     option = "--verdicts, one for each model" if source.columns and source.columns.models else "--verdict"
@@ -70,7 +70,7 @@ def _enumerates_key(kit: Kit, attempt: Attempt) -> bool:
     return any(len(items.intersection(key)) > 1 for key in keys)
 
 
-def _credits_nothing(kit: Kit, source: Source) -> bool:
+def _credits_nothing(kit: Kit, source: Results) -> bool:
     verdicts = (score_attempt(kit, entry.attempt) for entry in source.entries)
     return not any(verdict.outcome == "accepted" or any(found.hits for found in verdict.sets) for verdict in verdicts)
 

@@ -1,24 +1,39 @@
 """From a file of cases to the files of a kit that `run` can send."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from generator.evidence import jsontext
+from generator.evidence import jsontext, limits
 from generator.evidence.kits.kit import Kit
-from generator.ingest.columns.case_roles import USUAL_NAMES, Roles, assign_roles
-from generator.ingest.kits import blueprints, documents, plain_text
+from generator.evidence.problems import refusal
+from generator.ingest.columns.guesser import Contents, columns_of_cases
+from generator.ingest.columns.names import known_as
+from generator.ingest.columns.roles import Columns
+from generator.ingest.kits import blueprints, documents, plain_text, readme
 from generator.ingest.kits.assembly import Parts, finished_kit
-from generator.ingest.kits.case_table import read_cases
 from generator.ingest.kits.cases import make_cases
-from generator.ingest.kits.cells import decimal_mark
+from generator.ingest.kits.cells import CaseTable, decimal_mark
 from generator.ingest.kits.choices import Choices
 from generator.ingest.kits.field_rules import InferredField, cautions, infer_fields
+from generator.ingest.tables.nested_rows import rows_of
+from generator.ingest.tables.table import open_table, pick
+
+
+class CasesFile(NamedTuple):
+    """A file of cases, and what the options of `new` say about its columns."""
+
+    path: Path
+    named: Columns = Columns()
+    ignored: Sequence[str] = ()
+    command: Sequence[str] = ()  # the words that were typed, to which a suggested command adds options
 
 
 class Draft(NamedTuple):
     kit: Kit
     files: dict[str, bytes]  # by path from the kit's folder
-    roles: Roles
+    columns: Columns
+    left_out: list[str]  # the columns from which nothing was taken
     fields: list[InferredField]
     notes: list[str]  # what the author should look over
 
@@ -28,10 +43,9 @@ class Draft(NamedTuple):
         return list(dict.fromkeys(key for found in inputs for key in found))
 
 
-def draft_kit(ref: str, source: Path, choices: Choices) -> Draft:
+def draft_kit(ref: str, source: CasesFile, choices: Choices) -> Draft:
     notes: list[str] = []
-    table = read_cases(source, lambda column: column in choices.input or USUAL_NAMES["input"].fullmatch(column))
-    roles = assign_roles(table, choices, notes)
+    table, roles, left_out = _read_cases(source)
     cases = make_cases(table, roles, choices, notes)
     if not roles.id:
         notes.append("The cases have no IDs, so they are case-1, case-2 and so on. Outputs must use those.")
@@ -48,11 +62,31 @@ def draft_kit(ref: str, source: Path, choices: Choices) -> Draft:
     else:
         settings = blueprints.json_settings(fields)
     notes += [caution for field in fields for caution in cautions(field, cases)]
+    settings.sampling = "authored"
 
     blueprint = blueprints.for_our_prompt(settings, fields, cases)
     prompt = documents.prompt_yaml(ref, choices.task, blueprint, fields, table.file)
     kit = finished_kit(Parts(ref, blueprint, {documents.PROMPT: jsontext.encode(prompt)}, table.file))
-    prose = {"README.md": documents.readme(ref, choices.task, settings), "LIMITS.md": documents.LIMITS}
-    return Draft(
-        kit, {**kit.files, **{name: jsontext.encode(text) for name, text in prose.items()}}, roles, fields, notes
-    )
+    prose = {"README.md": readme.for_cases(ref, choices, settings), "LIMITS.md": readme.UNWRITTEN_LIMITS}
+    files = {**kit.files, **{name: jsontext.encode(text) for name, text in prose.items()}}
+    return Draft(kit, files, roles, left_out, fields, notes)
+
+
+def _read_cases(source: CasesFile) -> tuple[CaseTable, Columns, list[str]]:
+    """The cells that have a role, the roles, and the columns that have none."""
+    with open_table(source.path, limits.FIXTURE_BYTES) as table:
+        rows = rows_of(table, lambda column: column in source.named.input or known_as("input", [column]))
+    if not rows:
+        remedy = "Write a case on each line; CSV starts with the columns' names."
+        raise refusal(table.file, "", "there is no case", remedy, "missing")
+    contents = Contents(table.file, table.header, rows)
+    columns = columns_of_cases(contents, source.named, source.ignored, source.command)
+    taken = [column for names in columns.by_role().values() for column in names]
+    absent = object()
+    cells = {
+        row.number: {column: cell for column in taken if (cell := pick(row.cells, column, absent)) is not absent}
+        for row in rows
+    }
+    places = {row.number: row.place for row in rows}
+    cases = CaseTable(table.file, cells, places, table.all_text, table.delimiter)
+    return cases, columns, columns.left_out(contents.columns)

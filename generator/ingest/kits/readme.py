@@ -1,46 +1,51 @@
-"""The README and the limits of a kit that was made from somebody's results. They say only what is known to be so."""
+"""The README and the limits of a new kit. They say only what is known to be so."""
 
+import re
 from collections import Counter
-from typing import NamedTuple
 
 from generator.evidence.kits.kit import Kit
-from generator.ingest.kits.documents import as_code, as_yaml, describe_reply, title_of
+from generator.evidence.records.kits import KitSettings
+from generator.evidence.scoring.rules import RULES
+from generator.ingest.kits.choices import Choices
+from generator.ingest.kits.documents import as_yaml
+from generator.project.releases.leaks import PLACEHOLDER
 
+UNWRITTEN_LIMITS = (
+    f"{PLACEHOLDER} replace this line with what a result on this kit does not show: where the cases come from, "
+    "who chose the expected answers, and what is not covered.\n"
+)
 _MOST_CLASSES_NAMED = 30
+_MOST_FIELDS_NAMED = 8
 
 
-class Credit(NamedTuple):
-    file_name: str  # where the cases come from, with no folder
-    has_keys: bool
-    rules: str  # how the rules were chosen, as a sentence
-    task: str | None
+def for_cases(ref: str, choices: Choices, settings: KitSettings) -> str:
+    """The README of a kit that `new` makes."""
+    return _paragraphs(*_opening(ref, choices), _describe_reply(settings))
 
 
-def readme(kit: Kit, credit: Credit) -> str:
-    front = ""
-    if credit.has_keys:
-        front = f"---\n{as_yaml({'labels': 'The expected answers are those of the source files.'})}---\n"
-    paragraphs = [f"# {title_of(kit.ref)}", f"The task: {credit.task}" if credit.task else ""]
-    paragraphs.append(f"{_cases(kit)}, taken from {as_code(credit.file_name)}. {_reply(kit)}")
+def for_results(kit: Kit, choices: Choices, account: str) -> str:
+    """The README of a kit that `add` makes. `account` says how its rules were chosen."""
+    labels = as_yaml({"labels": "The expected answers are those of the source files."})
+    front = f"---\n{labels}---\n" if _has_keys(kit) else ""
+    reply = "A grader judged each reply, and its run says who." if kit.is_all_graded else _describe_reply(kit.settings)
     classes = Counter(case.class_name for case in kit.ordered_cases)
-    if 1 < len(classes) <= _MOST_CLASSES_NAMED:
-        paragraphs.append(f"The classes are {', '.join(map(as_code, classes))}.")
-    paragraphs.append(credit.rules)
-    return front + "\n\n".join(filter(None, paragraphs)) + "\n"
+    named = f"The classes are {', '.join(map(_as_code, classes))}." if 1 < len(classes) <= _MOST_CLASSES_NAMED else ""
+    return front + _paragraphs(*_opening(kit.ref, choices), f"{_cases(kit)}. {reply}", named, account)
 
 
-def limits(kit: Kit, credit: Credit) -> str:
-    copied = f"{_cases(kit)} and their expected answers" if credit.has_keys else _cases(kit)
+def limits(kit: Kit, file_name: str) -> str:
+    """The limits of a kit that `add` makes from the file of that name."""
+    copied = f"{_cases(kit)} and their expected answers" if _has_keys(kit) else _cases(kit)
     unknown = "how they were chosen, or " if kit.settings.sampling in ("authored", "unstated") else ""
     sentences = [
-        f"This kit holds {copied} from {as_code(credit.file_name)}, with no check of their quality.",
+        f"This kit holds {copied} from {_as_code(file_name)}, with no check of their quality.",
         f"It does not show {unknown}whether a model met them in training.",
         "Where a run was read from such files, only their word says which model wrote a reply.",
     ]
     if kit.is_all_graded:
         sentences.append("No verdict can be recomputed: each is a grader's recorded word on one reply.")
     elif kit.graded_fields:
-        graded = ", ".join(as_code(field.name) for field in kit.graded_fields)
+        graded = ", ".join(_as_code(field.name) for field in kit.graded_fields)
         sentences.append(f"The verdicts on {graded} are a grader's recorded word, and cannot be recomputed.")
     elif kit.extract:
         sentences.append("Only the answer that a pattern finds is judged, and not the reasoning around it.")
@@ -53,7 +58,37 @@ def _cases(kit: Kit) -> str:
     return "1 case" if len(kit.cases) == 1 else f"{len(kit.cases):,} cases"
 
 
-def _reply(kit: Kit) -> str:
-    return (
-        "Each reply is judged by a grader, whom its run names." if kit.is_all_graded else describe_reply(kit.settings)
-    )
+def _has_keys(kit: Kit) -> bool:
+    return any(case.expected for case in kit.ordered_cases)
+
+
+def _opening(ref: str, choices: Choices) -> list[str]:
+    """With no title, the kit's name stays as it was typed: only its author knows whether `gsm` is a word."""
+    title = re.sub(r"[\\`*_\[\]<>&#~$]", r"\\\g<0>", choices.title) if choices.title else ref.partition("/")[0]
+    return [f"# {' '.join(title.split())}", f"The task: {choices.task}" if choices.task else ""]
+
+
+def _paragraphs(*texts: str) -> str:
+    return "\n\n".join(filter(None, texts)) + "\n"
+
+
+def _describe_reply(settings: KitSettings) -> str:
+    names = ", ".join(map(_as_code, settings.fields))
+    if settings.output == "tool_calls":
+        return "The reply to each case is judged by the tools that it calls."
+    if settings.output == "json":
+        if len(settings.fields) > _MOST_FIELDS_NAMED:
+            return f"The reply to each case is a JSON object with {len(settings.fields)} fields."
+        if [RULES[rule.rule].counts_members for rule in settings.rules.values()] == [True]:
+            return "The reply to each case gives a list in JSON, whose items are compared with the key's in any order."
+        return f"The reply to each case is a JSON object with the field{'s' * (len(settings.fields) > 1)} {names}."
+    if len(settings.extract) > 1:
+        return f"The reply to each case is plain text, in which patterns find the fields {names}."
+    if settings.extract:
+        return "The reply to each case is plain text, in which a pattern finds the answer."
+    return "The reply to each case is plain text, and is judged as a whole."
+
+
+def _as_code(text: str) -> str:
+    """A name in Markdown, where it stays text whatever it holds."""
+    return "`" + " ".join(text.replace("`", "'").split()) + "`"

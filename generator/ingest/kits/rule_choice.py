@@ -3,30 +3,29 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
-from pathlib import Path
 from typing import NamedTuple
 
 from msgspec import structs
 
-from generator.evidence import limits
 from generator.evidence.kits.cases import Case
 from generator.evidence.kits.kit import Kit
-from generator.evidence.kits.settings import read_settings
+from generator.evidence.pointers import field_path
 from generator.evidence.problems import Refused, listed, refusal
 from generator.evidence.records.attempts import Attempt
 from generator.evidence.records.kits import UNWRAP_STEPS, KitSettings
 from generator.evidence.records.values import FORMAT
 from generator.evidence.scoring.scorer import score_attempt
-from generator.ingest.columns.case_roles import key_of
+from generator.ingest.columns.roles import key_of
 from generator.ingest.kits import guesses
 from generator.ingest.kits.assembly import Parts, finished_kit, trial_kit
 from generator.ingest.kits.blueprints import for_given_rules
 from generator.ingest.kits.choices import Choices
+from generator.ingest.kits.given_rules import GivenRules
 from generator.ingest.kits.guesses import Guess
-from generator.ingest.kits.misfits import doubt_in, verdict_advice
+from generator.ingest.kits.misfits import doubt_in
+from generator.ingest.results.grades import PASS_OR_FAIL
 from generator.ingest.results.request import Request
-from generator.ingest.results.sources import Say, Source
-from generator.project import disk
+from generator.ingest.results.sources import Results, Say
 
 _SAMPLES = 200
 _GRADED_FIELD = "answer"
@@ -34,39 +33,18 @@ _NEED_NO_KEY = ("graded", "human_review", "custom")
 _NO_PASS = "The source passes no reply, so rules that accept nothing would agree too. Look over kit.yaml."
 
 
-class GivenRules(NamedTuple):
-    file: str
-    settings: KitSettings
-    files: dict[str, bytes]  # kit.yaml as it was written, and the checks.py beside it if a rule needs that
-
-
 class Chosen(NamedTuple):
     kit: Kit
     account: str  # how its rules were chosen, for the README and the terminal
 
 
-def read_rules(path: Path) -> GivenRules:
-    files = {"kit.yaml": disk.read(path, limits.TEXT_BYTES)}
-    settings = read_settings(files["kit.yaml"], "v1", str(path))
-    if any(rule.rule == "custom" for rule in settings.rules.values()):
-        files["checks.py"] = disk.read(path.with_name("checks.py"), limits.TEXT_BYTES)
-    return GivenRules(str(path), settings, files)
-
-
-def holds_scores(source: Source) -> bool:
-    """Whether a table's verdicts are marks between failing and passing, which no recomputed rule gives."""
-    verdicts = (entry.grade.verdict for entry in source.entries if entry.grade)
-    return source.likely_rules is None and any(isinstance(verdict, float) and 0 < verdict < 1 for verdict in verdicts)
-
-
 class KitMaker:
-    def __init__(self, ref: str, source: Source, request: Request, progress: Say) -> None:
+    def __init__(self, ref: str, source: Results, request: Request, progress: Say) -> None:
         self._ref = ref
         self._source = source
         self._choices = request.choices
         self._unwrap = request.unwrap
         self._trusts_rules = request.trusts_rules
-        self._names_verdict = bool(request.columns.verdict or request.columns.verdicts)
         self._file = str(request.files[0])
         self._progress = progress
         step = max(1, len(source.entries) // _SAMPLES)
@@ -90,17 +68,12 @@ class KitMaker:
         # A harness may pass the text of an error, which is no reply under any rule.
         replied = (entry.attempt for entry in self._source.entries if entry.attempt.transport_status == "ok")
         judged = [attempt for attempt in replied if attempt.source_pass is not None]
-        if holds_scores(self._source):
-            if self._has_keys and not self._names_verdict:
-                cause = "a column holds scores between 0 and 1, which could be grades or the model's confidence"
-                remedy = "Name it with --verdict for grades. To ignore it, give --input, --expected and --reply."
-                raise refusal(self._file, "", cause, remedy, "ambiguous")
-            account = "The source gives scores, which are kept as grades. Only a full score counts as accepted."
-            return self._graded(account, headline="score")
+        if [*self._source.graded.values()] not in ([], [PASS_OR_FAIL]):  # no recomputed rule gives these
+            return self._graded("The source's verdicts and scores are recorded as grades.")
         if judged:
             return self._agreeing(judged)
         if guess := next(self._guesses(), None):
-            account = "The source gives no verdicts, so the rules were inferred from the keys."
+            account = "No verdicts were taken from the source, so the rules were inferred from the keys."
             # Nothing shows that these models were asked for bare JSON, so a wrapping must not decide their scores.
             if guess.settings.output == "json" and not self._unwrap:
                 self._unwrap = list(guesses.needed_steps(self._samples))
@@ -110,12 +83,6 @@ class KitMaker:
             if not self._trusts_rules and (doubt := doubt_in(kit, self._source, self._samples, self._file)):
                 raise doubt
             return Chosen(kit, account)
-        if self._source.columns:
-            remedy = (
-                f"Name one with --expected or --verdict. The columns are {listed(self._source.present_columns, 40)}. "
-                f"{verdict_advice(self._source)}To grade replies by hand, give --rules with `graded`."
-            )
-            raise refusal(self._file, "", "no column is known to hold the key or a verdict", remedy, "ambiguous")
         return self._graded("The source gives neither a key nor a verdict, so each reply waits for a grade.")
 
     def _agreeing(self, judged: list[Attempt]) -> Chosen:
@@ -153,7 +120,7 @@ class KitMaker:
         for name, settings, expected_of in source.likely_rules or []:
             keys = map(expected_of, source.cases)
             yield Guess(name, settings, [case._replace(expected=key) for case, key in zip(cases, keys, strict=True)])
-        is_unscored = not any(entry.grade for entry in source.entries)
+        is_unscored = not any(entry.grades for entry in source.entries)
         if self._has_keys and (source.likely_rules is None or is_unscored):
             cases = source.kit_cases(self._choices_under(None), with_keys=True)
             if guesses.are_lists(cases, self._samples):
@@ -162,12 +129,15 @@ class KitMaker:
                 choices = self._choices._replace(decimal=source.decimal or self._choices.decimal)
                 yield from guesses.guess_rules(cases, self._objects, choices, self._file)
 
-    def _graded(self, account: str, headline: str | None = None) -> Chosen:
-        """A key is kept beside each case, for the reader."""
-        settings = KitSettings(FORMAT, {_GRADED_FIELD: "graded"}, "unstated", output="text", unwrap=["reasoning"])
-        settings.headline = headline or settings.headline
+    def _graded(self, account: str) -> Chosen:
+        """A kit that records the source's verdicts. A key is kept beside each case, for the reader."""
+        graded = self._source.graded or {_GRADED_FIELD: PASS_OR_FAIL}
+        first = next(iter(graded))
+        settings = KitSettings(FORMAT, {**graded}, "unstated", output="text", unwrap=["reasoning"])
+        if graded[first].range:
+            settings.headline = f"score-{first}"
         cases = self._source.kit_cases(self._choices_under(settings), with_keys=True)
-        cases = [_with_one_key(case) for case in cases]
+        cases = [_with_one_key(case, field_path(first)[0]) for case in cases]
         blueprint = for_given_rules(settings, cases, Choices(), self._file)
         return Chosen(finished_kit(Parts(self._ref, blueprint, {}, self._file)), account)
 
@@ -193,8 +163,8 @@ def _disagreements(kit: Kit, judged: list[Attempt]) -> Iterator[Attempt]:
     return (attempt for attempt in judged if (score_attempt(kit, attempt).outcome == "accepted") != attempt.source_pass)
 
 
-def _with_one_key(case: Case) -> Case:
+def _with_one_key(case: Case, field: str) -> Case:
     if not case.expected:
         return case
     key = next(iter(case.expected.values())) if len(case.expected) == 1 else case.expected
-    return case._replace(expected={_GRADED_FIELD: key})
+    return case._replace(expected={field: key})

@@ -9,7 +9,7 @@ from generator.evidence.problems import Problems, listed, refusal, shown
 from generator.evidence.records.attempts import Attempt
 from generator.evidence.records.values import Json
 from generator.evidence.scoring.equality import nfc
-from generator.ingest.columns.case_roles import key_of
+from generator.ingest.columns.roles import key_of
 from generator.ingest.kits.assertion_cells import assertions_in
 from generator.ingest.kits.cells import could_spell, end_of_working
 from generator.ingest.runs.run import Entry, SourceCase

@@ -1,25 +1,41 @@
 """What `add` is asked to do."""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from generator.evidence.records.kits import UnwrapStep
 from generator.evidence.records.manifests import GraderKind
+from generator.ingest.columns.roles import Columns
 from generator.ingest.kits.choices import Choices
-from generator.ingest.results.table import Columns
+
+
+class ScoreOptions(NamedTuple):
+    """What --range, --pass and --better say, by the column of scores that they name."""
+
+    ranges: Mapping[str, tuple[float, float]] = {}
+    pass_marks: Mapping[str, float] = {}
+    better: Mapping[str, Literal["lower", "higher"]] = {}
+
+    @property
+    def columns(self) -> list[str]:
+        return list({**self.ranges, **self.pass_marks, **self.better})
 
 
 class Request(NamedTuple):
     kit: str
     files: list[Path]
-    columns: Columns  # as far as they were named
-    choices: Choices  # only the task, and those about the answer's fields
-    rows: str | None  # where a JSON document holds the rows
+    command: Sequence[str]  # the words that were typed, to which a suggested command adds options
+    columns: Columns  # the columns that options name
+    scores: ScoreOptions
+    choices: Choices
+    models: Sequence[str]  # a name for each model in the files, or none
+    started_at: str | None
     run_id: str | None
     source: str | None
     limits: str | None
     rules: Path | None
-    unwrap: list[UnwrapStep]  # to add to rules that are inferred
+    unwrap: list[UnwrapStep]  # steps to add to inferred rules
     trusts_rules: bool  # keep inferred rules under which nearly every reply fails
     skips_differing: bool
     graded_by: str | None

@@ -1,11 +1,9 @@
-"""The files of one run, tables or a harness's logs, read and joined to their cases."""
+"""The files of one run, either tables or a harness's logs, read and joined to their cases."""
 
 import gc
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import partial
-from pathlib import Path
 
 from generator.commands.import_ import read_run
 from generator.evidence import jsontext, limits
@@ -13,45 +11,37 @@ from generator.evidence.kits import questions
 from generator.evidence.kits.cases import Case
 from generator.evidence.kits.kit import Kit
 from generator.evidence.problems import Problems, listed, refusal, shown
-from generator.evidence.records.kits import KitSettings
+from generator.evidence.records.kits import KitSettings, RuleSettings
 from generator.evidence.records.manifests import Configuration, Grader, Manifest
 from generator.evidence.records.values import Json
-from generator.ingest.columns.case_roles import Roles
-from generator.ingest.columns.roles import choose_columns, spare_columns
-from generator.ingest.columns.usual_names import could_be_verdicts, paths_in, usually
+from generator.ingest.columns.roles import Columns, option_of
 from generator.ingest.harnesses.formats import format_of
-from generator.ingest.kits.case_table import CaseTable
 from generator.ingest.kits.cases import DEFAULT_CLASS, make_cases
-from generator.ingest.kits.cells import decimal_mark
+from generator.ingest.kits.cells import CaseTable, decimal_mark
 from generator.ingest.kits.choices import Choices
-from generator.ingest.results import case_matches
+from generator.ingest.results import case_matches, models
+from generator.ingest.results.grades import GRADER_ID
 from generator.ingest.results.request import Request
-from generator.ingest.results.table import (
-    GRADER_ID,
-    Columns,
-    Reading,
-    ResultsFile,
-    ResultsReader,
-    names_of_files,
-    names_of_models,
-)
+from generator.ingest.results.table import ResultsFile, TableReader
 from generator.ingest.runs.run import Entry, LikelyRules, SourceCase
 
 Say = Callable[[str], None]
 
 
-class Source(ABC):
+class Results(ABC):
     """A run whose attempts have their cases' IDs."""
 
     entries: list[Entry]
     manifest: Manifest
-    graders: list[Grader]  # of the entries' grades
+    graders: list[Grader]  # who gave the entries' grades
     notes: list[str]  # for the terminal
-    cases: list[SourceCase]  # for a new kit, or else none
+    cases: list[SourceCase]  # for a new kit; empty if the kit exists
+    graded: dict[str, RuleSettings]  # the fields under which a kit with no given rules can record the grades
+    named_after_files: Sequence[str] = ()  # the models whose names come from a file's name or a path
     columns: Columns | None = None  # of the first table
-    present_columns: Sequence[str] = ()  # all that it has
-    spare_verdicts: Sequence[str] = ()  # those that were not taken, and could hold verdicts
-    decimal: str | None = None  # the mark in its keys
+    left_out: Sequence[str] = ()  # the columns from which nothing was taken
+    spare_verdicts: Sequence[str] = ()  # the columns that were not taken, though they look like verdicts
+    decimal: str | None = None  # the decimal mark in the keys
     likely_rules: list[LikelyRules] | None = None  # None where nothing says how the verdicts came about
 
     @abstractmethod
@@ -59,89 +49,96 @@ class Source(ABC):
         """`cases` in the same order, as a kit holds them."""
 
 
-def read_source(request: Request, kit: Kit | None, settings: KitSettings | None, progress: Say) -> Source:
-    """`kit` is None if it is to be made. `settings` are those that it has, or will have, if they are known."""
+def read_results(
+    request: Request, kit: Kit | None, settings: KitSettings | None, remembered: Columns | None, progress: Say
+) -> Results:
+    """`kit` is None if it is yet to be made. `settings` are its own, or those of --rules."""
     formats = {path: format_of(path) for path in request.files}
     tables = [path for path, name in formats.items() if name is None]
     if len(tables) == len(formats):
         with _no_search_for_cycles():
-            return TableSource(request, kit, settings, progress)
+            return TableResults(request, kit, settings, remembered, progress)
     if tables:
         cause = "this is no harness's log or provider's file, as the others are, or it is empty"
         raise refusal(str(tables[0]), "", cause, "Leave it out, or add it as a run of its own.", "shape")
-    return LogSource(request, kit, progress)
+    return LogResults(request, kit, progress)
 
 
-class TableSource(Source):
-    def __init__(self, request: Request, kit: Kit | None, settings: KitSettings | None, progress: Say) -> None:
+class TableResults(Results):
+    def __init__(
+        self, request: Request, kit: Kit | None, settings: KitSettings | None, remembered: Columns | None, progress: Say
+    ) -> None:
         self.entries, self.notes, self.cases = [], [], []
         self._may_hold_assertions = not settings or any(rule.rule == "assertions" for rule in settings.rules.values())
-        reader = ResultsReader(_reading(request, settings, makes_kit=kit is None))
-        joiner, problems, named_by = None, Problems(), dict[str, Path]()
-        for number, (path, name) in enumerate(zip(request.files, names_of_files(request.files), strict=True), 1):
+        reader = TableReader(request, settings, remembered, makes_kit=kit is None)
+        joiner, problems = None, Problems()
+        for number, path in enumerate(request.files, 1):
             progress(f"Reading file {number} of {len(request.files)}: {path.name}")
-            results = reader.read(path, name)
-            is_named_by_columns = results.columns.model_from or results.columns.models
-            if not is_named_by_columns and named_by.setdefault(name.casefold(), path) is not path:
-                cause = f"this and {named_by[name.casefold()]} would both be the configuration {shown(name)}"
-                raise refusal(str(path), "", cause, "Give each file once, or rename one after its model.", "duplicate")
-            joiner = joiner or self._start(results, kit, request)
+            table = reader.read(path)
+            joiner = joiner or self._start(table, kit, request)
             with problems.gathering():
-                self.entries += joiner.join(results.entries, results.file)
-            if results.strays:
-                self.notes.append(f"{path.name}: left out {results.strays:,} entries that are not rows.")
+                asked = [entry for entry in table.entries if entry.attempt.transport_status]
+                self.entries += joiner.join(asked, table.file)
+            self.left_out = list(dict.fromkeys([*self.left_out, *table.left_out]))
+            self.spare_verdicts = list(dict.fromkeys([*self.spare_verdicts, *table.spare_verdicts]))
+            if table.strays:
+                self.notes.append(f"{path.name}: left out {table.strays:,} entries that are not rows.")
             if len(self.entries) > limits.ATTEMPTS:
-                raise jsontext.too_many_rows(results.file)
-            del results  # before the next file is read
+                raise jsontext.too_many_rows(table.file)
+            del table  # before the next file is read
         problems.raise_any()
-        names = names_of_models(list(dict.fromkeys(entry.attempt.configuration_id for entry in self.entries)))
-        for entry in self.entries:
-            entry.attempt.configuration_id = names[entry.attempt.configuration_id]
+        if not self.entries:
+            raise refusal(str(request.files[0]), "", "every reply is blank", "Check --models.", "missing")
+        assert self.columns and joiner, "there is at least one file"
         self.manifest = Manifest(
-            configurations=[Configuration(id=name, model_id=name) for name in names.values()],
-            rows_left_out=(joiner and joiner.left_out) or None,
-            imported_from="table",
-            notes=" ".join(self.notes) or None,
+            rows_left_out=joiner.left_out or None, imported_from="table", notes=" ".join(self.notes) or None
         )
-        verdicts = [*self.columns.verdicts, *filter(None, [self.columns.verdict])] if self.columns else []
-        grader = request.graded_by or f"the source's column{'s' * (len(verdicts) > 1)} {listed(verdicts)}"
-        self.graders = [Grader(GRADER_ID, None, grader)]
+        self._name_models(request)
+        self.graded = {} if settings else reader.grades.fields(self.columns)
+        verdicts = [*self.columns.verdicts, *self.columns.verdict]
+        self.graders = [Grader(GRADER_ID, None, f"the source's column{'s' * (len(verdicts) > 1)} {listed(verdicts)}")]
 
     def kit_cases(self, choices: Choices, *, with_keys: bool) -> list[Case]:
-        roles = self._roles if with_keys else self._roles._replace(expected=[])
-        cases = make_cases(self._table, roles, choices, self.notes)
+        columns = self._case_columns if with_keys else Columns(input=self._case_columns.input)
+        cases = make_cases(self._table, columns, choices, self.notes, may_hold_assertions=self._may_hold_assertions)
         return [
             case._replace(id=known.id, class_name=known.class_name or DEFAULT_CLASS)
             for case, known in zip(cases, self.cases, strict=True)
         ]
 
     def _start(self, first: ResultsFile, kit: Kit | None, request: Request) -> case_matches.Joiner:
-        self.columns, self.present_columns = first.columns, first.present
+        self.columns = first.columns
         if kit is None:
             by_index = case_matches.distinct_cases(first.entries)
             self.cases = list(by_index.values())
             rows = {first.lines[index]: case.input | (case.key or {}) for index, case in by_index.items()}
             places = {first.lines[index]: first.entries[index].place for index in by_index}
-            inputs, keys = [*first.columns.input], [*first.columns.expected]
-            self._roles = Roles(inputs, keys, may_hold_assertions=self._may_hold_assertions)
-            self._table = CaseTable(first.file, inputs + keys, rows, places, first.is_sheet, first.delimiter)
-            self.decimal = decimal_mark(self._table, keys, request.choices.decimal)
-            spare = spare_columns(
-                first.columns, paths_in(first.first_rows, spare_columns(first.columns, first.present))
-            )
-            self.spare_verdicts = could_be_verdicts(first.first_rows, spare)
+            self._case_columns = Columns(input=first.columns.input, expected=first.columns.expected)
+            self._table = CaseTable(first.file, rows, places, first.is_sheet, first.delimiter)
+            self.decimal = decimal_mark(self._table, first.columns.expected, request.choices.decimal)
         cases, holder = (_cases_of(kit), kit.ref) if kit else (self.cases, first.file)
         return case_matches.Joiner(
             cases, holder, case_matches.difference_in_row, skips_differing=request.skips_differing
         )
 
+    def _name_models(self, request: Request) -> None:
+        """Until now a model goes by what its column says, or else by its file's path."""
+        found = list(dict.fromkeys(entry.attempt.configuration_id for entry in self.entries))
+        of_files = dict(zip(map(str, request.files), models.names_of_files(request.files), strict=True))
+        names = models.names_in_column([name for name in found if name not in of_files]) | of_files
+        self.named_after_files = [names[name] for name in found if names[name] != name or name in of_files]
+        self.manifest.configurations = [Configuration(name) for name in found]
+        models.rename_models(self.manifest, self.entries, request.models or [names[name] for name in found])
 
-class LogSource(Source):
+
+class LogResults(Results):
     def __init__(self, request: Request, kit: Kit | None, progress: Say) -> None:
         _refuse_column_options(request)
-        run = read_run(request.files, id_key=request.columns.id, scorer=request.columns.verdict, progress=progress)
+        scorer = next(iter(request.columns.verdict), None)
+        run = read_run(request.files, id_key=request.columns.id, scorer=scorer, progress=progress)
         self.manifest, self.graders, self.notes = run.manifest, run.graders, run.notes
         self.likely_rules = run.likely_rules
+        self.graded = {}
         self._kit = kit
         by_file: dict[str, list[Entry]] = {}
         for entry in run.entries:
@@ -155,6 +152,8 @@ class LogSource(Source):
                 self.entries += joiner.join(entries, file)
         problems.raise_any()
         self.manifest.rows_left_out = joiner.left_out or None
+        if request.models:
+            models.rename_models(self.manifest, self.entries, request.models)
 
     def kit_cases(self, choices: Choices, *, with_keys: bool) -> list[Case]:
         cases = []
@@ -189,23 +188,9 @@ class LogSource(Source):
         return not has_same_rules and (isinstance(case.key, list | dict) or len(known.key) > 1)
 
 
-def _reading(request: Request, settings: KitSettings | None, *, makes_kit: bool) -> Reading:
-    rules = list(settings.rules.values()) if settings else []
-    named = {column.partition(".")[0] for column in request.columns.input}
-    return Reading(
-        partial(choose_columns, request, makes_kit=makes_kit),
-        is_question=lambda column: column in named or usually("input", [column]),
-        rows_key=request.rows,
-        has_rules=bool(rules),
-        has_scale=any(rule.scale for rule in rules),
-        judges_list=[rule.rule for rule in rules] == ["set"],
-        judges_calls=settings is not None and settings.output == "tool_calls",
-    )
-
-
 @contextmanager
 def _no_search_for_cycles() -> Iterator[None]:
-    """A file's rows hold none, and are let go of together, so looking through them only costs time."""
+    """Rows hold no reference cycles, so the garbage collector would only waste time on them."""
     gc.disable()
     try:
         yield
@@ -218,7 +203,7 @@ def _cases_of(kit: Kit) -> list[SourceCase]:
 
 
 def _first_cases(files: list[list[Entry]]) -> list[SourceCase]:
-    """Those of the first file, and of the files that hold its configuration's other subtasks."""
+    """The cases of the first file, and of the files that hold other subtasks of the same model."""
     cases: dict[str, SourceCase] = {}
     configuration = files[0][0].attempt.configuration_id
     for entries in files:
@@ -235,7 +220,7 @@ def _first_cases(files: list[list[Entry]]) -> list[SourceCase]:
 
 
 def _as_expected(key: Json) -> dict[str, Json]:
-    """A harness holds an object as text."""
+    """A harness saves a key that is an object as JSON text."""
     if isinstance(key, str) and key.startswith("{"):
         with suppress(ValueError):
             key = jsontext.parse_strictly(jsontext.encode(key))
@@ -243,6 +228,9 @@ def _as_expected(key: Json) -> dict[str, Json]:
 
 
 def _refuse_column_options(request: Request) -> None:
-    if options := [option for option in request.columns.by_option() if option not in ("--id", "--verdict")]:
-        cause = f"{listed(options)} is for a table, and this is a harness's log or a provider's file"
+    options = [option_of(role) for role in request.columns.by_role() if role not in ("id", "verdict")]
+    if request.scores.columns or len(request.columns.verdict) > 1:
+        options.append("--range, --pass, --better or a second --verdict")
+    if options:
+        cause = f"{', '.join(options)} is for a table, and this is a harness's log or a provider's file"
         raise refusal(str(request.files[0]), "", cause, "Leave it out: the file says what each part is.")

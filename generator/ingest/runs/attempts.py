@@ -130,10 +130,10 @@ def _entries(
             attempt=number,
             asked=record.asked,
         )
-        entries.append(Entry(attempt, record.case, None, log.file, record.place))
+        entries.append(Entry(attempt, record.case, {}, log.file, record.place))
     last = entries[-1]
     if judgement := record.judgements.get(scorer or ""):
         last.attempt.source_pass = judgement.score == 1
         if last.attempt.transport_status == "ok":  # or else the harness graded an error's text
-            last.grade = graders.grade_of(judgement)
+            last.grades = {"answer": graders.grade_of(judgement)}
     return entries

@@ -27,7 +27,7 @@ class Entry(Struct, gc=False):
 
     attempt: Attempt  # with `asked` and `source_pass`, and without `grades`
     case: SourceCase | None  # None where the file does not show the question, as a provider's does not
-    grade: Grade | None  # the source's verdict, ready to be recorded
+    grades: dict[str, Grade]  # the source's verdicts by field, ready to be recorded
     file: str
     place: str
 

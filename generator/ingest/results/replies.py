@@ -1,16 +1,85 @@
-"""Replies that are lists. One may be the answer itself, like the tools that were called, or only wrap a text."""
+"""What a table's reply cell can hold: text, a parsed value, tool calls, a list, or an error message."""
 
 import ast
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 
 from generator.evidence import jsontext
 from generator.evidence.problems import refusal, shown
+from generator.evidence.records.attempts import Attempt, ToolCall
 from generator.evidence.records.values import Json
 from generator.ingest.tables.table import Row, pick
+from generator.providers.bodies import answer_text, read_body, tool_calls_in
+from generator.providers.lookup import dig
 
 SET_RULES = "--rules with `fields: {answer: set}` if a reply must give all the key's items"
 ONE_OF_RULES = "--rules with `output: text` and `fields: {answer: one_of}` if any one of them is right"
+
+_REWRITTEN = "The source kept the reply as a parsed value, which is written here as JSON."
+_SPELLED = "The sheet spells tool calls as JSON, which cannot be told from a model's text."
+_ERROR_CHARACTERS = 400
+# Only the start of a cell counts, and only a client's own wording: a model may well answer "ValueError" or "404".
+_CLIENT_ERROR = re.compile(
+    r"""\s*(?:\W{0,3}(?i:(?:api[ _]|request[ _])?(?:error|exception|failed))\W{1,4})?(?:
+        Error\ code:\ [45][0-9]{2}\b                                          # OpenAI, Anthropic, Groq
+      | (?:openai|anthropic|litellm|groq|cohere|mistralai|together|ollama|httpx|httpcore|requests|urllib3|aiohttp
+          |botocore|google)\.[\w.]*(?:Error|Exception|Timeout|Exhausted|Unavailable)\s*[:(]
+      | (?:RateLimit|API|APIConnection|APIStatus|APITimeout|Authentication|BadRequest|InternalServer|Overloaded
+          |ServiceUnavailable|ContextWindowExceeded)Error\s*[:(]
+      | (?:Request\ timed\ out|Connection\ error)\.\s*$
+      | Rate\ limit\ reached\ (?:for|in)\ | Incorrect\ API\ key\ provided: | You\ exceeded\ your\ current\ quota
+      | [45][0-9]{2}\ (?:Client|Server)\ Error: | HTTPS?ConnectionPool\(      # requests
+      | (?:Client|Server)\ error\ '[45][0-9]{2} | HTTP\ Error\ [45][0-9]{2}:   # httpx, urllib
+      | [45][0-9]{2}\ [A-Z_]{8,}\.\ \{                                        # Google
+      | An\ error\ occurred\ \(\w+\)\ when\ calling                          # AWS
+      | \{\s*(?:["']type["']:\s*["']error["'],\s*)?["']error["']:\s*\{        # an error's body
+      | \$ERROR\$
+    )""",
+    re.VERBOSE,
+)
+
+
+def take_reply(attempt: Attempt, reply: Json, *, is_sheet: bool, judges_calls: bool) -> None:
+    attempt.transport_status = "ok"
+    if judges_calls and _take_calls(attempt, reply, is_sheet):
+        return
+    if isinstance(reply, str):
+        attempt.output = reply
+    else:
+        attempt.output, attempt.altered = jsontext.dumps(reply), _REWRITTEN
+
+
+def is_error_message(reply: Json) -> bool:
+    """Whether a cell holds what a client library raised, which scripts often save in place of the reply."""
+    if isinstance(reply, dict):
+        return isinstance(dig(reply, "error", "message"), str)
+    return isinstance(reply, str) and bool(_CLIENT_ERROR.match(reply, 0, _ERROR_CHARACTERS))
+
+
+def _take_calls(attempt: Attempt, reply: Json, is_sheet: bool) -> bool:
+    """Whether the reply was a call, a list of calls, a message or a provider's reply.
+
+    Outside a sheet, JSON in a text is only text.
+    """
+    if is_sheet:
+        with suppress(ValueError):
+            reply = jsontext.parse_strictly(jsontext.encode(reply))
+    if (body := read_body(reply)) and body.transport_status == "ok":
+        attempt.output, attempt.tool_calls = body.output, body.tool_calls
+    elif (calls := _calls_in(reply)) or reply == [] or dig(reply, "role") == "assistant":
+        attempt.output, attempt.tool_calls = answer_text(dig(reply, "content")), calls or None
+    else:
+        return False
+    attempt.altered = _SPELLED if is_sheet else None
+    return True
+
+
+def _calls_in(reply: Json) -> list[ToolCall]:
+    holders = (reply, dig(reply, "tool_calls"), dig(reply, "calls"), dig(reply, "content"))
+    items = next((holder for holder in holders if isinstance(holder, list)), [reply])
+    # A call with no provider's wrapper is only a name and arguments.
+    return tool_calls_in([item if dig(item, "arguments") is None else {"function": item} for item in items])
 
 
 def list_in(cell: Json) -> list[Json] | None:

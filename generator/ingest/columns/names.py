@@ -1,0 +1,74 @@
+"""The names under which a column is taken without being asked for.
+
+Whatever is taken gets published, so each list is short and spelled out. A pattern like `*_prompt` would take
+`system_prompt` too.
+"""
+
+import re
+from collections.abc import Iterable
+
+_RAW = "reply|response|outputs?|completion|generation"
+_EXTRACTED = "pred|prediction|predicted"
+_PASS = "verdict|(?:is_)?correct|pass(?:ed)?|exact_match|em"
+_SCORE = "score|reward"
+_JUDGE = "(?:(?:judge|llm_judge|llm|human|grader)_)?"
+_REASON = "reason|explanation"
+
+# The names of each role, in groups from the likeliest to the least likely.
+_NAMES = {
+    "input": [
+        r"input(?:\..+)?|question|text|message|prompt",
+        "query|instruction|problem|sentence|user_(?:input|prompt|question|query|message)",
+    ],
+    "expected": [
+        "expected(?:[._-].+)?|__expected[0-9]*|answer|label|target|correct_answer|true_(?:answer|label)|ideal|y_true"
+        "|(?:gold|golden|reference|ground_?truth)(?:_answer|_label)?"
+    ],
+    "reply": [
+        f"(?:model_)?(?:{_RAW}|prediction)|model_answer",
+        f"(?:llm|raw|actual|generated)_(?:{_RAW}|answer|text)",
+        f"(?:y_)?(?:{_EXTRACTED})(?:_(?:ans|answer|label|class))?",
+    ],
+    "id": ["(?:case[_-]?|custom_)?id"],
+    "class_name": ["class"],
+    "rationale": ["rationale"],
+    "example": ["example"],
+    "repetition": ["repetition|epoch|repeat|trial|run_index"],
+    "model_from": ["model(?:_(?:id|name))?|configuration_id"],
+    "verdict": [f"{_JUDGE}(?:{_PASS})", f"{_JUDGE}(?:{_SCORE})"],
+    "reason": [f"{_JUDGE}reason", "(?:judge|grader)_(?:explanation|reasoning)"],
+}
+_OF_ONE_MODEL = rf"(?i)(?!expected[_ .]|gold|reference|true)(.+)[_ .](?:{_RAW}|{_EXTRACTED}|answer|solution)"
+
+
+def known_as(role: str, columns: Iterable[str]) -> list[str]:
+    """The columns that are in the role's likeliest group of names. A space is as good as an underscore."""
+    spelled = {column: column.replace(" ", "_") for column in columns}
+    for names in _NAMES[role]:
+        if found := [column for column, name in spelled.items() if re.fullmatch(names, name, re.IGNORECASE)]:
+            return found
+    return []
+
+
+def has_known_name(column: str) -> bool:
+    return any(known_as(role, [column]) for role in _NAMES)
+
+
+def model_of(column: str) -> str | None:
+    """The model in a name like `small_output` or `small.solution`."""
+    return match[1] if (match := re.fullmatch(_OF_ONE_MODEL, column)) else None
+
+
+def verdicts_beside(reply: str, columns: Iterable[str]) -> list[str]:
+    """The columns that are named like the verdicts on one model's replies, as `small_correct` is."""
+    model = model_of(reply) or reply
+    return _after(model, _PASS, columns) or _after(model, _SCORE, columns)
+
+
+def reasons_beside(verdict: str, columns: Iterable[str]) -> list[str]:
+    """The columns that are named like the reasons for one column's verdicts, as `toxicity_reason` is."""
+    return _after(verdict, _REASON, columns)
+
+
+def _after(start: str, ends: str, columns: Iterable[str]) -> list[str]:
+    return [column for column in columns if re.fullmatch(rf"(?i){re.escape(start)}[_ .](?:{ends})", column)]

@@ -1,0 +1,77 @@
+"""What a cell of verdicts says, and whether a high value in its column is good or bad."""
+
+import re
+from collections.abc import Iterable
+from math import isnan
+
+from generator.evidence import jsontext
+from generator.evidence.records.values import Json
+from generator.ingest.tables.table import Row, pick
+
+# These words say whether a reply was good. "Yes" and "true" may as well answer "Is it toxic?".
+PRAISE_AND_BLAME = dict.fromkeys(("pass", "passed", "correct", "right", "c"), True)
+PRAISE_AND_BLAME |= dict.fromkeys(("fail", "failed", "incorrect", "wrong", "i"), False)
+WORDS = PRAISE_AND_BLAME | {"yes": True, "y": True, "no": False, "n": False}
+
+_MERIT = (
+    "(?:.+_)?(?:correct(?:ness)?|pass(?:ed)?|exact_match|em|acc(?:uracy)?|f1|precision|recall|reward|quality|"
+    "faithfulness|relevanc[ey]|helpfulness|groundedness|coherence|fluency|similarity|bleu|rouge.?)(?:_score)?"
+    "|(?:(?:judge|llm_judge|llm|human|grader)_)?(?:score|grade|rating|verdict)"
+)
+_HARM = "toxic|hallucinat|bias|harm(?!less)|unsafe|error|wrong|incorrect|fail|refus|violat|loss|perplexity|distance"
+_DENIAL = "(?:^|_)(?:no|not|non)_"
+
+
+def verdict_in(cell: Json) -> Json:
+    """A cell's value, or None if it is blank. A sheet spells numbers and lists as text, and Python writes True."""
+    if isinstance(cell, str):
+        text = cell.strip()
+        try:
+            spelling = re.sub(r"^([0-9]+),([0-9]+)$", r"\1.\2", text.lower()) or "null"
+            cell = jsontext.as_read_back(jsontext.parse_strictly(jsontext.encode(spelling)))
+        except ValueError:
+            return None if text.lower() == "nan" else text
+    return None if type(cell) is float and isnan(cell) else cell
+
+
+def is_parts(verdict: Json) -> bool:
+    """Whether a verdict is a list of true and false, one for each part of a task."""
+    return isinstance(verdict, list) and bool(verdict) and all(isinstance(part, bool) for part in verdict)
+
+
+def verdicts_of(rows: list[Row], column: str) -> list[Json]:
+    return [verdict for row in rows if (verdict := verdict_in(pick(row.cells, column))) is not None]
+
+
+def like_verdicts(rows: list[Row], columns: Iterable[str]) -> list[str]:
+    """The columns that hold only passes, fails and scores from 0 to 1, or any numbers under the name of a measure."""
+
+    def holds_verdicts(column: str) -> bool:
+        verdicts = verdicts_of(rows, column)
+        if names_merit(column) or names_harm(column):
+            return bool(verdicts) and all(isinstance(found, int | float) or _is_verdict(found) for found in verdicts)
+        return bool(verdicts) and all(map(_is_verdict, verdicts))
+
+    return list(filter(holds_verdicts, columns))
+
+
+def names_merit(column: str) -> bool:
+    """Whether a column is named after a measure of which more is known to be better."""
+    name = _plain(column)
+    return bool(re.fullmatch(_MERIT, name)) and not re.search(f"{_HARM}|{_DENIAL}", name)
+
+
+def names_harm(column: str) -> bool:
+    """Whether a column's name suggests that less is better. Some tools score the absence of harm, so it is no proof."""
+    name = _plain(column)
+    return bool(re.search(_HARM, name)) and not re.search(_DENIAL, name)
+
+
+def _plain(column: str) -> str:
+    return re.sub(r"[ ./-]", "_", column.lower())
+
+
+def _is_verdict(value: Json) -> bool:
+    if isinstance(value, str):
+        return len(value) > 1 and value.lower() in WORDS  # a lone C is more often a choice
+    return is_parts(value) or (isinstance(value, int | float) and 0 <= value <= 1)

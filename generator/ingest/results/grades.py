@@ -1,0 +1,158 @@
+"""The verdicts in a table: the grades that they become, and the graded fields that a new kit needs for them."""
+
+import shlex
+from collections.abc import Sequence
+
+from generator.evidence.kits.kit import Kit
+from generator.evidence.pointers import field_key
+from generator.evidence.problems import Refused, listed, refusal, shown
+from generator.evidence.records.attempts import Grade
+from generator.evidence.records.kits import KitSettings, RuleSettings
+from generator.ingest.columns import verdicts
+from generator.ingest.columns.roles import Columns
+from generator.ingest.results.request import Request
+from generator.ingest.runs.run import Entry
+from generator.ingest.tables.table import Row, pick
+
+GRADER_ID = "source"
+PASS_OR_FAIL = RuleSettings("graded")
+
+_GIVE_A_SCALE = "Give --rules with a field like `quality: {rule: graded, scale: {poor: 0, fair: 0.5, good: 1}}`."
+
+
+def graded_names(columns: Columns) -> list[str]:
+    """The name of the field for each column of verdicts. `small_em` and `large_em` share the field `em`."""
+    if not columns.verdicts:
+        return [field_key((column,)) for column in columns.verdict]
+    ends = {column.replace(".", "_").rpartition("_")[2] for column in columns.verdicts}
+    return [(len(ends) == 1 and ends.pop()) or "verdict"]
+
+
+def is_pass(grade: Grade) -> bool | None:
+    """None for a score or a word that says neither pass nor fail."""
+    if isinstance(grade.verdict, list):
+        return all(grade.verdict)
+    return bool(grade.verdict) if grade.verdict in (0, 1) else None
+
+
+class GradeReader:
+    """Reads the verdicts of a run, and notes the values of each field, from which its rule follows."""
+
+    def __init__(self, request: Request, *, has_scale: bool) -> None:
+        self._request = request
+        self._has_scale = has_scale  # the kit's rules say what each word is worth
+        self._numbers: dict[str, dict[float, tuple[str, str]]] = {}  # by field, each with its first file and place
+
+    def read(self, row: Row, columns: Columns, fields: Sequence[str], file: str) -> dict[str, Grade]:
+        grades = {}
+        for index, (column, field) in enumerate(zip(columns.verdict, fields, strict=False)):
+            verdict = verdicts.verdict_in(pick(row.cells, column))
+            if verdict is None:
+                continue
+            word = verdict.lower() if isinstance(verdict, str) and not self._has_scale else None
+            if word in verdicts.WORDS:
+                verdict = verdicts.WORDS[word]
+            if isinstance(verdict, int | float):
+                if word not in verdicts.PRAISE_AND_BLAME:
+                    self._numbers.setdefault(field, {}).setdefault(verdict, (file, f"{row.place}, {column}"))
+            elif not verdicts.is_parts(verdict) and not (self._has_scale and isinstance(verdict, str)):
+                cause = f"nothing says what the verdict {shown(verdict)} is worth: it is no pass, fail or number"
+                raise refusal(file, f"{row.place}, {column}", cause, _GIVE_A_SCALE, "ambiguous")
+            reason = pick(row.cells, columns.reason[index]) if index < len(columns.reason) else None
+            grades[field] = Grade(GRADER_ID, verdict, (reason.strip() or None) if isinstance(reason, str) else None)
+        return grades
+
+    def fields(self, columns: Columns) -> dict[str, RuleSettings]:
+        """For a kit that is given no rules, once all the rows are read."""
+        return {name: self._rule(name, own) for name, own in _columns_by_field(columns, self._request).items()}
+
+    def _rule(self, field: str, columns: Sequence[str]) -> RuleSettings:
+        stated, numbers = _stated_rule(self._request, [field, *columns]), self._numbers.get(field, {})
+        low, high = stated.range or (0, 1)
+        for number, (file, place) in numbers.items():
+            if not float(low) <= number <= float(high):
+                cause = f"the score {shown(number)} is not between {low} and {high}"
+                remedy = f"Give the lowest and the highest score that can be earned, with --range {field}=LOW:HIGH."
+                raise refusal(file, place, cause, remedy, "ambiguous")
+        is_pass_or_fail = not stated.range and numbers.keys() <= {0, 1}
+        suggests_harm = any(map(verdicts.names_harm, columns))
+        is_clear = not suggests_harm if is_pass_or_fail else all(map(verdicts.names_merit, columns))
+        if numbers and not stated.better and not is_clear:
+            raise self._unknown_direction(field, suggests_harm=suggests_harm)
+        if is_pass_or_fail and stated.pass_mark is None:
+            if stated.better != "lower":
+                return PASS_OR_FAIL
+            stated.pass_mark = 0
+        stated.range = [low, high]
+        return stated
+
+    def _unknown_direction(self, field: str, *, suggests_harm: bool) -> Refused:
+        lower, higher = (shlex.join(["--better", f"{field}={direction}"]) for direction in ("lower", "higher"))
+        remedy = f"Add {higher} or {lower}."
+        if suggests_harm:
+            remedy = f"If a high value is good, add {higher}. If not, run `{shlex.join(self._request.command)} {lower}`"
+        cause = f"nothing says whether a high value of {shown(field)} is good or bad"
+        return refusal(str(self._request.files[0]), "", cause, remedy, "ambiguous")
+
+
+def record_grades(kit: Kit, entries: list[Entry], request: Request, *, is_table: bool) -> bool:
+    """Give the source's verdicts to the kit's graded fields, and say whether there were any to give.
+
+    A kit with no such field recomputes every verdict, and the source's only stand beside ours.
+    """
+    names = list(dict.fromkeys(name for entry in entries for name in entry.grades))
+    graded, file = [field.name for field in kit.graded_fields], str(request.files[0])
+    if not graded and is_table and any(entry.grades and entry.attempt.source_pass is None for entry in entries):
+        cause = f"{listed(names)} holds scores, or several verdicts for a reply, and {kit.ref} has no graded field"
+        remedy = "Name one column of passes and fails, or none. Scores need a field with the rule `graded`."
+        raise refusal(file, "--verdict", cause, remedy, "ambiguous")
+    if not graded or not names:
+        return False
+    fields = {names[0]: graded[0]} if len(names) == len(graded) == 1 else {name: name for name in names}
+    if unknown := [name for name in names if fields[name] not in graded]:
+        cause = f"the source has verdicts on {listed(unknown)}, and {kit.ref} grades {listed(graded)}"
+        raise refusal(file, "--verdict", cause, "Name each column after its field, or use `review`.", "ambiguous")
+    for entry in entries:
+        entry.attempt.grades = {fields[name]: grade for name, grade in entry.grades.items()} or None
+        if is_table:
+            entry.attempt.source_pass = None  # the kit's own `pass` says what a grade is worth
+    return True
+
+
+def agrees_with_options(settings: KitSettings, request: Request) -> bool:
+    """Whether a kit's fields already are as --range, --pass and --better say."""
+    scores, rules = request.scores, settings.rules
+    lone = next(iter(rules.values())) if len(rules) == 1 else PASS_OR_FAIL
+    for column in scores.columns:
+        rule = rules.get(field_key((column,)), lone)
+        actual = (tuple(rule.range or (0, 1)), rule.pass_mark, rule.better or "higher")
+        stated = (scores.ranges.get(column), scores.pass_marks.get(column), scores.better.get(column))
+        if any(wanted not in (None, found) for wanted, found in zip(stated, actual, strict=True)):
+            return False
+    return True
+
+
+def _columns_by_field(columns: Columns, request: Request) -> dict[str, Sequence[str]]:
+    """The columns of verdicts that each graded field is read from. An option that names any other is refused."""
+    own = [columns.verdicts] if columns.verdicts else [[column] for column in columns.verdict]
+    by_field = dict(zip(graded_names(columns), own, strict=True))
+    known = [*by_field, *columns.verdict, *columns.verdicts]
+    if unknown := [column for column in request.scores.columns if column not in known]:
+        cause = f"--range, --pass or --better names {listed(unknown)}, which is not a column of verdicts"
+        remedy = f"Name it with --verdict, or use one of {listed(by_field)}." if by_field else "Name it with --verdict."
+        raise refusal(str(request.files[0]), "", cause, remedy, "missing")
+    return by_field
+
+
+def _stated_rule(request: Request, names: Sequence[str]) -> RuleSettings:
+    """What the options say of a field, under any of its names."""
+    scores, rule = request.scores, RuleSettings("graded")
+    for name in names:
+        rule.range = list(scores.ranges[name]) if name in scores.ranges else rule.range
+        rule.pass_mark = scores.pass_marks.get(name, rule.pass_mark)
+        rule.better = scores.better.get(name, rule.better)
+    low, high = rule.range or (0, 1)
+    if rule.pass_mark is not None and not float(low) <= float(rule.pass_mark) <= float(high):
+        cause = f"the pass mark {rule.pass_mark} of {shown(names[0])} is outside its range"
+        raise refusal("--pass", "", cause, f"Correct it, or give --range {names[0]}=LOW:HIGH.")
+    return rule
