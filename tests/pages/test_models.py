@@ -205,7 +205,8 @@ def test_a_model_is_set_against_itself_on_every_kit_and_one_key_at_a_time(many):
     newer, older = (re.findall(r"month-\d", page.text(f"contracts-v{number}")) for number in (2, 1))
     assert (set(newer), set(older)) == ({"month-5"}, {"month-1", "month-2", "month-3", "month-4"})
     chart = many.page("models/scripted--curlew/charts/invoices-v1.svg")
-    assert set(re.findall(r"month-\d", chart)) == {"month-1", "month-2"}
+    assert set(re.findall(r"month-\d", chart)) == {"month-1", "month-2", "month-3", "month-4"}
+    assert "since scored again" in chart
     assert "since scored again" in page.text("invoices-v1").partition("Results that no longer count")[2]
     origin = read_page(many, "kits/invoices/v1/receipts/month-3/index.html").text()
     assert "This result is superseded" in origin

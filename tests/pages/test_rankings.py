@@ -161,8 +161,11 @@ def test_a_ranking_on_a_page_has_its_receipts_figures_in_order(contest):
         assert len({(truth.run.name, truth.id) for truth in listed}) == len(listed) == len(expected)
         ranked = [truth for truth in listed if truth.is_ranked]
         assert listed[: len(ranked)] == sorted(ranked, key=lambda truth: -truth.share)
+        shared = re.findall(
+            r'tag warn">([^<]*)', re.search(r'<p class="claim">.*?</p>', project.page(url), re.DOTALL)[0]
+        )
         for (row, found), truth in zip(rows, listed, strict=True):
-            check_figure(found, truth)
+            check_figure(found._replace(text=" ".join([found.text, *shared])), truth)
             assert row.texts("td")[0] == rank_of(truth, expected)
             assert float(row.values("width", "rect")[1][:-1]) == pytest.approx(100 * truth.share, abs=0.02)
             ends = [float(end[:-1]) / 100 for end in row.values("x1") + row.values("x2")]

@@ -68,15 +68,18 @@ def _released(library: Library, release: Release, t: Language) -> Iterator[Link]
     def named(label: str, subject: Subject, detail: str) -> Link:
         return Link(t("feed.item", kind=label, name=detail), citations.resolve(library, subject, "", t).url)
 
+    def with_status(text: str, subject: Subject, notes: Iterable[str] = ()) -> str:
+        statuses = figure_text.status_notes(library.publication.standing(subject), t)
+        return figure_text.with_notes(text, [*notes, *statuses], t)
+
     def title(subject: Subject) -> str:
-        return f"{citations.resolve(library, subject, '', t).title} ({subject})"
+        return with_status(citations.resolve(library, subject, "", t).title, subject, [str(subject)])
 
     contents = contents_of(library, release)
     yield from (named(t(f"notice.{notice.kind}"), notice.subject, notice.about) for notice in contents.notices)
     for run in contents.runs:
-        yield named(
-            t("provenance.run_id"), run.subject, figure_text.with_notes(str(run.subject), models_named(run, t), t)
-        )
+        text = with_status(str(run.subject), run.subject, models_named(run, t))
+        yield named(t("provenance.run_id"), run.subject, text)
     yield from (named(t("kit.kit"), subject, title(subject)) for subject in contents.kits)
     yield from (named(t("guide.guide"), subject, title(subject)) for subject in contents.guides)
     yield from (named(t("feed.amended"), subject, path) for path, subject in contents.amended.items())
