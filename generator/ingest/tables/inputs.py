@@ -26,13 +26,13 @@ class Opened(NamedTuple):
 
 @contextmanager
 def opened(path: Path, limit: int = limits.EVIDENCE_BYTES) -> Iterator[Opened]:
-    """`limit` holds both packed and unpacked."""
+    """`limit` applies to the size of the file and to the size of its unpacked content."""
     with _unmeasured(path, limit) as (found, is_packed):
         yield found._replace(stream=_measured(found.stream, str(path), limit)) if is_packed else found
 
 
 def read_start(path: Path, size: int) -> bytes:
-    """The first bytes, unpacked, at no cost for the rest."""
+    """The first bytes of the content. The rest is not unpacked."""
     with _unmeasured(path, limits.EVIDENCE_BYTES) as (found, _):
         return found.stream.read(size)
 
@@ -51,7 +51,7 @@ def read_json(path: Path, limit: int = limits.DOCUMENT_BYTES) -> Json:
 
 @contextmanager
 def _unmeasured(path: Path, limit: int) -> Iterator[tuple[Opened, bool]]:
-    """With whether it is unpacked as it is read. An archive is known by its content, whatever its name."""
+    """Yields the content, and whether it comes from an archive. An archive is known by its bytes, not its name."""
     with disk.opened(path, limit) as stream:
         start = stream.read(len(ZIP_MARK))
         stream.seek(0)
@@ -64,7 +64,7 @@ def _unmeasured(path: Path, limit: int) -> Iterator[tuple[Opened, bool]]:
 
 
 def _measured(stream: IO[bytes], file: str, limit: int) -> IO[bytes]:
-    """The same content, once it is known to be within the limits."""
+    """Checks the unpacked size and the number of rows, and returns a stream of the same content."""
     most_held = min(limit, _HELD_BYTES)
     start = stream.read(most_held + 1)
     held = io.BytesIO(start)
@@ -82,7 +82,7 @@ def _measured(stream: IO[bytes], file: str, limit: int) -> IO[bytes]:
 
 
 def _gunzipped(packed: IO[bytes], path: Path, limit: int) -> Opened:
-    """The size that gzip states in its last bytes can only refuse a file. One that passes is measured as well."""
+    """The size in a gzip file's last bytes allows a quick refusal. It may be false, so `_measured` checks again."""
     import gzip
 
     packed_size = packed.seek(0, os.SEEK_END)
@@ -118,7 +118,7 @@ def _unzipped(packed: IO[bytes], path: Path, limit: int) -> Opened:
 
 
 def _is_litter(name: str) -> bool:
-    """What macOS adds to an archive unasked."""
+    """macOS adds these files to an archive by itself."""
     return name.startswith("__MACOSX/") or PurePosixPath(name).name == ".DS_Store"
 
 

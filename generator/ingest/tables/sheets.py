@@ -1,4 +1,4 @@
-"""CSV and XLSX as records of text, before any of them is known to be the header."""
+"""Reads CSV and XLSX files as lines of text cells. `table.py` then decides which line is the header."""
 
 import csv
 import io
@@ -17,6 +17,7 @@ from generator.evidence.problems import Refused, listed, refusal
 
 if TYPE_CHECKING:
     from openpyxl import Workbook
+    from openpyxl.reader.excel import ExcelReader
 
 QUOTING = 'Put a cell that holds the separator or a line break in double quotes, and write a quote in it as "".'
 
@@ -26,6 +27,7 @@ _SAMPLE_LINES = 200
 _DIGITS_IN_FORMAT = re.compile(r"[#,]*(?P<whole>0+)(?:\.(?P<fraction>0+))?(?P<percent>%)?")
 _DECORATION_IN_FORMAT = re.compile(r'"[^"]*"|\[[^\]]*\]|[_*\\].|[$€£¥ ]|;.*')
 _SPREADSHEET_DIGITS = 15
+_UNCALCULATED = "\0"  # stands in for a formula that has no result; no cell of a workbook can hold this character
 
 
 class Line(NamedTuple):
@@ -36,7 +38,7 @@ class Line(NamedTuple):
 
 
 def read_csv(stream: IO[bytes], file: str) -> tuple[str, Iterator[Line]]:
-    """The separator, and the records."""
+    """Returns the file's separator and its lines."""
     csv.field_size_limit(limits.EVIDENCE_BYTES)
     lines = _text_lines(stream, file)
     sample = list(islice(lines, _SAMPLE_LINES))
@@ -48,18 +50,24 @@ def read_csv(stream: IO[bytes], file: str) -> tuple[str, Iterator[Line]]:
 
 
 def read_xlsx(stream: IO[bytes], file: str) -> Iterator[Line]:
-    """The only visible sheet that holds a table."""
-    import openpyxl
+    """The lines of the only visible sheet that holds a table."""
+    from openpyxl import load_workbook
+    from openpyxl.reader.excel import ExcelReader
 
     with _workbook_errors_refused(file):
-        values = openpyxl.load_workbook(stream, read_only=True, data_only=True)
-        formulas = openpyxl.load_workbook(stream, read_only=True)
+        reader = ExcelReader(stream, read_only=True, data_only=True)
+        reader.read()
+        values, formulas = reader.wb, load_workbook(stream, read_only=True)
+        is_stale = _awaits_calculation(reader)
         visible = [sheet.title for sheet in values.worksheets if sheet.sheet_state == "visible"]
-        tables = [name for name in visible if _is_table(_sheet(values, formulas, name, file))]
+        tables = [name for name in visible if _is_table(_sheet(values, formulas, name, is_stale))]
         if len(tables) > 1:
             cause = f"the workbook has several sheets with a table: {listed(tables)}"
             raise refusal(file, "", cause, "Save the one that you mean as a file of its own.", "ambiguous")
-        lines = list(_sheet(values, formulas, (tables or visible)[0], file))
+        name = (tables or visible)[0]
+        lines = list(_sheet(values, formulas, name, is_stale))
+        _refuse_uncalculated(lines, file)
+        _fill_merged_cells(lines, _merged_ranges(reader, name))
     width = max((len(line.cells) for line in lines), default=0)
     if sum(any(line.cells) for line in lines) > limits.ATTEMPTS + 1:  # and the header
         raise jsontext.too_many_rows(file)
@@ -67,7 +75,7 @@ def read_xlsx(stream: IO[bytes], file: str) -> Iterator[Line]:
 
 
 def _text_lines(stream: IO[bytes], file: str) -> Iterator[str]:
-    """A line break inside a cell that is written as the file's own line end is a plain line break."""
+    """The file's lines, each with LF in place of the file's own line end, inside quoted cells too."""
     stream = jsontext.as_utf8(stream, file)
     text = io.TextIOWrapper(stream, "utf-8", newline="")
     try:
@@ -79,7 +87,7 @@ def _text_lines(stream: IO[bytes], file: str) -> Iterator[str]:
             yield line.replace(line_end, "\n")
     except UnicodeDecodeError:
         stream.seek(0)
-        jsontext.decode(stream.read(), file)  # which says where
+        jsontext.decode(stream.read(), file)  # raises a refusal that gives the line
         raise
 
 
@@ -110,22 +118,79 @@ def _records(lines: Iterable[str], delimiter: str, spaced: bool, file: str) -> I
         raise refusal(file, f"line {number}", f"not valid CSV: {error}", QUOTING, "syntax") from None
 
 
-def _sheet(values: "Workbook", formulas: "Workbook", name: str, file: str) -> Iterator[Line]:
+def _awaits_calculation(reader: "ExcelReader") -> bool:
+    """A library like XlsxWriter saves 0 as each formula's result, and asks the spreadsheet to calculate on opening.
+
+    The XML is read here because openpyxl reports `fullCalcOnLoad` as true when the file does not set it.
+    """
+    settings = _elements(reader, reader.parser.workbook_part_name, "calcPr")
+    return any(found.get("fullCalcOnLoad") in ("1", "true") for found in settings)
+
+
+def _merged_ranges(reader: "ExcelReader", name: str) -> Iterator[str]:
+    """Ranges like D2:D4. openpyxl does not give them when it streams a sheet."""
+    part = next(relation.target for sheet, relation in reader.parser.find_sheets() if sheet.name == name)
+    return (found["ref"] for found in _elements(reader, part, "mergeCell"))
+
+
+def _elements(reader: "ExcelReader", part: str, tag: str) -> Iterator[dict[str, str]]:
+    """The attributes of each element with this tag in one of the workbook's XML files."""
+    from xml.etree.ElementTree import iterparse
+
+    with reader.archive.open(part) as xml:
+        for _, element in iterparse(xml):
+            if element.tag.endswith(f"}}{tag}"):
+                yield dict(element.attrib)
+            element.clear()
+
+
+def _sheet(values: "Workbook", formulas: "Workbook", name: str, is_stale: bool) -> Iterator[Line]:
     from openpyxl.utils.escape import unescape
 
     sheets = values[name], formulas[name]
     for sheet in sheets:
         sheet.reset_dimensions()  # some programs state them wrongly
     for number, (cells, sources) in enumerate(zip(*sheets, strict=True), 1):
-        for cell, source in zip(cells, sources, strict=True):
-            if source.data_type == "f" and cell.value is None and cell.data_type == "n":
-                remedy = "Open the workbook in a spreadsheet and save it. If the cell is text, format it as text."
-                raise refusal(file, f"cell {source.coordinate}", "this formula was never calculated", remedy)
-        yield Line(number, [unescape(_as_shown(cell.value, cell.number_format)) for cell in cells])
+        texts = [unescape(_as_shown(cell.value, cell.number_format)) for cell in cells]
+        for index, (cell, source) in enumerate(zip(cells, sources, strict=True)):
+            if source.data_type == "f" and (is_stale or (cell.value is None and cell.data_type == "n")):
+                texts[index] = _UNCALCULATED
+        yield Line(number, texts)
+
+
+def _refuse_uncalculated(lines: list[Line], file: str) -> None:
+    from openpyxl.utils import get_column_letter
+
+    for number, cells in lines:
+        if _UNCALCULATED in cells:
+            place = f"cell {get_column_letter(cells.index(_UNCALCULATED) + 1)}{number}"
+            remedy = (
+                "Open the workbook in a spreadsheet, recalculate it (Ctrl+Shift+F9 in LibreOffice) and save it. "
+                "If the cell is text, format it as text."
+            )
+            raise refusal(file, place, "this formula was never calculated", remedy)
+
+
+def _fill_merged_cells(lines: list[Line], ranges: Iterable[str]) -> None:
+    """A workbook stores a merged cell's value only at its top left. Copy it to the other cells that it covers.
+
+    A line with nothing outside the merged cell is a title or padding, and stays as it is.
+    """
+    from openpyxl.worksheet.cell_range import CellRange
+
+    width = max((len(line.cells) for line in lines), default=0)
+    for merged in map(CellRange, ranges):
+        covered = lines[merged.min_row - 1 : merged.max_row]
+        start, end = merged.min_col - 1, min(merged.max_col, width)
+        value = "".join(covered[0].cells[start : start + 1]) if covered else ""
+        for _, cells in covered:
+            if any(cells[:start]) or any(cells[end:]):
+                cells.extend([""] * (end - len(cells)))
+                cells[start:end] = [value] * (end - start)
 
 
 def _is_table(lines: Iterator[Line]) -> bool:
-    """Two rows of two cells. A cover sheet, or one of notes, has less."""
+    """A table has at least two rows of two cells, which tells it from a cover sheet or a sheet of notes."""
     wide = (line for line in lines if sum(map(bool, line.cells)) > 1)
     return len(list(islice(wide, 2))) == 2
 
@@ -144,7 +209,7 @@ def _as_shown(value: object, number_format: str | None) -> str:
 
 
 def _number_as_shown(value: float, number_format: str) -> str:
-    """With the format's leading zeros, decimals and per cent sign, and without its currency or grouping."""
+    """The number with its format's leading zeros, decimals and per cent sign, but no currency or grouping."""
     number = Decimal(value if isinstance(value, int) else f"{value:.{_SPREADSHEET_DIGITS}g}")
     digits = _DIGITS_IN_FORMAT.fullmatch(_DECORATION_IN_FORMAT.sub("", number_format))
     if not digits:
@@ -160,7 +225,7 @@ def _number_as_shown(value: float, number_format: str) -> str:
 
 @contextmanager
 def _workbook_errors_refused(file: str) -> Iterator[None]:
-    """openpyxl warns of what it does not need, and has no error class of its own for a damaged file."""
+    """Silences openpyxl's warnings about unused features. It has no error class of its own for a damaged file."""
     try:
         with warnings.catch_warnings(action="ignore"):
             yield

@@ -26,26 +26,26 @@ _PARQUET_BATCH = 1000
 
 class Row(Struct, gc=False):
     number: int  # of its line, or of its row where the file has no lines
-    place: str  # the same, for a message
+    place: str  # like "line 3", for messages
     cells: dict[str, Json]
 
 
 class Table(Struct):
-    """`rows` can be taken once, while the file is open. Those out of shape are refused together, after the last."""
+    """`rows` can be read once, while the file is open. Malformed rows are refused together, after the last row."""
 
     file: str
     rows: Iterator[Row] = field(default_factory=lambda: iter(()))
-    header: list[str] = []  # JSON has none: there, each row has its own keys
+    header: list[str] = []  # empty for JSON, where each row has its own keys
     all_text: bool = False  # in CSV and XLSX, where a blank cell is ""
     delimiter: str = ""  # of CSV
-    strays: int = 0  # entries that were no rows, among those read so far
+    strays: int = 0  # how many of the entries read so far were not objects
 
 
 @contextmanager
 def open_table(
     path: Path, limit: int = limits.EVIDENCE_BYTES, *, exact: bool = True, nan: bool = False, skip_strays: bool = False
 ) -> Iterator[Table]:
-    """`exact` and `nan` are those of `jsontext.parse_document`. An entry that is no row is refused, or else counted."""
+    """`exact` and `nan` go to `jsontext.parse_document`. `skip_strays` counts non-objects instead of refusing them."""
     file = str(path)
     if path.suffix.lower() in _UNREAD_WORKBOOKS:
         raise refusal(file, "", "this is a spreadsheet's own format", "Save the sheet as .xlsx or CSV UTF-8.", "syntax")
@@ -146,7 +146,7 @@ def _objects(table: Table, entries: Iterator[tuple[int, str, Json]], skip_strays
 
 
 def _refuse_too_many_records(path: Path, limit: int, stream: IO[bytes]) -> None:
-    """Before any is used. A cell may hold line breaks, so many lines only call for a count."""
+    """A cell may hold line breaks, so the records of a file with too many lines are counted before it is refused."""
     if disk.holds_more_than(limits.ATTEMPTS, b"\n", stream):
         with inputs.opened(path, limit) as (again, _):
             filled = (line for line in sheets.read_csv(again, str(path))[1] if any(line.cells))
@@ -182,7 +182,7 @@ def _reach(line: Line) -> int:
 
 
 def _header_index(top: list[Line]) -> int:
-    """A title is a line with one cell, or a block of lines that a blank one parts from a wider table."""
+    """Skips any title: a line with one cell, or lines that a blank line separates from a wider table."""
     filled = [sum(bool(cell.strip()) for cell in line.cells) for line in top]
     candidates = [index for index, count in enumerate(filled) if count > 1]
     if not candidates:
@@ -209,7 +209,7 @@ def _under_names(header: Line, lines: Iterator[Line], file: str, unit: str) -> I
 
 
 def _fault_in(cells: list[str], names: list[str], width: int, header_place: str) -> tuple[str, str] | None:
-    """The cause and its remedy."""
+    """What is wrong with a row, and the remedy; None if the row fits the header."""
     if len(cells) < width:
         cause = f"expected {width} cells, as on {header_place}, found {len(cells)}: {listed(cells, 3)}"
         return cause, f"Complete the row or, if it is a note, delete it. {sheets.QUOTING}"
