@@ -1,3 +1,5 @@
+"""The `import` command: its options in, and an account of what was written out."""
+
 import re
 import shlex
 from argparse import Namespace
@@ -78,7 +80,7 @@ def _say_counts(imported: Imported) -> None:
         else:
             price = f"no {'batch ' if entry.batch else ''}rates (--rate gives them)"
         without = f" ({without_usage:,} without usage)" if without_usage else ""
-        counts = f"{completed:,} completed{without}, {counted(failed, 'failed transport')}"
+        counts = f"{completed:,} completed{without}, {counted(failed, 'failed request')}"
         say(f"  {entry.id}: {counts}; {'a batch; ' if entry.batch else ''}{price}")
 
 

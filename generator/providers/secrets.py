@@ -1,7 +1,8 @@
-"""What a secret looks like: the one place that knows the shapes of keys, accounts and private settings.
+"""Patterns for API keys, passwords, accounts and home directories.
 
-The `find_` functions decide what a release refuses, so they match only what is likely to be real. The rest decides
-what is left out of an error message or a manifest, where dropping too much costs little.
+The `find_` functions decide what a release refuses, so they match only what is likely to be real. The others decide
+what is cut from an error message or an address, where cutting too much costs little. Other tools' files do not rely on
+these patterns: `ingest/harnesses/allowlist.py` takes only what is known to be harmless.
 """
 
 import re
@@ -10,12 +11,12 @@ from typing import NamedTuple
 
 REDACTED = "[redacted]"
 
-# Within a key is a long unbroken stretch that is no word, which sk-learn-compatible-estimators lacks.
+# A real key has a long run of random characters, which a phrase like sk-learn-compatible-estimators lacks.
 _RANDOM = r"(?=[\w.~+/-]{0,200}?(?:(?=[A-Za-z]{0,15}[0-9])[A-Za-z0-9]{12}|[A-Za-z]{24}(?<![xX]{8})))"
-# What documentation, and a redaction, put where a secret would be.
+# Placeholders that documentation or a redaction puts in place of a secret.
 _STAND_IN = r'(?i:[$<{\[*]|(?:pass|password|passwd|secret|token|redacted|x+)")'
 
-# What it is, how it starts, and what follows. The start is of a fixed length.
+# Each entry has a description, a prefix of fixed length, and a pattern for the rest of the key.
 _KEY_SHAPES = (
     ("an API key", "sk-", rf"{_RANDOM}[\w-]{{20,}}"),
     ("an API key", "sk-", r"(?:proj|svcacct|admin|ant)-[\w-]{60}(?<![xX]{8})[\w-]*"),
@@ -40,14 +41,9 @@ _SECRET_SETTING = (
     rf'|(?:access|api|auth|bearer|hf|refresh|session)[_-]?token)|token)": *"(?!{_STAND_IN})[^"]{{8,}}'
 )
 
-# Credentials, addresses and accounts, among the settings of another tool.
-_PRIVATE_SETTING = (
-    r"(?i)api_?key|secret|password|credential|auth|header|token$|access_?key|url|host|endpoint|path$|dir$|^env$"
-    r"|organi[sz]ation|project|account|tenant|client_?id|^user$"
-)
 _SECRET_QUERY_NAME = "(?i)key|token|secret|sig|auth|pass"
 
-# Providers quote a key in part, with stars in it, so in an error its start alone gives it away.
+# Providers quote a key in part, with stars in it, so in an error message its prefix is enough to cut it.
 _KEY_STARTS = "|".join(dict.fromkeys(re.sub(" ", r"\\ ", start) for _, start, _ in _KEY_SHAPES))
 _PRIVATE_IN_A_MESSAGE = rf"""(?x)
     \w+://[^\s'"`)]+                                              # an address, which may hold a key
@@ -74,7 +70,7 @@ def find_keys(data: bytes) -> Iterator[Found]:
 
 
 def find_url_passwords(data: bytes, *, only_random: bool) -> Iterator[Found]:
-    """Models and test cases make up passwords all the time, so among their words only a random one counts."""
+    """`only_random` is for replies and test cases, which often hold made-up passwords."""
     for match in re.finditer(_URL_WITH_PASSWORD, data):
         password = match["password"]
         if re.match(_STAND_IN.encode(), password + b'"'):
@@ -111,12 +107,12 @@ def _find(what: str, pattern: bytes, data: bytes) -> Iterator[Found]:
 
 
 def _starting_a_word(start: str) -> bytes:
-    """The text leads, which keeps a search fast. It starts a word, or follows an escape like \\n."""
+    """A pattern for `start` at the start of a word or after an escape like \\n. The literal comes first for speed."""
     return rf"{start}(?:(?<![A-Za-z0-9]{start})|(?<=\\[nrt]{start}))".encode()
 
 
 def _looks_random(password: bytes) -> bool:
-    """What a person makes up falls into a few words and numbers. What a machine draws falls into many short runs."""
+    """A made-up password is a few words and numbers. A random one is many short runs of letters and digits."""
     runs = re.findall(rb"[A-Z]?[a-z]+|[A-Z]+|[0-9]+", password)
     return len(password) >= 12 and len(password) < 3.5 * len(runs)
 
@@ -124,11 +120,6 @@ def _looks_random(password: bytes) -> bool:
 def without_private_parts(message: str) -> str:
     """An error's message, less addresses, paths, e-mail addresses, accounts and keys. Never use it on an output."""
     return re.sub(_PRIVATE_IN_A_MESSAGE, "[removed]", message)
-
-
-def is_private_setting(name: str) -> bool:
-    """Whether a setting of another tool holds a credential, an address or an account."""
-    return bool(re.search(_PRIVATE_SETTING, name))
 
 
 def is_secret_in_query(name: str) -> bool:

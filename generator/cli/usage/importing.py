@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from generator.cli.usage.commands import Commands, add_rate_options, text
+from generator.ingest.harnesses.registry import FORMATS
 
-FORMATS = ("provider", "promptfoo", "inspect", "lm-eval")
 # For each key that a manifest requires: its option, the option's value, and what it means.
 RUN_OPTIONS = {
     "run_id": ("--run-id", "ID", "a name for the run, and so for its receipt"),

@@ -35,6 +35,8 @@ class Configuration(Record):
     rates: Rates | None = None
     batch: bool | None = None
     notes: Text | None = None
+    invalidated: Count | None = None  # answers that another tool's log marks as invalid, and that have no rows
+    never_run: Count | None = None  # answers that another tool planned, and that its log lacks
 
 
 GraderKind = Literal["model", "person", "program"]

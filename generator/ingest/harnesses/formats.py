@@ -1,26 +1,29 @@
-"""Telling from a file's content which tool wrote it."""
+"""Telling from a file's content which tool wrote it, and reading it with that tool's reader."""
 
 import json
 import zipfile
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 import jiter
 
 from generator.evidence import limits
-from generator.evidence.problems import Refused, refusal
+from generator.evidence.names import sha256
+from generator.evidence.problems import Problems, Refused, refusal
 from generator.evidence.records.values import Json
+from generator.ingest.harnesses import allowlist
+from generator.ingest.harnesses.inspect.log import unpack_eval
+from generator.ingest.harnesses.log import Log, LogFile
+from generator.ingest.harnesses.registry import FORMATS
 from generator.ingest.tables import inputs
 from generator.project import disk
-from generator.providers.batches import rows_listed_in
-from generator.providers.lookup import dig, either_spelling, mapping_in
+from generator.providers.batches import read_documents
+from generator.providers.lookup import dig, mapping_in
 
-# What each kind of file is called, and what to do with it.
-_KINDS = {
-    "provider": ("a provider's replies", "Use `import provider`."),
-    "promptfoo": ("promptfoo's results", "Use `import promptfoo`."),
-    "inspect": ("an Inspect log", "Use `import inspect`."),
-    "lm-eval": ("lm-eval's samples", "Use `import lm-eval`."),
+# Each kind of file that people hand in, with what it is called and what to do with it.
+_KINDS = {name: (entry.description, f"Use `import {name}`.") for name, entry in FORMATS.items()} | {
     "summary": ("lm-eval's summary, which holds no outputs", "Give the samples_*.jsonl file beside it."),
     "requests": ("a batch's input, which holds no replies", "Give the batch's output file."),
     "table": ("a table of results", "Use `add`."),
@@ -33,12 +36,12 @@ _IN_AN_EVAL_LOG = {"header.json", "_journal/start.json"}
 
 def format_of(path: Path) -> str | None:
     """None for a file that no harness or provider wrote, such as a table. Only its start is read."""
-    if is_eval_log(path):
+    if _is_eval_log(path):
         return "inspect"
     try:
         start = _start_of(path, _GLANCE_BYTES)
         has_whole_row = isinstance(start, list) and len(start) > 1
-        kind = kind_of(start if has_whole_row else _start_of(path, _START_BYTES))
+        kind = _kind_of(start if has_whole_row else _start_of(path, _START_BYTES))
     except ValueError:
         return None
     if kind == "requests":
@@ -47,13 +50,13 @@ def format_of(path: Path) -> str | None:
 
 
 def _start_of(path: Path, size: int) -> Json:
-    """As much of the file's first JSON value as so many bytes hold."""
+    """The file's first JSON value, cut short after `size` bytes."""
     start = inputs.read_start(path, size)
     text = start.decode(json.detect_encoding(start), "ignore")
     return jiter.from_json(text.encode(), allow_inf_nan=True, partial_mode=True)
 
 
-def is_eval_log(path: Path) -> bool:
+def _is_eval_log(path: Path) -> bool:
     """Inspect's own format is a zip archive of many files."""
     with disk.opened(path, limits.EVIDENCE_BYTES) as stream:
         if stream.read(len(inputs.ZIP_MARK)) != inputs.ZIP_MARK:
@@ -68,23 +71,19 @@ def is_eval_log(path: Path) -> bool:
     return True
 
 
-def kind_of(document: Json) -> str | None:
-    """By marks that a table of somebody's own would not have. `document` is the file's first."""
+def _kind_of(document: Json) -> str | None:
+    """A key of `_KINDS`, given a file's first JSON value. None for anything else, such as somebody's own table."""
     first = mapping_in(dig(document, 0) if isinstance(document, list) else document)
-    keys, results = first.keys(), mapping_in(first.get("results"))
-    signs = {
-        "promptfoo": isinstance(results.get("results"), list)
-        or not keys.isdisjoint({"evalId", "testCase", "promptIdx"}),
-        "inspect": isinstance(first.get("eval"), dict) and not keys.isdisjoint({"version", "status", "samples"}),
-        "lm-eval": "resps" in keys,
-        "summary": keys >= {"results", "configs"} or "lm_eval_version" in keys,
-        "attempts": "case_id" in keys and ("transport_status" in keys or isinstance(first.get("output"), str)),
-        "provider": first.get("object") == "batch" or _is_reply(first) or _is_reply(dig(rows_listed_in(first), 0)),
-        "requests": not keys.isdisjoint({"custom_id", "key"})
-        and any(isinstance(first.get(key), dict) for key in ("body", "params", "request"))
-        and keys.isdisjoint({"response", "result", "error"}),
-    }
-    return next((kind for kind, found in signs.items() if found), None)
+    keys = first.keys()
+    if keys >= {"results", "configs"} or "lm_eval_version" in keys:
+        return "summary"
+    if "case_id" in keys and ("transport_status" in keys or isinstance(first.get("output"), str)):
+        return "attempts"
+    if name := next((name for name, entry in FORMATS.items() if entry.reader.recognises(first)), None):
+        return name
+    has_request = any(isinstance(first.get(key), dict) for key in ("body", "params", "request"))
+    is_unanswered = keys.isdisjoint({"response", "result", "error"})
+    return "requests" if has_request and is_unanswered and not keys.isdisjoint({"custom_id", "key"}) else None
 
 
 def wrong_kind(file: str, kind: str, expected: str) -> Refused:
@@ -92,22 +91,50 @@ def wrong_kind(file: str, kind: str, expected: str) -> Refused:
     return refusal(file, "", f"expected {_KINDS[expected][0]}, but this looks like {name}", remedy, "shape")
 
 
-def _is_reply(row: Json) -> bool:
-    if _is_body(row) or dig(row, "response", "status_code") is not None or _is_body(dig(row, "result", "message")):
-        return True
-    has_id = dig(row, "custom_id") or dig(row, "key") or dig(row, "metadata", "key") or dig(row, "processed_time")
-    if not has_id:
-        return False
-    response = row.get("response")
-    has_failed = isinstance(row.get("error"), dict) or dig(row, "result", "type") in ("errored", "canceled", "expired")
-    return has_failed or _is_body(response) or _is_body(dig(response, "body"))
+def read_logs(
+    files: list[tuple[Path, str]], id_key: str | None, progress: Callable[[str], None], *, makes_kit: bool
+) -> list[Log]:
+    """Each path comes with its format. lm-eval's summary is skipped, since the reader of its samples finds it."""
+    problems = Problems()
+    logs, summaries = [], []
+    digests: dict[str, Path] = {}
+    for path, format_ in files:
+        progress(f"Reading {path}")
+        with problems.gathering():
+            documents = _documents(path, format_, digests)
+            first = next(documents, None)
+            kind = _kind_of(first[1]) if first else None
+            if first is None:  # a batch's error file is empty if nothing failed
+                logs.append(Log(str(path), [], [], format_))
+            elif (kind, format_) == ("summary", "lm-eval"):
+                summaries.append(path)
+            elif kind not in (None, format_):
+                raise wrong_kind(str(path), str(kind), format_)
+            else:
+                log = FORMATS[format_].reader.read(LogFile(path, chain([first], documents), id_key, makes_kit))
+                log.format = format_
+                allowlist.screen(log)
+                logs.append(log)
+    problems.raise_any()
+    if any(log.records for log in logs):
+        return logs
+    if summaries:
+        raise wrong_kind(str(summaries[0]), "summary", "lm-eval")
+    names = ", ".join(str(path) for path, _ in files)
+    raise refusal(names, "", "there is nothing to import", "Give a file that holds results.", "missing")
 
 
-def _is_body(body: Json) -> bool:
-    return (
-        dig(body, "object") in ("chat.completion", "text_completion", "response")
-        or isinstance(dig(body, "choices", 0, "message"), dict)
-        or (dig(body, "type") == "message" and "stop_reason" in body)
-        or either_spelling(dig(body, "candidates", 0), "finish_reason") is not None
-        or isinstance(either_spelling(body, "prompt_feedback"), dict)
-    )
+def _documents(path: Path, format_: str, digests: dict[str, Path]) -> Iterator[tuple[str, Json]]:
+    """The file's JSON values. `digests` has the files read so far, and this one is added to it."""
+    file, is_eval = str(path), _is_eval_log(path)
+    if is_eval and format_ != "inspect":
+        raise wrong_kind(file, "inspect", format_)
+    data = disk.read(path, limits.EVIDENCE_BYTES) if is_eval else inputs.read(path)
+    if data.startswith(inputs.ZIP_MARK) and not is_eval:
+        raise refusal(file, "", "this is a spreadsheet, not JSON", "Give it to `add`, which reads tables.", "syntax")
+    digest = sha256(data)
+    if digest in digests and data.strip():
+        cause = f"this file is given twice: it has the same content as {digests[digest]}"
+        raise refusal(file, "", cause, "Give it once. A copy is not another repetition.", "duplicate")
+    digests[digest] = path
+    return iter([("", unpack_eval(data, file))]) if is_eval else read_documents(data, file)

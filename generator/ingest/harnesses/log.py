@@ -1,4 +1,4 @@
-"""What every importer makes of one file. None always means that the file does not say."""
+"""The records that every reader fills in from one file. None always means that the file does not say."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -17,11 +17,13 @@ from generator.providers.lookup import integer_in, is_measure
 _YEAR_3000 = 32_503_680_000
 
 
-class Source(NamedTuple):
+class LogFile(NamedTuple):
+    """What a reader is given."""
+
     path: Path
-    documents: Iterable[tuple[str, Json]]  # each with its place
-    id_key: str | None  # where the user says that the case ID is
-    makes_kit: bool  # the kit can come from the log, so a case needs no ID, and a verdict no text behind it
+    documents: Iterable[tuple[str, Json]]  # the file's JSON values, each after its place, like "line 3"
+    id_key: str | None  # the key that the user named for the case ID
+    makes_kit: bool  # true for `add`, which can make up case IDs, and take a verdict on a reply that has no text
 
     @property
     def file(self) -> str:
@@ -36,7 +38,7 @@ class Source(NamedTuple):
 
 @dataclass(eq=False)
 class Setup:
-    """One configuration."""
+    """A model with its settings, which becomes one configuration of the manifest."""
 
     name: str | None
     model_id: str | None = None
@@ -48,17 +50,29 @@ class Setup:
     batched: set[bool] = field(default_factory=set)  # how the requests were sent: in a batch, directly, or both
     off_list_price: bool = False
     notes: list[str] = field(default_factory=list)
-    disclosures: Counter[str] = field(default_factory=Counter)  # a caveat, and how many outputs it touches
-    unlogged_retries: Counter[str] = field(default_factory=Counter)  # by case: counted in the log, with no row
+    disclosures: Counter[str] = field(default_factory=Counter)  # each caveat, with the number of outputs it concerns
+    unlogged_retries: Counter[str] = field(default_factory=Counter)  # by case: retries that the log only counts
+    planned: int = 0  # how many answers the harness set out to get
+    logged: set[str] = field(default_factory=set)  # the harness's own keys for the answers that the file has
+    is_named_after_path: bool = False  # so another model may have the same name
+    invalidated: int = 0  # answers that somebody marked as invalid in the log; they have no record
+    never_run: int = 0  # worked out from `planned` and `logged` when a run's logs are joined
 
 
 class Judgement(NamedTuple):
     """What one of the harness's scorers said of a reply."""
 
-    score: float  # from 0 to 1, of which only 1 is a pass
+    score: float  # in the scorer's own units
     grader_kind: GraderKind
     grader_name: str
     reason: str | None = None
+
+
+class Scale(NamedTuple):
+    """What the harness says about the meaning of one scorer's numbers."""
+
+    lower_is_better: bool = False
+    has_partial_credit: bool = False  # 1 is right, 0 is wrong, and a score between them is partly right
 
 
 @dataclass(slots=True)
@@ -70,10 +84,10 @@ class Record:
     repetition: Json
     attempts: list[Observed]
     place: str
-    identity: str | None = None  # the tool's own ID for it, which tells a copy from another try
+    identity: str | None = None  # the tool's own ID for the record, which tells a copy from another try
     case: SourceCase | None = None
     asked: Asked | None = None
-    judgements: dict[str, Judgement] = field(default_factory=dict)  # by scorer
+    judgements: dict[str, Judgement] = field(default_factory=dict)  # by scorer; a scorer that failed has none
     planned: int | None = None  # how many repetitions its case was to have
 
 
@@ -88,13 +102,16 @@ class Log:
     started_at: datetime | None = None
     ordering: str | None = None
     concurrency: int | None = None
-    has_sequel: bool = False  # it points to an error file or a further page
-    main_scorer: str | None = None  # the one that the harness itself leads with
+    has_sequel: bool = False  # the file points to an error file or a further page
+    main_scorer: str | None = None  # the scorer whose figure the harness itself gives first
+    scales: dict[str, Scale] = field(default_factory=dict)  # by scorer
+    headline: str | None = None  # our figure for the way in which the harness combined repetitions, like pass-any-4
+    # Given a scorer's name, or None if there are no verdicts, the rules of ours that may do what the harness did.
     likely_rules: Callable[[str | None, list[SourceCase]], list[LikelyRules]] = lambda scorer, cases: []
 
 
 def moment_in(value: Json) -> datetime | None:
-    """From Unix time or ISO text. A time with no zone is unknown."""
+    """Reads Unix time or ISO text. A time with no zone counts as unknown."""
     if is_measure(value):
         return datetime.fromtimestamp(int(value), UTC) if 0 < value < _YEAR_3000 else None
     try:

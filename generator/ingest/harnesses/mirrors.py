@@ -1,4 +1,4 @@
-"""Rules of ours that the harnesses' scorers come down to. Each judges one field, the answer in a text reply."""
+"""Building blocks for rules that do what a harness's scorer does. Most judge one field, the answer in a text reply."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -39,7 +39,7 @@ def any_of(patterns: Sequence[str]) -> str:
 
 
 def for_each_group(pattern: str, match: Literal["first", "last"]) -> list[Extraction]:
-    """A harness reads whichever group took part in the match. A kit reads only the first, so each gets a turn."""
+    """A harness reads whichever group matched, and a kit only the first group. So make one pattern for each group."""
     openings = [token.span() for token in _TOKEN.finditer(pattern) if token["opening"]]
     body = _GLOBAL_FLAGS.sub("", pattern, count=1)
     patterns = [pattern if openings else f"{pattern.removesuffix(body)}({body})"]
@@ -50,7 +50,7 @@ def for_each_group(pattern: str, match: Literal["first", "last"]) -> list[Extrac
 
 
 def with_thinking_judged(rules: list[LikelyRules]) -> list[LikelyRules]:
-    """A harness judges a think block with the rest of the reply, and its count may rest on that."""
+    """The same rules, applied to think blocks too. A harness does not remove them, and its verdicts may show that."""
     return [
         LikelyRules(f"{name}, think blocks and all", replace(settings, unwrap=[]), expected_of)
         for name, settings, expected_of in rules
@@ -96,7 +96,7 @@ def same_number(name: str, cases: list[SourceCase], patterns: Patterns, keys: Ke
 
 
 def numeral_in(key: str) -> str | None:
-    """A key that is a number, less its currency sign and its commas."""
+    """The key without its currency sign and commas, or None if it is not a number."""
     numeral = re.sub("[$€£,]", "", key).removesuffix(".")
     return numeral if re.fullmatch(r"-?(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)", numeral) else None
 

@@ -2,13 +2,18 @@
 
 from generator.evidence.problems import listed
 from generator.evidence.records.values import Json
-from generator.ingest.harnesses.log import Log, Record, Setup, Source, moment_in
-from generator.providers.batches import Reply, read_replies
+from generator.ingest.harnesses.allowlist import public_name
+from generator.ingest.harnesses.log import Log, LogFile, Record, Setup, moment_in
+from generator.providers.batches import Reply, read_replies, rows_listed_in
 from generator.providers.lookup import dig, either_spelling, id_in, text_in
 from generator.providers.prices import has_own_price
 
 
-def read(source: Source) -> Log:
+def recognises(first: dict[str, Json]) -> bool:
+    return first.get("object") == "batch" or _is_reply(first) or _is_reply(dig(rows_listed_in(first), 0))
+
+
+def read(source: LogFile) -> Log:
     setup = Setup(None)
     log = Log(source.file, [setup], [])
     models, sellers, times = set(), set(), set()
@@ -34,7 +39,7 @@ def read(source: Source) -> Log:
     if len(served) > 1:
         setup.name = setup.name or source.path.stem
         setup.off_list_price = True
-        setup.notes.append(f"The replies name several models: {listed(served)}.")
+        setup.notes.append(f"The replies name several models: {listed(map(public_name, served))}.")
     setup.route = sellers.pop() if len(sellers) == 1 else None
     log.run_id = text_in(dig(job, "id"))
     log.started_at = moment_in(dig(job, "created_at")) or min(filter(None, times), default=None)
@@ -51,7 +56,7 @@ def was_billed_apart(body: Json) -> bool:
     return has_own_price([tier, dig(body, "usage"), either_spelling(body, "usage_metadata")])
 
 
-def _case_id(reply: Reply, source: Source) -> str:
+def _case_id(reply: Reply, source: LogFile) -> str:
     key = source.id_key
     case_id = id_in(reply.envelope.get(key) or dig(reply.envelope, "metadata", key)) if key else reply.case_id
     if case_id:
@@ -63,7 +68,7 @@ def _case_id(reply: Reply, source: Source) -> str:
 
 
 def _seller(reply: Reply) -> str | None:
-    """Many services copy OpenAI's format, so only a mark of a service's own counts."""
+    """The service that made the reply. Many copy OpenAI's format, so only a sign that one alone writes counts."""
     row, body = reply.envelope, reply.body
     row_id, body_id = str(row.get("id")), str(body.get("id"))
     marks = {
@@ -76,3 +81,24 @@ def _seller(reply: Reply) -> str | None:
         "openai": row_id.startswith("batch_req_") and "service_tier" in body,
     }
     return next((seller for seller, found in marks.items() if found), None)
+
+
+def _is_reply(row: Json) -> bool:
+    if _is_body(row) or dig(row, "response", "status_code") is not None or _is_body(dig(row, "result", "message")):
+        return True
+    has_id = dig(row, "custom_id") or dig(row, "key") or dig(row, "metadata", "key") or dig(row, "processed_time")
+    if not has_id:
+        return False
+    response = row.get("response")
+    has_failed = isinstance(row.get("error"), dict) or dig(row, "result", "type") in ("errored", "canceled", "expired")
+    return has_failed or _is_body(response) or _is_body(dig(response, "body"))
+
+
+def _is_body(body: Json) -> bool:
+    return (
+        dig(body, "object") in ("chat.completion", "text_completion", "response")
+        or isinstance(dig(body, "choices", 0, "message"), dict)
+        or (dig(body, "type") == "message" and "stop_reason" in body)
+        or either_spelling(dig(body, "candidates", 0), "finish_reason") is not None
+        or isinstance(either_spelling(body, "prompt_feedback"), dict)
+    )

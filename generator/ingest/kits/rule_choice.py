@@ -51,6 +51,8 @@ class KitMaker:
         self._samples = [entry.attempt for entry in source.entries[::step]]
         self._objects = guesses.object_replies(self._samples)
         self._has_keys = any(case.key is not None for case in source.cases)
+        others = list(source.graded.items())[1:]
+        self._side_scores = {name: rule for name, rule in others if rule.range and rule.pass_mark is None}
 
     def under(self, given: GivenRules) -> Chosen:
         settings = given.settings
@@ -68,7 +70,9 @@ class KitMaker:
         # A harness may pass the text of an error, which is no reply under any rule.
         replied = (entry.attempt for entry in self._source.entries if entry.attempt.transport_status == "ok")
         judged = [attempt for attempt in replied if attempt.source_pass is not None]
-        if [*self._source.graded.values()] not in ([], [PASS_OR_FAIL]):  # no recomputed rule gives these
+        # No recomputed rule gives a score, or stands for several verdicts. Further scores can stand beside one.
+        deciding = [rule for name, rule in self._source.graded.items() if name not in self._side_scores]
+        if deciding not in ([], [PASS_OR_FAIL]) or (self._source.headline or "").startswith("score-"):
             return self._graded("The source's verdicts and scores are recorded as grades.")
         if judged:
             return self._agreeing(judged)
@@ -134,8 +138,8 @@ class KitMaker:
         graded = self._source.graded or {_GRADED_FIELD: PASS_OR_FAIL}
         first = next(iter(graded))
         settings = KitSettings(FORMAT, {**graded}, "unstated", output="text", unwrap=["reasoning"])
-        if graded[first].range:
-            settings.headline = f"score-{first}"
+        if headline := self._source.headline or (graded[first].range and f"score-{first}"):
+            settings.headline = headline
         cases = self._source.kit_cases(self._choices_under(settings), with_keys=True)
         cases = [_with_one_key(case, field_path(first)[0]) for case in cases]
         blueprint = for_given_rules(settings, cases, Choices(), self._file)
@@ -144,6 +148,7 @@ class KitMaker:
     def _parts(self, guess: Guess) -> Parts:
         unwrap = [step for step in UNWRAP_STEPS if step in (*guess.settings.unwrap, *self._unwrap)]
         settings = structs.replace(guess.settings, unwrap=unwrap, sampling="unstated")
+        settings.headline = self._source.headline or settings.headline
         return Parts(self._ref, for_given_rules(settings, guess.cases, self._choices, self._file), {}, self._file)
 
     def _choices_under(self, settings: KitSettings | None) -> Choices:

@@ -67,7 +67,7 @@ class GradeReader:
         return {name: self._rule(name, own) for name, own in _columns_by_field(columns, self._request).items()}
 
     def _rule(self, field: str, columns: Sequence[str]) -> RuleSettings:
-        stated, numbers = _stated_rule(self._request, [field, *columns]), self._numbers.get(field, {})
+        stated, numbers = stated_rule(self._request, [field, *columns]), self._numbers.get(field, {})
         low, high = stated.range or (0, 1)
         for number, (file, place) in numbers.items():
             if not float(low) <= number <= float(high):
@@ -106,6 +106,8 @@ def record_grades(kit: Kit, entries: list[Entry], request: Request, *, is_table:
         cause = f"{listed(names)} holds scores, or several verdicts for a reply, and {kit.ref} has no graded field"
         remedy = "Name one column of passes and fails, or none. Scores need a field with the rule `graded`."
         raise refusal(file, "--verdict", cause, remedy, "ambiguous")
+    if not is_table:  # a log's scorers are named after the kit's fields already, and it may have more of them
+        names = [name for name in names if name in graded]
     if not graded or not names:
         return False
     fields = {names[0]: graded[0]} if len(names) == len(graded) == 1 else {name: name for name in names}
@@ -113,7 +115,7 @@ def record_grades(kit: Kit, entries: list[Entry], request: Request, *, is_table:
         cause = f"the source has verdicts on {listed(unknown)}, and {kit.ref} grades {listed(graded)}"
         raise refusal(file, "--verdict", cause, "Name each column after its field, or use `review`.", "ambiguous")
     for entry in entries:
-        entry.attempt.grades = {fields[name]: grade for name, grade in entry.grades.items()} or None
+        entry.attempt.grades = {fields[name]: entry.grades[name] for name in names if name in entry.grades} or None
         if is_table:
             entry.attempt.source_pass = None  # the kit's own `pass` says what a grade is worth
     return True
@@ -144,7 +146,7 @@ def _columns_by_field(columns: Columns, request: Request) -> dict[str, Sequence[
     return by_field
 
 
-def _stated_rule(request: Request, names: Sequence[str]) -> RuleSettings:
+def stated_rule(request: Request, names: Sequence[str]) -> RuleSettings:
     """What the options say of a field, under any of its names."""
     scores, rule = request.scores, RuleSettings("graded")
     for name in names:

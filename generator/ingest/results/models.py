@@ -9,7 +9,7 @@ from generator.evidence.names import run_slug
 from generator.evidence.problems import Refused, listed, refusal, shown
 from generator.evidence.receipts.receipt import StoredReceipt
 from generator.evidence.records.manifests import Manifest
-from generator.ingest.harnesses.settings import without_folders
+from generator.ingest.harnesses.allowlist import public_name
 from generator.ingest.runs.run import Entry
 from generator.project.layout import Project
 
@@ -38,7 +38,7 @@ def names_of_files(paths: Sequence[Path]) -> list[str]:
 
 def names_in_column(stated: Sequence[str]) -> dict[str, str]:
     """A model's path goes by its last part, and also by a folder where another model's path ends alike."""
-    short = {name: without_folders(name) for name in stated}
+    short = {name: public_name(name) for name in stated}
     names = {}
     for name in stated:
         others = [other for other in stated if other != name and short[other] == short[name]]
@@ -51,7 +51,7 @@ def names_in_column(stated: Sequence[str]) -> dict[str, str]:
 def rename_models(manifest: Manifest, entries: Iterable[Entry], names: Sequence[str]) -> None:
     """Give the run's models these names, in order."""
     if len(names) != len(manifest.configurations):
-        found = listed(without_folders(configuration.id) for configuration in manifest.configurations)
+        found = listed(public_name(configuration.id) for configuration in manifest.configurations)
         cause = f"expected a name for each of the models {found}, found {len(names)}"
         raise refusal("--model", "", cause, "Give --model once for each, in that order.", "ambiguous")
     folded = [name.casefold() for name in names]

@@ -5,7 +5,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
-from generator.commands.import_ import read_run
 from generator.evidence import jsontext, limits
 from generator.evidence.kits import questions
 from generator.evidence.kits.cases import Case
@@ -21,8 +20,10 @@ from generator.ingest.kits.cells import CaseTable, decimal_mark
 from generator.ingest.kits.choices import Choices
 from generator.ingest.results import case_matches, models
 from generator.ingest.results.grades import GRADER_ID
+from generator.ingest.results.log_scorers import LogScorers
 from generator.ingest.results.request import Request
 from generator.ingest.results.table import ResultsFile, TableReader
+from generator.ingest.runs.reader import read_run
 from generator.ingest.runs.run import Entry, LikelyRules, SourceCase
 
 Say = Callable[[str], None]
@@ -37,6 +38,7 @@ class Results(ABC):
     notes: list[str]  # for the terminal
     cases: list[SourceCase]  # for a new kit; empty if the kit exists
     graded: dict[str, RuleSettings]  # the fields under which a kit with no given rules can record the grades
+    headline: str | None = None  # the figure that is closest to a harness's own, if that is not acceptance
     named_after_files: Sequence[str] = ()  # the models whose names come from a file's name or a path
     columns: Columns | None = None  # of the first table
     left_out: Sequence[str] = ()  # the columns from which nothing was taken
@@ -61,7 +63,7 @@ def read_results(
     if tables:
         cause = "this is no harness's log or provider's file, as the others are, or it is empty"
         raise refusal(str(tables[0]), "", cause, "Leave it out, or add it as a run of its own.", "shape")
-    return LogResults(request, kit, progress)
+    return LogResults(request, kit, settings, progress)
 
 
 class TableResults(Results):
@@ -132,13 +134,13 @@ class TableResults(Results):
 
 
 class LogResults(Results):
-    def __init__(self, request: Request, kit: Kit | None, progress: Say) -> None:
+    def __init__(self, request: Request, kit: Kit | None, settings: KitSettings | None, progress: Say) -> None:
         _refuse_column_options(request)
-        scorer = next(iter(request.columns.verdict), None)
-        run = read_run(request.files, id_key=request.columns.id, scorer=scorer, progress=progress)
+        scorers = LogScorers(request, settings)
+        run = read_run(request.files, request.columns.id, request.columns.verdict, scorers.stated_rule, progress)
         self.manifest, self.graders, self.notes = run.manifest, run.graders, run.notes
         self.likely_rules = run.likely_rules
-        self.graded = {}
+        self.graded, self.headline, self.named_after_files = scorers.fields(run), run.headline, run.named_after_paths
         self._kit = kit
         by_file: dict[str, list[Entry]] = {}
         for entry in run.entries:
@@ -229,8 +231,6 @@ def _as_expected(key: Json) -> dict[str, Json]:
 
 def _refuse_column_options(request: Request) -> None:
     options = [option_of(role) for role in request.columns.by_role() if role not in ("id", "verdict")]
-    if request.scores.columns or len(request.columns.verdict) > 1:
-        options.append("--range, --pass, --better or a second --verdict")
     if options:
         cause = f"{', '.join(options)} is for a table, and this is a harness's log or a provider's file"
         raise refusal(str(request.files[0]), "", cause, "Leave it out: the file says what each part is.")

@@ -1,4 +1,4 @@
-"""Records as numbered attempts. A case that appears twice is never numbered without the user's word."""
+"""Numbering the logs' records as attempts. A case that appears twice is refused unless the user says why."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -13,13 +13,13 @@ from generator.evidence.records.attempts import Attempt
 from generator.ingest.harnesses.log import Log, Record, ordinal_in
 from generator.ingest.runs.cases import place_of
 from generator.ingest.runs.run import Entry
-from generator.ingest.runs.verdicts import Graders
+from generator.ingest.runs.scorers import Grading
 
 Cell = tuple[str | None, str, int]  # configuration, case, repetition
 
 
 class Duplicates(NamedTuple):
-    """What a further record of a cell is, and what to advise where it is a mistake."""
+    """What a second record of one repetition means, and the remedies to give where it is a mistake."""
 
     meaning: str | None  # "repetitions", "retries", or None for a mistake
     if_asked_again: str
@@ -30,12 +30,12 @@ class Plan(NamedTuple):
     """How many repetitions the cases were to have."""
 
     usual: int | None
-    by_case: dict[str, int]  # those that differ from it
+    by_case: dict[str, int]  # the cases that differ from `usual`
 
 
 @dataclass
 class _Seen:
-    """The first record of a cell, and how much the cell has had so far."""
+    """The first record of a cell, and how many records and attempts the cell has had so far."""
 
     log: Log
     record: Record
@@ -43,16 +43,13 @@ class _Seen:
     attempts: int = 0
 
 
-def make_entries(
-    logs: list[Log], scorers: list[str | None], duplicates: Duplicates, graders: Graders
-) -> tuple[list[Entry], Plan]:
-    """`scorers` has, for each log, the one whose verdicts are the source's."""
+def make_entries(logs: list[Log], duplicates: Duplicates, grading: Grading) -> tuple[list[Entry], Plan]:
     planned = _planned_repetitions(logs)
     problems = Problems()
     entries: list[Entry] = []
     cells: dict[Cell, _Seen] = {}
     identities: dict[tuple[Cell, str], _Seen] = {}
-    for log, scorer in zip(logs, scorers, strict=True):
+    for log in logs:
         for record in log.records:
             cell = (record.setup.name, record.case_id, record.repetition)
             seen = cells.setdefault(cell, _Seen(log, record))
@@ -64,7 +61,8 @@ def make_entries(
                 first_attempt += seen.attempts
             else:
                 repetition += seen.records * planned[record.case_id]
-            entries += _entries(log, record, repetition, first_attempt, scorer, graders)
+            entries += _entries(log, record, repetition, first_attempt)
+            grading.grade(entries[-1], log, record)
             seen.records += 1
             seen.attempts += len(record.attempts)
         if len(entries) > limits.ATTEMPTS:
@@ -78,7 +76,7 @@ def make_entries(
 
 
 def _planned_repetitions(logs: list[Log]) -> dict[str, int]:
-    """By case. A case with no stated plan is taken to have the plan of the most repeated such case."""
+    """How many repetitions each case was to have. Cases with no stated number get the highest that any of them has."""
     problems = Problems()
     unstated = 1
     for log in logs:
@@ -101,7 +99,7 @@ def _planned_repetitions(logs: list[Log]) -> dict[str, int]:
 def _fault_in_duplicate(
     log: Log, record: Record, first: _Seen, original: _Seen | None, duplicates: Duplicates
 ) -> Problem | None:
-    """`original` is the cell's first record with the same ID of the tool's own."""
+    """`original` is the cell's first record to which the tool gave the same ID as this one."""
     what, where = f"case {shown(record.case_id)} of {shown(record.setup.name)}", place_of(first.log, first.record)
     earlier = first.record.asked
     if earlier and record.asked and (earlier.input, earlier.prompt) != (record.asked.input, record.asked.prompt):
@@ -117,9 +115,7 @@ def _fault_in_duplicate(
     return None
 
 
-def _entries(
-    log: Log, record: Record, repetition: int, first_attempt: int, scorer: str | None, graders: Graders
-) -> list[Entry]:
+def _entries(log: Log, record: Record, repetition: int, first_attempt: int) -> list[Entry]:
     entries = []
     for number, observed in enumerate(record.attempts, first_attempt):
         attempt = Attempt(
@@ -131,9 +127,4 @@ def _entries(
             asked=record.asked,
         )
         entries.append(Entry(attempt, record.case, {}, log.file, record.place))
-    last = entries[-1]
-    if judgement := record.judgements.get(scorer or ""):
-        last.attempt.source_pass = judgement.score == 1
-        if last.attempt.transport_status == "ok":  # or else the harness graded an error's text
-            last.grades = {"answer": graders.grade_of(judgement)}
     return entries

@@ -1,14 +1,14 @@
-"""Which cases several files hold between them. One ID must never stand for two questions."""
+"""The case IDs of a run's logs. One ID must never stand for two questions."""
 
 from collections import defaultdict
 
 from generator.evidence.kits import questions
 from generator.evidence.names import slug
 from generator.evidence.problems import Problems, shown
+from generator.ingest.harnesses.common import short_digest
 from generator.ingest.harnesses.log import Log, Record
-from generator.ingest.harnesses.settings import short_digest
 
-_LONGEST_ID_BYTES = 100  # with a digest after it, it can still name a file
+_LONGEST_ID_BYTES = 100  # short enough to name a file, even with a digest after it
 _NOT_ONE_RUN = (
     "They are not answers to one case. Import only files that ask the same questions, or name a key that tells "
     "the cases apart with --id-from. `add` keeps the cases of subtasks apart by itself."
@@ -30,7 +30,7 @@ def refuse_different_questions(logs: list[Log]) -> None:
 
 
 def make_ids_distinct(logs: list[Log]) -> None:
-    """For a kit that is made from the logs. Whether two files agree on a case is for the kit to say."""
+    """Rename cases that share an ID across a suite's tasks or within one log, so that `add` can make a kit of them."""
     tasks_of_configuration, tasks_of_id = defaultdict(set), defaultdict(set)
     for log in logs:
         for record in log.records:
@@ -58,7 +58,7 @@ def _name_after_task(log: Log, task: str, reuses_ids: bool) -> None:
 
 
 def _tell_namesakes_apart(log: Log) -> None:
-    """Within one configuration's one repetition, an ID that comes twice names two cases, as a description may."""
+    """An ID that comes twice in one repetition names two cases, as when two promptfoo tests share a description."""
     first_in_cell: dict[tuple[object, str, str], Record] = {}
     shared = set()
     for record in log.records:

@@ -1,11 +1,11 @@
-"""Which configurations several files hold between them."""
+"""Naming the configurations of a run's logs, and merging those that several files share."""
 
 from pathlib import Path
 
 from generator.evidence import jsontext
 from generator.evidence.problems import Problems, listed, refusal, shown
+from generator.ingest.harnesses.common import short_digest
 from generator.ingest.harnesses.log import Log, Setup
-from generator.ingest.harnesses.settings import short_digest
 
 ONE_FOR_EACH_FILE = "give --configuration once for each file, in the files' order"
 _OF_THE_MODEL = ("model_id", "route")
@@ -70,6 +70,7 @@ def merge_setups(logs: list[Log], remedy: str) -> list[Setup]:
             _gather(whole, setup)
         if is_suite:
             _describe_suite(whole, group)
+        whole.never_run = _never_run(group)
         merged.append(whole)
     problems.raise_any()
     return merged
@@ -101,7 +102,7 @@ def _questions(held: Held) -> set[bytes]:
 
 
 def _is_suite(group: list[Held]) -> bool:
-    """Several tasks with no case in common, each of which may have its own prompt and settings."""
+    """A suite is several tasks with no case in common. Each may have its own prompt and settings."""
     tasks = [log.task for log, _ in group]
     if len(tasks) == 1 or None in tasks or len(set(tasks)) < len(tasks):
         return False
@@ -118,9 +119,21 @@ def _describe_suite(whole: Setup, group: list[Held]) -> None:
     whole.parameters = first if all(other == first for other in parameters.values()) else {"by_task": parameters}
 
 
+def _never_run(group: list[Held]) -> int:
+    """An answer that one log planned may be in another log of the same task, as when a failed run was retried."""
+    planned: dict[str | None, int] = {}
+    logged: dict[str | None, set[str]] = {}
+    for log, setup in group:
+        planned[log.task] = max(planned.get(log.task, 0), setup.planned)
+        logged.setdefault(log.task, set()).update(setup.logged)
+    return sum(max(count - len(logged[task]), 0) for task, count in planned.items())
+
+
 def _gather(whole: Setup, setup: Setup) -> None:
     whole.sdk_version = _both(whole.sdk_version, setup.sdk_version)
     whole.retry_policy = _both(whole.retry_policy, setup.retry_policy)
+    whole.invalidated += setup.invalidated
+    whole.is_named_after_path |= setup.is_named_after_path
     whole.batched |= setup.batched
     whole.off_list_price |= setup.off_list_price
     whole.notes += [note for note in setup.notes if note not in whole.notes]

@@ -1,12 +1,11 @@
 """The manifest of an import: what the files know, what the user adds, and null for the rest."""
 
-import json
 from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import TypeVar
 
 from generator.evidence.modes import DEMO
-from generator.evidence.problems import listed, refusal, shown
+from generator.evidence.problems import listed
 from generator.evidence.receipts.provenance import manifest_document, read_manifest
 from generator.evidence.records.manifests import (
     Configuration,
@@ -25,13 +24,13 @@ _SELLERS = {
     name: name
     for name in ("anthropic", "cerebras", "deepseek", "google", "groq", "mistral", "openai", "openrouter", "x-ai")
 } | {"xai": "x-ai", "grok": "x-ai"}
-_MOST_RUN_IDS = 3  # that can be joined into one that still names a file
+_MOST_RUN_IDS = 3  # more than this, joined, would be too long for a file's name
 
 
 def make_manifest(
     logs: list[Log], setups: list[Setup], entries: list[Entry], plan: Plan, given: Manifest, rates: Mapping[str, Rates]
 ) -> Manifest:
-    """`given` holds the run's keys that the user supplied, and `rates` theirs by configuration."""
+    """`given` holds the run's keys that the user supplied, and `rates` the user's rates by configuration."""
     run_ids = _distinct(log.run_id for log in logs)
     started = min(filter(None, (log.started_at for log in logs)), default=None)
     started_at = given.started_at or (started.isoformat() if started else None)
@@ -68,12 +67,6 @@ def retry_disclosures(setups: list[Setup]) -> list[str]:
 
 def check_stated_keys(manifest: Manifest, file: str) -> None:
     """Refuse now what `assert` would refuse once the nulls are filled in."""
-    for configuration in manifest.configurations:
-        try:
-            json.dumps(configuration.parameters, allow_nan=False)
-        except ValueError:
-            cause = f"the parameters of {shown(configuration.id)} hold NaN or Infinity, which JSON cannot"
-            raise refusal(file, "", cause, "State them with `import --parameters`.", "shape") from None
     read_manifest(manifest_document(manifest), DEMO, file)
 
 
@@ -90,6 +83,8 @@ def _configuration(setup: Setup, given_rates: Rates | None, when: datetime | Non
         rates=given_rates or _list_rates(setup, when),
         batch=setup.batched == {True} or None,
         notes=" ".join(notes) or None,
+        invalidated=setup.invalidated or None,
+        never_run=setup.never_run or None,
     )
 
 

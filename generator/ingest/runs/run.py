@@ -1,4 +1,4 @@
-"""Another tool's run, in our terms: what the importers hand to `import` and `add`."""
+"""Another tool's run, as the records that `import` and `add` work with."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from generator.evidence.records.attempts import Attempt, Grade
-from generator.evidence.records.kits import KitSettings
+from generator.evidence.records.kits import KitSettings, RuleSettings
 from generator.evidence.records.manifests import Grader, Manifest
 from generator.evidence.records.values import Json
 
@@ -19,7 +19,7 @@ class SourceCase(NamedTuple):
     input: Json  # as a kit's case would hold it, with any choices under their letters
     key: Json = None  # Inspect's or lm-eval's target, or promptfoo's assertions
     class_name: str | None = None
-    has_own_id: bool = True  # or else the ID is a digest, and only the input says which case this is
+    has_own_id: bool = True  # if false, the ID is a digest, and only the input says which case this is
 
 
 class Entry(Struct, gc=False):
@@ -40,6 +40,20 @@ class LikelyRules(NamedTuple):
     expected_of: Callable[[SourceCase], dict[str, Json]]
 
 
+class Scorer(NamedTuple):
+    """One of a harness's scorers, as a graded field."""
+
+    rule: RuleSettings
+    lowest: float  # of the scores that it gave in this run
+    highest: float
+    is_pass_or_fail: bool = False
+    has_partial_scores: bool = False  # it passes or fails, but gave some answers partial credit
+
+    @property
+    def lacks_range(self) -> bool:
+        return not self.is_pass_or_fail and not self.rule.range
+
+
 @dataclass
 class SourceRun:
     entries: list[Entry]
@@ -47,3 +61,6 @@ class SourceRun:
     graders: list[Grader]
     likely_rules: list[LikelyRules]  # the likeliest first
     notes: list[str]  # for the terminal
+    scorers: dict[str, Scorer]  # by field, with the leading one first
+    headline: str | None  # the figure that is closest to the harness's own; None for the share of right answers
+    named_after_paths: list[str]  # the configurations whose names come from a path or an address

@@ -1,4 +1,4 @@
-"""Writing an import's two files, both or neither, and never over anything that would be lost."""
+"""Writing an import's two files. Either both are written or neither, and nothing that exists is lost."""
 
 import os
 from pathlib import Path

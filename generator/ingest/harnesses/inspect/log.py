@@ -1,35 +1,35 @@
-"""Inspect's logs: JSON as it is, and .eval through Inspect's own reader."""
+"""Reads Inspect's logs: JSON directly, and .eval through Inspect's own reader."""
 
 import io
 from importlib import import_module
 
-from generator.evidence.problems import refusal, shown
+from generator.evidence.problems import refusal
 from generator.evidence.records.attempts import Asked
 from generator.evidence.records.values import Json
+from generator.ingest.harnesses.allowlist import public_name, route_of
+from generator.ingest.harnesses.common import class_in, portable, short_digest
+from generator.ingest.harnesses.inspect import scores
 from generator.ingest.harnesses.inspect.replies import attempts_in, with_attachments
 from generator.ingest.harnesses.inspect.rules import likely_rules
-from generator.ingest.harnesses.inspect.scores import judgements_in, main_scorer, scorers_in
-from generator.ingest.harnesses.log import Log, Record, Setup, Source, moment_in, ordinal_in
-from generator.ingest.harnesses.settings import (
-    class_in,
-    portable,
-    request_parameters,
-    route_of,
-    short_digest,
-    without_folders,
-)
+from generator.ingest.harnesses.log import Log, LogFile, Record, Setup, moment_in, ordinal_in
 from generator.ingest.runs.run import SourceCase
 from generator.providers.bodies import answer_text
-from generator.providers.lookup import dig, id_in, mapping_in, objects_in, text_in
+from generator.providers.lookup import dig, id_in, integer_in, mapping_in, objects_in, text_in
 from generator.providers.prices import has_own_price
 
 _HOSTS = ("azure", "bedrock", "vertex")  # as in openai/azure/<model>
 _LETTERS = 26  # past Z, Inspect numbers the choices from 1
+_MEDIA = ("image", "audio", "video", "document")
+_UNFINISHED = {"started": "was still going", "cancelled": "was cancelled", "error": "stopped on an error"}
 _SHUFFLED = "Inspect shuffled the choices for each attempt, so the letters in a reply are not those of its case."
 
 
+def recognises(first: dict[str, Json]) -> bool:
+    return isinstance(first.get("eval"), dict) and not first.keys().isdisjoint({"version", "status", "samples"})
+
+
 def unpack_eval(data: bytes, file: str) -> Json:
-    """An .eval archive as the JSON log that it stands for. Its layout is Inspect's to change."""
+    """Converts an .eval archive to a JSON log. Inspect may change the archive's layout, so its own reader is used."""
     try:
         reader = import_module("inspect_ai.log")
     except ImportError:
@@ -45,7 +45,7 @@ def unpack_eval(data: bytes, file: str) -> Json:
     return log.model_dump(mode="json", exclude_none=True, include=wanted)
 
 
-def read(source: Source) -> Log:
+def read(source: LogFile) -> Log:
     (place, document), *others = source.documents
     header = dig(document, "eval")
     if others or not text_in(dig(header, "model")):
@@ -55,7 +55,10 @@ def read(source: Source) -> Log:
     samples = document.get("samples")
     if not samples or not isinstance(samples, list):
         raise refusal(source.file, "", "this log holds no samples", "Run the task without --no-log-samples.", "missing")
-    setup, scorers = _setup(document), scorers_in(document)
+    setup, scorers = _setup(document), scores.scorers_in(document)
+    epochs = ordinal_in(dig(header, "config", "epochs"))
+    setup.planned = _planned(document, epochs or 1)
+    setup.notes += scores.notes_on_figures(document, epochs or 1)
     steps = objects_in(dig(document, "plan", "steps"))
     reordered = any(dig(step, "params", "shuffle") for step in steps if "multiple_choice" in str(step.get("solver")))
     if reordered:
@@ -64,12 +67,19 @@ def read(source: Source) -> Log:
     for number, sample in enumerate(samples, 1):
         place = f"sample {number}"
         case = _case(sample, source, place)
+        setup.logged.add(f"{sample.get('id')} {sample.get('epoch')}")
+        if sample.get("invalidation"):
+            setup.invalidated += 1
+            continue
         attempts = attempts_in(sample, case.id, header["model"], setup, reordered)
         record = Record(setup, case.id, sample.get("epoch", 1), attempts, place, id_in(sample.get("uuid")), case)
         record.asked = _asked(sample, case, reordered)
-        record.judgements = judgements_in(sample, scorers)
-        record.planned = ordinal_in(dig(header, "config", "epochs"))
+        record.judgements = scores.judgements_in(sample, scorers)
+        record.planned = epochs
         records.append(record)
+    if not records:
+        cause = "every sample of this log is marked as invalid"
+        raise refusal(source.file, "", cause, "Run them again with `inspect eval-retry`.", "missing")
     shuffled = dig(header, "dataset", "shuffled") or dig(header, "config", "sample_shuffle")
     return Log(
         source.file,
@@ -80,9 +90,19 @@ def read(source: Source) -> Log:
         started_at=moment_in(dig(document, "stats", "started_at")) or moment_in(header.get("created")),
         ordering=f"As Inspect scheduled the samples, {'shuffled' if shuffled else 'not shuffled'}.",
         concurrency=ordinal_in(dig(header, "config", "max_samples")),
-        main_scorer=main_scorer(document),
-        likely_rules=lambda scorer, cases: [] if reordered else likely_rules(scorers.get(scorer or ""), cases),
+        main_scorer=scores.main_scorer(document),
+        scales=scores.scales_in(samples, scorers),
+        headline=scores.reducer_figure(document, epochs or 1),
+        likely_rules=lambda scorer, cases: [] if reordered else likely_rules(scorers, scorer, cases),
     )
+
+
+def _planned(document: dict[str, Json], epochs: int) -> int:
+    """`dataset.samples` is the size of the whole dataset. `sample_ids` has those that were chosen for this run."""
+    chosen = dig(document, "eval", "dataset", "sample_ids")
+    if isinstance(chosen, list):
+        return len(chosen) * epochs
+    return ordinal_in(dig(document, "results", "total_samples")) or 0
 
 
 def _setup(document: dict[str, Json]) -> Setup:
@@ -91,35 +111,40 @@ def _setup(document: dict[str, Json]) -> Setup:
     if "/" in model and (service == "openai-api" or model.partition("/")[0] in _HOSTS):
         host, _, model = model.partition("/")
         service += f"/{host}"
-    model = without_folders(model or service)
+    model = model or service
     settings = mapping_in(header.get("model_generate_config")) | mapping_in(dig(document, "plan", "config"))
     version = text_in(dig(header, "packages", "inspect_ai"))
-    retries, reruns = settings.get("max_retries"), dig(header, "config", "retry_on_error")
+    retries, reruns = integer_in(settings.get("max_retries")), integer_in(dig(header, "config", "retry_on_error"))
     setup = Setup(
         model,
         model_id=model,
         route=route_of(service, header.get("model_base_url")),
         sdk_version=version and f"inspect_ai {version}",
-        parameters=request_parameters(settings),
-        retry_policy=f"Inspect's max_retries was {'left at its default' if retries is None else shown(retries)}"
-        + (f", and retry_on_error was {shown(reruns)}." if reruns else "."),
+        parameters=settings,
+        retry_policy=f"Inspect's max_retries was {'left at its default' if retries is None else retries}"
+        + (f", and retry_on_error was {reruns}." if reruns else "."),
         batched={bool(settings.get("batch"))},
-        off_list_price=has_own_price([settings, header.get("model_args")]),
+        off_list_price=has_own_price(header.get("model_args")),
     )
     if task := text_in(header.get("task")):
         steps = [[step.get("solver"), step.get("params")] for step in objects_in(dig(document, "plan", "steps"))]
-        digest = short_digest([steps, header.get("task_args") or {}])
-        setup.prompt_version = f"Inspect task {task}, version {header.get('task_version', 0)}, plan {digest}"
-    if (status := document.get("status")) not in (None, "success"):
-        setup.notes.append(f"Inspect's run did not finish: its status is {shown(status)}.")
+        system = [settings["system_message"]] if settings.get("system_message") else []
+        digest = short_digest([steps, header.get("task_args") or {}, *system])
+        task_version = public_name(id_in(header.get("task_version")) or "0")
+        setup.prompt_version = f"Inspect task {public_name(task)}, version {task_version}, plan {digest}"
+    if how := _UNFINISHED.get(str(document.get("status"))):
+        setup.notes.append(f"Inspect's run did not finish: it {how}.")
+    chosen, size = dig(header, "dataset", "sample_ids"), ordinal_in(dig(header, "dataset", "samples"))
+    if isinstance(chosen, list) and size and len(chosen) < size:
+        setup.notes.append(f"Inspect was told to run only {len(chosen):,} of the dataset's {size:,} samples.")
     return setup
 
 
-def _case(sample: Json, source: Source, place: str) -> SourceCase:
+def _case(sample: Json, source: LogFile, place: str) -> SourceCase:
     case_id = id_in(dig(sample, "metadata", source.id_key) if source.id_key else dig(sample, "id"))
     if case_id is None:
         raise source.lacks_id(place, "this sample has no `id`", "Give the log as Inspect wrote it.")
-    messages = _input_messages(sample)
+    messages = _input_messages(sample, with_media=True)
     is_one_text = len(messages) == 1 and messages[0]["role"] == "user"
     case_input: Json = messages[0]["content"] if is_one_text else {"messages": messages}
     if choices := _choices(sample):
@@ -130,8 +155,8 @@ def _case(sample: Json, source: Source, place: str) -> SourceCase:
 
 
 def _asked(sample: dict[str, Json], case: SourceCase, reordered: bool) -> Asked:
-    """The system's messages belong to the prompt, and not to the question."""
-    own = _input_messages(sample)
+    """System messages count as part of the prompt, and not of the question."""
+    own = _input_messages(sample, with_media=False)
     question = "\n".join(message["content"] for message in own if message["role"] != "system")
     sent = [message for message in objects_in(sample.get("messages")) if message.get("source") != "generate"]
     texts = [message["content"] for message in own if message["role"] == "system"]
@@ -140,15 +165,25 @@ def _asked(sample: dict[str, Json], case: SourceCase, reordered: bool) -> Asked:
     return Asked(question or None, None if prompt in ("", question) else prompt, _choices(sample), case.key, reordered)
 
 
-def _input_messages(sample: dict[str, Json]) -> list[dict[str, str]]:
+def _input_messages(sample: dict[str, Json], *, with_media: bool) -> list[dict[str, str]]:
     stated = sample.get("input")
-    messages = [{"role": "user", "content": stated}] if isinstance(stated, str) else objects_in(stated)
-    return [{"role": text_in(item.get("role")) or "user", "content": _text_of(item, sample)} for item in messages]
+    messages = []
+    for message in [{"content": stated}] if isinstance(stated, str) else objects_in(stated):
+        role = message["role"] if message.get("role") in ("system", "assistant", "tool") else "user"
+        lines = [*(_media_in(message, sample) if with_media else ()), _text_of(message, sample)]
+        messages.append({"role": role, "content": "\n".join(filter(None, lines))})
+    return messages
 
 
 def _text_of(message: dict[str, Json], sample: dict[str, Json]) -> str:
-    """Pictures and sounds are left out: they are local paths, or too large for a case."""
     return answer_text(with_attachments(message.get("content"), sample))
+
+
+def _media_in(message: dict[str, Json], sample: dict[str, Json]) -> list[str]:
+    """A picture or a sound is a local path, or too large for a case. A line with its digest stands in for it."""
+    parts = [part for part in objects_in(message.get("content")) if part.get("type") in _MEDIA]
+    digests = [short_digest(with_attachments(part.get(part["type"]), sample), 8) for part in parts]
+    return [f"[{part['type']} {digest}, not shown here]" for part, digest in zip(parts, digests, strict=True)]
 
 
 def _choices(sample: dict[str, Json]) -> list[str]:

@@ -5,9 +5,9 @@ A sample's `output` is what the solver left for the scorer, and may be rewritten
 
 from generator.evidence.records.attempts import Observed, ToolCall, Usage
 from generator.evidence.records.values import Json
+from generator.ingest.harnesses.common import REPLAYED, failure_from_text
 from generator.ingest.harnesses.log import Setup, ordinal_in
 from generator.ingest.harnesses.provider import was_billed_apart
-from generator.ingest.harnesses.settings import REPLAYED, failure_from_text, without_folders
 from generator.providers.bodies import answer_text, completed, failure, read_body, tool_calls_in
 from generator.providers.lookup import dig, is_measure, mapping_in, objects_in, text_in
 from generator.providers.usage import if_credible, sum_of_counts, usage_from_counts
@@ -19,35 +19,40 @@ _STOPS_MADE_OF_ERRORS = ("model_length", "content_filter")
 _SEVERAL_CALLS = "Outputs that took several model calls, whose usage and latency are summed"
 _RESTORED = "Outputs that Inspect rewrote before it scored them, and for which the model's own text was taken"
 _REWRITTEN = "Inspect rewrote the reply, and its log does not hold the original"
+_NOT_KEPT = "Inspect scored the sample, and its log holds no reply"
 _JOINED = "Inspect joined the model's last message to the answer that it submitted"
 
 
 def attempts_in(sample: dict[str, Json], case_id: str, model: str, setup: Setup, reordered: bool) -> list[Observed]:
-    """The failures that the log shows, and then the last attempt. `setup` is told what they leave out."""
+    """The failed requests that the log shows, and then the last attempt. Any caveats are counted in `setup`."""
     calls, was_scored = _solver_calls(sample.get("events"), model)
     answered = [call for call in calls if not _has_failed(call)]
     last_failed = bool(calls) and _has_failed(calls[-1])
     retried = [call for call in calls[:-1] if _has_failed(call)]
     attempts = [_failed_run(run, model) for run in objects_in(sample.get("error_retries"))]
     unlogged = sum(ordinal_in(call.get("retries")) or 0 for call in calls)
-    if len(answered) + last_failed > 1:  # a step of a longer exchange is no attempt at the answer
+    if len(answered) + last_failed > 1:  # one step of a longer exchange is not an attempt at the answer
         unlogged += len(retried)
     else:
         attempts += [_failed_call(call, sample) for call in retried]
     if unlogged:
         setup.unlogged_retries[case_id] += unlogged
 
-    # An error once scoring had begun is a scorer's, and takes nothing from the reply.
+    # An error after scoring began is the scorer's, so the reply still counts.
     error = None if was_scored and answered else sample.get("error")
-    final = _final_failure(sample, calls[-1] if last_failed else None, error)
-    final = final or _answer(sample, answered, setup, reordered)
+    final = _final_failure(sample, calls[-1] if last_failed else None, error, bool(answered))
+    if final is None:
+        final = _answer(sample, answered, setup, reordered)
+        if limit := text_in(dig(sample, "limit", "type")):
+            final.finish_reason = f"{limit}_limit"
     if any(call.get("cache") == "read" for call in answered):
         setup.disclosures[REPLAYED] += 1
     elif len(answered) > 1:
         setup.disclosures[_SEVERAL_CALLS] += 1
         _measure(final, [mapping_in(call.get("output")) for call in answered])
     else:
-        _measure(final, [mapping_in(sample.get("output"))])
+        own = dig(answered, 0, "output") if not dig(sample, "output", "choices") else None
+        _measure(final, [mapping_in(own or sample.get("output"))])
     setup.off_list_price |= any(was_billed_apart(dig(call, "call", "response")) for call in answered)
     return [*attempts, final]
 
@@ -64,7 +69,7 @@ def with_attachments(value: Json, sample: dict[str, Json]) -> Json:
 
 
 def _solver_calls(events: Json, model: str) -> tuple[list[Call], bool]:
-    """The calls to the model under test before scoring, which may call it too, and whether the solver got that far."""
+    """The solver's calls to the model under test, without a scorer's calls to it, and whether scoring began."""
     calls: list[Call] = []
     for event in objects_in(events):
         if event.get("event") in ("span_begin", "step") and event.get("type") in ("scorers", "scorer"):
@@ -94,7 +99,9 @@ def _failed_run(run: dict[str, Json], model: str) -> Observed:
     return failure_from_text(run.get("message"))
 
 
-def _final_failure(sample: dict[str, Json], failed_call: Call | None, error: Json) -> Observed | None:
+def _final_failure(
+    sample: dict[str, Json], failed_call: Call | None, error: Json, was_answered: bool
+) -> Observed | None:
     """None if the sample ended with a reply."""
     output = mapping_in(sample.get("output"))
     # Inspect turns some of a provider's errors into a completion, as if the model had said them.
@@ -105,15 +112,16 @@ def _final_failure(sample: dict[str, Json], failed_call: Call | None, error: Jso
     stop_reason = dig(output, "choices", 0, "stop_reason")
     if stop_reason in _STOPS_MADE_OF_ERRORS and not output.get("usage") and "model_usage" in sample:
         return failure(_completion(output, sample), stop_reason)  # no token was counted, so no model spoke
-    if output.get("choices") or output.get("completion"):
+    if output.get("choices") or output.get("completion") or was_answered:
         return None
     if limit := text_in(dig(sample, "limit", "type")):
         return failure(f"the sample reached Inspect's {limit} limit", "timeout" if limit == "time" else "limit")
-    return failure("the sample holds no reply", "no_reply")
+    # A solver need not set the output: its scorer may look at a sandbox or at the messages instead.
+    return None if sample.get("scores") else failure("the sample holds no reply", "no_reply")
 
 
 def _answer(sample: dict[str, Json], answered: list[Call], setup: Setup, reordered: bool) -> Observed:
-    output = sample["output"]
+    output = mapping_in(sample.get("output"))
     scored_text = _completion(output, sample)
     calls = [call for call in answered if dig(call, "output", "choices")]
     if not calls:
@@ -121,17 +129,20 @@ def _answer(sample: dict[str, Json], answered: list[Call], setup: Setup, reorder
         said = _completion({"choices": output.get("choices")}, sample) if output.get("choices") else scored_text
         if reordered or said != scored_text:
             observed.altered = _REWRITTEN
+        elif not output.get("choices") and not scored_text:
+            observed.altered = _NOT_KEPT
         return observed
     turns = [call for call in calls if call.get("origin") in (None, "agent")] or calls
     last = _reply(turns[-1], sample)
     if submitted := _submitted(turns[-1], sample, scored_text):
         last.altered = None if scored_text == submitted else _JOINED
-        last.output = scored_text
+        last.output, last.finish_reason = scored_text, "stop"  # submitting is how an agent finishes normally
         return last
     for call in reversed(calls):
         if _completion(call["output"], sample) == scored_text:
             return _reply(call, sample)
-    setup.disclosures[_RESTORED] += 1
+    if scored_text:
+        setup.disclosures[_RESTORED] += 1
     return last
 
 
@@ -143,7 +154,7 @@ def _submitted(call: Call, sample: dict[str, Json], scored_text: str) -> str | N
 
 
 def _completion(output: dict[str, Json], sample: dict[str, Json]) -> str:
-    """Older logs have no `completion`. It is the message's texts, a line each."""
+    """Older logs have no `completion`, so it is made as Inspect makes it: the message's texts, one to a line."""
     content = with_attachments(
         text_in(output.get("completion")) or dig(output, "choices", 0, "message", "content"), sample
     )
@@ -160,13 +171,12 @@ def _reply(call: Call, sample: dict[str, Json]) -> Observed:
     text = _completion(output, sample) if len(final_parts) == len(parts) else answer_text(final_parts)
     observed = completed(text, dig(choice, "stop_reason"), any(part.get("refusal") for part in parts))
     observed.tool_calls = _tool_calls(dig(choice, "message", "tool_calls"), call, sample) or None
-    served = text_in(output.get("model"))
-    observed.served_model = served and without_folders(served)
+    observed.served_model = text_in(output.get("model"))
     return observed
 
 
 def _tool_calls(parsed: Json, call: Call, sample: dict[str, Json]) -> list[ToolCall]:
-    """Inspect parses the arguments. Where it logged the provider's own reply too, that has them as they came."""
+    """Inspect parses the arguments, so the provider's own reply is preferred if the log has it."""
     calls = [
         {"function": {"name": item.get("function"), "arguments": item.get("arguments")}} for item in objects_in(parsed)
     ]

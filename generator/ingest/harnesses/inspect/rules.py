@@ -1,7 +1,7 @@
-"""Rules that mirror Inspect's own scorers.
+"""Rules that mirror Inspect's own scorers. A test compares them with the scorers themselves.
 
-The first that agrees on one log goes on to score later ones, so each must be close on any reply. Where an exact rule
-would be hard to read, it comes after one that differs only on rare replies.
+The first rule that agrees with one log goes on to score later logs, so each must be close to the scorer on any reply.
+Where the exact rule is hard to read, a simpler one that differs only on rare replies is tried first.
 """
 
 import re
@@ -11,17 +11,60 @@ from collections.abc import Callable
 from generator.evidence.records.kits import Extraction
 from generator.evidence.records.values import Json
 from generator.ingest.harnesses import mirrors
-from generator.ingest.harnesses.inspect import patterns
 from generator.ingest.harnesses.inspect.scores import Scorer
-from generator.ingest.harnesses.mirrors import any_of, keys_of, literal
+from generator.ingest.harnesses.mirrors import PUNCTUATION, any_of, keys_of, literal, numeral_in
 from generator.ingest.runs.run import LikelyRules, SourceCase
 from generator.providers.lookup import dig, text_in
 
 Options = dict[str, Json]
 
+_GAP = rf"[\s{PUNCTUATION}]"
+_LETTER = rf"[^\s{PUNCTUATION}]"  # of any script, or a digit or a symbol
 
-def likely_rules(scorer: Scorer | None, cases: list[SourceCase]) -> list[LikelyRules]:
-    if (scorer and scorer.asks_a_model) or not all(map(keys_of, cases)):
+# `match`
+_WITHOUT_OUTER_PUNCTUATION = Extraction(rf"(?s)({_LETTER}(?:.*{_LETTER})?)", "first")
+
+# `match(numeric=True)`: a number is a word of its own, less currency signs, emphasis and enclosing punctuation.
+_IGNORED = r"[$€£*_,]|\\[$€£*_]"
+_ENCLOSING = rf"""(?:[!?:;()\[\]{{}}'"`。]|{_IGNORED}|\.(?!\d))*"""
+_NUMERAL = r"([-+]?[$€£]?(?:\d+(?:,\d+)*(?:\.\d+)?|\.\d+))"
+_NUMBER = rf"(?<!\S){_ENCLOSING}+{_NUMERAL}{_ENCLOSING}+(?!\S)"
+_ALONE = rf"(?:\s|{_IGNORED}|\.(?!\d))*"
+_NUMBER_AT = {
+    "begin": Extraction(_NUMBER, "first"),
+    "end": Extraction(_NUMBER, "last"),
+    "exact": Extraction(rf"\A{_ALONE}+{_NUMERAL}{_ALONE}+\Z"),
+}
+
+# `exact`
+_ARTICLES = ("a", "an", "the")
+_SIGN_OR_POINT = r"(?<![^\s(\[{])-\.?\d|\.\d"  # a number keeps its sign and its decimal point
+_BEFORE_WORDS = rf"(?:(?!{_SIGN_OR_POINT}){_GAP}|(?:an?|the)\b)*"
+_FROM_FIRST_WORD_TO_LAST = Extraction(rf"(?is)\A{_BEFORE_WORDS}((?:\S.*)?{_LETTER})", "first")
+_MARKS_IN_A_WORD = r"[!-,./:-@\[-`{-~]*"  # not the hyphen, which separates words
+_BETWEEN_WORDS = rf"{_MARKS_IN_A_WORD}[\s-](?:{_GAP}|(?:an?|the)\b)*"
+
+# `choice`: letters, which may be in bold, in dollars or in brackets. A line that holds nothing else is preferred.
+_CHOSEN = r"(?:[A-Z\d ,]|\*\* *[A-Z\d][A-Z\d ,]*\*\*|\([A-Z\d]\)(?=\s*(?:[,.\n]|\Z)))++"
+_IN_DOLLARS = r"(?:\$(?=[A-Z\d ,]+\$))?"
+_AFTER_LABEL = rf"(?:ANSWER|\*\*ANSWER\*\*)\s*:\s*{_IN_DOLLARS}"
+_CHOICE = [
+    rf"(?im)^{_AFTER_LABEL}({_CHOSEN})\$?\s*(?:$|\.)",
+    rf"(?i){_AFTER_LABEL}({_CHOSEN}(?:[/&;+|] *[A-Z]\b(?! *\w))*)(?!\$ *\w)",
+]
+
+# `answer`
+_AND_ANOTHER_LETTER = r"[ \t]*(?:[/&;+|,]|or\b|and\b)[ \t]*(?!\1)[A-Z][.!?,)`*_ \t]*(?:[/&;+|,\r\n]|$)"
+_AFTER_ANSWER = {
+    "letter": Extraction(rf"(?is)ANSWER\s*:\s*([A-Z])\b(?!{_AND_ANOTHER_LETTER})(?!.*ANSWER\s*:)"),
+    "word": Extraction(r"(?is)ANSWER\s*:\s*(\S+?)(?=[.,;:!?]?\s*(?:\n|$))(?!.*ANSWER\s*:)", "first"),
+    "line": Extraction(r"(?i)ANSWER\s*+:\s*+(\S[^\n]*+)\s*+\Z", "first", trim=False),
+}
+
+
+def likely_rules(scorers: dict[str, Scorer], name: str | None, cases: list[SourceCase]) -> list[LikelyRules]:
+    scorer = scorers.get(name or "")
+    if name is None or (scorer and scorer.asks_a_model) or not all(map(keys_of, cases)):
         return []
     as_json = mirrors.same_fields("equal JSON", cases, lambda case: case.key)
     if scorer and scorer.function in _MIRRORS:
@@ -37,7 +80,7 @@ def _match(name: str, options: Options, cases: list[SourceCase]) -> list[LikelyR
     location, any_case = options.get("location", "end"), options.get("ignore_case", True)
     if options.get("numeric"):
         return _match_numbers(name, location, any_case, cases)
-    stripped = [patterns.WITHOUT_OUTER_PUNCTUATION]
+    stripped = [_WITHOUT_OUTER_PUNCTUATION]
 
     def keys(case: SourceCase) -> list[str]:
         return [key.strip(string.whitespace + string.punctuation) for key in keys_of(case)]
@@ -57,9 +100,9 @@ def _match_numbers(name: str, location: str, any_case: bool, cases: list[SourceC
     """The rule `number` takes one key and one answer. For more of either, each case needs a pattern."""
 
     def pattern_of(case: SourceCase) -> str:
-        return _flag(any_case) + any_of([patterns.key_among_numbers(key, location) for key in keys_of(case)])
+        return _flag(any_case) + any_of([_key_among_numbers(key, location) for key in keys_of(case)])
 
-    extraction = patterns.NUMBER_AT.get(location)
+    extraction = _NUMBER_AT.get(location)
     plain = mirrors.same_number(name, cases, [extraction]) if extraction else []
     return [*plain, mirrors.found_by(name, pattern_of)]
 
@@ -70,22 +113,22 @@ def _includes(name: str, options: Options, cases: list[SourceCase]) -> list[Like
 
 
 def _exact(name: str, options: Options, cases: list[SourceCase]) -> list[LikelyRules]:
-    """It compares words, without case, punctuation or articles."""
+    """Inspect's `exact` compares words, without case, punctuation or articles."""
 
     def as_words(within_word: str) -> LikelyRules:
         def pattern_of(case: SourceCase) -> str:
-            return f"(?i)^{any_of([patterns.same_words(key, within_word) for key in keys_of(case)])}$"
+            return f"(?i)^{any_of([_same_words(key, within_word) for key in keys_of(case)])}$"
 
-        return mirrors.found_by(name, pattern_of, [patterns.FROM_FIRST_WORD_TO_LAST])
+        return mirrors.found_by(name, pattern_of, [_FROM_FIRST_WORD_TO_LAST])
 
-    rules = [as_words(""), as_words(patterns.MARKS_IN_A_WORD)]
+    rules = [as_words(""), as_words(_MARKS_IN_A_WORD)]
     if all(key.isalpha() for case in cases for key in keys_of(case)):
-        return [mirrors.same_text(name, cases, [patterns.FROM_FIRST_WORD_TO_LAST], any_case=True), *rules]
+        return [mirrors.same_text(name, cases, [_FROM_FIRST_WORD_TO_LAST], any_case=True), *rules]
     return rules
 
 
 def _choice(name: str, options: Options, cases: list[SourceCase]) -> list[LikelyRules]:
-    """Several keys are the letters that must all be chosen, and no alternatives."""
+    """Several keys are not alternatives here: all their letters must be chosen."""
 
     def letters_of(case: SourceCase) -> list[str]:
         return re.findall(r"[A-Z]|\d+", " ".join(keys_of(case)).upper())
@@ -96,10 +139,10 @@ def _choice(name: str, options: Options, cases: list[SourceCase]) -> list[Likely
         no_other = f"^(?:[{''.join(letters)} ,*$()/&;+|]| and )+$"
         return [{"type": "regex", "value": f"(?i){pattern}"} for pattern in [*each, no_other]]
 
-    several = mirrors.assertions(name, assertions_of, patterns.CHOICE)
+    several = mirrors.assertions(name, assertions_of, _CHOICE)
     if any(len(letters_of(case)) != 1 for case in cases):
         return [several]
-    one = mirrors.same_text(name, cases, patterns.CHOICE, any_case=True, any_punctuation=True, keys=letters_of)
+    one = mirrors.same_text(name, cases, _CHOICE, any_case=True, any_punctuation=True, keys=letters_of)
     return [one, several]
 
 
@@ -112,7 +155,7 @@ def _pattern(name: str, options: Options, cases: list[SourceCase]) -> list[Likel
 
 
 def _answer(name: str, options: Options, cases: list[SourceCase]) -> list[LikelyRules]:
-    extraction = patterns.AFTER_ANSWER.get(str(options.get("pattern") or options.get("type")))
+    extraction = _AFTER_ANSWER.get(str(options.get("pattern") or options.get("type")))
     return [mirrors.same_text(name, cases, [extraction], any_case=True)] if extraction else []
 
 
@@ -130,6 +173,52 @@ def _flag(any_case: bool) -> str:
 
 def _untrimmed(extraction: Extraction) -> Extraction:
     return Extraction(extraction.pattern, extraction.match, trim=False)
+
+
+def _key_among_numbers(key: str, location: str) -> str:
+    """For `match(numeric=True)`, which takes a key that is no number as text."""
+    numeral = numeral_in(key)
+    if numeral is None:
+        start = f"^{_GAP}*" if location in ("begin", "exact") else ""
+        end = f"{_GAP}*$" if location in ("end", "exact") else ""
+        return start + literal(key.strip(string.whitespace + string.punctuation)) + end
+    whole, fraction = _parts_of(numeral)
+    spelled = _with_optional_commas(whole).replace("-", "-[$€£]?") + fraction
+    if location == "exact":
+        return f"^{_ALONE}{spelled}{_ALONE}$"
+    start = r"^(?:\D*\s)?" if location == "begin" else r"(?:^|\s)"
+    end = r"(?:\s\D*)?$" if location == "end" else r"(?:\s|$)"
+    return start + _ENCLOSING + spelled + _ENCLOSING + end
+
+
+def _same_words(key: str, within_word: str) -> str:
+    """For `exact`. `within_word` may stand between two letters, besides any punctuation where the key has some."""
+    words = [word for word in re.split(r"\s+|(?<=\S)-|-(?!\.?\d)", key) if word.strip(string.punctuation)]
+    telling = [word for word in words if word.strip(string.punctuation).lower() not in _ARTICLES] or words
+    return _BETWEEN_WORDS.join(_same_word(word, within_word) for word in telling)
+
+
+def _same_word(word: str, within_word: str) -> str:
+    numeral = numeral_in(word)
+    if numeral is None:
+        pieces = re.findall(f"{_LETTER}+", word)
+        return _MARKS_IN_A_WORD.join(within_word.join(map(literal, piece)) for piece in pieces)
+    whole, fraction = _parts_of(numeral)
+    grouped = _with_optional_commas(whole)
+    if grouped == whole or "." in numeral:
+        return whole + fraction
+    return f"(?:{whole}{fraction}|{grouped})"  # Inspect drops the point of a number that also has commas
+
+
+def _parts_of(numeral: str) -> tuple[str, str]:
+    """The digits before the point, and a pattern for the fraction that allows trailing zeros."""
+    whole, _, fraction = numeral.partition(".")
+    fraction = fraction.rstrip("0")
+    return whole, rf"\.{fraction}0*" if fraction else r"(?:\.0+)?"
+
+
+def _with_optional_commas(digits: str) -> str:
+    return re.sub(r"(?<=\d)(?=(?:\d{3})+$)", ",?", digits)
 
 
 _MIRRORS: dict[str, Callable[[str, Options, list[SourceCase]], list[LikelyRules]]] = {

@@ -1,24 +1,29 @@
-"""What Inspect's scorers said, and which of them are models."""
+"""What Inspect's scorers said, what their numbers mean, and which of them are models."""
 
-from contextlib import suppress
+import re
 from typing import NamedTuple
 
 from generator.evidence.records.values import Json
-from generator.ingest.harnesses.log import Judgement
-from generator.ingest.harnesses.settings import reason_in, without_folders
+from generator.ingest.harnesses.allowlist import public_name
+from generator.ingest.harnesses.common import number_in, reason_in
+from generator.ingest.harnesses.log import Judgement, Scale
 from generator.providers.lookup import dig, mapping_in, objects_in, text_in
 
-_SCORE_OF_WORD = {"c": 1.0, "p": 0.5, "i": 0.0, "n": 0.0, "yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
+# Inspect's `value_to_float`. Its letters stand for correct, partial, incorrect and no answer.
+_SCORE_OF_WORD = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0, "yes": 1.0, "no": 0.0}
+_LOWER_IS_BETTER = ("perplexity", "target_perplexity")
+_SCORER_FAILED = ("grader_failed", "scoring_failed")
+_NO_GRADE = "Grade not found in model output"  # older versions score this as incorrect
 
 
 class Scorer(NamedTuple):
-    function: str  # `match`, also where a second one is logged as `match1`
+    function: str  # like `match`, even if the scorer is logged as `match1`
     options: dict[str, Json]
     asks_a_model: bool
 
 
 def scorers_in(document: dict[str, Json]) -> dict[str, Scorer]:
-    """By the names that the samples' scores go by."""
+    """The log's scorers, under the names that its samples' scores have."""
     samples = objects_in(document.get("samples"))
     judged = {name for sample in samples for name in _judges(sample)}
     declared = [(entry.get("name"), entry.get("options")) for entry in objects_in(dig(document, "eval", "scorers"))]
@@ -38,46 +43,94 @@ def scorers_in(document: dict[str, Json]) -> dict[str, Scorer]:
 
 
 def main_scorer(document: dict[str, Json]) -> str | None:
-    headline = dig(document, "results", "headline")
-    scorer, score = text_in(dig(headline, "scorer")), text_in(dig(headline, "score"))
-    return scorer if score in (None, scorer) else f"{scorer},{score}"
+    """The scorer of the log's headline. In a log that names none, Inspect shows the first."""
+    headline = _headline(document)
+    scorer, score = text_in(headline.get("scorer")), text_in(headline.get("score") or headline.get("name"))
+    if scorer is None:
+        return next((_name_of(name, None) for name in scorers_in(document)), None)
+    return _name_of(scorer, None if score == scorer else score)
+
+
+def scales_in(samples: list[dict[str, Json]], scorers: dict[str, Scorer]) -> dict[str, Scale]:
+    scales = {_name_of(name, None): Scale(True) for name in scorers if scorers[name].function in _LOWER_IS_BETTER}
+    for sample in samples:
+        for scorer, entry in mapping_in(sample.get("scores")).items():
+            scales |= {name: Scale(has_partial_credit=True) for name, value in _values(scorer, entry) if value == "P"}
+    return scales
 
 
 def judgements_in(sample: dict[str, Json], scorers: dict[str, Scorer]) -> dict[str, Judgement]:
-    """A scorer that gives several values has a judgement for each, under `scorer,key`."""
     judgements = {}
     judges = _judges(sample)
-    for name, entry in mapping_in(sample.get("scores")).items():
-        value, explanation = dig(entry, "value"), dig(entry, "explanation")
+    for scorer, entry in mapping_in(sample.get("scores")).items():
+        explanation = dig(entry, "explanation")
+        was_edited = any(edit.get("provenance") for edit in objects_in(dig(entry, "history")))
+        if not was_edited and (dig(entry, "reason") in _SCORER_FAILED or str(explanation).startswith(_NO_GRADE)):
+            continue
         reason = None if explanation == dig(sample, "output", "completion") else reason_in(explanation)
-        values = {f"{name},{key}": item for key, item in value.items()} if isinstance(value, dict) else {name: value}
-        for full_name, item in values.items():
-            if (score := _score_in(item)) is None:
+        for name, value in _values(scorer, entry):
+            if (score := _score_in(value)) is None:
                 continue
-            if any(edit.get("provenance") for edit in objects_in(dig(entry, "history"))):
-                judgements[full_name] = Judgement(score, "person", "an editor of Inspect's log", reason)
-            elif scorers[name].asks_a_model:
-                judge = judges.get(name) or text_in(scorers[name].options.get("model")) or "a model"
-                judgements[full_name] = Judgement(
-                    score, "model", f"{without_folders(judge)} (Inspect's {name})", reason
-                )
+            if was_edited:
+                judgements[name] = Judgement(score, "person", "an editor of Inspect's log", reason)
+            elif scorers[scorer].asks_a_model:
+                judge = judges.get(scorer) or public_name(text_in(scorers[scorer].options.get("model")) or "a model")
+                judgements[name] = Judgement(score, "model", f"{judge} (Inspect's {public_name(scorer)})", reason)
             else:
-                judgements[full_name] = Judgement(score, "program", f"Inspect's {full_name}", reason)
+                judgements[name] = Judgement(score, "program", f"Inspect's {name}", reason)
     return judgements
 
 
+def reducer_figure(document: dict[str, Json], epochs: int) -> str | None:
+    """Our figure for the reducer with which Inspect combined each sample's epochs, if we have one."""
+    reducer = str(_headline(document).get("reducer") or dig(document, "eval", "config", "epochs_reducer", 0))
+    reducer = {"max": f"pass_at_{epochs}", "at_least_1": f"pass_at_{epochs}"}.get(reducer, reducer)
+    reducer = f"pass_k_{epochs}" if reducer in ("min", f"at_least_{epochs}") else reducer
+    found = re.fullmatch("pass_(at|k)_([0-9]{1,6})", reducer)
+    if found is None or not 1 < int(found[2]) <= epochs:
+        return None
+    return f"pass-{'any' if found[1] == 'at' else 'all'}-{found[2]}"
+
+
+def notes_on_figures(document: dict[str, Json], epochs: int) -> list[str]:
+    """Inspect's own figures, where they are not the mean over all answers and so may differ from ours."""
+    notes = []
+    for entry in objects_in(dig(document, "results", "scores")):
+        metric, stated = next(iter(mapping_in(entry.get("metrics")).items()), ("", None))
+        reducer = text_in(entry.get("reducer")) if epochs > 1 else None
+        is_mean = metric in ("accuracy", "mean") and reducer in (None, "mean")
+        if not is_mean and (value := number_in(dig(stated, "value"))) is not None:
+            how = f", after it combined each sample's {epochs} epochs by `{public_name(reducer)}`" if reducer else ""
+            scorer = public_name(str(entry.get("name")))
+            notes.append(f"Inspect reports {public_name(metric)} {value:.4g} for {scorer}{how}.")
+    return notes
+
+
+def _headline(document: dict[str, Json]) -> dict[str, Json]:
+    return mapping_in(dig(document, "results", "headline") or dig(document, "results", "scores", 0))
+
+
+def _values(scorer: str, entry: Json) -> list[tuple[str, Json]]:
+    """A scorer may give a mapping of several values. Each then counts as a scorer, named `scorer,key`."""
+    value = dig(entry, "value")
+    if isinstance(value, dict):
+        return [(_name_of(scorer, key), item) for key, item in value.items()]
+    return [(_name_of(scorer, None), value)]
+
+
+def _name_of(scorer: str, key: str | None) -> str:
+    return public_name(scorer) + (f",{public_name(key)}" if key else "")
+
+
 def _score_in(value: Json) -> float | None:
-    """As Inspect's own metrics read a value. One outside 0 to 1 is on a scale whose pass the log does not state."""
-    if isinstance(value, str):
-        if value.lower() in _SCORE_OF_WORD:
-            return _SCORE_OF_WORD[value.lower()]
-        with suppress(ValueError):
-            value = float(value)
-    return float(value) if isinstance(value, int | float) and 0 <= value <= 1 else None
+    """None for NaN, which marks a sample as unscored, and for what Inspect itself cannot read as a number."""
+    if isinstance(value, str) and (word := value if len(value) == 1 else value.lower()) in _SCORE_OF_WORD:
+        return _SCORE_OF_WORD[word]
+    return number_in(value)
 
 
 def _judges(sample: dict[str, Json]) -> dict[str, str]:
-    """By scorer, the models that it called."""
+    """The models that each scorer called for this sample."""
     models: dict[str, dict[str, None]] = {}
     scorer = None
     for event in objects_in(sample.get("events")):
@@ -85,5 +138,5 @@ def _judges(sample: dict[str, Json]) -> dict[str, str]:
             scorer = text_in(event.get("name"))
         elif scorer and event.get("event") == "model" and text_in(event.get("model")):
             service, _, model = event["model"].partition("/")
-            models.setdefault(scorer, {})[without_folders(model or service)] = None
+            models.setdefault(scorer, {})[public_name(model or service)] = None
     return {name: " and ".join(called) for name, called in models.items()}

@@ -1,4 +1,4 @@
-"""lm-evaluation-harness's samples (--log_samples), with what the results file beside them says of the run."""
+"""Reads lm-evaluation-harness's samples (--log_samples), with what the results file beside them says of the run."""
 
 import re
 from pathlib import Path
@@ -8,9 +8,10 @@ from generator.evidence import jsontext
 from generator.evidence.problems import refusal, shown
 from generator.evidence.records.attempts import Asked, Observed
 from generator.evidence.records.values import Json
+from generator.ingest.harnesses.common import class_in, fields_in_prompts, portable, short_digest
+from generator.ingest.harnesses.lm_eval.metrics import Metrics
 from generator.ingest.harnesses.lm_eval.rules import likely_rules
-from generator.ingest.harnesses.log import Judgement, Log, Record, Setup, Source, moment_in
-from generator.ingest.harnesses.settings import class_in, fields_in_prompts, portable, short_digest, without_folders
+from generator.ingest.harnesses.log import Log, LogFile, Record, Setup, moment_in, ordinal_in
 from generator.ingest.runs.run import SourceCase
 from generator.ingest.tables import inputs
 from generator.providers.batches import listed_rows, read_documents
@@ -20,7 +21,6 @@ from generator.providers.lookup import dig, id_in, mapping_in, text_in
 _SAMPLES_NAME = re.compile(
     r"samples_(?P<run>(?P<task>.+)_(?P<date>[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9.-]+))\.jsonl(?:\.gz|\.zip)?"
 )
-_NO_METRICS = ("doc_id", "target", "resps", "filtered_resps")
 _HOLDS_THE_KEY = re.compile("answer|answer_?key|solution|target|label|gold", re.IGNORECASE)
 _NO_TEXT = "the model wrote no text: these are the log-likelihoods that lm-eval measured for each continuation"
 _NO_STATUS = "lm-eval records no status, finish reason, latency or usage: each response counts as completed."
@@ -32,38 +32,48 @@ class Sample(NamedTuple):
     replies: list[Observed]  # one for each repeat
     prompt: str
     generation: dict[str, Json] | None  # the settings, if text was generated
-    continuations: list[str]  # or else the texts whose likelihood was measured
+    continuations: list[str]  # the texts whose likelihood was measured, if no text was generated
 
 
-def read(source: Source) -> Log:
+def recognises(first: dict[str, Json]) -> bool:
+    return "resps" in first
+
+
+def read(source: LogFile) -> Log:
     samples = []
     for line, document in source.documents:
         for place, row in listed_rows(line, document) if isinstance(document, list) else [(line, document)]:
             samples.append(_sample(row, source, place))
-    setup = Setup(None, notes=[_NO_STATUS])
-    log = Log(source.file, [setup], _records(samples, setup, source))
+    name = _SAMPLES_NAME.fullmatch(source.path.name)
+    task = name["task"] if name else None
+    results = _results_beside(source.path, name["date"]) if name else {}
+    metrics = Metrics(results, task or "", [sample.row for sample in samples])
+    setup = _setup(samples, results, task or "", source)
+    setup.notes += metrics.notes(max((len(sample.replies) for sample in samples), default=1))
+    log = Log(source.file, [setup], _records(samples, setup, metrics, source), task=task, scales=metrics.scales)
+    log.run_id = name["run"] if name else None
+    log.started_at = moment_in(results.get("date"))  # the time in the files' names has no zone
+    if not any(sample.continuations for sample in samples):
+        log.likely_rules = lambda scorer, cases: likely_rules(metrics.config, scorer, cases)
+    return log
+
+
+def _setup(samples: list[Sample], results: dict[str, Json], task: str, source: LogFile) -> Setup:
+    model, version = text_in(results.get("model_name")), text_in(results.get("lm_eval_version"))
+    setup = Setup(model, model, text_in(results.get("model_source")), version and f"lm-eval {version}")
+    setup.notes.append(_NO_STATUS)
     prompts = {_case_id(sample, source): text_in(sample.row.get("prompt_hash")) for sample in samples}
     if all(prompts.values()):
         setup.prompt_version = f"lm-eval prompts {short_digest(prompts)}"
     if len({jsontext.dump_line(sample.generation) for sample in samples}) == 1:
         setup.parameters = samples[0].generation
-
-    results: dict[str, Json] = {}
-    if name := _SAMPLES_NAME.fullmatch(source.path.name):
-        log.run_id, log.task = name["run"], name["task"]
-        results = _results_beside(source.path, name["date"])
-    model, version = text_in(results.get("model_name")), text_in(results.get("lm_eval_version"))
-    setup.name = setup.model_id = model and without_folders(model)
-    setup.route = text_in(results.get("model_source"))
-    setup.sdk_version = version and f"lm-eval {version}"
-    log.started_at = moment_in(results.get("date"))  # the time in the files' names has no zone
-    if not any(sample.continuations for sample in samples):
-        task = mapping_in(dig(results, "configs", log.task or ""))
-        log.likely_rules = lambda scorer, cases: likely_rules(task, scorer, cases)
-    return log
+    size, chosen = (ordinal_in(dig(results, "n-samples", task, key)) or 0 for key in ("original", "effective"))
+    if 0 < chosen < size:
+        setup.notes.append(f"lm-eval was told to run only {chosen:,} of the task's {size:,} documents.")
+    return setup
 
 
-def _sample(row: Json, source: Source, place: str) -> Sample:
+def _sample(row: Json, source: LogFile, place: str) -> Sample:
     responses = dig(row, "resps")
     if not isinstance(responses, list) or not responses:
         cause = f"expected an lm-eval sample with `resps`, found {shown(row)}"
@@ -111,7 +121,7 @@ def _sample_of_likelihoods(row: dict[str, Json], requests: list[list[Json]], pla
     return Sample(place, row, [reply], contexts[0], None, continuations)
 
 
-def _records(samples: list[Sample], setup: Setup, source: Source) -> list[Record]:
+def _records(samples: list[Sample], setup: Setup, metrics: Metrics, source: LogFile) -> list[Record]:
     fields = fields_in_prompts((_question_fields(sample.row), sample.prompt) for sample in samples)
     records: list[Record] = []
     # A sample is logged once for each filter, with the same responses every time.
@@ -129,12 +139,11 @@ def _records(samples: list[Sample], setup: Setup, source: Source) -> list[Record
             logged[identity] = (own[0], [])
         first, filters = logged[identity]
         filters.append(filter_name)
-        if len(sample.replies) == 1:  # a verdict on several repeats together is a verdict on none of them
-            first.judgements |= _judgements(sample.row)
+        first.judgements |= metrics.judgements(sample.row, len(sample.replies))
     return records
 
 
-def _case_id(sample: Sample, source: Source) -> str:
+def _case_id(sample: Sample, source: LogFile) -> str:
     case_id = id_in(dig(sample.row, "doc", source.id_key) if source.id_key else sample.row.get("doc_id"))
     if case_id is None:
         raise source.lacks_id(sample.place, "this sample has no `doc_id`", "Name a field of `doc` with --id-from.")
@@ -142,7 +151,7 @@ def _case_id(sample: Sample, source: Source) -> str:
 
 
 def _question_fields(row: dict[str, Json]) -> dict[str, Json]:
-    """A short answer is often in its prompt by chance, so a field that may be the key is never the question's."""
+    """Leaves out any field that may be the key, since a short answer is often in its prompt by chance."""
     return {
         name: value
         for name, value in mapping_in(row.get("doc")).items()
@@ -161,18 +170,6 @@ def _case(sample: Sample, case_id: str, fields: set[str]) -> tuple[SourceCase, A
     prompt = "\n".join([sample.prompt, *sample.continuations])
     asked = Asked(question or prompt, prompt if question else None, key=key) if prompt else None
     return SourceCase(case_id, case_input, key, class_in(row.get("doc"))), asked
-
-
-def _judgements(row: dict[str, Json]) -> dict[str, Judgement]:
-    """Under lm-eval's own names for them, `metric,filter`."""
-    stated, filter_name = row.get("metrics"), text_in(row.get("filter")) or "none"
-    judgements = {}
-    for metric, value in row.items():
-        is_metric = metric in stated if isinstance(stated, list) else metric not in _NO_METRICS
-        if is_metric and isinstance(value, int | float) and 0 <= value <= 1:
-            grader = f"lm-eval's {metric}" + ("" if filter_name == "none" else f" after its filter {filter_name}")
-            judgements[f"{metric},{filter_name}"] = Judgement(float(value), "program", grader)
-    return judgements
 
 
 def _results_beside(samples: Path, date: str) -> dict[str, Json]:

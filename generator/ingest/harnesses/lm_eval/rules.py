@@ -8,8 +8,9 @@ from functools import partial
 from generator.evidence.records.kits import Extraction
 from generator.evidence.records.values import Json
 from generator.ingest.harnesses import mirrors
+from generator.ingest.harnesses.lm_eval.metrics import filter_steps
 from generator.ingest.runs.run import LikelyRules, SourceCase
-from generator.providers.lookup import objects_in, text_in
+from generator.providers.lookup import dig, objects_in, text_in
 
 _NAME = "lm-eval's exact_match"
 _DEFAULT_PATTERN = r"#### (\-?[0-9\.\,]+)"  # of the `regex` filter
@@ -21,22 +22,21 @@ _LIST_OF_TEXTS = re.compile(r"""\[(?:'[^']*'|"[^"]*")(?:, (?:'[^']*'|"[^"]*"))*\
 
 
 def likely_rules(task: dict[str, Json], scorer: str | None, cases: list[SourceCase]) -> list[LikelyRules]:
-    """`task` is its configuration in the results file, and empty without one. `scorer` is `metric,filter`."""
-    metric, _, filter_name = (scorer or "exact_match,none").partition(",")
+    """`task` is the task's configuration, which is empty without a results file. `scorer` is `metric,filter`."""
+    first_filter = text_in(dig(task, "filter_list", 0, "name")) or "none"
+    metric, _, filter_name = (scorer or f"exact_match,{first_filter}").partition(",")
     if not all(map(_targets, cases)):
         return []
     options = next((entry for entry in objects_in(task.get("metric_list")) if entry.get("metric") == metric), None)
-    if metric != "exact_match" or options is None:
-        return _usual_rules(cases)
-    chains = [entry.get("filter") for entry in objects_in(task.get("filter_list")) if entry.get("name") == filter_name]
-    return _mirror(objects_in(chains[0]) if chains else [], options, cases) + _usual_rules(cases)
+    mirror = _mirror(filter_steps(task, filter_name), options, cases) if options and metric == "exact_match" else []
+    return mirror + _usual_rules(cases) if scorer else mirror  # a guess needs verdicts to confirm it
 
 
 def _mirror(filters: list[dict[str, Json]], options: dict[str, Json], cases: list[SourceCase]) -> list[LikelyRules]:
     functions = [step.get("function") for step in filters]
     any_case = bool(options.get("ignore_case")) or "lowercase" in functions or "uppercase" in functions
     ignored = [pattern for pattern in options.get("regexes_to_ignore") or () if isinstance(pattern, str)]
-    # What is ignored may stand anywhere in the answer. A pattern that takes a whole stretch is meant for the key.
+    # Ignored signs may stand anywhere in the answer. A pattern that removes a run of text is meant for the key.
     noise = [pattern for pattern in ignored if not re.search(r"[*+]|\(\?[a-z]+\)", pattern)]
     signs = "".join(signs for option, signs in _SIGNS_IGNORED_BY.items() if options.get(option))
     noise += [f"[{signs}]"] if signs else []
@@ -64,7 +64,7 @@ def _mirror(filters: list[dict[str, Json]], options: dict[str, Json], cases: lis
 
 
 def _usual_rules(cases: list[SourceCase]) -> list[LikelyRules]:
-    """What most tasks' filters come down to, for when the files do not say."""
+    """The rules that most tasks use, for when the files do not say which this one used."""
 
     def keys(case: SourceCase) -> list[str]:
         return [target.rpartition("#### ")[2] for target in _targets(case)]

@@ -1,1 +1,1 @@
-"""promptfoo's results: the run, each row's reply, its tests, and rules that mirror its assertions."""
+"""promptfoo's results: the run, its tests, each row's reply and grades, and rules that mirror its assertions."""

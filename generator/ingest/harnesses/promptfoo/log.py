@@ -1,4 +1,4 @@
-"""promptfoo's results: one JSON document, or a row a line with nothing about the run."""
+"""Reads promptfoo's results: one JSON document, or JSONL, which has the same rows and nothing about the run."""
 
 import re
 from collections import Counter
@@ -8,21 +8,23 @@ from generator.evidence import jsontext
 from generator.evidence.names import sha256
 from generator.evidence.problems import refusal, shown
 from generator.evidence.records.values import Json
-from generator.ingest.harnesses.log import Log, Record, Setup, Source, moment_in, ordinal_in
-from generator.ingest.harnesses.promptfoo.cases import case_in, input_variables, judgement_in, template_of
+from generator.ingest.harnesses.allowlist import public_name, route_of
+from generator.ingest.harnesses.log import Log, LogFile, Record, Setup, moment_in, ordinal_in
+from generator.ingest.harnesses.promptfoo.cases import case_in, input_names, template_of
+from generator.ingest.harnesses.promptfoo.grades import OVERALL, judgements_in
 from generator.ingest.harnesses.promptfoo.replies import observed_in
 from generator.ingest.harnesses.promptfoo.rules import likely_rules
-from generator.ingest.harnesses.settings import request_parameters, route_of, without_folders
 from generator.providers.batches import listed_rows
-from generator.providers.lookup import dig, id_in, mapping_in, objects_in, text_in
+from generator.providers.lookup import dig, id_in, integer_in, mapping_in, objects_in, text_in
 from generator.providers.prices import has_own_price
 from generator.providers.usage import sum_of_counts
 
 _SERVICE_AND_MODEL = re.compile(r"([\w.-]+):(?:(?:chat|completion|responses|messages|converse):)?(?!//)(.+)")
+_NOT_SERVICES = ("file", "exec", "python", "golang", "ruby", "webhook")  # a script or an address follows these
 
 
 class Column(NamedTuple):
-    """A provider with a prompt, which is a configuration to us."""
+    """A column of promptfoo's table: one provider with one prompt. Each becomes a configuration."""
 
     position: int
     provider: str
@@ -30,7 +32,12 @@ class Column(NamedTuple):
     prompt: str
 
 
-def read(source: Source) -> Log:
+def recognises(first: dict[str, Json]) -> bool:
+    has_rows = isinstance(dig(first, "results", "results"), list)
+    return has_rows or not first.keys().isdisjoint({"evalId", "testCase", "promptIdx"})
+
+
+def read(source: LogFile) -> Log:
     head, rows = _head_and_rows(source)
     columns = [_column(row, source.file, place) for place, row in rows]
     in_order = sorted(dict.fromkeys(columns), key=lambda column: column.position)
@@ -40,7 +47,7 @@ def read(source: Source) -> Log:
         setups[column].name = name
     options = mapping_in(dig(head, "config", "evaluateOptions")) | mapping_in(head.get("runtimeOptions"))
     templates = [text_in(prompt.get("raw")) or "" for prompt in objects_in(dig(head, "results", "prompts"))]
-    variables = input_variables([row for _, row in rows], templates)
+    variables = input_names([row for _, row in rows], templates)
 
     records = []
     for (place, row), column in zip(rows, columns, strict=True):
@@ -51,8 +58,7 @@ def read(source: Source) -> Log:
         repetition = sum_of_counts(row.get("repeatIndex") or 0, 1)
         record = Record(setup, case.id, repetition, [observed], place, id_in(row.get("id")), case, asked)
         record.planned = ordinal_in(dig(row, "testCase", "options", "repeat")) or ordinal_in(options.get("repeat"))
-        if judgement := judgement_in(row):
-            record.judgements["success"] = judgement
+        record.judgements = judgements_in(row)
         records.append(record)
     return Log(
         source.file,
@@ -62,11 +68,12 @@ def read(source: Source) -> Log:
         started_at=moment_in(dig(head, "metadata", "evaluationCreatedAt") or dig(head, "results", "timestamp")),
         ordering="As promptfoo scheduled its tests, prompts and providers." if head else None,
         concurrency=ordinal_in(options.get("maxConcurrency")),
-        likely_rules=lambda scorer, cases: likely_rules(cases),
+        main_scorer=OVERALL,
+        likely_rules=lambda scorer, cases: likely_rules(cases) if scorer in (None, OVERALL) else [],
     )
 
 
-def _head_and_rows(source: Source) -> tuple[dict[str, Json], list[tuple[str, Json]]]:
+def _head_and_rows(source: LogFile) -> tuple[dict[str, Json], list[tuple[str, Json]]]:
     """The head is the document around the rows, and empty if there is none."""
     head: dict[str, Json] = {}
     rows: list[tuple[str, Json]] = []
@@ -87,6 +94,8 @@ def _column(row: Json, file: str, place: str) -> Column:
         cause = f"expected a promptfoo result with a provider, found {shown(row)}"
         raise refusal(file, place, cause, "Give the file that `promptfoo eval --output results.json` writes.", "shape")
     prompt = text_in(row.get("promptId"))
+    if prompt and not re.fullmatch("[0-9a-f]+", prompt):
+        prompt = sha256(jsontext.encode(prompt))
     if not prompt and template_of(row):  # older results have no ID, which is this digest
         prompt = sha256(jsontext.encode(template_of(row)))
     label = text_in(dig(row, "provider", "label"))
@@ -94,8 +103,8 @@ def _column(row: Json, file: str, place: str) -> Column:
 
 
 def _names(columns: list[Column]) -> dict[Column, str]:
-    """The provider's label, and only as much more as tells the columns apart."""
-    names = {column: column.label or _public_id(column.provider) for column in columns}
+    """Each column is named after its provider's label, with a suffix only where that is needed to tell two apart."""
+    names = {column: public_name(column.label or column.provider) for column in columns}
     by_prompt = {column: f"-prompt-{column.prompt[:8]}" for column in columns}
     by_position = {column: f"-{column.position + 1}" for column in columns}
     for suffix in (by_prompt, by_position):
@@ -104,17 +113,13 @@ def _names(columns: list[Column]) -> dict[Column, str]:
     return names
 
 
-def _public_id(provider: str) -> str:
-    name = without_folders(provider)
-    return route_of("http", name) if "://" in name else name
-
-
 def _setup(column: Column, declared: dict[str, Json], head: dict[str, Json]) -> Setup:
-    """All that is known of a column but its name."""
+    """`declared` is the column's provider as the configuration file has it. The name is set later."""
     setup, settings = Setup(None), mapping_in(declared.get("config"))
-    if without_folders(column.provider) == column.provider and (named := _SERVICE_AND_MODEL.fullmatch(column.provider)):
+    setup.is_named_after_path = not column.label and public_name(column.provider) != column.provider
+    if (named := _SERVICE_AND_MODEL.fullmatch(column.provider)) and named[1] not in _NOT_SERVICES:
         setup.route = route_of(named[1], settings.get("apiBaseUrl") or settings.get("apiHost")) if declared else None
-        setup.model_id = without_folders(named[2])
+        setup.model_id = named[2]
     if version := text_in(dig(head, "metadata", "promptfooVersion")):
         setup.sdk_version = f"promptfoo {version}"
     # promptfoo's own prompt ID is a digest of the label, which stays the same when the text changes.
@@ -122,12 +127,12 @@ def _setup(column: Column, declared: dict[str, Json], head: dict[str, Json]) -> 
     if digest := sha256(jsontext.encode(template)) if template else column.prompt:
         setup.prompt_version = f"promptfoo prompt {digest[:16]}"
     if declared:
-        setup.parameters = request_parameters(settings)
-        retries = settings.get("maxRetries")
+        setup.parameters = settings
+        retries = integer_in(settings.get("maxRetries"))
         setup.retry_policy = (
             "None: promptfoo's maxRetries was 0."
             if retries == 0
-            else f"promptfoo's maxRetries was {'left at its default' if retries is None else shown(retries)}. "
+            else f"promptfoo's maxRetries was {'left at its default' if retries is None else retries}. "
             "Its results show only the last request of each test, so any retries have no rows."
         )
     return setup

@@ -10,14 +10,14 @@ from generator.evidence import jsontext
 from generator.evidence.problems import refusal
 from generator.evidence.records.attempts import Observed, Usage
 from generator.evidence.records.values import Json
+from generator.ingest.harnesses.common import REPLAYED, failure_from_text
 from generator.ingest.harnesses.log import Setup
 from generator.ingest.harnesses.provider import was_billed_apart
-from generator.ingest.harnesses.settings import REPLAYED, failure_from_text
 from generator.providers.bodies import answer_text, completed, read_body, tool_calls_in
 from generator.providers.lookup import dig, is_measure, mapping_in, text_in
 from generator.providers.usage import if_credible, usage_from_counts
 
-ERRORED = 2  # of `failureReason`; `error` is set for a wrong answer too
+ERRORED = 2  # the `failureReason` of an error; the key `error` is set for a wrong answer too
 
 _SIGNED_THINKING = re.compile(r"(?:Thinking: .*?\nSignature: \S*|Redacted Thinking: \S+)(?:\n\n|\Z)", re.DOTALL)
 _TOOL_USE = '{"type":"tool_use"'
@@ -71,7 +71,7 @@ def _from_copy(response: dict[str, Json], setup: Setup) -> Observed | None:
     """Some of promptfoo's providers keep the reply as it came."""
     body = _parsed(response["raw"]) if text_in(response.get("raw")) else response.get("raw")
     if not (dig(body, "object") or dig(body, "usageMetadata") or dig(body, "stop_reason")):
-        return None  # the body of somebody's own service, in which only their transform knows the answer
+        return None  # a custom service's body, where only the user's transform can find the answer
     observed = read_body(body)
     setup.off_list_price |= was_billed_apart(body)
     return observed if observed and observed.transport_status == "ok" else None

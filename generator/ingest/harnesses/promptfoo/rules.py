@@ -27,7 +27,7 @@ def likely_rules(cases: list[SourceCase]) -> list[LikelyRules]:
 
 
 def _object_to_equal(case: SourceCase) -> Json:
-    """The value of a test's `equals`, if it demands nothing else but JSON."""
+    """The value of a test's `equals`, if that is an object and the test's only other assertion is `is-json`."""
     demands = [assertion for assertion in case.key if assertion.get("type") != "is-json"]
     if len(demands) == 1 and demands[0].get("type") == "equals" and isinstance(demands[0].get("value"), dict):
         return demands[0]["value"]
@@ -42,7 +42,7 @@ def _assertions_of(case: SourceCase) -> list[dict[str, Json]]:
 
 def _in_our_terms(assertion: dict[str, Json]) -> list[dict[str, Json]]:
     stated, value = str(assertion.get("type")), assertion.get("value")
-    if "threshold" in assertion or "transform" in assertion or str(value).startswith("file://"):
+    if "threshold" in assertion or "transform" in assertion:
         return []
     kind = stated.removeprefix("not-")
     negation = stated.removesuffix(kind)
@@ -50,7 +50,7 @@ def _in_our_terms(assertion: dict[str, Json]) -> list[dict[str, Json]]:
         value = [item.strip() for item in next(csv.reader([value.replace("\n", " ")], skipinitialspace=True), [])]
     if kind == "equals" and isinstance(value, int | float):
         value = jsontext.dumps(value)  # promptfoo compares it as text
-    if kind == "word-count":
+    if kind == "word-count" and value is not None:
         return _word_count(negation, value)
     if kind == "is-json":
         return [{"type": stated}]  # without its schema, which matters only if the verdicts then differ
