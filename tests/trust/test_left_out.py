@@ -4,7 +4,7 @@ import pytest
 
 from generator.evidence.names import sha256
 from generator.project.comments import without_comments
-from tests.support.projects import KIT, case, cli, snapshot
+from tests.support.projects import KIT, Project, case, cli, snapshot
 from tests.trust.helpers import BUNDLE, GUIDE, RECEIPT, add_run, forge_release, holders, members, notice, statuses
 
 PRIVATE = "Numbat4471"
@@ -24,6 +24,48 @@ def test_a_file_that_nothing_names_is_never_frozen_or_published(project, stray):
     project.write(f"{KIT}/{stray}", "Edited later.")
     project.run("check").ok()
     project.release(f"{KIT}/{stray}").refused("nothing here is new")
+
+
+@pytest.fixture
+def started(tmp_path):
+    cli("init", tmp_path / "started").ok()
+    return Project(tmp_path / "started")
+
+
+def released_kits(project):
+    return sorted(project.json("site/releases/0001/release.json")["kits"])
+
+
+def test_the_untouched_sample_is_left_out_once_there_is_other_work(started):
+    started.add_kit()
+    assert "sample/v1, because it is the untouched sample" in started.release().ok().out
+    assert released_kits(started) == ["pets/v1"]
+    started.release().refused("nothing to release", "`release sample/v1`")
+    started.release("sample/v1").ok()
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        (None, ""),
+        ("kits/sample/v1/LIMITS.md", "Our own words.\n"),
+        (GUIDE, "# Choosing\n\nSee [the sample](evidence:sample/v1).\n"),
+    ],
+)
+def test_the_sample_is_released_if_it_is_alone_edited_or_cited(started, path, text):
+    if path:
+        started.add_kit().write(path, text)
+    started.release().ok()
+    assert "sample/v1" in released_kits(started)
+
+
+def test_a_guide_that_says_it_is_a_draft_is_left_out_with_its_translation_and_pictures(project):
+    project.write(GUIDE, f"---\ndraft: true\n---\n{PRIVATE} [](evidence:no/v1) ![Chart](chart.svg)\n")
+    project.write("site/guides/choosing.fr.md", f"# Choisir\n\n{PRIVATE}\n")
+    project.write("site/guides/chart.svg", f"<svg>{PRIVATE}</svg>")
+    assert f"{GUIDE}, because it says `draft: true`" in project.release().ok().out
+    project.run("build").ok()
+    assert (statuses(project), holders(project.site, PRIVATE)) == ({"pets/v1": "current"}, [])
 
 
 def test_a_stray_that_was_released_stays(small):

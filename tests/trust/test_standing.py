@@ -1,4 +1,4 @@
-"""A status travels to a run's rescored copies, and a dispute can be closed."""
+"""A figure has all its open notices, a notice follows the outputs or text that it is about, and a dispute can close."""
 
 import pytest
 
@@ -6,8 +6,9 @@ from generator.project.layout import Project as Layout
 from generator.project.notices.notice import Notice, Standing
 from generator.project.releases.publication import Publication
 from generator.project.subjects import Subject
-from tests.support.projects import case
-from tests.trust.helpers import index, notice, statuses
+from tests.support.html import broken_links, read_page
+from tests.support.projects import KIT, case, row
+from tests.trust.helpers import GUIDE, add_run, holders, index, notice, statuses
 
 ORIGIN, COPY, CASE = "pets/v1/run-1", "pets/v2/run-1", "pets/v1#case-c2"
 
@@ -27,15 +28,22 @@ def resolution(project, about=ORIGIN, resolves="dispute", date="2027-01-02"):
     project.write("site/notices/settled.md", f"---\n{front}\n---\nThe logs bear the run out.\n")
 
 
-@pytest.mark.parametrize(("kind", "status"), [("dispute", "disputed"), ("withdrawal", "withdrawn")])
-def test_a_later_notice_is_seen_from_every_copy(small, kind, status):
+@pytest.mark.parametrize(
+    ("kind", "status", "of_copies"),
+    [
+        ("correction", "corrected", "corrected"),
+        ("dispute", "disputed", "disputed"),
+        ("withdrawal", "withdrawn", "current"),
+    ],
+)
+def test_a_later_notice_is_seen_from_every_copy(small, kind, status, of_copies):
     for run in (ORIGIN, COPY):
         rescore(small, run)
         small.release().ok()
     notice(small, kind, ORIGIN)
     said = small.release().ok().out
     small.run("build").ok()
-    assert [statuses(small)[run] for run in (ORIGIN, COPY, "pets/v3/run-1")] == [status, "disputed", "disputed"]
+    assert [statuses(small)[run] for run in (ORIGIN, COPY, "pets/v3/run-1")] == [status, of_copies, of_copies]
     assert f"{COPY} was rescored from {ORIGIN}, which has a {kind}" in said
     assert notices_on(small, "v2") == [(kind, ORIGIN)]
 
@@ -47,6 +55,128 @@ def test_a_new_copy_says_so_and_may_replace_a_withdrawn_run(small, kind, status)
     assert f"{COPY} was rescored from {ORIGIN}, which has a {kind}" in small.release().ok().out
     small.run("build").ok()
     assert (statuses(small)[COPY], notices_on(small, "v2")) == (status, [(kind, ORIGIN)])
+
+
+def test_a_correction_does_not_hide_a_dispute(small):
+    notice(small, "dispute", CASE)
+    notice(small, "correction", "pets/v1")
+    small.publish()
+    assert statuses(small)[ORIGIN] == "disputed"
+    assert index(small)["kits"][0]["receipts"][0]["open_notices"] == ["dispute", "correction"]
+    for url in (
+        *(f"{KIT}/receipts/run-1/{name}.svg" for name in ("badges/a", "charts/ranking")),
+        *(f"{folder}index.html" for folder in ("", "kits/pets/", "models/", "guides/choosing/")),
+        "feed.xml",
+    ):
+        assert "a case is disputed" in small.page(url) and "corrected" in small.page(url), url
+
+
+@pytest.mark.parametrize("about", [CASE, "pets/v1/run-1"])
+def test_a_kits_page_says_why_it_is_disputed_and_does_not_repeat_it(project, about):
+    rows = [row(number, name) for number in (1, 2, 3) for name in "abcdefgh"]
+    project.score(rows).ok()
+    notice(project, "dispute", about, text="It could be either.")
+    project.publish()
+    page = read_page(project, "kits/pets/index.html")
+    assert "It could be either." in page.text("ranking") and "disputed" in page.text("ranking")
+    assert page.text().count("disputed") <= 3
+    assert broken_links(project.site) == []
+
+
+def test_withdrawing_a_copy_says_that_its_origin_counts_again(small):
+    rescore(small)
+    small.release().ok()
+    notice(small, "withdrawal", COPY)
+    assert ORIGIN in small.release().ok().out.partition("will count again")[2]
+
+
+@pytest.mark.parametrize(
+    ("kind", "about", "words"),
+    [
+        ("withdrawal", ORIGIN, "F1"),
+        ("withdrawal", "pets/v1", "F1"),
+        ("removal", ORIGIN, "F1"),
+        ("removal", "pets/v1", ""),
+    ],
+)
+def test_a_closed_badge_does_not_turn_into_another_figure(project, kind, about, words):
+    cases = [case(number, expected={"tags": ["x", "y"]}) for number in (1, 2, 3)]
+    schema = {"type": "object", "required": ["tags"], "properties": {"tags": {"type": "array"}}}
+    project.add_kit(cases=cases, schema=schema, settings="format: 2\nheadline: f1\nfields:\n  tags: set\n")
+    add_run(project, "run-1", [row(number, name, output='{"tags": ["x"]}') for number in (1, 2, 3) for name in "ab"])
+    project.release().ok()
+    notice(project, kind, about)
+    project.publish()
+    badge = project.page(f"{KIT}/receipts/run-1/badges/a.svg")
+    assert "accepted" not in badge and words in badge
+    assert {"withdrawal": "withdrawn", "removal": "removed"}[kind] in badge
+
+
+def test_a_guides_summary_does_not_take_the_status_of_another_run_that_it_links_to(small):
+    add_run(small, "old")
+    figure = "[3 of 3](evidence:pets/v1/run-1#a.task-acceptance)"
+    small.write(GUIDE, f"# Choosing\n\nIt got {figure}.\n\nBefore: [](evidence:pets/v1/old#a.task-acceptance).\n")
+    small.release().ok()
+    notice(small, "withdrawal", "pets/v1/old")
+    small.publish()
+    listed = read_page(small, "index.html").text("guides")
+    assert "It got 3 of 3." in listed and "withdrawn" not in listed
+
+
+def rename(project):
+    text = project.read(GUIDE)
+    (project.root / GUIDE).unlink()
+    project.write("site/guides/picking.md", f"---\nreplaces: choosing\n---\n{text}")
+
+
+@pytest.mark.parametrize(("kind", "status"), [("dispute", "disputed"), ("withdrawal", "withdrawn")])
+@pytest.mark.parametrize("comes_first", [True, False])
+def test_a_notice_follows_a_guide_to_its_new_name(small, kind, status, comes_first):
+    rename(small)
+    path = notice(small, kind, "guides/choosing", text="The advice is doubtful.")
+    small.release(path if comes_first else "guides/picking").ok()
+    said = small.release().ok().out
+    small.run("build").ok()
+    assert statuses(small)["guides/picking"] == status
+    assert "under its earlier name: choosing The advice" in read_page(small, "guides/picking/index.html").text()
+    assert f"guides/picking replaces guides/choosing, which has a {kind}" in said
+
+
+def test_a_removal_under_a_guides_old_name_takes_its_text_down(small):
+    rename(small)
+    small.release().ok()
+    notice(small, "removal", "guides/choosing")
+    small.publish()
+    assert (statuses(small)["guides/picking"], holders(small.site, "A got")) == ("removed", [])
+
+
+@pytest.mark.parametrize("together", [True, False])
+def test_a_removed_guide_does_not_come_back_under_a_new_name(small, together):
+    path = notice(small, "removal", "guides/choosing")
+    if not together:
+        small.release(path).ok()
+    rename(small)
+    small.release().refused("picking.md", "guides/choosing is removed")
+
+
+def test_a_rewrite_that_an_earlier_generator_released_in_a_removed_guides_place_stays(small, monkeypatch):
+    notice(small, "removal", "guides/choosing")
+    small.write("site/guides/picking.md", "---\nreplaces: choosing\n---\n# Picking\n\nOther words.\n")
+    with monkeypatch.context() as earlier_generator:
+        earlier_generator.setattr(Publication, "_refuse_replacing_removed", lambda _: None, raising=False)
+        small.release().ok()
+    small.run("build").ok()
+    assert "Other words." in small.page("guides/picking/index.html")
+
+
+def test_a_dispute_follows_a_case_into_a_later_version_and_its_new_runs(small):
+    notice(small, "dispute", CASE, text="It could be either.")
+    small.release().ok()
+    small.run("revise", "pets", "--reason", "More to come.").ok()
+    add_run(small, "fresh")
+    small.publish()
+    assert (statuses(small)["pets/v2"], statuses(small)["pets/v2/fresh"]) == ("disputed", "disputed")
+    assert "It could be either." in read_page(small, "kits/pets/v2/cases/1/index.html").text("case-c2")
 
 
 def test_a_notice_on_the_old_key_stays_with_it(small):
