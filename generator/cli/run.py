@@ -1,10 +1,13 @@
+"""The `run` command: reads its options, and reports progress and results."""
+
+import shlex
 from argparse import Namespace
 from collections import Counter
 
 from generator.cli import terminal
 from generator.cli.counts import say_scored
 from generator.cli.terminal import counted, note, say, say_json, warn
-from generator.cli.usage.commands import chosen_rates
+from generator.cli.usage.commands import PROGRAM, chosen_rates
 from generator.commands import run as running
 from generator.commands.assert_ import Written
 from generator.evidence import jsontext
@@ -13,48 +16,47 @@ from generator.evidence.problems import listed, shown
 from generator.evidence.records.manifests import Rates
 from generator.evidence.records.values import Json
 from generator.project.layout import Project
-from generator.runner.plan import Entrant, Order, WrongOrder
+from generator.runner.plan import ModelOptions, RunOptions, UsageError
 from generator.runner.progress import Progress
+from generator.runner.sender import Policy
 
-_LONG_WAIT_S = 2  # a shorter one, but for the first, shows only on the line of progress
+_LONG_WAIT_S = 2  # after the first wait, shorter ones show only on the progress line
 
 
 def run(args: Namespace) -> int:
-    order, project = _order(args), Project(args.root)
-    if order.mode == DEMO:
-        _instruct(project, order, args.dry_run)
+    options, project = _options(args), Project(args.root)
+    if options.mode == DEMO:
+        _instruct(project, options, args.dry_run)
         return 0
     try:
-        start = running.prepare(project, order, note)
-    except WrongOrder as slip:
-        args.wrong_usage(str(slip))
+        start = running.prepare(project, options, note)
+    except UsageError as error:
+        args.wrong_usage(str(error))
     if args.dry_run:
         _say_requests(start)
     else:
-        _say_finished(running.run(project, order, start, _Reporter()))
+        _say_finished(running.run(project, options, start, _Reporter(args)))
     return 0
 
 
-def _order(args: Namespace) -> Order:
-    entrants = _entrants(args)
-    return Order(
+def _options(args: Namespace) -> RunOptions:
+    models = _models(args)
+    return RunOptions(
         kit=args.kit,
-        mode=_mode(args, len(entrants)),
-        entrants=entrants,
+        mode=_mode(args, len(models)),
+        models=models,
         profile=args.prompt_profile,
         repetitions=args.repetitions,
-        concurrency=args.concurrency,
-        deadline_s=args.deadline,
+        policy=Policy(args.concurrency, args.deadline, args.retries, args.keep_going),
         note=args.note,
         run_id=args.run_id,
         attempts=args.attempts,
         receipt=args.receipt,
         resume=args.resume,
-        keep_going=args.keep_going,
     )
 
 
-def _entrants(args: Namespace) -> list[Entrant]:
+def _models(args: Namespace) -> list[ModelOptions]:
     models = [(name, model) for name, model in (("a", args.config_a), ("b", args.config_b), *args.config) if model]
     ids = Counter(name for name, _ in models)
     if twice := [name for name in ids if ids[name] > 1]:
@@ -63,7 +65,7 @@ def _entrants(args: Namespace) -> list[Entrant]:
     if unknown := [name for name in mentioned if name and name not in ids]:
         args.wrong_usage(f"there is no configuration {listed(unknown)}")
     rates = {name: Rates(**given) for name, given in chosen_rates(args, list(ids)).items()} if ids else {}
-    entrants = []
+    described = []
     for name, model in models:
         # A change to one configuration wins over a change to all, and a later one over an earlier.
         changes = [change for scope in ("", name) for change in args.changes if change.configuration == scope]
@@ -71,8 +73,8 @@ def _entrants(args: Namespace) -> list[Entrant]:
         last_words = {key: text for _, key, text in changes}
         omitted = [key for key, text in last_words.items() if text is None]
         own_note = " ".join(text for about, text in args.config_note if about == name)
-        entrants.append(Entrant(name, model, parameters, omitted, rates.get(name), own_note))
-    return entrants
+        described.append(ModelOptions(name, model, parameters, omitted, rates.get(name), own_note))
+    return described
 
 
 def _parameter(args: Namespace, key: str, text: str) -> Json:
@@ -95,19 +97,21 @@ def _mode(args: Namespace, configurations: int) -> Mode:
     return {"instructional": DEMO, "paired": PAIRED, "recorded": RECORDED}[mode]
 
 
-def _instruct(project: Project, order: Order, dry_run: bool) -> None:
-    lesson = running.prepare_lesson(project, order)
+def _instruct(project: Project, options: RunOptions, dry_run: bool) -> None:
+    prepared = running.prepare_instructional(project, options)
     if dry_run:
-        outputs = counted(len(lesson.attempts), "authored output")
-        say(f"Would send 0 requests, and score {outputs} into {lesson.receipt}.")
+        outputs = counted(len(prepared.attempts), "authored output")
+        say(f"Would send 0 requests, and score {outputs} into {prepared.receipt}.")
         return
-    written = running.write_lesson(project, order, lesson)
+    written = running.write_instructional(project, options, prepared)
     _say_written(written)
     say(written.receipt.caveat)
 
 
 class _Reporter:
-    _has_waited = False
+    def __init__(self, args: Namespace) -> None:
+        self._args = args
+        self._has_waited = False
 
     def note(self, text: str) -> None:
         note(text)
@@ -117,7 +121,7 @@ class _Reporter:
         self.recorded(start.progress)
 
     def recorded(self, progress: Progress) -> None:
-        terminal.progress(f"{_attempts(progress)}, {counted(progress.failed_transports, 'failed transport')}")
+        terminal.progress(f"{_answers(progress)}, {counted(progress.failures, 'failed request')}")
 
     def waiting(self, seconds: float, cause: str) -> None:
         text = f"waiting {seconds:.1f} s, then sending again ({cause})"
@@ -128,36 +132,42 @@ class _Reporter:
         self._has_waited = True
 
     def stopped(self, start: running.Start) -> None:
-        if start.progress.recorded:
-            warn(f"Stopped, with no receipt: {_attempts(start.progress)} are kept in {start.journal.attempts}.")
-            warn("To send the rest, run the command again with --resume.")
-        else:
+        if not start.journal.has_content:
             warn("Stopped before any attempt was recorded. Run the command again, with or without --resume.")
+            return
+        args = self._args
+        words = [PROGRAM, *args.words]
+        if not (args.run_id or args.attempts):
+            words.append(f"--run-id={start.manifest.run_id}")
+        if not args.resume:
+            words.append("--resume")
+        warn(f"Stopped, with no receipt and no score: {_answers(start.progress)} are in {start.journal.attempts}.")
+        warn("To go on:", f"  {shlex.join(words)}")
 
     def scoring(self) -> None:
         terminal.progress("Scoring")
 
 
-def _attempts(progress: Progress) -> str:
-    return f"{progress.recorded:,} of {progress.plan.size:,} attempts"
+def _answers(progress: Progress) -> str:
+    return f"{progress.done:,} of {progress.plan.size:,} answers"
 
 
 def _requests(start: running.Start) -> str:
     progress, plan = start.progress, start.progress.plan
-    sides = {"case": len(plan.kit.cases), "configuration": len(plan.configurations), "repetition": plan.repetitions}
+    sides = {"case": len(plan.kit.cases), "model": len(plan.configurations), "repetition": plan.repetitions}
     grid = " x ".join(counted(number, noun) for noun, number in sides.items())
     text = f"{counted(progress.remaining, 'request')} to {start.gateway.route}: {grid}, profile {plan.profile.name}"
-    return f"{text}, {progress.recorded:,} already recorded" if progress.recorded else text
+    return f"{text}, {progress.done:,} already answered" if progress.done else text
 
 
 def _say_requests(start: running.Start) -> None:
     journal, plan = start.journal, start.progress.plan
-    requests = Counter(cell.configuration_id for cell in start.progress.missing())
+    requests = Counter(cell.configuration_id for cell in start.progress.pending())
     for configuration in start.manifest.configurations:
         if count := requests[configuration.id]:
             rates = jsontext.dumps(jsontext.plain(configuration.rates)) if configuration.rates else "unavailable"
             say(f"{configuration.id}: {counted(count, 'request')}; rates: {rates}")
-            for cell in plan.samples(start.progress.missing(), configuration.id):
+            for cell in plan.samples(start.progress.pending(), configuration.id):
                 say(f"For case {shown(cell.case_id)}, the first of its kind:")
                 say_json(jsontext.as_read_back(plan.request(cell)))
     say(f"Would send {_requests(start)}.")
@@ -175,5 +185,7 @@ def _say_finished(finished: running.Finished) -> None:
     for name in progress.plan.configurations:
         if not progress.completed[name]:
             note(f"no request of {name} was completed, so its figures say nothing about the model.")
+        elif failed := progress.unanswered(name):
+            note(f"{name} has no answer to {counted(failed, 'request')}, so its true score may be higher.")
         if cut := progress.cut_off[name]:
             note(f"the token limit cut {counted(cut, 'output')} of {name}; --param max_tokens=N sets it for a new run.")

@@ -1,6 +1,7 @@
 """`run`: from a kit to attempts, by asking models or from the kit's own examples, and on to a receipt."""
 
 import os
+from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -9,7 +10,7 @@ from msgspec.structs import replace
 
 from generator.commands.assert_ import Say, Written, record
 from generator.evidence.modes import DEMO
-from generator.evidence.problems import Refused, listed, refusal
+from generator.evidence.problems import Refused, refusal
 from generator.evidence.receipts.provenance import Terms
 from generator.evidence.records.attempts import Attempt
 from generator.evidence.records.manifests import Manifest
@@ -27,15 +28,16 @@ from generator.runner.journal import (
     check_writable,
     journal_of,
     new_run_id,
-    refuse_begun,
+    refuse_existing,
     run_id_in,
 )
-from generator.runner.plan import Order, make_plan
-from generator.runner.progress import Keeper, Progress, find_resumable, read_begun, read_progress
-from generator.runner.sender import Sender, refuse_starved
+from generator.runner.plan import RunOptions, make_plan
+from generator.runner.progress import Listener, Progress, Recorder, refuse_starved
+from generator.runner.resume import SetAside, find_resumable, read_begun, resume
+from generator.runner.sender import Sender
 
 
-class Lesson(NamedTuple):
+class Instructional(NamedTuple):
     """An instructional run that is checked, and not yet written."""
 
     run: Recording
@@ -52,7 +54,7 @@ class Start(NamedTuple):
     manifest: Manifest
     progress: Progress
     receipt: Path
-    begun_anew: list[str]  # the configurations whose attempts are to be set aside
+    set_aside: SetAside  # the earlier attempts that must leave the journal before more are sent
 
 
 class Finished(NamedTuple):
@@ -60,119 +62,114 @@ class Finished(NamedTuple):
     progress: Progress
 
 
-class Watcher(Protocol):
-    """Is told how a run goes."""
+class Watcher(Listener, Protocol):
+    """Receives the events of a run, for the terminal to show."""
 
     def note(self, text: str) -> None: ...
     def sending(self, start: Start) -> None: ...
-    def recorded(self, progress: Progress) -> None: ...
-    def waiting(self, seconds: float, cause: str) -> None: ...
     def stopped(self, start: Start) -> None: ...
     def scoring(self) -> None: ...
 
 
-def prepare_lesson(project: Project, order: Order) -> Lesson:
-    """Writes nothing."""
-    kit = load_kit(project, project.resolve_kit(order.kit))
-    run_id = order.run_id or run_id_in(project, order.receipt) or "instructional"
-    path = reader.destination(project, kit, run_id, order.receipt)
+def prepare_instructional(project: Project, options: RunOptions) -> Instructional:
+    """Check an instructional run and its paths, without writing anything."""
+    kit = load_kit(project, project.resolve_kit(options.kit))
+    run_id = options.run_id or run_id_in(project, options.receipt) or "instructional"
+    path = reader.destination(project, kit, run_id, options.receipt)
     attempts = authored_attempts(kit)
     placed = [(attempt, f"line {line}") for line, attempt in enumerate(attempts, 1)]
     run = Recording(Terms(kit, DEMO, None), run_id, placed, kit.folder)
     with writer.scored(run) as new:
         writer.refuse_taken(path, new.data)
-    if order.attempts:
-        check_apart(project, path, order.attempts)
-        if Journal(order.attempts).has_content and not _holds(order.attempts, attempts):
+    if options.attempts:
+        check_apart(project, path, options.attempts)
+        if Journal(options.attempts).has_content and not _holds(options.attempts, attempts):
             cause = "this file exists, and attempts are never overwritten"
-            raise refusal(str(order.attempts), "", cause, "Give --attempts another path.", "exists")
-    return Lesson(run, attempts, path)
+            raise refusal(str(options.attempts), "", cause, "Give --attempts another path.", "exists")
+    return Instructional(run, attempts, path)
 
 
-def write_lesson(project: Project, order: Order, lesson: Lesson) -> Written:
-    if order.attempts:
-        journal = Journal(order.attempts)
+def write_instructional(project: Project, options: RunOptions, prepared: Instructional) -> Written:
+    if options.attempts:
+        journal = Journal(options.attempts)
         with journal.held():
             if not journal.has_content:
-                journal.append(lesson.attempts)
-    return record(project, lesson.run, lesson.receipt)
+                journal.append(prepared.attempts)
+    return record(project, prepared.run, prepared.receipt)
 
 
-def prepare(project: Project, order: Order, note: Say) -> Start:
-    """Sends nothing and writes nothing."""
-    kit = load_kit(project, project.resolve_kit(order.kit))
+def prepare(project: Project, options: RunOptions, note: Say) -> Start:
+    """Check the options and the paths, and find what is left to send. Nothing is sent or written."""
+    kit = load_kit(project, project.resolve_kit(options.kit))
     now, gateway = datetime.now(UTC), Gateway(os.environ)
-    plan = make_plan(kit, order, gateway, now)
-    named = order.run_id or run_id_in(project, order.receipt)
-    run_id = named or new_run_id(project, plan, now, in_runs=not order.attempts)
-    asked = manifests.make_manifest(run_id, plan, order, now)
+    plan = make_plan(kit, options, gateway, now)
+    named = options.run_id or run_id_in(project, options.receipt)
+    run_id = named or new_run_id(project, plan, now, in_runs=not options.attempts)
+    asked = manifests.make_manifest(run_id, plan, options, now)
     manifests.refuse_credentials(asked, gateway)
     if manifests.names_a_home_directory(asked):
         note("the manifest names a home directory, which a release would publish, or refuse.")
-    if order.resume and not named and not order.attempts:
+    if options.resume and not named and not options.attempts:
         journal = find_resumable(project, plan, asked)
     else:
-        journal = journal_of(project, run_id, order.attempts)
+        journal = journal_of(project, run_id, options.attempts)
     path = reader.destination(project, kit, run_id, None)
-    start = _as_on_disk(project, order, Start(gateway, journal, asked, asked, Progress(plan), path, []))
-    for entrant, configuration in zip(order.entrants, start.manifest.configurations, strict=True):
+    start = _as_on_disk(project, options, Start(gateway, journal, asked, asked, Progress(plan), path, SetAside()))
+    for model, configuration in zip(options.models, start.manifest.configurations, strict=True):
         frozen = configuration.rates and replace(configuration.rates, as_of=None)
-        if entrant.rates not in (None, frozen):
-            note(f"{entrant.id} keeps the rates that the run began with. `readout --rate` applies others.")
+        if model.rates not in (None, frozen):
+            note(f"{model.id} keeps the rates that the run began with. `readout --rate` applies others.")
     return start
 
 
-def run(project: Project, order: Order, start: Start, watcher: Watcher) -> Finished:
-    """Send the cells that are missing, and write the receipt."""
+def run(project: Project, options: RunOptions, start: Start, watcher: Watcher) -> Finished:
+    """Send the requests that have no answer yet, and write the receipt."""
     journal = start.journal
     if start.progress.remaining:
         start.gateway.check_key()
     check_writable(start.receipt)
     with journal.held():
-        start = _as_on_disk(project, order, start)  # another run may have written before the lock was taken
-        if journal.mend():
+        start = _as_on_disk(project, options, start)  # another run may have written before the lock was taken
+        if journal.repair():
             watcher.note(f"the last line of {journal.attempts} was torn, so it is dropped.")
         if start.progress.remaining:
-            _send(order, start, watcher)
+            _send(options, start, watcher)
         watcher.scoring()
         manifest = journal.read_manifest()
-        terms = Terms(start.progress.plan.kit, order.mode, manifest)
+        terms = Terms(start.progress.plan.kit, options.mode, manifest)
         scored = Recording(terms, manifest.run_id or "", journal.read_attempts(), str(journal.attempts))
         return Finished(record(project, scored, start.receipt), start.progress)
 
 
-def _as_on_disk(project: Project, order: Order, start: Start) -> Start:
-    """`start`, with what its journal holds by now."""
-    journal, plan, manifest, progress = start.journal, start.progress.plan, start.asked, start.progress
-    set_aside: dict[str, int] = {}
-    if order.resume:
-        begun = read_begun(journal, order.run_id)
-        progress = read_progress(journal, plan, begun, start.asked)
-        for name in manifests.changed_configurations(begun, start.asked):
-            if name in progress.starved:
-                set_aside[name] = progress.attempts[name]
-                progress.forget(name)
-        manifest = manifests.resumed(begun, start.asked, set_aside)
-        if not order.keep_going:
-            refuse_starved(progress)
-    path = reader.destination(project, plan.kit, manifest.run_id or "", order.receipt)
+def _as_on_disk(project: Project, options: RunOptions, start: Start) -> Start:
+    """Bring `start` up to date with what its journal holds."""
+    journal, plan = start.journal, start.progress.plan
+    begun = read_begun(journal, options.run_id) if options.resume else start.asked
+    path = reader.destination(project, plan.kit, begun.run_id or "", options.receipt)
     check_apart(project, path, journal.attempts, journal.manifest)
-    if not order.resume:
-        refuse_begun(journal)
-    if progress.remaining:
+    if options.resume:
+        manifest, progress, set_aside = resume(journal, plan, begun, start.asked, has_receipt=path.exists())
+        start = start._replace(manifest=manifest, progress=progress, set_aside=set_aside)
+        if not options.policy.keep_going:
+            refuse_starved(progress)
+    else:
+        refuse_existing(journal)
+    if start.progress.remaining:
         writer.refuse_taken(path)
-    return start._replace(manifest=manifest, progress=progress, receipt=path, begun_anew=list(set_aside))
+    return start._replace(receipt=path)
 
 
-def _send(order: Order, start: Start, watcher: Watcher) -> None:
-    if start.begun_anew:
-        aside = start.journal.set_aside(start.begun_anew)
-        watcher.note(f"the attempts of {listed(start.begun_anew)} under the earlier settings are kept in {aside}.")
-    start.journal.write_manifest(start.manifest)
+def _send(options: RunOptions, start: Start, watcher: Watcher) -> None:
+    journal, progress = start.journal, start.progress
+    if start.set_aside != SetAside():
+        file = journal.set_aside(start.set_aside.includes)
+        watcher.note(f"the earlier attempts that do not count in this run are kept in {file}.")
+    journal.write_manifest(start.manifest)
     watcher.sending(start)
-    keeper = Keeper(start.journal, start.manifest, start.progress, watcher.recorded)
+    recorder = Recorder(journal, start.manifest, progress, watcher, keep_going=options.policy.keep_going)
     try:
-        Sender(order, start.gateway, keeper, watcher.waiting).send_missing()
+        with closing(recorder):
+            Sender(start.gateway, options.policy, recorder).send(progress.pending())
     except (Refused, OSError, KeyboardInterrupt):
         watcher.stopped(start)
         raise

@@ -1,0 +1,1 @@
+"""Providers' replies, errors, token counts and prices, and the shapes of their secrets."""

@@ -1,4 +1,7 @@
-"""The body of one reply, in any provider's shape, as what an attempt records of it."""
+"""Reads the body of one reply, in any provider's shape, into what an attempt records.
+
+A kit's controls may be provider files, so a change to how a body is read can fail a released kit's self-test.
+"""
 
 import re
 from contextlib import suppress
@@ -22,12 +25,12 @@ _STATUS_OF_CODE: dict[str, TransportStatus] = {
     "cancelled": "cancelled",
 }
 _BODY_OR_TRACEBACK = re.compile(r"""[\r\n]|\[?\{\s*(?:["'\\]|$)|<!|<html|Traceback \(""", re.IGNORECASE)
-# The calls that a model asks its caller to make. What a provider runs by itself, like a web search, is none.
+# The calls that a model asks its caller to make. Tools that the provider runs itself, like a web search, are left out.
 _CALL_TYPES = ("function", "custom", "function_call", "custom_tool_call", "tool_use")
 
 
 def read_body(body: Json, http_status: int = 200, *, as_format_1: bool = False) -> Observed | None:
-    """None if the body is in no known shape.
+    """The reply, or None if the body is in no known shape.
 
     Format 1 joined the Responses API's `commentary` messages to the answer, and took any empty reply for a model's.
     """
@@ -56,7 +59,7 @@ def read_body(body: Json, http_status: int = 200, *, as_format_1: bool = False) 
 
 
 def completed(output: str, finish_reason: Json = None, refused: Json = None, calls: Json = None) -> Observed:
-    """A reply that came. `calls` is a list that may hold tool calls."""
+    """A completed reply. `calls` is a list that may hold tool calls."""
     return Observed(
         transport_status="ok",
         output=output,
@@ -67,18 +70,27 @@ def completed(output: str, finish_reason: Json = None, refused: Json = None, cal
 
 
 def failure(error: Json, code: Json = None) -> Observed:
-    """A failed transport. Only a code and a short message are kept, for error bodies hold account IDs."""
+    """A failed request. Only a code and a short message are kept, because error bodies hold account IDs."""
     while isinstance(dig(error, "error"), dict):
         error = error["error"]
     stated = (dig(error, "code"), None if code == "errored" else code, dig(error, "type"), code)
     codes = [found for found in stated if type(found) is int or text_in(found)]
     statuses = [_STATUS_OF_CODE[str(found)] for found in codes if str(found) in _STATUS_OF_CODE]
     code = codes[0] if codes else None
-    message = ": ".join(filter(None, [_message_of(error), _upstream_message(error)]))
+    message = ": ".join(filter(None, [_message_of(error), _message_of(upstream_error(error))]))
     return Observed(
         transport_status=statuses[0] if statuses else "error",
         error=TransportError(_publishable(code) if isinstance(code, str) else code, _publishable(message)),
     )
+
+
+def upstream_error(error: Json) -> Json:
+    """The provider's own error. OpenRouter says only that the provider failed, and quotes this, often as JSON text."""
+    quoted = dig(error, "metadata", "raw")
+    if isinstance(quoted, str):
+        with suppress(ValueError):
+            quoted = jsontext.parse_strictly(jsontext.encode(quoted))
+    return dig(quoted, "error") or dig(quoted, 0, "error") or quoted
 
 
 def answer_text(content: Json) -> str:
@@ -114,17 +126,8 @@ def _message_of(error: Json) -> str | None:
     return text_in(error) or text_in(dig(error, "message")) or text_in(dig(error, "error"))
 
 
-def _upstream_message(error: Json) -> str | None:
-    """OpenRouter says only that the provider failed, and quotes the provider's own error, often as JSON text."""
-    quoted = dig(error, "metadata", "raw")
-    if isinstance(quoted, str):
-        with suppress(ValueError):
-            quoted = jsontext.parse_strictly(jsontext.encode(quoted))
-    return _message_of(dig(quoted, "error")) or _message_of(quoted)
-
-
 def _publishable(message: str) -> str | None:
-    """The first line, up to any body quoted in it, less what names a machine, an account or a key."""
+    """An error's first line, up to any body quoted in it, without the names of machines, accounts or keys."""
     head = _BODY_OR_TRACEBACK.split(message.lstrip()[: 2 * ERROR_CHARACTERS], maxsplit=1)[0]
     return secrets.without_private_parts(head).rstrip(" :-(")[:ERROR_CHARACTERS] or None
 

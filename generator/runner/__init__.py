@@ -1,1 +1,1 @@
-"""Floor 2: makes attempts. This is the only package that opens a connection."""
+"""Sends a kit's cases to models and records the replies. No other package connects to another machine."""

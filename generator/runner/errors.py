@@ -1,4 +1,4 @@
-"""What a gateway's error means for a run. Statuses are shared by unlike troubles, so its own terms count too."""
+"""What a gateway's error means for a run: wait, retry, record it or stop."""
 
 import re
 from collections.abc import Mapping
@@ -6,27 +6,34 @@ from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from typing import Literal, NamedTuple
 
-from generator.evidence import jsontext
+from generator.evidence.records.attempts import Usage
 from generator.evidence.records.values import Json
-from generator.providers.lookup import dig, mapping_in
+from generator.providers.bodies import answer_text, upstream_error
+from generator.providers.lookup import dig, mapping_in, objects_in, text_in
 from generator.runner.gateway import KEY_VARIABLE, URL_VARIABLE
 
-Trouble = Literal[
-    # The request may be an attempt:
-    "blocked",  # this case is too long, or is not allowed
-    "rejected",  # as a bad request, which could be the case's fault or the set-up's
-    "forbidden",  # likewise, but more often the key's
-    "unfinished",  # the model was at work, and no whole reply came
-    "failed",  # nobody can say how far it got
-    # No model saw it:
-    "limited",  # too many requests, for now
-    "down",
+ErrorKind = Literal[
+    # These are recorded as failed attempts.
+    "failed",  # a server error, a timeout, a broken connection or an empty reply, all worth a retry
+    "refused",  # this one request is too long or not allowed, so a retry would end the same way
+    "invalid",  # a bad request of unknown cause, which may be the case or the settings
+    "forbidden",  # a 403 of unknown cause, which is usually the key
+    "truncated",  # the server answered a shortened prompt
+    # These are not attempts, because no model worked on the request.
+    "busy",  # a rate limit or an overloaded service
+    "cache-full",  # the requests in flight overflowed the context that llama.cpp shares among them
     "unreachable",
-    "spent",  # a quota or a daily cap
-    "set-up",
+    "set-up",  # a wrong key, address or model, or a spent quota
 ]
 
+# Groq's codes for a model's output that it could not parse. Asking again would give the model a second chance.
+BAD_OUTPUT_CODES = ("json_validate_failed", "tool_use_failed", "output_parse_failed")
+
 CHECK_ADDRESS = f"Check {URL_VARIABLE} (it usually ends in /v1), and that the server is up."
+RAISE_CONTEXT = (
+    "Give the model a longer context; for Ollama, set OLLAMA_CONTEXT_LENGTH and restart it. "
+    "To record such cases as failed requests, add --keep-going."
+)
 _CHECK_KEY = f"Check {KEY_VARIABLE}, its limits and its access to this model."
 _CHECK_REQUEST = (
     f"Check the model's name, {URL_VARIABLE} and the parameters. "
@@ -38,13 +45,15 @@ _DOWN_STATUSES = (503, 529)
 
 _LONG_QUOTA = re.compile(
     r"insufficient.(quota|credit|balance|fund)|token_limit_exceeded|credit balance|payment_required"
-    r"|per.?(day|week|month)|daily|weekly|monthly|(spend|spending|usage|key|credit|hard).limit"
+    r"|(limit|quota|tokens|requests).{0,60}per.?(day|week|month)|(spend|spending|usage|key|credit|hard).limit"
+    r"|(daily|weekly|monthly).{0,30}(limit|quota|cap|budget|allowance|credit)"
     r"|budget.{0,30}(exceeded|exhausted|reached)",
     re.IGNORECASE,
 )
 _ANY_QUOTA = re.compile(r"exceeded your.{0,20}quota|quota.{0,20}(exceeded|exhausted|spent)|out of quota", re.IGNORECASE)
 _SHORT_QUOTA = re.compile(r"per.?(min|sec)", re.IGNORECASE)  # Google calls its rate limits quotas
-_TOO_LARGE = re.compile(r"(request|payload).too.large", re.IGNORECASE)  # OpenAI gives this a 429, which no wait mends
+_TOO_LARGE = re.compile(r"(request|payload).too.large", re.IGNORECASE)  # OpenAI sends a 429, but waiting cannot help
+_CACHE_FULL = re.compile(r"context size has been exceeded", re.IGNORECASE)
 _TOO_LONG = re.compile(
     r"context.(length|size|window)|(prompt|input|string).{0,10}too.long|max_tokens_exceeded|input token count",
     re.IGNORECASE,
@@ -57,57 +66,89 @@ _NOT_ALLOWED = re.compile(
 _NO_SUCH_MODEL = re.compile(r"valid model|unknown model|model.{0,100}not.(found|exist)", re.IGNORECASE)
 _RATE_LIMIT = re.compile(r"rate.?limit|too many requests", re.IGNORECASE)
 _OVERLOADED = re.compile(r"overloaded", re.IGNORECASE)
-_QUOTES_OF_THE_CASE = ("flagged_input", "patterns")  # in OpenRouter's metadata, from moderation and from guardrails
+_MODERATION_KEYS = ("flagged_input", "patterns")  # in OpenRouter's metadata, from moderation and from guardrails
 _EARLIEST_EPOCH_S = 10**9
+
+# Tokenizers split at white space and punctuation before they merge, so each match is at least one token.
+# Chinese and Japanese have no spaces, and average well under four characters a token.
+_WORD = re.compile(r"[\u3040-\u9fff]{1,4}|[^\s!-&(-/:-@\[-`{-~\u3040-\u9fff]+")
+_CONTEXT_STEP = 512
+_CONTEXT_SLACK = 4
 
 
 class Diagnosis(NamedTuple):
-    trouble: Trouble
-    remedy: str = ""  # for a trouble that stops the run
+    kind: ErrorKind
+    remedy: str = ""  # shown if the error stops the run
 
 
 def diagnose(status: int, error: Json, *, asks_to_wait: bool) -> Diagnosis:
-    """`error` is the reply's error object, or its whole body if it has none."""
+    """Classify an error by its status and its words. `error` is the reply's error object, or else its whole body."""
     if 300 <= status < 400:
         remedy = f"A redirect is never followed, for the key would go with it. Set {URL_VARIABLE} to the final address."
         return Diagnosis("set-up", remedy)
     if status in _ALWAYS_SET_UP:
         return Diagnosis("set-up", _ALWAYS_SET_UP[status])
     if status in _DOWN_STATUSES:
-        return Diagnosis("down")
+        return Diagnosis("busy")
     if status == 402 and asks_to_wait:  # OpenRouter's limit on what requests in flight may cost
-        return Diagnosis("limited")
-    if any(dig(error, "metadata", key) for key in _QUOTES_OF_THE_CASE):
-        return Diagnosis("blocked")
-    said = jsontext.dumps(error)[:4000]
+        return Diagnosis("busy")
+    if dig(error, "code") in BAD_OUTPUT_CODES or any(dig(error, "metadata", key) for key in _MODERATION_KEYS):
+        return Diagnosis("refused")
+    said = "\n".join([*_words_of(error), *_words_of(upstream_error(error))])
     if status == 402 or (status < 500 and _names_a_spent_quota(said)):
-        return Diagnosis("spent", "Add credit, raise the limit, or wait until it is renewed.")
+        return Diagnosis("set-up", "Add credit, raise the limit, or wait until it is renewed.")
     if status == 413 or _TOO_LARGE.search(said):
-        return Diagnosis("blocked")
-    if status == 429 or _RATE_LIMIT.search(said):
-        return Diagnosis("limited")
+        return Diagnosis("refused")
+    if status == 429 or _RATE_LIMIT.search(said) or _OVERLOADED.search(said):
+        return Diagnosis("busy")
+    if _CACHE_FULL.search(said):
+        return Diagnosis("cache-full")
     if _TOO_LONG.search(said) or (status < 500 and _NOT_ALLOWED.search(said)):
-        return Diagnosis("blocked")
-    if _OVERLOADED.search(said):
-        return Diagnosis("down")
+        return Diagnosis("refused")
     if status == 403:
         return Diagnosis("forbidden", _CHECK_KEY + _OR_THE_CASE)
     if status in (400, 415, 422):
         if _NO_SUCH_MODEL.search(said):
             return Diagnosis("set-up", _CHECK_REQUEST)
-        return Diagnosis("rejected", _CHECK_REQUEST + _OR_THE_CASE)
+        return Diagnosis("invalid", _CHECK_REQUEST + _OR_THE_CASE)
     return Diagnosis("failed")
+
+
+def _words_of(error: Json) -> list[str]:
+    """An error's code, type and message. Its other members may quote the case or the model, and so say anything."""
+    stated = [error, dig(error, "metadata", "error_type")]
+    stated += [dig(error, key) for key in ("code", "type", "status", "message", "detail")]
+    for detail in objects_in(dig(error, "details")):  # where Google gives the code of the quota
+        stated += [found.get("quotaId") for found in (detail, *objects_in(detail.get("violations")))]
+    return [text[:2000] for text in map(text_in, stated) if text]
 
 
 def _names_a_spent_quota(said: str) -> bool:
     return bool(_LONG_QUOTA.search(said) or (_ANY_QUOTA.search(said) and not _SHORT_QUOTA.search(said)))
 
 
+def prompt_was_cut(request: Json, usage: Usage | None) -> bool:
+    """Whether the server answered a shortened prompt, as Ollama does without saying so.
+
+    The sign is a count of prompt tokens that is too low for the text, and is also the size of a context: Ollama keeps
+    the whole context or half of it, give or take a few tokens. A low count alone proves nothing, because some servers
+    leave cached tokens out of it.
+    """
+    tokens = (usage and usage.prompt_tokens) or 0
+    steps = round(tokens / _CONTEXT_STEP)
+    if not usage or not steps or abs(tokens - steps * _CONTEXT_STEP) > _CONTEXT_SLACK:
+        return False
+    cache = usage.prompt_tokens_details
+    cached = (cache.cached_tokens or 0) + (cache.cache_write_tokens or 0) if cache else 0
+    words = sum(len(_WORD.findall(answer_text(dig(message, "content")))) for message in request["messages"])
+    return tokens + (cached if cached > tokens else 0) < words
+
+
 def wait_asked_for(headers: Mapping[str, str], status: int, error: Json, now: float) -> float | None:
-    """In seconds. `now` is the time since the epoch."""
+    """How many seconds the gateway asks us to wait, if it says. `now` is in seconds since the epoch."""
     quoted = mapping_in(dig(error, "metadata", "headers"))  # OpenRouter repeats them in the body
     stated = {name.lower(): str(value) for name, value in [*quoted.items(), *headers.items()]}
-    now = _date(stated.get("date", "")) or now  # a moment that the gateway names is by its own clock
+    now = _date(stated.get("date", "")) or now  # the gateway's clock may differ from ours
     retry_after = stated.get("retry-after", "")
     if (seconds := _number(retry_after)) is not None:
         return seconds
@@ -115,7 +156,7 @@ def wait_asked_for(headers: Mapping[str, str], status: int, error: Json, now: fl
         return max(moment - now, 0)
     reset = _number(stated.get("x-ratelimit-reset", ""))
     if status != 429 or reset is None or _number(stated.get("x-ratelimit-remaining", "")):
-        return None  # it tells of a limit that was not the cause
+        return None  # these headers come with every reply, and this limit was not the one reached
     if reset < _EARLIEST_EPOCH_S:
         return reset
     in_milliseconds = reset >= 1000 * _EARLIEST_EPOCH_S

@@ -1,4 +1,4 @@
-"""Where requests go, and the secrets that go with them and nowhere else."""
+"""The gateway's address and key, read from the environment, and the redaction of that key from replies."""
 
 import re
 from base64 import b64encode
@@ -20,8 +20,6 @@ _SHORTEST_REAL_KEY = 8  # local servers are given placeholders like "none", whic
 
 
 class Gateway:
-    """Reading the environment connects to nothing."""
-
     def __init__(self, environment: Mapping[str, str]) -> None:
         address = _read_address(environment.get(URL_VARIABLE, "").strip() or DEFAULT_URL)
         path = address.path.rstrip("/").removesuffix(_ENDPOINT)
@@ -42,6 +40,7 @@ class Gateway:
         return {"Authorization": f"Basic {self._login}"} if self._login else {}
 
     def check_key(self) -> None:
+        """Refuse a key that is malformed, missing, or about to travel unencrypted."""
         if not re.fullmatch("[!-~]*", self._key):
             cause = "the key holds a space, a line break or a character that is not ASCII"
             raise refusal(KEY_VARIABLE, "", cause, "Set it again, to the key alone.")
@@ -59,7 +58,7 @@ class Gateway:
         return _without(value, self._secrets)
 
     def redact_content(self, value: Json, asked: str = "") -> Json:
-        """An answer must stay verbatim, so a placeholder key, or one that is a word of the prompt, is left alone."""
+        """A model's answer, without any real key. A short key, or one in the prompt, may be an honest word of it."""
         return _without(value, [s for s in self._secrets if len(s) >= _SHORTEST_REAL_KEY and s not in asked])
 
 

@@ -40,7 +40,7 @@ def authored_attempts(kit: Kit) -> list[Attempt]:
 
 
 def _right_replies(kit: Kit, case: Case) -> list[_Reply]:
-    """Its example, or else its key where that is itself an accepted reply. A case may have neither."""
+    """The case's example, or else its key if that is itself an accepted reply. A case may have neither."""
     calls = calls_in_example(kit, case)
     reply = _Reply("" if calls else case.right_output, calls)
     return [reply] if case.example is not None or not check_output(kit, case.id, *reply) else []

@@ -1,9 +1,9 @@
-"""A run on disk: its manifest, and a file of attempts that has one writer and loses no row."""
+"""A run's files: where they go, and how attempts are appended so that a crash loses no row."""
 
 import os
 import tempfile
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime
 from itertools import count
@@ -26,6 +26,8 @@ ATTEMPTS_NAME = "attempts.jsonl"
 
 
 class Journal:
+    """A file of attempts, and the manifest beside it."""
+
     def __init__(self, attempts: Path) -> None:
         self.attempts = attempts
         prefix = "" if attempts.name == ATTEMPTS_NAME else f"{attempts.name.removesuffix('.jsonl')}."
@@ -42,7 +44,7 @@ class Journal:
         disk.replace(self.manifest, jsontext.dump_document(jsontext.plain(manifest)))
 
     def read_attempts(self) -> Iterator[Placed]:
-        """One at a time, less a last line that a kill has torn."""
+        """The rows, one at a time. A last line that a crash left incomplete is skipped."""
         name = str(self.attempts)
         whole_lines = (line for line in self._lines() if not _is_torn(line))
         return read_attempts(jsontext.parse_lines(whole_lines, name, exact=False), RECORDED, name)
@@ -54,7 +56,7 @@ class Journal:
 
     @contextmanager
     def held(self) -> Iterator[None]:
-        """Be the only writer. The system drops the lock when its process dies."""
+        """Lock the file against other runs. The system releases the lock if this process dies."""
         self.attempts.parent.mkdir(parents=True, exist_ok=True)
         with ExitStack() as self._hold:
             self._open_and_lock()
@@ -68,8 +70,8 @@ class Journal:
         remedy = "Wait for it to end, or give this run another --attempts or --run-id."
         raise refusal(str(self.attempts), "", "another run is writing to this file", remedy, "exists")
 
-    def mend(self) -> bool:
-        """Make the file end in a whole line. True if a torn one was dropped."""
+    def repair(self) -> bool:
+        """Make the file end in a whole line. Returns whether an incomplete one was dropped."""
         for last in deque(self._lines(), maxlen=1):
             if _is_torn(last):
                 self._stream.truncate(self.attempts.stat().st_size - len(last))
@@ -78,24 +80,24 @@ class Journal:
                 self._write(b"\n")
         return False
 
-    def set_aside(self, configurations: Collection[str]) -> Path:
-        """Move their attempts to a file beside this one, with the manifest that they were made under."""
+    def set_aside(self, is_moved: Callable[[Attempt], bool]) -> Path:
+        """Move some attempts to a new file beside this one, with a copy of the manifest. Returns that file."""
         stem = self.attempts.name.removesuffix(".jsonl")
         paths = (self.attempts.with_name(f"{stem}.set-aside-{number}.jsonl") for number in count(1))
         aside = Journal(next(path for path in paths if not path.exists()))
         aside.write_manifest(self.read_manifest())
-        disk.replace(aside.attempts, b"".join(self._rows(lambda name: name in configurations)))
+        disk.replace(aside.attempts, b"".join(self._rows(is_moved)))
         with disk.staged(self.attempts) as staging, disk.naming(self.attempts), open(staging, "wb") as stream:
-            stream.writelines(self._rows(lambda name: name not in configurations))
+            stream.writelines(self._rows(lambda attempt: not is_moved(attempt)))
             stream.flush()
             os.fsync(stream.fileno())
-            self._stream.close()  # Windows replaces no open file
-        self._hold.close()  # its lock is on the file that was replaced
+            self._stream.close()  # Windows cannot replace an open file
+        self._hold.close()  # the old lock is on the file that was replaced
         self._open_and_lock()
         return aside.attempts
 
-    def _rows(self, is_wanted: Callable[[str], bool]) -> Iterator[bytes]:
-        return (_row(attempt) for attempt, _ in self.read_attempts() if is_wanted(attempt.configuration_id))
+    def _rows(self, is_wanted: Callable[[Attempt], bool]) -> Iterator[bytes]:
+        return (_row(attempt) for attempt, _ in self.read_attempts() if is_wanted(attempt))
 
     def append(self, attempts: Iterable[Attempt]) -> None:
         self._write(b"".join(map(_row, attempts)))
@@ -135,13 +137,13 @@ def journal_of(project: Project, run_id: str, chosen: Path | None) -> Journal:
 
 
 def run_id_in(project: Project, receipt: Path | None) -> str | None:
-    """A receipt inside a kit is named after its run."""
+    """The run ID that a receipt's path implies. A receipt inside a kit is named after its run."""
     info = file_info_or_none(project.relative(receipt) or "") if receipt else None
     return receipt.stem if receipt and info and info.role == "receipt" else None
 
 
 def new_run_id(project: Project, plan: Plan, now: datetime, *, in_runs: bool) -> str:
-    """In runs/, a start that recorded nothing gives its name to the next. Elsewhere the time tells runs apart."""
+    """An unused ID, made of the date and the profile. Outside runs/ it also has the time, to keep it unique."""
     stem = f"{now:%Y-%m-%d}{'' if in_runs else f'-{now:%H%M%S}'}-{plan.profile.name}"
     names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
     return next(
@@ -153,7 +155,7 @@ def new_run_id(project: Project, plan: Plan, now: datetime, *, in_runs: bool) ->
 
 
 def check_apart(project: Project, receipt: Path, *others: Path) -> None:
-    """No file of a run may be another of them, a folder, or one that a kit or the site would take for its own."""
+    """Refuse paths for a run's files that clash with the receipt, are folders, or lie in kits/ or site/."""
     for path in others:
         mine, theirs = path.resolve(), receipt.resolve()
         if mine.is_relative_to(theirs) or theirs.is_relative_to(mine):
@@ -164,7 +166,7 @@ def check_apart(project: Project, receipt: Path, *others: Path) -> None:
             raise refusal(str(path), "", "a run's own files do not belong in kits/ or site/", f"Keep them in {RUNS}/.")
 
 
-def refuse_begun(journal: Journal) -> None:
+def refuse_existing(journal: Journal) -> None:
     if journal.has_content:
         remedy = "Add --resume to finish that run, or give this one another --attempts or --run-id."
         raise refusal(
@@ -178,7 +180,7 @@ def refuse_begun(journal: Journal) -> None:
 def check_writable(path: Path) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        # As long a name as the writer's own temporary file will have.
+        # The name is as long as that of the writer's temporary file, so a name that is too long fails here.
         tempfile.NamedTemporaryFile(dir=path.parent, prefix=f".{path.name[:-4]}").close()
     except OSError as error:
         cause = f"this cannot be written: {error.strerror}"
@@ -186,7 +188,7 @@ def check_writable(path: Path) -> None:
 
 
 def own_manifest(journal: Journal) -> Manifest | None:
-    """None unless `run` wrote it: an imported or hand-written one has no digest of the kit."""
+    """The manifest, if `run` wrote it. An imported or hand-written manifest has no digest of the kit."""
     with suppress(Refused):
         if (manifest := journal.read_manifest()).kit_digest:
             return manifest

@@ -1,6 +1,6 @@
-"""A run's manifest: making it, and holding a resumed run to it."""
+"""A run's manifest: how it is made, and what may change in it when the run is resumed."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from datetime import datetime
 
 from msgspec.structs import asdict, replace
@@ -12,18 +12,14 @@ from generator.evidence.records.manifests import Configuration, Manifest
 from generator.evidence.records.values import Json
 from generator.providers import secrets
 from generator.runner.gateway import KEY_VARIABLE, Gateway
-from generator.runner.plan import CAP_KEYS, ORDERING, Order, Plan
+from generator.runner.plan import ORDERING, Plan, RunOptions
 
-_RETRY_POLICY = (
-    "one attempt a cell. A request that was turned away (a rate limit, a quota, a set-up problem), failed in an outage "
-    "or was unanswered when the run stopped is no attempt, and is sent again"
-)
 _KEEP_GOING = "The run was told to record every failure, even those of an outage, and every reply that was cut off."
 _FIXED = {"kit_digest": "kit", "prompt_version": "prompt", "repetitions": "number of repetitions"}
 _START_AGAIN = "Resume with what the run began with, or start another run without --resume."
 
 
-def make_manifest(run_id: str, plan: Plan, order: Order, now: datetime) -> Manifest:
+def make_manifest(run_id: str, plan: Plan, options: RunOptions, now: datetime) -> Manifest:
     manifest = Manifest(
         run_id=run_id,
         started_at=now.isoformat(timespec="seconds"),
@@ -32,19 +28,28 @@ def make_manifest(run_id: str, plan: Plan, order: Order, now: datetime) -> Manif
         prompt_version=plan.profile.version,
         repetitions=plan.repetitions,
         ordering=ORDERING,
-        retry_policy=_RETRY_POLICY,
-        concurrency=order.concurrency,
-        deadline_s=order.deadline_s,
+        retry_policy=_retry_policy(options.policy.retries),
+        concurrency=options.policy.concurrency,
+        deadline_s=options.policy.deadline_s,
         requests_resent=0,
-        notes=_joined(order.note, _KEEP_GOING if order.keep_going else None),
+        notes=_joined(options.note, _KEEP_GOING if options.policy.keep_going else None),
         configurations=list(plan.configurations.values()),
     )
-    check_manifest(manifest, order.mode, "the command line")
+    check_manifest(manifest, options.mode, "the command line")
     return manifest
 
 
+def _retry_policy(retries: int) -> str:
+    times = {0: "not retried", 1: "retried once"}.get(retries, f"retried up to {retries} times")
+    return (
+        f"A request that failed (a server error, a timeout, an empty reply) is {times}, and is sent again if the run "
+        "is resumed. Each try is an attempt. A model's answer is never retried. A request that was turned away "
+        "(a rate limit, a quota, a set-up problem) is sent again, and is no attempt."
+    )
+
+
 def refuse_credentials(manifest: Manifest, gateway: Gateway) -> None:
-    """Before one reaches a file."""
+    """Refuse a manifest that holds a credential, before it is written."""
     data = jsontext.dump_record(manifest)
     found = [
         *secrets.find_keys(data),
@@ -65,7 +70,7 @@ def names_a_home_directory(manifest: Manifest) -> bool:
 
 
 def check_resumable(begun: Manifest, asked: Manifest, settled: Collection[str], file: str) -> None:
-    """A configuration that is not `settled` by its attempts may change: that is how a wrong model name is corrected."""
+    """Refuse a command that does not fit the run. Only configurations that are not `settled` may be corrected."""
     problems = Problems()
     for key, what in _FIXED.items():
         if getattr(begun, key) != getattr(asked, key):
@@ -87,34 +92,29 @@ def changed_configurations(begun: Manifest, asked: Manifest) -> list[str]:
     return [before.id for before, after in pairs if any(_changes(before, after))]
 
 
-def resumed(begun: Manifest, asked: Manifest, set_aside: Mapping[str, int]) -> Manifest:
-    """The manifest that the run began with, and a disclosure of what is different from now on.
-
-    `set_aside` counts the attempts of each configuration that begins anew.
-    """
+def resumed(begun: Manifest, asked: Manifest, disclosures: list[str]) -> Manifest:
+    """The manifest that the run began with, with `disclosures` and each change of settings added to its notes."""
     now = asked.started_at or ""
-    notes = [begun.notes, asked.notes]
+    notes = [begun.notes, asked.notes, *disclosures]
     if (begun.concurrency, begun.deadline_s) != (asked.concurrency, asked.deadline_s):
         notes.append(f"Resumed at {now} with concurrency {asked.concurrency}, deadline {asked.deadline_s} s.")
     configurations = []
     for before, after in zip(begun.configurations, asked.configurations, strict=True):
-        if before.id in set_aside:
-            notes.append(
-                f"Configuration {before.id} was changed and begun anew at {now}. None of its {set_aside[before.id]} "
-                f"earlier attempts reached an answer within {_cap_of(before)}. They are in no figure or cost here."
-            )
-            configurations.append(after)
-        elif any(_changes(before, after)):
-            notes.append(f"Configuration {before.id} was changed at {now}, before its first attempt.")
+        if any(_changes(before, after)):
+            notes.append(f"Configuration {before.id} was changed at {now}, before its first answer.")
             configurations.append(after)
         else:
             configurations.append(replace(before, notes=_joined(before.notes, after.notes)))
-    return replace(begun, configurations=configurations, resumed_at=[*begun.resumed_at, now], notes=_joined(*notes))
-
-
-def _cap_of(configuration: Configuration) -> str:
-    caps = [f"{key} {cap}" for key, cap in (configuration.parameters or {}).items() if key in CAP_KEYS]
-    return ", ".join(caps) or "the server's token limit"
+    retry_policy = begun.retry_policy or ""
+    if not retry_policy.endswith(asked.retry_policy or ""):
+        retry_policy = f"{retry_policy.rstrip('.')}. From {now}: {asked.retry_policy}"
+    return replace(
+        begun,
+        configurations=configurations,
+        resumed_at=[*begun.resumed_at, now],
+        retry_policy=retry_policy,
+        notes=_joined(*notes),
+    )
 
 
 def _changes(before: Configuration, after: Configuration) -> Iterator[str]:
@@ -137,7 +137,7 @@ def _by_id(manifest: Manifest) -> dict[str, Configuration]:
 
 
 def _joined(*notes: str | None) -> str | None:
-    """Each note once, however often the command is repeated."""
+    """Join the notes, leaving out any that a repeated command has already added."""
     text = ""
     for note in notes:
         if note and note not in text:

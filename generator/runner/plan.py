@@ -1,4 +1,4 @@
-"""What a run asks: its cells in order, and the request for each."""
+"""What a run asks of the models: the options given, each model's parameters, and the request for each answer."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -21,37 +21,36 @@ from generator.evidence.records.manifests import Configuration, Rates
 from generator.evidence.records.values import Json
 from generator.providers.prices import has_own_price, look_up_rates, provider_at
 from generator.runner.gateway import Gateway
+from generator.runner.sender import Policy
 
 
-class Entrant(NamedTuple):
+class ModelOptions(NamedTuple):
     """A configuration, as the command line describes it."""
 
     id: str
     model_id: str
-    parameters: dict[str, Json]  # set, over the defaults
+    parameters: dict[str, Json]  # these override the defaults
     omitted: list[str]
     rates: Rates | None
     note: str
 
 
-class Order(NamedTuple):
+class RunOptions(NamedTuple):
     kit: str
     mode: Mode
-    entrants: list[Entrant]
+    models: list[ModelOptions]
     profile: str | None
     repetitions: int
-    concurrency: int
-    deadline_s: float
+    policy: Policy
     note: str | None
     run_id: str | None
     attempts: Path | None
     receipt: Path | None
     resume: bool
-    keep_going: bool  # record failures and empty replies, however many come in a row
 
 
-class WrongOrder(Exception):
-    """A slip on the command line that shows only once the kit is read."""
+class UsageError(Exception):
+    """A mistake on the command line that shows only once the kit is read."""
 
 
 ORDERING = "interleaved: by case in fixture order, then by repetition, then by configuration"
@@ -60,6 +59,8 @@ _BREAKPOINT_ROUTES = ("anthropic/", "google/")  # others cache by themselves, an
 
 
 class Cell(NamedTuple):
+    """One planned answer. It has several attempts if its request is retried."""
+
     configuration_id: str
     case_id: str
     repetition: int
@@ -86,7 +87,7 @@ class Plan(NamedTuple):
                     yield Cell(name, case_id, repetition)
 
     def samples(self, cells: Iterable[Cell], configuration: str) -> list[Cell]:
-        """Its first cell with a plain input, with a conversation, and with a conversation that has its own tools."""
+        """One cell for each shape of request: a plain input, a conversation, and a conversation with its own tools."""
         first: dict[tuple[bool, bool], Cell] = {}
         for cell in cells:
             if cell.configuration_id == configuration:
@@ -108,10 +109,10 @@ class Plan(NamedTuple):
         return request
 
 
-def make_plan(kit: Kit, order: Order, gateway: Gateway, now: datetime) -> Plan:
-    profile = _choose_profile(kit, order.profile)
-    configurations = {entrant.id: _configuration(kit, profile, entrant, gateway, now) for entrant in order.entrants}
-    plan = Plan(kit, profile, configurations, order.repetitions)
+def make_plan(kit: Kit, options: RunOptions, gateway: Gateway, now: datetime) -> Plan:
+    profile = _choose_profile(kit, options.profile)
+    configurations = {model.id: _configuration(kit, profile, model, gateway, now) for model in options.models}
+    plan = Plan(kit, profile, configurations, options.repetitions)
     if plan.size > limits.ATTEMPTS:
         cause = f"{plan.size:,} requests exceed the limit of {limits.ATTEMPTS:,} attempts"
         raise refusal("--repetitions", "", cause, "Ask for fewer, or split the run.", "limit")
@@ -141,23 +142,23 @@ def _is_all_conversations(kit: Kit) -> bool:
     return kit.conventions.has_conversations and all(conversation_in(case.input) for case in kit.cases.values())
 
 
-def _configuration(kit: Kit, profile: Profile, entrant: Entrant, gateway: Gateway, now: datetime) -> Configuration:
+def _configuration(kit: Kit, profile: Profile, model: ModelOptions, gateway: Gateway, now: datetime) -> Configuration:
     provider = None if gateway.is_loopback else provider_at(gateway.route)
-    parameters = parameters_of(kit, profile, entrant, provider)
+    parameters = parameters_of(kit, profile, model, provider)
     rates: Rates | None
-    if entrant.rates:
-        rates = replace(entrant.rates, as_of=f"{now:%Y-%m-%d}")
+    if model.rates:
+        rates = replace(model.rates, as_of=f"{now:%Y-%m-%d}")
     else:
-        rates = None if has_own_price(parameters) else look_up_rates(entrant.model_id, provider, now)
-    cached = "The system prompt ends in a cache breakpoint." if _sets_breakpoint(profile, entrant.model_id) else ""
+        rates = None if has_own_price(parameters) else look_up_rates(model.model_id, provider, now)
+    cached = "The system prompt ends in a cache breakpoint." if _sets_breakpoint(profile, model.model_id) else ""
     return Configuration(
-        id=entrant.id,
-        model_id=entrant.model_id,
+        id=model.id,
+        model_id=model.model_id,
         route=gateway.route,
         sdk_version=f"evidence-generator {__version__}, httpx2 {httpx2.__version__}",
-        parameters=jsontext.as_read_back(parameters),  # what is sent is what the manifest can hold
+        parameters=jsontext.as_read_back(parameters),  # so that the manifest holds exactly what is sent
         rates=rates,
-        notes=f"{entrant.note} {cached}".strip() or None,
+        notes=f"{model.note} {cached}".strip() or None,
     )
 
 
@@ -169,29 +170,30 @@ CAP_KEYS = ("max_tokens", "max_completion_tokens")
 _DEFAULT_KEYS = ("temperature", "max_tokens", "response_format", "session_id")
 
 
-def parameters_of(kit: Kit, profile: Profile, entrant: Entrant, provider: str | None) -> dict[str, Json]:
+def parameters_of(kit: Kit, profile: Profile, model: ModelOptions, provider: str | None) -> dict[str, Json]:
+    """A request's parameters: the defaults, overridden by the profile's and then by the command line's."""
     parameters: dict[str, Json] = {"temperature": 0}
     if kit.conventions.token_cap:
         parameters["max_tokens"] = kit.conventions.token_cap
     # A reply that is held to a schema leaves many models no way to call a tool.
-    if kit.settings.output == "json" and not _offers_tools(kit, profile, entrant):
+    if kit.settings.output == "json" and not _offers_tools(kit, profile, model):
         schema = {"name": re.sub("[^A-Za-z0-9_-]", "_", kit.name)[:64], "strict": True, "schema": kit.schema.document}
         parameters["response_format"] = {"type": "json_schema", "json_schema": schema}
     if profile.cache and provider == "openrouter":
         # Without one, OpenRouter may send each case to another host, whose cache is cold.
-        parameters["session_id"] = sha256(f"{profile.version} {entrant.id!a}".encode())[:32]
+        parameters["session_id"] = sha256(f"{profile.version} {model.id!a}".encode())[:32]
     if profile.tools:
         parameters["tools"] = profile.tools
     parameters = {key: value for key, value in (parameters | profile.parameters).items() if value is not None}
-    parameters |= entrant.parameters
-    for key in entrant.omitted:
+    parameters |= model.parameters
+    for key in model.omitted:
         if key not in parameters and key not in _DEFAULT_KEYS:
-            raise WrongOrder(f"--omit {key}: no such parameter is sent. {suggestion(key, parameters)}")
-    return {key: value for key, value in parameters.items() if key not in entrant.omitted}
+            raise UsageError(f"--omit {key}: no such parameter is sent. {suggestion(key, parameters)}")
+    return {key: value for key, value in parameters.items() if key not in model.omitted}
 
 
-def _offers_tools(kit: Kit, profile: Profile, entrant: Entrant) -> bool:
+def _offers_tools(kit: Kit, profile: Profile, model: ModelOptions) -> bool:
     if not kit.conventions.has_conversations:
         return False
     conversations = (conversation_in(case.input) for case in kit.cases.values())
-    return bool(profile.tools or entrant.parameters.get("tools")) or any(own and own.tools for own in conversations)
+    return bool(profile.tools or model.parameters.get("tools")) or any(own and own.tools for own in conversations)

@@ -1,164 +1,196 @@
-"""What a run has recorded so far, without its outputs."""
+"""A run in progress: which answers it has, how each reply is recorded, and the replies that must stop it."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+import shlex
+from collections import Counter, defaultdict
+from typing import Protocol
 
-from msgspec.structs import replace
+from msgspec.structs import asdict
 
-from generator.evidence.modes import RECORDED
-from generator.evidence.problems import Refused, refusal, shown
-from generator.evidence.receipts.provenance import Terms
-from generator.evidence.receipts.rows import Placed
+from generator.evidence.problems import listed, refusal, shown
 from generator.evidence.records.attempts import Attempt
-from generator.evidence.records.manifests import Manifest
+from generator.evidence.records.manifests import Configuration, Manifest
 from generator.evidence.scoring.unwrap import Unparsed, after_reasoning
-from generator.project.layout import Project
-from generator.runner import manifests
-from generator.runner.journal import ATTEMPTS_NAME, RUNS, Journal, own_manifest
-from generator.runner.plan import Cell, Plan
+from generator.figures.model_names import is_same_model
+from generator.runner.client import Reply
+from generator.runner.errors import BAD_OUTPUT_CODES
+from generator.runner.journal import Journal
+from generator.runner.plan import CAP_KEYS, Cell, Plan
+from generator.runner.sender import Request
 
 _OUT_OF_TOKENS = ("length", "model_length", "max_tokens", "max_output_tokens")
+_CUT_OFF_REPLIES = 5  # enough to reach a second case, at the default of three repetitions
+_ROOMY_CAP = 4000
+_REGISTRY = "genai-prices"  # named in the source of rates that were looked up
 
 
 class Progress:
+    """Counts of what a run has recorded so far. It holds no outputs."""
+
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
+        self.attempts: Counter[Cell] = Counter()
+        self._done: set[Cell] = set()  # these are never sent again
         # By configuration:
-        self.attempts: Counter[str] = Counter()
         self.completed: Counter[str] = Counter()
         self.cut_off: Counter[str] = Counter()
-        self._answered: set[str] = set()
-        self._cells: set[Cell] = set()
+        self.answered: set[str] = set()  # at least one reply reached an answer
+        self.served: defaultdict[str, set[str]] = defaultdict(set)  # the models that the replies name
+        self.failures = 0
 
     def add(self, attempt: Attempt) -> None:
-        name = attempt.configuration_id
-        self._cells.add(Cell.of(attempt))
-        self.attempts[name] += 1
+        name, cell = attempt.configuration_id, Cell.of(attempt)
+        self.attempts[cell] += 1
         if attempt.transport_status != "ok":
+            self.failures += 1
+            if attempt.error and attempt.error.code in BAD_OUTPUT_CODES:
+                self._done.add(cell)
             return
+        self._done.add(cell)
         self.completed[name] += 1
+        if attempt.served_model:
+            self.served[name].add(attempt.served_model)
         is_cut_off = (attempt.finish_reason or "").lower() in _OUT_OF_TOKENS
         self.cut_off[name] += is_cut_off
         if not is_cut_off or _begins_an_answer(attempt):
-            self._answered.add(name)
+            self.answered.add(name)
 
-    def forget(self, name: str) -> None:
-        """A starved configuration begins anew."""
-        self._cells = {cell for cell in self._cells if cell.configuration_id != name}
-        del self.attempts[name], self.completed[name], self.cut_off[name]
+    def accept_failures(self) -> None:
+        """Leave the failed requests as they are, so that none is sent again."""
+        self._done.update(self.attempts)
 
     @property
-    def recorded(self) -> int:
-        return len(self._cells)
+    def done(self) -> int:
+        return len(self._done)
 
     @property
     def remaining(self) -> int:
-        return self.plan.size - self.recorded
+        return self.plan.size - self.done
 
-    @property
-    def failed_transports(self) -> int:
-        return self.attempts.total() - self.completed.total()
+    def unanswered(self, configuration: str) -> int:
+        return self.plan.size // len(self.plan.configurations) - self.completed[configuration]
+
+    def pending(self) -> list[Cell]:
+        """What is left to send. The least tried come first, so requests that always fail hold up no others."""
+        return sorted((cell for cell in self.plan.cells() if cell not in self._done), key=lambda c: self.attempts[c])
 
     @property
     def starved(self) -> list[str]:
         """The configurations whose every reply ran out of tokens before any answer."""
-        return [name for name in self.completed if name not in self._answered]
+        return [name for name in self.completed if name not in self.answered]
 
-    def missing(self) -> Iterator[Cell]:
-        return (cell for cell in self.plan.cells() if cell not in self._cells)
+    def served_as_one(self, served: str) -> list[Configuration]:
+        """The configurations that the model `served` answered for, if they asked for different models."""
+        found = [entry for entry in self.plan.configurations.values() if served in self.served[entry.id]]
+        asked = [entry.model_id or "" for entry in found]
+        differ = not all(is_same_model(asked[0], other) for other in asked)
+        return found if differ and not all(is_same_model(model, served) for model in asked) else []
+
+
+class Listener(Protocol):
+    def recorded(self, progress: Progress) -> None: ...
+    def waiting(self, seconds: float, cause: str) -> None: ...
+
+
+class Recorder:
+    """A kit's run as a job for the sender. The journal must be locked, and already hold this manifest."""
+
+    def __init__(
+        self, journal: Journal, manifest: Manifest, progress: Progress, listener: Listener, *, keep_going: bool
+    ) -> None:
+        self._journal, self._manifest, self._progress, self._listener = journal, manifest, progress, listener
+        self._plan, self._keep_going = progress.plan, keep_going
+        self._is_saved = True
+        self.model_count = len(self._plan.configurations)
+
+    def request(self, cell: Cell) -> Request:
+        return Request(self._plan.configurations[cell.configuration_id], cell.case_id, self._plan.request(cell))
+
+    def record(self, cell: Cell, reply: Reply) -> None:
+        attempt = Attempt(
+            **asdict(reply.observed),
+            **cell._asdict(),
+            attempt=self._progress.attempts[cell] + 1,
+            model_id=self._plan.configurations[cell.configuration_id].model_id,
+            question=self._plan.kit.input_digests[cell.case_id],
+        )
+        self._journal.append([attempt])
+        self._progress.add(attempt)
+        self._listener.recorded(self._progress)
+        if not reply.at_list_price:
+            self._drop_list_rates(cell.configuration_id)
+        if attempt.served_model:
+            _refuse_served_as_one(self._progress, attempt.served_model)
+        if not self._keep_going:
+            refuse_starved(self._progress)
+
+    def has_replied(self, configuration: str) -> bool:
+        return configuration in self._progress.completed
+
+    def needs_one_at_a_time(self) -> bool:
+        return bool(self._progress.starved) and not self._keep_going
+
+    def turned_away(self) -> None:
+        self._manifest.requests_resent = (self._manifest.requests_resent or 0) + 1
+        self._is_saved = False
+
+    def waiting(self, seconds: float, cause: str) -> None:
+        self._save_manifest()
+        self._listener.waiting(seconds, cause)
+
+    def close(self) -> None:
+        self._save_manifest()
+
+    def _save_manifest(self) -> None:
+        if not self._is_saved:
+            self._journal.write_manifest(self._manifest)
+            self._is_saved = True
+
+    def _drop_list_rates(self, name: str) -> None:
+        """Forget rates that were looked up, since a reply came from a tier with other prices. The user's own stay."""
+        for configuration in self._manifest.configurations:
+            if configuration.id == name and configuration.rates and _REGISTRY in (configuration.rates.source or ""):
+                configuration.rates = None
+                self._journal.write_manifest(self._manifest)
+
+
+def refuse_starved(progress: Progress) -> None:
+    """Refuse to pay for more while a model's token limit lets no answer through."""
+    starved = progress.starved
+    if not progress.remaining or not any(progress.completed[name] >= _CUT_OFF_REPLIES for name in starved):
+        return
+    raised = " ".join(_higher_cap(progress.plan.configurations[name]) for name in starved)
+    cause = "every reply so far was cut off by the token limit before any answer, as when reasoning uses it up"
+    remedy = (
+        f"Add --resume {raised} to the command: these replies are then set aside, and their requests are sent again. "
+        "To measure this very limit, add --resume --keep-going."
+    )
+    raise refusal("", f"configuration {listed(starved)}", cause, remedy, "limit")
+
+
+def _refuse_served_as_one(progress: Progress, served: str) -> None:
+    if found := progress.served_as_one(served):
+        asked = listed(list(dict.fromkeys(entry.model_id or "" for entry in found)))
+        cause = f"different models are served as one: {shown(served)} answered the requests for {asked}"
+        remedy = (
+            "Load each model on the server, or correct the names, then go on with --resume. "
+            "The replies from the wrong model are then set aside, and their requests are sent again."
+        )
+        raise refusal(found[0].route or "", "", cause, remedy, "gateway")
+
+
+def _higher_cap(configuration: Configuration) -> str:
+    parameters = configuration.parameters or {}
+    key = next((key for key in CAP_KEYS if key in parameters), CAP_KEYS[0])
+    cap = parameters.get(key)
+    higher = max(_ROOMY_CAP, 4 * (cap if isinstance(cap, int) else _ROOMY_CAP))
+    return shlex.join(["--param", f"{configuration.id}:{key}={higher}"])
 
 
 def _begins_an_answer(attempt: Attempt) -> bool:
-    """Some servers leave the reasoning in the text."""
+    """Whether the reply holds anything after its reasoning, which some servers leave in the text."""
     text = attempt.output or ""
     try:
         start, end = after_reasoning(text)
     except Unparsed:
         return False
     return bool(text[start:end].strip() or attempt.tool_calls)
-
-
-_REGISTRY = "genai-prices"  # how the source of its rates begins
-
-
-class Keeper:
-    """The journal must be held, and hold this manifest."""
-
-    def __init__(
-        self, journal: Journal, manifest: Manifest, progress: Progress, on_kept: Callable[[Progress], None]
-    ) -> None:
-        self.progress = progress
-        self._journal, self._manifest, self._on_kept = journal, manifest, on_kept
-        self._is_saved = True
-
-    def keep(self, attempts: list[Attempt]) -> None:
-        self._journal.append(attempts)
-        for attempt in attempts:
-            self.progress.add(attempt)
-            self._on_kept(self.progress)
-
-    def count_resent(self, requests: int) -> None:
-        if requests:
-            self._manifest.requests_resent = (self._manifest.requests_resent or 0) + requests
-            self._is_saved = False
-
-    def drop_list_rates(self, name: str) -> None:
-        """A reply was served at a tier with other prices. Rates that the user gave stay."""
-        for configuration in self._manifest.configurations:
-            if configuration.id == name and configuration.rates and _REGISTRY in (configuration.rates.source or ""):
-                configuration.rates = None
-                self._journal.write_manifest(self._manifest)
-
-    def save_manifest(self) -> None:
-        if not self._is_saved:
-            self._journal.write_manifest(self._manifest)
-            self._is_saved = True
-
-
-def find_resumable(project: Project, plan: Plan, asked: Manifest) -> Journal:
-    """The newest unfinished run that this command fits. Failing that, the newest of all, which may then be refused."""
-    ranked = []
-    for path in (project.root / RUNS).glob(f"*/{ATTEMPTS_NAME}"):
-        journal = Journal(path)
-        if begun := own_manifest(journal):
-            unfinished = False
-            with suppress(Refused):
-                progress = read_progress(journal, plan, begun, asked)
-                unfinished = bool(progress.recorded and progress.remaining)
-            ranked.append((unfinished, begun.started_at, path.stat().st_mtime_ns, path))
-    if not ranked:
-        remedy = "Name one with --attempts or --run-id, or start one without --resume."
-        raise refusal(str(project.root / RUNS), "", "there is no run to resume", remedy, "missing")
-    return Journal(max(ranked)[-1])
-
-
-def read_begun(journal: Journal, run_id: str | None) -> Manifest:
-    """The manifest of the run to resume. `run_id` is the one that the command line gives."""
-    if not journal.manifest.exists():
-        cause = f"there is no run to resume, for {journal.manifest.name} is not beside this path"
-        raise refusal(str(journal.attempts), "", cause, "Check the path, or start a run without --resume.", "missing")
-    begun = journal.read_manifest()
-    if run_id not in (None, begun.run_id):
-        cause = f"--run-id is {shown(run_id)}, but this run is {shown(begun.run_id)}"
-        raise refusal(str(journal.manifest), "run_id", cause, "Leave out --run-id.")
-    return begun
-
-
-def read_progress(journal: Journal, plan: Plan, begun: Manifest, asked: Manifest) -> Progress:
-    """Refuses a run that this command does not fit, and rows that no receipt would take, before more is paid for."""
-    manifests.check_resumable(begun, asked, (), str(journal.manifest))
-    progress = Progress(plan)
-    attempts = list(_counted_and_emptied(journal, progress))
-    settled = progress.attempts.keys() - (progress.starved if progress.remaining else ())
-    manifests.check_resumable(begun, asked, settled, str(journal.manifest))
-    Terms(plan.kit, RECORDED, begun).check_attempts(attempts, str(journal.attempts))
-    return progress
-
-
-def _counted_and_emptied(journal: Journal, progress: Progress) -> Iterator[Placed]:
-    """The checks need every row at once, but none of the bulk."""
-    for attempt, place in journal.read_attempts():
-        progress.add(attempt)
-        output = "" if attempt.tool_calls else attempt.output and ""
-        yield replace(attempt, output=output, tool_calls=None, refusal=None, usage=None), place

@@ -30,6 +30,13 @@ def assert_all_accepted(project, size):
     assert (totals["attempts"], totals["failed_transports"], totals["missing_cells"]) == (size, 0, 0)
 
 
+def assert_full_score(project, size):
+    """Every answer is right, whatever failed on the way to it."""
+    totals = project.json(RECEIPT)["totals"]
+    assert totals["task_acceptance"] == {"count": size, "of": size}
+    assert (totals["completed"], totals["missing_cells"]) == (size, 0)
+
+
 def resent(project):
     return project.json(RECEIPT)["manifest"]["requests_resent"]
 

@@ -9,7 +9,7 @@ import pytest
 
 from generator.project.kits import load_kit
 from generator.project.layout import Project
-from generator.runner.plan import Entrant, parameters_of
+from generator.runner.plan import ModelOptions, parameters_of
 from tests.runner.runs import CELLS, MANIFEST, PAIR, PROFILE, RECEIPT, UNNAMED, cells, right_answer, rows
 from tests.support.gateway import PATIENCE_S, completion, error
 from tests.support.projects import DEMO, KIT, RECORDED, case, command, environment, snapshot
@@ -56,7 +56,7 @@ def test_only_openrouter_gets_a_session_id_and_only_for_a_cached_profile(project
     kit = load_kit(Project(project.root), "pets/v1")
 
     def session(profile, name, provider):
-        entrant = Entrant(name, "m", {}, [], None, "")
+        entrant = ModelOptions(name, "m", {}, [], None, "")
         return parameters_of(kit, kit.profiles[profile], entrant, provider).get("session_id")
 
     assert session("plain", "a", "openrouter") is session("cached", "a", "openai") is None
@@ -100,7 +100,7 @@ def test_a_terminal_shows_progress(project, gateway):
     shown = os.read(screen, 10_000)
     os.close(terminal)
     os.close(screen)
-    assert b"3 of 6 attempts, 1 failed transport" in shown
+    assert b"3 of 6 answers, 1 failed request" in shown
 
 
 def test_an_instructional_run_can_be_repeated_and_overwrites_nothing(project):
@@ -136,6 +136,7 @@ def test_a_profile_must_exist_and_be_clear(project, gateway):
         ((*UNNAMED, "--config", "a=m"), "twice"),
         ((*UNNAMED, "--repetitions", "0"), "whole number"),
         ((*UNNAMED, "--concurrency", "65"), "1 to 64"),
+        ((*UNNAMED, "--retries", "11"), "0 to 10"),
         ((*UNNAMED, "--deadline", "nan"), "seconds"),
         ((*UNNAMED, "--param", "stream=true"), "cannot be changed"),
         ((*UNNAMED, "--param", "c:seed=1"), 'no configuration "c"'),

@@ -78,7 +78,7 @@ def test_rates_are_frozen_when_the_run_begins(project, gateway):
 def replayed(project, gateway, lines, rates):
     """The readout of a run that is answered with recorded replies, each under a configuration of its own."""
     bodies = list(map(json.loads, shared("data/providers/openrouter-chat-bodies.jsonl").read_bytes().splitlines()))
-    gateway.script = lambda request: bodies[int(request.model) - 1]
+    gateway.script = lambda request: bodies[int(request.model) - 1] | {"model": request.model}
     project.write(f"{KIT}/fixture.jsonl", [case(1)])
     options = [word for line in lines for word in ("--config", f"{line}={line}", "--rate", f"{line}={rates}")]
     project.run("run", "pets", *options, "--repetitions", "1", "--run-id", "run-1").ok()

@@ -1,4 +1,4 @@
-"""Whatever a model may have seen, its cell gets one request and one row."""
+"""How each kind of reply is recorded."""
 
 import json
 
@@ -44,8 +44,8 @@ def third_attempt(project, gateway, behaviour, *options):
         (error(403, "Your input was flagged.", metadata={"reasons": ["violence"]}), "error", 403),
     ],
 )
-def test_a_failed_transport_is_recorded_and_never_retried(project, gateway, behaviour, status, code):
-    row = third_attempt(project, gateway, behaviour)
+def test_a_failed_request_is_recorded_with_its_code(project, gateway, behaviour, status, code):
+    row = third_attempt(project, gateway, behaviour, "--retries", "0", "--keep-going")
     assert (row["outcome"], row["transport_status"], row["error"]["code"]) == ("transport", status, code)
     assert "output" not in row
     assert "account-1234" not in project.read(ATTEMPTS)
@@ -56,7 +56,7 @@ def test_the_deadline_is_for_the_whole_request(project, gateway, behaviour):
     gateway.faults[3] = behaviour
     project.run(*PAIR, "--deadline", "1.5").ok()
     assert cells(row for row in rows(project) if row["transport_status"] == "timeout") == [CELLS[2]]
-    assert len(gateway.requests) == len(rows(project)) == 6
+    assert len(gateway.requests) == len(rows(project)) == 7
 
 
 def test_blank_lines_before_a_completion_are_a_success(project, gateway):
@@ -89,6 +89,6 @@ def test_unusable_usage_does_not_cost_the_output(project, gateway, usage):
 
 def test_a_configuration_that_never_answered_is_called_out(project, gateway):
     gateway.script = lambda request: error(502) if request.model == "model-b" else right_answer(request)
-    project.run(*PAIR).refused("outage", "--keep-going")
+    project.run(*PAIR).refused("3 of the requests got no answer", "--keep-going")
     assert "no request of b was completed" in project.run(*PAIR, "--resume", "--keep-going").ok().err
     assert "told to record every failure" in project.json(RECEIPT)["manifest"]["notes"]

@@ -54,8 +54,8 @@ def test_killed_and_resumed_with_a_torn_last_line(project, gateway):
     assert "torn" in project.run(*PAIR, "--resume").ok().err
     assert project.read(ATTEMPTS).startswith(recorded)
     receipt = project.json(RECEIPT)
-    assert (sorted(cells(receipt["attempts"])), len(gateway.requests)) == (sorted(CELLS), 7)
-    assert receipt["totals"]["failed_transports"] == 1  # resuming is no retry
+    assert (sorted(cells(receipt["attempts"])), len(gateway.requests)) == (sorted([*CELLS, CELLS[1]]), 8)
+    assert receipt["totals"]["failed_transports"] == 1
     assert len(receipt["manifest"]["resumed_at"]) == 1
 
 

@@ -29,7 +29,7 @@ def project(tmp_path, monkeypatch, gateway):
 
     def script(request):
         case = next(case for case in project.cases if request.user.endswith(case["input"]["message"]))
-        return completion(json.dumps(case["expected"]), usage=USAGE, model="served", provider="Host")
+        return completion(json.dumps(case["expected"]), usage=USAGE, model=f"{request.model}-20270101", provider="Host")
 
     gateway.script = script
     return project
@@ -44,7 +44,8 @@ def test_a_paired_run_is_180_interleaved_requests_and_a_receipt_that_verifies(pr
     receipt = project.json("out/receipt.json")
     assert (receipt["mode"], receipt["manifest"]) == (PAIRED, project.json("out/manifest.json"))
     for row in receipt["attempts"]:
-        assert (row["attempt"], row["usage"], row["served_model"], row["provider"]) == (1, USAGE, "served", "Host")
+        served = f"{row['model_id']}-20270101"
+        assert (row["attempt"], row["usage"], row["served_model"], row["provider"]) == (1, USAGE, served, "Host")
     for configuration in project.readout("out/receipt.json")["configurations"]:
         assert configuration["task_acceptance"] == {"count": 90, "of": 90}
         assert configuration["cost"]["list"] is None  # the names are in the registry, but this gateway is local

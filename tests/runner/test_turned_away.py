@@ -16,6 +16,7 @@ from tests.runner.runs import (
     PAIR,
     RECEIPT,
     assert_all_accepted,
+    assert_full_score,
     cells,
     resent,
     right_answer,
@@ -156,11 +157,11 @@ def test_a_spent_quota_or_an_outage_stops_the_run_and_leaves_its_cells(project, 
     project.run(*PAIR, "--concurrency", concurrency).refused("20 of 80", "--resume")
     assert not (project.root / RECEIPT).exists()
     if concurrency == "1":
-        assert len(gateway.requests) - 20 == (1 if trouble in SPENT else 19 if trouble == "unknown refusal" else 10)
+        assert len(gateway.requests) - 20 == (1 if trouble in SPENT else 19 if trouble == "unknown refusal" else 30)
     mended.set()
     project.run(*PAIR, "--concurrency", concurrency, "--resume").ok()
-    assert_all_accepted(project, SIZE)
-    assert resent(project) == len(gateway.requests) - SIZE
+    (assert_all_accepted if trouble in SPENT else assert_full_score)(project, SIZE)
+    assert resent(project) == len(gateway.requests) - len(rows(project))
 
 
 @at_each_concurrency
@@ -187,7 +188,7 @@ def test_one_model_is_down_while_the_other_answers(project, gateway, monkeypatch
     project.run(*PAIR, "--concurrency", concurrency).refused('configuration "b"')
     mended.set()
     project.run(*PAIR, "--concurrency", concurrency, "--resume").ok()
-    assert_all_accepted(project, SIZE)
+    assert_full_score(project, SIZE)
 
 
 @pytest.mark.parametrize("trouble", ["502", "unknown refusal"])
@@ -197,7 +198,7 @@ def test_an_outage_in_the_last_few_requests(project, gateway, trouble):
     project.run(*PAIR, "--resume").refused("2 of 6")
     mended.set()
     project.run(*PAIR, "--resume").ok()
-    assert_all_accepted(project, 6)
+    assert_full_score(project, 6)
 
 
 @pytest.mark.parametrize(("concurrency", "last_served"), [("1", 20), ("32", 20), ("1", SIZE - 1), ("32", SIZE - 2)])
@@ -212,10 +213,8 @@ def test_the_server_goes_away_and_comes_back(project, gateway, concurrency, last
     run.join(0.5)
     with Gateway(right_answer, gateway.server_port):
         run.join(PATIENCE_S)
-        if results[0].code:
-            assert concurrency == "32"  # ten connections broke at once
-            project.run(*PAIR, "--concurrency", concurrency, "--resume").ok()
-    assert_all_accepted(project, SIZE)
+    results[0].ok()
+    assert_full_score(project, SIZE)
 
 
 def test_a_server_that_answers_only_on_old_connections_is_down(project, gateway, monkeypatch):
@@ -230,27 +229,27 @@ def test_a_server_that_answers_only_on_old_connections_is_down(project, gateway,
 
     gateway.script = lambda request: stop_listening if request.number >= SIZE else right_answer(request)
     project.run(*PAIR, "--concurrency", "8").refused("79 of 80", "--resume")
-    assert {row["transport_status"] for row in rows(project)} == {"ok"}
+    assert not (project.root / RECEIPT).exists()
 
 
-def test_failures_on_either_side_of_an_outage_belong_to_it(project, gateway):
-    gateway.faults |= {3: drop, 4: error(503, "Loading model"), 5: error(502)}
+def test_being_turned_away_uses_up_no_retry(project, gateway):
+    gateway.faults |= {3: drop, 4: error(503, "Loading model"), 5: error(502), 6: error(429)}
     project.run(*PAIR).ok()
-    assert_all_accepted(project, 6)
-    assert resent(project) == 3
+    assert_full_score(project, 6)
+    assert resent(project) == 2
 
 
-def test_nine_failures_in_a_row_are_attempts(project, gateway):
+def test_nine_failures_in_a_row_do_not_stop_the_other_requests(project, gateway):
     widen(project, 10)
     gateway.faults |= dict.fromkeys(range(3, 12), error(500))
-    project.run(*PAIR).ok()
-    assert (project.json(RECEIPT)["totals"]["failed_transports"], len(gateway.requests), resent(project)) == (9, 20, 0)
+    project.run(*PAIR, "--retries", "0").refused("11 of 20")
+    assert (len(rows(project)), len(gateway.requests), project.json(MANIFEST)["requests_resent"]) == (20, 20, 0)
 
 
 def test_a_failure_of_the_last_request_alone_is_an_attempt(project, gateway):
     gateway.faults[6] = drop
     project.run(*PAIR).ok()
-    assert (project.json(RECEIPT)["totals"]["failed_transports"], len(gateway.requests)) == (1, 6)
+    assert (project.json(RECEIPT)["totals"]["failed_transports"], len(gateway.requests)) == (1, 7)
 
 
 def test_a_case_that_always_fails_cannot_block_the_run_for_good(project, gateway):
@@ -258,7 +257,7 @@ def test_a_case_that_always_fails_cannot_block_the_run_for_good(project, gateway
     project.run(*PAIR, "--repetitions", "5").refused("--keep-going")
     project.run(*PAIR, "--repetitions", "5", "--resume", "--keep-going").ok()
     totals = project.json(RECEIPT)["totals"]
-    assert (totals["task_acceptance"], totals["failed_transports"]) == ({"count": 20, "of": 30}, 10)
+    assert (totals["task_acceptance"], totals["failed_transports"]) == ({"count": 20, "of": 30}, 60)
 
 
 def test_a_case_that_is_always_turned_away_holds_up_no_other(project, gateway, monkeypatch):

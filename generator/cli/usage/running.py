@@ -11,8 +11,9 @@ from generator.cli.usage.commands import KIT_HELP, Commands, add_rate_options, t
 from generator.evidence import limits
 
 MOST_AT_ONCE = 64
+MOST_RETRIES = 10
 LONGEST_DEADLINE_S = 86_400
-# The runner sets the first two. It reads one whole answer, so the others would be paid for and lost.
+# The runner sets the model and the messages. It reads one whole answer, so it cannot use a stream or further choices.
 RESERVED_PARAMETERS = ("model", "messages", "stream", "n")
 
 
@@ -55,6 +56,7 @@ def add_commands(commands: Commands) -> None:
     add_change("--omit", type=_omitted, metavar="[ID:]KEY", help="leave a parameter out, like temperature")
     add("--concurrency", type=_count(MOST_AT_ONCE), default=1, metavar="N", help="requests at once (default: 1)")
     add("--deadline", type=_seconds, default=120, metavar="SECONDS", help="for a whole request (default: 120)")
+    add("--retries", type=_count(MOST_RETRIES, 0), default=2, metavar="N", help="of a request that fails (default: 2)")
     add_rate_options(parser)
     add("--note", type=text, metavar="TEXT", help="published with the run, like the hardware")
     add(
@@ -68,8 +70,8 @@ def add_commands(commands: Commands) -> None:
     add("--run-id", type=text, metavar="ID", help="names the run (default: the date and the profile)")
     add("--attempts", type=Path, metavar="FILE", help="default: runs/ID/attempts.jsonl; the manifest goes beside it")
     add("--receipt", type=Path, metavar="FILE", help="where to write (default: into the kit)")
-    add("--resume", action="store_true", help="send only the cells that an unfinished run lacks")
-    add("--keep-going", action="store_true", help="record failures and empty replies that would stop the run")
+    add("--resume", action="store_true", help="send the requests that an unfinished run has no answer to")
+    add("--keep-going", action="store_true", help="write a receipt even if requests fail or replies are cut off")
     add("--dry-run", action="store_true", help="show the requests and their number; send and write nothing")
 
 
@@ -94,10 +96,10 @@ def _omitted(argument: str) -> Change:
     return Change(configuration, text(key), None)
 
 
-def _count(most: int) -> Callable[[str], int]:
+def _count(most: int, least: int = 1) -> Callable[[str], int]:
     def count(argument: str) -> int:
-        if not argument.isdecimal() or not 1 <= int(argument) <= most:
-            raise ArgumentTypeError(f"expected a whole number from 1 to {most:,}")
+        if not argument.isdecimal() or not least <= int(argument) <= most:
+            raise ArgumentTypeError(f"expected a whole number from {least} to {most:,}")
         return int(argument)
 
     return count

@@ -1,0 +1,138 @@
+"""`--resume`: finds the run to continue, and works out which of its attempts still count."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from generator.evidence.modes import RECORDED
+from generator.evidence.problems import Refused, refusal, shown
+from generator.evidence.receipts.provenance import Terms
+from generator.evidence.receipts.rows import Placed
+from generator.evidence.records.attempts import Attempt
+from generator.evidence.records.manifests import Configuration, Manifest
+from generator.figures.model_names import is_same_model
+from generator.project.layout import Project
+from generator.project.receipts import reader
+from generator.runner import manifests
+from generator.runner.journal import ATTEMPTS_NAME, RUNS, Journal, own_manifest
+from generator.runner.plan import CAP_KEYS, Plan
+from generator.runner.progress import Progress
+
+
+class SetAside(NamedTuple):
+    """The attempts that move to a file of their own, because they say nothing of the models that the run tests."""
+
+    wrong_models: frozenset[tuple[str, str]] = frozenset()  # a configuration, and the other model that answered for it
+    restarted: frozenset[str] = frozenset()  # configurations that were corrected before their first answer
+
+    def includes(self, attempt: Attempt) -> bool:
+        name = attempt.configuration_id
+        is_wrong_model = attempt.transport_status == "ok" and (name, attempt.served_model) in self.wrong_models
+        return is_wrong_model or name in self.restarted
+
+
+class Resumed(NamedTuple):
+    manifest: Manifest
+    progress: Progress
+    set_aside: SetAside
+
+
+def find_resumable(project: Project, plan: Plan, asked: Manifest) -> Journal:
+    """The newest unfinished run that this command fits. Failing that, the newest of all, which may then be refused."""
+    ranked = []
+    for path in (project.root / RUNS).glob(f"*/{ATTEMPTS_NAME}"):
+        journal = Journal(path)
+        if begun := own_manifest(journal):
+            unfinished = False
+            with suppress(Refused):
+                has_receipt = (project.root / reader.home_of(plan.kit, begun.run_id or "")).exists()
+                progress = resume(journal, plan, begun, asked, has_receipt=has_receipt).progress
+                unfinished = bool(journal.has_content and progress.remaining)
+            ranked.append((unfinished, begun.started_at, path.stat().st_mtime_ns, path))
+    if not ranked:
+        remedy = "Name one with --attempts or --run-id, or start one without --resume."
+        raise refusal(str(project.root / RUNS), "", "there is no run to resume", remedy, "missing")
+    return Journal(max(ranked)[-1])
+
+
+def read_begun(journal: Journal, run_id: str | None) -> Manifest:
+    """The manifest of the run to resume. `run_id` is the one that the command line gives."""
+    if not journal.manifest.exists():
+        cause = f"there is no run to resume, for {journal.manifest.name} is not beside this path"
+        raise refusal(str(journal.attempts), "", cause, "Check the path, or start a run without --resume.", "missing")
+    begun = journal.read_manifest()
+    if run_id not in (None, begun.run_id):
+        cause = f"--run-id is {shown(run_id)}, but this run is {shown(begun.run_id)}"
+        raise refusal(str(journal.manifest), "run_id", cause, "Leave out --run-id.")
+    return begun
+
+
+def resume(journal: Journal, plan: Plan, begun: Manifest, asked: Manifest, *, has_receipt: bool) -> Resumed:
+    """Work out where the run goes on from, without writing anything.
+
+    A command that does not fit the run is refused, and so are rows that no receipt would take, before more is paid for.
+    """
+    manifests.check_resumable(begun, asked, (), str(journal.manifest))
+    as_begun = plan._replace(configurations={entry.id: entry for entry in begun.configurations})
+    rows = [_without_bulk(row) for row in journal.read_attempts()]
+    Terms(plan.kit, RECORDED, begun).check_attempts(rows, str(journal.attempts))
+    progress = _progress(as_begun, journal, SetAside())
+    if has_receipt and len(progress.attempts) == plan.size:
+        manifests.check_resumable(begun, asked, plan.configurations, str(journal.manifest))
+        progress.accept_failures()
+        return Resumed(begun, progress, SetAside())
+
+    set_aside = SetAside(wrong_models=frozenset(_wrong_models(progress)))
+    if set_aside.wrong_models:
+        progress = _progress(as_begun, journal, set_aside)
+    manifests.check_resumable(begun, asked, progress.answered, str(journal.manifest))
+    attempted = {cell.configuration_id for cell in progress.attempts}
+    set_aside = set_aside._replace(restarted=frozenset(manifests.changed_configurations(begun, asked)) & attempted)
+    disclosures = [_about_wrong_model(name, served) for name, served in sorted(set_aside.wrong_models)]
+    disclosures += [_about_restart(as_begun.configurations[name], progress) for name in sorted(set_aside.restarted)]
+    if set_aside.restarted:
+        progress = _progress(plan, journal, set_aside)
+    progress.plan = plan
+    return Resumed(manifests.resumed(begun, asked, disclosures), progress, set_aside)
+
+
+def _progress(plan: Plan, journal: Journal, set_aside: SetAside) -> Progress:
+    progress = Progress(plan)
+    for attempt, _ in journal.read_attempts():
+        if not set_aside.includes(attempt):
+            progress.add(attempt)
+    return progress
+
+
+def _without_bulk(row: Placed) -> Placed:
+    """The checks need every row in memory at once, but not the outputs."""
+    attempt, place = row
+    output = "" if attempt.tool_calls else attempt.output and ""
+    return replace(attempt, output=output, tool_calls=None, refusal=None, usage=None), place
+
+
+def _wrong_models(progress: Progress) -> Iterable[tuple[str, str]]:
+    """Where one model answered for several, each configuration that asked for another, with that model's name."""
+    for served in {name for names in progress.served.values() for name in names}:
+        sharing = progress.served_as_one(served)
+        wrong = [entry.id for entry in sharing if not is_same_model(entry.model_id or "", served)]
+        # If a gateway fell back to this model partway through, a configuration that always got it is not at fault.
+        switched = [name for name in wrong if len(progress.served[name]) > 1]
+        yield from ((name, served) for name in switched or wrong)
+
+
+def _about_wrong_model(configuration: str, served: str) -> str:
+    return f"The replies that {served} gave in place of configuration {configuration} are in no figure or cost here."
+
+
+def _about_restart(configuration: Configuration, progress: Progress) -> str:
+    name = configuration.id
+    attempts = sum(count for cell, count in progress.attempts.items() if cell.configuration_id == name)
+    caps = [f"{key} {cap}" for key, cap in (configuration.parameters or {}).items() if key in CAP_KEYS]
+    limit = " within " + (", ".join(caps) or "the server's token limit") if name in progress.starved else ""
+    return (
+        f"Configuration {name} was begun anew. None of its {attempts} earlier attempts reached an answer{limit}. "
+        "They are in no figure or cost here."
+    )
