@@ -5,7 +5,7 @@ from pathlib import Path
 from generator.cli.terminal import note, say, say_list, say_waiting
 from generator.cli.usage.commands import PROGRAM
 from generator.commands.init import SAMPLE_FOLDER, start_project
-from generator.scaffold.workflow import WORKFLOW
+from generator.scaffold.repository import WORKFLOW
 
 
 def run(args: Namespace) -> int:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from generator.project import disk
 from generator.project.bundles import wheel
+from generator.project.editor_schemas import schema_files
 from generator.project.layout import RELEASES
-from generator.scaffold import git, starter, workflow
-from generator.scaffold.editors import schema_files
+from generator.scaffold import repository, starter
 from generator.scaffold.writer import refuse_obstacles, write_kit, write_missing
 
 SAMPLE_FOLDER = f"kits/{starter.SAMPLE}/"
@@ -23,8 +23,13 @@ class Started(NamedTuple):
 
 def start_project(root: Path, *, upgrade: bool, on_wait: Callable[[], None]) -> Started:
     """No file is overwritten. With `upgrade`, the carried wheel, the workflow's pin and the schemas are."""
-    pin = workflow.installed_pin() or wheel.CARRIED
-    files = starter.site_files() | git.attribute_files(root) | git.ignore_files(root) | workflow.workflow_file(pin)
+    pin = repository.installed_pin() or wheel.CARRIED
+    files = (
+        starter.site_files()
+        | repository.attribute_files(root)
+        | repository.ignore_files(root)
+        | repository.workflow_file(pin)
+    )
     schemas = schema_files()
     refuse_obstacles(root, [*files, *schemas, wheel.CARRIED, f"{SAMPLE_FOLDER}kit.yaml"])
     root.mkdir(parents=True, exist_ok=True)
@@ -35,17 +40,17 @@ def start_project(root: Path, *, upgrade: bool, on_wait: Callable[[], None]) -> 
         written = write_missing(root, files)
         if upgrade:
             written += _upgrade(root, pin, schemas)
-        elif workflow.pin_in(root) == wheel.CARRIED:
+        elif repository.pin_in(root) == wheel.CARRIED:
             written += write_missing(root, {wheel.CARRIED: wheel.packed()})
         if write_missing(root, schemas) or upgrade:
             written.append("schemas/")
     if is_new:
         written.append(SAMPLE_FOLDER)
-    repository, pinned = git.enclosing_repository(root), workflow.pin_in(root)
+    top, pinned = repository.enclosing_repository(root), repository.pin_in(root)
     return Started(
         written=list(dict.fromkeys(written)),
         kept=[path for path in files if path not in written],
-        outer_repository=None if repository == root.resolve() else repository,
+        outer_repository=None if top == root.resolve() else top,
         has_stale_workflow=pinned == "" or (upgrade and pinned != pin),
     )
 
@@ -53,9 +58,9 @@ def start_project(root: Path, *, upgrade: bool, on_wait: Callable[[], None]) -> 
 def _upgrade(root: Path, pin: str, schemas: dict[str, bytes]) -> list[str]:
     """The new wheel is there before the workflow names it, and the old one goes last."""
     files = {wheel.CARRIED: wheel.packed()} if pin == wheel.CARRIED else {}
-    files |= workflow.repinned(root, pin)
+    files |= repository.repinned(root, pin)
     for path, data in (files | schemas).items():
         disk.replace(root / path, data)
-    for old in set(wheel.carried_in(root)) - {wheel.CARRIED, workflow.pin_in(root)}:
+    for old in set(wheel.carried_in(root)) - {wheel.CARRIED, repository.pin_in(root)}:
         (root / old).unlink()
     return list(files)

@@ -10,10 +10,10 @@ from generator.evidence.problems import refusal, shown
 from generator.ingest.kits.choices import Choices
 from generator.ingest.kits.new_kit import CasesFile, Draft, draft_kit
 from generator.project import disk
+from generator.project.editor_schemas import schema_files
 from generator.project.layout import Project, kit_order
 from generator.project.releases.publication import Publication
-from generator.scaffold import git
-from generator.scaffold.editors import schema_files
+from generator.scaffold import repository
 from generator.scaffold.next_version import known_versions
 from generator.scaffold.writer import refuse_obstacles, write_kit, write_missing
 
@@ -54,7 +54,7 @@ def first_version(project: Project, argument: str) -> str:
 
 def write_companions(root: Path) -> list[str]:
     """What a kit needs beside it, in a project that `init` did not start. Returns what was written."""
-    written = write_missing(root, git.attribute_files(root))
+    written = write_missing(root, repository.attribute_files(root))
     if write_missing(root, schema_files()):
         written.append("schemas/")
     return written

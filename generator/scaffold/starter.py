@@ -9,9 +9,9 @@ from generator.evidence.receipts.rows import read_attempts
 from generator.ingest.kits.choices import Choices
 from generator.ingest.kits.new_kit import CasesFile, draft_kit
 from generator.project import settings
+from generator.project.editor_schemas import schema_comment
 from generator.project.receipts import writer
 from generator.project.receipts.reader import home_of
-from generator.scaffold.editors import schema_comment
 from generator.scaffold.untouched import marked
 
 STARTER = Path(__file__).with_name("starter_files")

@@ -16,7 +16,7 @@ from generator.ingest.kits import plain_text
 from generator.ingest.kits.blueprints import Blueprint
 from generator.ingest.kits.field_rules import InferredField
 from generator.ingest.kits.schemas import is_strict
-from generator.scaffold.editors import schema_comment
+from generator.project.editor_schemas import schema_comment
 
 PROMPT = "prompts/default.yaml"
 _ANY_TASK = "Give the right answer for the input."

@@ -1,4 +1,4 @@
-"""The release workflow, and the generator that it is pinned to."""
+"""The files that a project needs as a git repository: attributes, ignore rules, and the release workflow."""
 
 import json
 import re
@@ -12,6 +12,9 @@ from generator.scaffold.starter import STARTER
 
 WORKFLOW = ".github/workflows/release.yml"
 
+_KEEP_BYTES = b"* -text"
+_ATTRIBUTES = b"# Evidence is hashed as raw bytes, so git must never convert line ends.\n%b\n" % _KEEP_BYTES
+_OUTPUT = ("/public/", "/preview/", "/.*.new/", "/.*.old/", "/releases/.*/")
 _PIN_LINE = re.compile(rb'(?m)^( +GENERATOR: )"(.*)"')
 # Another machine, no user but ssh's customary one, no query, and nothing that YAML or a shell would interpret.
 _PUBLIC_PIN = re.compile(
@@ -19,6 +22,31 @@ _PUBLIC_PIN = re.compile(
     r"@[0-9a-f]{40,64}(?:#subdirectory=[\w./-]+)?",
     re.ASCII,
 )
+
+
+def attribute_files(root: Path) -> dict[str, bytes]:
+    if _has_only(root / ".gitattributes", _KEEP_BYTES):
+        return {".gitattributes": _ATTRIBUTES}
+    return {"kits/.gitattributes": _ATTRIBUTES, "site/.gitattributes": _ATTRIBUTES}
+
+
+def ignore_files(root: Path) -> dict[str, bytes]:
+    file = root / ".gitignore"
+    if not file.is_file() or f"/site{_OUTPUT[0]}".encode() in file.read_bytes().splitlines():
+        return {".gitignore": "".join(f"/site{pattern}\n" for pattern in _OUTPUT).encode() + b"/.venv/\n.env\n"}
+    return {"site/.gitignore": "".join(f"{pattern}\n" for pattern in _OUTPUT).encode()}
+
+
+def enclosing_repository(root: Path) -> Path | None:
+    folder = root.resolve()
+    return next((parent for parent in (folder, *folder.parents) if (parent / ".git").exists()), None)
+
+
+def _has_only(file: Path, rule: bytes) -> bool:
+    """True of a missing file too. Any other rule could override ours."""
+    return not file.is_file() or [rule] == [
+        line for line in file.read_bytes().splitlines() if line.strip() and not line.startswith(b"#")
+    ]
 
 
 def workflow_file(pin: str) -> dict[str, bytes]:
