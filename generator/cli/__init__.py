@@ -1,4 +1,4 @@
-"""Floor 4: arguments in, one call down, text and an exit code out. Each command has a module."""
+"""The command line. Each command has a module, which calls `commands` and prints the result."""
 
 import atexit
 import gc
@@ -17,7 +17,7 @@ def run_process() -> int:
     # Modules and rows are many and hold no cycles that could be freed, so scanning them only costs time.
     gc.set_threshold(500_000, 10, 10)
     codes: list[int] = []
-    atexit.register(_leave, codes)  # first, so that it runs after whatever else must be done at exit
+    atexit.register(_leave, codes)  # registered first, so that it runs after every other exit handler
     codes.append(main())
     return codes[0]
 

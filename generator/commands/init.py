@@ -17,8 +17,8 @@ SAMPLE_FOLDER = f"kits/{starter.SAMPLE}/"
 class Started(NamedTuple):
     written: list[str]
     kept: list[str]
-    outer_repository: Path | None  # whose top is above the project, so that GitHub will not run its workflow
-    has_stale_workflow: bool  # one that was kept, and does not install this generator
+    outer_repository: Path | None  # a git repository that starts above the project, whose workflow GitHub then ignores
+    has_stale_workflow: bool  # an existing workflow was kept, and does not install this generator
 
 
 def start_project(root: Path, *, upgrade: bool, on_wait: Callable[[], None]) -> Started:
@@ -56,7 +56,7 @@ def start_project(root: Path, *, upgrade: bool, on_wait: Callable[[], None]) -> 
 
 
 def _upgrade(root: Path, pin: str, schemas: dict[str, bytes]) -> list[str]:
-    """The new wheel is there before the workflow names it, and the old one goes last."""
+    """The order keeps the workflow runnable throughout: the new wheel, then its pin, and then the old wheel goes."""
     files = {wheel.CARRIED: wheel.packed()} if pin == wheel.CARRIED else {}
     files |= repository.repinned(root, pin)
     for path, data in (files | schemas).items():

@@ -1,4 +1,4 @@
-"""`new` and `schemas`: starting a kit, and what editors need beside it."""
+"""`new`, which starts a kit from its cases, and `schemas`, which rewrites the schemas for editors."""
 
 import re
 from collections.abc import Callable
@@ -53,7 +53,7 @@ def first_version(project: Project, argument: str) -> str:
 
 
 def write_companions(root: Path) -> list[str]:
-    """What a kit needs beside it, in a project that `init` did not start. Returns what was written."""
+    """Write git's attributes and the schemas, if the project lacks them. Returns the paths that were written."""
     written = write_missing(root, repository.attribute_files(root))
     if write_missing(root, schema_files()):
         written.append("schemas/")

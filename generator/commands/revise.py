@@ -9,13 +9,11 @@ from generator.project.subjects import Subject
 from generator.scaffold.next_version import next_version, revised_files
 from generator.scaffold.writer import write_kit
 
-# Stricter than a path in the ledger: a name must not read as an option, or as a backup that is ignored.
-
 
 class Revised(NamedTuple):
     old: str
     new: str
-    receipts: list[Subject]  # those of the old version that could be rescored
+    receipts: list[Subject]  # the old version's receipts that could be rescored
     old_is_removed: bool
     old_is_released: bool
 

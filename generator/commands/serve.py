@@ -17,7 +17,7 @@ _GUIDES = "site/guides/"
 
 @dataclass
 class _Kept:
-    """What was verified and drawn from all sources but the guides."""
+    """The part of the last build that does not depend on the guides."""
 
     rests_on: object
     library: Library
@@ -34,7 +34,7 @@ class Previewer:
         self._kept: _Kept | None = None
 
     def files(self, stamps: Mapping[str, object]) -> dict[str, bytes]:
-        """The site with its drafts, by URL. `stamps` has, for each source, what changes whenever it does."""
+        """The site with its drafts, by URL. Each source file has a stamp, which changes when the file does."""
         released, site = Publication(Project(self._root)), HeldFiles()
         publication = released.including(find_drafts(released).releasable)
         writer = SiteWriter(publication, site, preview=True, progress=self._progress)
@@ -63,6 +63,6 @@ class Previewer:
 
 
 def _may_show_a_guide(library: Library) -> bool:
-    """A notice that links to a guide can show its title, and stands on pages of cases."""
+    """Whether a page of cases may show a guide's title, as it does if a notice on it links to the guide."""
     notices = [document for texts in library.notices.values() for document in texts.values()]
     return any("guides" in link.href for document in notices for link in document.links)

@@ -16,7 +16,7 @@ def built_in_files() -> list[str]:
 
 
 def copy_built_in(project: Project, source: str, target: str) -> str:
-    """Both are names below templates/. Returns the path that was written."""
+    """`source` and `target` are names below templates/. Returns the path that was written."""
     theme, source, target = Theme(), source.removeprefix("templates/"), target.removeprefix("templates/")
     if source not in theme:
         remedy = f"{suggestion(source, sorted(theme))} `theme` alone lists them all."

@@ -44,7 +44,7 @@ class LiveSite:
         with self._changed:
             if (stamp := self._stamp_sources()) != self._stamp:
                 build = self._rebuild(stamp.stamps)
-                # A build that a save overtook fails for no fault of the author's.
+                # A build can fail only because a file was saved while it ran, so it is tried again.
                 while build.problems and (later := self._stamp_sources()) != stamp:
                     stamp, build = later, self._rebuild(later.stamps)
                 self._stamp, self._build = stamp, build
@@ -74,7 +74,7 @@ class LiveSite:
         return Build(uuid.uuid4().hex, {}, problems)
 
     def _stamp_sources(self) -> _Sources:
-        """Whatever changes when a source is saved, added, deleted or has its permissions mended."""
+        """A value that changes whenever a source file is saved, added, deleted or given other permissions."""
         problems = Problems()
         paths = [settings.FILE]
         for folder in SOURCES:

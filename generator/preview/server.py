@@ -17,7 +17,7 @@ from generator.evidence.problems import Problem, refusal
 from generator.preview.live import Build, LiveSite
 
 _ADDRESS = "127.0.0.1"
-# Any port, so that a forwarded one works. The name is what a page that rebinds its DNS cannot forge.
+# Checking the Host header stops DNS rebinding. Any port is allowed, so that port forwarding works.
 _OWN_HOST = re.compile(r"(?i)(?:127\.0\.0\.1|localhost)(?::[0-9]+)?")
 _SCRIPT, _BUILD = ".preview/reload.js", ".preview/build"  # no published path starts with a dot
 _POLICY = re.compile(rb'<meta http-equiv="Content-Security-Policy" content="(?![^"]*connect-src)')
@@ -55,7 +55,7 @@ class _Handler(BaseHTTPRequestHandler):
     server: PreviewServer
 
     def handle(self) -> None:
-        with suppress(ConnectionError):  # the reader moved on
+        with suppress(ConnectionError):  # the browser closed the connection
             super().handle()
 
     def do_GET(self) -> None:
@@ -74,7 +74,7 @@ class _Handler(BaseHTTPRequestHandler):
     do_HEAD = do_GET
 
     def log_message(self, format: str, *args: Any) -> None:
-        """Requests are not worth a line each."""
+        """Print nothing for a request."""
 
     def _send_from(self, build: Build, path: str) -> None:
         if build.problems:
@@ -90,7 +90,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _send_message(self, status: HTTPStatus, build: Build) -> None:
         page = self.server.message(build.problems)
-        self._send(status, "text/html; charset=utf-8", _reloading(page, build))
+        self._send(status, "text/html; charset=utf-8", _reloading(page, build, " data-message"))
 
     def _send(self, status: HTTPStatus, kind: str, content: bytes, **headers: str) -> None:
         self.send_response(status)
@@ -108,9 +108,9 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(content)
 
 
-def _reloading(page: bytes, build: Build) -> bytes:
+def _reloading(page: bytes, build: Build, attributes: str = "") -> bytes:
     """The page with the reload script, and with a policy that lets the script ask this server."""
     page = _POLICY.sub(rb"\g<0>connect-src 'self'; ", page, count=1)
-    script = f'<script src="/{_SCRIPT}?{build.id}"></script>'.encode()
+    script = f'<script src="/{_SCRIPT}?{build.id}"{attributes}></script>'.encode()
     before, end, after = page.rpartition(b"</body>")
     return before + script + end + after if end else page + script

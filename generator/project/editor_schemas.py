@@ -1,4 +1,4 @@
-"""The format's schemas, as files with which an editor checks and completes what an author types."""
+"""The files in a project's schemas/, with which an editor checks and completes what an author types."""
 
 from generator.evidence import jsontext
 from generator.evidence.records.json_schemas import published_schemas
@@ -15,7 +15,7 @@ def schema_files() -> dict[str, bytes]:
 
 
 def schema_comment(name: str, file: str) -> str:
-    """The first line of a YAML file, whose path from the project's root is `file`."""
+    """The comment that points an editor to a schema. `file` is the YAML file's path from the project's root."""
     return f"# yaml-language-server: $schema={'../' * file.count('/')}{_path(name)}\n"
 
 

@@ -1,1 +1,1 @@
-"""Floor 2: the first files of a project, a kit or a next version."""
+"""Writing the first files of a project, a kit or a kit's next version."""

@@ -16,7 +16,7 @@ from generator.project.subjects import Subject
 
 
 def known_versions(publication: Publication) -> list[str]:
-    """A removed version may be gone from the disk, but its URL stays taken."""
+    """Every kit version, including a removed one that is gone from the disk, since its URL stays taken."""
     return sorted(publication.project.kits.keys() | publication.kit_paths.keys(), key=kit_order)
 
 
@@ -27,7 +27,7 @@ def next_version(publication: Publication, ref: str) -> str:
 
 
 def revised_files(publication: Publication, ref: str, reason: str) -> dict[str, bytes]:
-    """By path from the kit's folder. The self-test is not run, since mending it may be the reason."""
+    """The next version's files, by path from its folder. The self-test is not run: the revision may be to mend it."""
     project, folder = publication.project, f"kits/{ref}/"
     released = [path for path in publication.kit_paths.get(ref, []) if path in publication.entries]
     problems = Problems()

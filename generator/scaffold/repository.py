@@ -16,7 +16,8 @@ _KEEP_BYTES = b"* -text"
 _ATTRIBUTES = b"# Evidence is hashed as raw bytes, so git must never convert line ends.\n%b\n" % _KEEP_BYTES
 _OUTPUT = ("/public/", "/preview/", "/.*.new/", "/.*.old/", "/releases/.*/")
 _PIN_LINE = re.compile(rb'(?m)^( +GENERATOR: )"(.*)"')
-# Another machine, no user but ssh's customary one, no query, and nothing that YAML or a shell would interpret.
+# A git URL that is safe to commit: on another machine, with no credentials or query, and with no character that YAML
+# or a shell would interpret.
 _PUBLIC_PIN = re.compile(
     r"git\+(?:https?://|git://|ssh://git@)(?!127\.|0\.)[\w-]+(?:\.[\w-]+)+(?<!\.localhost)(?::[0-9]+)?/[\w./~%+-]+"
     r"@[0-9a-f]{40,64}(?:#subdirectory=[\w./-]+)?",
@@ -25,12 +26,14 @@ _PUBLIC_PIN = re.compile(
 
 
 def attribute_files(root: Path) -> dict[str, bytes]:
+    """If the project has a .gitattributes with rules of its own, ours go into nested files, which take precedence."""
     if _has_only(root / ".gitattributes", _KEEP_BYTES):
         return {".gitattributes": _ATTRIBUTES}
     return {"kits/.gitattributes": _ATTRIBUTES, "site/.gitattributes": _ATTRIBUTES}
 
 
 def ignore_files(root: Path) -> dict[str, bytes]:
+    """If the project has a .gitignore of its own, ours goes into site/."""
     file = root / ".gitignore"
     if not file.is_file() or f"/site{_OUTPUT[0]}".encode() in file.read_bytes().splitlines():
         return {".gitignore": "".join(f"/site{pattern}\n" for pattern in _OUTPUT).encode() + b"/.venv/\n.env\n"}
@@ -43,7 +46,7 @@ def enclosing_repository(root: Path) -> Path | None:
 
 
 def _has_only(file: Path, rule: bytes) -> bool:
-    """True of a missing file too. Any other rule could override ours."""
+    """Whether a file holds no rule but this one, or does not exist."""
     return not file.is_file() or [rule] == [
         line for line in file.read_bytes().splitlines() if line.strip() and not line.startswith(b"#")
     ]
@@ -61,7 +64,7 @@ def pin_in(root: Path) -> str | None:
 
 
 def repinned(root: Path, pin: str) -> dict[str, bytes]:
-    """The project's workflow with nothing changed but its pin; or no file, if its install step would refuse that."""
+    """The project's workflow with a new pin. It is left alone if the pin is a wheel and it cannot install wheels."""
     text = _read(root)
     if pin == wheel.CARRIED and b".whl" not in text:
         return {}
@@ -73,7 +76,7 @@ def _read(root: Path) -> bytes:
 
 
 def installed_pin() -> str:
-    """The git URL and commit of this very installation, if another machine could use them; or else empty."""
+    """The git URL and commit from which this generator was installed, or empty if CI could not use them."""
     beside = str(Path(generator.__file__).parents[1])
     for distribution in metadata.distributions(name="evidence-generator", path=[beside]):
         origin = json.loads(distribution.read_text("direct_url.json") or "{}")

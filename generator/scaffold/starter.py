@@ -29,7 +29,7 @@ def site_files() -> dict[str, bytes]:
 
 
 def sample_kit() -> dict[str, bytes]:
-    """Files by path from the kit's folder. The receipt is scored here and now, like any other."""
+    """The sample kit's files, by path from its folder. Its receipt is scored here, so it is never out of date."""
     draft = draft_kit(SAMPLE, CasesFile(STARTER / "cases.jsonl"), Choices(task=_SAMPLE_TASK))
     lines = (STARTER / "attempts.jsonl").read_bytes().splitlines()
     attempts = read_attempts(jsontext.parse_lines(lines, "attempts.jsonl"), DEMO, "attempts.jsonl")

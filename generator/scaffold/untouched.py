@@ -1,4 +1,4 @@
-"""Telling a draft kit that a command made, and that nobody has touched, from somebody's work."""
+"""Whether a draft kit is still as `add` or `init` wrote it, so that replacing or deleting it loses nothing."""
 
 from collections.abc import Iterable, Iterator
 
@@ -9,7 +9,7 @@ _MARK = ".generated"  # the digests of the files as they were written; a dotfile
 
 
 def marked(files: Iterable[tuple[str, bytes]]) -> Iterator[tuple[str, bytes]]:
-    """A kit's files, by path from its folder, and after them the mark."""
+    """A kit's files, by path from its folder, followed by the file that lists their digests."""
     digests = {}
     for path, data in files:
         digests[path] = sha256(data)
@@ -22,7 +22,7 @@ def why_not_disposable(publication: Publication, ref: str) -> str | None:
     if ref in publication.kit_paths:
         return "it is released"
     folder = publication.project.root / "kits" / ref
-    if [path for path in folder.parent.iterdir() if path.is_dir() and not path.name.startswith(".")] != [folder]:
+    if [path for path in folder.parent.iterdir() if not path.name.startswith(".")] != [folder]:
         return "it has another version"
     if not (folder / _MARK).is_file():
         return "`add` did not make it"

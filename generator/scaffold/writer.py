@@ -1,4 +1,4 @@
-"""Putting scaffolded files on disk, with nothing overwritten. Call these under the project's lock."""
+"""Writing new files and kits into a project. The caller must hold the project's lock."""
 
 import os
 import shutil
@@ -10,7 +10,7 @@ from generator.project import disk
 
 
 def write_missing(root: Path, files: Mapping[str, bytes]) -> list[str]:
-    """Return the paths that were written."""
+    """Write the files that do not exist yet, and return their paths."""
     missing = [path for path in files if not os.path.lexists(root / path)]
     for path in missing:
         disk.replace(root / path, files[path])
@@ -18,6 +18,7 @@ def write_missing(root: Path, files: Mapping[str, bytes]) -> list[str]:
 
 
 def refuse_obstacles(root: Path, paths: list[str]) -> None:
+    """Refuse if a file stands where one of these paths needs a folder."""
     for folder in sorted({parent for path in paths for parent in (root / path).parents}):
         if os.path.lexists(folder) and not folder.is_dir():
             remedy = "Move this file away, or choose another place."
@@ -25,7 +26,7 @@ def refuse_obstacles(root: Path, paths: list[str]) -> None:
 
 
 def write_kit(root: Path, ref: str, files: Mapping[str, bytes]) -> None:
-    """The kit version is there whole or not at all."""
+    """Write a new kit version, which appears whole or not at all."""
     folder = root / "kits" / ref
     if os.path.lexists(folder):
         raise refusal(f"kits/{ref}", "", "this already exists", "Move it away, and run the command again.", "exists")
@@ -33,7 +34,7 @@ def write_kit(root: Path, ref: str, files: Mapping[str, bytes]) -> None:
 
 
 def replace_kit(root: Path, ref: str, files: Iterable[tuple[str, bytes]]) -> None:
-    """For a disposable draft, or a kit that is not there yet. If the writing fails, the draft is put back."""
+    """Write a kit version in place of any untouched draft. If the writing fails, the draft is put back."""
     folder = root / "kits" / ref
     aside = _set_aside(folder)
     try:
@@ -46,7 +47,7 @@ def replace_kit(root: Path, ref: str, files: Iterable[tuple[str, bytes]]) -> Non
 
 
 def delete_kit(root: Path, name: str) -> None:
-    """For a disposable draft, which is there whole until it is gone."""
+    """Delete an untouched draft. It is renamed first, so that an interruption leaves no half of it in place."""
     shutil.rmtree(_set_aside(root / "kits" / name))
 
 

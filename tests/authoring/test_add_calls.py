@@ -41,4 +41,4 @@ def test_a_sheet_spells_calls_as_json_and_the_figure_says_so(empty):
     sheet = as_csv(table([*RIGHT, *WRONG], json.dumps))
     said = add(empty, {"m.csv": sheet}, *rules(empty, RULES)).ok().out
     assert outcomes(empty) == ["accepted"] * len(RIGHT) + ["task"] * len(WRONG)
-    assert "altered by its harness" in said
+    assert "11 outputs altered by their harness" in said

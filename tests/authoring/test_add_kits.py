@@ -62,7 +62,7 @@ def test_given_rules_decide_and_the_terminal_says_where_the_source_differs(empty
     out = add(empty, rows("oslo", correct=[True, True, False]), *rules(empty, EXACT)).ok().out
     assert empty.read(f"{KIT}/kit.yaml") == EXACT + "sampling: unstated\n"
     assert outcomes(empty) == ["task", "accepted", "accepted"]
-    assert "2 accepted; our verdict differs on 2 cells" in out
+    assert "2 accepted; our verdict differs on 2 answers" in out
     assert 'differs on: "case-1", "case-3"' in out
 
 
@@ -198,7 +198,7 @@ def test_other_rules_replace_an_untouched_draft(empty, run):
     add(empty, rows("oslo"), *rules(empty, ANY_CASE), run=run).ok()
     [name] = os.listdir(empty.root / KIT / "receipts")
     assert counts(empty, name.removesuffix(".json")) == {"m": (3, 3, 0)}
-    assert sorted(os.listdir(empty.root / "kits/k")) == ["columns.yaml", "v1"]
+    assert sorted(os.listdir(empty.root / "kits/k")) == [".columns.yaml", "v1"]
     add(empty, [{"question": "Q"}], *rules(empty, EXACT), run=run).refused()
 
 
@@ -247,7 +247,7 @@ def test_a_kill_leaves_no_half_made_kit(empty, tmp_path, step):
     assert process("add", "k", file, "--root", empty.root, env={"KILL_AT": str(step), "PYTHONPATH": path}).code == 9
     assert not (empty.root / KIT).exists()
     add(empty, rows()).ok()
-    assert sorted(os.listdir(empty.root / "kits/k")) == ["columns.yaml", "v1"]
+    assert sorted(os.listdir(empty.root / "kits/k")) == [".columns.yaml", "v1"]
 
 
 def test_rules_of_format_1_make_a_kit_that_opens(empty):

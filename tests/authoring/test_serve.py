@@ -81,6 +81,19 @@ def test_an_open_page_reloads_by_itself_through_an_error_and_back(project, previ
     page.close()
 
 
+def test_a_page_comes_back_from_an_error_where_it_was_scrolled_to(project, preview, browser):  # noqa: F811
+    long = "# Note\n\n" + "Some words.\n\n" * 200
+    project.write(GUIDE, long)
+    page = browser.new_page()
+    page.goto(f"http://127.0.0.1:{preview.port}{PAGE}")
+    page.evaluate("scrollTo({top: 3000, behavior: 'instant'})")
+    for ending, shown in (("[](evidence:nothing/v1)", "cannot be built"), ("Mended.", "Mended.")):
+        project.write(GUIDE, long + ending)
+        expect(page.locator("body")).to_contain_text(shown, timeout=60_000)
+    page.wait_for_function("() => scrollY === 3000", timeout=5000)
+    page.close()
+
+
 def test_an_error_is_shown_as_text_until_it_is_mended(project, preview):
     project.edit(f"{KIT}/kit.yaml", "name: equals", "name: <b id=x>")
     reply = preview.get(PAGE)

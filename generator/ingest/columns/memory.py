@@ -1,6 +1,6 @@
 """The columns of the last table that was added to a kit, kept so that the next table needs no options.
 
-The file lies beside the kit's versions and serves them all. It is never published.
+The file lies beside the kit's versions and serves them all. Like any dotfile, it is never published.
 """
 
 import yaml
@@ -17,7 +17,7 @@ _HEADING = "# The columns that `add` last read for this kit. It looks for the sa
 
 def remembered_columns(project: Project, kit_name: str) -> Columns | None:
     path = _path(kit_name)
-    if path not in project.files:
+    if not (project.root / path).exists():
         return None
     return read_as(Columns, parse_yaml(decode_prose(project.read(path), path), path), path)
 
@@ -29,4 +29,4 @@ def remember_columns(project: Project, kit_name: str, columns: Columns) -> None:
 
 
 def _path(kit_name: str) -> str:
-    return f"kits/{kit_name}/columns.yaml"
+    return f"kits/{kit_name}/.columns.yaml"

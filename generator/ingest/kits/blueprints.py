@@ -11,6 +11,7 @@ from generator.evidence.problems import refusal, shown
 from generator.evidence.records.decoder import Schema
 from generator.evidence.records.kits import KitSettings, Rule, RuleSettings, UnwrapStep
 from generator.evidence.records.values import FORMAT, Json
+from generator.evidence.scoring.rules import RULES
 from generator.ingest.kits.cells import spelled
 from generator.ingest.kits.choices import Choices
 from generator.ingest.kits.field_rules import InferredField
@@ -18,8 +19,6 @@ from generator.ingest.kits.labels import labels_of, refuse_unknown_fields
 from generator.ingest.kits.patterns import patterns
 from generator.ingest.kits.schemas import closed_object, schema_of_values, schema_under_rule
 
-_LISTS_ITS_ANSWERS = ("one_of", "quote_from")
-_ALWAYS_ANSWERED = ("equals", "number", *_LISTS_ITS_ANSWERS)
 _CALL = {"name": {"type": "string"}, "arguments": {"type": "object"}}
 _TOOL_CALLS = closed_object({"calls": {"type": "array", "items": closed_object(_CALL, [*_CALL])}}, ["calls"])
 
@@ -37,7 +36,7 @@ def json_settings(fields: list[InferredField], unwrap: Sequence[UnwrapStep] = ()
 def text_settings(fields: list[InferredField]) -> KitSettings:
     """Assertions are checks on the whole reply, so nothing is extracted for them."""
     settings = KitSettings(FORMAT, _rules_of(fields), output="text", unwrap=["reasoning"])
-    if fields[0].rule.rule != "assertions":
+    if not RULES[fields[0].rule.rule].key_lists_checks:
         for name, found in patterns(fields).items():
             settings.extract[name] = found[0] if len(found) == 1 else [*found]
     return settings
@@ -77,7 +76,7 @@ def for_given_rules(settings: KitSettings, cases: list[Case], choices: Choices, 
     """The replies answer somebody else's prompt, so the schema refuses only what no rule could accept."""
     if settings.output == "text":
         cases = _with_keys_as_text(settings, cases)
-    elif any(rule.rule in _LISTS_ITS_ANSWERS for rule in settings.rules.values()):
+    elif any(RULES[rule.rule].key_lists_answers for rule in settings.rules.values()):
         cases = [case._replace(example=jsontext.dumps(right_value(settings, case))) for case in cases]
     refuse_unknown_fields(list(settings.fields), choices._replace(text=()), file)
     if settings.output == "tool_calls":
@@ -85,9 +84,10 @@ def for_given_rules(settings: KitSettings, cases: list[Case], choices: Choices, 
     properties: Schema = {}
     required = []
     for key, rule in settings.rules.items():
+        traits = RULES[rule.rule]
         name, *inner = path = field_path(key)
         keys = [(case, found) for case in cases if (found := follow(case.expected, path)) is not ABSENT]
-        if settings.output == "text" and rule.rule in ("graded", "human_review") and name not in settings.extract:
+        if settings.output == "text" and not traits.is_recomputed and name not in settings.extract:
             continue
         if inner:
             properties[name] = {}
@@ -97,7 +97,8 @@ def for_given_rules(settings: KitSettings, cases: list[Case], choices: Choices, 
             properties[name] = schema_of_values([""], labels)
         else:
             properties[name] = schema_under_rule(rule, _accepted_answers(rule, keys), labels)
-        if settings.output == "text" or (rule.rule in _ALWAYS_ANSWERED and len(keys) == len(cases)):
+        needs_answer = traits.key_shows_answer and not traits.counts_members  # an absent set is an empty one
+        if settings.output == "text" or (needs_answer and len(keys) == len(cases)):
             required.append(name)
     kind = ["object", "array"] if _is_one_list(settings, cases) else "object"
     return Blueprint(settings, cases, {"type": kind, "required": required, "properties": properties})
@@ -109,15 +110,15 @@ def _is_one_list(settings: KitSettings, cases: list[Case]) -> bool:
         return False
     [(name, rule)] = settings.rules.items()
     are_lists = all(isinstance(case.expected.get(name), list) for case in cases)
-    return rule.rule == "set" or (rule.rule == "equals" and are_lists)
+    return RULES[rule.rule].counts_members or (rule.rule == "equals" and are_lists)
 
 
 def right_value(settings: KitSettings, case: Case) -> dict[str, Json]:
-    """A case's key as a reply would give it: of a list of accepted answers, the first."""
+    """A case's key as a reply would give it. Where the key lists accepted answers, this is the first of them."""
     value = case.expected
     for key, rule in settings.rules.items():
         accepted = follow(value, path := field_path(key))
-        if rule.rule in _LISTS_ITS_ANSWERS and isinstance(accepted, list) and accepted:
+        if RULES[rule.rule].key_lists_answers and isinstance(accepted, list) and accepted:
             value = with_answer(value, path, accepted[0])
     return value
 
@@ -141,7 +142,7 @@ def _rules_of(fields: list[InferredField]) -> dict[str, Rule | RuleSettings]:
 
 
 def _with_keys_as_text(settings: KitSettings, cases: list[Case]) -> list[Case]:
-    """What is extracted is text, which would never equal a key of 2 or true."""
+    """A pattern extracts text, which would never equal a key of 2 or true, so such keys become text too."""
     compared = {name: rule.rule for name, rule in settings.rules.items() if rule.rule in ("equals", "one_of")}
 
     def as_text(name: str, key: Json) -> Json:
@@ -153,7 +154,7 @@ def _with_keys_as_text(settings: KitSettings, cases: list[Case]) -> list[Case]:
 
 
 def _accepted_answers(rule: RuleSettings, keys: list[tuple[Case, Json]]) -> list[Json]:
-    if rule.rule in _LISTS_ITS_ANSWERS:
+    if RULES[rule.rule].key_lists_answers:
         return [answer for _, key in keys if isinstance(key, list) for answer in key]
     return [key for _, key in keys]
 
