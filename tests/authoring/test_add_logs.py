@@ -72,6 +72,8 @@ def test_a_scripted_log_gives_its_own_count(empty, name):
 
 @pytest.mark.parametrize("name", SHARED_LOGS)
 def test_a_shared_log_gives_its_own_count(empty, name):
+    if name.endswith(".eval"):
+        pytest.importorskip("inspect_ai.log")
     assert_own_count(empty, shared(f"data/{name}"), *SHARED_LOGS[name])
 
 

@@ -53,10 +53,10 @@ def test_an_id_that_went_through_a_data_frame_is_the_same_id(desk):
     assert desk.take("lm-eval", [lm_eval_row(1, doc_id=12.0)]).column("case_id") == ["12"]
 
 
-def test_a_setting_that_json_cannot_hold_must_be_restated(desk):
-    rows = [lm_eval_row(1, arguments=[["A question.", {"top_k": float("inf")}]])]
-    assert "--parameters" in desk.refusal("lm-eval", rows)
-    assert desk.take("lm-eval", rows, "--parameters", "{}").configuration["parameters"] == {}
+def test_a_setting_that_json_cannot_hold_is_left_out_and_counted(desk):
+    configuration = desk.take("lm-eval", [lm_eval_row(1, arguments=[["Why?", {"top_k": float("inf")}]])]).configuration
+    assert configuration["parameters"] == {}
+    assert "could be private: 1." in configuration["notes"]
 
 
 def test_the_results_file_is_found_under_the_name_that_output_path_gave_it(desk):

@@ -112,7 +112,7 @@ def test_such_an_error_is_known_without_the_call_by_having_cost_no_token(desk):
 
     imported = desk.take("inspect", inspect_file([sample(1), sample(2, usage={"input_tokens": 9, "output_tokens": 5})]))
     assert imported.column("transport_status") == ["error", "ok"]
-    assert imported.rows[0]["error"] == {"code": "model_length", "message": "Too long for [removed]."}
+    assert imported.rows[0]["error"] == {"code": "model_length", "message": "Too long for …"}
 
 
 def test_a_models_own_refusal_is_still_a_reply(desk):

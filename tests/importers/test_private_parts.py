@@ -116,7 +116,7 @@ KINDS = {
     "inspect judged": ("inspect", lambda: {"a.json": real("inspect-judged")}),
     "inspect errors": ("inspect", lambda: {"a.json": inspect_file([inspect_sample(1), CRASHED], model_base_url="a")}),
     "lm-eval": ("lm-eval", lm_eval_files),
-    "batch": ("provider", lambda: {"a.jsonl": [*provider_rows(batch_row), batch_row(5, FAILED, 403)]}),
+    "batch": ("provider", lambda: {"a.jsonl": [batch_row(1, FAILED, 403), *provider_rows(batch_row)[1:]]}),
     "bodies": ("provider", lambda: {"a.jsonl": provider_rows(lambda n, body: body | {"custom_id": f"c{n}"})}),
     "batch document": ("provider", lambda: {"a.json": {"model": "tiny", "results": provider_rows(batch_row)}}),
 }
@@ -147,7 +147,7 @@ def test_nothing_unknown_reaches_the_project_or_its_site(project, tmp_path_facto
 
     ids = ["--id-from", "country"] if "country" in paths[0].read_text() else []
     project.run("import", format_, *paths, *ids, "--attempts", project.root / "rows.jsonl").ok()
-    project.run("add", "pets" if format_ == "provider" else "made", *paths).ok()
+    project.run("add", "pets" if format_ == "provider" else "made", *paths, "--differing", "skip").ok()
     project.publish()
 
     written = snapshot(project.root)

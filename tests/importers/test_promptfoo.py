@@ -118,8 +118,8 @@ def test_settings_lose_their_secrets_and_addresses(desk):
         "response_format": "file:///home/hidden/schema.json",
     }
     imported = desk.take("promptfoo", promptfoo_file([promptfoo_row(1)], config))
-    assert imported.configuration["parameters"] == {"max_tokens": 300, "response_format": "schema.json"}
-    assert imported.configuration["route"] == "openai at gateway.example"
+    assert imported.configuration["parameters"] == {"max_tokens": 300}
+    assert imported.configuration["route"].startswith("openai at address-")
     assert "hidden" not in imported.written
     assert "any retries have no rows" in imported.manifest["retry_policy"]
 

@@ -212,4 +212,4 @@ def _screen_attempt(observed: Observed) -> None:
 
 
 def _name(name: str | None) -> str | None:
-    return name and public_name(name)
+    return public_name(name) if name else None

@@ -1,6 +1,7 @@
 """Reads Inspect's logs: JSON directly, and .eval through Inspect's own reader."""
 
 import io
+import re
 from importlib import import_module
 
 from generator.evidence.problems import refusal
@@ -108,6 +109,8 @@ def _planned(document: dict[str, Json], epochs: int) -> int:
 def _setup(document: dict[str, Json]) -> Setup:
     header = document["eval"]
     service, _, model = header["model"].partition("/")
+    if not re.fullmatch(r"[\w-]+", service):  # a path, with no provider before it
+        service, model = "unknown", header["model"]
     if "/" in model and (service == "openai-api" or model.partition("/")[0] in _HOSTS):
         host, _, model = model.partition("/")
         service += f"/{host}"

@@ -14,6 +14,7 @@ Row = dict[str, Json]
 
 _TEMPLATE_TAG = re.compile(r"\{\{.*?\}\}|\{%.*?%\}", re.DOTALL)
 _VARIABLE = re.compile(r"\{\{\s*(\w+)\s*\}\}")
+_USUAL_INPUTS = ("input", "question", "query", "prompt", "text", "message")  # for results that show no prompt
 # The assertions whose value is an answer or a rubric. The value of any other may be code, a schema or an address.
 _HOLDS_TEXT = re.compile(
     r"(?:not-)?(?:equals|i?contains(?:-all|-any)?|starts-with|regex|word-count|levenshtein|bleu|gleu|meteor|rouge-n"
@@ -29,7 +30,8 @@ def input_names(rows: list[Row], templates: list[str]) -> set[str]:
     if any(mentioned.intersection(_variables(row)) for row in rows):
         return mentioned
     # A function or a file made the prompt, so only its text shows which variables it used.
-    return fields_in_prompts((_variables(row), prompt) for row in rows if (prompt := _prompt_of(row)))
+    rendered = [(_variables(row), prompt) for row in rows if (prompt := _prompt_of(row))]
+    return fields_in_prompts(rendered) if rendered else set(_USUAL_INPUTS)
 
 
 def template_of(row: Row) -> str:

@@ -20,7 +20,7 @@ from generator.providers.prices import has_own_price
 from generator.providers.usage import sum_of_counts
 
 _SERVICE_AND_MODEL = re.compile(r"([\w.-]+):(?:(?:chat|completion|responses|messages|converse):)?(?!//)(.+)")
-_NOT_SERVICES = ("file", "exec", "python", "golang", "ruby", "webhook")  # a script or an address follows these
+_NOT_SERVICES = ("file", "exec", "python", "golang", "ruby", "webhook", "arn")  # a script or an address follows these
 
 
 class Column(NamedTuple):
