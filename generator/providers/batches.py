@@ -1,4 +1,4 @@
-"""The one reader of providers' files: the rows of a batch, or saved replies, each with its case ID."""
+"""Reads providers' files: the rows of a batch, or saved replies, each with its case ID."""
 
 import io
 import re
@@ -127,7 +127,7 @@ def _error_of_envelope(row: dict[str, Json]) -> Json:
 
 
 def _was_batched(row: dict[str, Json], job: Json) -> bool:
-    """A wrapper made by hand says nothing of how the request was sent, and must not earn a batch's discount."""
+    """Whether the row comes from a real batch. A wrapper made by hand must not get the batch discount."""
     return (
         job is not None
         or _http_status(row) is not None

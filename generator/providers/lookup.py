@@ -16,7 +16,7 @@ def dig(value: Json, *steps: str | int) -> Json:
 
 
 def either_spelling(mapping: Json, snake_case: str) -> Json:
-    """Gemini's REST interface writes camelCase, and its Python SDK snake_case."""
+    """The value under this key in camelCase or snake_case. Gemini's REST interface and its SDK differ in that."""
     first, *rest = snake_case.split("_")
     value = dig(mapping, first + "".join(map(str.title, rest)))
     return dig(mapping, snake_case) if value is None else value
@@ -35,12 +35,12 @@ def text_in(value: Json) -> str | None:
 
 
 def is_measure(value: Json) -> bool:
-    """Whether it could be a count, a time or a price."""
+    """Whether the value could be a count, a time or a price."""
     return type(value) in (int, float) and 0 <= value <= LARGEST_NUMBER
 
 
 def integer_in(value: Json) -> int | None:
-    """Data frames write 12 as 12.0."""
+    """The value as a whole number, if it is one. Data frames write 12 as 12.0."""
     return int(value) if type(value) is int or (is_measure(value) and value.is_integer()) else None
 
 

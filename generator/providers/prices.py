@@ -51,7 +51,7 @@ def provider_at(url: str) -> str | None:
 
 
 def look_up_rates(model_id: str, provider: str | None, when: datetime, *, batch: bool = False) -> Rates | None:
-    """`provider` is who billed, like "openrouter" or "openai". Without one a model's name proves no price."""
+    """The model's list prices at `provider`, such as "openai". A name alone does not say who billed, or how much."""
     if not provider:
         return None
     from genai_prices import __version__
@@ -83,7 +83,7 @@ def look_up_rates(model_id: str, provider: str | None, when: datetime, *, batch:
 
 
 def _is_named(model: "ModelInfo", name: str) -> bool:
-    """The registry matches many names by their start, which would price a model that it has never heard of."""
+    """Whether the registry lists this very name. It matches many by their start, and so would price unknown models."""
     if not model.is_match(f"{name}-unlisted") and not model.is_match(f"unlisted-{name}"):
         return True
     return not {name, _SNAPSHOT.sub("", name)}.isdisjoint({model.id.lower(), *_spelled_out(model.match)})
@@ -98,7 +98,7 @@ def _spelled_out(clause: object) -> Iterator[str]:
 
 
 def _has_batch_price(model: "ModelInfo", kind: str, when: datetime) -> bool:
-    """Where it has none, the registry silently gives the full price."""
+    """Whether the registry has a batch price. If not, it silently gives the full price."""
     return any(
         variant.when == _BATCH
         and (variant.constraint is None or variant.constraint.active(when))
@@ -114,5 +114,5 @@ def _depends_on_the_hour(model: "ModelInfo", when: datetime) -> bool:
 
 
 def _has_other_charges(prices: "ModelPrice") -> bool:
-    """A fee for each request, or dearer reasoning tokens, cannot be said in four rates."""
+    """Whether there is a fee for each request or a rate for reasoning, neither of which our four rates can express."""
     return bool(prices.requests_kcount) or prices.output_reasoning_mtok not in (None, prices.output_mtok)

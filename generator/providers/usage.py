@@ -20,7 +20,7 @@ def read_usage(usage: dict[str, Json]) -> UncheckedUsage:
 
 
 def if_credible(usage: UncheckedUsage) -> Usage | None:
-    """Garbled counts are unknown counts: they must not cost the reply that they came with."""
+    """The counts, or None if they are garbled. Bad counts must not make us drop the reply that they came with."""
     try:
         return read_as(Usage, usage, "") if usage else None
     except Refused:
@@ -37,7 +37,7 @@ def usage_from_counts(
     total: Json = None,
     cost: Json = None,
 ) -> UncheckedUsage:
-    """What is unknown is left out, never written as zero."""
+    """Usage from separate counts. An unknown count is left out, never written as zero."""
     if reasoning and total is not None and total == sum_of_counts(prompt, completion, reasoning):
         # xAI and some harnesses count reasoning apart, as the total shows.
         completion = sum_of_counts(completion, reasoning)
@@ -51,7 +51,7 @@ def usage_from_counts(
 
 
 def sum_of_counts(first: Json, *others: Json) -> Json:
-    """A first value that is no count comes back as it is, for the format check to name."""
+    """Add the counts that are valid. An invalid first value is returned as it is, for the format check to report."""
     return first + sum(filter(is_measure, others)) if is_measure(first) else first
 
 

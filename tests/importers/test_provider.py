@@ -31,6 +31,14 @@ def test_output_and_error_files_make_one_configuration(desk):
     assert (figures["task_acceptance"], figures["failed_transports"]) == ({"count": 1, "of": 3}, 2)
 
 
+def test_an_error_at_the_token_limit_is_cut_off_and_a_reply_of_no_tokens_is_a_failed_request(desk):
+    message = "Could not finish the message because max_tokens or model output limit was reached."
+    empty = chat("") | {"usage": {"prompt_tokens": 9, "completion_tokens": 0}}
+    rows = [batch_row(1), batch_row(2, {"error": {"message": message}}, 400), batch_row(3, empty)]
+    imported = desk.take("provider", rows, *EVERY_OPTION, "--route", "test")
+    assert imported.column("transport_status", "finish_reason") == [("ok", "stop"), ("ok", "length"), ("error", None)]
+
+
 GEMINI_INLINE = [{"metadata": {"key": "c1"}, "response": gemini(answer(1))}]
 
 

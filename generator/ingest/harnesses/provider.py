@@ -5,6 +5,7 @@ from generator.evidence.records.values import Json
 from generator.ingest.harnesses.allowlist import public_name
 from generator.ingest.harnesses.log import Log, LogFile, Record, Setup, moment_in
 from generator.providers.batches import Reply, read_replies, rows_listed_in
+from generator.providers.errors import corrected
 from generator.providers.lookup import dig, either_spelling, id_in, text_in
 from generator.providers.prices import has_own_price
 
@@ -23,8 +24,9 @@ def read(source: LogFile) -> Log:
         job = reply.job or job
         any_batched |= reply.batch
         identity = text_in(dig(body, "id") or either_spelling(body, "response_id") or reply.envelope.get("id"))
-        log.records.append(Record(setup, _case_id(reply, source), 1, [reply.observed], reply.place, identity))
-        if reply.observed.transport_status != "ok":
+        observed = corrected(reply.observed)
+        log.records.append(Record(setup, _case_id(reply, source), 1, [observed], reply.place, identity))
+        if reply.observed.transport_status != "ok":  # an error's body says nothing of the run
             continue
         models.add(reply.observed.served_model)
         sellers.add(_seller(reply))
