@@ -1,22 +1,47 @@
 from argparse import Namespace
 
-from generator.cli.counts import say_readout
 from generator.cli.terminal import counted, say
 from generator.commands.verify import Verified, check_hashes, check_verdicts
+from generator.evidence.records.receipts import ConfigurationCounts
+
+# The wording of other commands comes from the catalogues, which are too much code for `verify` to load.
+_CAVEATS = {
+    "missing": ("answer missing", "answers missing"),
+    "transport": ("answer lost to a failed request", "answers lost to failed requests"),
+    "cut_off": ("reply cut off", "replies cut off"),
+    "altered": ("output altered by its harness", "outputs altered by their harness"),
+    "ungraded": ("answer ungraded", "answers ungraded"),
+}
 
 
 def run(args: Namespace) -> int:
     bundle = check_hashes(args.bundle, args.release_id)
     say(
-        f"Hashes match: {counted(len(bundle.files) + 1, 'file')}, none missing or added.",
+        f"Hashes match: {counted(len(bundle.files.digests), 'file')}, none missing or added.",
         f"Release {bundle.release_label}, ID {bundle.release_id}",
     )
     verified = check_verdicts(bundle, run_kit_code=args.run_kit_code)
     say(f"VERIFIED: {verified.receipt.kit_ref} passes its self-test, and {_what_was_checked(verified)}")
-    say_readout(verified.readout)
+    if verified.readout:
+        from generator.cli.counts import say_readout
+
+        say_readout(verified.readout)
+    else:
+        say(*(_counts_in_words(counts, verified) for counts in verified.receipt.totals.configurations))
     say(verified.receipt.caveat, "")
     _say_what_that_proves(verified, has_release_id=bool(args.release_id))
     return 0
+
+
+def _counts_in_words(counts: ConfigurationCounts, verified: Verified) -> str:
+    accepted = counts.task_acceptance
+    words = [f"accepted {accepted.count:,} of {accepted.of:,}"]
+    for kind, (one, many) in _CAVEATS.items():
+        if count := counts.missing_cells if kind == "missing" else verified.caveats[counts.id, kind]:
+            words.append(f"{count:,} {one if count == 1 else many}")
+    if counts.graded_by:
+        words.append(f"as graded by {' and '.join(counts.graded_by)}")
+    return f"  {counts.id}: {', '.join(words)}"
 
 
 def _what_was_checked(verified: Verified) -> str:

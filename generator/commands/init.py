@@ -4,10 +4,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from generator.evidence.paths import RELEASES
 from generator.project import disk
 from generator.project.bundles import wheel
 from generator.project.editor_schemas import schema_files
-from generator.project.layout import RELEASES
 from generator.scaffold import repository, starter
 from generator.scaffold.writer import refuse_obstacles, write_kit, write_missing
 

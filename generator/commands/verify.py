@@ -1,32 +1,31 @@
-"""`verify`: checking a downloaded bundle, with no project."""
+"""`verify`: checking a downloaded bundle, with no project.
 
+The checks are all in `evidence.bundle`. Code from `figures` is loaded only for a kit that has more figures than counts.
+"""
+
+from collections import Counter
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from generator.evidence import jsontext
+from generator.evidence.bundle import Bundle, kit_in, open_bundle, verify_run
 from generator.evidence.kits.kit import Kit
-from generator.evidence.problems import refusal
 from generator.evidence.receipts.parts import Part
-from generator.evidence.receipts.receipt import StoredReceipt
-from generator.evidence.receipts.verifier import verify_receipt
 from generator.evidence.records.receipts import Receipt
-from generator.evidence.records.releases import KitCounts, ReleaseRecord
-from generator.figures.readout import summarise
-from generator.figures.records import Readout
-from generator.figures.sums import Summer
-from generator.project.bundles.reader import Bundle, open_bundle
-from generator.project.kits import tested_kit
-from generator.project.layout import file_info
-from generator.project.receipts.reader import home_of
-from generator.project.releases.ledger import RECORD
+from generator.evidence.scoring.scorer import is_cut_off
+from generator.project.bundles.download import read_download
 from generator.project.workers import on_every_core
+from generator.providers.output_files import read_output_file
 
-_DO_NOT_TRUST = "Do not trust this bundle."
+if TYPE_CHECKING:
+    from generator.figures.records import Readout
 
 
 class Verified(NamedTuple):
     receipt: Receipt
-    readout: Readout
     graded: int  # how many verdicts rest on a recorded grade, which nothing here can recompute
+    caveats: Counter[tuple[str, str]]  # how many answers have each caveat, by configuration and kind
+    readout: "Readout | None"  # None if the receipt's counts are the kit's only figures
 
     @property
     def graders(self) -> list[str]:
@@ -34,41 +33,44 @@ class Verified(NamedTuple):
 
 
 def check_hashes(path: Path, release_id: str | None) -> Bundle:
-    bundle = open_bundle(path)
-    if release_id and release_id.strip().lower() != bundle.release_id:
-        cause = f"expected the release ID {release_id}, found {bundle.release_id} (release {bundle.release_label})"
-        remedy = "Give the whole ID of the release that first published this receipt. If you did, do not trust it."
-        raise refusal(str(path), "", cause, remedy, "changed")
-    return bundle
+    return open_bundle(read_download(path), release_id)
 
 
 def check_verdicts(bundle: Bundle, *, run_kit_code: bool) -> Verified:
-    """The kit's self-test, every verdict, and the counts that the release records."""
-    if "checks.py" in bundle.kit_files and not run_kit_code:
-        cause = "the verdicts were not checked, because scoring would run this code of the kit's author"
-        raise refusal(f"kits/{bundle.kit}/checks.py", "", cause, "Read it and, if you trust it, add --run-kit-code.")
-    kit = tested_kit(bundle.kit, bundle.kit_files)
-    stored = StoredReceipt(bundle.read(bundle.receipt_path), bundle.receipt_path, bundle.read)
+    """Run the kit's self-test, score every output again, and compare the counts with the release's."""
+    kit, stored = kit_in(bundle, read_output_file, run_kit_code=run_kit_code), bundle.read_receipt()
+    if _has_only_counts(kit):
+        found = verify_run(bundle, kit, stored, lambda part: (_graded(part), _caveats(kit, part)), on_every_core)
+        graded, caveats = zip(*found, strict=True)
+        return Verified(stored.receipt, sum(graded), sum(caveats, Counter()), None)
+
+    from generator.figures.readout import summarise
+    from generator.figures.sums import Summer
+
     summer = Summer(stored.receipt, kit)
-    results = verify_receipt(stored, kit, lambda part: (summer(part), _count_graded(part)), on_every_core)
-    sums, graded = zip(*results, strict=True)
-    if home_of(kit, stored.receipt.run_id) != bundle.receipt_path:
-        cause = "the receipt is of another run than its name says"
-        raise refusal(bundle.receipt_path, "run_id", cause, _DO_NOT_TRUST, "changed")
-    if bundle.record and not _agrees(bundle.record, kit, stored):
-        cause = "the counts that the release records are not those of this kit and this run"
-        subject = str(file_info(stored.file).subject)
-        raise refusal(f"{bundle.release_folder}/{RECORD}", subject, cause, _DO_NOT_TRUST, "verdict")
-    return Verified(stored.receipt, summarise(stored.receipt, kit, sums), sum(graded))
+    summed = verify_run(bundle, kit, stored, lambda part: (_graded(part), summer(part)), on_every_core)
+    graded, sums = zip(*summed, strict=True)
+    return Verified(stored.receipt, sum(graded), Counter(), summarise(stored.receipt, kit, sums))
 
 
-def _count_graded(part: Part) -> int:
+def _has_only_counts(kit: Kit) -> bool:
+    gives_partial_credit = any(field.counts_members or field.may_have_parts for field in kit.fields)
+    return not gives_partial_credit and "headline" not in jsontext.plain(kit.settings)
+
+
+def _graded(part: Part) -> int:
     return sum(bool(result.verdict.graded_by) for result in part.attempts)
 
 
-def _agrees(record: ReleaseRecord, kit: Kit, stored: StoredReceipt) -> bool:
-    recorded = record.receipts.get(str(file_info(stored.file).subject))
-    counts = KitCounts(len(kit.cases), len(kit.controls))
-    if recorded is None or record.kits.get(kit.ref, counts) != counts:
-        return False
-    return (recorded.mode, recorded.totals) == (stored.receipt.mode, stored.receipt.totals)
+def _caveats(kit: Kit, part: Part) -> Counter[tuple[str, str]]:
+    counts: Counter[tuple[str, str]] = Counter()
+    for result in part.attempts:
+        if result.decides:
+            attempt, outcome = result.attempt, result.verdict.outcome
+            if outcome in ("transport", "ungraded"):
+                counts[attempt.configuration_id, outcome] += 1
+            if outcome != "transport" and not attempt.refusal and is_cut_off(kit, attempt):
+                counts[attempt.configuration_id, "cut_off"] += 1
+            if attempt.altered:
+                counts[attempt.configuration_id, "altered"] += 1
+    return counts

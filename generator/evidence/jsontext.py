@@ -20,6 +20,7 @@ from generator.evidence.records.values import Json
 BOM = b"\xef\xbb\xbf"
 TOO_DEEP = f"nesting exceeds the limit of {limits.NESTING} levels"
 _SAVE_AS_UTF8 = 'Save the file with the encoding UTF-8. A spreadsheet calls that "CSV UTF-8".'
+_ROW_START = b'\n{"'  # in JSONL and in a receipt; no JSON string can hold it
 _NUMBER_SHAPES = bytes.maketrans(b"123456789.E-", b"0000000000e+")
 _ENCODE = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 _ENCODE_SORTED = json.JSONEncoder(ensure_ascii=False, check_circular=False, sort_keys=True).encode
@@ -159,6 +160,22 @@ def _opens_a_document(line: bytes) -> bool:
 def too_many_rows(file: str) -> Refused:
     cause = f"the file exceeds the limit of {limits.ATTEMPTS:,} rows"
     return refusal(file, "", cause, "Split it.", "limit")
+
+
+def refuse_too_many_rows(stream: IO[bytes], name: str, size: int) -> None:
+    """A quick count, before anything is parsed. Rows that are laid out otherwise are counted as they are read."""
+    if size > limits.ATTEMPTS * limits.SMALLEST_ROW_BYTES and holds_more_than(limits.ATTEMPTS, _ROW_START, stream):
+        raise too_many_rows(name)
+
+
+def holds_more_than(most: int, mark: bytes, stream: IO[bytes]) -> bool:
+    """Count without parsing or keeping anything, so that a refusal is quick and cheap."""
+    found, carried = 0, b"\n"[: len(mark) - 1]  # the first line starts as any other does
+    while found <= most and (chunk := stream.read(limits.MIB)):
+        found += (carried + chunk).count(mark)
+        carried = chunk[len(chunk) + 1 - len(mark) :]
+    stream.seek(0)
+    return found > most
 
 
 class _WithAttempts(msgspec.Struct):

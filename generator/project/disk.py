@@ -13,7 +13,6 @@ from typing import IO
 from generator.evidence import jsontext, limits
 from generator.evidence.problems import refusal, suggestion
 
-_ROW_START = b'\n{"'  # in JSONL and in a receipt; no JSON string can hold it
 _LFS_POINTER = re.compile(rb"version https://git-lfs\.github\.com/spec/v1\r?\noid sha256:[0-9a-f]{64}\r?\nsize [0-9]")
 _LFS_POINTER_BYTES = 200
 
@@ -56,29 +55,13 @@ def _opened_as_it_is(path: Path, limit: int, name: str) -> Iterator[IO[bytes]]:
         raise refusal(name, "", cause, "Make it smaller, or split it.", "limit")
     with open(path, "rb") as stream:
         if limit == limits.EVIDENCE_BYTES:
-            refuse_too_many_rows(stream, name, status.st_size)
+            jsontext.refuse_too_many_rows(stream, name, status.st_size)
         yield stream
 
 
 def read(path: Path, limit: int, name: str = "") -> bytes:
     with opened(path, limit, name) as stream:
         return stream.read()
-
-
-def refuse_too_many_rows(stream: IO[bytes], name: str, size: int) -> None:
-    """A quick count, before anything is parsed. Rows that are laid out otherwise are counted as they are read."""
-    if size > limits.ATTEMPTS * limits.SMALLEST_ROW_BYTES and holds_more_than(limits.ATTEMPTS, _ROW_START, stream):
-        raise jsontext.too_many_rows(name)
-
-
-def holds_more_than(most: int, mark: bytes, stream: IO[bytes]) -> bool:
-    """Count without parsing or keeping anything, so that a refusal is quick and cheap."""
-    found, carried = 0, b"\n"[: len(mark) - 1]  # the first line starts as any other does
-    while found <= most and (chunk := stream.read(limits.MIB)):
-        found += (carried + chunk).count(mark)
-        carried = chunk[len(chunk) + 1 - len(mark) :]
-    stream.seek(0)
-    return found > most
 
 
 @contextmanager

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from generator.evidence import limits
-from generator.evidence.names import LISTED_PATH, PORTABLE_NAME, PORTABLE_PATH, collisions
+from generator.evidence.names import LISTED_PATH, PORTABLE_PATH, collisions
+from generator.evidence.paths import KIT_FILES, KIT_FOLDER, RELEASES
 from generator.evidence.problems import Problems, refusal, shown, suggestion
 from generator.project import comments, disk
 from generator.project.subjects import Subject, SubjectKind
 
-RELEASES = "site/releases"
 SOURCES = ("kits", "templates", "site/guides", "site/notices", RELEASES)
 DEFAULT_LANGUAGE = "en"
 KIT_ROLES = ("definition", "prompt")
@@ -29,20 +29,14 @@ _LANGUAGE_CODES = (
     "s[acdegiklmnoqrstuvw]|t[aeghiklnorstwy]|u[gkrz]|v[eio]|w[ao]|xh|y[io]|z[ahu]"
 )
 _LANGUAGE = rf"(?:\.(?P<language>(?:{_LANGUAGE_CODES})(?:-[A-Za-z]{{2,4}})?))?"
-_KIT = rf"kits/(?P<name>{PORTABLE_NAME})/(?P<version>v[1-9][0-9]{{0,5}})"
 # Pictures, and the data files that a guide links to. Both are published only with a guide that uses them.
 _ATTACHED = "png|jpe?g|gif|webp|avif|svg|csv|tsv|jsonl?|txt|ya?ml|py|ipynb|xlsx|parquet|pdf"
 # By folder. The patterns are slow to compile, and a project without guides or notices needs none of theirs.
 _ROLES: dict[str, tuple[tuple[str, SubjectKind, str, int], ...]] = {
     "kits/": (
-        ("receipt", "run", rf"{_KIT}/receipts/(?P<run>[^/]+)\.json", limits.EVIDENCE_BYTES),
-        ("attempts", "run", rf"{_KIT}/receipts/(?P<run>[^/]+)\.parts/[^/]+\.jsonl", limits.EVIDENCE_BYTES),
-        ("definition", "version", rf"{_KIT}/(?:fixture\.jsonl|examples/.+)", limits.FIXTURE_BYTES),
-        ("definition", "version", rf"{_KIT}/(?:schema|controls)\.json", limits.DOCUMENT_BYTES),
-        ("definition", "version", rf"{_KIT}/(?:kit\.yaml|checks\.py)", limits.TEXT_BYTES),
-        ("prompt", "version", rf"{_KIT}/prompts/.+", limits.TEXT_BYTES),
-        ("readme", "version", rf"{_KIT}/README{_LANGUAGE}\.md", limits.TEXT_BYTES),
-        ("limits", "version", rf"{_KIT}/LIMITS{_LANGUAGE}\.md", limits.TEXT_BYTES),
+        *((role, "run" if role in RUN_ROLES else "version", path, limit) for role, path, limit in KIT_FILES),
+        ("readme", "version", rf"{KIT_FOLDER}/README{_LANGUAGE}\.md", limits.TEXT_BYTES),
+        ("limits", "version", rf"{KIT_FOLDER}/LIMITS{_LANGUAGE}\.md", limits.TEXT_BYTES),
     ),
     "site/guides/": (
         ("guide", "guide", rf"site/guides/(?P<name>[^/]+?){_LANGUAGE}\.md", limits.TEXT_BYTES),

@@ -11,9 +11,10 @@ import zipfile
 
 from generator.evidence.jsontext import plain
 from generator.evidence.names import listing, sha256
+from generator.evidence.paths import folder_of
 from generator.project.layout import FROZEN_ROLES, file_info
 from generator.project.layout import Project as Layout
-from generator.project.releases.ledger import folder_of, read_ledger
+from generator.project.releases.ledger import read_ledger
 from tests.support.projects import KIT, Project, answer, make_project, manifest, row, snapshot
 
 RECEIPT = f"{KIT}/receipts/run-1.json"

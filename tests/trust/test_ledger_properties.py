@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from generator.evidence.names import PORTABLE_PATH, listing, sha256
+from generator.evidence.paths import parse_listing
 from generator.evidence.problems import Refused
 from generator.project.layout import Project
-from generator.project.releases.ledger import parse_listing
 from generator.project.releases.publication import Publication
 from tests.support.projects import make_project, snapshot
 from tests.trust.helpers import notice

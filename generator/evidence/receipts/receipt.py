@@ -9,6 +9,7 @@ from operator import attrgetter
 
 from generator.evidence import jsontext, limits
 from generator.evidence.names import mismatch, sha256
+from generator.evidence.paths import parts_folder
 from generator.evidence.problems import refusal
 from generator.evidence.receipts.rows import Placed
 from generator.evidence.records.attempts import Attempt
@@ -33,11 +34,6 @@ def scored_with() -> ScoredWith:
 
     libraries = {name: version(name) for name in ("jiter", "jsonschema-rs", "msgspec", "pyyaml")}
     return ScoredWith(platform.python_version(), unicodedata.unidata_version, libraries)
-
-
-def parts_folder(receipt_file: str) -> str:
-    """A large receipt's attempts lie in this folder beside it."""
-    return receipt_file.removesuffix(".json") + ".parts"
 
 
 class StoredReceipt:

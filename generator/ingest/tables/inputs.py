@@ -69,7 +69,7 @@ def _measured(stream: IO[bytes], file: str, limit: int) -> IO[bytes]:
     start = stream.read(most_held + 1)
     held = io.BytesIO(start)
     if not start.startswith(b"["):  # a list's rows are counted before it is parsed
-        disk.refuse_too_many_rows(held, file, len(start))
+        jsontext.refuse_too_many_rows(held, file, len(start))
     if len(start) <= most_held:
         return held
     while stream.tell() <= limit and stream.read(limits.MIB):
@@ -77,7 +77,7 @@ def _measured(stream: IO[bytes], file: str, limit: int) -> IO[bytes]:
     if (size := stream.tell()) > limit:
         raise too_large(file, limit)
     stream.seek(0)
-    disk.refuse_too_many_rows(stream, file, size)
+    jsontext.refuse_too_many_rows(stream, file, size)
     return stream
 
 

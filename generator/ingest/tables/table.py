@@ -15,7 +15,6 @@ from generator.evidence.problems import Problems, listed, refusal, shown
 from generator.evidence.records.values import Json
 from generator.ingest.tables import inputs, sheets
 from generator.ingest.tables.sheets import Line
-from generator.project import disk
 
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _UNREAD_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")
@@ -147,7 +146,7 @@ def _objects(table: Table, entries: Iterator[tuple[int, str, Json]], skip_strays
 
 def _refuse_too_many_records(path: Path, limit: int, stream: IO[bytes]) -> None:
     """A cell may hold line breaks, so the records of a file with too many lines are counted before it is refused."""
-    if disk.holds_more_than(limits.ATTEMPTS, b"\n", stream):
+    if jsontext.holds_more_than(limits.ATTEMPTS, b"\n", stream):
         with inputs.opened(path, limit) as (again, _):
             filled = (line for line in sheets.read_csv(again, str(path))[1] if any(line.cells))
             if next(islice(filled, limits.ATTEMPTS + 1, None), None):

@@ -3,9 +3,9 @@
 import shlex
 from collections.abc import Iterable
 
+from generator.evidence.paths import RECORD, RELEASES, SUMS
 from generator.project.bundles import wheel
-from generator.project.layout import RELEASES
-from generator.project.releases.ledger import RECORD, SUMS, Release
+from generator.project.releases.ledger import Release
 from generator.project.subjects import Subject
 
 BUNDLE = "bundle.zip"

@@ -1,23 +1,22 @@
 """Making a bundle: one receipt, its kit version, and what ties them to the ID of the release that published it."""
 
 import io
-import re
 import zlib
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from typing import IO
 
 from generator.evidence.names import listing, sha256
-from generator.evidence.receipts.receipt import parts_folder
+from generator.evidence.paths import RECORD, SUMS, files_of_kit, list_of, parse_listing
 from generator.evidence.records.releases import ReleaseRecord
 from generator.project import workers
-from generator.project.bundles.archives import LEVEL, Archive, Packer, check_size
-from generator.project.layout import RELEASES, receipt_path
-from generator.project.releases.ledger import RECORD, SUMS, Entry, Release, list_of, parse_listing
+from generator.project.bundles.archives import LEVEL, Archive, Packer
+from generator.project.bundles.download import check_size
+from generator.project.layout import receipt_path
+from generator.project.releases.ledger import RESTORE, Entry, Release
 from generator.project.releases.publication import Publication
 from generator.project.subjects import Subject
 
-_COPY = re.compile(rf"^{RELEASES}/[0-9]+/files/")
 _TOO_BIG = "No reader could verify it. Split the run, or keep fewer files in the kit."
 
 
@@ -26,7 +25,7 @@ class Bundler:
 
     def __init__(self, publication: Publication) -> None:
         self._publication = publication
-        self._last: tuple[tuple[int, str], Archive] | None = None  # what a release's receipts of one kit share
+        self._last: tuple[tuple[int, str], Archive] | None = None  # the files that bundles of one kit and release share
 
     @contextmanager
     def packing(
@@ -39,7 +38,7 @@ class Bundler:
                 pass
 
     def _steps(self, run: Subject, release: Release, receipt: bytes, stream: IO[bytes]) -> Generator[None, None, None]:
-        """It pauses after each of the receipt's parts."""
+        """Write the bundle, pausing after each of the receipt's parts."""
         publication, key = self._publication, (release.number, run.ref)
         if not self._last or self._last[0] != key:
             self._last = (key, Archive().adding(self._shared_files(run.kit_version, release)))
@@ -59,38 +58,21 @@ class Bundler:
         files = {path: self._publication.project.read(path) for path in paths}
         listed_in, folder = release.listing_of(version), f"kits/{version}/".encode()
         lines = b"".join(line for line in io.BytesIO(files[listed_in]) if folder in line)  # quicker than parsing all
-        listed = parse_listing(lines, listed_in)
+        listed = parse_listing(lines, listed_in, RESTORE)
         for own, stored in files_of_kit(listed, version.ref).items():
             files[own] = self._publication.read_entry(own, Entry(listed[stored], stored, release.number))
         return files
 
 
 def release_files(record: ReleaseRecord, subjects: Iterable[Subject]) -> set[str]:
-    """The names, in a release's folder, of what leads from its ID to the files of these subjects."""
+    """The files in a release's folder whose hashes lead from its ID to the files of these subjects."""
     if record.lists:
-        return {SUMS, *(list_of(subject, record.lists) for subject in subjects)}
+        return {SUMS, *(list_of(str(subject), record.lists) for subject in subjects)}
     return {SUMS, RECORD}
 
 
-def files_of_kit(stored_paths: Iterable[str], ref: str) -> dict[str, str]:
-    """Each file of a kit version but its receipts, by its own path, with the path at which a release stored it."""
-    folder = f"kits/{ref}/"
-    own_paths = {_COPY.sub("", stored): stored for stored in stored_paths}
-    return {
-        own: stored
-        for own, stored in own_paths.items()
-        if own.startswith(folder) and not own.startswith(f"{folder}receipts/")
-    }
-
-
-def files_of_run(paths: Iterable[str], receipt: str) -> list[str]:
-    """The receipt and its parts."""
-    folder = f"{parts_folder(receipt)}/"
-    return [path for path in paths if path == receipt or path.startswith(folder)]
-
-
 def sizes_to_come(publication: Publication, record: ReleaseRecord, sealed: Mapping[str, bytes]) -> list[int]:
-    """About what the bundles of a release will take. One that `verify` would have to refuse is refused now."""
+    """Estimate the size of each bundle of a release, and refuse one that would be too large for `verify`."""
     runs = [Subject.parse(name) for name in record.receipts]
     subjects = dict.fromkeys([*runs, *(run.kit_version for run in runs)])
     paths = [path for subject in subjects for path in publication.paths_of(subject)]
@@ -109,5 +91,5 @@ def sizes_to_come(publication: Publication, record: ReleaseRecord, sealed: Mappi
 
 
 def _sizes(data: bytes) -> tuple[int, int]:
-    """As it is, and deflated."""
+    """The size of the data before and after compression."""
     return len(data), len(zlib.compress(data, LEVEL))

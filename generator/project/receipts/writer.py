@@ -18,10 +18,11 @@ from generator.evidence import jsontext, limits
 from generator.evidence.jobs import gathering, serially
 from generator.evidence.modes import CAVEATS
 from generator.evidence.names import run_slug, sha256
+from generator.evidence.paths import parts_folder
 from generator.evidence.problems import Problems, refusal, shown
 from generator.evidence.receipts.parts import Part, Scored, score_part
 from generator.evidence.receipts.provenance import Terms, check_manifest, manifest_document
-from generator.evidence.receipts.receipt import VERDICT_KEYS, parts_folder, scored_with, verdict_in
+from generator.evidence.receipts.receipt import VERDICT_KEYS, scored_with, verdict_in
 from generator.evidence.receipts.rows import Placed
 from generator.evidence.receipts.totals import Tally
 from generator.evidence.records.decoder import read_as

@@ -4,10 +4,11 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from generator.evidence.names import sha256
+from generator.evidence.paths import RELEASES
 from generator.evidence.problems import Refused
 from generator.evidence.receipts.receipt import StoredReceipt
 from generator.project.kits import is_named_by_others, named_files
-from generator.project.layout import FROZEN_ROLES, RELEASES, file_info, receipt_path
+from generator.project.layout import FROZEN_ROLES, file_info, receipt_path
 from generator.project.releases.publication import Publication
 from generator.project.subjects import Subject
 

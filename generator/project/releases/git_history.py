@@ -4,8 +4,9 @@ import shutil
 import subprocess
 from pathlib import Path
 
+from generator.evidence.paths import RELEASES
 from generator.evidence.problems import Problems, refusal, shown
-from generator.project.layout import RELEASES, Project
+from generator.project.layout import Project
 from generator.project.releases.ledger import TWO_BRANCHES
 
 

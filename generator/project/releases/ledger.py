@@ -1,26 +1,22 @@
 """The ledger: the chain of releases under site/releases/, read and checked link by link."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from generator.evidence import jsontext
-from generator.evidence.names import LISTED_PATH, listing, mismatch, sha256
-from generator.evidence.problems import Problems, refusal, shown
-from generator.evidence.records.decoder import read_as
+from generator.evidence.names import listing, mismatch, sha256
+from generator.evidence.paths import RECORD, RELEASES, SUMS, folder_of, list_of, parse_listing, parse_record
+from generator.evidence.problems import Problems, refusal
 from generator.evidence.records.releases import KitCounts, ReceiptCounts, ReleaseRecord
-from generator.project.layout import FROZEN_ROLES, RELEASES, Project, file_info, file_info_or_none, receipt_path
+from generator.project.layout import FROZEN_ROLES, Project, file_info, file_info_or_none, receipt_path
 from generator.project.subjects import Subject
 
-RECORD, SUMS = "release.json", "SHA256SUMS"
 RESTORE = "Restore it from version control: nothing in a release may change."
 TWO_BRANCHES = (
     "If two branches took the same number, keep the release that was published first: after merging, delete the "
     "unpublished folder, check that folder out from the published branch, and release again."
 )
-_LISTED = re.compile(rf"([0-9a-f]{{64}})  ({LISTED_PATH.pattern})")
 
 
 class Entry(NamedTuple):
@@ -45,7 +41,7 @@ class Release(NamedTuple):
 
     def listing_of(self, subject: Subject) -> str:
         """The path of the listing that holds the hashes of a subject's files."""
-        return f"{self.folder}/{list_of(subject, self.record.lists) if self.record.lists else SUMS}"
+        return f"{self.folder}/{list_of(str(subject), self.record.lists) if self.record.lists else SUMS}"
 
 
 class Ledger(Struct):
@@ -101,7 +97,7 @@ class Ledger(Struct):
         folder = folder_of(record.number)
         grouped: dict[str, dict[str, str]] = {}
         for path, entry in self.entries.items():
-            name = list_of(file_info(path).subject, record.lists) if record.lists else SUMS
+            name = list_of(str(file_info(path).subject), record.lists) if record.lists else SUMS
             grouped.setdefault(name, {})[entry.stored] = entry.sha256
         top = grouped.pop(SUMS, {}) | {f"{folder}/{RECORD}": sha256(data)}
         lists = {name: listing(digests) for name, digests in sorted(grouped.items())}
@@ -136,36 +132,8 @@ class Ledger(Struct):
         return replaces
 
 
-def folder_of(number: int) -> str:
-    return f"{RELEASES}/{number:04}"
-
-
-def list_of(subject: Subject, count: int) -> str:
-    """Which of a release's lists has a subject's files. The name alone decides, so a reader can tell too."""
-    return f"lists/{int(sha256(str(subject).encode()), 16) % count + 1}-of-{count}"
-
-
 def copy_path(number: int, path: str) -> str:
     return f"{folder_of(number)}/files/{path}"
-
-
-def parse_listing(data: bytes, file: str) -> dict[str, str]:
-    lines = jsontext.decode(data, file).removesuffix("\n").split("\n")
-    digests = {}
-    for number, line in enumerate(lines, 1):
-        if not (match := _LISTED.fullmatch(line)):
-            cause = f"expected a SHA-256, two spaces and a path, found {shown(line)}"
-            if line.endswith("\r"):
-                cause = "the line ends are CRLF, not LF, which `* -text` in .gitattributes prevents"
-            raise refusal(file, f"line {number}", cause, RESTORE, "ledger")
-        digests[match[2]] = match[1]
-    if listing(digests) != data:
-        raise refusal(file, "", "its lines are out of order, repeated or unfinished", RESTORE, "ledger")
-    return digests
-
-
-def parse_record(data: bytes, file: str) -> ReleaseRecord:
-    return read_as(ReleaseRecord, jsontext.parse_document(data, file, exact=False), file)
 
 
 def read_ledger(project: Project) -> Ledger:
@@ -220,7 +188,7 @@ def _listed_record(folder: str, data: bytes, sums: bytes) -> ReleaseRecord:
         raise refusal(folder, "", "it holds the conflict markers of a merge", TWO_BRANCHES, "ledger")
     if f"{sha256(data)}  {record_file}\n".encode() in sums:
         return parse_record(data, record_file)
-    if (listed := parse_listing(sums, sums_file).get(record_file)) is None:
+    if (listed := parse_listing(sums, sums_file, RESTORE).get(record_file)) is None:
         raise refusal(sums_file, "", f"it does not list {record_file}", remedy, "ledger")
     raise refusal(record_file, "", f"it does not match {sums_file}: {mismatch(data, listed)}", remedy, "changed")
 
@@ -228,7 +196,7 @@ def _listed_record(folder: str, data: bytes, sums: bytes) -> ReleaseRecord:
 def _hold_listing_to(expected: bytes, data: bytes, file: str) -> None:
     if data == expected:
         return
-    found, wanted = parse_listing(data, file), parse_listing(expected, file)
+    found, wanted = parse_listing(data, file, RESTORE), parse_listing(expected, file, RESTORE)
     path = min(path for path in found | wanted if found.get(path) != wanted.get(path))
     cause = f"for {path}, the records give {wanted.get(path, 'no line')}, but it has {found.get(path, 'no line')}"
     raise refusal(file, "", cause, RESTORE, "ledger")

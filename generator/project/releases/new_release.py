@@ -9,6 +9,7 @@ from math import isqrt
 from generator import __version__
 from generator.evidence import jsontext, limits
 from generator.evidence.names import model_slug, sha256
+from generator.evidence.paths import RECORD, SUMS, folder_of, parse_record
 from generator.evidence.problems import Problem, Problems, refusal
 from generator.evidence.records.releases import AllowedFinding, ReleaseRecord
 from generator.evidence.records.values import FORMAT
@@ -16,7 +17,7 @@ from generator.project import disk
 from generator.project.layout import FROZEN_ROLES, file_info
 from generator.project.releases import leaks
 from generator.project.releases.audit import Audit
-from generator.project.releases.ledger import RECORD, SUMS, Ledger, Release, folder_of, parse_record
+from generator.project.releases.ledger import Ledger, Release
 from generator.project.releases.publication import Publication
 from generator.project.releases.selection import private_kits
 from generator.project.subjects import Subject

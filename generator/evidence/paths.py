@@ -1,0 +1,92 @@
+"""Where the files of a kit and of a release are, in a project and in a bundle, and the listings that name them."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from generator.evidence import jsontext, limits
+from generator.evidence.names import LISTED_PATH, PORTABLE_NAME, listing, sha256
+from generator.evidence.problems import refusal, shown
+from generator.evidence.records.decoder import read_as
+from generator.evidence.records.releases import ReleaseRecord
+
+RELEASES = "site/releases"
+RECORD, SUMS = "release.json", "SHA256SUMS"
+KIT_FOLDER = rf"kits/(?P<name>{PORTABLE_NAME})/(?P<version>v[1-9][0-9]{{0,5}})"
+# The files of a kit version that are not prose: the role of each kind, its path, and its limit in bytes.
+KIT_FILES = (
+    ("receipt", rf"{KIT_FOLDER}/receipts/(?P<run>[^/]+)\.json", limits.EVIDENCE_BYTES),
+    ("attempts", rf"{KIT_FOLDER}/receipts/(?P<run>[^/]+)\.parts/[^/]+\.jsonl", limits.EVIDENCE_BYTES),
+    ("definition", rf"{KIT_FOLDER}/(?:fixture\.jsonl|examples/.+)", limits.FIXTURE_BYTES),
+    ("definition", rf"{KIT_FOLDER}/(?:schema|controls)\.json", limits.DOCUMENT_BYTES),
+    ("definition", rf"{KIT_FOLDER}/(?:kit\.yaml|checks\.py)", limits.TEXT_BYTES),
+    ("prompt", rf"{KIT_FOLDER}/prompts/.+", limits.TEXT_BYTES),
+)
+
+_LISTED = re.compile(rf"([0-9a-f]{{64}})  ({LISTED_PATH.pattern})")
+_COPY = re.compile(rf"^{RELEASES}/[0-9]+/files/")
+
+
+class KitFile(NamedTuple):
+    role: str
+    ref: str  # its kit version, like name/v1
+    run: str  # empty unless it is a receipt or a part of one
+    limit: int
+
+
+def kit_file(path: str) -> KitFile | None:
+    for role, pattern, limit in KIT_FILES:
+        if match := re.fullmatch(pattern, path):
+            return KitFile(role, f"{match['name']}/{match['version']}", match.groupdict().get("run", ""), limit)
+    return None
+
+
+def parts_folder(receipt: str) -> str:
+    """A large receipt's attempts are in this folder beside it."""
+    return receipt.removesuffix(".json") + ".parts"
+
+
+def files_of_run(paths: Iterable[str], receipt: str) -> list[str]:
+    """The receipt and its parts."""
+    folder = f"{parts_folder(receipt)}/"
+    return [path for path in paths if path == receipt or path.startswith(folder)]
+
+
+def files_of_kit(stored_paths: Iterable[str], ref: str) -> dict[str, str]:
+    """Where a release stored each file of a kit version, by the file's own path. Receipts are left out."""
+    folder = f"kits/{ref}/"
+    own_paths = {_COPY.sub("", stored): stored for stored in stored_paths}
+    return {
+        own: stored
+        for own, stored in own_paths.items()
+        if own.startswith(folder) and not own.startswith(f"{folder}receipts/")
+    }
+
+
+def folder_of(number: int) -> str:
+    return f"{RELEASES}/{number:04}"
+
+
+def list_of(subject: str, count: int) -> str:
+    """Which of a release's lists names the files of a subject, such as kit/v1. A reader can work this out too."""
+    return f"lists/{int(sha256(subject.encode()), 16) % count + 1}-of-{count}"
+
+
+def parse_listing(data: bytes, file: str, remedy: str) -> dict[str, str]:
+    """The digest of each path in a SHA256SUMS, or in one of a release's lists."""
+    lines = jsontext.decode(data, file).removesuffix("\n").split("\n")
+    digests = {}
+    for number, line in enumerate(lines, 1):
+        if not (match := _LISTED.fullmatch(line)):
+            cause = f"expected a SHA-256, two spaces and a path, found {shown(line)}"
+            if line.endswith("\r"):
+                cause = "the line ends are CRLF, not LF, which `* -text` in .gitattributes prevents"
+            raise refusal(file, f"line {number}", cause, remedy, "ledger")
+        digests[match[2]] = match[1]
+    if listing(digests) != data:
+        raise refusal(file, "", "its lines are out of order, repeated or unfinished", remedy, "ledger")
+    return digests
+
+
+def parse_record(data: bytes, file: str) -> ReleaseRecord:
+    return read_as(ReleaseRecord, jsontext.parse_document(data, file, exact=False), file)
