@@ -10,8 +10,7 @@ from generator.evidence.modes import DEMO, Mode
 from generator.evidence.problems import Problems, Refused, near_miss, refusal, shown
 from generator.evidence.receipts.parts import Part
 from generator.evidence.receipts.provenance import Terms
-from generator.evidence.receipts.rows import Placed
-from generator.evidence.records.attempts import Attempt
+from generator.evidence.records.attempts import Attempt, Placed
 from generator.evidence.records.manifests import Manifest
 from generator.evidence.records.receipts import Receipt
 from generator.explanations.missing_steps import Changes, MissingSteps, StepTrial

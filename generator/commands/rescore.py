@@ -10,7 +10,7 @@ from generator.evidence.names import sha256
 from generator.evidence.problems import listed, refusal
 from generator.evidence.receipts.provenance import Terms, check_manifest
 from generator.evidence.receipts.receipt import StoredReceipt, verdict_in
-from generator.evidence.receipts.rows import Placed
+from generator.evidence.records.attempts import Placed
 from generator.evidence.records.receipts import Origin, Receipt
 from generator.evidence.scoring import scorer
 from generator.project.kits import load_kit

@@ -13,9 +13,8 @@ from generator.evidence.problems import Refused, listed, refusal
 from generator.evidence.receipts.parts import Scored
 from generator.evidence.receipts.provenance import Terms, check_manifest
 from generator.evidence.receipts.receipt import StoredReceipt
-from generator.evidence.receipts.rows import Placed
 from generator.evidence.receipts.verifier import verify_receipt
-from generator.evidence.records.attempts import Grade
+from generator.evidence.records.attempts import Grade, Placed
 from generator.evidence.records.manifests import Grader, Manifest
 from generator.evidence.scoring import scorer
 from generator.ingest import review

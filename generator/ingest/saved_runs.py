@@ -5,12 +5,12 @@ from pathlib import Path
 
 from generator.evidence import jsontext
 from generator.evidence.modes import Mode
-from generator.evidence.receipts.provenance import read_manifest
-from generator.evidence.receipts.rows import Placed, read_placed_attempts
+from generator.evidence.records.attempts import Placed
 from generator.evidence.records.manifests import Manifest
 from generator.ingest.tables import inputs
 from generator.ingest.tables.attempt_rows import row_of_cells
 from generator.ingest.tables.table import open_table
+from generator.project.receipts.rows import read_manifest, read_placed_attempts
 
 
 def load_attempts(path: Path, mode: Mode, ignored: set[str] | None = None) -> Iterator[Placed]:

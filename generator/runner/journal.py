@@ -13,13 +13,13 @@ from generator.evidence import jsontext, limits
 from generator.evidence.modes import RECORDED
 from generator.evidence.names import run_slug
 from generator.evidence.problems import Refused, refusal
-from generator.evidence.receipts.rows import Placed, read_attempts
-from generator.evidence.records.attempts import Attempt
+from generator.evidence.records.attempts import Attempt, Placed
 from generator.evidence.records.manifests import Manifest
 from generator.ingest import saved_runs
 from generator.project import disk
 from generator.project.layout import Project, file_info_or_none
 from generator.project.receipts import reader
+from generator.project.receipts.rows import read_attempts
 from generator.runner.plan import Plan
 
 ATTEMPTS_NAME = "attempts.jsonl"

@@ -9,8 +9,7 @@ from msgspec.structs import replace
 from generator.evidence.modes import RECORDED
 from generator.evidence.problems import Refused, refusal, shown
 from generator.evidence.receipts.provenance import Terms
-from generator.evidence.receipts.rows import Placed
-from generator.evidence.records.attempts import Attempt
+from generator.evidence.records.attempts import Attempt, Placed
 from generator.evidence.records.manifests import Configuration, Manifest
 from generator.figures.model_names import is_same_model
 from generator.project.layout import Project

@@ -5,13 +5,13 @@ from pathlib import Path
 from generator.evidence import jsontext
 from generator.evidence.modes import DEMO
 from generator.evidence.receipts.provenance import Terms
-from generator.evidence.receipts.rows import read_attempts
 from generator.ingest.kits.choices import Choices
 from generator.ingest.kits.new_kit import CasesFile, draft_kit
 from generator.project import settings
 from generator.project.editor_schemas import schema_comment
 from generator.project.receipts import writer
 from generator.project.receipts.reader import home_of
+from generator.project.receipts.rows import read_attempts
 from generator.scaffold.untouched import marked
 
 STARTER = Path(__file__).with_name("starter_files")

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from generator.evidence.kits.questions import holds, words_in
+from generator.project.receipts.questions import holds, words_in
 from tests.importers.files import (
     inspect_file,
     inspect_output,

@@ -12,12 +12,12 @@ from generator.evidence import jsontext
 from generator.evidence.jsontext import plain
 from generator.evidence.receipts.provenance import Terms
 from generator.evidence.receipts.receipt import StoredReceipt
-from generator.evidence.receipts.rows import read_attempts
 from generator.evidence.receipts.verifier import verify_receipt
 from generator.evidence.scoring.scorer import score_output
 from generator.figures.readout import summarise
 from generator.figures.sums import Summer
 from generator.project.kits import tested_kit as make_tested_kit
+from generator.project.receipts.rows import read_attempts
 from generator.project.receipts.writer import Recording, scored
 from tests.support.projects import DEMO, case, jsonl
 

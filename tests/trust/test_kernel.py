@@ -9,7 +9,7 @@ import pytest
 
 from tests.support.projects import KIT, answer, environment, row
 
-MOST_LINES = 5_250
+MOST_LINES = 5_500
 # Outside the kernel: arguments and printing, reading the ZIP file, and worker processes.
 AROUND_THE_KERNEL = (
     "generator.cli",

@@ -4,43 +4,24 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
 
-from generator.evidence import jsontext, limits
-from generator.evidence.kits import questions
+from generator.evidence import limits
 from generator.evidence.kits.kit import Kit
 from generator.evidence.modes import DEMO, PAIRED, RECORDED, Mode
 from generator.evidence.names import collisions, slug
 from generator.evidence.problems import Code, Problem, Problems, listed, refusal, shown, suggestion
-from generator.evidence.receipts.rows import Placed
-from generator.evidence.records.attempts import Attempt, Grade
-from generator.evidence.records.decoder import read_known_keys
+from generator.evidence.records.attempts import Attempt, Grade, Placed
 from generator.evidence.records.manifests import (
     CONFIGURATION_PROVENANCE,
     RUN_PROVENANCE,
     Configuration,
     Manifest,
 )
-from generator.evidence.records.values import Json
 
 Fault = tuple[str, str, Code]  # cause, remedy, code
 
 # Spelled out, because what `fromisoformat` accepts changes with Python's version.
 _TIMESTAMP = re.compile(r"[12]\d{3}-\d\d-\d\d[T ](?!24)\d\d:\d\d(:\d\d([.,]\d+)?)?(Z|[+-]\d\d(:?\d\d)?)", re.ASCII)
 _FILL_IN = f"Fill it in. For somebody else's run, state its `source` and use --mode {RECORDED}: then it may stay null."
-
-
-def read_manifest(document: Json, mode: Mode, file: str, ignored: set[str] | None = None) -> Manifest:
-    """The names of unknown keys are added to `ignored`."""
-    manifest = read_known_keys(Manifest, document, file, set() if ignored is None else ignored)
-    check_manifest(manifest, mode, file)
-    return manifest
-
-
-def manifest_document(manifest: Manifest) -> Json:
-    """A manifest as its file holds it, with null for the provenance that was not recorded."""
-    document = dict.fromkeys(("run_id", *RUN_PROVENANCE)) | jsontext.plain(manifest)
-    unstated = dict.fromkeys(("id", *CONFIGURATION_PROVENANCE))
-    document["configurations"] = [unstated | entry for entry in document.pop("configurations", [])]
-    return document
 
 
 def unrecorded_keys(manifest: Manifest) -> list[tuple[str, str | None]]:
@@ -108,8 +89,6 @@ class Terms:
                 places[identity] = place
             if fault := self._fault_in(attempt):
                 problems.add(file, place, *fault)
-            else:
-                attempt.asked = None  # it has served, and stays out of the receipt
         for (configuration, case, repetition, number), place in places.items():
             if number > 1 and (configuration, case, repetition, number - 1) not in places:
                 cause = f"a gap in attempt numbers: attempt {number} has no attempt {number - 1} before it"
@@ -138,9 +117,6 @@ class Terms:
         if attempt.question and attempt.question != kit.input_digests[case_id]:
             cause = f"this answers another question: the input of case {shown(case_id)} is different in {kit.ref}"
             return cause, "Score it against the kit version that asked it, or run this version anew.", "question"
-        if attempt.asked and (found := questions.difference(attempt.asked, kit.cases[case_id], kit)):
-            cause = f"this answers another question than case {shown(case_id)} of {kit.ref}: {found}"
-            return cause, "Score it against the kit that asked it. `add` makes that kit from the log.", "question"
         if attempt.transport_status is None and self.mode != DEMO:
             return 'the key "transport_status" is missing', "Record ok, timeout, error or cancelled.", "provenance"
         if attempt.transport_status == "ok" and attempt.output is None and not attempt.tool_calls:

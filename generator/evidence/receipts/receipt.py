@@ -11,8 +11,7 @@ from generator.evidence import jsontext, limits
 from generator.evidence.names import mismatch, sha256
 from generator.evidence.paths import parts_folder
 from generator.evidence.problems import refusal
-from generator.evidence.receipts.rows import Placed
-from generator.evidence.records.attempts import Attempt
+from generator.evidence.records.attempts import Attempt, Placed
 from generator.evidence.records.decoder import read_as, read_each
 from generator.evidence.records.receipts import Receipt, RecordedAttempt, ScoredWith, StoredPart
 from generator.evidence.records.values import Json

@@ -87,3 +87,6 @@ class Attempt(Observed, kw_only=True):
     asked: Asked | None = None
     grades: dict[str, Grade] | None = None  # by field
     source_pass: bool | None = None  # what the tool that made the run decided; it never decides ours
+
+
+Placed = tuple[Attempt, str]  # an attempt, and where a message should say that it is

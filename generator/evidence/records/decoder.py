@@ -44,19 +44,6 @@ def read_each(kind: type[_Record], values: list[Json], file: str, place_of: Call
     return values
 
 
-def read_known_keys(kind: type[_Record], value: Json, file: str, dropped: set[str]) -> _Record:
-    """As `read_as`, but an unknown key is only added to `dropped`. Its schema is slow to make, and seldom needed."""
-    try:
-        return msgspec.convert(value, kind)
-    except _MISFIT:
-        return read_as(kind, without_unknown_keys(kind, value, dropped), file)
-
-
-def without_unknown_keys(kind: Any, value: Json, dropped: set[str]) -> Json:
-    """A copy without the keys that the format does not know. Their names are added to `dropped`."""
-    return _known_keys(value, schema_of(kind), dropped)
-
-
 @cache
 def schema_of(kind: Any) -> Schema:
     """A record's JSON Schema, with no reference in it."""
@@ -83,34 +70,18 @@ def _branches(schema: Schema) -> Iterator[Schema]:
         yield from _branches(branch)
 
 
-def _branch_of_type(schema: Schema, name: str) -> Schema | None:
+def branch_of_type(schema: Schema, name: str) -> Schema | None:
     return next((branch for branch in _branches(schema) if branch.get("type") == name), None)
 
 
 def _with_whole_numbers(value: Json, schema: Schema) -> Json:
     """Data frames write 12 as 12.0."""
     if type(value) is float and value.is_integer():
-        is_whole = _branch_of_type(schema, "integer") and not _branch_of_type(schema, "number")
+        is_whole = branch_of_type(schema, "integer") and not branch_of_type(schema, "number")
         return int(value) if is_whole else value
-    if isinstance(value, list) and (array := _branch_of_type(schema, "array")):
+    if isinstance(value, list) and (array := branch_of_type(schema, "array")):
         return [_with_whole_numbers(item, array.get("items", {})) for item in value]
-    if isinstance(value, dict) and (mapping := _branch_of_type(schema, "object")):
+    if isinstance(value, dict) and (mapping := branch_of_type(schema, "object")):
         properties, others = mapping.get("properties", {}), mapping.get("additionalProperties") or {}
         return {key: _with_whole_numbers(item, properties.get(key, others)) for key, item in value.items()}
     return value
-
-
-def _known_keys(value: Json, schema: Schema, dropped: set[str]) -> Json:
-    if isinstance(value, list) and (array := _branch_of_type(schema, "array")):
-        return [_known_keys(item, array.get("items", {}), dropped) for item in value]
-    if not isinstance(value, dict) or not (mapping := _branch_of_type(schema, "object")):
-        return value
-    if "properties" not in mapping:
-        return {key: _known_keys(item, mapping.get("additionalProperties", {}), dropped) for key, item in value.items()}
-    properties, required = mapping["properties"], mapping.get("required", ())
-    dropped.update(value.keys() - properties.keys())
-    return {
-        key: _known_keys(item, properties[key], dropped)
-        for key, item in value.items()
-        if key in properties and (item is not None or key in required)
-    }

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from pathlib import PureWindowsPath
 
 from generator.evidence import jsontext
-from generator.evidence.kits.questions import holds, words_in
 from generator.evidence.names import sha256
 from generator.evidence.records.attempts import Observed
 from generator.evidence.records.values import Json
+from generator.project.receipts.questions import holds, words_in
 from generator.providers.bodies import failure
 from generator.providers.lookup import id_in, mapping_in, text_in
 from generator.providers.secrets import without_private_parts

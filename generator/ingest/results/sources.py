@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from generator.evidence import jsontext, limits
-from generator.evidence.kits import questions
 from generator.evidence.kits.cases import Case
 from generator.evidence.kits.kit import Kit
 from generator.evidence.problems import Problems, listed, refusal, shown
@@ -25,6 +24,7 @@ from generator.ingest.results.request import Request
 from generator.ingest.results.table import ResultsFile, TableReader
 from generator.ingest.runs.reader import read_run
 from generator.ingest.runs.run import Entry, LikelyRules, SourceCase
+from generator.project.receipts import questions
 
 Say = Callable[[str], None]
 

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 
-from generator.evidence.kits import questions
 from generator.evidence.names import slug
 from generator.evidence.problems import Problems, shown
 from generator.ingest.harnesses.common import short_digest
 from generator.ingest.harnesses.log import Log, Record
+from generator.project.receipts import questions
 
 _LONGEST_ID_BYTES = 100  # short enough to name a file, even with a digest after it
 _NOT_ONE_RUN = (

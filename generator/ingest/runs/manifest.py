@@ -6,7 +6,6 @@ from typing import TypeVar
 
 from generator.evidence.modes import DEMO
 from generator.evidence.problems import listed
-from generator.evidence.receipts.provenance import manifest_document, read_manifest
 from generator.evidence.records.manifests import (
     Configuration,
     Manifest,
@@ -15,6 +14,7 @@ from generator.evidence.records.manifests import (
 from generator.ingest.harnesses.log import Log, Setup, moment_in
 from generator.ingest.runs.attempts import Plan
 from generator.ingest.runs.run import Entry
+from generator.project.receipts.rows import manifest_document, read_manifest
 from generator.providers.prices import has_own_price, look_up_rates
 
 _Value = TypeVar("_Value")

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from generator.evidence import jsontext, limits
 from generator.evidence.problems import Problems, Refused, refusal
-from generator.evidence.receipts.provenance import manifest_document
 from generator.evidence.records.attempts import Attempt
 from generator.evidence.records.manifests import Manifest
 from generator.evidence.records.values import Json
 from generator.project import disk
+from generator.project.receipts.rows import manifest_document
 
 
 def save(attempts: list[Attempt], attempts_path: Path, manifest: Manifest, manifest_path: Path) -> None:

@@ -1,0 +1,1 @@
+"""Making receipts from attempts, and finding and writing them in a project."""

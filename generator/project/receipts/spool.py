@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from generator.evidence import limits
 from generator.evidence.kits.kit import Kit
-from generator.evidence.receipts.rows import Placed
-from generator.evidence.records.attempts import Attempt
+from generator.evidence.records.attempts import Attempt, Placed
 
 _ROW_OVERHEAD_BYTES = 200
 

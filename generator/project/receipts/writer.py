@@ -20,17 +20,18 @@ from generator.evidence.modes import CAVEATS
 from generator.evidence.names import run_slug, sha256
 from generator.evidence.paths import parts_folder
 from generator.evidence.problems import Problems, refusal, shown
-from generator.evidence.receipts.parts import Part, Scored, score_part
-from generator.evidence.receipts.provenance import Terms, check_manifest, manifest_document
+from generator.evidence.receipts.parts import Part, Scored, Tally, score_part
+from generator.evidence.receipts.provenance import Terms, check_manifest
 from generator.evidence.receipts.receipt import VERDICT_KEYS, scored_with, verdict_in
-from generator.evidence.receipts.rows import Placed
-from generator.evidence.receipts.totals import Tally
+from generator.evidence.records.attempts import Placed
 from generator.evidence.records.decoder import read_as
 from generator.evidence.records.receipts import Origin, Receipt, RecordedAttempt, StoredPart
 from generator.evidence.records.values import FORMAT
 from generator.evidence.records.verdicts import Verdict
 from generator.project import disk, workers
 from generator.project.receipts import spool
+from generator.project.receipts.questions import check_questions
+from generator.project.receipts.rows import manifest_document
 
 _Studied = TypeVar("_Studied")
 _READ_ROW = msgspec.json.Decoder(RecordedAttempt).decode
@@ -131,9 +132,14 @@ def refuse_taken(path: Path, data: bytes | None = None) -> None:
                 raise refusal(str(other), "", cause, remedy, "exists")
 
 
+def _score(recording: Recording, attempts: list[Placed], stretch: slice) -> Part:
+    check_questions(attempts, recording.terms.kit, recording.file)
+    return score_part(recording.terms, attempts, stretch, recording.file)
+
+
 def _as_one_file(recording: Recording, attempts: list[Placed], show: Callable[[Part], None]) -> NewReceipt | None:
     """None if the receipt turns out too large for one file."""
-    part = score_part(recording.terms, attempts, slice(0, None), recording.file)
+    part = _score(recording, attempts, slice(0, None))
     head = _make_head(recording, Tally.of(part))
     data = _dump_receipt(head, _dump_attempts(part.attempts, recording.file))
     if len(data) > limits.SINGLE_RECEIPT_BYTES:
@@ -152,7 +158,7 @@ def _in_parts(
     problems, tally, writer = Problems(), Tally(), _PartWriter(folder)
 
     def score(page: spool.Page) -> _ScoredPage[_Studied]:
-        part = score_part(recording.terms, page.load(), page.stretch, recording.file)
+        part = _score(recording, page.load(), page.stretch)
         recording.watch(part)
         return _ScoredPage(len(part.cases), Tally.of(part), _dump_attempts(part.attempts, recording.file), study(part))
 

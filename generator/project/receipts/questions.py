@@ -10,14 +10,27 @@ from collections.abc import Iterable, Iterator
 
 from generator.evidence.kits.cases import Case
 from generator.evidence.kits.kit import Kit
-from generator.evidence.problems import listed, shown
-from generator.evidence.records.attempts import Asked
+from generator.evidence.problems import Problems, listed, shown
+from generator.evidence.records.attempts import Asked, Placed
 from generator.evidence.records.values import Json
 from generator.providers.lookup import mapping_in
 
 # A word or a sign, but no punctuation that a template may change. From Thai on, scripts may have no spaces.
 _WORD = r"""[^\W_\u0e00-\U0010ffff]+|[^\s.,:;?!()'"`*_\\\u2018-\u201d\u3002\uff01\uff0c\uff1a\uff1f]"""
 _LABEL_WORDS, _LABEL_CHARACTERS = 3, 40
+
+
+def check_questions(attempts: Iterable[Placed], kit: Kit, file: str) -> None:
+    """Refuse attempts whose log shows another question. `asked` is then dropped, to stay out of the receipt."""
+    problems = Problems()
+    for attempt, place in attempts:
+        case = kit.cases.get(attempt.case_id)
+        if attempt.asked and case and (found := difference(attempt.asked, case, kit)):
+            cause = f"this answers another question than case {shown(case.id)} of {kit.ref}: {found}"
+            remedy = "Score it against the kit that asked it. `add` makes that kit from the log."
+            problems.add(file, place, cause, remedy, "question")
+        attempt.asked = None
+    problems.raise_any()
 
 
 def difference(asked: Asked, case: Case, kit: Kit) -> str | None:
@@ -40,7 +53,7 @@ def difference(asked: Asked, case: Case, kit: Kit) -> str | None:
 
 
 def difference_between(first: Asked, second: Asked) -> str | None:
-    """Of two logs' entries under one ID. One question may be the other with more around it."""
+    """How two logs' questions under one ID differ, if they do. One may be the other with more text around it."""
     ours, theirs = words_in(first.input), words_in(second.input)
     if first.input != second.input and not holds(ours, theirs) and not holds(theirs, ours):
         return f"the question is {shown(second.input)} here, and {shown(first.input)}"
@@ -58,7 +71,7 @@ def words_in(value: Json) -> str:
 
 
 def holds(words: str, part: str) -> bool:
-    """Both are from `words_in`. Only whole words count, so "item 1" is not in "item 10"."""
+    """Whether `words` contain `part`, both from `words_in`. Only whole words count: "item 1" is not in "item 10"."""
     return not part or f" {part} " in f" {words} "
 
 

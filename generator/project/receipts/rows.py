@@ -1,4 +1,4 @@
-"""Rows as people and tools write them, made into attempts."""
+"""Attempts and manifests as people and tools write them. A receipt holds them in a stricter form."""
 
 from collections.abc import Iterable, Iterator
 
@@ -7,15 +7,15 @@ import msgspec
 from generator.evidence import jsontext, limits
 from generator.evidence.modes import DEMO, Mode
 from generator.evidence.problems import Problems, Refused
-from generator.evidence.records.attempts import ERROR_CHARACTERS, Attempt, TransportError, Usage
-from generator.evidence.records.decoder import read_as, without_unknown_keys
+from generator.evidence.receipts.provenance import check_manifest
+from generator.evidence.records.attempts import ERROR_CHARACTERS, Attempt, Placed, TransportError, Usage
+from generator.evidence.records.decoder import Schema, branch_of_type, read_as, schema_of
+from generator.evidence.records.manifests import CONFIGURATION_PROVENANCE, RUN_PROVENANCE, Manifest
 from generator.evidence.records.values import Json
 from generator.providers.usage import read_usage
 
 _DEFAULTS = {"attempt": 1}
 _DEMO_DEFAULTS = {"attempt": 1, "configuration_id": "demo", "repetition": 1}
-
-Placed = tuple[Attempt, str]  # an attempt, and where a message should say that it is
 
 
 def read_attempts(rows: Iterable[tuple[int, Json]], mode: Mode, file: str) -> Iterator[Placed]:
@@ -41,7 +41,7 @@ def read_placed_attempts(
 
 
 def read_attempt(row: Json, mode: Mode, file: str, place: str, ignored: set[str] | None = None) -> Attempt:
-    """`row` is given the keys that it may leave out: a copy of each would add a tenth to the time of reading."""
+    """The defaults are filled into `row` itself, because copying each row would make reading a tenth slower."""
     if not isinstance(row, dict):
         return read_as(Attempt, row, file, place)
     defaults = _DEMO_DEFAULTS if mode == DEMO else _DEFAULTS
@@ -57,7 +57,7 @@ def read_attempt(row: Json, mode: Mode, file: str, place: str, ignored: set[str]
 
 
 def _tidied(row: Json, ignored: set[str]) -> Json:
-    """Without nulls and unknown keys, and with a numbered ID, a provider's usage or a bare error in our shape."""
+    """Drop nulls and unknown keys, and convert a numeric ID, a provider's usage or a bare error to our shape."""
     row = {key: value for key, value in row.items() if value is not None or key == "case_id"}
     for key in ("case_id", "configuration_id"):
         if type(row.get(key)) is int:
@@ -70,9 +70,45 @@ def _tidied(row: Json, ignored: set[str]) -> Json:
         row["usage"] = usage or None
     if isinstance(row.get("error"), str):
         row["error"] = {"message": row["error"]}
-    return without_unknown_keys(Attempt, row, set())
+    return _known_keys(row, schema_of(Attempt), set())
 
 
 def _shortened(error: TransportError) -> TransportError:
     code = error.code[:ERROR_CHARACTERS] if isinstance(error.code, str) else error.code
     return TransportError(code, error.message and error.message[:ERROR_CHARACTERS])
+
+
+def read_manifest(document: Json, mode: Mode, file: str, ignored: set[str] | None = None) -> Manifest:
+    """The names of unknown keys are added to `ignored`."""
+    try:
+        manifest = msgspec.convert(document, Manifest)
+    except (msgspec.ValidationError, UnicodeEncodeError):  # the schema is slow to make, and seldom needed
+        known = _known_keys(document, schema_of(Manifest), set() if ignored is None else ignored)
+        manifest = read_as(Manifest, known, file)
+    check_manifest(manifest, mode, file)
+    return manifest
+
+
+def manifest_document(manifest: Manifest) -> Json:
+    """A manifest as its file holds it, with null for the provenance that was not recorded."""
+    document = dict.fromkeys(("run_id", *RUN_PROVENANCE)) | jsontext.plain(manifest)
+    unstated = dict.fromkeys(("id", *CONFIGURATION_PROVENANCE))
+    document["configurations"] = [unstated | entry for entry in document.pop("configurations", [])]
+    return document
+
+
+def _known_keys(value: Json, schema: Schema, dropped: set[str]) -> Json:
+    """A copy without the keys that a record's schema lacks. Their names are added to `dropped`."""
+    if isinstance(value, list) and (array := branch_of_type(schema, "array")):
+        return [_known_keys(item, array.get("items", {}), dropped) for item in value]
+    if not isinstance(value, dict) or not (mapping := branch_of_type(schema, "object")):
+        return value
+    if "properties" not in mapping:
+        return {key: _known_keys(item, mapping.get("additionalProperties", {}), dropped) for key, item in value.items()}
+    properties, required = mapping["properties"], mapping.get("required", ())
+    dropped.update(value.keys() - properties.keys())
+    return {
+        key: _known_keys(item, properties[key], dropped)
+        for key, item in value.items()
+        if key in properties and (item is not None or key in required)
+    }
