@@ -1,5 +1,7 @@
 <?xml version="1.0" encoding="utf-8"?>
-{% if view.is_index %}
+{% if not view.urls %}
+<note>This site has no sitemap, because its site.yaml has no base_url.</note>
+{% elif view.is_index %}
 <sitemapindex xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">
 {% for url in view.urls %}
 <sitemap><loc>{{ url }}</loc></sitemap>

@@ -31,5 +31,5 @@ def read_settings(project: Project) -> Settings:
             FILE, "", "the file is missing", "Create it with one line, like `title: Our evaluations`.", "missing"
         )
     stated = read_as(SiteSettings, parse_yaml(decode_prose(project.read(FILE), FILE), FILE), FILE)
-    base_url = stated.base_url.rstrip("/") + "/" if stated.base_url else ""
+    base_url = stated.base_url.removesuffix("/index.html").rstrip("/") + "/" if stated.base_url else ""
     return Settings(stated.title, base_url, stated.description or "", models_by_spelling(stated.models, FILE))

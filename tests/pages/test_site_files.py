@@ -2,11 +2,12 @@
 
 import re
 import shutil
+from itertools import permutations
 from xml.etree import ElementTree
 
 import pytest
 
-from tests.support.projects import REPOSITORY, process, snapshot
+from tests.support.projects import KIT, REPOSITORY, configuration, manifest, process, row, snapshot
 
 BASE = "https://evidence.example/team/"
 
@@ -33,8 +34,39 @@ def test_with_no_base_url_neither_has_a_relative_address(project, is_released):
     feed = ElementTree.fromstring(project.page("feed.xml"))
     ids = [found.text for found in feed.iterfind(".//{*}id")]
     assert len(set(ids)) == 1 + is_released and all(found.startswith("urn:") for found in ids)
-    assert "href" not in project.page("feed.xml") and locations(project, "sitemap.xml") == []
+    assert "href" not in project.page("feed.xml") and not (project.site / "sitemap.xml").exists()
     assert [found.text for found in feed.iterfind(".//{*}li")] == ["Kit: Pets v1 (pets/v1)"] * is_released
+
+
+def test_the_feed_keeps_its_id_wherever_the_site_is_served(project):
+    project.release().ok()
+    ids = set()
+    for address in ("", f"base_url: {BASE}\n", "base_url: https://elsewhere.example/\n"):
+        project.write("site/site.yaml", f"title: T\n{address}")
+        project.run("build").ok()
+        ids.add(ElementTree.fromstring(project.page("feed.xml")).findtext("{*}id"))
+    assert len(ids) == 1
+
+
+def test_a_base_url_may_be_the_address_of_the_home_page(project):
+    project.publish()
+    expected = snapshot(project.site)
+    project.edit("site/site.yaml", BASE, f"{BASE}index.html")
+    project.run("build").ok()
+    assert snapshot(project.site) == expected
+
+
+def test_the_width_of_a_badge_does_not_depend_on_the_order_of_a_sum(project):
+    """Python 3.12 changed how `sum` rounds, so a width that depends on the order also differs between versions."""
+    names = ["".join(letters) for letters in permutations("mirt")]
+    names += [f"{prefix}{name}" for name in names for prefix in ("a", "ll", "allll")]
+    models = [configuration(name, model_id=name) for name in names]
+    project.score([row(1, name) for name in names], manifest(configurations=models)).ok()
+    project.publish()
+    widths = {}
+    for name in names:
+        badge = ElementTree.fromstring(project.page(f"{KIT}/receipts/run-1/badges/{name}.svg"))
+        assert widths.setdefault(len(name), badge.get("width")) == badge.get("width"), name
 
 
 def test_a_sitemap_past_its_limit_is_split_under_an_index(project, monkeypatch):

@@ -1,5 +1,6 @@
 """Fitting text with no font at hand. A text is wrapped and never cut, for names often differ only at their ends."""
 
+import math
 import re
 import unicodedata
 from functools import cache
@@ -13,7 +14,7 @@ _PIECES = re.compile(r"[^ /_-]*[ /_-]|[^ /_-]+")
 
 def width(text: str, size: float) -> float:
     """At least what the text takes, in pixels."""
-    return size * sum(map(_em_width, text))
+    return size * math.fsum(map(_em_width, text))  # `sum` rounds differently from Python 3.12 on
 
 
 def wrap(text: str, size: float, room: float) -> list[str]:

@@ -50,8 +50,9 @@ def linked_pages(renderer: Renderer, library: Library) -> Iterator[SiteFile]:
     yield from _indexes(renderer, library)
 
 
-def sitemap_files(renderer: Renderer, urls: Iterable[str]) -> list[SiteFile]:
-    return [renderer.file("sitemap.xml", url, view) for url, view in sitemaps(urls, renderer.settings.base_url).items()]
+def sitemap_files(renderer: Renderer, library: Library, urls: Iterable[str]) -> list[SiteFile]:
+    views = sitemaps(library, urls, renderer.settings.base_url)
+    return [renderer.file("sitemap.xml", url, view) for url, view in views.items()]
 
 
 def _kit_pages(renderer: Renderer, library: Library, kit: Subject) -> Iterator[SiteFile]:

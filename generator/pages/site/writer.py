@@ -88,7 +88,7 @@ class SiteWriter:
         for run in library.runs.values():
             if not run.facts:
                 self._downloads.write_closed(site, run)
-        site.add(sitemap_files(renderer, site.listed_urls))
+        site.add(sitemap_files(renderer, library, site.listed_urls))
 
     def _write_kit_cases(self, version: Version, kit: Kit) -> CasePages:
         pages = CasePages(self._renderer, self.survey.library, version, kit)

@@ -1,5 +1,6 @@
 """A configuration's badge."""
 
+import math
 from typing import Literal
 
 from msgspec import Struct
@@ -48,4 +49,10 @@ def badge_view(run: Run, counts: ConfigurationCounts, t: Language) -> Badge:
 
 def text_width(text: str) -> int:
     """About how wide a text is, in pixels. The SVG stretches the text to fit exactly."""
-    return round(sum(3.8 if c in " .,:;'·()|!fijlrtI" else 11.5 if c in "mwMW%" or c > "\u2e7f" else 7 for c in text))
+    return round(math.fsum(map(_character_width, text)))  # `sum` rounds differently from Python 3.12 on
+
+
+def _character_width(character: str) -> float:
+    if character in " .,:;'·()|!fijlrtI":
+        return 3.8
+    return 11.5 if character in "mwMW%" or character > "\u2e7f" else 7

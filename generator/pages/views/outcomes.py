@@ -1,5 +1,6 @@
 """The outcomes of attempts, as a legend and as a bar."""
 
+import math
 from collections.abc import Set
 
 from msgspec import Struct
@@ -64,7 +65,7 @@ def bar_view(of: ConfigurationCounts, rules: Set[str], t: Language) -> Bar:
     counts = occurring(of.outcomes)
     total = sum(counts.values())
     widths = {name: max(100 * count / total, _THINNEST) for name, count in counts.items()}
-    scale, position, segments = 100 / sum(widths.values()), 0.0, []
+    scale, position, segments = 100 / math.fsum(widths.values()), 0.0, []
     for name, unscaled in widths.items():
         start, width = round(position, 2), round(unscaled * scale, 2)
         middle, has_glyph = round(start + width / 2, 2), width >= _THINNEST_WITH_GLYPH

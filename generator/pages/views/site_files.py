@@ -45,8 +45,9 @@ class Sitemap(Struct):
 def feed_view(library: Library, base_url: str, t: Language) -> Feed:
     entries = [_entry(library, release, base_url, t) for release in reversed(library.publication.ledger.releases)]
     if not entries:
-        return Feed(base_url or "urn:sha256:none", "1970-01-01", [])
-    return Feed(base_url or f"{entries[-1].id}:feed", entries[0].date, entries)
+        return Feed("urn:sha256:none", "1970-01-01", [])
+    # The first release names the feed, so that feed readers still know it when the site moves.
+    return Feed(f"{entries[-1].id}:feed", entries[0].date, entries)
 
 
 def _entry(library: Library, release: Release, base_url: str, t: Language) -> FeedEntry:
@@ -85,9 +86,15 @@ def _released(library: Library, release: Release, t: Language) -> Iterator[Link]
     yield from (named(t("feed.amended"), subject, path) for path, subject in contents.amended.items())
 
 
-def sitemaps(urls: Iterable[str], base_url: str) -> dict[str, Sitemap]:
-    """By URL. A sitemap holds only full URLs, so that of a site with no address is empty."""
-    listed = [addresses.absolute(base_url, url) for url in sorted(urls)] if base_url else []
+def sitemaps(library: Library, urls: Iterable[str], base_url: str) -> dict[str, Sitemap]:
+    """By URL. A valid sitemap lists at least one full URL, so a site with no `base_url` has none.
+
+    Releases of formats 1 and 2 published the file even so. Its URL is permanent, so there it holds an explanation.
+    """
+    if not base_url:
+        was_published = any(release.record.format < 3 for release in library.publication.ledger.releases)
+        return {SITEMAP: Sitemap([])} if was_published else {}
+    listed = [addresses.absolute(base_url, url) for url in sorted(urls)]
     if len(listed) <= MOST_IN_A_SITEMAP:
         return {SITEMAP: Sitemap(listed)}
     parts = {
