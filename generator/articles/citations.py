@@ -45,7 +45,7 @@ class Citation(NamedTuple):
     embed: Embed | None = None
 
     def notes(self, t: Language) -> list[str]:
-        """What must travel with it. Any status comes last."""
+        """What must travel with it. Its statuses come last."""
         of_figure = figure_text.evidence_notes(self.run, self.figure, t) if self.run and self.figure else []
         of_run = figure_text.rescore_notes(self.run, t) if self.run and self.figure else []
         return of_figure + of_run + figure_text.status_notes(self.standing, t)
@@ -109,7 +109,7 @@ def broken_link(text: str) -> BadLink:
 
 def closed(citation: Citation) -> BadLink | None:
     """Why it cannot be cited anew, if it is withdrawn or removed."""
-    if not (notice := citation.standing.weightiest) or not citation.standing.closed:
+    if not (notice := citation.standing.closing):
         return None
     cause = f"it cites what was {citation.standing.status} on {notice.date}"
     return BadLink(cause, f"Cite what replaces it, or drop the claim. {notice.path} says why.")

@@ -16,6 +16,7 @@ from generator.language.language import Language
 from generator.library.library import Library
 from generator.pages.theme import Theme
 from generator.project.layout import file_info
+from generator.project.notices.notice import Standing
 
 if TYPE_CHECKING:
     from generator.articles.claims import ClaimChecker
@@ -50,6 +51,9 @@ def link_prose(library: Library, theme: Theme, base_url: str) -> None:
         document.finish(dict(_destinations(document, cited, faults, t)), t)
         document.embeds = {spot: citation for spot, citation in cited.items() if spot.kind == "embed"}
         document.closed = [found for found in cited.values() if found.is_evidence and found.standing.closed]
+        for found in cited.values():
+            if found.run and found.figure and found.figure.rival:
+                found.run.cited_pairs.add((found.figure.configuration, found.figure.rival))
         _annotate(document, list(cited.values()), checker, t)
 
 
@@ -80,8 +84,8 @@ def _destinations(
         for spot in passage.spots:
             text = passage.text_of(spot)
             if spot.kind == "embed":
-                notices = cited[spot].standing.notices if spot in cited else ()
-                document.noticed |= dict.fromkeys(found for found in notices if found.is_in_force and found.is_partial)
+                notices = cited[spot].standing.open if spot in cited else ()
+                document.noticed |= dict.fromkeys(found for found in notices if found.is_partial)
             elif spot.kind == "image" and spot in cited:
                 yield spot, Destination(cited[spot].url, _description(cited[spot], t))
             elif spot in cited and any(spot.start <= badge.start < spot.end for badge in badges):
@@ -107,10 +111,10 @@ def _destination(document: Document, passage: Passage, spot: Spot, citation: Cit
     fill = ""
     if text in (WORDLESS, "%") or (spot.kind == "bare" and spot.href.lower().startswith(SCHEME)):
         fill = t.share(share) if text == "%" and share is not None else citation.title
-    notes, notice = citation.notes(t), citation.standing.weightiest
-    dagger = notes.pop() if notice and notice.is_partial else ""
-    if dagger:
-        document.noticed.update(dict.fromkeys(found for found in citation.standing.notices if found.is_in_force))
+    on_cases = Standing([notice for notice in citation.standing.open if notice.is_partial])
+    document.noticed |= dict.fromkeys(on_cases.open)
+    daggered = figure_text.status_notes(on_cases, t)
+    notes, dagger = [note for note in citation.notes(t) if note not in daggered], t.in_turn(daggered)
     said = passage.text if spot.kind == "bare" else text
     note = t.in_turn(_not_yet_said(notes, said))
     return Destination(citation.url, fill, note, dagger, "figure" if citation.figure else "page")
@@ -122,15 +126,20 @@ def _not_yet_said(notes: list[str], text: str) -> list[str]:
 
 
 def _annotate(document: Document, cited: list[Citation], checker: Callable[[str], "ClaimChecker"], t: Language) -> None:
-    """A title or a summary travels alone, so a cited figure that it repeats must bring its notes."""
-    noted = {citation.url: citation for citation in cited if citation.run and citation.notes(t)}.values()
-    for text in {document.title, document.summary, document.teaser} if noted else ():
-        notes = [
-            note
-            for citation in noted
-            if (unsaid := _not_yet_said(citation.notes(t), text)) and re.search(r"\d", text)
-            if checker(document.language).figures_repeated(citation, text)
-            for note in unsaid
-        ]
-        if notes:
-            document.annotated[text] = figure_text.with_notes(text, list(dict.fromkeys(notes)), t)
+    """A title or a summary travels alone, so a cited figure that it repeats must bring its notes.
+
+    Where several cited runs have that figure, it stands for the one that needs the fewest notes added.
+    """
+    if not any(citation.run and citation.notes(t) for citation in cited):
+        return
+    of_runs = {citation.url: citation for citation in cited if citation.run}.values()
+    for text in {document.title, document.summary, document.teaser}:
+        candidates: dict[object, list[tuple[bool, list[str]]]] = {}
+        for citation in of_runs if re.search(r"\d", text) else ():
+            for figure in checker(document.language).figures_repeated(citation, text):
+                unsaid = _not_yet_said(citation.notes(t), text)
+                candidates.setdefault((figure.value, figure.of), []).append((citation.figure is None, unsaid))
+        # A link to the figure itself is a better match than one to its whole run.
+        best = [min(found, key=lambda one: (one[0], len(one[1])))[1] for found in candidates.values()]
+        if notes := list(dict.fromkeys(note for unsaid in best for note in unsaid)):
+            document.annotated[text] = figure_text.with_notes(text, notes, t)

@@ -74,7 +74,7 @@ def test_on_a_guide(small, kind):
     assert says(small, "guides/other/index.html", STATUS[kind])
 
 
-def test_the_weightiest_notice_gives_the_status(small):
+def test_the_gravest_notice_gives_the_status(small):
     for kind, status in (("dispute", "disputed"), ("withdrawal", "withdrawn"), ("correction", "withdrawn")):
         notice(small, kind, "pets/v1/run-1")
         small.publish()

@@ -1,6 +1,6 @@
 """A release's record, and a notice's front matter."""
 
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal
 
 from generator.evidence.modes import Mode
 from generator.evidence.names import LISTED_PATH, MODEL_SLUG
@@ -9,8 +9,7 @@ from generator.evidence.records.values import Count, Date, Digest, Format, Ordin
 
 ListedPath = Annotated[str, matching(LISTED_PATH.pattern, "a relative path in ASCII, with no `..`")]
 ModelSlug = Annotated[str, matching(MODEL_SLUG, "the name of a folder in the site's models/")]
-NoticeKind = Literal["resolution", "correction", "dispute", "withdrawal", "removal"]  # in rising order of weight
-NOTICE_KINDS: tuple[NoticeKind, ...] = get_args(NoticeKind)
+NoticeKind = Literal["resolution", "correction", "dispute", "withdrawal", "removal"]
 
 
 class KitCounts(Record):

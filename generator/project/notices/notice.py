@@ -46,10 +46,6 @@ class Notice(NamedTuple):
         return self.kind != "resolution" and not self.settled
 
     @property
-    def is_in_force(self) -> bool:
-        return self.is_open
-
-    @property
     def is_partial(self) -> bool:
         """Whether it is about one case only. Removing a case removes the whole fixture, so a removal never is."""
         return bool(self.case) and self.kind != "removal"
@@ -98,10 +94,6 @@ class Standing(Struct, frozen=True, dict=True):
     def closing(self) -> Notice | None:
         """The removal or withdrawal that closes it."""
         return self.open[0] if self.closed else None
-
-    @property
-    def weightiest(self) -> Notice | None:
-        return self.open[0] if self.open else None
 
     def without(self, shown: Collection[str]) -> "Standing":
         """Less the notices with these names, for a page that states those once for all its figures."""
