@@ -115,3 +115,12 @@ def test_worked_solutions_as_keys_give_the_publishers_own_verdicts(tmp_path):
         project.run("add", "k", shared("data/gsm8k/solutions.jsonl"), *columns, "--run-id", model).ok()
         [entry] = project.readout(f"k/v1/{model}")["configurations"]
         assert (entry["verdicts"], entry["source"]) == ("recomputed", {"accepted": passes, "differing": 0})
+
+
+def test_a_column_named_answer_that_is_the_reply(tmp_path, monkeypatch):
+    monkeypatch.chdir(folder := shared("data/leaderboards/simple-evals-math"))
+    files, project = sorted(path.name for path in folder.glob("*.jsonl.gz")), make_project(tmp_path)
+    options = "--input instruction --reply answer --verdict is_correct --id id --run-id r"
+    project.run("add", "k", *files, *options.split()).ok()
+    readout = {entry["id"]: entry for entry in project.readout("k/v1/r")["configurations"]}
+    assert sorted(counts(readout).values()) == [(96, 200, 0), (161, 198, 2), (164, 200, 0)]

@@ -7,7 +7,7 @@ doubt, the table is refused. The refusal suggests a whole command only if one re
 import re
 import shlex
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import takewhile
 from typing import NamedTuple
@@ -16,8 +16,10 @@ from msgspec.structs import replace
 
 from generator.evidence import jsontext
 from generator.evidence.problems import Problems, listed, near_miss, refusal, shown
+from generator.evidence.records.kits import RuleSettings
 from generator.evidence.records.values import Json
 from generator.ingest.columns import names, verdicts
+from generator.ingest.columns.error_messages import is_error_message
 from generator.ingest.columns.roles import Columns, key_of, option_of
 from generator.ingest.tables.table import Row, pick
 
@@ -52,7 +54,7 @@ class Needs(NamedTuple):
 
     makes_kit: bool
     has_rules: bool
-    is_graded: bool  # the rules have a graded field
+    graded: Mapping[str, RuleSettings]  # the graded fields of the rules
     reply_keys: Collection[str] | None  # the keys that the rules read in a reply; None for tool calls
     remembered: Columns | None  # the columns of the kit's last table
 
@@ -82,6 +84,7 @@ def columns_of_results(table: Contents, named: Columns, needs: Needs, command: S
     search = _Search(table, named, command)
     if needs.remembered and not _is_complete(named):
         search.recall(needs.remembered)
+    lacks_grades = needs.graded and not (search.found.verdict or search.found.verdicts)
     if not _is_complete(search.found):
         search.take_by_name("input", "id", "class_name", "repetition")
         search.take_keys(together="(?i).*expected.*")  # among results, `answer` may as well be the model's
@@ -92,6 +95,8 @@ def columns_of_results(table: Contents, named: Columns, needs: Needs, command: S
             search.settle_reply()
             search.take_verdict(needs)
         search.doubt_objects(needs)
+    elif lacks_grades and not _is_complete(named):  # the remembered column of verdicts has another name here
+        search.take_verdict(needs)
     search.found = replace(search.found, models=[search.reply_within(column) for column in search.found.models])
     if not search.found.input and (needs.makes_kit or not search.found.id):
         search.ask("no column is known to hold the question", "Name its column with --input.")
@@ -215,6 +220,8 @@ class _Search:
         if self.found.models:
             return
         if not self.found.verdict:
+            self.found = replace(self.found, verdict=[column for column in self.spare() if column in needs.graded])
+        if not self.found.verdict:
             paths = _paths(self._rows, self._present)
             beside = [column for reply in self.found.reply for column in names.verdicts_beside(reply, paths)]
             if known := beside or names.known_as("verdict", self.spare()):
@@ -320,13 +327,16 @@ class _Search:
     def _doubt_verdict(self, column: str, needs: Needs) -> None:
         """For a column of verdicts that was found by its name."""
         cells = verdicts.verdicts_of(self._table.rows, column)
-        if column.lower() == "correct" and not self.found.expected and not needs.is_graded:
+        if measures := [name for name, rule in needs.graded.items() if rule.range]:
+            doubt = f"the kit measures {listed(measures)}, and {shown(column)} may measure something else"
+            self.ask(doubt, "If it is the same measure, name it with --verdict.")
+        elif column.lower() == "correct" and not self.found.expected and not needs.graded:
             doubt = f"{shown(column)} could hold the right answers, or verdicts"
             if verdicts.like_verdicts(self._rows, [column]):
                 self.ask(doubt, "Name it with --expected if it holds the right answers, or else with --verdict.")
             else:
                 self.suggest(doubt, expected=[column], verdict=())
-        elif self.found.expected and not needs.is_graded and any(type(cell) is float and cell % 1 for cell in cells):
+        elif self.found.expected and not needs.graded and any(type(cell) is float and cell % 1 for cell in cells):
             doubt = f"{shown(column)} holds scores between 0 and 1, which could be grades or the model's confidence"
             self.ask(doubt, "Name it with --verdict for grades. To ignore it, give --input, --expected and --reply.")
 
@@ -338,7 +348,8 @@ class _Search:
 
     def _keys_in(self, columns: Sequence[str]) -> set[str]:
         cells = (pick(row.cells, column) for column in columns for row in self._table.rows)
-        return {key for cell in cells if isinstance(cell, dict | list) for key in _keys_at_any_depth(cell)}
+        values = (cell for cell in cells if isinstance(cell, dict | list) and not is_error_message(cell))
+        return {key for value in values for key in _keys_at_any_depth(value)}
 
     def _keys_in_json_texts(self, column: str) -> Iterator[str]:
         """A sheet spells an object, or the messages of a conversation, as JSON."""

@@ -26,6 +26,7 @@ def make_cases(
         answers = assertion_cells.read_assertions(table, roles.expected)
     else:
         answers = _answers(table, roles.expected, choices, notes)
+    asking = {line for column in roles.input if table.is_sheet for line in cells.filled_cells(table, column)}
     problems = Problems()
     cases = []
     for number, (line, row) in enumerate(table.rows.items(), 1):
@@ -33,7 +34,7 @@ def make_cases(
         if not case_id:
             problems.add(table.file, table.place(line), "the case has no ID", _FILL_IN, "missing")
         # In JSON, an empty text is written on purpose; in a sheet, it is a cell that was forgotten.
-        elif inputs[line] in (None, {}) or (table.is_sheet and not any(row[name].strip() for name in roles.input)):
+        elif inputs[line] in (None, {}) or (table.is_sheet and line not in asking):
             problems.add(table.file, table.place(line), "the case has no input", _FILL_IN, "missing")
         elif roles.expected and line not in answers:
             remedy = f"{_FILL_IN} If the right answer is nothing, write null."

@@ -93,7 +93,8 @@ def read_answers(table: CaseTable, column: str, field: str, decimal: str | None,
 
 
 def filled_cells(table: CaseTable, column: str) -> Cells:
-    return {line: cell for line, row in table.rows.items() if (cell := row[column].strip())}
+    """A dotted path into a cell's JSON can give any value, or none."""
+    return {line: cell for line, row in table.rows.items() if (cell := spelled(row.get(column, "")).strip())}
 
 
 def spelled(value: Json) -> str:

@@ -74,6 +74,8 @@ class KitMaker:
         deciding = [rule for name, rule in self._source.graded.items() if name not in self._side_scores]
         if deciding not in ([], [PASS_OR_FAIL]) or (self._source.headline or "").startswith("score-"):
             return self._graded("The source's verdicts and scores are recorded as grades.")
+        if self._source.columns and self._source.columns.reason:  # a recomputed verdict would hide the reason
+            return self._graded("The source's verdicts are recorded as grades, each with its grader's reason.")
         if judged:
             return self._agreeing(judged)
         if guess := next(self._guesses(), None):

@@ -55,7 +55,10 @@ def _identity(case: SourceCase) -> Question:
 
 
 def _used_in_several_subtasks(rows: list[tuple[Attempt, SourceCase, Question]]) -> set[Question]:
-    """A class that is only spelled otherwise in another model's row makes no second case."""
+    """The IDs or questions that stand for a case in each of several classes.
+
+    A class that is merely spelled differently in another model's row does not make a second case.
+    """
     first_of_all: dict[Question, SourceCase] = {}
     first_in_cell: dict[tuple[Question, str, int], SourceCase] = {}
     found = set()
@@ -75,7 +78,7 @@ class Joiner:
     """Joins a run's files, one by one, to the same cases."""
 
     def __init__(self, cases: Iterable[SourceCase], holder: str, differ: Differ, *, skips_differing: bool) -> None:
-        """`holder` is what a message calls the kit or the file that has the cases."""
+        """`holder` names the kit or the file that has the cases, for messages."""
         self.left_out = 0
         self._cases = {case.id: case for case in cases}
         self._holder = holder
@@ -84,7 +87,7 @@ class Joiner:
         self._first_in_cell: dict[tuple[str, str, int, int], Entry] = {}
 
     def join(self, entries: list[Entry], file: str) -> list[Entry]:
-        """Each attempt gets its case's ID, and each entry lets go of its own copy of the case."""
+        """Give each attempt its case's ID. The entry's own copy of the case is dropped, to save memory."""
         joined, differing, problems = [], [], Problems()
         for entry in entries:
             attempt, case = entry.attempt, self._find(entry)
@@ -140,7 +143,7 @@ class Joiner:
 
 
 def difference_in_row(entry: Entry, case: SourceCase) -> str | None:
-    """A row need not repeat the whole question, or the key, but what it shows must be the case's."""
+    """How a row differs from its case. It may leave out the key or part of the question, but not change them."""
     row = entry.case
     if row is None:
         return None
@@ -168,7 +171,7 @@ def question_of(case_input: Json) -> Question:
 
 
 def same_key(first: Json, second: Json) -> bool:
-    """A sheet spells every value as text, and a lone column may be named otherwise than the kit's field."""
+    """Whether two keys are equal, allowing for a sheet's spelling of values and for the name of a lone column."""
     if first == second:
         return True
     first, second = _unpacked(first), _unpacked(second)
@@ -191,12 +194,12 @@ def same_key(first: Json, second: Json) -> bool:
 
 
 def _as_result(key: str) -> str:
-    """Of a worked solution, a kit may keep only the result."""
+    """A key without its working, since a kit may keep only the result of a worked solution."""
     return end["amount"] if (end := end_of_working(key)) else nfc(key.strip())
 
 
 def _within_class(case: SourceCase) -> str:
-    """The ID of a case whose own is used again in another subtask."""
+    """A distinct ID for a case whose own ID is also used in another subtask."""
     return f"{case.class_name}-{case.id}" if case.class_name else case.id
 
 

@@ -1,7 +1,6 @@
-"""What a table's reply cell can hold: text, a parsed value, tool calls, a list, or an error message."""
+"""What a table's reply cell can hold: text, a parsed value, tool calls or a list."""
 
 import ast
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -18,26 +17,6 @@ ONE_OF_RULES = "--rules with `output: text` and `fields: {answer: one_of}` if an
 
 _REWRITTEN = "The source kept the reply as a parsed value, which is written here as JSON."
 _SPELLED = "The sheet spells tool calls as JSON, which cannot be told from a model's text."
-_ERROR_CHARACTERS = 400
-# Only the start of a cell counts, and only a client's own wording: a model may well answer "ValueError" or "404".
-_CLIENT_ERROR = re.compile(
-    r"""\s*(?:\W{0,3}(?i:(?:api[ _]|request[ _])?(?:error|exception|failed))\W{1,4})?(?:
-        Error\ code:\ [45][0-9]{2}\b                                          # OpenAI, Anthropic, Groq
-      | (?:openai|anthropic|litellm|groq|cohere|mistralai|together|ollama|httpx|httpcore|requests|urllib3|aiohttp
-          |botocore|google)\.[\w.]*(?:Error|Exception|Timeout|Exhausted|Unavailable)\s*[:(]
-      | (?:RateLimit|API|APIConnection|APIStatus|APITimeout|Authentication|BadRequest|InternalServer|Overloaded
-          |ServiceUnavailable|ContextWindowExceeded)Error\s*[:(]
-      | (?:Request\ timed\ out|Connection\ error)\.\s*$
-      | Rate\ limit\ reached\ (?:for|in)\ | Incorrect\ API\ key\ provided: | You\ exceeded\ your\ current\ quota
-      | [45][0-9]{2}\ (?:Client|Server)\ Error: | HTTPS?ConnectionPool\(      # requests
-      | (?:Client|Server)\ error\ '[45][0-9]{2} | HTTP\ Error\ [45][0-9]{2}:   # httpx, urllib
-      | [45][0-9]{2}\ [A-Z_]{8,}\.\ \{                                        # Google
-      | An\ error\ occurred\ \(\w+\)\ when\ calling                          # AWS
-      | \{\s*(?:["']type["']:\s*["']error["'],\s*)?["']error["']:\s*\{        # an error's body
-      | \$ERROR\$
-    )""",
-    re.VERBOSE,
-)
 
 
 def take_reply(attempt: Attempt, reply: Json, *, is_sheet: bool, judges_calls: bool) -> None:
@@ -48,13 +27,6 @@ def take_reply(attempt: Attempt, reply: Json, *, is_sheet: bool, judges_calls: b
         attempt.output = reply
     else:
         attempt.output, attempt.altered = jsontext.dumps(reply), _REWRITTEN
-
-
-def is_error_message(reply: Json) -> bool:
-    """Whether a cell holds what a client library raised, which scripts often save in place of the reply."""
-    if isinstance(reply, dict):
-        return isinstance(dig(reply, "error", "message"), str)
-    return isinstance(reply, str) and bool(_CLIENT_ERROR.match(reply, 0, _ERROR_CHARACTERS))
 
 
 def _take_calls(attempt: Attempt, reply: Json, is_sheet: bool) -> bool:
@@ -102,7 +74,7 @@ def holds_lists(rows: list[Row], columns: Sequence[str]) -> bool:
 
 
 def read_lists(rows: list[Row], keys: Sequence[str], replies: Sequence[str]) -> None:
-    """In a sheet whose keys are lists, a key becomes JSON, and a reply that Python spelled becomes its list."""
+    """Rewrite a sheet's list cells: a key becomes JSON text, and a reply in Python's notation becomes a list."""
     for row in rows:
         for column in row.cells.keys() & {*keys, *replies}:
             if (items := list_in(row.cells[column])) is None:
@@ -114,7 +86,7 @@ def read_lists(rows: list[Row], keys: Sequence[str], replies: Sequence[str]) -> 
 
 
 def refuse_unclear_lists(rows: list[Row], column: str, keys: Sequence[str], file: str) -> None:
-    """For a column of replies, where no rule says that the answer is a list."""
+    """Refuse replies that are lists, where a list could be the answer, one wrapped text or several samples."""
     listing = [(row, reply) for row in rows if isinstance(reply := pick(row.cells, column), list)]
     if not listing:
         return
@@ -137,7 +109,7 @@ def refuse_unclear_lists(rows: list[Row], column: str, keys: Sequence[str], file
 
 
 def refuse_part_of_list(rows: list[Row], column: str, keys: Sequence[str], file: str) -> None:
-    """Held against a list of right items, the first item alone would pass for the whole answer."""
+    """Refuse `--reply output.0` beside keys that are lists, since one item would pass for the whole answer."""
     whole, _, step = column.rpartition(".")
     if not step.lstrip("-").isdecimal() or not holds_lists(rows, keys):
         return

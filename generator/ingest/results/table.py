@@ -10,7 +10,9 @@ from generator.evidence.problems import Problems, Refused, refusal, shown
 from generator.evidence.records.attempts import Attempt, TransportError
 from generator.evidence.records.kits import KitSettings
 from generator.evidence.records.values import Json
+from generator.evidence.scoring.rules import RULES
 from generator.ingest.columns import guesser
+from generator.ingest.columns.error_messages import is_error_message
 from generator.ingest.columns.names import known_as
 from generator.ingest.columns.roles import Columns
 from generator.ingest.harnesses.formats import wrong_kind
@@ -53,11 +55,11 @@ class TableReader:
         self.grades = GradeReader(request, has_scale=any(rule.scale for rule in rules.values()))
         self._request = request
         self._judges_calls = settings is not None and settings.output == "tool_calls"
-        self._judges_list = [rule.rule for rule in rules.values()] == ["set"]
+        self._judges_list = [RULES[rule.rule].counts_members for rule in rules.values()] == [True]
         self._needs = guesser.Needs(
             makes_kit=makes_kit,
             has_rules=bool(rules),
-            is_graded=any(rule.rule == "graded" for rule in rules.values()),
+            graded={name: rule for name, rule in rules.items() if RULES[rule.rule].is_graded},
             reply_keys=None if self._judges_calls else {step for key in rules for step in key.split("/")},
             remembered=remembered,
         )
@@ -136,7 +138,7 @@ class TableReader:
         # A sheet cannot tell an empty reply from none.
         filled = (cell for cell in _cells(row, columns.reply).values() if cell is not None and (cell or not is_sheet))
         reply = next(filled, None)
-        if replies.is_error_message(reply) and reply not in key.values():
+        if is_error_message(reply) and reply not in key.values():
             attempt.transport_status, attempt.error = "error", _ERROR_MESSAGE
             return Entry(attempt, case, {}, file, row.place)  # a verdict on the error says nothing of the model
         grades = self.grades.read(row, columns, fields, file) if columns.verdict else {}
