@@ -80,7 +80,7 @@ def record(project: Project, run: Recording, path: Path, *, overwrite: bool = Fa
 
 @contextmanager
 def summed_up(run: Recording, path: Path) -> Iterator[tuple[NewReceipt, Written]]:
-    """Score a run, summing it up on the way. The block is to put the receipt at `path`."""
+    """Score a run and compute its figures. The caller saves the receipt at `path`, within the block."""
     kit, summer = run.terms.kit, Summer(None, run.terms.kit)
     sums: list[Sums] = []
     trial = StepTrial(kit)

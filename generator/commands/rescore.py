@@ -41,7 +41,7 @@ class Rescored(NamedTuple):
 
 
 def rescore(project: Project, argument: str, to: str | None, run_id: str | None) -> Rescored:
-    """The same outputs under another key. `run_id` names the new receipt of a released run."""
+    """Score a receipt's outputs under another key. `run_id` names the new receipt of a released run."""
     source = open_source(project, argument)
     stored, old = source.stored, source.stored.receipt
     ref = project.resolve_kit(to or (old.kit if source.released else old.kit_ref))

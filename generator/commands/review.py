@@ -32,7 +32,7 @@ class Reviewed(NamedTuple):
 
 
 def make_sheet(project: Project, argument: str, path: Path) -> int:
-    """Returns how many rows it has."""
+    """Write the outputs that wait for a grade into a sheet, and return the number of its rows."""
     _, kit, items = _open(project, argument)
     if path.exists() and not _is_spent(path, items):
         cause = "this file exists, and holds something that the receipt does not"
@@ -43,7 +43,7 @@ def make_sheet(project: Project, argument: str, path: Path) -> int:
 
 
 def record_grades(project: Project, argument: str, path: Path, name: str, run_id: str | None) -> Reviewed:
-    """`name` is the person's. `run_id` names the new receipt of a released run."""
+    """`name` is the reviewer's. `run_id` names the new receipt of a released run."""
     source, kit, items = _open(project, argument)
     old = source.stored.receipt
     manifest, grader = _with_grader(old.manifest or Manifest(), name)
@@ -79,7 +79,7 @@ def _rows_of(path: Path) -> Iterator[tuple[str, dict[str, str]]]:
 
 
 def _is_spent(path: Path, items: review.Items) -> bool:
-    """Whether it is an earlier sheet of ours, and all that was typed into it is recorded."""
+    """Whether a file is an earlier review sheet whose verdicts are all recorded, so that it may be overwritten."""
     try:
         typed = [(place, cells) for place, cells in _rows_of(path) if cells["verdict"] or cells.get("reason")]
         return all(cells["verdict"] for _, cells in typed) and not review.read_grades(typed, items, "", str(path))

@@ -1,1 +1,1 @@
-"""Floor 0: kits, attempts, verdicts and receipts. Nothing here touches a file, the network or a clock."""
+"""The kernel: kits, scoring, receipts and bundles. It takes bytes, gives verdicts, and touches no file or network."""

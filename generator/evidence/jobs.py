@@ -1,4 +1,4 @@
-"""How independent jobs are run. This floor can run them only in turn; `project.workers` runs them on every core."""
+"""How independent jobs are run. The kernel runs them in turn, and `project.workers` runs them on every core."""
 
 from collections.abc import Callable, Sequence
 from typing import Protocol, TypeVar
@@ -10,6 +10,8 @@ _Result = TypeVar("_Result")
 
 
 class Spread(Protocol):
+    """A way to run jobs, such as `serially`."""
+
     def __call__(
         self, job: Callable[[_Item], _Result], items: Sequence[_Item], keep: Callable[[_Result], None]
     ) -> None: ...
@@ -22,7 +24,7 @@ def serially(job: Callable[[_Item], _Result], items: Sequence[_Item], keep: Call
 
 
 def gathering(spread: Spread, problems: Problems) -> Spread:
-    """The same, but an item that is refused has its problems noted, and the work goes on."""
+    """Run jobs as `spread` does, but note the problems of a refused item and go on with the others."""
 
     def spread_all(job: Callable[[_Item], _Result], items: Sequence[_Item], keep: Callable[[_Result], None]) -> None:
         def attempt(item: _Item) -> _Result | Refused:

@@ -28,7 +28,7 @@ _ENCODE_RECORD = msgspec.json.Encoder(order="sorted").encode
 
 
 def decode(data: bytes, file: str) -> str:
-    """UTF-8, UTF-16 or UTF-32, which their first bytes tell apart. A legacy code page is never guessed."""
+    """Decode UTF-8, UTF-16 or UTF-32, which differ in their first bytes. A legacy code page is never guessed."""
     encoding = json.detect_encoding(data)
     try:
         return data.decode(encoding)
@@ -38,7 +38,7 @@ def decode(data: bytes, file: str) -> str:
 
 
 def as_utf8(stream: IO[bytes], file: str) -> IO[bytes]:
-    """A seekable stream's text in UTF-8, with no byte-order mark. One that is in UTF-8 already stays a stream."""
+    """A seekable stream's text in UTF-8, with no byte-order mark. UTF-8 input is not read into memory."""
     start = stream.read(4)
     stream.seek(len(BOM) if start.startswith(BOM) else 0)
     if json.detect_encoding(start).startswith("utf-8"):
@@ -103,7 +103,7 @@ def parse_document(data: bytes, file: str, line: int = 0, *, exact: bool = True,
         raise Refused(problem._replace(place=place or problem.place) for problem in refused.problems) from None
     except json.JSONDecodeError as error:
         column = min(error.pos, len(error.doc.rstrip())) + 1 if line else error.colno
-        cause, remedy = _slip(error, bool(line))
+        cause, remedy = _syntax_error(error, bool(line))
         raise refusal(file, f"line {line or error.lineno}, column {column}", cause, remedy, "syntax") from None
     except RecursionError:
         raise refusal(file, place, TOO_DEEP, "Flatten the value.", "limit") from None
@@ -183,7 +183,7 @@ class _WithAttempts(msgspec.Struct):
 
 
 def _count_rows(data: bytes) -> int:
-    """Of a list, or of a receipt, without building them. 0 where they are too few to matter, or it is neither."""
+    """Count the rows of a list or a receipt without building them. Gives 0 for a small file, or another document."""
     if data.count(b"{") <= limits.ATTEMPTS:
         return 0
     try:
@@ -193,8 +193,8 @@ def _count_rows(data: bytes) -> int:
     return len(found if isinstance(found, list) else found.attempts)
 
 
-def _slip(error: json.JSONDecodeError, in_lines: bool) -> tuple[str, str]:
-    """The cause of a syntax error and its remedy, by name for the slips that people make."""
+def _syntax_error(error: json.JSONDecodeError, in_lines: bool) -> tuple[str, str]:
+    """The cause of a syntax error and its remedy. The common mistakes are named."""
     text, before, after = error.doc, error.doc[: error.pos], error.doc[error.pos :]
     if not text.strip():
         return "the file is empty", "Fill it in."
@@ -266,12 +266,12 @@ def dumps(value: object, *, sort_keys: bool = False) -> str:
 
 
 def dump_line(value: object) -> bytes:
-    """A JSONL row, less its LF."""
+    """A JSONL row, without the line end."""
     return _on_one_line(encode(dumps(value, sort_keys=True)))
 
 
 def dump_record(record: msgspec.Struct) -> bytes:
-    """A record as a JSONL row, less its LF."""
+    """A record as a JSONL row, without the line end."""
     try:
         return _on_one_line(msgspec.json.format(_ENCODE_RECORD(record), indent=0))
     except UnicodeEncodeError:  # half a surrogate pair, which only the standard library will escape
@@ -293,7 +293,7 @@ def _on_one_line(data: bytes) -> bytes:
 
 
 def as_read_back(value: object) -> Json:
-    """With no number beyond a float, as a receipt will hold it."""
+    """The value as it will be once it is read from a receipt, where no number is more exact than a float."""
     return parse_document(encode(dumps(value)), "", exact=False)
 
 

@@ -1,4 +1,4 @@
-"""What a receipt claims about where its outputs came from. This imports nothing heavy, for `--help` lists the modes."""
+"""What a receipt claims about where its outputs came from. `--help` loads this, so it imports nothing heavy."""
 
 from typing import Literal, get_args
 

@@ -27,7 +27,7 @@ def slug(identifier: str) -> str:
 
 
 def run_slug(run_id: str, file: str = "") -> str:
-    """A run's file name. It goes into the ledger, which holds ASCII paths only."""
+    """The name of a run's file. The ledger lists it, so it must be ASCII."""
     name = _NOT_IN_FILE_NAME.sub("-", run_id)
     if not name or name.startswith(".") or len(name) > limits.NAME_BYTES:
         cause = f"the run ID {shown(run_id)} cannot name a file"

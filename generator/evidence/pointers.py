@@ -12,7 +12,7 @@ class _Absent:
         return "absent"
 
 
-ABSENT: Json = _Absent()  # what is found where a value has no such member; unlike None, no JSON can say it
+ABSENT: Json = _Absent()  # stands for a missing member, which is not the same as null
 INDEX = re.compile("0|[1-9][0-9]{0,8}")  # a step into a list
 
 

@@ -25,7 +25,7 @@ Changes = Counter[tuple[str, _Steps]]  # how many outcomes of a configuration th
 
 class MissingSteps(NamedTuple):
     steps: list[UnwrapStep]  # that the kit lacks
-    unwrap: list[UnwrapStep]  # with those that it has
+    unwrap: list[UnwrapStep]  # the missing steps together with the kit's own
     changed: dict[str, Ratio]  # of a configuration's attempts, wherever that is more than a tenth
     needs_format_2: bool
 
@@ -66,7 +66,7 @@ class StepTrial:
         return MissingSteps([step for step in unwrap if step in wanted], unwrap, changed, settings.format == 1)
 
     def _steps_that_change(self, result: Scored) -> _Steps:
-        """Only `reasoning` is worth having where it makes an outcome worse: a guess in a think block is no answer."""
+        """Steps must improve the outcome. For `reasoning` any change counts: a guess in a think block is no answer."""
         before = result.verdict.outcome
         for steps in self._likely_steps(result.attempt, before):
             with suppress(Refused):  # a kit's own check may not expect what the step gives it
@@ -76,7 +76,7 @@ class StepTrial:
         return ()
 
     def _likely_steps(self, attempt: Attempt, outcome: Outcome) -> Iterator[_Steps]:
-        """The fewest first."""
+        """The sets of steps that are worth trying on a reply, smallest first."""
         settings, text = self._kit.settings, attempt.output or ""
         steps: _Steps = ()
         if attempt.tool_calls and "tool_call" not in settings.unwrap:
@@ -107,7 +107,7 @@ def _without_bare_json(attempts: list[Scored]) -> list[Scored]:
 
 
 def _are_many(some: list[Scored], every: list[Scored]) -> bool:
-    """For any one configuration."""
+    """Whether `some` are more than a tenth of the attempts of any one configuration."""
     counts, totals = (Counter([result.attempt.configuration_id for result in results]) for results in (some, every))
     return any(_is_notable(Ratio(count, totals[name])) for name, count in counts.items())
 

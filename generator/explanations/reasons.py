@@ -33,7 +33,7 @@ class Member(Struct):
 
 
 class Members(NamedTuple):
-    """Of a `set` field. A repeat is listed once, unless the rule counts repeats."""
+    """How an answered list compares with the key. A repeat is listed once, unless the rule counts repeats."""
 
     hits: list[Member]
     extras: list[Member]
@@ -54,7 +54,7 @@ class FieldResult(Struct):
     needs_review: bool
     members: Members | None
     parts: Sequence[PartResult]
-    grade: Grade | None  # the one that decided it: the grader's ID, the verdict and the reason
+    grade: Grade | None  # the grade that decided it: the grader's ID, the verdict and the reason
     score: Fraction | None
 
 
@@ -62,7 +62,7 @@ class Reasons(Struct):
     judged: Sequence[Span] = ()  # what is left after `unwrap` and `extract`; none if the grades alone decide
     unparsed: ParseFailure | None = None
     schema_faults: Sequence[Breach] = ()
-    fields: Sequence[FieldResult] = ()  # once the schema has passed: all but those that simply pass
+    fields: Sequence[FieldResult] = ()  # if the schema passed: each field about which there is something to say
 
     @property
     def wrong_fields(self) -> list[FieldResult]:
@@ -72,7 +72,7 @@ class Reasons(Struct):
 def explain(
     kit: Kit, case: Case, assessment: Assessment, output: str, tool_calls: Sequence[ToolCall] | None = None
 ) -> Reasons:
-    """`assessment` is the scorer's, of this reply to this case."""
+    """`assessment` is the scorer's result for this reply to this case."""
     parsed, calls = assessment.parsed, tool_calls or ()
     if assessment.unparsed:
         return Reasons(_unreadable_part(kit, output, calls), assessment.unparsed)
@@ -94,7 +94,7 @@ def explain(
 
 
 def _unreadable_part(kit: Kit, output: str, tool_calls: Sequence[ToolCall]) -> list[Span]:
-    """What `unwrap` left, if it got that far."""
+    """The text that `unwrap` left for parsing, if unwrapping succeeded."""
     if kit.settings.unwrap and kit.settings.output != "tool_calls":
         with suppress(Unparsed):
             return [whole_span(kit.parser.inner(output, tool_calls))]

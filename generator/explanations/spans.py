@@ -32,7 +32,7 @@ def whole_span(inner: Inner) -> Span:
 
 
 def judged_spans(parser: Parser, parsed: Parsed, tool_calls: Sequence[ToolCall]) -> dict[Steps, Span]:
-    """All that went into the value, by its path there."""
+    """The stretches of the reply that the parser read, each by the path that it has in the value."""
     spans: dict[Steps, Span] = {}
     if not (inner := parsed.inner):
         for index, call in enumerate(tool_calls):
@@ -57,7 +57,7 @@ def _before_normalising(parser: Parser, inner: Inner, bounds: Bounds) -> Bounds:
 
 
 class Locator:
-    """Finds paths in one reply that the parser could read. Each object or list is gone through once."""
+    """Finds paths in one reply that the parser could read. Each object or list is scanned only once."""
 
     def __init__(self, parser: Parser, judged: dict[Steps, Span], output: str, tool_calls: Sequence[ToolCall]) -> None:
         self._parser = parser
@@ -79,7 +79,7 @@ class Locator:
         return marked
 
     def _members_of(self, container: Span) -> dict[str, tuple[Span, Span]]:
-        """By key or index: the whole member, and its value."""
+        """The span of each member with its key, and of its value alone, by key or index."""
         if container in self._members:
             return self._members[container]
         members = self._members[container] = {}
@@ -100,6 +100,6 @@ class Locator:
 
 
 def _skip(text: str, position: int) -> int:
-    """To the next key, value or closing bracket."""
+    """The position of the next key, value or closing bracket."""
     match = _NO_SEPARATOR.search(text, position)
     return match.start() if match else position

@@ -1,0 +1,1 @@
+"""Reading a kit from the bytes of its files, and its self-test."""

@@ -84,7 +84,7 @@ def _faults_in_revision(settings: KitSettings, version: str, file: str) -> Itera
 
 
 def compile_patterns(settings: KitSettings, conventions: Conventions, file: str) -> dict[str, list[Pattern]]:
-    """By key of the extracted value."""
+    """The patterns of `extract`, by the key that each gives a value to."""
     patterns = {}
     for name, extractions in settings.extractions.items():
         place = f"extract.{name}"

@@ -1,0 +1,1 @@
+"""Reading a receipt, and verifying it by scoring its attempts again."""

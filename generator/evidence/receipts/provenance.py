@@ -25,7 +25,7 @@ _FILL_IN = f"Fill it in. For somebody else's run, state its `source` and use --m
 
 
 def unrecorded_keys(manifest: Manifest) -> list[tuple[str, str | None]]:
-    """The provenance that is null, each key with its configuration's ID if it is in one."""
+    """The keys of provenance that are null. A key of a configuration comes with that configuration's ID."""
     unknown: list[tuple[str, str | None]] = []
     unknown += [(key, None) for key in ("run_id", *RUN_PROVENANCE) if getattr(manifest, key) is None]
     for configuration in manifest.configurations:
@@ -96,7 +96,7 @@ class Terms:
         problems.raise_any()
 
     def configuration_ids(self, present: Collection[str], file: str) -> list[str]:
-        """The run's configurations in order, given those that have an attempt."""
+        """The run's configurations in order, given the IDs of the ones that have an attempt."""
         if not present:
             raise refusal(file, "", "there is no attempt", "A receipt needs at least one row.", "provenance")
         problems = Problems()

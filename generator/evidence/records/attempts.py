@@ -37,11 +37,11 @@ class TransportError(Record):
 
 class ToolCall(Record):
     name: str
-    arguments: str  # the raw text that came
+    arguments: str  # as raw text
 
 
 class Grade(Record):
-    """A grader's recorded word on one field of one output."""
+    """A grader's recorded verdict on one field of one output."""
 
     by: Text  # the ID of a grader in the manifest
     verdict: bool | int | float | str | Annotated[list[bool], Meta(min_length=1)]
@@ -52,7 +52,7 @@ class Asked(Record):
     """What another tool's log shows of the question. It is held to the kit's case, and stays out of the receipt."""
 
     input: Json = None  # the case's own text, or its variables by name
-    prompt: str | None = None  # what the model was sent, where that is more
+    prompt: str | None = None  # the whole prompt, if it has more than the input
     choices: list[str] = []
     key: Json = None
     reordered: bool = False  # the model saw the choices in an order of this attempt's own

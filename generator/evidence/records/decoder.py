@@ -1,4 +1,4 @@
-"""Making a record of what a file holds, once, at the edge."""
+"""Turning parsed JSON or YAML into typed records."""
 
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -32,7 +32,7 @@ def read_as(kind: type[_Record], value: Json, file: str, place: str = "") -> _Re
 
 
 def read_each(kind: type[_Record], values: list[Json], file: str, place_of: Callable[[int], str]) -> list[_Record]:
-    """As `read_as` on each value, but quicker. The list is changed in place, to free its mappings as it goes."""
+    """Like `read_as` on each value, but quicker. The list is changed in place, so each mapping is freed early."""
     record_type: Any = kind
     for start in range(0, len(values), _BATCH):
         batch = values[start : start + _BATCH]
@@ -75,7 +75,7 @@ def branch_of_type(schema: Schema, name: str) -> Schema | None:
 
 
 def _with_whole_numbers(value: Json, schema: Schema) -> Json:
-    """Data frames write 12 as 12.0."""
+    """Turn 12.0 into 12 where a whole number is needed, because data frames write integers that way."""
     if type(value) is float and value.is_integer():
         is_whole = branch_of_type(schema, "integer") and not branch_of_type(schema, "number")
         return int(value) if is_whole else value

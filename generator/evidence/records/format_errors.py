@@ -30,7 +30,7 @@ _BOUNDS = {
 
 
 def departures(value: Json, schema: Json, file: str, place: str, complaint: str) -> list[Problem]:
-    """`complaint` is msgspec's own, for what a JSON Schema cannot say."""
+    """`complaint` is msgspec's message, which is used if the JSON Schema finds nothing wrong."""
     errors = islice(_within_unions(Draft202012Validator(schema).iter_errors(value)), _MOST_DEPARTURES)
     problems = [
         Problem(file, ", ".join(filter(None, [place, key_path(error.absolute_path)])), cause, remedy, "shape")
@@ -41,7 +41,7 @@ def departures(value: Json, schema: Json, file: str, place: str, complaint: str)
 
 
 def _within_unions(errors: Iterable[ValidationError]) -> Iterator[ValidationError]:
-    """Of a value that may have several types, only what is wrong with it as the type that it has."""
+    """Where a value may have several types, keep only the errors for the type that it has."""
     for error in errors:
         if error.validator != "anyOf":
             yield error
@@ -87,7 +87,7 @@ def _explain(error: ValidationError) -> Iterator[tuple[str, str]]:
 
 
 def _types(schema: Json) -> list[str]:
-    """Less null, which only stands for leaving the key out, and less a type that another includes."""
+    """The types to name in a message. Null is left out, as it only means that the key is optional."""
     types = dict.fromkeys(branch.get("type", "string") for branch in schema.get("anyOf", [schema]))
     if "number" in types:
         types.pop("integer", None)

@@ -50,7 +50,7 @@ class Counts(Record):
 
 class ConfigurationCounts(Counts, kw_only=True):
     id: Text
-    graded_by: list[Text] = []  # the names of the graders whose word the counts rest on
+    graded_by: list[Text] = []  # the names of the graders whose grades the counts rest on
 
 
 class Totals(Counts):
@@ -68,7 +68,7 @@ class KitHashes(Record):
 
 
 class Origin(Record):
-    """The released receipt whose outputs these are."""
+    """The released receipt from which a run was rescored."""
 
     receipt: RelativePath
     sha256: Digest

@@ -26,7 +26,7 @@ class ReceiptCounts(Record):
 
 
 class AllowedFinding(Record):
-    """What looked like a secret, and was published on its author's word that it is none."""
+    """Text that looked like a secret, and was published because its author said that it is not one."""
 
     what: Text
     files: list[Text]

@@ -25,7 +25,7 @@ class Assertion(NamedTuple):
 
 
 def fault_in(entry: Json) -> str | None:
-    """Why an entry of a case's list is no assertion."""
+    """Why an entry of a case's list is not a valid assertion, if it is not."""
     if not isinstance(entry, dict) or not isinstance(entry.get("type"), str) or entry.keys() - {"type", "value"}:
         return f"an assertion has a `type`, a `value` and no other key, found {shown(entry)}"
     kind, value = entry["type"].removeprefix("not-"), entry.get("value")

@@ -11,7 +11,7 @@ from generator.evidence.records.values import Json
 CanonicalForm = Callable[[Json], Hashable]
 NumberReader = Callable[[Json], Decimal | None]
 
-# Normalising takes quadratic time in a run of combining marks, so a run that no script has is taken in pieces.
+# Normalising takes quadratic time in a run of combining marks, so an unnaturally long run is taken in pieces.
 _LONG_RUN_OF_MARKS = re.compile(r"([^\w\s\x00-\x7f]{64})")
 _EMPHASIS = "*_~`"
 _MINUS = "[-\u2212\u2013][$€£¥]?"  # an en dash is often set for the sign
@@ -27,7 +27,7 @@ def nfc(text: str) -> str:
 
 
 def is_plain_ascii(json_text: bytes) -> bool:
-    """If so, nothing that it holds needs normalising."""
+    """Whether JSON text is all ASCII, even once its escapes are read, so that it needs no normalising."""
     return json_text.isascii() and b"\\u" not in json_text
 
 

@@ -56,7 +56,7 @@ class Capture(Struct, gc=False):
 
 class Parsed(Struct, gc=False):
     value: Json
-    inner: Inner | None = None  # None if no one text was read
+    inner: Inner | None = None  # None with `output: tool_calls`
     captures: Sequence[Capture] = ()
     matches_differ: bool = False
     is_bare_list: bool = False
@@ -128,7 +128,7 @@ class Parser(Struct, frozen=True, dict=True):
             raise Unparsed(_name_failure(text, str(error))) from None
 
     def read_text(self, key: str, text: str) -> str:
-        """The value of a key whose captured text this is."""
+        """The value that a captured text gives to a key."""
         _refuse_broken(text)
         return self.as_label[key](text) if key in self.as_label else text
 
@@ -163,7 +163,7 @@ class Parser(Struct, frozen=True, dict=True):
 
 
 def trimmed(text: str, bounds: Bounds) -> Bounds:
-    """The same stretch, less the white space at its ends."""
+    """The bounds of a stretch of text without the white space at its ends."""
     start, end = bounds
     start = end - len(text[start:end].lstrip())
     return start, start + len(text[start:end].rstrip())

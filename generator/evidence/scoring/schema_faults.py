@@ -25,7 +25,7 @@ class FaultFinder:
         self._schema = schema
 
     def faults(self, value: Json) -> list[SchemaFault]:
-        """Of a large or deep value, only the first."""
+        """Every breach of the schema, or only the first if the value is large or deep."""
         errors = self._validator.iter_errors(value) if _is_small(value) else self._first_error(value)
         faults = {fault for error in errors for fault in _faults_in(error)}
         return sorted(faults, key=lambda fault: (key_path(fault.path), fault.keyword))

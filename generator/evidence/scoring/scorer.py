@@ -26,7 +26,7 @@ class Assessment(Struct, gc=False):
     """A verdict, with what was found on the way to it, so that explaining it need not search the reply again."""
 
     verdict: Verdict
-    # None if the reply was not parsed, or is right from end to end. Its value is ABSENT unless the output is text.
+    # None if parsing failed, or if the whole reply is a right answer. The value is kept only with `output: text`.
     parsed: Parsed | None = None
     unparsed: ParseFailure | None = None
     judgements: Sequence[Judgement] = ()  # one for each of the kit's judged fields, unless all simply passed
@@ -57,18 +57,18 @@ def assess_attempt(kit: Kit, attempt: Attempt) -> Assessment:
 
 
 def reply_of(attempt: Attempt) -> Hashable:
-    """All that `assess_attempt` looks at: attempts with the same reply have the same assessment."""
+    """Everything that `assess_attempt` reads, so that attempts with the same reply can share one assessment."""
     records = repr((attempt.tool_calls, attempt.grades)) if attempt.tool_calls or attempt.grades else None
     return attempt.case_id, attempt.output, attempt.transport_status, attempt.finish_reason, attempt.refusal, records
 
 
 def is_unfinished(kit: Kit, reply: Observed) -> bool:
-    """It was refused, or cut off."""
+    """Whether the reply is a refusal, or was cut off."""
     return bool(reply.refusal) or is_cut_off(kit, reply)
 
 
 def is_cut_off(kit: Kit, reply: Observed) -> bool:
-    """It states how it ended, and that is no normal stop."""
+    """Whether the reply states a finish reason that is not a normal stop."""
     return reply.finish_reason is not None and reply.finish_reason not in kit.conventions.normal_stops
 
 
@@ -107,7 +107,7 @@ def _assess_fields(kit: Kit, case: Case, value: Json, grades: Grades | None) -> 
 
 
 def answer_as_json(value: Json) -> str:
-    """Text by which answers are told apart and shown. It is empty for one that is absent."""
+    """The text by which answers are compared and shown. An absent answer gives the empty text."""
     return "" if value is ABSENT else jsontext.dumps(value, sort_keys=True)
 
 

@@ -38,7 +38,7 @@ _UP_TO_BRACE = re.compile(rf'(?:[\s,:\[\]0-9eE+.-]++|true|false|null|{_STRING}"?
 
 
 class Unparsed(Exception):
-    """An output gives no value. `reason` is a word of ours, never a library's text."""
+    """An output gives no value. `reason` is one of our fixed names, never a library's message."""
 
     def __init__(self, reason: ParseFailure) -> None:
         self.reason = reason
@@ -47,7 +47,7 @@ class Unparsed(Exception):
 def after_reasoning(text: str) -> Bounds:
     """What follows the last closing think tag. Some servers leave out the opening one."""
     tags = list(THINK_TAG.finditer(text))
-    if not tags or _is_json_object(text):  # there, a tag is part of an answer
+    if not tags or _is_json_object(text):  # in a JSON object, a tag is part of the answer
         return 0, len(text)
     if not tags[-1][1]:
         raise Unparsed("open_reasoning")
@@ -55,7 +55,7 @@ def after_reasoning(text: str) -> Bounds:
 
 
 def last_fence(text: str) -> Bounds:
-    """The content of the last code fence, or the whole text. As in Markdown, one left open runs to the end."""
+    """The content of the last code fence, or the whole text. As in Markdown, an open fence runs to the end."""
     content, position = (0, len(text)), 0
     while opening := _OPENING_FENCE.search(text, position):
         marks = opening[1] or opening[2]
@@ -68,7 +68,7 @@ def last_fence(text: str) -> Bounds:
 
 
 def first_object(text: str) -> Bounds:
-    """The first complete JSON object. One that is nested in a broken or cut-off object is only a piece of that."""
+    """The first complete JSON object. An object inside a broken or cut-off object does not count."""
     position = 0
     while opening := _START_OF_OBJECT.search(text, position):
         position = _end_of_object(text, opening.start())

@@ -31,7 +31,7 @@ _WHEEL = b"Wheel-Version: 1.0\nGenerator: evidence-generator\nRoot-Is-Purelib: t
 
 
 def packed() -> bytes:
-    """Packing takes longer than a small build may, so the result is kept beside the bytecode, and on the same terms."""
+    """Packing is slow, so the wheel is cached like bytecode: until a source file's size or time changes."""
     sources = _sources()
     statuses = {path: os.stat(source) for path, source in sources.items()}
     stamp = repr([(path, status.st_size, status.st_mtime_ns) for path, status in statuses.items()]).encode()
@@ -51,7 +51,7 @@ def carried_in(root: Path) -> list[str]:
 
 
 def carries_another(root: Path) -> bool:
-    """Whether a project holds a generator, and not this one. Two wheels of the same files may be packed differently."""
+    """Whether a project holds the wheel of a different generator. Contents are compared, as compression can vary."""
     if not carried_in(root):
         return False
     try:
@@ -62,7 +62,7 @@ def carries_another(root: Path) -> bool:
 
 
 def _sources() -> dict[str, str]:
-    """Where each file of the wheel is. An installation has them all in the package; a checkout, some beside it."""
+    """The source of each file of the wheel. In a checkout, the templates and pyproject.toml are beside the package."""
     sources = dict(_files_below(str(_PACKAGE), "generator"))
     if "generator/pyproject.toml" not in sources:
         sources["generator/pyproject.toml"] = str(_PACKAGE.parent / "pyproject.toml")

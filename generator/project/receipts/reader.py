@@ -31,7 +31,7 @@ def find_receipt(project: Project, argument: str) -> Path:
 
 
 def open_receipt(publication: "Publication", path: Path) -> StoredReceipt:
-    """A released receipt is held to its hash, which guards what scoring cannot: latency, usage, the manifest."""
+    """A released receipt must match its hash, which protects what scoring cannot check, such as latency and usage."""
 
     def read(file: str) -> bytes:
         inside = publication.project.relative(Path(file))

@@ -14,7 +14,7 @@ _ROW_OVERHEAD_BYTES = 200
 
 
 def rough_size(attempt: Attempt) -> int:
-    """A little under what the attempt takes in a receipt."""
+    """An estimate, slightly low, of the bytes that an attempt takes in a receipt."""
     size = _ROW_OVERHEAD_BYTES + len(attempt.output or "")
     if attempt.tool_calls:
         size += sum(len(call.arguments) for call in attempt.tool_calls)
@@ -29,7 +29,7 @@ class Page(NamedTuple):
 
 
 def by_page(attempts: Iterable[Placed], kit: Kit, file: Path) -> list[Page]:
-    """An attempt on a case that the kit lacks comes with the first page, whose checks then refuse it."""
+    """Group attempts by page. An attempt on an unknown case goes to the first page, whose checks then refuse it."""
     page_of = {case_id: index // limits.CASES_PER_PAGE for index, case_id in enumerate(kit.cases)}
     stretches = [slice(start, start + limits.CASES_PER_PAGE) for start in range(0, len(page_of), limits.CASES_PER_PAGE)]
     if isinstance(attempts, list):  # they are all in memory already
