@@ -18,8 +18,8 @@ from generator.project import disk, site_folder
 from generator.project.bundles import wheel, writer
 from generator.project.layout import Project, file_info, receipt_path
 from generator.project.notices.notice import Notice
-from generator.project.releases import new_release, selection
-from generator.project.releases.drafts import find_drafts
+from generator.project.releases import new_release
+from generator.project.releases.drafts import draft_guides, find_drafts, private_kits, select, with_images
 from generator.project.releases.ledger import Release
 from generator.project.releases.publication import Publication
 from generator.project.subjects import Subject
@@ -96,13 +96,13 @@ def _plan(released: Publication, request: Request, progress: Callable[[str], Non
     project, now = released.project, datetime.now(UTC)
     drafts = find_drafts(released).releasable
     if request.paths:
-        left_out, chosen = [], selection.select(project, drafts, request.paths)
+        left_out, chosen = [], select(project, drafts, request.paths)
     else:
         project.refuse_misplaced_kits()
         left_out = _left_out(released, drafts)
         chosen = _without(left_out, drafts)
     images = {path: _images_shown_by(project, path) for path in chosen if file_info(path).role == "guide"}
-    publication = Publication(project, released.ledger, selection.with_images(released, chosen, images, drafts))
+    publication = Publication(project, released.ledger, with_images(released, chosen, images, drafts))
     if not new_release.added_paths(publication):
         but = "".join(f"; {left.name} is left out, because {left.reason}" for left in left_out)
         raise refusal("", "", f"there is nothing to release{but}", "`check` lists the drafts and pending edits.")
@@ -130,10 +130,9 @@ def _plan(released: Publication, request: Request, progress: Callable[[str], Non
 def _left_out(released: Publication, drafts: list[str]) -> list[LeftOut]:
     project = released.project
     left_out = [
-        LeftOut(kit, "its kit.yaml says `publish: never`", project.kits[kit])
-        for kit in selection.private_kits(project, drafts)
+        LeftOut(kit, "its kit.yaml says `publish: never`", project.kits[kit]) for kit in private_kits(project, drafts)
     ]
-    left_out += [LeftOut(path, "it says `draft: true`", [path]) for path in selection.draft_guides(project, drafts)]
+    left_out += [LeftOut(path, "it says `draft: true`", [path]) for path in draft_guides(project, drafts)]
     has_other_work = any(info and info.kit != SAMPLE for info in project.files.values())
     if has_other_work and is_unused_sample(released, _without(left_out, drafts)):
         reason = f"it is the untouched sample from `init` (to publish it, name it: `release {SAMPLE}`)"

@@ -17,9 +17,9 @@ from generator.project import disk
 from generator.project.layout import FROZEN_ROLES, file_info
 from generator.project.releases import leaks
 from generator.project.releases.audit import Audit
+from generator.project.releases.drafts import private_kits
 from generator.project.releases.ledger import Ledger, Release
 from generator.project.releases.publication import Publication
-from generator.project.releases.selection import private_kits
 from generator.project.subjects import Subject
 
 MOST_RECEIPTS_WITHOUT_LISTS = 32
