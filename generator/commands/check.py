@@ -1,4 +1,4 @@
-"""`check`: holding a project, drafts too, to every rule, and writing nothing."""
+"""`check`: running all of a build's checks, on drafts too, and writing nothing."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -33,7 +33,7 @@ def check(project: Project, kit: str | None, since: str | None, progress: Callab
         released, theme = Publication(project), Theme(project)
         drafts = find_drafts(released)
         if any(file_info(path).role == "notice" for path in drafts.new):
-            # A notice excuses nothing until it is released, and `build` must pass meanwhile.
+            # A draft notice could hide a problem that still stops `build`, so check without the drafts first.
             survey(released, theme, settings, progress, only)
         library = survey(released.including(drafts.releasable), theme, settings, progress, only)
     problems.raise_any()

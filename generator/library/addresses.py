@@ -22,7 +22,7 @@ GUIDES = "guides/index.html"
 CHARTS = ("ranking", "classes", "cost")
 KIT_SECTIONS = ("limits", "receipts", "classes", "rules", "self-test", "files", "versions")
 RECEIPT_SECTIONS = ("results", "matrix", "cases", "fields", "cost", "limits", "provenance", "check", "cite")
-# Only some kits have all these.
+# The sections that a kit's page may have.
 KIT_OVERVIEW_SECTIONS = ("ranking", "by-class", "head-to-head", "other-rankings", "receipts", "retests", "versions")
 
 _INERT = (".json", ".jsonl", ".yaml", ".md", ".txt", ".py")
@@ -57,17 +57,17 @@ def page_count(cases: int) -> int:
 
 
 def page_number(index: int) -> int:
-    """Of the page that has the case at this index in its kit."""
+    """The number of the page that has the case at this index in its kit."""
     return index // CASES_PER_PAGE + 1
 
 
 def page_stretches(end: int, start: int = 0) -> list[range]:
-    """Each page's place among a kit's cases, for the cases from `start` up to `end`."""
+    """The indexes of the cases on each page, from `start` up to `end`."""
     return [range(first, min(first + CASES_PER_PAGE, end)) for first in range(start, end, CASES_PER_PAGE)]
 
 
 def single_case_page(subject: Subject, number: int, sheet: int = 1) -> str:
-    """For a case that is too heavy to share a page. `number` counts the kit's cases from one."""
+    """The page of a case that is too large to share one. `number` counts the kit's cases from one."""
     name = f"{number}-{sheet}" if sheet > 1 else number
     return f"{folder(subject)}/cases/{page_number(number - 1)}/{name}.html"
 
@@ -89,7 +89,7 @@ def changes_page(version: Subject, group: str) -> str:
 
 
 def rest_page(subject: Subject, name: str) -> str:
-    """Of what the subject's own page has no room for."""
+    """The page for a section that does not fit on the subject's own page."""
     return f"{folder(subject)}/more/{name}/index.html"
 
 
@@ -128,7 +128,7 @@ def badge(subject: Subject, configuration: str) -> str:
 
 
 def chart(subject: Subject, name: str) -> str:
-    """Of a run, or of all the runs of a kit version."""
+    """A chart of one run, or of all the runs of a kit version."""
     return f"{folder(subject)}/charts/{name}.svg"
 
 

@@ -155,7 +155,7 @@ def newer_result(library: Library, run: Run, configuration: str) -> Entry | None
 
 
 def entry_stages(entries: Iterable[Entry]) -> list[list[Entry]]:
-    """As `stages_of`, for results."""
+    """Results in order of time, grouped as `stages_of` groups their runs."""
     by_run: dict[Run, list[Entry]] = {}
     for entry in entries:
         by_run.setdefault(entry.run, []).append(entry)
@@ -170,7 +170,7 @@ def _by_setup(entries: Sequence[Entry]) -> Iterable[list[Entry]]:
 
 
 def parameters_of(entry: Entry) -> dict[str, str]:
-    """The settings that its manifest records, each as text."""
+    """A result's recorded settings, each as text."""
     parameters = entry.run.parameters.get(entry.summary.id, {})
     return {
         name: value if isinstance(value, str) else jsontext.dumps(value, sort_keys=True)
@@ -179,7 +179,7 @@ def parameters_of(entry: Entry) -> dict[str, str]:
 
 
 def prompt_of(entry: Entry) -> tuple[str, str]:
-    """Its run's profile and prompt version. Each is empty if it is not recorded."""
+    """The prompt profile and prompt version of a result's run. Each is empty if it is not recorded."""
     manifest = entry.run.facts.manifest if entry.run.facts else None
     return (manifest.prompt_profile or "", manifest.prompt_version or "") if manifest else ("", "")
 
@@ -230,7 +230,7 @@ def _matched(likenesses: Iterable[tuple[_Likeness, Entry]], last: dict[_Likeness
 
 
 def _moved_to(run: Run) -> Version | None:
-    """The kit version under which its outputs count, if they were scored again."""
+    """The kit version under which a run's outputs count, if they were scored again."""
     return run.superseded_by.version if run.superseded_by else None
 
 

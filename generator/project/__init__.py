@@ -1,1 +1,1 @@
-"""Floor 1: a project on disk, with its kits, receipts, ledger and bundles."""
+"""A project on disk: its files, its ledger of releases, its notices and its worker processes."""

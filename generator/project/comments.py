@@ -11,7 +11,7 @@ _NEXT = re.compile(r"\\.|(?<!`)(`+)(?!`)(?:(?!\n[ \t]*\n).)*?(?<!`)\1(?!`)|<!--"
 
 
 def without_comments(text: str) -> str:
-    """Markdown less its comments; code keeps its own. One that starts a line leaves blank lines, so numbers hold."""
+    """Remove comments outside code. One that starts a line leaves blank lines, so that line numbers stay right."""
     if _MARK not in text:
         return text
     kept, copied, position = [], 0, 0
@@ -43,7 +43,7 @@ def as_published(path: str, data: bytes) -> bytes:
 
 
 def _code_blocks(text: str) -> list[tuple[int, int]]:
-    """Where each starts and ends in the text."""
+    """The start and end offsets of each code block."""
     from markdown_it import MarkdownIt
 
     line_starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]

@@ -19,7 +19,7 @@ _LFS_POINTER_BYTES = 200
 
 @contextmanager
 def opened(path: Path, limit: int, name: str = "") -> Iterator[IO[bytes]]:
-    """`name` is how messages call the file."""
+    """Open an ordinary file that is within `limit` bytes. `name` is what messages call it."""
     name = name or str(path)
     with _opened_as_it_is(path, limit, name) as stream:
         refuse_lfs_pointer(stream.read(_LFS_POINTER_BYTES), name)
@@ -28,7 +28,7 @@ def opened(path: Path, limit: int, name: str = "") -> Iterator[IO[bytes]]:
 
 
 def read_as_it_is(path: Path, limit: int, name: str) -> bytes:
-    """For a file whose hash is known, so that its content needs no judging."""
+    """Read without the check for a Git LFS pointer, for a file whose hash will be checked."""
     with _opened_as_it_is(path, limit, name) as stream:
         return stream.read()
 
@@ -66,9 +66,9 @@ def read(path: Path, limit: int, name: str = "") -> bytes:
 
 @contextmanager
 def naming(path: Path, instead_of: Path | None = None) -> Iterator[None]:
-    """A full disk's error names no file, and any other would name a hidden one that is gone by then.
+    """Make an OSError name `path`, since a full disk's names no file and any other would name a staging file.
 
-    With `instead_of`, an error that names a file outside that folder is left as it is.
+    With `instead_of`, an error about a file outside that folder is left as it is.
     """
     try:
         yield
@@ -104,7 +104,7 @@ def _delete(path: Path) -> None:
 
 
 def staging_of(target: Path) -> Path:
-    """A hidden name, so that whatever a kill leaves there is ignored."""
+    """The name is hidden, so that whatever a killed process leaves there is ignored."""
     return target.with_name(f".{target.name}.new")
 
 
@@ -114,7 +114,7 @@ def staged(
 ) -> Iterator[Path]:
     """Give a hidden path to make a file or a folder at, and rename it to `target` if the block ends well.
 
-    So `target` is the old one or the new one, never a part. Only one writer may stage a target at a time.
+    So `target` is never half written. Only one writer may stage a target at a time.
     """
     staging = staging_of(target)
     with naming(target):
@@ -146,11 +146,11 @@ def write_folder(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
 
 @contextmanager
 def locked(path: Path, on_busy: Callable[[], None] = lambda: None) -> Iterator[None]:
-    """Be the only writer of a folder or a file that exists. If another has it, call `on_busy`, then wait.
+    """Lock an existing folder or file against other writers. If it is taken, call `on_busy` and wait.
 
-    To refuse and not wait, raise in `on_busy`. The system drops the lock when its process dies.
+    To give up instead of waiting, raise in `on_busy`. The system drops the lock when its process dies.
     """
-    if sys.platform == "win32":  # which cannot open a folder, and keeps readers from what is locked
+    if sys.platform == "win32":  # Windows cannot open a folder, and its locks block readers too
         beside = path / ".evidence-lock" if path.is_dir() else path.with_name(f".{path.name}.evidence-lock")
         descriptor = os.open(beside, os.O_CREAT | os.O_RDWR | os.O_TEMPORARY)
     else:

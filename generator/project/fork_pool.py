@@ -20,7 +20,7 @@ _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 _Workers = dict[Connection, BaseProcess]
 
-_MOST_WAITING_BYTES = 30 * 10**6  # of results that are done before an earlier one
+_MOST_WAITING_BYTES = 30 * 10**6  # of finished results that wait for an earlier one
 
 
 class _Failure(NamedTuple):
@@ -38,12 +38,12 @@ def in_workers(
             if isinstance(result, _Failure):
                 raise result.error
             keep(result)
-            del result  # or it would be in memory beside the next
+            del result  # so that it is freed before the next one arrives
 
 
 @contextmanager
 def _started(count: int, job: Callable[[int], object]) -> Iterator[_Workers]:
-    """Fewer, if the system will start no more. None outlives the block."""
+    """Start `count` workers, or as many as the system allows. All are killed when the block ends."""
     workers: _Workers = {}
     try:
         with suppress(OSError):
@@ -61,7 +61,7 @@ def _started(count: int, job: Callable[[int], object]) -> Iterator[_Workers]:
 def _start_one(job: Callable[[int], object], workers: _Workers) -> None:
     ours, theirs = multiprocessing.Pipe()
     process = multiprocessing.get_context("fork").Process(target=_work, args=(job, theirs), daemon=True)
-    # Ctrl-C reaches every process of the terminal. A worker is born deaf to it, and is stopped from here.
+    # Ctrl-C reaches every process of the terminal. Workers start with it blocked, and the parent stops them.
     before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
         process.start()
@@ -110,7 +110,7 @@ def _noticing_death(process: BaseProcess) -> Iterator[None]:
 
 
 def _work(job: Callable[[int], object], connection: Connection) -> None:
-    gc.freeze()  # or the collector would touch, and so copy, all that is shared with the parent
+    gc.freeze()  # otherwise the garbage collector would touch, and so copy, the memory shared with the parent
     threading.Thread(target=_end_with_parent, daemon=True).start()
     while True:
         index = connection.recv()

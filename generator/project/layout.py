@@ -18,11 +18,11 @@ from generator.project.subjects import Subject, SubjectKind
 SOURCES = ("kits", "templates", "site/guides", "site/notices", RELEASES)
 DEFAULT_LANGUAGE = "en"
 KIT_ROLES = ("definition", "prompt")
-RUN_ROLES = ("receipt", "attempts")  # the second is a part of a large receipt
+RUN_ROLES = ("receipt", "attempts")  # `attempts` is one part of a large receipt
 MARKDOWN_ROLES = ("guide", "readme", "limits", "notice")
 FROZEN_ROLES = (*KIT_ROLES, *RUN_ROLES)
 
-# ISO 639-1, spelled out so that a guide named next.js.md is no translation.
+# The ISO 639-1 codes, spelled out so that a guide named next.js.md is not taken for a translation.
 _LANGUAGE_CODES = (
     "a[abefkmnrsvyz]|b[aeghimnors]|c[aehorsuvy]|d[aevz]|e[elnostu]|f[afijory]|g[adlnuv]|h[aeiortuyz]|i[adegikostu]|"
     "j[av]|k[agijklmnorsuvwy]|l[abginotuv]|m[ghiklnrsty]|n[abdeglnorvy]|o[cjmrs]|p[ailst]|qu|r[mnouw]|"
@@ -31,7 +31,7 @@ _LANGUAGE_CODES = (
 _LANGUAGE = rf"(?:\.(?P<language>(?:{_LANGUAGE_CODES})(?:-[A-Za-z]{{2,4}})?))?"
 # Pictures, and the data files that a guide links to. Both are published only with a guide that uses them.
 _ATTACHED = "png|jpe?g|gif|webp|avif|svg|csv|tsv|jsonl?|txt|ya?ml|py|ipynb|xlsx|parquet|pdf"
-# By folder. The patterns are slow to compile, and a project without guides or notices needs none of theirs.
+# Grouped by folder, because the patterns are slow to compile and many projects have no guides or notices.
 _ROLES: dict[str, tuple[tuple[str, SubjectKind, str, int], ...]] = {
     "kits/": (
         *((role, "run" if role in RUN_ROLES else "version", path, limit) for role, path, limit in KIT_FILES),
@@ -49,7 +49,7 @@ _NOT_ON_WINDOWS = re.compile(r"(?i)(?:^|/)(?:con|prn|aux|nul|com[0-9]|lpt[0-9])(
 
 
 class FileInfo(NamedTuple):
-    """What a file's path says of it."""
+    """A file's role, subject, language and size limit, all read from its path."""
 
     role: str
     subject: Subject
@@ -64,7 +64,7 @@ class FileInfo(NamedTuple):
 
 @cache
 def file_info_or_none(path: str) -> FileInfo | None:
-    """None for a file that is no evidence and is never published."""
+    """None for a file that has no role, and so is never published."""
     roles = next((roles for folder, roles in _ROLES.items() if path.startswith(folder)), ())
     for role, kind, pattern, limit in roles:
         if match := re.fullmatch(pattern, path):
@@ -75,7 +75,7 @@ def file_info_or_none(path: str) -> FileInfo | None:
 
 
 def file_info(path: str) -> FileInfo:
-    """For a path that is known to have a role, as every path of a publication has."""
+    """Like `file_info_or_none`, for a path that is known to have a role, such as any published one."""
     info = file_info_or_none(path)
     assert info, f"{path} has no role in a publication"
     return info
@@ -101,7 +101,7 @@ def is_ignored(name: str) -> bool:
 
 
 def walk(root: Path, folder: str, problems: Problems) -> Iterator[str]:
-    """The ordinary files below a folder. A link is refused, for it could lead anywhere."""
+    """The ordinary files below a folder. A symbolic link is refused, because it could lead anywhere."""
     remedy = "Put an ordinary file or folder in its place."
     if (root / folder).is_symlink():
         problems.add(folder, "", "symbolic links are not followed", remedy)
@@ -184,7 +184,7 @@ class Project:
 
 
 def check_portable(paths: list[str], beside: list[str]) -> None:
-    """New paths must mean the same on every system, and in the ledger's checksum listing."""
+    """Refuse new paths that would not work on every file system, or in a SHA256SUMS file."""
     problems = Problems()
     taken = {name.casefold(): name for path in beside for name in _with_folders(path)} if paths else {}
     for path in paths:

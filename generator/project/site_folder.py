@@ -15,7 +15,7 @@ from generator.evidence.problems import refusal
 from generator.project import disk
 from generator.project.layout import SOURCES, Project, real
 
-Create = Callable[[str], AbstractContextManager[IO[bytes]]]  # a file of the site, by its URL, to write and read
+Create = Callable[[str], AbstractContextManager[IO[bytes]]]  # opens a new file of the site, given its URL
 
 MARKER = ".evidence-site"
 _AT_FDCWD, _RENAME_EXCHANGE = -100, 2
@@ -23,7 +23,7 @@ _AT_FDCWD, _RENAME_EXCHANGE = -100, 2
 
 @contextmanager
 def replacing(project: Project, target: Path) -> Iterator[Create]:
-    """Call this under the project's lock."""
+    """Build a site that replaces `target` if the block ends well. Call this under the project's lock."""
     target = real(target)
     _check_place(project, target)
     staging, aside = disk.staging_of(target), _aside_of(target)
@@ -54,7 +54,7 @@ def replacing(project: Project, target: Path) -> Iterator[Create]:
 
 
 def in_memory(keep: Callable[[str, bytes], None]) -> Create:
-    """`keep` is given each file's URL and bytes."""
+    """Create files in memory, and give `keep` each one's URL and bytes."""
 
     @contextmanager
     def create(path: str) -> Iterator[IO[bytes]]:
@@ -66,7 +66,7 @@ def in_memory(keep: Callable[[str, bytes], None]) -> Create:
 
 
 def measuring(sizes: dict[str, int]) -> Create:
-    """Only each file's size is kept."""
+    """Create temporary files, and keep only their sizes."""
 
     @contextmanager
     def create(path: str) -> Iterator[IO[bytes]]:
@@ -111,7 +111,7 @@ def _sole_writer(project: Project, target: Path) -> AbstractContextManager[None]
 
 
 def _discard(folder: Path) -> None:
-    """The marker goes last, so that whatever a kill leaves is still known to be ours."""
+    """Delete the marker last, so that the next build recognises a folder that was only partly deleted."""
     if folder.exists():
         for path in sorted(folder.iterdir(), key=lambda path: path.name == MARKER):
             if path.is_dir() and not path.is_symlink():

@@ -9,7 +9,7 @@ _VERSION = re.compile(r"v[0-9]+")
 
 
 class Subject(NamedTuple):
-    """As text it is kit, kit/v1, kit/v1/run, guides/slug, notices/slug, or an image's path."""
+    """It is written as kit, kit/v1, kit/v1/run, guides/slug, notices/slug, or an image's path."""
 
     kind: SubjectKind
     name: str  # a kit's name, a guide's or notice's slug, or an image's path
@@ -33,7 +33,7 @@ class Subject(NamedTuple):
 
     @property
     def ref(self) -> str:
-        """The kit version that this is or belongs to, as kit/v1. Empty for any other subject."""
+        """The kit version of a version or a run, as kit/v1. Empty for any other subject."""
         return f"{self.name}/{self.version}" if self.kind in ("version", "run") else ""
 
     @property

@@ -12,21 +12,21 @@ from generator.evidence.jobs import Spread, serially
 from generator.evidence.problems import refusal, shown
 
 VARIABLE = "EVIDENCE_WORKERS"
-FEWEST_BYTES = 2 * 10**6  # of input: for less, starting processes costs more than it saves
+FEWEST_BYTES = 2 * 10**6  # with less input than this, starting processes costs more than it saves
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
 
 def for_sizes(sizes: Sequence[int]) -> Spread:
-    """How to run jobs that read these numbers of bytes. The largest takes as long either way."""
+    """Choose how to run jobs with inputs of these sizes. The largest is not counted, as workers cannot shorten it."""
     return on_every_core if sum(sizes) - max(sizes, default=0) >= FEWEST_BYTES else serially
 
 
 def on_every_core(job: Callable[[_Item], _Result], items: Sequence[_Item], keep: Callable[[_Result], None]) -> None:
-    """As `serially`. Only `keep` runs in this process."""
+    """Run `job` on each item in workers, and call `keep` on each result in this process, in order."""
     count = min(_most_workers(), len(items))
-    # A fork copies no other thread, but does copy the locks that one holds. So a worker, too, starts no workers.
+    # Forking with other threads running could copy a held lock. A worker has a thread, so it never forks either.
     can_fork = hasattr(os, "fork") and threading.active_count() == 1
     if can_fork and count > 1:
         from generator.project.fork_pool import in_workers

@@ -1,0 +1,1 @@
+"""Notices: corrections, disputes, withdrawals and removals, and what each applies to."""

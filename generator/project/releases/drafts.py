@@ -30,7 +30,7 @@ class Drafts(NamedTuple):
 
 
 def find_drafts(publication: Publication) -> Drafts:
-    """However broken a draft is, this does not raise."""
+    """This never raises for a broken draft, which must not stop a build."""
     project, entries = publication.project, publication.entries
     drafts = Drafts([], [], [], [], publication.deletable)
     named_by = cache(partial(_named_by, publication))
@@ -55,7 +55,7 @@ def find_drafts(publication: Publication) -> Drafts:
 
 
 def _named_by(publication: Publication, subject: Subject) -> set[str]:
-    """The examples and includes that a kit version names, or the parts that a draft receipt does."""
+    """The files that a subject refers to: a kit version's examples and includes, or a draft receipt's parts."""
     if subject.kind == "version":
         return named_files(publication.project, subject.ref)
     path, read = receipt_path(subject), publication.project.read
@@ -68,11 +68,11 @@ def _named_by(publication: Publication, subject: Subject) -> set[str]:
 
 
 def _is_edited(publication: Publication, path: str) -> bool:
-    """An edit to a comment is none. A release of format 1 stored its prose with the comments."""
+    """Editing a comment does not count. Format 1 released prose with its comments, so both forms are compared."""
     project, released = publication.project, publication.entries[path].sha256
     try:
         return sha256(project.read(path)) != released and sha256(project.read_as_published(path)) != released
-    except Refused:  # grown past its limit, which must not keep the released copy from being published
+    except Refused:  # it has grown past its size limit; the released copy must still be published
         return True
 
 

@@ -1,4 +1,4 @@
-"""Holding the ledger to an earlier commit. A hash chain alone misses a dropped tail or a full rewrite."""
+"""Comparing the ledger with an earlier commit. A hash chain alone misses a dropped tail or a full rewrite."""
 
 import shutil
 import subprocess
@@ -11,7 +11,7 @@ from generator.project.releases.ledger import TWO_BRANCHES
 
 
 def check_only_grew(project: Project, ref: str) -> int:
-    """Return how many releases there were at `ref`. Each one's SHA256SUMS pins all else that it published."""
+    """Return how many releases there were at `ref`. Comparing each SHA256SUMS is enough, as it covers the rest."""
     if not shutil.which("git"):
         raise refusal("--since", "", "git is not installed", "Install it, or leave out --since.", "system")
     tree = _git(project.root, ref, "ls-tree", "-r", "-z", "--end-of-options", ref, "--", RELEASES)

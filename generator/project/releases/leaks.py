@@ -31,19 +31,19 @@ class Finding(NamedTuple):
     file: str
     place: str
     what: str
-    fingerprint: str  # of the text, so it is the same wherever that text stands
+    fingerprint: str  # of the matched text alone, so it is the same in every file
     remedy: str
 
     @property
     def problem(self) -> Problem:
-        """The text itself is never shown."""
+        """The message never shows the matched text, which may be a secret."""
         what = self.what if self.what.endswith("home directory") else f"a credential ({self.what})"
         remedy = f"{self.remedy} If it is harmless, release with --allow {self.fingerprint}."
         return Problem(self.file, self.place, f"this looks like {what}", remedy, "leak")
 
 
 def check_secrets(publication: Publication, paths: list[str], note: str, allow: list[str]) -> dict[str, AllowedFinding]:
-    """Refuse each finding in the files and the note but those that are allowed, now or by an earlier release."""
+    """Refuse each finding in the files and the note, unless it is allowed now or was by an earlier release."""
     earlier = [fingerprint for release in publication.ledger.releases for fingerprint in release.record.allowed]
     permitted, problems = {*allow, *earlier}, Problems()
     allowed: dict[str, AllowedFinding] = {}
@@ -86,7 +86,7 @@ def _in_own_words(path: str, data: bytes) -> Iterator[Finding]:
 
 
 def _as_utf8(data: bytes) -> bytes:
-    """An author's file may be in UTF-16. One that is no text at all is searched as it is."""
+    """An author's file may be in UTF-16. A binary file is searched as it is."""
     encoding = json.detect_encoding(data)
     return data if encoding.startswith("utf-8") else jsontext.encode(data.decode(encoding, "replace"))
 
@@ -96,7 +96,7 @@ def _in_a_run(publication: Publication, path: str, data: bytes) -> Iterator[Find
     fixture = f"kits/{file_info(path).kit}/fixture.jsonl"
 
     def homes(find: Callable[[bytes], Iterable[secrets.Found]], text: bytes) -> list[secrets.Found]:
-        """But for those that a case names: an output may repeat one, with its backslashes escaped once more."""
+        """Home directories, except any that a case names: an output may repeat those, with more backslashes."""
         found = list(find(text))
         cases = publication.read(fixture) if found and fixture in publication.entries else b""
         in_cases = {home.text.replace(b"\\", b"") for home in find(cases)}
@@ -113,7 +113,7 @@ def _in_a_run(publication: Publication, path: str, data: bytes) -> Iterator[Find
 
 
 def _recorded_by_tools(publication: Publication, path: str, data: bytes) -> Iterator[tuple[str, bytes]]:
-    """What no model wrote, so that a path or a password in it is likely to be real."""
+    """The manifest and error messages. No model wrote them, so a path or password there is likely to be real."""
     if file_info(path).role == "receipt":
         stored = StoredReceipt(data, path, publication.read)
         yield "manifest", jsontext.dump_line(jsontext.plain(stored.receipt.manifest))
@@ -135,7 +135,7 @@ def _credentials(data: bytes, *, made_up: bool) -> list[secrets.Found]:
 
 
 def _placed(path: str, data: bytes, matches: list[secrets.Found], remedy: str) -> Iterator[Finding]:
-    """Each text once, at its first line."""
+    """One finding for each distinct text, at the first line that has it."""
     seen, line, counted_to = set(), 1, 0
     for found in sorted(matches, key=lambda found: found.offset):
         if found.text not in seen:

@@ -60,7 +60,7 @@ class Ledger(Struct):
             self.removed[path] = self.entries.pop(path)
 
     def _faults(self, record: ReleaseRecord) -> Iterator[tuple[str, str]]:
-        """Anyone can append a folder whose hashes agree, so a record must be one that `release` could have made."""
+        """Why `release` could not have written this record. Anyone can append a folder whose hashes agree."""
         described: dict[str, set[str]] = {"kits": set(), "receipts": set(), "images": set()}
         for path in record.added:
             info = file_info_or_none(path)
@@ -121,7 +121,7 @@ class Ledger(Struct):
         return {name for release in self.releases for name in release.record.model_pages}
 
     def recorded_images(self) -> dict[str, list[str]]:
-        """What each guide showed when it was last released."""
+        """Each guide's images, as of its last release."""
         return {guide: images for release in self.releases for guide, images in release.record.images.items()}
 
     def recorded_replaces(self) -> dict[str, list[str]]:
@@ -137,7 +137,7 @@ def copy_path(number: int, path: str) -> str:
 
 
 def read_ledger(project: Project) -> Ledger:
-    """Check every release's record, listing and set of files. Whoever reads a listed file checks its hash."""
+    """Check every release's record, listing and set of files. A listed file's own hash is checked when it is read."""
     held: dict[str, set[str]] = {}
     for path in project.files:
         if path.startswith(f"{RELEASES}/"):
@@ -152,7 +152,7 @@ def read_ledger(project: Project) -> Ledger:
 
 
 def _read_release(project: Project, ledger: Ledger, held: set[str]) -> None:
-    """`held` are the paths of the files in the next release's folder."""
+    """Check the next release and add it to the ledger. `held` has the paths of the files in its folder."""
     number = len(ledger.releases) + 1
     folder = folder_of(number)
 

@@ -23,7 +23,7 @@ from generator.project.releases.publication import Publication
 from generator.project.subjects import Subject
 
 MOST_RECEIPTS_WITHOUT_LISTS = 32
-_EARLIEST_ZONE = timezone(timedelta(hours=14))  # where each date begins
+_EARLIEST_ZONE = timezone(timedelta(hours=14))  # the first time zone to reach each date
 
 
 def added_paths(publication: Publication) -> list[str]:
@@ -51,7 +51,7 @@ def check_fit(publication: Publication, note: str, allow: list[str], now: dateti
 
 
 def _notices_from_the_future(publication: Publication, now: datetime) -> Iterator[Problem]:
-    """One that was released before keeps its date, so its text can still be amended."""
+    """Only new notices are checked: a released one cannot change its date, and its text must stay amendable."""
     latest = now.astimezone(_EARLIEST_ZONE).date().isoformat()
     for notice in publication.notices:
         if notice.path not in publication.ledger.entries and notice.date > latest:
@@ -67,7 +67,7 @@ def make_record(
     note: str,
     date: str,
 ) -> ReleaseRecord:
-    """`images` are those that each guide shows, and `model_ids` those that have a page."""
+    """The new release's record. `images` has each guide's images, and `model_ids` the models that have a page."""
     publication, ledger = audit.publication, audit.publication.ledger
     added = {path: file_info(path) for path in added_paths(publication)}
     kit_names = {Subject.parse(ref).name for ref in publication.kit_paths}
@@ -99,7 +99,7 @@ def make_record(
 
 
 def seal(publication: Publication, record: ReleaseRecord) -> dict[str, bytes]:
-    """A release's record and listings. One that no later command could read would end the ledger for good."""
+    """A release's record and listings, read back first: an unreadable release would break the ledger for good."""
     number, data = record.number, jsontext.dump_document(jsontext.plain(record))
     ledger = Ledger(entries=dict(publication.ledger.entries), removed=dict(publication.ledger.removed))
     ledger.apply(parse_record(data, "the new release"))
@@ -113,7 +113,7 @@ def seal(publication: Publication, record: ReleaseRecord) -> dict[str, bytes]:
 
 
 def append(publication: Publication, record: ReleaseRecord) -> Release:
-    """The release is there whole or not at all."""
+    """Write the release's folder atomically."""
     sealed = seal(publication, record)
     folder = publication.project.root / folder_of(record.number)
     if folder.exists() and any(path.is_file() for path in folder.rglob("*")):
@@ -127,6 +127,6 @@ def append(publication: Publication, record: ReleaseRecord) -> Release:
 
 def _prose_to_copy(publication: Publication, record: ReleaseRecord) -> Iterator[tuple[str, bytes]]:
     for path in record.added:
-        content = publication.read(path)  # frozen files too, for any may have changed while a person was confirming
+        content = publication.read(path)  # frozen files are read too: any may have changed during the confirmation
         if file_info(path).role not in FROZEN_ROLES:
             yield f"files/{path}", content
