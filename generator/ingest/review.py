@@ -15,7 +15,7 @@ from generator.evidence.records.attempts import Attempt, Grade
 from generator.evidence.records.values import Json
 from generator.evidence.scoring.rules import Field
 from generator.evidence.scoring.scales import GradeVerdict
-from generator.ingest.tables.sheet_text import as_cells, is_same_text
+from generator.ingest.tables.sheet_writer import as_cells, is_same_text
 
 COLUMNS = ("id", "case", "input", "expected", "rationale", "output", "field", "answer", "allowed", "verdict", "reason")
 

@@ -11,7 +11,7 @@ _DEEPEST = 4
 
 
 def rows_of(table: Table, is_question: Callable[[str], object], key: str | None = None) -> list[Row]:
-    """`key` is the dotted path of the rows' list, if it was named. `is_question` tells the columns that hold one."""
+    """`key` is the path that --rows gives. `is_question` says whether a column's name suggests a question."""
     rows = list(table.rows)
     lists = dict(_lists_of_objects(rows[0].cells, ())) if len(rows) == 1 and not table.all_text else {}
     if key and key not in lists:
@@ -30,18 +30,18 @@ def rows_of(table: Table, is_question: Callable[[str], object], key: str | None 
 
 
 def _likely(lists: dict[str, list[Json]], document: Row, is_question: Callable[[str], object]) -> list[str]:
-    """None where the document is itself a row, with a list of sources or the like."""
+    """The paths of the lists that may be the rows. Empty if the document is itself a row that holds some list."""
     asking = [path for path, entries in lists.items() if any(map(is_question, entries[0]))]
     holders = {path.partition(".")[0] for path in lists}
     own = document.cells.keys() - holders
     if not any(map(is_question, own)):
         return asking or list(lists)
-    # It has a question or a prompt of its own. A row would have its answer beside that, too.
+    # The document has a question of its own, so a list is the rows only if its entries have more keys than it has.
     return [path for path in asking if len(lists[path][0]) > len(own)]
 
 
 def _lists_of_objects(members: dict[str, Json], at: tuple[str, ...]) -> Iterator[tuple[str, list[Json]]]:
-    """The messages of a conversation are no rows."""
+    """Each list of objects, with its dotted path. A conversation's messages are skipped."""
     for name, value in members.items():
         if isinstance(value, dict) and len(at) < _DEEPEST:
             yield from _lists_of_objects(value, (*at, name))

@@ -1,20 +1,47 @@
-"""A sheet for a person to fill in, as CSV or XLSX. Every cell of it is text."""
+"""Writing a sheet for a person to fill in, as CSV or XLSX, so that a spreadsheet keeps every cell as text."""
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from generator.ingest.tables.sheet_text import as_cells, guarded
 from generator.project import disk
 
 _NARROWEST, _WIDEST = 12, 60  # a column, in characters
+_CELL_CHARACTERS = 16_000  # Excel holds 32,767 UTF-16 units in a cell
+_UNSHOWABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_MONTH = "jan|f[eé][bv]|m[aä][ryi]|a[pvb]r|ju[nli]|a[uog][gûo]|sep|o[ck]t|nov|d[eéi][cz]|ene"
+# Anything but a letter or a bracket may start a formula, a number or a date, and so may a few words.
+_NOT_PLAIN_TEXT = re.compile(
+    rf"(?i)[^\w{{\[]|\d|(?:true|false|wahr|falsch|vrai|faux|(?:{_MONTH})[^\W\d]*\W*\d[\W\d]*)\s*\Z"
+)
+# Where lists are separated by semicolons, a spreadsheet may cut a cell at one, or at a line break.
+_INNER_FORMULA = re.compile(r'(?<=[;\t\n])(?="?(?:=|[-+@]\w+[(|]))')
 
 
 def write_sheet(path: Path, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """A text too long for one cell goes on in further columns."""
     lines = list(_spread(columns, [[as_cells(text) for text in row] for row in rows]))
     disk.replace(path, _as_xlsx(lines) if path.suffix.lower() == ".xlsx" else _as_csv(lines))
+
+
+def as_cells(text: str) -> list[str]:
+    """One cell, or several for a long text. A character that no sheet can show is written as its escape."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = _UNSHOWABLE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+    return [text[start : start + _CELL_CHARACTERS] for start in range(0, len(text) or 1, _CELL_CHARACTERS)]
+
+
+def _guarded(cell: str) -> str:
+    """CSV has no types, so an apostrophe marks what a spreadsheet would otherwise compute or convert."""
+    cell = _INNER_FORMULA.sub("'", cell)
+    return f"'{cell}" if _NOT_PLAIN_TEXT.match(cell) else cell
+
+
+def is_same_text(saved: str, written: str) -> bool:
+    """Compares without apostrophes and white space, which a spreadsheet may keep or drop."""
+    return re.sub(r"[\s']", "", saved) == re.sub(r"[\s']", "", written)
 
 
 def _spread(columns: Sequence[str], rows: list[list[list[str]]]) -> Iterator[list[str]]:
@@ -28,7 +55,7 @@ def _spread(columns: Sequence[str], rows: list[list[list[str]]]) -> Iterator[lis
 def _as_csv(lines: list[list[str]]) -> bytes:
     """Excel needs the byte-order mark to read UTF-8."""
     text = io.StringIO()
-    csv.writer(text).writerows(map(guarded, line) for line in lines)
+    csv.writer(text).writerows(map(_guarded, line) for line in lines)
     return text.getvalue().encode("utf-8-sig")
 
 
