@@ -39,6 +39,7 @@ def read(source: LogFile) -> Log:
     served = sorted(filter(None, models))
     setup.name = setup.model_id = text_in(dig(job, "model")) or (served[0] if len(served) == 1 else None)
     if len(served) > 1:
+        setup.is_named_after_path = not setup.name
         setup.name = setup.name or source.path.stem
         setup.off_list_price = True
         setup.notes.append(f"The replies name several models: {listed(map(public_name, served))}.")

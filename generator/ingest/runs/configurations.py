@@ -27,6 +27,7 @@ def name_configurations(logs: list[Log], chosen: list[str]) -> list[str]:
         if setup.name is None and len(names) > 1:
             cause = f"this file names no model, so it could belong to any of {listed(names)}"
             raise refusal(log.file, "", cause, f"Say which: with `import`, {ONE_FOR_EACH_FILE}.", "ambiguous")
+        setup.is_named_after_path |= not names
         setup.name = setup.name or next(iter(names), log.format)
     return list(dict.fromkeys(str(setup.name) for _, setup in _held(logs)))
 
@@ -50,6 +51,7 @@ def separate_variants(logs: list[Log]) -> None:
         for variant, mark in zip(variants, marks, strict=True):
             for log, setup in variant:
                 setup.name = f"{name or log.format}-{mark}"
+                setup.is_named_after_path |= not name
 
 
 def merge_setups(logs: list[Log], remedy: str) -> list[Setup]:
