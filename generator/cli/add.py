@@ -4,7 +4,7 @@ from pathlib import Path
 
 from generator.cli.counts import say_scored
 from generator.cli.terminal import counted, note, progress, say, say_list
-from generator.cli.usage.commands import PROGRAM
+from generator.cli.usage.commands import PROGRAM, command_line
 from generator.commands.add import Added, add_run
 from generator.evidence.problems import listed, shown
 from generator.ingest.columns.roles import Columns
@@ -86,5 +86,4 @@ def _say_next_steps(added: Added, root: Path) -> None:
     commands = [["serve"], ["release", "--all", "--note", f"Results on {kit.name}"]]
     if receipt.totals.outcomes.ungraded:
         commands.insert(0, ["review", f"{kit.ref}/{added.written.path.stem}", "--sheet", "review.csv"])
-    where = [] if root == Path() else ["--root", str(root)]
-    say_list("Next:", [shlex.join([PROGRAM, *words, *where]) for words in commands])
+    say_list("Next:", [command_line(root, *words) for words in commands])

@@ -42,3 +42,12 @@ def test_a_sheet_spells_calls_as_json_and_the_figure_says_so(empty):
     said = add(empty, {"m.csv": sheet}, *rules(empty, RULES)).ok().out
     assert outcomes(empty) == ["accepted"] * len(RIGHT) + ["task"] * len(WRONG)
     assert "11 outputs altered by their harness" in said
+
+
+def test_a_new_tool_kit_ignores_the_order_of_calls_and_counts_repeats(empty):
+    roll, note = {"name": "roll", "arguments": {}}, {"name": "note", "arguments": {}}
+    case = {"id": "a", "input": "Roll twice, and note it.", "expected": {"calls": [roll, roll, note]}}
+    empty.run("new", "k", "--cases", empty.write("cases.jsonl", [case]), "--output", "tool_calls").ok()
+    replies = [[note, roll, roll], [roll, note], [roll, roll, roll, note]]
+    add(empty, [{"id": "a", "trial": n, "output": calls} for n, calls in enumerate(replies)]).ok()
+    assert outcomes(empty) == ["accepted", "task", "task"]

@@ -1,6 +1,9 @@
 """Later runs: what `add` remembers of a kit, and how it names and dates each model's results."""
 
+import contextlib
 import os
+import re
+import shlex
 import shutil
 import subprocess
 
@@ -8,7 +11,7 @@ import pytest
 
 from tests.authoring.adding import KIT, add, counts, outcomes, receipt, rows
 from tests.authoring.test_add_tables import as_csv
-from tests.support.projects import Project
+from tests.support.projects import Project, cli
 
 OWN_NAMES = ["--input", "ask", "--expected", "want", "--reply", "got", "--model-from", "who"]
 
@@ -123,3 +126,23 @@ def test_given_rules_do_not_claim_that_the_authors_chose_the_cases(empty, kit_fo
     add(empty, rows(*(f'{{"city": "{city}"}}' for city in ("Oslo", "Lima", "Rome"))), "--rules", file).ok()
     empty.publish()
     assert "Not stated how the cases were chosen" in empty.page("kits/k/v1/index.html")
+
+
+def test_a_name_is_one_model_however_its_accents_are_encoded(empty):
+    add(empty, rows(model=["caf\u00e9", "cafe\u0301", "caf\u00e9"])).ok()
+    assert counts(empty) == {"caf\u00e9": (3, 3, 0)}
+
+
+def test_a_row_whose_question_is_null_makes_no_case(empty):
+    add(empty, rows(question=["A?", None, "C?"])).refused("line 2", "no input")
+
+
+def test_the_next_steps_run_as_printed(empty):
+    graded = empty.write("rules.yaml", "format: 3\noutput: text\nfields: {tone: graded}\n")
+    said = add(empty, rows(), "--rules", graded).ok().out
+    said += empty.run("revise", "k", "--reason", "It's a key.").ok().out
+    commands = [shlex.split(line) for line in re.findall("evidence-generator (.*)", said)]
+    assert [words[0] for words in commands] == ["review", "serve", "release", "check", "rescore", "release"]
+    with contextlib.chdir(empty.root.parent):
+        for words in [commands[0], *commands[3:], commands[2]]:
+            cli(*words, *(["--yes"] if words[0] == "release" else [])).ok()

@@ -2,6 +2,7 @@
 
 import argparse
 import re
+import shlex
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -44,6 +45,11 @@ class Commands:
         parser = self.parsers[command]
         match = near_miss(word.partition("=")[0], re.findall(r"--[a-z-]+", parser.format_usage()))
         parser.error(f"unrecognized argument {word}." + (f" Did you mean {match}?" if match else ""))
+
+
+def command_line(root: Path, *words: str) -> str:
+    """A command to suggest, which runs as printed from the folder in which this one was typed."""
+    return shlex.join([PROGRAM, *words, *([] if root == Path() else ["--root", str(root)])])
 
 
 def text(argument: str) -> str:

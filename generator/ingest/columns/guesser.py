@@ -30,7 +30,7 @@ _REPLY_ROLES = ("reply", "models", "verdicts", "verdict", "reason")
 _APART = [("input", role) for role in ("expected", "reply", "models", "rationale")]
 _APART += [("expected", role) for role in ("reply", "models", "verdict")]
 # Words, numbers and HumanEval/7. An e-mail address, a URL or a path would tell readers whose case it was.
-_HARMLESS_ID = re.compile(r"(?:[\w#][\w .:#+-]*(?:/[\w.-]+)?)?")
+_HARMLESS_ID = re.compile(r"(?:[\w#](?:[\w .,:#+()'-]|[^\x00-\x7f])*(?:/[\w.-]+)?)?")
 _KINDS_OF_VALUE = ("(?i)true|false", r"-?[0-9]+(?:[.,][0-9]+)?", "[A-Z]", r"(?s).*\?")
 
 
@@ -76,6 +76,8 @@ def columns_of_cases(table: Contents, named: Columns, ignored: Sequence[str], co
     elif spare and not (named.input and named.expected):
         cause = f"nothing says whether {listed(spare, 20)} is input, part of the answer key, or neither"
         search.ask(cause, "Leave such columns out with --ignore, or name all the others with --input and --expected.")
+        if ids := names.known_as("id", [] if found.id else spare):
+            search.ask(f"{shown(ids[0])} may hold private addresses", "To publish those IDs, name them with --id.")
     return search.finish()
 
 
@@ -168,6 +170,8 @@ class _Search:
         # Verdicts and reasons belong to the replies that they were remembered with.
         if named.keys() & {"reply", "models"} or not recalled.keys() & {"reply", "models"}:
             recalled = {role: value for role, value in recalled.items() if role not in _REPLY_ROLES}
+            if any(self._table.has(column) for column in remembered.reply if column not in taken):
+                self._ignored = [*remembered.verdict, *remembered.reason]
         if not recalled.keys() & {"verdict", "verdicts"}:
             recalled.pop("reason", None)
         joins_by_id = "id" in named or ("id" in recalled and remembered.joins_by_id)

@@ -1,6 +1,6 @@
 """A table's rows as a kit's cases."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from generator.evidence.kits.cases import Case
 from generator.evidence.names import collisions
@@ -26,15 +26,14 @@ def make_cases(
         answers = assertion_cells.read_assertions(table, roles.expected)
     else:
         answers = _answers(table, roles.expected, choices, notes)
-    asking = {line for column in roles.input if table.is_sheet for line in cells.filled_cells(table, column)}
+    asking = {line for column in roles.input for line in _lines_that_ask(table, column)}
     problems = Problems()
     cases = []
     for number, (line, row) in enumerate(table.rows.items(), 1):
         case_id = _text(table, line, roles.id) if roles.id else f"case-{number}"
         if not case_id:
             problems.add(table.file, table.place(line), "the case has no ID", _FILL_IN, "missing")
-        # In JSON, an empty text is written on purpose; in a sheet, it is a cell that was forgotten.
-        elif inputs[line] in (None, {}) or (table.is_sheet and line not in asking):
+        elif line not in asking:
             problems.add(table.file, table.place(line), "the case has no input", _FILL_IN, "missing")
         elif roles.expected and line not in answers:
             remedy = f"{_FILL_IN} If the right answer is nothing, write null."
@@ -50,6 +49,13 @@ def make_cases(
     if len({name.casefold() for name in classes}) < len(classes):
         notes.append(f"Some classes differ only in letter case, and are counted apart: {listed(classes, 20)}.")
     return cases
+
+
+def _lines_that_ask(table: CaseTable, column: str) -> Iterable[int]:
+    """In JSON, an empty text is written on purpose; in a sheet, it is a cell that was forgotten."""
+    if table.is_sheet:
+        return cells.filled_cells(table, column)
+    return (line for line, row in table.rows.items() if row.get(column) not in (None, {}))
 
 
 def _inputs(table: CaseTable, columns: Sequence[str]) -> Values:

@@ -57,7 +57,8 @@ def rename_models(manifest: Manifest, entries: Iterable[Entry], names: Sequence[
     folded = [name.casefold() for name in names]
     if twice := [name for name in dict.fromkeys(names) if folded.count(name.casefold()) > 1]:
         cause = f"two models would both be named {shown(twice[0])}"
-        raise refusal("", "", cause, "Give --model NAME once for each model, in the files' order.", "duplicate")
+        remedy = "If they are one model, spell its name one way. If not, give --model NAME once for each, in order."
+        raise refusal("", "", cause, remedy, "duplicate")
     renamed = {configuration.id: name for configuration, name in zip(manifest.configurations, names, strict=True)}
     for configuration in manifest.configurations:
         configuration.id = configuration.model_id = renamed[configuration.id]

@@ -12,6 +12,7 @@ from generator.evidence.problems import Problems, listed, refusal, shown
 from generator.evidence.records.kits import KitSettings, RuleSettings
 from generator.evidence.records.manifests import Configuration, Grader, Manifest
 from generator.evidence.records.values import Json
+from generator.evidence.scoring.rules import RULES
 from generator.ingest.columns.roles import Columns, option_of
 from generator.ingest.harnesses.formats import format_of
 from generator.ingest.kits.cases import DEFAULT_CLASS, make_cases
@@ -71,23 +72,27 @@ class TableResults(Results):
         self, request: Request, kit: Kit | None, settings: KitSettings | None, remembered: Columns | None, progress: Say
     ) -> None:
         self.entries, self.notes, self.cases = [], [], []
-        self._may_hold_assertions = not settings or any(rule.rule == "assertions" for rule in settings.rules.values())
+        self._may_hold_assertions = not settings or any(
+            RULES[rule.rule].key_lists_checks for rule in settings.rules.values()
+        )
         reader = TableReader(request, settings, remembered, makes_kit=kit is None)
         joiner, problems = None, Problems()
         for number, path in enumerate(request.files, 1):
             progress(f"Reading file {number} of {len(request.files)}: {path.name}")
             table = reader.read(path)
             joiner = joiner or self._start(table, kit, request)
+            asked = [entry for entry in table.entries if entry.attempt.transport_status]
             with problems.gathering():
-                asked = [entry for entry in table.entries if entry.attempt.transport_status]
                 self.entries += joiner.join(asked, table.file)
+            if unasked := table.columns.by_model().keys() - {entry.attempt.configuration_id for entry in asked}:
+                self.notes.append(f"{path.name}: left out {listed(sorted(unasked))}, whose replies are all blank.")
             self.left_out = list(dict.fromkeys([*self.left_out, *table.left_out]))
             self.spare_verdicts = list(dict.fromkeys([*self.spare_verdicts, *table.spare_verdicts]))
             if table.strays:
                 self.notes.append(f"{path.name}: left out {table.strays:,} entries that are not rows.")
             if len(self.entries) > limits.ATTEMPTS:
                 raise jsontext.too_many_rows(table.file)
-            del table  # before the next file is read
+            del table, asked  # before the next file is read
         problems.raise_any()
         if not self.entries:
             raise refusal(str(request.files[0]), "", "every reply is blank", "Check --models.", "missing")
@@ -124,7 +129,7 @@ class TableResults(Results):
         )
 
     def _name_models(self, request: Request) -> None:
-        """Until now a model goes by what its column says, or else by its file's path."""
+        """Give the models their final names. The entries hold what a column says, or else the file's path."""
         found = list(dict.fromkeys(entry.attempt.configuration_id for entry in self.entries))
         of_files = dict(zip(map(str, request.files), models.names_of_files(request.files), strict=True))
         names = models.names_in_column([name for name in found if name not in of_files]) | of_files

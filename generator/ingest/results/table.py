@@ -10,6 +10,7 @@ from generator.evidence.problems import Problems, Refused, refusal, shown
 from generator.evidence.records.attempts import Attempt, TransportError
 from generator.evidence.records.kits import KitSettings
 from generator.evidence.records.values import Json
+from generator.evidence.scoring.equality import nfc
 from generator.evidence.scoring.rules import RULES
 from generator.ingest.columns import guesser
 from generator.ingest.columns.error_messages import is_error_message
@@ -183,7 +184,7 @@ def _label(row: Row, key: str, file: str, *, may_be_blank: bool = False) -> str:
     value = pick(row.cells, key)
     if type(value) is float and (value.is_integer() or isnan(value)):  # as a data frame writes 12, or nothing
         value = None if isnan(value) else int(value)
-    text = "" if value is None else str(value).strip()
+    text = "" if value is None else nfc(str(value).strip())
     if isinstance(value, (dict, list)) or not (text or may_be_blank):
         cause = f"expected a name or a number, found {shown(value) if text else 'nothing'}"
         raise refusal(file, f"{row.place}, {key}", cause, "Name a column that has one in every row.", "shape")
