@@ -70,8 +70,8 @@ _MODERATION_KEYS = ("flagged_input", "patterns")  # in OpenRouter's metadata, fr
 _EARLIEST_EPOCH_S = 10**9
 
 # Tokenizers split at white space and punctuation before they merge, so each match is at least one token.
-# Chinese and Japanese have no spaces, and average well under four characters a token.
-_WORD = re.compile(r"[\u3040-\u9fff]{1,4}|[^\s!-&(-/:-@\[-`{-~\u3040-\u9fff]+")
+# Chinese and Japanese have no spaces, and average well under six characters a token.
+_WORD = re.compile(r"[\u3040-\u9fff]{1,6}|[^\s!-&(-/:-@\[-`{-~\u3040-\u9fff]+")
 _CONTEXT_STEP = 512
 _CONTEXT_SLACK = 4
 

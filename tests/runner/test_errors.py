@@ -76,7 +76,7 @@ def with_long_prompt(project, gateway, text, usage):
     gateway.script = lambda request: right_answer(request) | {"usage": usage | {"completion_tokens": 9}}
 
 
-@pytest.mark.parametrize("text", ["Read this well. " * 2000, "a,1;" * 3000, "请仔细阅读这段" * 3000], ids=len)
+@pytest.mark.parametrize("text", ["Read this well. " * 2000, "a,1;" * 3000, "请仔细阅读这段" * 5000], ids=len)
 @pytest.mark.parametrize("tokens", [2048, 2050, 4095])
 def test_a_prompt_that_the_server_cut_stops_the_run_and_is_sent_again(project, gateway, text, tokens):
     with_long_prompt(project, gateway, text, {"prompt_tokens": tokens})
