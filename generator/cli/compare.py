@@ -1,3 +1,5 @@
+"""`compare`: what moved between two runs, as text, Markdown or JSON, and whether the gate passed."""
+
 import re
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
@@ -6,8 +8,8 @@ from generator.cli.counts import Quote, acceptance, with_caveats
 from generator.cli.terminal import counted, say, say_json, say_list
 from generator.commands.readout import Comparison, ReadRun, compare_runs
 from generator.figures.comparison import Move, Retest, Side
+from generator.figures.figure import ACCEPTANCE, Figure
 from generator.figures.gate import Bounds, Breach
-from generator.figures.table import ACCEPTANCE, acceptance_of, headline_of
 from generator.project.layout import Project
 from generator.project.releases.publication import Publication
 
@@ -70,10 +72,9 @@ def _say_comparison(comparison: Comparison, bounds: Bounds) -> None:
     for retest in comparison.retests:
         say("")
         for when, side, found in _sides(comparison, retest):
-            summary = found.readout.summary_of(side.id)
-            say(f"{_name(side, str)} {when}: {acceptance(summary)}")
-            if (headline := headline_of(found.readout, summary)).name != ACCEPTANCE:
-                say(f"  {headline.name}: {with_caveats(headline)}")
+            summary, (first, *others) = found.readout.summary_of(side.id), _figures(found, side)
+            text = acceptance(summary, first) if first.name == ACCEPTANCE else f"{first.name} {with_caveats(first)}"
+            say(f"{_name(side, str)} {when}: {text}", *(f"  {other.name}: {with_caveats(other)}" for other in others))
         for word, moves in (("Improved", retest.improved), ("Regressed", retest.regressed)):
             say_list(f"{word}: {counted(len(moves), 'case')}", (_move(move, str) for move in moves), most=len(moves))
         say(*_remarks(retest, str))
@@ -89,10 +90,9 @@ def _as_markdown(comparison: Comparison, bounds: Bounds) -> Iterator[str]:
         yield from (f"- {_reason(breach, bounds, _code)}" for breach in comparison.breaches)
     for retest in comparison.retests:
         yield from ("", f"### {_code(retest.after.id)}", "")
-        yield from ("| Run | Configuration | Figure | Value |", "|---|---|---|---|")
+        yield from ("| Run | Model | Figure | Value |", "|---|---|---|---|")
         for when, side, found in _sides(comparison, retest):
-            summary = found.readout.summary_of(side.id)
-            for figure in dict.fromkeys([headline_of(found.readout, summary), acceptance_of(summary)]):
+            for figure in reversed(_figures(found, side)):
                 cells = (when, _name(side, _code), _code(figure.name), with_caveats(figure, _code))
                 yield "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
         yield ""
@@ -120,6 +120,12 @@ def _runs(comparison: Comparison, quote: Quote) -> Iterator[str]:
 
 def _sides(comparison: Comparison, retest: Retest) -> list[tuple[str, Side, ReadRun]]:
     return [("before", retest.before, comparison.before), ("after", retest.after, comparison.after)]
+
+
+def _figures(found: ReadRun, side: Side) -> list[Figure]:
+    """Acceptance, unless nothing can fail, and the headline if that is another figure."""
+    figures = found.readout.figures[side.id]
+    return [figures[name] for name in dict.fromkeys([ACCEPTANCE, found.readout.headline.name]) if name in figures]
 
 
 def _name(side: Side, quote: Quote) -> str:

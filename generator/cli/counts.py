@@ -1,6 +1,6 @@
 """Figures in words, as every command prints them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -9,9 +9,10 @@ from generator.cli.terminal import counted, say
 from generator.evidence.problems import listed
 from generator.evidence.records.receipts import ConfigurationCounts, Totals
 from generator.figures.caveats import Caveats
+from generator.figures.figure import ACCEPTANCE, Figure, as_decimal
 from generator.figures.numbers import NumberStyle, rounded
 from generator.figures.records import Readout, Summary
-from generator.figures.table import ACCEPTANCE, Figure, acceptance_of, headline_of, partial_credit
+from generator.figures.table import recorded_figures
 from generator.language.figure_text import caveat_notes
 from generator.language.language import built_in_english
 
@@ -23,26 +24,23 @@ Quote = Callable[[str], str]  # how a user's text is set off from ours
 
 NUMBERS = NumberStyle()
 
-_WHOLES = {
-    "schema-pass": "completed response",
-    "precision": "answered item",
-    "recall": "expected item",
-    "parts": "part",
-}
-
 
 def value_of(figure: Figure) -> str:
-    """Without its caveats, which the caller must give beside it."""
-    whole = _WHOLES.get(figure.name)
+    """The value alone. The caller must give the caveats beside it."""
+    measure = figure.measure
     if figure.awaits_grades:
         return "nothing graded yet"
     if figure.value is None:
-        return f"unavailable (no {whole})" if whole else "unavailable"
+        return f"unavailable (no {measure.whole})" if measure.whole else "unavailable"
     if figure.of is not None:
-        of = counted(figure.of, whole) if whole else f"{figure.of:,}"
+        of = counted(figure.of, measure.whole) if measure.whole else f"{figure.of:,}"
         return f"{figure.value:,} of {of} ({NUMBERS.percent(figure.value, figure.of)})"
+    direction = "; lower is better" if measure.lower_is_better else ""
     if figure.unit == "share":
-        return f"{rounded(figure.value, 4)} ({NUMBERS.percent(figure.value, 1)})"
+        return f"{rounded(figure.value, 4)} ({NUMBERS.percent(figure.value, 1)}{direction})"
+    if figure.unit == "score":
+        low, high = (NUMBERS.number(as_decimal(end)) for end in (measure.low, measure.high))
+        return f"{NUMBERS.score(figure.value, measure.high - measure.low)} (from {low} to {high}{direction})"
     if figure.unit == "points":
         return f"{NUMBERS.number(figure.value, 2)} points"
     if figure.unit == "ms":
@@ -51,12 +49,26 @@ def value_of(figure: Figure) -> str:
 
 
 def with_caveats(figure: Figure, quote: Quote = str) -> str:
-    return ", ".join([value_of(figure), *_caveats(figure.caveats, quote)])
+    return ", ".join([value_of(figure), *caveat_words(figure.caveats, quote)])
 
 
-def acceptance(counts: ConfigurationCounts, figure: Figure | None = None) -> str:
-    text = with_caveats(figure or acceptance_of(counts))
+def caveat_words(caveats: Caveats, quote: Quote = str) -> list[str]:
+    if caveats == Caveats():
+        return []  # which spares reading the catalogue
+    quoted = replace(caveats, **{kind: tuple(map(quote, names)) for kind, names in caveats.names.items()})
+    return caveat_notes(quoted, built_in_english())
+
+
+def acceptance(counts: ConfigurationCounts, figure: Figure) -> str:
+    text = with_caveats(figure)
     return f"{text}; {counts.first_attempt_acceptance.count:,} at the first attempt" if counts.retries else text
+
+
+def other_metrics(readout: Readout, summary: Summary) -> list[Figure]:
+    """The figures that could be the kit's headline, less acceptance, the headline itself, and any with no value."""
+    figures = readout.figures[summary.id].values()
+    others = [figure for figure in figures if figure.name in summary.metrics and figure.measure != readout.headline]
+    return [figure for figure in others if figure.value is not None]
 
 
 def reading_notes(summary: Summary) -> Iterator[tuple[str, str]]:
@@ -71,25 +83,32 @@ def reading_notes(summary: Summary) -> Iterator[tuple[str, str]]:
         yield "the source's count", f"{source.accepted:,} accepted; our verdict {differing}"
 
 
-def say_totals(totals: Totals) -> None:
+def say_totals(totals: Totals, *, can_fail: bool = True) -> None:
     """For counts that come without their attempts."""
     for counts in totals.configurations:
-        say(f"  {counts.id}: {_in_brief(counts)}")
+        first = next(recorded_figures(counts, [totals], can_fail=can_fail))
+        say_headline(counts, first, [first])
 
 
-def say_headline(counts: ConfigurationCounts, headline: Figure) -> None:
-    lead = "" if headline.name == ACCEPTANCE else f"{headline.name} {value_of(headline)}; "
-    say(f"  {counts.id}: {lead}{_in_brief(counts)}")
+def say_headline(counts: ConfigurationCounts, headline: Figure, figures: Iterable[Figure]) -> None:
+    """One line: the headline, and acceptance if that is among the `figures`. Shared caveats are said once."""
+    accepted = next((figure for figure in figures if figure.name == ACCEPTANCE), None)
+    parts = []
+    if headline.name != ACCEPTANCE:
+        is_shared = accepted and accepted.caveats == headline.caveats
+        parts.append(f"{headline.name} {value_of(headline) if is_shared else with_caveats(headline)}")
+    if accepted:
+        parts.append(with_caveats(accepted) if accepted.awaits_grades else f"accepted {acceptance(counts, accepted)}")
+    say(f"  {counts.id}: {'; '.join(parts)}")
 
 
 def say_readout(readout: Readout) -> None:
-    """The headline first. `readout` has the rest."""
+    """A short report, with each model's headline first. The command `readout` has the rest."""
     for summary in readout.configurations:
-        headline = headline_of(readout, summary)
-        say_headline(summary, headline)
-        for name, figure in partial_credit(summary).items():
-            if "f1-" not in name and name != headline.name:
-                say(f"    {name}: {with_caveats(figure)}")
+        say_headline(summary, readout.headline_of(summary.id), readout.figures[summary.id].values())
+        for figure in other_metrics(readout, summary):
+            if figure.measure.place == "card":
+                say(f"    {figure.name}: {with_caveats(figure)}")
         for label, text in reading_notes(summary):
             say(f"    {label}: {text}")
         if cases := readout.details[summary.id].source_differs_on:
@@ -111,15 +130,3 @@ def _say_missing_steps(missing: "MissingSteps") -> None:
     settings = ("`format: 2` and " if missing.needs_format_2 else "") + f"`unwrap: [{', '.join(missing.unwrap)}]`"
     say(f"Unless the kit is meant to test that, write {settings} in kit.yaml and `rescore`.")
     say("If the kit is released, do so in its next version (`revise`).")
-
-
-def _in_brief(counts: ConfigurationCounts) -> str:
-    figure = acceptance_of(counts)
-    return with_caveats(figure) if figure.awaits_grades else f"accepted {acceptance(counts, figure)}"
-
-
-def _caveats(caveats: Caveats, quote: Quote) -> list[str]:
-    if caveats == Caveats():
-        return []  # reading the catalogue would take longer than scoring a small run
-    quoted = replace(caveats, **{kind: tuple(map(quote, names)) for kind, names in caveats.names.items()})
-    return caveat_notes(quoted, built_in_english())

@@ -1,6 +1,8 @@
+"""`readout`: all the figures of one receipt, as text or as JSON."""
+
 from argparse import Namespace
 
-from generator.cli.counts import NUMBERS, acceptance, reading_notes, value_of, with_caveats
+from generator.cli.counts import NUMBERS, acceptance, other_metrics, reading_notes, value_of, with_caveats
 from generator.cli.terminal import counted, say, say_json
 from generator.cli.usage.commands import chosen_rates
 from generator.commands.readout import read_run
@@ -9,8 +11,9 @@ from generator.evidence.modes import DEMO
 from generator.evidence.problems import listed
 from generator.evidence.receipts.provenance import unrecorded_keys
 from generator.evidence.records.manifests import RATE_KINDS, Manifest, Rates
-from generator.figures.records import Across, ClassCounts, Readout, Summary
-from generator.figures.table import ACCEPTANCE, Lead, figures_of, headline_of, leads, partial_credit
+from generator.figures.figure import ACCEPTANCE, Figure
+from generator.figures.pairs import Lead, leads
+from generator.figures.records import ClassCounts, Readout, Summary
 from generator.language.language import Language, built_in_english
 from generator.project.layout import Project
 from generator.project.releases.publication import Publication
@@ -29,7 +32,7 @@ def run(args: Namespace) -> int:
     receipt, kit, readout, status = read_run(Publication(Project(args.root)), args.receipt, choose_rates)
     if args.json:
         head = {key: getattr(receipt, key) for key in ("kit", "version", "run_id", "mode", "caveat")}
-        head |= {"status": status, "headline": readout.headline, "configurations": readout.configurations}
+        head |= {"status": status, "headline": readout.headline.name, "configurations": readout.configurations}
         differing = {name: detail.source_differs_on for name, detail in readout.details.items()}
         tail = {"leads": list(map(_lead_as_json, leads(readout))), "source_differs_on": differing}
         say_json(head | plain(readout.across) | tail)
@@ -45,19 +48,23 @@ def run(args: Namespace) -> int:
     notes = {entry.id: entry.notes for entry in manifest.configurations}
     for summary in readout.configurations:
         model = "" if receipt.mode == DEMO else f" ({summary.model_id or 'model not recorded'})"
-        lines = [*_verdict_lines(readout, summary), *_cost_lines(summary, t), ("notes", notes.get(summary.id) or "")]
+        lines = [
+            *_verdict_lines(readout, summary),
+            *_cost_lines(readout, summary, t),
+            ("notes", notes.get(summary.id) or ""),
+        ]
         say("", summary.id + model, *(f"  {label:<18} {text}" for label, text in lines if text))
     say("")
-    for rival, lead, wins in leads(readout):
-        say(f"{lead.configuration} over {rival}: lead {value_of(lead)}; cases won {with_caveats(wins)}")
-    _say_across(readout.across, [summary.id for summary in readout.configurations], t)
+    for points, wins in leads(readout):
+        say(f"{points.configuration} over {points.rival}: lead {value_of(points)}; cases won {with_caveats(wins)}")
+    _say_across(readout, t)
     return 0
 
 
 def _lead_as_json(found: Lead) -> dict[str, object]:
-    points = None if found.lead.value is None else float(found.lead.value)
+    points = None if found.points.value is None else float(found.points.value)
     wins = {"count": int(found.wins.value or 0), "of": found.wins.of}
-    return {"id": found.lead.configuration, "over": found.over, "points": points, "wins": wins}
+    return {"id": found.points.configuration, "over": found.points.rival, "points": points, "wins": wins}
 
 
 def _say_source(manifest: Manifest) -> None:
@@ -71,25 +78,31 @@ def _say_source(manifest: Manifest) -> None:
 
 
 def _verdict_lines(readout: Readout, c: Summary) -> list[tuple[str, str]]:
-    headline = headline_of(readout, c)
-    others = [figure for name, figure in partial_credit(c).items() if name != headline.name]
-    differing = readout.details[c.id].source_differs_on
+    figures, headline = readout.figures[c.id], readout.headline_of(c.id)
+    accepted = figures.get(ACCEPTANCE)
+    outcomes = {("scored" if name == "accepted" and not accepted else name): n for name, n in plain(c.outcomes).items()}
     return [
-        (headline.name, "" if headline.name == ACCEPTANCE else f"{with_caveats(headline)} (the kit's headline)"),
-        ("task acceptance", acceptance(c)),
+        (headline.name, "" if headline is accepted else f"{with_caveats(headline)} (the kit's headline)"),
+        ("task acceptance", acceptance(c, accepted) if accepted else ""),
         ("95% interval", "{}% to {}%".format(*NUMBERS.bounds(c.interval)) if c.interval else ""),
-        *((figure.name, with_caveats(figure)) for figure in others),
-        ("schema pass", with_caveats(figures_of(c)["schema-pass"])),
+        *((figure.name, with_caveats(figure)) for figure in other_metrics(readout, c)),
+        ("schema pass", with_caveats(figures["schema-pass"])),
         ("verdicts", _KINDS_OF_VERDICT[c.verdicts]),
         *reading_notes(c),
-        ("differs on", listed(differing, 20)),
-        ("attempts", ", ".join(f"{count:,} {outcome}" for outcome, count in plain(c.outcomes).items() if count)),
+        ("differs on", listed(readout.details[c.id].source_differs_on, 20)),
+        ("attempts", ", ".join(f"{count:,} {outcome}" for outcome, count in outcomes.items() if count)),
         ("failed requests", _failed_requests(c)),
+        *(_acceptance_lines(c) if accepted else []),
+        ("needs review", counted(c.needs_review, "unlisted quote") if c.needs_review else ""),
+        ("refused or cut off", f"{c.replies.unfinished:,}" if c.replies.unfinished else ""),
+    ]
+
+
+def _acceptance_lines(c: Summary) -> list[tuple[str, str]]:
+    return [
         ("cases", "{always:,} always, {sometimes:,} sometimes, {never:,} never accepted".format(**plain(c.cases))),
         ("by class", ", ".join(_class_counts(name, counts) for name, counts in c.classes.items())),
         ("field failures", ", ".join(f"{field} {count:,}" for field, count in c.field_failures.items()) or "none"),
-        ("needs review", counted(c.needs_review, "unlisted quote") if c.needs_review else ""),
-        ("refused or cut off", f"{c.replies.unfinished:,}" if c.replies.unfinished else ""),
     ]
 
 
@@ -100,13 +113,11 @@ def _failed_requests(c: Summary) -> str:
     return f"{c.failed_transports:,}{retried} ({c.cost_basis.failed_transports_without_usage:,} carry no usage)"
 
 
-def _cost_lines(c: Summary, t: Language) -> list[tuple[str, str]]:
-    figures = figures_of(c)
-    said = {name: value_of(figure) for name, figure in figures.items()}
+def _cost_lines(readout: Readout, c: Summary, t: Language) -> list[tuple[str, str]]:
+    figures = readout.figures[c.id]
+    said = {name: value_of(figure) for name, figure in figures.items() if figure.measure.place == "cost"}
     basis = c.cost_basis
     why = t(f"cost.why.{basis.list_unavailable}") if basis.list_unavailable else ""
-    divided = t(f"cost.per_accepted.{basis.per_accepted}") if c.cost.per_accepted else ""
-    per_accepted = with_caveats(figures["cost-per-accepted"]) if divided else said["cost-per-accepted"]
     timed = f"{counted(c.latency_ms.count, 'response')}, {counted(c.latency_ms.timeouts, 'timeout')}"
     return [
         ("latency", "median {latency-median}, p95 {latency-p95}, max {latency-max}".format_map(said) + f" ({timed})"),
@@ -116,8 +127,14 @@ def _cost_lines(c: Summary, t: Language) -> list[tuple[str, str]]:
         ("rates", _rates(basis.rates) if basis.rates else ""),
         ("list cost", f"{said['list-cost']} ({why})" if why else said["list-cost"]),
         ("reported charge", said["reported-cost"]),
-        ("cost per accepted", f"{per_accepted} ({divided})" if divided else per_accepted),
+        ("cost per accepted", _cost_per_accepted(figures.get("cost-per-accepted"), c, t)),
     ]
+
+
+def _cost_per_accepted(figure: Figure | None, c: Summary, t: Language) -> str:
+    if figure is None or figure.value is None:
+        return value_of(figure) if figure else ""
+    return f"{with_caveats(figure)} ({t(f'cost.per_accepted.{c.cost_basis.per_accepted}')})"
 
 
 def _class_counts(name: str, counts: ClassCounts) -> str:
@@ -132,8 +149,9 @@ def _rates(rates: Rates) -> str:
     return f"{amounts} USD per million tokens" + (f" ({origin})" if origin else "")
 
 
-def _say_across(across: Across, ids: list[str], t: Language) -> None:
-    if pair := across.pair:
+def _say_across(readout: Readout, t: Language) -> None:
+    across, ids = readout.across, [summary.id for summary in readout.configurations]
+    if readout.has_acceptance and (pair := across.pair):
         for name, cases in zip(ids, (pair.first_better, pair.second_better), strict=True):
             say(f"{name} did better on {counted(len(cases), 'case')}" + (f": {listed(cases)}" if cases else ""))
         if difference := pair.difference:
@@ -141,8 +159,8 @@ def _say_across(across: Across, ids: list[str], t: Language) -> None:
             mean = NUMBERS.number(difference.mean * 100, 1)
             say(f"{ids[0]} minus {ids[1]}: {mean} points (95% interval {low} to {high})")
     if len(ids) > 1 and across.cases_left_out:
-        say(f"Not run under two configurations, so not compared: {counted(across.cases_left_out, 'case')}")
-    if across.never_accepted:
+        say(f"Not run by two models, so not compared: {counted(across.cases_left_out, 'case')}")
+    if readout.has_acceptance and across.never_accepted:
         say(f"Never accepted in this run: {listed(across.never_accepted)}")
     if across.same_wrong_answer:
         say(f"Always the same wrong answer, so the label is worth reviewing: {listed(across.same_wrong_answer)}")

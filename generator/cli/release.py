@@ -33,7 +33,7 @@ def _say_plan(plan: Plan) -> None:
     for new in plan.new_runs:
         say(f"{new.subject} ({new.mode})")
         for counts in new.configurations:
-            say_headline(counts, new.headline(counts.id))
+            say_headline(counts, new.headline(counts.id), new.figures[counts.id].values())
     if record.unreleased_receipts:
         say(f"It records that {counted(record.unreleased_receipts, 'receipt')} of the same kits stayed unreleased.")
     allowed = [f"{key}  {found.what} in {', '.join(found.files)}" for key, found in record.allowed.items()]

@@ -1,1 +1,1 @@
-"""Floor 1: verified results in, figures out. The terminal, JSON, pages, badges and citations all show these."""
+"""The figures of a verified run, which the terminal, JSON, pages, badges and citations all show."""

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from msgspec import Struct
 from msgspec.structs import asdict, astuple, replace
 
+from generator.evidence.records.receipts import ConfigurationCounts
+
 
 class Caveats(Struct, frozen=True, omit_defaults=True):
     """Each field is a count or a tuple of names, and is worded by the catalogue string `figure.<field>`.
@@ -14,11 +16,14 @@ class Caveats(Struct, frozen=True, omit_defaults=True):
     """
 
     missing_cells: int = 0  # answers that were planned and never asked for
+    never_run: int = 0  # answers that another tool planned, and that its log lacks
+    invalidated: int = 0  # answers that another tool's log marks as invalid
     failed_transports: int = 0  # answers that are lost because their last request failed
     failed_attempts: int = 0  # stands in for that where only a run's totals are known, and they include retries
     cut_off: int = 0
     altered: int = 0  # the text that was judged is another tool's, not the model's own
     ungraded: int = 0
+    cases_left_out: int = 0  # they have too few verdicts for this figure
     graded_by: tuple[str, ...] = ()
 
     def __add__(self, other: "Caveats") -> "Caveats":
@@ -44,6 +49,14 @@ class Caveats(Struct, frozen=True, omit_defaults=True):
     def of_run(self) -> "Caveats":
         """Only the caveats about the run itself, for a figure that does not depend on how the answers were judged."""
         return replace(self, failed_transports=0, failed_attempts=0, cut_off=0, altered=0, ungraded=0, graded_by=())
+
+
+def recorded_caveats(counts: ConfigurationCounts) -> Caveats:
+    """The caveats that a receipt's totals give. They do not say which failed requests a retry made up for."""
+    caveats = Caveats(counts.missing_cells, ungraded=counts.outcomes.ungraded, graded_by=tuple(counts.graded_by))
+    if counts.retries:
+        return replace(caveats, failed_attempts=counts.failed_transports)
+    return replace(caveats, failed_transports=counts.failed_transports)
 
 
 def combined(each: Iterable[Caveats]) -> Caveats:

@@ -1,10 +1,12 @@
-"""How one configuration did on each case, small enough to keep for every run, and how two of them compare."""
+"""How one configuration did on each case, in a form small enough to keep for every run.
+
+A cell is one answer that was asked for: one configuration, one case and one repetition.
+"""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple
 
 from msgspec import Struct, structs
 
@@ -24,6 +26,7 @@ class Cells(Struct, frozen=True, cache_hash=True, gc=False):
     altered: int = 0
 
     def within(self, bits: int) -> "Cells":
+        """Only the repetitions that `bits` has."""
         return Cells(*(own & bits for own in structs.astuple(self)))
 
     @property
@@ -55,17 +58,6 @@ def caveats_among(cases: Iterable[tuple[Cells, int]]) -> Caveats:
     return Caveats(failed_transports=failed, cut_off=cut_off, altered=altered, ungraded=ungraded)
 
 
-class HeadToHead(NamedTuple):
-    """Two configurations of one run, on the cells that both ran."""
-
-    cells: int
-    lead: int  # accepted cells: the first's less the second's
-    cases: int
-    wins: int  # cases on which the first had more cells accepted
-    losses: int
-    caveats: Caveats = Caveats()  # of both sides together
-
-
 NOT_RUN = Cells()
 # These repetitions have the same bit in every run. Any later one takes the next that is free in its case.
 _BITS = {repetition: 1 << (repetition - 1) for repetition in range(1, 101)}
@@ -73,7 +65,7 @@ _shared = lru_cache(maxsize=4096)(Cells)  # most cases go alike, and then share 
 
 
 def cells_of(results: CaseResults, normal_stops: Collection[str]) -> dict[str, Cells]:
-    """By configuration, for those that ran the case."""
+    """The cells of each configuration that ran the case."""
     bits: dict[int, int] = {}
     cells = {}
     for name, attempts in results.attempts.items():
@@ -104,28 +96,8 @@ def advantage(first: Cells, second: Cells) -> int:
     return (first.accepted & both).bit_count() - (second.accepted & both).bit_count()
 
 
-def disagree(each: Iterable[Cells]) -> bool:
-    """Whether some configuration did better on this case than another."""
-    distinct = set(each)
-    return len(distinct) > 1 and any(advantage(first, second) for first in distinct for second in distinct)
-
-
-def head_to_head(first: Sequence[Cells], second: Sequence[Cells]) -> HeadToHead:
-    cells = lead = cases = wins = losses = 0
-    shared = []
-    for (ours, theirs), count in Counter(zip(first, second, strict=True)).items():
-        if both := ours.attempted & theirs.attempted:
-            cases += count
-            cells += count * both.bit_count()
-            lead += count * ((ours.accepted & both).bit_count() - (theirs.accepted & both).bit_count())
-            wins += count * (advantage(ours, theirs) > 0)
-            losses += count * (advantage(ours, theirs) < 0)
-            shared += [(ours.within(both), count), (theirs.within(both), count)]
-    return HeadToHead(cells, lead, cases, wins, losses, caveats_among(shared))
-
-
 def share(cells: Cells) -> Fraction:
-    """Of a case that was attempted."""
+    """The share of cells accepted, on a case that was attempted."""
     return Fraction(cells.accepted.bit_count(), cells.attempted.bit_count())
 
 

@@ -1,50 +1,106 @@
-"""Partial credit: precision, recall, F1, macro-F1 and the mean score. All are exact, for they come from counts."""
+"""Partial credit: what answers earn beyond being right or wrong. All of it is exact, for it comes from counts."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable
 from fractions import Fraction
+from operator import add
+
+from msgspec import Struct
 
 from generator.evidence.kits.kit import Kit
-from generator.evidence.records.verdicts import SetCounts
-from generator.evidence.scoring.rules import Field
-from generator.evidence.scoring.scorer import answer_as_json
+from generator.evidence.records.verdicts import SetCounts, Verdict
 
-# Cells by their expected and their answered label, each as JSON. A cell that failed before it was judged has None.
+# Answers by their expected and their answered label, each as JSON. One that failed before it was judged has None.
 LabelPairs = Counter[tuple[str, str | None]]
 
 
-def expected_labels(kit: Kit, field: Field) -> list[str]:
-    """As JSON, in the order of the cases."""
-    answers = [field.pick(case.expected) for case in kit.ordered_cases]
-    texts = {answer: answer_as_json(answer) for answer in {answer for answer in answers if type(answer) is str}}
-    return [texts[answer] if type(answer) is str else answer_as_json(answer) for answer in answers]
+class Quotient(Struct, frozen=True, cache_hash=True, gc=False):
+    """A value that is kept undivided, so that those of several cases can be pooled."""
+
+    total: int | Fraction = 0
+    of: int = 0
+
+    def __add__(self, other: "Quotient") -> "Quotient":
+        return Quotient(self.total + other.total, self.of + other.of)
+
+    @property
+    def value(self) -> Fraction | None:
+        return Fraction(self.total, self.of) if self.of else None
 
 
-def pooled(sets: Mapping[str, SetCounts]) -> SetCounts:
-    return sum(sets.values(), SetCounts())
+class Credit(Struct, frozen=True, cache_hash=True, gc=False):
+    """The credit of one answer, or of one configuration's answers to one case. Tuples are in the kit's order."""
+
+    sets: tuple[SetCounts, ...] = ()  # for each of the kit's `set_fields`
+    scores: tuple[Quotient, ...] = ()  # for each of its `graded_fields`, in that field's own units
+    right_labels: tuple[int, ...] = ()  # for each of its `label_fields`
+    score: Quotient = Quotient()  # over all graded fields, from 0 to 1
+    parts: Quotient = Quotient()
+
+    def __add__(self, other: "Credit") -> "Credit":
+        return Credit(
+            sets=tuple(map(add, self.sets, other.sets)),
+            scores=tuple(map(add, self.scores, other.scores)),
+            right_labels=tuple(map(add, self.right_labels, other.right_labels)),
+            score=self.score + other.score,
+            parts=self.parts + other.parts,
+        )
 
 
-def quotient(count: int | Fraction, of: int) -> Fraction | None:
-    return Fraction(count) / of if of else None
+NO_CREDIT = Credit()
 
 
-def f1(counts: SetCounts) -> Fraction | None:
-    return quotient(2 * counts.hits, 2 * counts.hits + counts.extras + counts.misses)
+def gives_credit(kit: Kit) -> bool:
+    return bool(kit.set_fields or kit.label_fields) or any(field.may_have_parts for field in kit.fields)
 
 
-def macro_f1(pairs: LabelPairs, labels: Collection[str]) -> Fraction:
+def credit_of(kit: Kit, verdict: Verdict, parts_asked: int) -> Credit:
+    """An answer that failed before it was judged held none of the `parts_asked` that others to its case faced."""
+    parts = Quotient(verdict.parts.count, verdict.parts.of) if verdict.parts else Quotient()
+    is_judged = verdict.schema_pass
+    return Credit(
+        sets=verdict.sets or (SetCounts(),) * len(kit.set_fields),
+        scores=tuple(map(_of_one_answer, verdict.scores)),
+        right_labels=tuple([int(is_judged and field.name not in verdict.failed_fields) for field in kit.label_fields]),
+        score=_of_one_answer(verdict.score),
+        parts=parts if is_judged else Quotient(0, max(parts.of, parts_asked)),
+    )
+
+
+def _of_one_answer(score: Fraction | None) -> Quotient:
+    return Quotient() if score is None else Quotient(score, 1)
+
+
+def pooled(each: Iterable[tuple[Quotient, int]]) -> Quotient:
+    """Add up quotients, each of which comes with the number of cases that have it."""
+    numerators: Counter[int] = Counter()  # by denominator, since adding fractions one by one is slow
+    of = 0
+    for quotient, cases in each:
+        numerators[quotient.total.denominator] += cases * quotient.total.numerator
+        of += cases * quotient.of
+    return Quotient(sum(Fraction(numerator, denominator) for denominator, numerator in numerators.items()), of)
+
+
+def precision(counts: SetCounts) -> Quotient:
+    return Quotient(counts.hits, counts.hits + counts.extras)
+
+
+def recall(counts: SetCounts) -> Quotient:
+    return Quotient(counts.hits, counts.hits + counts.misses)
+
+
+def f1(counts: SetCounts) -> Quotient:
+    return Quotient(2 * counts.hits, 2 * counts.hits + counts.extras + counts.misses)
+
+
+def macro_f1(pairs: LabelPairs, labels: Collection[str]) -> Quotient:
     """The mean F1 of `labels`. One that was neither expected nor answered counts as 0."""
     counts = dict.fromkeys(labels, SetCounts())
-    for (expected, answered), cells in pairs.items():
+    for (expected, answered), answers in pairs.items():
         if answered == expected:
-            counts[expected] += SetCounts(hits=cells)
+            counts[expected] += SetCounts(hits=answers)
             continue
-        counts[expected] += SetCounts(misses=cells)
+        counts[expected] += SetCounts(misses=answers)
         if answered in counts:
-            counts[answered] += SetCounts(extras=cells)
-    return sum((f1(found) or Fraction() for found in counts.values()), Fraction()) / len(counts)
-
-
-def unwraps(kit: Kit) -> bool:
-    """Whether the kit takes an answer out of a code fence or out of prose."""
-    return not {"fence", "prose"}.isdisjoint(kit.settings.unwrap)
+            counts[answered] += SetCounts(extras=answers)
+    return Quotient(sum(f1(found).value or 0 for found in counts.values()), len(counts))

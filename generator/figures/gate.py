@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from generator.evidence.kits.kit import Kit
 from generator.figures.cells import NOT_RUN, Cells
 from generator.figures.comparison import Retest, Side
+from generator.figures.figure import ACCEPTANCE, Measure
 from generator.figures.records import Readout
-from generator.figures.table import ACCEPTANCE, headline_of
 
 Kind = Literal[
     "drop",
@@ -81,10 +81,11 @@ def breaches(retest: Retest, before: Readout, after: Readout, bounds: Bounds) ->
             yield Breach("open", name, tuple(in_doubt))
     if bounds.max_drop is None or not shared:
         return
-    drops: dict[str, Fraction | None] = {ACCEPTANCE: _drop_in_acceptance(shared)}
-    for headline in {before.headline, after.headline} - {ACCEPTANCE}:
-        was, now = _share(before, retest.before, headline), _share(after, retest.after, headline)
-        drops[headline] = None if was is None or now is None or len(new) > len(shared) else was - now
+    drops: dict[str, Fraction | None] = {ACCEPTANCE: _drop_in_acceptance(shared)} if after.has_acceptance else {}
+    for headline in {before.headline, after.headline}:
+        if headline.name != ACCEPTANCE:
+            was, now = _merit(before, retest.before, headline), _merit(after, retest.after, headline)
+            drops[headline.name] = None if was is None or now is None or len(new) > len(shared) else was - now
     for figure, drop in sorted(drops.items()):
         if drop is None:
             yield Breach("not_comparable", name, figure=figure)
@@ -111,8 +112,7 @@ def _drop_in_acceptance(shared: Mapping[str, tuple[Cells, Cells]]) -> Fraction:
     return was - now
 
 
-def _share(readout: Readout, side: Side, name: str) -> Fraction | None:
-    summary = readout.summary_of(side.id)
-    if name in summary.metrics:
-        return summary.metrics[name]  # exact, where a figure's value is cut to 28 digits
-    return headline_of(readout._replace(headline=name), summary).share
+def _merit(readout: Readout, side: Side, measure: Measure) -> Fraction | None:
+    """It is taken from the exact value, since a figure's is cut to 28 digits and could cross a bound that it meets."""
+    value = readout.summary_of(side.id).metrics.get(measure.name)
+    return None if value is None else measure.merit(value)

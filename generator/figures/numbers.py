@@ -3,6 +3,7 @@
 import math
 import re
 from decimal import ROUND_HALF_UP, Context, Decimal
+from fractions import Fraction
 from typing import NamedTuple
 
 _WIDE = Context(prec=200, rounding=ROUND_HALF_UP)
@@ -46,10 +47,18 @@ class NumberStyle(NamedTuple):
             return "<" + self.number(0.001) if close == 0 else ">" + self.number(0.999)
         return self.number(close)
 
+    def score(self, value: Decimal, span: Fraction) -> str:
+        """To about a thousandth of its range's `span`, or to as many places as it takes to show that it is not 0."""
+        places = max(3 - round(math.log10(span)), 0)
+        return self._to_at_least(value, places)
+
     def points(self, value: Decimal) -> str:
         """To one decimal, or to as many as it takes to show that there is a difference."""
-        places = 1 if rounded(value, 1) or not value else -value.adjusted()
-        return self.number(value, places).replace("-", "−")
+        return self._to_at_least(value, 1)
+
+    def _to_at_least(self, value: Decimal, places: int) -> str:
+        enough = places if rounded(value, places) or not value else -value.adjusted()
+        return self.number(value, enough).replace("-", "−")
 
     def bounds(self, interval: tuple[float, float]) -> tuple[str, str]:
         """An interval's ends in percentage points, rounded outward."""

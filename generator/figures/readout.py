@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from fractions import Fraction
 from typing import Literal
 
 from msgspec.structs import asdict, replace
@@ -13,11 +12,14 @@ from generator.evidence.receipts.verifier import repetitions_of
 from generator.evidence.records.manifests import Configuration, Rates
 from generator.evidence.records.receipts import ConfigurationCounts, Receipt
 from generator.evidence.records.values import Ratio
-from generator.figures import intervals, metrics
-from generator.figures.agreement import compare_configurations
+from generator.evidence.records.verdicts import SetCounts
+from generator.evidence.scoring.rules import Field
+from generator.evidence.scoring.scorer import answer_as_json
+from generator.figures import intervals, table
 from generator.figures.caveats import Caveats
 from generator.figures.cells import Cells, caveats_among, sum_of_shares
-from generator.figures.metrics import LabelPairs
+from generator.figures.credit import Credit, LabelPairs, pooled
+from generator.figures.pairs import compare_configurations
 from generator.figures.records import (
     ClassCounts,
     Confusion,
@@ -31,33 +33,34 @@ from generator.figures.records import (
     Unwrapping,
     WhyNoIntervals,
 )
-from generator.figures.sums import ConfigurationSums, Sums
+from generator.figures.sums import ConfigurationSums, Sums, unwraps
 
 FEWEST_VALUES_FOR_P95 = 20  # below this it is only the maximum
+_ALWAYS_IN_METRICS = ("precision", "recall", "f1", "score")  # `readout --json` has these keys for every kit
 
 
 def summarise(receipt: Receipt, kit: Kit, parts: Iterable[Sums], rates: Mapping[str, Rates] | None = None) -> Readout:
-    """`parts` are a `Summer`'s, in order. `rates`, by configuration, stand in for the manifest's."""
+    """`parts` are the results of a `Summer`, in order. `rates`, by configuration, replace those of the manifest."""
     sums = Sums({counts.id: ConfigurationSums() for counts in receipt.totals.configurations})
     for part in parts:
         sums.add(part)
     declared = {entry.id: entry for entry in receipt.manifest.configurations} if receipt.manifest else {}
-    labels = {field.name: metrics.expected_labels(kit, field) for field in kit.label_fields}
-    withheld = _why_no_intervals(receipt, kit)
-    summaries, details = [], {}
+    labels = {field.name: _expected_labels(kit, field) for field in kit.label_fields}
+    withheld, repetitions = _why_no_intervals(receipt, kit), repetitions_of(receipt, kit)
+    headline, entries = table.headline_of(kit), table.entries(kit, repetitions)
+    planned = receipt.manifest.repetitions_by_case if receipt.manifest else {}
+    readout = Readout([], {}, {}, {}, compare_configurations(kit, sums, withheld), repetitions, headline, planned)
     for counts in receipt.totals.configurations:
-        own, entry = sums.configurations[counts.id], declared.get(counts.id, Configuration(counts.id))
-        detail = details[counts.id] = _detail(own, labels)
-        summary = _summary(receipt, kit, counts, own, (rates or {}).get(counts.id, entry.rates))
-        summary.model_id = None if receipt.mode == DEMO else entry.model_id
+        own, stated = sums.configurations[counts.id], declared.get(counts.id, Configuration(counts.id))
+        detail = readout.details[counts.id] = _detail(own, labels)
+        summary = _summary(receipt, kit, counts, own, stated, (rates or {}).get(counts.id, stated.rates))
         if not withheld:
             summary.interval = intervals.acceptance_interval(sum_of_shares(own.cells), len(kit.cases))
-        for name, pairs in detail.labels.items():
-            summary.metrics[f"macro-f1-{name}"] = metrics.macro_f1(pairs, set(labels[name]))
-        summaries.append(summary)
-    across = compare_configurations(kit, sums, withheld)
-    by_case = receipt.manifest.repetitions_by_case if receipt.manifest else {}
-    return Readout(summaries, details, across, repetitions_of(receipt, kit), kit.settings.headline, by_case)
+        readout.figures[counts.id], metrics = table.evaluate(kit, entries, receipt.totals, summary, detail)
+        summary.metrics |= metrics
+        readout.by_case[counts.id] = table.values_by_case(entries[headline.name], detail)
+        readout.configurations.append(summary)
+    return readout
 
 
 def nearest_rank(ordered: Sequence[float], percent: int) -> float:
@@ -66,16 +69,24 @@ def nearest_rank(ordered: Sequence[float], percent: int) -> float:
 
 
 def _summary(
-    receipt: Receipt, kit: Kit, counts: ConfigurationCounts, sums: ConfigurationSums, rates: Rates | None
+    receipt: Receipt,
+    kit: Kit,
+    counts: ConfigurationCounts,
+    sums: ConfigurationSums,
+    stated: Configuration,
+    rates: Rates | None,
 ) -> Summary:
-    """Less what `summarise` knows of the whole run."""
+    """`summarise` fills in the interval and the metrics."""
     failures, is_graded = sums.field_failures, any(field.is_graded for field in kit.fields)
     unwrapping = Unwrapping(Ratio(sums.bare, counts.completed), sums.accepted_bare)
-    caveats = _caveats(receipt, counts, sums)
+    caveats = _caveats(counts, sums, stated)
     graders = {grader.id: grader.name for grader in receipt.manifest.graders} if receipt.manifest else {}
+    credits = Counter(sums.credits)
+    parts = pooled((credit.parts, cases) for credit, cases in credits.items())
+    with_score = sum(credit.score.of * cases for credit, cases in credits.items())
     return Summary(
         **asdict(counts),
-        model_id=None,
+        model_id=None if receipt.mode == DEMO else stated.model_id,
         interval=None,
         cases=_consistency(sums.cells),
         classes=_by_class(receipt, kit, sums.cells),
@@ -92,21 +103,25 @@ def _summary(
         affected_cells={kind: getattr(caveats, kind) for kind in ("failed_transports", "cut_off", "altered")},
         class_notes=_class_notes(kit, sums, graders) if caveats != caveats.of_run else {},
         field_notes=_field_notes(kit, sums, graders),
-        metrics=_metrics(kit, sums),
-        sets=sums.sets(kit),
-        parts=sums.parts if sums.parts.of else None,
+        metrics=dict.fromkeys(_ALWAYS_IN_METRICS),
+        sets={field.name: _sum_of_sets(credits, index) for index, field in enumerate(kit.set_fields)},
+        parts=Ratio(int(parts.total), parts.of) if parts.of else None,
         ungraded=caveats.ungraded if is_graded else None,
-        unscored=counts.task_acceptance.of - sums.with_score if is_graded else None,
+        unscored=counts.task_acceptance.of - with_score if is_graded else None,
         verdicts=_kind_of_verdicts(kit, counts),
         source=SourceCounts(sums.source_accepted, len(sums.source_differs_on)) if sums.with_source_verdict else None,
-        unwrapping=unwrapping if metrics.unwraps(kit) else None,
+        unwrapping=unwrapping if unwraps(kit) else None,
         matches_differ=sums.matches_differ,
     )
 
 
-def _caveats(receipt: Receipt, counts: ConfigurationCounts, sums: ConfigurationSums) -> Caveats:
-    of_answers = caveats_among(Counter(sums.cells).items())
-    return of_answers + Caveats(missing_cells=counts.missing_cells, graded_by=tuple(counts.graded_by))
+def _caveats(counts: ConfigurationCounts, sums: ConfigurationSums, stated: Configuration) -> Caveats:
+    return caveats_among(Counter(sums.cells).items()) + Caveats(
+        missing_cells=counts.missing_cells,
+        never_run=stated.never_run or 0,
+        invalidated=stated.invalidated or 0,
+        graded_by=tuple(counts.graded_by),
+    )
 
 
 def _detail(sums: ConfigurationSums, labels: Mapping[str, list[str]]) -> Detail:
@@ -119,18 +134,20 @@ def _detail(sums: ConfigurationSums, labels: Mapping[str, list[str]]) -> Detail:
         pairs[name][label, answered] += count
     served = sorted(" · ".join(filter(None, names)) for names in sums.served if any(names))
     differing = list(dict.fromkeys(sums.source_differs_on))
-    return Detail(sums.cells, {name: +found for name, found in pairs.items()}, served, differing)
+    in_key = {name: set(expected) for name, expected in labels.items()}
+    return Detail(sums.cells, sums.credits, {name: +found for name, found in pairs.items()}, in_key, served, differing)
 
 
-def _metrics(kit: Kit, sums: ConfigurationSums) -> dict[str, Fraction | None]:
-    sets = sums.sets(kit)
-    pooled = metrics.pooled(sets)
-    return {
-        "precision": metrics.quotient(pooled.hits, pooled.hits + pooled.extras),
-        "recall": metrics.quotient(pooled.hits, pooled.hits + pooled.misses),
-        "f1": metrics.f1(pooled),
-        "score": metrics.quotient(sums.score, sums.with_score),
-    } | {f"f1-{name}": metrics.f1(counts) for name, counts in sets.items()}
+def _expected_labels(kit: Kit, field: Field) -> list[str]:
+    """Each case's expected answer as JSON, in the kit's order."""
+    answers = [field.pick(case.expected) for case in kit.ordered_cases]
+    texts = {answer: answer_as_json(answer) for answer in {answer for answer in answers if type(answer) is str}}
+    return [texts[answer] if type(answer) is str else answer_as_json(answer) for answer in answers]
+
+
+def _sum_of_sets(credits: Counter[Credit], index: int) -> SetCounts:
+    found = [(credit.sets[index], cases) for credit, cases in credits.items() if credit.sets]
+    return sum((SetCounts(n * one.hits, n * one.extras, n * one.misses) for one, n in found), SetCounts())
 
 
 def _kind_of_verdicts(kit: Kit, counts: ConfigurationCounts) -> Literal["recomputed", "recorded", "mixed"]:
@@ -206,6 +223,8 @@ def _latency(sums: ConfigurationSums) -> Latency:
 def _why_no_intervals(receipt: Receipt, kit: Kit) -> WhyNoIntervals | None:
     if not kit.settings.population:
         return "not_random"
+    if not table.can_fail(kit.settings):
+        return "only_scores"
     if receipt.mode == DEMO:
         return "demo"
     if receipt.totals.missing_cells:

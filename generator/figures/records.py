@@ -13,10 +13,10 @@ from generator.evidence.records.verdicts import SetCounts
 from generator.figures.caveats import Caveats, combined
 from generator.figures.cells import Cells
 from generator.figures.cost import Cost, CostBasis, Tokens
-from generator.figures.metrics import LabelPairs
+from generator.figures.credit import Credit, LabelPairs, Quotient
+from generator.figures.figure import ACCEPTANCE, Figure, Interval, Measure
 
-Interval = tuple[float, float]
-WhyNoIntervals = Literal["not_random", "demo", "missing_cells", "repeated_inputs", "ungraded"]
+WhyNoIntervals = Literal["not_random", "demo", "missing_cells", "repeated_inputs", "ungraded", "only_scores"]
 
 
 class Consistency(Struct):
@@ -83,7 +83,7 @@ class Summary(ConfigurationCounts, kw_only=True):
     cost_basis: CostBasis
     caveats: Caveats  # of a figure that rests on all the verdicts
     affected_cells: dict[str, int]  # three of those counts, even when they are 0
-    class_notes: dict[str, Caveats]  # of those that have any
+    class_notes: dict[str, Caveats]  # for the classes that have any, less the caveats of the whole run
     field_notes: dict[str, Caveats]  # likewise, among the schema-valid responses
     metrics: dict[str, Fraction | None]  # by the figure's name
     sets: dict[str, SetCounts]  # by field
@@ -121,7 +121,7 @@ class Pair(Struct):
 
 
 class Across(Struct):
-    """What compares the configurations, on the cases that at least two ran, or the only one."""
+    """How the configurations compare, on the cases that at least two of them ran."""
 
     cases_compared: int
     cases_left_out: int
@@ -137,7 +137,9 @@ class Detail(NamedTuple):
     """What pages and comparisons need of a configuration beyond its summary."""
 
     cells: list[Cells]  # one for each case, in the kit's order
+    credits: list[Credit]  # likewise
     labels: dict[str, LabelPairs]  # by field
+    labels_in_key: dict[str, set[str]]  # by field, as JSON
     served: list[str]  # what providers said that they served
     source_differs_on: list[str]  # cases
 
@@ -145,10 +147,20 @@ class Detail(NamedTuple):
 class Readout(NamedTuple):
     configurations: list[Summary]
     details: dict[str, Detail]  # by configuration
+    figures: dict[str, dict[str, Figure]]  # by configuration, then by name
+    by_case: dict[str, list[Quotient]]  # by configuration: each case's value in the headline measure
     across: Across
     repetitions: int
-    headline: str  # the name of the figure that leads
+    headline: Measure
     repetitions_by_case: dict[str, int]  # for the cases that were planned another number of times
+
+    @property
+    def has_acceptance(self) -> bool:
+        """False for a kit in which nothing can fail."""
+        return ACCEPTANCE in self.figures[self.configurations[0].id]
+
+    def headline_of(self, configuration: str) -> Figure:
+        return self.figures[configuration][self.headline.name]
 
     def summary_of(self, configuration: str) -> Summary:
         return next(summary for summary in self.configurations if summary.id == configuration)

@@ -2,27 +2,29 @@
 
 from array import array
 from collections import Counter
-from fractions import Fraction
+from functools import reduce
+from operator import add
 
 from msgspec import Struct, field
 
 from generator.evidence.kits.kit import Kit
 from generator.evidence.receipts.parts import CaseResults, Part, Scored
 from generator.evidence.records.receipts import Receipt
-from generator.evidence.records.values import Ratio
-from generator.evidence.records.verdicts import NO_RESPONSE, SetCounts
+from generator.evidence.records.verdicts import NO_RESPONSE, Verdict
 from generator.evidence.scoring.scorer import answer_as_json, is_cut_off
-from generator.figures import metrics
 from generator.figures.cells import NOT_RUN, Cells, cells_of
 from generator.figures.cost import Spending
+from generator.figures.credit import NO_CREDIT, Credit, credit_of, gives_credit
 
 WrongAnswer = dict[str, str]  # each failed field's answer, as JSON
+_KnownCredit = dict[tuple[Verdict, int], Credit]  # answers that went alike share one record
 
 
 class ConfigurationSums(Struct):
-    """Every member adds with `+=`."""
+    """The sums of one configuration. Every member can be added to with `+=`."""
 
     cells: list[Cells] = []  # one for each case
+    credits: list[Credit] = []  # likewise
     spending: Spending = field(default_factory=Spending)
 
     # Over all attempts
@@ -43,26 +45,20 @@ class ConfigurationSums(Struct):
     graders: Counter[tuple[str, str, str]] = field(default_factory=Counter)  # class, field, the grader's ID
     ungraded_fields: Counter[str] = field(default_factory=Counter)
     accepted_bare: int = 0
-    set_hits: Counter[str] = field(default_factory=Counter)
-    set_extras: Counter[str] = field(default_factory=Counter)
-    set_misses: Counter[str] = field(default_factory=Counter)
-    score: Fraction = Fraction()
-    with_score: int = 0
-    parts: Ratio = field(default_factory=lambda: Ratio(0, 0))
     missed_labels: Counter[tuple[str, str, str | None]] = field(default_factory=Counter)  # as `confusions`
     with_source_verdict: int = 0
     source_accepted: int = 0
     source_differs_on: list[str] = []  # a case's ID, once for each cell
+
+    @classmethod
+    def not_run(cls, cases: int) -> "ConfigurationSums":
+        return cls([NOT_RUN] * cases, [NO_CREDIT] * cases)
 
     def add(self, other: "ConfigurationSums") -> None:
         for name in self.__struct_fields__:
             total = getattr(self, name)
             total += getattr(other, name)  # in place, where it is a list or a Counter
             setattr(self, name, total)
-
-    def sets(self, kit: Kit) -> dict[str, SetCounts]:
-        names = [field.name for field in kit.set_fields]
-        return {name: SetCounts(self.set_hits[name], self.set_extras[name], self.set_misses[name]) for name in names}
 
 
 class Sums(Struct):
@@ -72,7 +68,7 @@ class Sums(Struct):
 
     def add(self, other: "Sums") -> None:
         for name, sums in self.configurations.items():
-            sums.add(other.configurations.get(name) or ConfigurationSums([NOT_RUN] * other.cases))
+            sums.add(other.configurations.get(name) or ConfigurationSums.not_run(other.cases))
         self.cases += other.cases
         self.same_wrong_answer |= other.same_wrong_answer
 
@@ -83,18 +79,20 @@ class Summer:
     def __init__(self, receipt: Receipt | None, kit: Kit) -> None:
         self._kit = kit
         self._normal_stops = kit.conventions.normal_stops
-        self._set_names = [field.name for field in kit.set_fields]
         self._enumerated = {field.name: field for field in kit.enumerated_fields}
-        self._may_have_parts = any(field.may_have_parts and not field.key_lists_checks for field in kit.fields)
+        self._gives_credit = gives_credit(kit)
         self._label_names = [field.name for field in kit.label_fields]
 
     def __call__(self, part: Part) -> Sums:
         attempts: dict[str, list[Scored]] = {name: [] for results in part.cases for name in results.attempts}
         sums = Sums({name: ConfigurationSums() for name in attempts}, len(part.cases))
+        known: _KnownCredit = {}
         for results in part.cases:
             cells = cells_of(results, self._normal_stops)
+            credits = self._credits(results, known) if self._gives_credit else {}
             for name, own in sums.configurations.items():
                 own.cells.append(cells.get(name, NOT_RUN))
+                own.credits.append(credits.get(name, NO_CREDIT))
             labels = {
                 name: answer_as_json(field.pick(results.case.expected)) for name, field in self._enumerated.items()
             }
@@ -103,15 +101,25 @@ class Summer:
                 for result in found:
                     if result.verdict.outcome != "accepted":
                         self._add_failure(sums.configurations[name], result, labels)
-            if self._may_have_parts:
-                _add_unjudged_parts(sums, results)
             if answer := _same_wrong_answer(results, cells):
                 sums.same_wrong_answer[results.case.id] = answer
         for name, own in sums.configurations.items():
             own.spending = Spending.of(attempts[name])
             self._add_replies(own, attempts[name])
-            self._add_credit(own, [result for result in attempts[name] if result.decides])
+            self._add_deciding(own, [result for result in attempts[name] if result.decides])
         return sums
+
+    def _credits(self, results: CaseResults, known: _KnownCredit) -> dict[str, Credit]:
+        """The credit of each configuration that ran the case. Only its answers tell how many parts a case has."""
+        verdicts = [result.verdict for found in results.attempts.values() for result in found]
+        asked = max([verdict.parts.of for verdict in verdicts if verdict.parts], default=0)
+        for verdict in verdicts:
+            if (verdict, asked) not in known:
+                known[verdict, asked] = credit_of(self._kit, verdict, asked)
+        return {
+            name: reduce(add, [known[result.verdict, asked] for result in found if result.decides])
+            for name, found in results.attempts.items()
+        }
 
     def _add_failure(self, sums: ConfigurationSums, result: Scored, labels: dict[str, str]) -> None:
         """`labels` are the case's expected answers, for the fields whose values the schema lists."""
@@ -145,27 +153,18 @@ class Summer:
                     sums.valid_but_cut_off += cut_off and result.decides and verdict.schema_pass
             if verdict.matches_differ:
                 sums.matches_differ += 1
-        if metrics.unwraps(self._kit):
+        if unwraps(self._kit):
             bare = [result for result in attempts if result.verdict.parsed and not result.verdict.unwrapped]
             sums.bare += len(bare)
             sums.accepted_bare += sum(result.decides and result.verdict.outcome == "accepted" for result in bare)
 
-    def _add_credit(self, sums: ConfigurationSums, deciding: list[Scored]) -> None:
+    def _add_deciding(self, sums: ConfigurationSums, deciding: list[Scored]) -> None:
         verdicts = Counter([result.verdict for result in deciding])
         if any(verdict.graded_by for verdict in verdicts):
             self._add_graders(sums, deciding)
         for verdict, cells in verdicts.items():
             for name in verdict.ungraded_fields:
                 sums.ungraded_fields[name] += cells
-            for name, counts in zip(self._set_names, verdict.sets, strict=False):
-                sums.set_hits[name] += cells * counts.hits
-                sums.set_extras[name] += cells * counts.extras
-                sums.set_misses[name] += cells * counts.misses
-            if verdict.score is not None:
-                sums.score += cells * verdict.score
-                sums.with_score += cells
-            if verdict.parts is not None:
-                sums.parts += Ratio(cells * verdict.parts.count, cells * verdict.parts.of)
         for result in deciding:
             attempt = result.attempt
             if attempt.altered:
@@ -185,14 +184,9 @@ class Summer:
         )
 
 
-def _add_unjudged_parts(sums: Sums, results: CaseResults) -> None:
-    """A cell that failed before it was judged held none of its parts. Only the case's other attempts tell how many."""
-    every = [result for found in results.attempts.values() for result in found]
-    asked = max((result.verdict.parts.of for result in every if result.verdict.parts), default=0)
-    for result in every:
-        if asked and result.decides and not result.verdict.schema_pass:
-            counted = result.verdict.parts.of if result.verdict.parts else 0
-            sums.configurations[result.attempt.configuration_id].parts += Ratio(0, asked - counted)
+def unwraps(kit: Kit) -> bool:
+    """Whether the kit takes an answer out of a code fence or out of prose."""
+    return not {"fence", "prose"}.isdisjoint(kit.settings.unwrap)
 
 
 def _same_wrong_answer(results: CaseResults, cells: dict[str, Cells]) -> WrongAnswer | None:

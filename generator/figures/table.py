@@ -1,217 +1,284 @@
-"""The figures that have a name, and so an anchor that an article can cite."""
+"""The table of figures: every measure that a model's result can have, and how its value is found.
+
+A new figure is an entry here, with a `figures` string in each catalogue. Cards, rankings, badges, citations,
+evidence.json, the gate and the terminal all loop over the result.
+"""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from decimal import Context, Decimal
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from decimal import Decimal
 from fractions import Fraction
-from itertools import islice, pairwise
-from typing import Literal, NamedTuple
+from itertools import islice
+from operator import attrgetter
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from generator.evidence.kits.kit import Kit
 from generator.evidence.names import slug
-from generator.evidence.records.receipts import ConfigurationCounts
-from generator.figures import metrics
-from generator.figures.caveats import Caveats as Caveats
-from generator.figures.cells import HeadToHead, head_to_head
-from generator.figures.records import Interval, Readout, Summary
+from generator.evidence.problems import listed, refusal, shown
+from generator.evidence.records.kits import KitSettings
+from generator.evidence.records.receipts import ConfigurationCounts, Counts
+from generator.evidence.records.values import Ratio
+from generator.evidence.records.verdicts import SetCounts
+from generator.evidence.scoring.rules import RULES
+from generator.evidence.scoring.scales import Scale
+from generator.figures import credit
+from generator.figures.caveats import Caveats, recorded_caveats
+from generator.figures.cells import Cells
+from generator.figures.credit import Credit, Quotient
+from generator.figures.figure import ACCEPTANCE as ACCEPTANCE
+from generator.figures.figure import Figure as Figure
+from generator.figures.figure import Measure, Place, Unit, as_decimal
+from generator.figures.records import Detail, Summary
 
-# A ratio is a count of a whole. A share runs from 0 to 1 and has no whole. Points are a difference of percentages.
-Unit = Literal["ratio", "share", "points", "count", "ms", "usd"]
-
-ACCEPTANCE = "task-acceptance"
-PARTIAL_CREDIT = ("precision", "recall", "f1", "score", "parts")
-MOST_NAMED = 100  # classes, or fields, that get a figure each
-# The caller's word, which no build can recompute.
-REPORTED = (
-    "unfinished-replies",
-    "latency-median",
-    "latency-p95",
-    "latency-max",
-    "input-tokens",
-    "output-tokens",
-    "cache-read-tokens",
-    "cache-write-tokens",
-    "list-cost",
-    "reported-cost",
-    "cost-per-accepted",
-)
-_DIGITS = Context(prec=28)
+MOST_NAMED = 100  # figures of one kind that can be cited, such as those of classes or of fields
+_MOST_SCORES_ON_A_CARD = 8
 
 
-class Figure(NamedTuple):
-    configuration: str
-    name: str
-    unit: Unit
-    value: Decimal | None  # None: unavailable
-    of: int | None = None  # of a ratio
-    caveats: Caveats = Caveats()
-    interval: Interval | None = None
-    rival: str = ""  # of a lead, or of wins: the other configuration
-    awaits_grades: bool = False  # it is unavailable because no reply behind it is graded yet
+class Case(NamedTuple):
+    """How one configuration did on a case that it attempted."""
 
-    @property
-    def anchor(self) -> str:
-        return f"{slug(self.configuration)}.{slug(self.name)}"
-
-    @property
-    def missing_cells(self) -> int:
-        return self.caveats.missing_cells
-
-    @property
-    def share(self) -> Fraction | None:
-        """From 0 to 1, for a ratio or a share that is available."""
-        if self.value is None or self.unit not in ("ratio", "share"):
-            return None
-        return Fraction(self.value) / (self.of or 1)
+    cells: Cells
+    credit: Credit
 
 
-class Lead(NamedTuple):
-    over: str  # the other configuration
-    lead: Figure
-    wins: Figure
+class Entry(NamedTuple):
+    """A measure that has a value for each case, and can therefore be a kit's headline."""
+
+    measure: Measure
+    of_case: Callable[[Case], Quotient | None]  # None for a case that has too few verdicts to give one
+    caveats: Callable[[Summary], Caveats] = attrgetter("caveats")
+    summed: Callable[[Detail], Quotient] | None = None  # by default, the quotients of the cases are pooled
 
 
-def caveats_of(counts: ConfigurationCounts) -> Caveats:
-    """The caveats of a figure that rests on the verdicts."""
-    if isinstance(counts, Summary):
-        return counts.caveats
-    caveats = Caveats(counts.missing_cells, ungraded=counts.outcomes.ungraded, graded_by=tuple(counts.graded_by))
-    if counts.retries:
-        return replace(caveats, failed_attempts=counts.failed_transports)
-    return replace(caveats, failed_transports=counts.failed_transports)
+ACCEPTED = Measure(ACCEPTANCE, "ratio", "card")
 
 
-def figures_of(counts: ConfigurationCounts) -> dict[str, Figure]:
-    """By name. A Summary has them all; the counts that a release recorded have the first few."""
-    figures = list(_counted(counts))
-    if isinstance(counts, Summary):
-        figures += [*_reported(counts), *_breakdowns(counts)]
-    return {figure.name: figure for figure in figures}
+def entries(kit: Kit, repetitions: int) -> dict[str, Entry]:
+    """By name: the measures that a kit gives when each case is asked so many times."""
+    found = [*_acceptance(kit), *_set_entries(kit), *_label_entries(kit), *_score_entries(kit), *_parts(kit)]
+    return {entry.measure.name: entry for entry in found}
 
 
-def acceptance_of(counts: ConfigurationCounts) -> Figure:
-    accepted, interval = counts.task_acceptance, counts.interval if isinstance(counts, Summary) else None
-    return _accepted(counts.id, ACCEPTANCE, accepted.count, accepted.of, caveats_of(counts))._replace(interval=interval)
+def _acceptance(kit: Kit) -> Iterator[Entry]:
+    if can_fail(kit.settings):
+        yield Entry(ACCEPTED, lambda case: Quotient(case.cells.accepted.bit_count(), case.cells.attempted.bit_count()))
 
 
-def headline_of(readout: Readout, summary: Summary) -> Figure:
-    """The figure that leads. It is unavailable where this configuration gave it nothing to count."""
-    if readout.headline == ACCEPTANCE:
-        return acceptance_of(summary)
-    unavailable = Figure(summary.id, readout.headline, "share", None, caveats=caveats_of(summary))
-    return (figures_of(summary) | partial_credit(summary)).get(readout.headline, unavailable)
+def _set_entries(kit: Kit) -> Iterator[Entry]:
+    def entry(measure: Measure, formula: Callable[[SetCounts], Quotient], fields: slice = slice(None)) -> Entry:
+        return Entry(
+            measure,
+            lambda case: formula(sum(case.credit.sets[fields], SetCounts())),
+            lambda summary: summary.credit_caveats(field.name for field in kit.set_fields[fields]),
+        )
+
+    if kit.set_fields:
+        yield entry(Measure("precision", "ratio", "card", whole="answered item"), credit.precision)
+        yield entry(Measure("recall", "ratio", "card", whole="expected item"), credit.recall)
+        yield entry(Measure("f1", "share", "card"), credit.f1)
+    for index, field in enumerate(kit.set_fields):
+        yield entry(Measure("f1", "share", "fields", field.name), credit.f1, slice(index, index + 1))
 
 
-def partial_credit(summary: Summary) -> dict[str, Figure]:
-    """By name: those of precision, recall, F1, macro-F1, score and parts that the kit's rules give."""
-    caveats, figures = caveats_of(summary), []
-    shares: dict[str, Caveats] = {}
-    if summary.sets:
-        pooled, shares["f1"] = metrics.pooled(summary.sets), summary.credit_caveats(summary.sets)
-        figures.append(_ratio(summary.id, "precision", pooled.hits, pooled.hits + pooled.extras, shares["f1"]))
-        figures.append(_ratio(summary.id, "recall", pooled.hits, pooled.hits + pooled.misses, shares["f1"]))
-    if summary.unscored is not None:
-        shares["score"] = caveats = replace(caveats, ungraded=summary.unscored)  # for `parts` too
-    for prefix in ("f1-", "macro-f1-"):
-        for name in _citable(name for name in summary.metrics if name.startswith(prefix)):
-            shares[name] = summary.credit_caveats([name.removeprefix(prefix)])
-    for name, own in shares.items():
-        figures.append(Figure(summary.id, name, "share", _decimal(summary.metrics[name]), caveats=own))
-    if summary.parts:
-        figures.append(_ratio(summary.id, "parts", summary.parts.count, summary.parts.of, caveats))
-    return {figure.name: figure for figure in figures}
+def _label_entries(kit: Kit) -> Iterator[Entry]:
+    """Macro-F1 is no mean over cases. A case's own value is the share of its answers that have the right label."""
+
+    def entry(index: int, name: str) -> Entry:
+        return Entry(
+            Measure("macro-f1", "share", "fields", name),
+            lambda case: Quotient(case.credit.right_labels[index], case.cells.attempted.bit_count()),
+            lambda summary: summary.credit_caveats([name]),
+            summed=lambda detail: credit.macro_f1(detail.labels[name], detail.labels_in_key[name]),
+        )
+
+    return (entry(index, field.name) for index, field in enumerate(kit.label_fields))
 
 
-def pair_figures(readout: Readout, first: Summary, second: Summary) -> dict[str, Figure]:
-    """By name: the first's lead and wins over the second. There are too many pairs to make them all unasked."""
-    return figures_between(
-        first, second, head_to_head(readout.details[first.id].cells, readout.details[second.id].cells)
-    )
+def _score_entries(kit: Kit) -> Iterator[Entry]:
+    """The mean over all graded fields is shown first only where each of them runs from 0, the worst, to 1."""
+    fields = kit.graded_fields
+    is_plain = all(field.can_fail and field.scale.worst == 0 and field.scale.best == 1 for field in fields)
+
+    def entry(index: int, name: str, scale: Scale) -> Entry:
+        unit: Unit = "share" if scale.low == 0 and scale.high == 1 else "score"
+        is_repeat = is_plain and len(fields) == 1
+        place: Place = "more" if is_repeat or index >= _MOST_SCORES_ON_A_CARD else "card"
+        return Entry(
+            Measure("score", unit, place, name, lower_is_better=scale.lower_is_better, low=scale.low, high=scale.high),
+            lambda case: case.credit.scores[index],
+            lambda summary: summary.credit_caveats([name]),
+        )
+
+    if fields:
+        yield Entry(Measure("score", "share", "card" if is_plain else "more"), attrgetter("credit.score"), _of_grades)
+    yield from (entry(index, field.name, field.scale) for index, field in enumerate(fields))
 
 
-def figures_between(first: Summary, second: Summary, result: HeadToHead) -> dict[str, Figure]:
-    cells_in_grid = first.task_acceptance.of + first.missing_cells
-    graders = Caveats(graded_by=first.caveats.graded_by) + Caveats(graded_by=second.caveats.graded_by)
-    of_run = replace(first.caveats.of_run + second.caveats.of_run, missing_cells=cells_in_grid - result.cells)
-    caveats = of_run + result.caveats + graders
-    points = _decimal(metrics.quotient(100 * result.lead, result.cells))
-    figures = [
-        Figure(first.id, f"lead-over-{second.id}", "points", points, caveats=caveats),
-        _ratio(first.id, f"wins-over-{second.id}", result.wins, result.cases, caveats),
-    ]
-    if acceptance_of(first).awaits_grades or acceptance_of(second).awaits_grades:
-        figures = [figure._replace(value=None, awaits_grades=True) for figure in figures]
-    return {figure.name: figure._replace(rival=second.id) for figure in figures}
+def _parts(kit: Kit) -> Iterator[Entry]:
+    if any(field.may_have_parts for field in kit.fields):
+        yield Entry(Measure("parts", "ratio", "card", whole="part"), attrgetter("credit.parts"), _of_grades)
 
 
-def leads(readout: Readout) -> list[Lead]:
-    """Of each configuration over the next, in order of acceptance."""
-    ranked = sorted(readout.configurations, key=lambda summary: -(acceptance_of(summary).share or 0))
-    return [Lead(second.id, *pair_figures(readout, first, second).values()) for first, second in pairwise(ranked)]
+def _of_grades(summary: Summary) -> Caveats:
+    """A figure of grades also lacks the ungraded answers that another field has already made wrong."""
+    return summary.caveats if summary.unscored is None else replace(summary.caveats, ungraded=summary.unscored)
 
 
-def _counted(counts: ConfigurationCounts) -> Iterator[Figure]:
-    caveats, missing = caveats_of(counts), caveats_of(counts).of_run
-    at_first, valid = counts.first_attempt_acceptance, counts.schema_pass
-    yield acceptance_of(counts)
-    yield _accepted(counts.id, "first-attempt-acceptance", at_first.count, at_first.of, caveats)
-    # Its denominator leaves out failed transports, and no grade has a say in it.
+def recorded_figures(counts: ConfigurationCounts, run: Sequence[Counts], *, can_fail: bool) -> Iterator[Figure]:
+    """The figures that a receipt's totals give, and so all that remains of a withdrawn run.
+
+    A count that is 0 for every configuration of the `run`, or a figure that only repeats another, is folded.
+    """
+    caveats = counts.caveats if isinstance(counts, Summary) else recorded_caveats(counts)
+
+    def shown_if(count: str) -> Place:
+        return "card" if any(map(attrgetter(count), run)) else "more"
+
+    def counted(kind: str, place: Place, count: int, own: Caveats) -> Figure:
+        return Figure(counts.id, Measure(kind, "count", place), Decimal(count), caveats=own)
+
+    if can_fail:
+        at_first = Measure("first-attempt-acceptance", "ratio", shown_if("retries"))
+        yield _accepted(counts, ACCEPTED, counts.task_acceptance, caveats)
+        yield _accepted(counts, at_first, counts.first_attempt_acceptance, caveats)
+    # Its whole leaves out failed requests, and no grade has a say in it.
     of_format = replace(caveats.of_run, cut_off=caveats.cut_off, altered=caveats.altered)
-    yield _ratio(counts.id, "schema-pass", valid.count, valid.of, of_format)
-    yield Figure(counts.id, "attempts", "count", Decimal(counts.attempts), caveats=missing)
-    yield Figure(counts.id, "failed-transports", "count", Decimal(counts.failed_transports), caveats=missing)
-    yield Figure(counts.id, "missing-cells", "count", Decimal(counts.missing_cells))
+    valid = Measure("schema-pass", "ratio", "card" if can_fail else "more", whole="completed response")
+    yield _ratio(counts.id, valid, counts.schema_pass, of_format)
+    yield counted("attempts", "own", counts.attempts, caveats.of_run)
+    yield counted("failed-transports", shown_if("failed_transports"), counts.failed_transports, caveats.of_run)
+    yield counted("missing-cells", shown_if("missing_cells"), counts.missing_cells, Caveats())
 
 
-def _reported(summary: Summary) -> Iterator[Figure]:
+def _reported(summary: Summary, kit: Kit) -> Iterator[Figure]:
+    """The figures that rest on the word of whoever made the run, which no build can recompute."""
     latency, tokens, cost = summary.latency_ms, summary.usage, summary.cost
-    values: dict[str, tuple[Unit, float | str | None]] = {
-        "unfinished-replies": ("count", summary.replies.unfinished),
-        "latency-median": ("ms", latency.median),
-        "latency-p95": ("ms", latency.p95),
-        "latency-max": ("ms", latency.max),
-        "input-tokens": ("count", tokens.input),
-        "output-tokens": ("count", tokens.output),
-        "cache-read-tokens": ("count", tokens.cache_read),
-        "cache-write-tokens": ("count", tokens.cache_write),
-        "list-cost": ("usd", cost.list),
-        "reported-cost": ("usd", cost.reported),
-        "cost-per-accepted": ("usd", cost.per_accepted),
-    }
-    for name, (unit, value) in values.items():
-        caveats = caveats_of(summary) if name == "cost-per-accepted" else summary.caveats.of_run
-        yield Figure(summary.id, name, unit, None if value is None else Decimal(str(value)), caveats=caveats)
+
+    def figure(kind: str, unit: Unit, value: float | str | None, caveats: Caveats = summary.caveats.of_run) -> Figure:
+        exact = None if value is None else Decimal(str(value))
+        return Figure(summary.id, Measure(kind, unit, "cost"), exact, caveats=caveats)
+
+    yield figure("unfinished-replies", "count", summary.replies.unfinished)
+    yield figure("latency-median", "ms", latency.median)
+    yield figure("latency-p95", "ms", latency.p95)
+    yield figure("latency-max", "ms", latency.max)
+    yield figure("input-tokens", "count", tokens.input)
+    yield figure("output-tokens", "count", tokens.output)
+    yield figure("cache-read-tokens", "count", tokens.cache_read)
+    yield figure("cache-write-tokens", "count", tokens.cache_write)
+    yield figure("list-cost", "usd", cost.list)
+    yield figure("reported-cost", "usd", cost.reported)
+    if can_fail(kit.settings):
+        yield figure("cost-per-accepted", "usd", cost.per_accepted, summary.caveats)
 
 
-def _breakdowns(summary: Summary) -> Iterator[Figure]:
-    awaits_grades = acceptance_of(summary).awaits_grades
-    for name in _citable(summary.classes):
-        counts = summary.classes[name]
-        figure = _ratio(summary.id, f"class-{name}", counts.count, counts.of, summary.class_caveats(name))
-        yield figure._replace(value=None, awaits_grades=True) if awaits_grades else figure
-    for name in _citable(summary.fields):
-        wrong = summary.fields[name]
-        yield _ratio(summary.id, f"wrong-{name}", wrong.count, wrong.of, summary.field_caveats(name))
+def _breakdowns(summary: Summary, kit: Kit) -> Iterator[Figure]:
+    """Acceptance by class, and failures by field."""
+    if not can_fail(kit.settings):
+        return
+    for name, counts in islice(summary.classes.items(), MOST_NAMED):
+        measure = Measure("class", "ratio", "own", name)
+        yield _accepted(summary, measure, Ratio(counts.count, counts.of), summary.class_caveats(name))
+    for name in islice((field.name for field in kit.judged if field.can_fail), MOST_NAMED):
+        measure = Measure("wrong", "ratio", "own", name)
+        yield _ratio(summary.id, measure, summary.fields[name], summary.field_caveats(name))
 
 
-def _ratio(configuration: str, name: str, count: int, of: int, caveats: Caveats) -> Figure:
-    return Figure(configuration, name, "ratio", Decimal(count) if of else None, of, caveats)
+def can_fail(settings: KitSettings) -> bool:
+    """False for a kit of scores with no pass mark. All its answers are accepted, so acceptance is no result."""
+    judged = [rule for rule in settings.rules.values() if RULES[rule.rule].is_judged()]
+    return not judged or any(not RULES[rule.rule].is_graded or Scale(rule).can_fail for rule in judged)
 
 
-def _accepted(configuration: str, name: str, count: int, of: int, caveats: Caveats) -> Figure:
-    """Where every reply waits for its grade, "0 accepted" would read as a result."""
-    if caveats.ungraded and not count and caveats.ungraded + caveats.failed_transports >= of:
-        return Figure(configuration, name, "ratio", None, of, caveats, awaits_grades=True)
-    return _ratio(configuration, name, count, of, caveats)
+def _headline_name(settings: KitSettings) -> str:
+    """Where nothing can fail, the first score leads unless the kit names another figure."""
+    if settings.headline != ACCEPTANCE or can_fail(settings):
+        return settings.headline
+    return "score-" + next(name for name, rule in settings.rules.items() if RULES[rule.rule].is_graded)
 
 
-def _decimal(value: Fraction | None) -> Decimal | None:
-    return None if value is None else _DIGITS.divide(value.numerator, value.denominator)
+def named_headline(settings: KitSettings) -> Measure:
+    """The headline of a kit that is not loaded, of which only the name is known."""
+    name = _headline_name(settings)
+    return ACCEPTED if name == ACCEPTANCE else Measure(name, "share", "card")
 
 
-def _citable(names: Iterable[str]) -> list[str]:
-    """The first classes or fields, less any whose anchor would be another's too."""
-    first = list(islice(names, MOST_NAMED))
-    uses = Counter(map(slug, first))
-    return [name for name in first if uses[slug(name)] == 1]
+def headline_of(kit: Kit) -> Measure:
+    """The measure that leads a kit's results. A `headline` that the table does not have is refused."""
+    name, known = _headline_name(kit.settings), entries(kit, repetitions=2)
+    if name not in known:
+        cause = f"this kit has no figure {shown(name)}"
+        raise refusal(f"{kit.folder}/kit.yaml", "headline", cause, f"Use one of {listed(known, 12)}.", "missing")
+    return known[name].measure
+
+
+class Evaluated(NamedTuple):
+    figures: dict[str, Figure]  # by name: those that pages show, and so those that can be cited
+    metrics: dict[str, Fraction | None]  # by name: the exact value of every entry but acceptance
+
+
+def evaluate(kit: Kit, table: dict[str, Entry], run: Counts, summary: Summary, detail: Detail) -> Evaluated:
+    """Every figure of one configuration. `run` has the counts of all the configurations together."""
+    ways = Counter(zip(detail.cells, detail.credits, strict=True))  # most cases go alike
+    cases = [(Case(*way), count) for way, count in ways.items() if way[0].attempted]
+    figures = list(recorded_figures(summary, [run], can_fail=ACCEPTANCE in table))
+    metrics = {}
+    for name, entry in table.items():
+        if name != ACCEPTANCE:
+            figure, metrics[name] = _summed(entry, cases, summary, detail)
+            figures.append(figure)
+    figures += [*_reported(summary, kit), *_breakdowns(summary, kit)]
+    return Evaluated(_citable(figures, _headline_name(kit.settings)), metrics)
+
+
+def values_by_case(entry: Entry, detail: Detail) -> list[Quotient]:
+    """In the kit's order. A case that has no value has an empty quotient, and cases that went alike share one."""
+    ways = list(zip(detail.cells, detail.credits, strict=True))
+    values = {way: (entry.of_case(Case(*way)) if way[0].attempted else None) or Quotient() for way in set(ways)}
+    return [values[way] for way in ways]
+
+
+def _summed(
+    entry: Entry, cases: list[tuple[Case, int]], summary: Summary, detail: Detail
+) -> tuple[Figure, Fraction | None]:
+    values = [(entry.of_case(case), count) for case, count in cases]
+    total = entry.summed(detail) if entry.summed else credit.pooled((value, n) for value, n in values if value)
+    caveats = replace(entry.caveats(summary), cases_left_out=sum(count for value, count in values if value is None))
+    if entry.measure.unit == "ratio":
+        return _ratio(summary.id, entry.measure, Ratio(int(total.total), total.of), caveats), total.value
+    exact = total.value
+    value = None if exact is None else as_decimal(exact)
+    return Figure(summary.id, entry.measure, value, caveats=caveats), exact
+
+
+def _ratio(configuration: str, measure: Measure, ratio: Ratio, caveats: Caveats) -> Figure:
+    return Figure(configuration, measure, Decimal(ratio.count) if ratio.of else None, ratio.of, caveats)
+
+
+def _accepted(counts: ConfigurationCounts, measure: Measure, ratio: Ratio, caveats: Caveats) -> Figure:
+    figure = _ratio(counts.id, measure, ratio, caveats)
+    if awaits_grades(counts):
+        return figure._replace(value=None, awaits_grades=True)
+    return figure._replace(interval=counts.interval) if measure is ACCEPTED and isinstance(counts, Summary) else figure
+
+
+def awaits_grades(counts: ConfigurationCounts) -> bool:
+    """Whether every reply waits for its grade, so that "0 accepted" would wrongly read as a result."""
+    outcomes = counts.outcomes
+    lost = counts.caveats.failed_transports if isinstance(counts, Summary) else outcomes.transport
+    ungraded = counts.caveats.ungraded if isinstance(counts, Summary) else outcomes.ungraded
+    return bool(ungraded) and not outcomes.accepted and ungraded + lost >= counts.task_acceptance.of
+
+
+def _citable(figures: Iterable[Figure], headline: str) -> dict[str, Figure]:
+    """The headline, and the first figures of each kind, less any whose anchor would be another's too."""
+    of_kind: Counter[str] = Counter()
+    first = []
+    for figure in figures:
+        of_kind[figure.measure.key] += 1
+        if of_kind[figure.measure.key] <= MOST_NAMED or figure.name == headline:
+            first.append(figure)
+    uses = Counter(slug(figure.name) for figure in first)
+    return {figure.name: figure for figure in first if uses[slug(figure.name)] == 1 or figure.name == headline}

@@ -3,7 +3,7 @@
 from msgspec.structs import asdict
 
 from generator.figures.caveats import Caveats
-from generator.figures.table import ACCEPTANCE, Figure
+from generator.figures.figure import ACCEPTANCE, Figure, Measure, as_decimal
 from generator.language.language import Language
 from generator.language.untranslated import joined
 from generator.library.library import Run
@@ -15,7 +15,7 @@ COUNTED_CAVEATS["missing_cells"] = "figure.missing"
 
 
 def quoted(run: Run, figure: Figure, t: Language, text: str = "") -> str:
-    """`text`, or else the figure's value, with all its notes: `77 of 90 (1 cell missing; disputed)`."""
+    """`text`, or else the figure's value, with all its notes: `77 of 90 (1 answer missing; disputed)`."""
     return with_notes(text or t.figure(figure), figure_notes(run, figure, t), t)
 
 
@@ -71,12 +71,18 @@ def headline_figures(run: Run) -> list[Figure]:
     return [run.headline(counts.id) for counts in run.configurations]
 
 
-def figure_label(name: str, t: Language) -> str:
-    """What a figure is called, as the heading of a row or a column."""
-    for kind in ("macro-f1", "f1"):
-        if name.startswith(f"{kind}-"):
-            return t(f"figures.{kind}-of", field=name.removeprefix(f"{kind}-"))
-    return t(f"figures.{name}")
+def figure_label(measure: Measure, t: Language, subject: str = "") -> str:
+    """What a figure is called, with a score's range and direction. `subject` is a nicer name for a class or a rival."""
+    key, name = f"figures.{measure.key}", subject or measure.subject
+    label = t(key, field=name, name=name) if key in t.strings else measure.name
+    notes = []
+    if measure.unit == "score":
+        notes.append(
+            t("figure.range", low=t.decimal(as_decimal(measure.low)), high=t.decimal(as_decimal(measure.high)))
+        )
+    if measure.lower_is_better:
+        notes.append(t("figure.lower_is_better"))
+    return with_notes(label, notes, t)
 
 
 def stated(figure: Figure, t: Language) -> str:
@@ -85,4 +91,4 @@ def stated(figure: Figure, t: Language) -> str:
         return t.figure(figure)
     if figure.name == ACCEPTANCE:
         return t("run.accepted", ratio=t.figure(figure))
-    return t("figure.named", label=figure_label(figure.name, t), value=t.figure(figure))
+    return t("figure.named", label=figure_label(figure.measure, t), value=t.figure(figure))

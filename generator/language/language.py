@@ -6,8 +6,8 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import cache, cached_property
 
+from generator.figures.figure import Figure
 from generator.figures.numbers import NumberStyle
-from generator.figures.table import Figure
 from generator.language.catalogues import Strings, built_in
 from generator.language.conventions import Conventions
 from generator.language.untranslated import Untranslated, filled, joined
@@ -133,6 +133,8 @@ class Language:
             return self.ratio(int(figure.value), figure.of)
         if figure.unit == "share":
             return self.numbers.share(figure.value)
+        if figure.unit == "score":
+            return self.numbers.score(figure.value, figure.measure.high - figure.measure.low)
         if figure.unit == "points":
             return self("figure.points", n=self.numbers.points(figure.value))
         if figure.unit == "ms":

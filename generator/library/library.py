@@ -13,9 +13,10 @@ from generator.evidence.names import slug
 from generator.evidence.records.manifests import Grader
 from generator.evidence.records.receipts import ConfigurationCounts
 from generator.evidence.records.values import Json
-from generator.figures.cells import head_to_head
+from generator.figures.figure import ACCEPTANCE, Figure, Measure
+from generator.figures.pairs import head_to_head, lead_of
 from generator.figures.records import Summary
-from generator.figures.table import ACCEPTANCE, Figure, figures_between, figures_of, partial_credit
+from generator.figures.table import ACCEPTED, recorded_figures
 from generator.library import addresses
 from generator.library.facts.kit import KitFacts
 from generator.library.facts.matrix import Grid
@@ -41,7 +42,8 @@ class Version(Struct, eq=False):
     files: dict[str, str]  # digests, by path
     prose: dict[str, KitProse]  # by language; empty once removed
     facts: KitFacts | None  # None once withdrawn or removed
-    headline: str | None  # the name of the figure that leads; None once removed
+    headline: Measure | None  # None once removed
+    can_fail: bool  # False if it only gives scores, so that its results have no acceptance
     runs: list["Run"] = []  # oldest first, as far as that is known
 
     @property
@@ -162,19 +164,21 @@ class Run(Struct, eq=False, dict=True):
         return model.name if model else configuration
 
     def acceptance(self, configuration: str) -> Figure:
+        """Only for a kit in which something can fail."""
         return self.figures[configuration][ACCEPTANCE]
 
     def headline(self, configuration: str) -> Figure:
         """The figure that leads. A release records only counts, so a closed run may have no value for it."""
-        if self.facts:
-            return self.facts.headlines[configuration]
-        name = self.version.headline or ACCEPTANCE
-        return self.figures[configuration].get(name) or Figure(configuration, name, "share", None)
+        measure = self.version.headline or ACCEPTED
+        return self.figures[configuration].get(measure.name) or Figure(configuration, measure, None)
 
     def between(self, first: Summary, second: Summary) -> dict[str, Figure]:
-        """By name: the first's lead and wins over the second."""
+        """By name: the first's lead and wins over the second, if the kit has acceptance."""
         assert self.facts, "a run that has summaries is not closed"
-        return figures_between(first, second, head_to_head(self.facts.cells[first.id], self.facts.cells[second.id]))
+        if not self.version.can_fail:
+            return {}
+        lead = lead_of(first, second, head_to_head(self.facts.cells[first.id], self.facts.cells[second.id]))
+        return {figure.name: figure for figure in lead}
 
     def figure_at(self, anchor: str) -> Figure | None:
         """Any figure that can be cited. There are too many pairs to make their leads and wins unasked."""
@@ -193,9 +197,12 @@ class Run(Struct, eq=False, dict=True):
     @cached_property
     def figures(self) -> dict[str, dict[str, Figure]]:
         """By configuration, then by name."""
+        if self.facts:
+            return self.facts.figures
+        every, can_fail = self.configurations, self.version.can_fail
         return {
-            counts.id: figures_of(counts) | (partial_credit(counts) if isinstance(counts, Summary) else {})
-            for counts in self.configurations
+            counts.id: {figure.name: figure for figure in recorded_figures(counts, every, can_fail=can_fail)}
+            for counts in every
         }
 
     @cached_property

@@ -8,9 +8,10 @@ from typing import NamedTuple, TypeVar
 
 from msgspec import structs
 
-from generator.figures.cells import Cells, HeadToHead, head_to_head, share
+from generator.figures.cells import Cells, share
+from generator.figures.figure import Figure
+from generator.figures.pairs import HeadToHead, head_to_head, lead_of
 from generator.figures.records import Summary
-from generator.figures.table import Figure, figures_between
 from generator.library import addresses
 from generator.library.facts.order import is_complete
 from generator.library.library import Run, Version
@@ -35,8 +36,14 @@ class Entry(NamedTuple):
         return self.run, self.summary.id
 
     @property
-    def share(self) -> Fraction:
-        return self.figure.share or Fraction()
+    def merit(self) -> Fraction:
+        """From 0 to 1, where higher is better whatever the direction of the figure."""
+        return self.figure.merit or Fraction()
+
+    @property
+    def position(self) -> Fraction:
+        """The figure's place on an axis, from 0 to 1."""
+        return self.figure.position or Fraction()
 
     @property
     def cells(self) -> list[Cells]:
@@ -52,7 +59,7 @@ class Ranking(NamedTuple):
 
     version: Version
     ranked: list[Entry]  # the best first
-    apart: list[Entry]  # incomplete ones, the highest figure first
+    apart: list[Entry]  # incomplete ones, the best figure first
     run: Run | None = None  # None for a ranking across runs
     earlier: Sequence[Entry] = ()  # not among its entries, for their models were run again; the newest first
 
@@ -67,7 +74,7 @@ class Ranking(NamedTuple):
 
     @property
     def has_classes(self) -> bool:
-        return any(len(entry.summary.classes) > 1 for entry in self.entries[:1])
+        return self.version.can_fail and any(len(entry.summary.classes) > 1 for entry in self.entries[:1])
 
     @property
     def runs(self) -> list[Run]:
@@ -107,8 +114,8 @@ def entries_of(run: Run) -> list[Entry]:
 
 def chart_names(ranking: Ranking) -> list[str]:
     """Those of its charts that have something to show."""
-    has_cost = ranking.run and ranking.priced
-    return [name for name in addresses.CHARTS if has_cost or name != "cost"] if ranking.entries else []
+    has_data = {"cost": ranking.run and ranking.priced, "classes": ranking.version.can_fail}
+    return [name for name in addresses.CHARTS if has_data.get(name, True)] if ranking.entries else []
 
 
 def offered_charts(ranking: Ranking) -> list[str]:
@@ -121,8 +128,8 @@ def run_sections(run: Run) -> list[str]:
     ranking = rank_run(run)
     if len(ranking.entries) < FEWEST_TO_LEAD:
         return ["outcomes"] * (len(run.configurations) >= FEWEST_TO_LEAD)
-    comparisons = ["by-class"] * ranking.has_classes + ["head-to-head"] + ["against-cost"] * (len(ranking.priced) > 1)
-    return ["ranking", *comparisons, "outcomes"]
+    has = {"by-class": ranking.has_classes, "head-to-head": run.version.can_fail, "against-cost": ranking.priced[1:]}
+    return ["ranking", *filter(has.get, has), "outcomes"]
 
 
 def as_listed(run: Run) -> Run:
@@ -139,6 +146,7 @@ def as_listed(run: Run) -> Run:
     facts = structs.replace(
         facts,
         summaries=ordered(facts.summaries),
+        figures={summary.id: facts.figures[summary.id] for summary in ordered(facts.summaries)},
         matrix=[structs.replace(row, endings=ordered(row.endings)) for row in facts.matrix],
         confusions=[structs.replace(found, counts=ordered(found.counts)) for found in facts.confusions],
     )
@@ -162,7 +170,7 @@ def _across_runs(first: Entry, second: Entry) -> HeadToHead:
 
 
 def _duel(first: Entry, second: Entry, result: HeadToHead) -> Duel:
-    lead, wins = figures_between(first.summary, second.summary, result).values()
+    lead, wins = lead_of(first.summary, second.summary, result)
     if first.run is second.run:
         return Duel(lead, wins, result.losses)
     caveats = structs.replace(lead.caveats, missing_cells=0)
@@ -178,7 +186,7 @@ def points(difference: Fraction) -> Decimal:
 
 def rank_entries(version: Version, entries: list[Entry]) -> Ranking:
     """A rank needs a rival, so the only complete entry has none."""
-    ordered = sorted((entry._replace(rank=None, is_tied=False) for entry in entries), key=lambda entry: -entry.share)
+    ordered = sorted((entry._replace(rank=None, is_tied=False) for entry in entries), key=lambda entry: -entry.merit)
     complete = [entry for entry in ordered if entry.is_complete]
     ranked = list(_with_ranks(complete)) if len(complete) > 1 else complete
     return Ranking(version, ranked, [entry for entry in ordered if not entry.is_complete])
@@ -186,7 +194,7 @@ def rank_entries(version: Version, entries: list[Entry]) -> Ranking:
 
 def _with_ranks(ordered: list[Entry]) -> Iterable[Entry]:
     """Equal figures share a rank, and the next one skips as many: 1, 2, 2, 4."""
-    holders = Counter(entry.share for entry in ordered)
+    holders = Counter(entry.merit for entry in ordered)
     ranks: dict[Fraction, int] = {}
     for place, entry in enumerate(ordered, 1):
-        yield entry._replace(rank=ranks.setdefault(entry.share, place), is_tied=holders[entry.share] > 1)
+        yield entry._replace(rank=ranks.setdefault(entry.merit, place), is_tied=holders[entry.merit] > 1)

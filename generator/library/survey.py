@@ -12,20 +12,21 @@ from generator.articles.documents import read_guides, read_kit_prose, read_publi
 from generator.articles.links import link_prose
 from generator.evidence import jsontext
 from generator.evidence.kits.kit import Kit
+from generator.evidence.kits.settings import read_settings
 from generator.evidence.modes import DEMO
 from generator.evidence.names import slug
 from generator.evidence.problems import shown, suggestion
 from generator.evidence.receipts.parts import Part
 from generator.evidence.receipts.receipt import StoredReceipt
 from generator.evidence.receipts.verifier import repetitions_of
+from generator.evidence.records.kits import KitSettings
 from generator.evidence.records.manifests import Manifest
 from generator.evidence.records.receipts import Receipt
 from generator.evidence.records.releases import ReceiptCounts
-from generator.evidence.yamltext import decode_prose, parse_yaml
 from generator.figures.readout import summarise
 from generator.figures.records import Readout
 from generator.figures.sums import Summer, Sums
-from generator.figures.table import ACCEPTANCE
+from generator.figures.table import can_fail, named_headline
 from generator.library import addresses
 from generator.library.facts.kit import KitFacts, kit_facts
 from generator.library.facts.matrix import PartMarks, part_marks
@@ -194,6 +195,7 @@ class Survey:
     def _add_version(self, subject: Subject, case_ids: list[str], case_count: int, facts: KitFacts | None) -> Version:
         publication, standing = self.publication, self.publication.standing(subject)
         files = {path: file_info(path) for path in publication.kit_paths[subject.ref]}
+        settings = facts.settings if facts else None if standing.status == "removed" else self._settings_of(subject)
         version = self.library.versions[subject] = Version(
             subject=subject,
             standing=standing,
@@ -204,17 +206,15 @@ class Survey:
             files={path: publication.entry(path).sha256 for path, info in files.items() if info.role in KIT_ROLES},
             prose={} if standing.status == "removed" else read_kit_prose(publication, subject.ref),
             facts=facts,
-            headline=None if standing.status == "removed" else self._headline(subject, facts),
+            headline=facts.headline if facts else named_headline(settings) if settings else None,
+            can_fail=not settings or can_fail(settings),
         )
         return version
 
-    def _headline(self, version: Subject, facts: KitFacts | None) -> str:
-        """A withdrawn kit version is not loaded, so only this one setting of it is read."""
-        if facts:
-            return facts.settings.headline or ACCEPTANCE
+    def _settings_of(self, version: Subject) -> KitSettings:
+        """A withdrawn kit version is not loaded, but its settings still say which figure led its results."""
         file = f"kits/{version}/kit.yaml"
-        stated = parse_yaml(decode_prose(self.publication.read(file), file), file)
-        return str((isinstance(stated, dict) and stated.get("headline")) or ACCEPTANCE)
+        return read_settings(self.publication.read(file), version.version, file)
 
     def _stated_run(self, version: Version, kit: Kit, path: str, receipt: Receipt) -> Run:
         return replace(

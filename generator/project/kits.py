@@ -11,6 +11,7 @@ from generator.evidence.problems import Problems, Refused
 from generator.evidence.records.decoder import read_as
 from generator.evidence.records.kits import Control, Controls, PromptSettings
 from generator.evidence.yamltext import decode_prose, parse_yaml
+from generator.figures.table import headline_of
 from generator.project.layout import KIT_ROLES, Project, file_info
 from generator.providers.output_files import read_output_file
 
@@ -72,4 +73,6 @@ def tested_kit(ref: str, files: Mapping[str, bytes]) -> Kit:
 
 
 def untested_kit(ref: str, files: Mapping[str, bytes]) -> Kit:
-    return make_kit(ref, files)
+    kit = make_kit(ref, files)
+    headline_of(kit)  # which refuses a `headline` that is no figure of this kit
+    return kit

@@ -118,6 +118,11 @@ figure:
   missing: {one: "{n} answer missing", other: "{n} answers missing"}
   failed_transports: {one: "{n} answer lost to a failed request", other: "{n} answers lost to failed requests"}
   failed_attempts: {one: "{n} failed request, perhaps retried", other: "{n} failed requests, retried ones included"}
+  never_run: {one: "{n} planned answer never run", other: "{n} planned answers never run"}
+  invalidated: {one: "{n} answer left out as invalid", other: "{n} answers left out as invalid"}
+  cases_left_out: {one: "{n} case left out for too few verdicts", other: "{n} cases left out for too few verdicts"}
+  range: "{low} to {high}"
+  lower_is_better: lower is better
   cut_off: {one: "{n} reply cut off", other: "{n} replies cut off"}
   altered: {one: "{n} output altered by its harness", other: "{n} outputs altered by their harness"}
   awaits_grades: nothing graded yet
@@ -159,6 +164,11 @@ figures:
   f1-of: F1 ({field})
   macro-f1-of: Macro-F1 ({field})
   score: Mean score
+  score-of: Mean {name}
+  class-of: Answers accepted in the class {name}
+  wrong-of: Answers that fail on {name}
+  lead-over-of: Lead over {name}
+  wins-over-of: Cases won against {name}
   parts: Checks passed
   attempts: Attempts
   failed-transports: Failed requests, retried ones included
@@ -201,6 +211,7 @@ run:
     missing_cells: Answers are missing, so no interval is given.
     ungraded: Some replies are not graded yet, so no interval is given.
     repeated_inputs: Some cases share an input, so no interval is given.
+    only_scores: No interval is given for a score.
   rescored_from: "These outputs were first released under another answer key or scorer, with this result:"
   rescored_as: "The same outputs were later scored again, with this result:"
 results:
@@ -241,6 +252,7 @@ results:
     f1: F1 runs from 0 to 1. It rises with each item of the key that is found, and falls with each item that is extra or missed.
     macro-f1: Macro-F1 runs from 0 to 1. It is the mean of each label's F1, so a rare label counts as much as a common one.
     score: The score runs from 0 to 1. It is the mean of the grades, and a request that failed scores 0.
+    score-of: Mean {name} is the mean of the grades given for it. An answer with no reply or no grade is left out.
     parts: An answer can face several checks. It is accepted only if it passes them all.
     missing_cells: A missing answer was planned, but never asked for. It is left out of the figures.
     failed_transports: An answer is lost when its request brings no reply, even on a retry. It counts as not accepted.
@@ -676,6 +688,7 @@ ranking:
     missing_cells: A run from which answers are missing gets no intervals.
     ungraded: A run with replies that are not graded yet gets no intervals.
     repeated_inputs: Some cases share an input, so no interval is given.
+    only_scores: No interval is given for a score.
     not_random: The figures describe these cases, support no statistical claim, and name no winner.
   differ:
     graders: These results had different graders, so a gap may come from the grader.
@@ -696,6 +709,7 @@ ranking:
     axis: Cost of all its answers in this run
     logarithmic: Cost of all its answers in this run; each step is ten times the last
     word: Higher and further left is better. Costs are the word of whoever made the run, and are no invoice.
+    lower: Lower and further left is better. Costs are the word of whoever made the run, and are no invoice.
     left_out:
       one: "{n} result is left out, as it is incomplete or has no cost."
       other: "{n} results are left out, as they are incomplete or have no cost."
@@ -808,7 +822,7 @@ rest:
   matrix: See the others, with their outputs
   notices: All {n} notices
   runs: See all runs
-  routine: Replies in the right format, failed requests and missing answers
+  figures: More figures
 turning:
   label: Pages of this list
   place: Page {n} of {of}

@@ -120,6 +120,11 @@ figure:
   missing: {one: "{n} réponse manquante", other: "{n} réponses manquantes"}
   failed_transports: {one: "{n} réponse perdue sur une requête en échec", other: "{n} réponses perdues sur des requêtes en échec"}
   failed_attempts: {one: "{n} requête en échec, peut-être relancée", other: "{n} requêtes en échec, relancées ou non"}
+  never_run: {one: "{n} réponse prévue, jamais demandée", other: "{n} réponses prévues, jamais demandées"}
+  invalidated: {one: "{n} réponse écartée comme invalide", other: "{n} réponses écartées comme invalides"}
+  cases_left_out: {one: "{n} cas écarté faute de verdicts", other: "{n} cas écartés faute de verdicts"}
+  range: de {low} à {high}
+  lower_is_better: plus bas est meilleur
   cut_off: {one: "{n} réponse tronquée", other: "{n} réponses tronquées"}
   altered: {one: "{n} sortie modifiée par son outil", other: "{n} sorties modifiées par leur outil"}
   awaits_grades: rien n’est encore noté
@@ -158,6 +163,11 @@ figures:
   f1-of: F1 ({field})
   macro-f1-of: Macro-F1 ({field})
   score: Note moyenne
+  score-of: Moyenne de {name}
+  class-of: Réponses acceptées dans la classe {name}
+  wrong-of: Réponses en échec sur {name}
+  lead-over-of: Avance sur {name}
+  wins-over-of: Cas gagnés contre {name}
   parts: Contrôles réussis
   attempts: Tentatives
   failed-transports: Requêtes en échec, relancées ou non
@@ -200,6 +210,7 @@ run:
     missing_cells: Des réponses manquent, donc aucun intervalle n’est donné.
     ungraded: Certaines réponses ne sont pas encore notées, donc aucun intervalle n’est donné.
     repeated_inputs: Certains cas ont la même entrée, donc aucun intervalle n’est donné.
+    only_scores: Aucun intervalle n’est donné pour une note.
   rescored_from: "Ces sorties ont d’abord été publiées avec un autre corrigé ou une autre notation, pour ce résultat :"
   rescored_as: "Les mêmes sorties ont ensuite été notées de nouveau, pour ce résultat :"
 results:
@@ -240,6 +251,7 @@ results:
     f1: Le F1 va de 0 à 1. Il monte avec chaque élément du corrigé trouvé, et baisse avec chaque élément en trop ou oublié.
     macro-f1: Le macro-F1 va de 0 à 1. C’est la moyenne du F1 de chaque étiquette, où une étiquette rare compte autant qu’une autre.
     score: La note moyenne va de 0 à 1. Une requête en échec y compte pour 0.
+    score-of: La moyenne de {name} porte sur les notes données. Une requête en échec ou une réponse sans note n’y entre pas.
     parts: Une réponse peut subir plusieurs contrôles. Elle n’est acceptée que si elle les réussit tous.
     missing_cells: Une réponse manquante était prévue, mais n’a jamais été demandée. Elle n’entre pas dans les chiffres.
     failed_transports: Une réponse est perdue quand sa requête n’aboutit pas, même relancée. Elle compte comme non acceptée.
@@ -679,6 +691,7 @@ ranking:
     missing_cells: Une exécution à laquelle il manque des réponses n’a pas d’intervalles.
     ungraded: Une exécution dont des réponses ne sont pas encore notées n’a pas d’intervalles.
     repeated_inputs: Certains cas ont la même entrée, donc aucun intervalle n’est donné.
+    only_scores: Aucun intervalle n’est donné pour une note.
     not_random: Les chiffres décrivent ces cas, n’étayent aucune conclusion statistique et ne désignent aucun gagnant.
   differ:
     graders: Ces résultats ont eu des correcteurs différents, et un écart peut donc venir du correcteur.
@@ -699,6 +712,7 @@ ranking:
     axis: Coût de toutes ses réponses dans cette exécution
     logarithmic: Coût de toutes ses réponses dans cette exécution ; chaque pas vaut dix fois le précédent
     word: Le mieux est en haut à gauche. Les coûts sont déclarés par l’auteur de l’exécution et ne sont pas une facture.
+    lower: Le mieux est en bas à gauche. Les coûts sont déclarés par l’auteur de l’exécution et ne sont pas une facture.
     left_out:
       one: "{n} résultat est écarté, car il est incomplet ou sans coût."
       other: "{n} résultats sont écartés, car ils sont incomplets ou sans coût."
@@ -811,7 +825,7 @@ rest:
   matrix: Voir les autres, avec leurs sorties
   notices: Les {n} avis
   runs: Voir toutes les exécutions
-  routine: Réponses au bon format, requêtes échouées et réponses manquantes
+  figures: Autres chiffres
 turning:
   label: Pages de cette liste
   place: Page {n} sur {of}

@@ -112,19 +112,6 @@ class Kit(Struct, frozen=True, dict=True):
         """The fields that have one right label for each case."""
         return [field for field in self.enumerated_fields if field.key_is_label]
 
-    @property
-    def headlines(self) -> list[str]:
-        """The figures that can lead this kit's results."""
-        names = ["task-acceptance"]
-        if self.set_fields:
-            names += ["precision", "recall", "f1", *(f"f1-{field.name}" for field in self.set_fields)]
-        names += [f"macro-f1-{field.name}" for field in self.label_fields]
-        if self.graded_fields:
-            names.append("score")
-        if any(field.may_have_parts for field in self.fields):
-            names.append("parts")
-        return names
-
     @cached_property
     def parser(self) -> Parser:
         patterns, as_label = self.extract, {}
@@ -200,9 +187,6 @@ def make_kit(ref: str, files: Mapping[str, bytes]) -> Kit:
     problems.extend(schema.uncovered(fields, f"{folder}/kit.yaml"))
     problems.raise_any()
     problems.extend(_faults_in_key(kit))
-    if settings.headline != "task-acceptance" and settings.headline not in kit.headlines:
-        cause = f"this kit has no figure {shown(settings.headline)}"
-        problems.add(f"{folder}/kit.yaml", "headline", cause, f"Use one of {listed(kit.headlines, 12)}.", "missing")
     problems.raise_any()
     return kit
 

@@ -10,10 +10,14 @@ from generator.evidence.records.kits import Control, KitSettings
 from generator.evidence.records.receipts import KitHashes
 from generator.evidence.scoring.rules import RULES, Field
 from generator.explanations.openings import Opening, openings_of
+from generator.figures import table
+from generator.figures.figure import Measure
 from generator.library.facts.cases import CaseList, CaseLists, class_lists
 from generator.library.facts.changes import Change, changes_between
 from generator.project.releases.publication import Publication
 from generator.project.subjects import Subject
+
+_MANY_REPETITIONS = 100
 
 
 class FieldRule(Struct):
@@ -28,6 +32,8 @@ class FieldRule(Struct):
 
 class KitFacts(Struct):
     settings: KitSettings
+    headline: Measure
+    measures: list[str]  # the names of those that could be its headline, in a run of any usual length
     fields: list[FieldRule]
     unjudged: list[str]
     case_ids: list[str]
@@ -52,6 +58,8 @@ def kit_facts(kit: Kit, publication: Publication) -> KitFacts:
     earlier = Subject("version", kit.name, revision.of) if revision else None
     return KitFacts(
         settings=kit.settings,
+        headline=table.headline_of(kit),
+        measures=list(table.entries(kit, _MANY_REPETITIONS)),
         fields=[FieldRule(field.name, field.rule, field.options) for field in kit.fields],
         unjudged=kit.unjudged,
         case_ids=list(kit.cases),

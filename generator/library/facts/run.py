@@ -12,9 +12,9 @@ from generator.evidence.records.receipts import Receipt, ScoredWith
 from generator.evidence.records.values import Json
 from generator.figures.cells import Cells
 from generator.figures.comparison import Questions, Side, sides_of
-from generator.figures.metrics import LabelPairs
+from generator.figures.credit import LabelPairs, Quotient
+from generator.figures.figure import Figure
 from generator.figures.records import Difference, Readout, Summary
-from generator.figures.table import Figure, headline_of
 from generator.library.facts.cases import MOST_CASE_LINKS, CaseLists, run_lists
 from generator.library.facts.kit import KitFacts
 from generator.library.facts.matrix import MatrixRow, PartMarks
@@ -39,7 +39,8 @@ class Confusion(Struct):
 class RunFacts(Struct):
     kit: KitFacts
     summaries: list[Summary]
-    headlines: dict[str, Figure]  # by configuration
+    figures: dict[str, dict[str, Figure]]  # by configuration, then by name
+    by_case: dict[str, list[Quotient]]  # by configuration: each case's value in the headline measure
     manifest: Manifest | None  # None for a demo, which is credited to no model whatever its manifest says
     is_in_parts: bool  # its attempts are in files beside the receipt
     generator: str
@@ -70,7 +71,8 @@ def run_facts(
     return RunFacts(
         kit=of_kit,
         summaries=readout.configurations,
-        headlines={summary.id: headline_of(readout, summary) for summary in readout.configurations},
+        figures=readout.figures,
+        by_case=readout.by_case,
         manifest=manifest,
         is_in_parts=bool(receipt.parts),
         generator=receipt.generator,

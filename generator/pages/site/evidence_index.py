@@ -9,7 +9,7 @@ from generator.evidence import jsontext
 from generator.evidence.modes import CAVEATS
 from generator.evidence.records.receipts import ConfigurationCounts
 from generator.figures.caveats import Caveats
-from generator.figures.table import Figure
+from generator.figures.figure import Figure
 from generator.language import figure_text
 from generator.language.language import Language
 from generator.library import addresses

@@ -6,7 +6,6 @@ from itertools import islice
 from msgspec import Struct, structs
 
 from generator.evidence.names import slug
-from generator.figures.table import MOST_NAMED, PARTIAL_CREDIT
 from generator.library import addresses
 from generator.library.library import Library, Run, Version
 from generator.pages.views.common import Link, PageView, Prose, ReleaseLink, prose_view, release_link
@@ -19,6 +18,7 @@ from generator.pages.views.version.files import ListedFile, file_list
 from generator.project.notices.notice import Notice
 
 _MOST_UNRECORDED = 3000  # anchors
+_OF_ANY_KIT = ("precision", "recall", "f1", "score", "parts")
 
 
 class ClosedRun(Struct):
@@ -82,13 +82,10 @@ def main_anchors(version: Version, run: Run | None) -> list[str]:
 
 def _unrecorded(run: Run) -> list[str]:
     """Anchors for the figures of partial credit that the run may have had. A closed kit's fields are not known."""
-    kit = run.version.facts
-    if kit and kit.settings.format == 1:
-        return []
-    fields = [field.name for field in kit.fields[:MOST_NAMED]] if kit else []
-    names = [*PARTIAL_CREDIT, *(f"{kind}-{field}" for field in fields for kind in ("f1", "macro-f1"))]
-    anchors = (f"{slug(counts.id)}.{slug(name)}" for name in names for counts in run.configurations)
-    return list(islice(dict.fromkeys(anchors), _MOST_UNRECORDED))
+    kit, headline = run.version.facts, run.version.headline
+    names = [*(kit.measures if kit else _OF_ANY_KIT), *([headline.name] if headline else [])]
+    anchors = dict.fromkeys(f"{slug(counts.id)}.{slug(name)}" for name in names for counts in run.configurations)
+    return list(islice((anchor for anchor in anchors if anchor not in run.by_anchor), _MOST_UNRECORDED))
 
 
 def _with_notices(
@@ -109,7 +106,9 @@ def _closed_run(page: Page, library: Library, run: Run) -> ClosedRun:
     return ClosedRun(
         mode=page.t(f"mode.{run.mode}.name"),
         date=page.t.date(run.date) if run.date else "",
-        figures=figure_table(run, run.figures[run.configurations[0].id], page.t),
+        figures=figure_table(
+            run, [figure.measure for figure in run.figures[run.configurations[0].id].values()], page.t
+        ),
         unrecorded=_unrecorded(run),
         downloads=[Link(name, page.file(addresses.download(run.subject, name))) for name in kept],
         sha256=run.sha256,

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from generator.figures.caveats import Caveats
-from generator.figures.table import Figure
+from generator.figures.figure import Figure, Measure, Place
 from generator.language import figure_text
 from generator.language.language import Language
 from generator.library.library import Run
@@ -44,22 +44,30 @@ def anchor_of(run: Run, configuration: str, name: str) -> str:
     return figure.anchor if figure else ""
 
 
-def figure_row(run: Run, name: str, t: Language, label: str = "") -> Row:
-    """One figure of every configuration. Where it leads the page, its anchor is there and not here."""
-    values = []
-    for configuration, figures in run.figures.items():
-        if not (figure := figures.get(name)):
-            values.append(quiet_value(t("figure.unavailable")))
-            continue
-        value = figure_with_percent(figure, t)
-        if run.facts and name == run.headline(configuration).name:
+def measures_at(run: Run, place: Place) -> list[Measure]:
+    """The measures that the table of figures puts in one place on a run's page."""
+    return [
+        figure.measure for figure in run.figures[run.configurations[0].id].values() if figure.measure.place == place
+    ]
+
+
+def has_values(run: Run, measure: Measure) -> bool:
+    """Whether any model has a value for it, or will once it is graded."""
+    figures = [own[measure.name] for own in run.figures.values()]
+    return any(figure.value is not None or figure.awaits_grades for figure in figures)
+
+
+def figure_row(run: Run, measure: Measure, t: Language, label: str = "") -> Row:
+    """One figure of every configuration. The headline's anchor is at the top of the page, and not here."""
+    values = [figure_with_percent(figures[measure.name], t) for figures in run.figures.values()]
+    if run.facts and measure.name == run.facts.kit.headline.name:
+        for value in values:
             value.anchor = ""
-        values.append(value)
-    return Row(label or figure_text.figure_label(name, t), values)
+    return Row(label or figure_text.figure_label(measure, t), values)
 
 
-def figure_table(run: Run, names: Iterable[str], t: Language) -> Table:
-    return Table(t("cost.figure"), configuration_names(run), [figure_row(run, name, t) for name in names])
+def figure_table(run: Run, measures: Iterable[Measure], t: Language) -> Table:
+    return Table(t("cost.figure"), configuration_names(run), [figure_row(run, measure, t) for measure in measures])
 
 
 def quiet_value(text: str, anchor: str = "") -> Value:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from generator.figures.table import Figure
+from generator.figures.figure import Figure
 from generator.language import figure_text
 from generator.language.language import Language
 from generator.language.untranslated import joined
@@ -41,7 +41,7 @@ def score_view(page: Page, run: Run, configuration: str, detail: str = "", *, wi
         name=Link(run.name_of(configuration), page.link(addresses.model_page(model.id)) if model else ""),
         detail=detail,
         href=f"{page.to(run)}#{figure.anchor}",
-        width=round(100 * float(figure.share or 0), 2),
+        width=round(100 * float(figure.position or 0), 2),
         value=t.share(figure.share) if figure.share is not None and is_ratio else t.figure(figure),
         count=figure_text.stated(figure, t) if is_ratio else "",
         notes=notes,

@@ -15,7 +15,6 @@ class Value(Struct):
     percent: str = ""
     notes: Sequence[str] = ()  # its caveats
     anchor: str = ""
-    second_anchor: str = ""  # of another figure that is bound to be the same
     is_quiet: bool = False  # a remark in a figure's place
     notes_nearby: Sequence[str] = ()  # caveats that a heading states; shown here too once a link leads here
 

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from msgspec import Struct
 
+from generator.figures.table import awaits_grades
 from generator.library.facts.cases import ListName
 from generator.library.ranking import Entry, Ranking
 from generator.pages.charts.rows import Cell, Grid, draw_grid
@@ -97,7 +98,7 @@ def _in_even_blocks(names: list[str]) -> list[list[str]]:
 
 def _cell(page: Page, entry: Entry, name: str, has_anchor: bool) -> ClassCell:
     t, counts = page.t, entry.summary.classes[name]
-    of = 0 if entry.run.acceptance(entry.summary.id).awaits_grades else counts.of
+    of = 0 if awaits_grades(entry.summary) else counts.of
     return ClassCell(
         shade=min(_SHADES * counts.count // of + 1, _SHADES) if of else 0,
         value=t.percent(counts.count, of) or "–",

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from msgspec import Struct
 
-from generator.figures.table import ACCEPTANCE
+from generator.figures.figure import ACCEPTANCE
 from generator.language import figure_text
 from generator.language.untranslated import joined
 from generator.library.ranking import Duel, Entry, Ranking, duels
@@ -50,7 +50,7 @@ def duels_view(page: Page, ranking: Ranking, *, with_anchors: bool = False) -> D
     """An incomplete entry meets only those of its own run, on the cells that both ran."""
     t, everyone = page.t, ranking.entries if ranking.run else ranking.ranked
     entries = everyone[:MOST_DUELLISTS]
-    if len(entries) < 3:
+    if len(entries) < 3 or not ranking.version.can_fail:
         return None
     rows = [
         DuelRow(chr(ord("A") + place), result, [None] * len(entries))
@@ -97,7 +97,7 @@ def _cell(page: Page, first: Entry, second: Entry, duel: Duel, with_anchors: boo
         score=t("figure.unavailable") if lead is None else t.span(wins, duel.losses),
         href=to_wins(page, first, second, duel),
         lead="" if lead is None else "+" * (lead > 0) + t.numbers.points(lead),
-        missing=missing_text(duel.lead.missing_cells, t),
+        missing=missing_text(duel.lead.caveats.missing_cells, t),
         tone="ahead" if wins > duel.losses else "behind" if wins < duel.losses else "level",
         wins_anchor=duel.wins.anchor if with_anchors else "",
         lead_anchor=duel.lead.anchor if with_anchors else "",

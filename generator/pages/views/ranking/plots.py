@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
+from fractions import Fraction
 
 from msgspec import Struct
 
-from generator.figures.table import Figure
+from generator.figures.figure import Figure, Measure, as_decimal
 from generator.language.language import Language
 from generator.language.untranslated import joined
 from generator.library.histories import entry_stages, setups_of
@@ -71,7 +72,11 @@ def cost_view(page: Page, ranking: Ranking) -> Plot | None:
         row = KeyRow(t.count(number), result_view(page, entry, names_run=False), f"{t.figure(cost)} (" + basis + ")")
         key.append(row)
         points.append(_point(entry, row, across.place(amount), up, row.result.name))
-    remarks = [t("ranking.cost.word"), *unlikeness_remarks([entry for entry, _ in priced], t)]
+    is_lower = priced[0][0].figure.measure.lower_is_better
+    remarks = [
+        t("ranking.cost.lower" if is_lower else "ranking.cost.word"),
+        *unlikeness_remarks([entry for entry, _ in priced], t),
+    ]
     if left_out := len(ranking.entries) - len(priced):
         remarks.append(t("ranking.cost.left_out", n=left_out))
     ticks = [Tick(across.place(tick), t.numbers.usd(tick)) for tick in across.ticks]
@@ -85,7 +90,7 @@ def history_view(page: Page, title: str, found: Sequence[Entry], file_url: str =
     Results of which none is known to be the earlier stand at the same place, and no line goes through them.
     """
     t = page.t
-    stages = entry_stages([entry for entry in found if entry.figure.share is not None][-MOST_ROWS:])
+    stages = entry_stages([entry for entry in found if entry.figure.position is not None][-MOST_ROWS:])
     entries = [entry for stage in stages for entry in stage]
     if not entries or (len(stages) == 1 and len({entry.run for entry in entries}) > 1):
         return None
@@ -97,8 +102,8 @@ def history_view(page: Page, title: str, found: Sequence[Entry], file_url: str =
     covered: Counter[object] = Counter()
     for entry, result, (place, series) in zip(entries, results_across_runs(page, entries), spots, strict=True):
         row = KeyRow(t.count(len(key) + 1), result)
-        across_at = min(place + _NUDGE * covered[place, entry.share], 1)
-        covered[place, entry.share] += 1
+        across_at = min(place + _NUDGE * covered[place, entry.position], 1)
+        covered[place, entry.position] += 1
         point = _point(entry, row, across_at, up, f"({row.number}) {row.result.value}")
         key.append(row)
         points.append(point._replace(series=series if uses[place, series] == 1 else ""))
@@ -125,11 +130,13 @@ def key_drawing(plot: Plot, width: int) -> Drawing:
     return draw_bars([Bars("", bars)], [], width)
 
 
-def share_text(share: float | Decimal, is_percent: bool, t: Language) -> str:
-    """A round value on an axis."""
-    exact = Decimal(str(share))
-    if is_percent:
+def tick_text(position: float | Decimal, measure: Measure, t: Language) -> str:
+    """The value at a round position on an axis, which runs from 0 to 1."""
+    exact = Decimal(str(position))
+    if measure.unit == "ratio":
         return t.numbers.percent_pattern.format(n=t.numbers.number((exact * 100).normalize()))
+    if measure.unit == "score":
+        return t.decimal(as_decimal(measure.low + Fraction(exact) * (measure.high - measure.low)))
     return t.numbers.number(exact, 2)
 
 
@@ -152,22 +159,20 @@ def _cost(entry: Entry) -> Figure | None:
 
 
 def _share_scale(entries: Sequence[Entry]) -> Scale:
-    ends = [end for entry in entries for end in entry.figure.interval or [float(entry.share)]]
+    ends = [end for entry in entries for end in entry.figure.interval or [float(entry.position)]]
     return share_scale(ends, entries[0].run.version.case_count)
 
 
 def _share_axis(entry: Entry, scale: Scale, t: Language) -> Axis:
-    is_percent = entry.figure.of is not None
-    return Axis(
-        measure_text(entry.figure, t), [Tick(scale.place(at), share_text(at, is_percent, t)) for at in scale.ticks]
-    )
+    ticks = [Tick(scale.place(at), tick_text(at, entry.figure.measure, t)) for at in scale.ticks]
+    return Axis(measure_text(entry.figure, t), ticks)
 
 
 def _point(entry: Entry, row: KeyRow, x: float, up: Scale, label: str) -> Point:
     interval = entry.figure.interval
     return Point(
         x=x,
-        y=up.place(entry.share),
+        y=up.place(entry.position),
         label=label,
         short_label=row.number,
         href=row.result.outputs_href,

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from generator.figures.figure import ACCEPTANCE
 from generator.language import figure_text
 from generator.language.language import Language
 from generator.language.untranslated import joined
@@ -40,7 +41,7 @@ def _order_text(ranking: Ranking, best: Result, t: Language) -> str:
 def _rival_text(ranking: Ranking, t: Language) -> Iterator[str]:
     """The first would seem to have no rival, where its nearest one is listed apart."""
     rival = ranking.apart[0]
-    if passed := next((entry for entry in ranking.ranked[:2] if rival.share > entry.share), None):
+    if passed := next((entry for entry in ranking.ranked[:2] if rival.merit > entry.merit), None):
         figure = figure_text.quoted(rival.run, rival.figure, t, figure_text.stated(rival.figure, t))
         yield t("ranking.claim.rival", figure=figure, rank=passed.rank)
 
@@ -68,5 +69,5 @@ def unlikeness_remarks(entries: Sequence[Entry], t: Language) -> Iterator[str]:
     manifests = [run.facts.manifest for run in runs if run.facts]
     if len({manifest.prompt_version for manifest in manifests if manifest and manifest.prompt_version}) > 1:
         yield t("ranking.differ.prompts")
-    if any(entry.figure.caveats.failed_transports for entry in entries):
+    if any(entry.figure.caveats.failed_transports and entry.figure.name == ACCEPTANCE for entry in entries):
         yield t("ranking.failed_requests")

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from generator.figures.table import ACCEPTANCE, Figure
+from generator.figures.figure import ACCEPTANCE, Figure, as_decimal
 from generator.language import figure_text
 from generator.language.language import Language
 from generator.language.untranslated import joined
@@ -55,7 +55,7 @@ def result_view(page: Page, entry: Entry, *, names_run: bool, settings: str = ""
         name=name,
         model_href=page.link(addresses.model_page(model.id)) if model else "",
         run=source,
-        value=t.share(entry.share) if is_ratio else t.figure(figure),
+        value=t.share(entry.position) if is_ratio else t.figure(figure),
         count=t.figure(figure) if is_ratio else "",
         interval=interval,
         notes=t.in_turn(notes),
@@ -99,15 +99,17 @@ def to_all(page: Page, ranking: Ranking, words: str, section: str) -> Link:
 
 def measure_text(figure: Figure, t: Language) -> str:
     """What the headline figure is called."""
-    return t("ranking.accepted") if figure.name == ACCEPTANCE else figure_text.figure_label(figure.name, t)
+    return t("ranking.accepted") if figure.name == ACCEPTANCE else figure_text.figure_label(figure.measure, t)
 
 
-def gap_text(higher: Figure, lower: Figure, t: Language) -> str:
+def gap_text(first: Figure, second: Figure, t: Language) -> str:
     """How far apart two headline figures are, in their own unit. Empty if they are level."""
-    lead = points((higher.share or Fraction()) - (lower.share or Fraction()))
-    if not lead:
+    apart = abs((first.position or Fraction()) - (second.position or Fraction()))
+    if not apart:
         return ""
-    return t.numbers.share(lead / 100) if higher.of is None else t("figure.points", n=t.numbers.points(lead))
+    if first.of is not None:
+        return t("figure.points", n=t.numbers.points(points(apart)))
+    return t.figure(first._replace(value=as_decimal(apart * (first.measure.high - first.measure.low))))
 
 
 def missing_text(cells: int, t: Language) -> str:

@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 from msgspec import Struct
 
-from generator.figures.table import ACCEPTANCE
+from generator.figures.figure import ACCEPTANCE, Measure
 from generator.language import figure_text
 from generator.language.language import Language
 from generator.library.library import Run
@@ -16,7 +16,7 @@ from generator.pages.charts.shapes import Drawing
 from generator.pages.views.common import MOST_ROWS, Link
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.duels import to_wins
-from generator.pages.views.ranking.plots import share_text
+from generator.pages.views.ranking.plots import tick_text
 from generator.pages.views.ranking.remarks import claim_text, interval_remarks, unlikeness_remarks
 from generator.pages.views.ranking.results import Result, gap_text, measure_text, result_views, shown_entries, to_all
 
@@ -32,9 +32,9 @@ class Gap(Struct):
     """Between one result and the next."""
 
     text: str
-    wins: Link  # with no href across runs
-    losses: Link
     between: str  # says so, if figures that are listed apart lie in it
+    wins: Link | None = None  # with no href across runs; None in a kit in which nothing can fail
+    losses: Link | None = None
 
 
 class RankedRow(Struct):
@@ -46,7 +46,6 @@ class RankedRow(Struct):
     cost_basis: str
     latency: str
     anchor: str = ""  # of its figure, on its run's own page
-    second_anchor: str = ""
 
 
 class RankingTable(Struct):
@@ -54,7 +53,7 @@ class RankingTable(Struct):
     tags: list[str]  # the statuses that all its rows have, where the rows do not repeat them
     only_run: Link | None  # in a kit's ranking whose results are all of one run
     measure: str
-    is_percent: bool
+    headline: Measure
     ranked: list[RankedRow]
     apart: list[RankedRow]
     earlier: list[RankedRow]
@@ -87,7 +86,7 @@ def ranking_view(page: Page, ranking: Ranking, *, in_brief: bool = False) -> Ran
         tags=figure_text.status_notes(source.standing, t) if page.stated else [],
         only_run=Link(t("ranking.only_run"), page.to(source)) if is_of_one_run else None,
         measure=measure,
-        is_percent=any(entry.figure.of is not None for entry in ranking.entries),
+        headline=headline.measure,
         ranked=rows[: len(ranked)],
         apart=rows[len(ranked) : len(ranked) + len(apart)],
         earlier=rows[len(ranked) + len(apart) :],
@@ -106,19 +105,20 @@ def ranking_drawing(table: RankingTable, t: Language, width: int) -> Drawing:
     groups = [Bars("", _bars(table.ranked), "partial" if table.is_lone else "filled")]
     if table.apart:
         groups.append(Bars(t("ranking.apart"), _bars(table.apart), "partial"))
-    return draw_bars(groups, [Tick(end / 4, share_text(end / 4, table.is_percent, t)) for end in range(5)], width)
+    return draw_bars(groups, [Tick(end / 4, tick_text(end / 4, table.headline, t)) for end in range(5)], width)
 
 
 def _row(page: Page, entry: Entry, result: Result, gap: Gap | None) -> RankedRow:
     t, figure, figures = page.t, entry.figure, entry.run.figures[entry.summary.id]
-    cost, latency = figures["cost-per-accepted"], figures["latency-median"]
+    cost, latency = figures.get("cost-per-accepted"), figures["latency-median"]
+    basis = entry.summary.cost_basis.per_accepted
     return RankedRow(
         result=result,
-        bar=None if figure.share is None else _span(0, float(figure.share)),
+        bar=None if figure.position is None else _span(0, float(figure.position)),
         interval=_span(*figure.interval) if figure.interval else None,
         gap=gap,
-        cost="" if cost.value is None else t.figure(cost),
-        cost_basis="" if cost.value is None else t(f"ranking.basis.{entry.summary.cost_basis.per_accepted}"),
+        cost=t.figure(cost) if cost and cost.value is not None else "",
+        cost_basis=t(f"ranking.basis.{basis}") if cost and cost.value is not None else "",
         latency="" if latency.value is None else t.figure(latency),
     )
 
@@ -128,15 +128,15 @@ def _span(start: float, end: float) -> Span:
 
 
 def _gap(page: Page, entry: Entry, below: Entry, apart: Sequence[Entry]) -> Gap:
-    t, (ours, theirs) = page.t, duels(entry, below)
-    lead = gap_text(entry.figure, below.figure, t)
-    between = sum(below.share < other.share <= entry.share for other in apart)
-    return Gap(
-        text=f"+{lead}" if lead else t("ranking.level"),
-        wins=Link(t("ranking.won", n=theirs.losses), to_wins(page, entry, below, ours)),
-        losses=Link(t("ranking.lost", n=ours.losses), to_wins(page, below, entry, theirs)),
-        between=t("ranking.between", n=between) if between else "",
-    )
+    t, lead = page.t, gap_text(entry.figure, below.figure, page.t)
+    sign = "−" if entry.figure.measure.lower_is_better else "+"
+    between = sum(below.merit < other.merit <= entry.merit for other in apart)
+    gap = Gap(sign + lead if lead else t("ranking.level"), t("ranking.between", n=between) if between else "")
+    if entry.run.version.can_fail:
+        ours, theirs = duels(entry, below)
+        gap.wins = Link(t("ranking.won", n=theirs.losses), to_wins(page, entry, below, ours))
+        gap.losses = Link(t("ranking.lost", n=ours.losses), to_wins(page, below, entry, theirs))
+    return gap
 
 
 def _remarks(ranking: Ranking, shown: list[Entry], has_gaps: bool, t: Language) -> Iterator[str]:
@@ -146,7 +146,7 @@ def _remarks(ranking: Ranking, shown: list[Entry], has_gaps: bool, t: Language) 
         yield t("ranking.more", n=left_out)
     if not ranking.run and (unranked := len(ranking.version.runs) - len(ranking.runs)):
         yield t("ranking.runs_left_out", n=unranked)
-    if has_gaps and ranking.entries[0].figure.name != ACCEPTANCE:
+    if has_gaps and ranking.version.can_fail and ranking.entries[0].figure.name != ACCEPTANCE:
         yield t("ranking.won_by_acceptance")
     yield from unlikeness_remarks(shown, t)
     yield from interval_remarks(ranking, t)

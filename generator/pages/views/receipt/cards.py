@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from generator.figures.figure import ACCEPTANCE, Measure, Place
 from generator.figures.records import Summary
-from generator.figures.table import ACCEPTANCE, PARTIAL_CREDIT
 from generator.language import figure_text
 from generator.language.language import Language
 from generator.library.facts.run import RunFacts
@@ -13,12 +13,17 @@ from generator.library.library import Run
 from generator.library.ranking import FEWEST_TO_LEAD
 from generator.pages.views.case_links import CaseFilter, to_filtered
 from generator.pages.views.common import Link
-from generator.pages.views.figures import anchor_of, configuration_names, figure_row, figure_with_percent
+from generator.pages.views.figures import (
+    anchor_of,
+    configuration_names,
+    figure_row,
+    figure_with_percent,
+    has_values,
+    measures_at,
+)
 from generator.pages.views.outcomes import Bar, OutcomeCount, bar_view, outcome_counts
 from generator.pages.views.page import Page
 from generator.pages.views.tables import ConfigurationName, Table, Value
-
-_ROUTINE = ("schema-pass", "failed-transports", "missing-cells")
 
 
 class Detail(Struct):
@@ -46,61 +51,59 @@ class Card(Struct):
 
 class Cards(Struct):
     cards: list[Card]
+    more: Table  # the figures that start folded
     details: Table | None = None  # where there are too many cards to stand side by side, and each is a row
-    routine: Table | None = None  # with `details`: the figures that the rows imply, so they start folded
     has_bars: bool = True
 
 
 def cards_view(page: Page, run: Run, facts: RunFacts) -> Cards:
-    t, names = page.t, configuration_names(run)
-    rows = [figure_row(run, name, t, _label(name, facts, t)) for name in _detailed(run, facts)]
+    t, names, shown = page.t, configuration_names(run), _on_cards(run, facts)
     cards = [_card(page, run, facts, summary, name) for summary, name in zip(facts.summaries, names, strict=True)]
-    if not _has_retries(facts):
-        is_leading = run.headline(names[0].id).name == ACCEPTANCE
-        for name, value in zip(names, [card.headline for card in cards] if is_leading else rows[0].values, strict=True):
-            value.second_anchor = anchor_of(run, name.id, "first-attempt-acceptance")
+    others = _besides_headline(run, facts, "card") + _besides_headline(run, facts, "more")
+    more = _table(run, facts, [measure for measure in others if measure not in shown], t)
+    details = _table(run, facts, shown, t)
     if len(cards) >= FEWEST_TO_LEAD:
-        details, routine = rows[: -len(_ROUTINE)], rows[-len(_ROUTINE) :]
-        return Cards(cards, Table(t("cost.figure"), names, details), Table(t("cost.figure"), names, routine))
+        return Cards(cards, more, details)
     for index, card in enumerate(cards):
-        card.details = [Detail(row.label, row.values[index].beside(card.headline.notes)) for row in rows]
-    return Cards(cards)
+        card.details = [Detail(row.label, row.values[index].beside(card.headline.notes)) for row in details.rows]
+    return Cards(cards, more)
 
 
 def results_table(page: Page, run: Run, facts: RunFacts) -> Table:
-    """The main figures, for a page that is not the run's own: it has no anchors."""
-    leading = run.headline(facts.summaries[0].id).name
-    names = [leading, *(name for name in _detailed(run, facts) if name not in ("failed-transports", "missing-cells"))]
-    rows = [figure_row(run, name, page.t, _label(name, facts, page.t)) for name in names]
-    for value in (value for row in rows for value in row.values):
+    """The main figures, without their anchors, for a page that is not the run's own."""
+    rates = [measure for measure in _on_cards(run, facts) if measure.unit != "count"]
+    table = _table(run, facts, [facts.kit.headline, *rates], page.t)
+    for value in (value for row in table.rows for value in row.values):
         value.anchor = ""
-    return Table(page.t("cost.figure"), configuration_names(run), rows)
+    return table
 
 
-def _detailed(run: Run, facts: RunFacts) -> list[str]:
-    """The names of the figures that follow the one that leads."""
-    names = [ACCEPTANCE] + ["first-attempt-acceptance"] * _has_retries(facts)
-    names += [name for name in PARTIAL_CREDIT if any(name in figures for figures in run.figures.values())]
-    return [*(name for name in names if name != run.headline(facts.summaries[0].id).name), *_ROUTINE]
+def _on_cards(run: Run, facts: RunFacts) -> list[Measure]:
+    return [measure for measure in _besides_headline(run, facts, "card") if has_values(run, measure)]
 
 
-def _has_retries(facts: RunFacts) -> bool:
-    """Without any, the acceptance at the first attempt needs no line of its own."""
-    return any(summary.retries for summary in facts.summaries)
+def _besides_headline(run: Run, facts: RunFacts, place: Place) -> list[Measure]:
+    return [measure for measure in measures_at(run, place) if measure.name != facts.kit.headline.name]
 
 
-def _label(name: str, facts: RunFacts, t: Language) -> str:
-    """Plainer than the figure's own, where that needs a term that the page has not explained yet."""
-    if name == "schema-pass" and facts.kit.is_all_graded:
+def _table(run: Run, facts: RunFacts, measures: list[Measure], t: Language) -> Table:
+    rows = [figure_row(run, measure, t, _label(measure, facts, t)) for measure in measures]
+    return Table(t("cost.figure"), configuration_names(run), rows)
+
+
+def _label(measure: Measure, facts: RunFacts, t: Language) -> str:
+    """Plainer than the figure's own label, where that needs a term that the page has not explained yet."""
+    if measure.name == "schema-pass" and facts.kit.is_all_graded:
         return t("results.any_format")
-    return t(f"results.label.{name}") if f"results.label.{name}" in t.strings else figure_text.figure_label(name, t)
+    plainer = f"results.label.{measure.key}"
+    return t(plainer, name=measure.subject) if plainer in t.strings else figure_text.figure_label(measure, t)
 
 
 def _card(page: Page, run: Run, facts: RunFacts, summary: Summary, name: ConfigurationName) -> Card:
     t, figure = page.t, run.headline(summary.id)
     is_beside_another = figure.name != ACCEPTANCE and len(facts.summaries) < FEWEST_TO_LEAD  # the bar is of acceptance
     attempts = t("run.attempts_beside" if is_beside_another else "run.attempts", n=summary.attempts)
-    measure = t("run.cells_accepted") if figure.name == ACCEPTANCE else figure_text.figure_label(figure.name, t)
+    measure = t("run.cells_accepted") if figure.name == ACCEPTANCE else figure_text.figure_label(figure.measure, t)
     return Card(
         name=name,
         headline=figure_with_percent(figure, t),

@@ -4,6 +4,7 @@ from itertools import islice, permutations
 
 from msgspec import Struct
 
+from generator.figures.table import awaits_grades
 from generator.language.language import Language
 from generator.library.facts.cases import MOST_CASE_LINKS, CaseList, ListName
 from generator.library.facts.run import RunFacts, SharedAnswer
@@ -55,10 +56,10 @@ def cases_view(page: Page, run: Run, facts: RunFacts, *, with_classes: bool) -> 
     t, lists = page.t, facts.lists.by_name
     left_out, doubted = lists.get(ListName("left_out")), lists.get(ListName("doubted"))
     return Cases(
-        by_class=class_table(page, run, facts) if with_classes else None,
+        by_class=class_table(page, run, facts) if with_classes and run.version.can_fail else None,
         has_one_class=len(facts.kit.classes) == 1,
         more_classes=to_later_classes(page, run, facts.lists),
-        consistency=_consistency(run, facts, t) if run.repetitions > 1 else None,
+        consistency=_consistency(run, facts, t) if run.repetitions > 1 and run.version.can_fail else None,
         groups_heading=t("cases.disagree" if len(facts.summaries) > 1 else "cases.failures"),
         groups=[_group(page, run, name, lists.get(name)) for name in _listed(run, facts)],
         wrong=[
@@ -82,7 +83,7 @@ def class_table(page: Page, run: Run, facts: RunFacts) -> Table:
         for summary in facts.summaries:
             counts, anchor = summary.classes[name], anchor_of(run, summary.id, f"class-{name}")
             value = value_of(counts.count, counts.of, summary.class_caveats(name), t, anchor)
-            if run.acceptance(summary.id).awaits_grades:
+            if awaits_grades(summary):
                 value.text, value.percent = t("figure.awaits_grades"), ""
             values.append(value)
         href = to_list(page, run, facts.lists.by_name[ListName("class", name)])

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 
 from generator.figures.caveats import Caveats, combined
-from generator.figures.metrics import LabelPairs
+from generator.figures.credit import LabelPairs
 from generator.language import figure_text
 from generator.language.language import Language
 from generator.library.facts.run import RunFacts

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from generator.evidence.records.manifests import RATE_KINDS, Rates
+from generator.figures.figure import Measure
 from generator.figures.records import Summary
-from generator.figures.table import REPORTED
+from generator.language.figure_text import figure_label
 from generator.language.language import Language
 from generator.language.untranslated import joined
 from generator.library.facts.run import RunFacts
 from generator.library.library import Run
 from generator.pages.views.common import Fact
-from generator.pages.views.figures import configuration_names, figure_row
+from generator.pages.views.figures import configuration_names, figure_row, has_values, measures_at
 from generator.pages.views.tables import Table
 
 
@@ -23,18 +24,18 @@ class Cost(Struct):
 
 
 def cost_view(run: Run, facts: RunFacts, t: Language) -> Cost:
-    measured = [name for name in REPORTED if any(own[name].value is not None for own in run.figures.values())]
-    rows = [figure_row(run, name, t, _label(name, facts, t)) for name in measured]
+    measured = [measure for measure in measures_at(run, "cost") if has_values(run, measure)]
+    rows = [figure_row(run, measure, t, _label(measure, facts, t)) for measure in measured]
     table = Table(t("cost.figure"), configuration_names(run), rows)
-    return Cost(table, _unavailable(measured, t), _shared_notes(run, facts, t))
+    return Cost(table, _unavailable(run, measured, t), _shared_notes(run, facts, t))
 
 
-def _label(name: str, facts: RunFacts, t: Language) -> str:
-    """The cost of an accepted cell is named after the cost that is divided, if that is the same for all."""
+def _label(measure: Measure, facts: RunFacts, t: Language) -> str:
+    """The cost of an accepted answer is named after the cost that is divided, if that is the same for all."""
     bases = {summary.cost_basis.per_accepted for summary in facts.summaries if summary.cost.per_accepted}
-    if name == "cost-per-accepted" and len(bases) == 1:
+    if measure.name == "cost-per-accepted" and len(bases) == 1:
         return t(f"cost.per_accepted_label.{bases.pop()}")
-    return t(f"figures.{name}")
+    return figure_label(measure, t)
 
 
 def _shared_notes(run: Run, facts: RunFacts, t: Language) -> list[Fact]:
@@ -48,10 +49,10 @@ def _shared_notes(run: Run, facts: RunFacts, t: Language) -> list[Fact]:
     return [fact for fact in (Fact("", joined(" ", shared)), *own) if fact.text]
 
 
-def _unavailable(measured: list[str], t: Language) -> str:
+def _unavailable(run: Run, measured: list[Measure], t: Language) -> str:
     if not measured:
         return t("cost.none")
-    labels = [t(f"figures.{name}") for name in REPORTED if name not in measured]
+    labels = [figure_label(measure, t) for measure in measures_at(run, "cost") if measure not in measured]
     return t("cost.unavailable", figures=t.in_turn(labels)) if labels else ""
 
 
@@ -63,7 +64,7 @@ def _notes(run: Run, summary: Summary, t: Language) -> Iterator[str]:
         yield t("cost.only_timeouts", n=latency.timeouts)
     if basis.list_unavailable:
         yield t(f"cost.why.{basis.list_unavailable}")
-    if summary.cost.per_accepted:
+    if summary.cost.per_accepted and run.version.can_fail:
         yield t(f"cost.per_accepted.{basis.per_accepted}")
     if basis.responses_without_usage and summary.usage.input is not None:
         yield t("cost.without_usage", n=basis.responses_without_usage)

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from generator.evidence.problems import key_path
-from generator.figures import metrics
+from generator.evidence.records.verdicts import SetCounts
 from generator.figures.records import Summary
 from generator.language import figure_text
 from generator.language.language import Language
@@ -11,7 +11,14 @@ from generator.library.facts.kit import FieldRule, KitFacts
 from generator.library.facts.run import Confusion, RunFacts
 from generator.library.library import Run
 from generator.pages.views.common import MOST_ROWS, Link, more_link
-from generator.pages.views.figures import anchor_of, configuration_names, figure_row, quiet_value, ratio_value
+from generator.pages.views.figures import (
+    anchor_of,
+    configuration_names,
+    figure_row,
+    measures_at,
+    quiet_value,
+    ratio_value,
+)
 from generator.pages.views.page import Page
 from generator.pages.views.receipt import confusion
 from generator.pages.views.tables import MOST_SIDE_BY_SIDE, Row, Table, Value
@@ -55,15 +62,17 @@ def fields_view(page: Page, run: Run, facts: RunFacts) -> Fields:
     for_review = sum(summary.needs_review for summary in facts.summaries)
     confused = {found.field for found in facts.confusions}
     with_matrix = [field for field in confusion.label_fields(facts) if field in confused]
-    terms = ["f1"] * bool(facts.summaries[0].sets) + ["macro-f1"] * bool(confusion.label_fields(facts))
+    by_field = measures_at(run, "fields")
     return Fields(
         wrong=Table(t("fields.field"), names, rows),
         has_one_field=len(facts.kit.fields) == 1,
         more_fields=more_link(len(facts.kit.fields), MOST_ROWS, page.to_rest(run, "fields"), t),
         unjudged=f"{unjudged_text(facts.kit, t)} {openings_text(facts.kit, t)}".strip(),
         needs_review=t("fields.needs_review", n=for_review) if for_review else "",
-        credit=Table(t("cost.figure"), names, _set_counts(facts, t) + _credit_by_field(run, t)),
-        credit_terms=[t(f"results.term.{name}") for name in terms],
+        credit=Table(
+            t("cost.figure"), names, _set_counts(facts, t) + [figure_row(run, measure, t) for measure in by_field]
+        ),
+        credit_terms=[t(f"results.term.{kind}") for kind in dict.fromkeys(found.kind for found in by_field)],
         matrices=[confusion.confusion_view(page, run, facts, field) for field in with_matrix[:_MOST_MATRICES]],
         more_matrices=more_link(len(with_matrix), _MOST_MATRICES, answers, t),
         confusion_columns=[t("fields.total")] if len(names) > MOST_SIDE_BY_SIDE else [name.name for name in names],
@@ -111,15 +120,11 @@ def _set_counts(facts: RunFacts, t: Language) -> list[Row]:
         return []
     hits, extras, misses = rows = [Row(t(f"fields.{kind}"), []) for kind in ("hits", "extras", "misses")]
     for summary in facts.summaries:
-        counts, notes = metrics.pooled(summary.sets), figure_text.caveat_notes(summary.credit_caveats(summary.sets), t)
+        counts = sum(summary.sets.values(), SetCounts())
+        notes = figure_text.caveat_notes(summary.credit_caveats(summary.sets), t)
         for row, count in ((hits, counts.hits), (extras, counts.extras), (misses, counts.misses)):
             row.values.append(Value(t.count(count), notes=notes))
     return rows
-
-
-def _credit_by_field(run: Run, t: Language) -> list[Row]:
-    figures = next(iter(run.figures.values()))
-    return [figure_row(run, name, t) for name in figures if name.startswith(("f1-", "macro-f1-"))]
 
 
 def _confusion_row(run: Run, found: Confusion, answers: str, t: Language) -> ConfusionRow:

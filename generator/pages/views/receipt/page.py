@@ -92,7 +92,7 @@ def _cite_in_ranking(table: RankingTable, ranking: Ranking, cards: Cards) -> Non
     by_id, (ranked, apart) = {card.name.id: card for card in cards.cards}, shown_entries(ranking)
     for row, entry in zip(table.ranked + table.apart, ranked + apart, strict=True):
         card = by_id[entry.summary.id]
-        row.anchor, row.second_anchor, card.is_in_ranking = card.headline.anchor, card.headline.second_anchor, True
+        row.anchor, card.is_in_ranking = card.headline.anchor, True
 
 
 def _tested(run: Run, t: Language) -> str:

@@ -2,8 +2,9 @@
 
 from msgspec import Struct
 
+from generator.figures.figure import ACCEPTANCE, Figure
 from generator.figures.records import Summary
-from generator.figures.table import ACCEPTANCE, Figure
+from generator.figures.table import awaits_grades
 from generator.language import figure_text
 from generator.language.language import Language
 from generator.library.facts.run import RunFacts
@@ -36,9 +37,11 @@ class Pair(Struct):
 
 
 def pair_view(page: Page, run: Run, facts: RunFacts) -> Pair | None:
-    if len(facts.summaries) != 2 or any(run.acceptance(summary.id).awaits_grades for summary in facts.summaries):
+    if len(facts.summaries) != 2 or any(map(awaits_grades, facts.summaries)):
         return None
     t, (first, second) = page.t, facts.summaries
+    if not run.version.can_fail:
+        return Pair(_headline_gap(run, facts, t), [], [], [], "")
     sides = [_figures(run, first, second), _figures(run, second, first)]
     sides.sort(key=lambda side: -(side[0].value or 0))
     return Pair(
@@ -54,10 +57,10 @@ def pair_view(page: Page, run: Run, facts: RunFacts) -> Pair | None:
 
 def _headline_gap(run: Run, facts: RunFacts, t: Language) -> str:
     figures = [run.headline(summary.id) for summary in facts.summaries]
-    if any(figure.name == ACCEPTANCE or figure.share is None for figure in figures):
+    if any(figure.name == ACCEPTANCE or figure.position is None for figure in figures):
         return ""
-    lower, higher = sorted(figures, key=lambda figure: figure.share or 0)
-    measure, gap = figure_text.figure_label(higher.name, t), gap_text(higher, lower, t)
+    lower, higher = sorted(figures, key=lambda figure: figure.position or 0)
+    measure, gap = figure_text.figure_label(higher.measure, t), gap_text(higher, lower, t)
     if not gap:
         return t("results.level", measure=measure)
     name, rival = run.name_of(higher.configuration), run.name_of(lower.configuration)

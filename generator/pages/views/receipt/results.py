@@ -3,7 +3,6 @@
 from msgspec import Struct
 
 from generator.figures.caveats import combined
-from generator.figures.table import ACCEPTANCE
 from generator.language import figure_text
 from generator.language.language import Language
 from generator.library.facts.run import RunFacts
@@ -64,12 +63,12 @@ def _grid(run: Run, facts: RunFacts, t: Language) -> str:
 
 
 def _terms(run: Run, facts: RunFacts, t: Language) -> list[str]:
-    leading = run.headline(facts.summaries[0].id).name
-    kind = next((kind for kind in ("macro-f1", "f1") if leading.startswith(kind)), leading)
-    names = [kind] * (kind != ACCEPTANCE) + list(combined(summary.caveats for summary in facts.summaries).counts)
+    headline = facts.kit.headline
+    names = [headline.key if f"results.term.{headline.key}" in t.strings else headline.kind]
+    names += combined(summary.caveats for summary in facts.summaries).counts
     if any(summary.unwrapping for summary in facts.summaries):
         names.append("unwrapping")
-    return [t(f"results.term.{name}") for name in names if f"results.term.{name}" in t.strings]
+    return [t(key, name=headline.subject) for name in names if (key := f"results.term.{name}") in t.strings]
 
 
 def _caveat(page: Page, run: Run, facts: RunFacts) -> Caveat:

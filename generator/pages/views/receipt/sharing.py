@@ -66,5 +66,5 @@ def _citable(page: Page, run: Run, configuration: str, base_url: str) -> Citable
         badge_src=page.file(badge),
         badge_alt=headline_sentence(run, configuration, t),
         figure=f"[{figure_text.quoted(run, figure, t)}]({link})",
-        badge=f"[![{figure_text.figure_label(figure.name, t)}]({addresses.absolute(base_url, badge)})]({link})",
+        badge=f"[![{figure_text.figure_label(figure.measure, t)}]({addresses.absolute(base_url, badge)})]({link})",
     )

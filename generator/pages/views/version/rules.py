@@ -6,7 +6,7 @@ from generator.evidence import jsontext
 from generator.evidence.kits.prompts import Profile
 from generator.evidence.records.kits import UNWRAP_STEPS, Extraction
 from generator.evidence.records.values import Json
-from generator.figures.table import ACCEPTANCE
+from generator.figures.figure import ACCEPTANCE
 from generator.language import figure_text
 from generator.language.language import Language
 from generator.language.untranslated import joined
@@ -43,8 +43,8 @@ def rules_view(page: Page, version: Version, facts: KitFacts) -> Rules:
     t, settings = page.t, facts.settings
     patterns = settings.extractions
     steps = [] if facts.is_all_graded else [step for step in UNWRAP_STEPS if step in settings.unwrap]
-    headline = t("rule.headline", figure=figure_text.figure_label(settings.headline, t))
-    remarks = [openings_text(facts, t), "" if settings.headline == ACCEPTANCE else headline]
+    headline = t("rule.headline", figure=figure_text.figure_label(facts.headline, t))
+    remarks = [openings_text(facts, t), "" if facts.headline.name == ACCEPTANCE else headline]
     return Rules(
         intro=t(_reading(facts)) + " " + t(f"rule.unfinished.{settings.unfinished}"),
         steps=[t(f"rule.unwrap.{step}") for step in steps],

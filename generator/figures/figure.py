@@ -1,0 +1,96 @@
+"""A measure, and its value for one model in one run. `table` lists the measures."""
+
+from decimal import Context, Decimal
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from generator.evidence.names import slug
+from generator.figures.caveats import Caveats
+
+# A ratio is a count of a whole. A share runs from 0 to 1 and has no whole. A score is in a graded field's own units.
+# Points are a difference of percentages.
+Unit = Literal["ratio", "share", "score", "points", "count", "ms", "usd"]
+# Where a run's page shows a figure: on the model's card, folded under the cards, with the fields, with the costs, or
+# in a place of its own. The terminal's short report has the figures of the card.
+Place = Literal["card", "more", "fields", "cost", "own"]
+Interval = tuple[float, float]
+
+ACCEPTANCE = "task-acceptance"
+_DIGITS = Context(prec=28)
+
+
+class Measure(Struct, frozen=True, cache_hash=True):
+    """What a figure measures. Its label is the catalogue string `figures.<key>`."""
+
+    kind: str
+    unit: Unit
+    place: Place
+    subject: str = ""  # which one of its kind it is: a field, a class, a rival
+    whole: str = ""  # what a ratio is counted of, for the terminal
+    lower_is_better: bool = False
+    low: Fraction = Fraction(0)
+    high: Fraction = Fraction(1)
+
+    @property
+    def name(self) -> str:
+        return f"{self.kind}-{self.subject}" if self.subject else self.kind
+
+    @property
+    def key(self) -> str:
+        return f"{self.kind}-of" if self.subject else self.kind
+
+    def position(self, value: Fraction) -> Fraction:
+        """Where a value lies in the range, from 0 to 1: the length of its bar."""
+        return (value - self.low) / (self.high - self.low)
+
+    def merit(self, value: Fraction) -> Fraction:
+        """From 0 for the worst possible value to 1 for the best. Results are ranked by it."""
+        return 1 - self.position(value) if self.lower_is_better else self.position(value)
+
+
+class Figure(NamedTuple):
+    configuration: str
+    measure: Measure
+    value: Decimal | None  # None if it is unavailable
+    of: int | None = None  # the whole of a ratio
+    caveats: Caveats = Caveats()
+    interval: Interval | None = None
+    rival: str = ""  # the other configuration, for a figure that compares two
+    awaits_grades: bool = False  # it is unavailable because no reply behind it is graded yet
+
+    @property
+    def name(self) -> str:
+        return self.measure.name
+
+    @property
+    def unit(self) -> Unit:
+        return self.measure.unit
+
+    @property
+    def anchor(self) -> str:
+        return f"{slug(self.configuration)}.{slug(self.name)}"
+
+    @property
+    def share(self) -> Fraction | None:
+        """The value from 0 to 1, if it can be stated as a percentage."""
+        return None if self.unit == "score" else self._mean
+
+    @property
+    def position(self) -> Fraction | None:
+        return None if self._mean is None else self.measure.position(self._mean)
+
+    @property
+    def merit(self) -> Fraction | None:
+        return None if self._mean is None else self.measure.merit(self._mean)
+
+    @property
+    def _mean(self) -> Fraction | None:
+        if self.value is None or self.unit not in ("ratio", "share", "score"):
+            return None
+        return Fraction(self.value) / (self.of or 1)
+
+
+def as_decimal(value: Fraction) -> Decimal:
+    return _DIGITS.divide(value.numerator, value.denominator)
