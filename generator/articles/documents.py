@@ -13,8 +13,7 @@ from generator.articles.outline import set_anchors, set_levels, take_title
 from generator.articles.syntax import parse_line, parse_prose, plain_line
 from generator.evidence.problems import Problems, refusal, shown, suggestion
 from generator.evidence.records.decoder import read_as
-from generator.evidence.records.front_matter import GuideFrontMatter, ReadmeFrontMatter
-from generator.evidence.yamltext import split_front_matter
+from generator.evidence.records.front_matter import GuideFrontMatter, ReadmeFrontMatter, split_front_matter
 from generator.language.untranslated import Untranslated
 from generator.library import addresses
 from generator.project.comments import without_comments

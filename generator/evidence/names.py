@@ -15,10 +15,6 @@ PORTABLE_PATH = re.compile(rf"{PORTABLE_NAME}(?:/{PORTABLE_NAME})*")
 # People name pictures like "Figure 2 (final).png". Every system, and `sha256sum`, takes such a name as it is.
 _LISTED_NAME = r"[A-Za-z0-9_(-](?:[A-Za-z0-9_.,+@() -]*[A-Za-z0-9_.,+@()-])?"
 LISTED_PATH = re.compile(rf"{_LISTED_NAME}(?:/{_LISTED_NAME})*")
-# These IDs can name a folder as they are: no file system folds two into one, and none is a page or a device.
-_PLAIN_WORD = r"[a-z0-9]+(?:[.-][a-z0-9]+)*"
-_PLAIN_MODEL = rf"(?!(?:con|prn|aux|nul|com[0-9]|lpt[0-9])(?:\.|$)){_PLAIN_WORD}(?:/{_PLAIN_WORD})*(?<!\.html)"
-_LONGEST_MODEL_SLUG = 80
 MODEL_SLUG = r"[a-z0-9][a-z0-9._-]*(?<!\.html)"
 
 
@@ -33,15 +29,6 @@ def run_slug(run_id: str, file: str = "") -> str:
         cause = f"the run ID {shown(run_id)} cannot name a file"
         raise refusal(file, "run_id", cause, f"Use 1 to {limits.NAME_BYTES} characters, the first not a dot.")
     return name
-
-
-def model_slug(model_id: str) -> str:
-    """A model's folder on the site. The ID alone decides, so no model takes or moves the folder of another."""
-    name = model_id.replace("/", "--")
-    if len(name) <= _LONGEST_MODEL_SLUG and re.fullmatch(_PLAIN_MODEL, model_id):
-        return name
-    words = "-".join(re.findall("[a-z0-9]+", model_id.lower()))[:_LONGEST_MODEL_SLUG]
-    return f"{words or 'model'}_{sha256(model_id.encode('utf-8', 'surrogatepass'))[:12]}"
 
 
 def collisions(identifiers: Iterable[tuple[str, str]], what: str, file: str) -> Iterator[Problem]:

@@ -1,7 +1,6 @@
-"""YAML that keeps what was written, and Markdown's front matter."""
+"""Reading YAML so that values stay as they were written."""
 
 import re
-from functools import cache
 from typing import Any
 
 import yaml
@@ -9,8 +8,6 @@ import yaml
 from generator.evidence import jsontext, limits
 from generator.evidence.problems import refusal, shown
 from generator.evidence.records.values import Json
-
-_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$\n?", re.DOTALL | re.MULTILINE)
 
 
 class _Loader(yaml.CSafeLoader):
@@ -37,7 +34,7 @@ for _type, _pattern, _first in (
 
 
 class _DecimalLoader(_Loader):
-    """It also reads `0.7` as a number."""
+    """A loader that also reads `0.7` as a number."""
 
 
 _DECIMAL = re.compile(r"-?(?:0|[1-9][0-9]{0,17})?\.[0-9]+$")
@@ -57,21 +54,8 @@ def parse_yaml(text: str, file: str, *, decimals: bool = False) -> Json:
         raise refusal(file, "", "the text holds a control character", "Remove it.", "syntax") from None
 
 
-@cache
-def parse_own_strings(text: str) -> dict[str, Any]:
-    """Nested mappings of text that the generator itself carries. They need no checks, which halves the time."""
-
-    def value_of(node: Any) -> Any:
-        if isinstance(node, yaml.MappingNode):
-            return {key.value: value_of(value) for key, value in node.value}
-        return node.value
-
-    strings: dict[str, Any] = value_of(yaml.compose(text, yaml.CBaseLoader))
-    return strings
-
-
 def _suspect(text: str, error: yaml.MarkedYAMLError) -> str:
-    """Name what the eye misses. The parser may stop a line after it."""
+    """Name a likely cause that is hard to see. The parser may report the line after it."""
     line = error.problem_mark.line if error.problem_mark else 0
     near = "\n".join(text.split("\n")[max(line - 1, 0) : line + 1])
     suspects = {"\t": "a tab", "\u00a0": "a no-break space", "```": "a Markdown code fence"}
@@ -93,13 +77,3 @@ def _check_plain(text: str) -> None:
 
 def decode_prose(data: bytes, file: str) -> str:
     return jsontext.decode(data, file).replace("\r\n", "\n").replace("\r", "\n")
-
-
-def split_front_matter(data: bytes, file: str) -> tuple[Json, str]:
-    """The front matter and the body. Blank lines stand in for the first, so that line numbers hold."""
-    text = decode_prose(data, file)
-    match = _FRONT_MATTER.match(text)
-    if not match:
-        return {}, text
-    front = parse_yaml("\n" * text.count("\n", 0, match.start(1)) + match[1], file)
-    return {} if front is None else front, "\n" * match[0].count("\n") + text[match.end() :]

@@ -26,17 +26,17 @@ _YES_OR_NO = {"yes": True, "no": False, "pass": True, "fail": False}
 class Item(Struct):
     """One field of one output to one case, however many attempts gave that output."""
 
-    attempt: Attempt  # any of them
+    attempt: Attempt  # any one of those attempts
     field: Field
-    waits: bool = False  # in some attempt
-    grades: list[Grade] = []  # those that others of them have
+    waits: bool = False  # some attempt has no grade for it yet
+    grades: list[Grade] = []  # the grades that the other attempts have
 
 
 Items = dict[str, Item]  # by ID
 
 
 def item_id(kit: Kit, attempt: Attempt, field_name: str) -> str:
-    """It starts with a letter, so that no spreadsheet takes it for a number."""
+    """The ID starts with a letter, so that no spreadsheet takes it for a number."""
     case, calls = attempt.case_id, jsontext.plain(attempt.tool_calls or [])
     identity = [case, kit.input_digests[case], field_name, attempt.output or "", calls]
     return "r-" + sha256(jsontext.dump_line(identity))[:20]
@@ -54,7 +54,7 @@ def add_items(items: Items, kit: Kit, part: Part) -> None:
 
 
 def sheet_rows(kit: Kit, items: Items) -> Iterator[list[str]]:
-    """Under COLUMNS. The order of the digests is a shuffle that tells nothing of who answered."""
+    """The rows under COLUMNS. They are sorted by their digests, so the order does not show which model answered."""
     for key, item in sorted(items.items()):
         if item.waits:
             case, attempt = kit.cases[item.attempt.case_id], item.attempt
@@ -65,7 +65,7 @@ def sheet_rows(kit: Kit, items: Items) -> Iterator[list[str]]:
 
 
 def read_grades(rows: Iterable[tuple[str, dict[str, str]]], items: Items, by: str, file: str) -> dict[str, Grade]:
-    """By item: the verdicts of a filled sheet that the receipt does not have yet. A blank one keeps waiting."""
+    """The grades in a filled sheet that the receipt lacks, by item. An item with a blank verdict keeps waiting."""
     problems = Problems()
     found: dict[str, tuple[Grade, str]] = {}
     for place, cells in problems.gathered(rows):
@@ -80,15 +80,15 @@ def read_grades(rows: Iterable[tuple[str, dict[str, str]]], items: Items, by: st
             if first.verdict != verdict:
                 cause = f"this verdict conflicts with {shown(first.verdict)} on {first_place}, for the same output"
                 raise refusal(file, place, cause, "Keep one of the two rows.", "duplicate")
-            if not item.waits and (other := _other_word(item, grade)):
+            if not item.waits and (other := _conflicting_grade(item, grade)):
                 cause = f"this verdict conflicts with the recorded {shown(other.verdict)} by {shown(other.by)}"
                 raise refusal(file, place, cause, "Blank it: only its own grader can change a grade.", "duplicate")
     problems.raise_any()
-    return {key: grade for key, (grade, _) in found.items() if _is_news(items[key], grade)}
+    return {key: grade for key, (grade, _) in found.items() if _changes_receipt(items[key], grade)}
 
 
 def with_grades(kit: Kit, result: Scored, new: Mapping[str, Grade]) -> Attempt:
-    """`new` are by item. Another grader's grade stays."""
+    """Add the `new` grades, which are by item, to an attempt. Another grader's grade is never replaced."""
     attempt = result.attempt
     for name, old in _gradable(result).items():
         grade = new.get(item_id(kit, attempt, name))
@@ -98,19 +98,19 @@ def with_grades(kit: Kit, result: Scored, new: Mapping[str, Grade]) -> Attempt:
 
 
 def _gradable(result: Scored) -> dict[str, Grade | None]:
-    """By field: its grade, or None while it waits for one."""
+    """The grade of each field that has or needs one. It is None while the field waits."""
     verdict = result.verdict
     waiting: dict[str, Grade | None] = dict.fromkeys((*verdict.ungraded_fields, *verdict.needs_review))
     return waiting | (result.attempt.grades or {}) if verdict.schema_pass else {}
 
 
-def _other_word(item: Item, grade: Grade) -> Grade | None:
+def _conflicting_grade(item: Item, grade: Grade) -> Grade | None:
     if any(old.by == grade.by for old in item.grades):
         return None
     return next((old for old in item.grades if old.verdict != grade.verdict), None)
 
 
-def _is_news(item: Item, grade: Grade) -> bool:
+def _changes_receipt(item: Item, grade: Grade) -> bool:
     return item.waits or any(old.by == grade.by and old != grade for old in item.grades)
 
 
@@ -126,7 +126,7 @@ def _item_in(cells: dict[str, str], item: Item | None, file: str, place: str) ->
 
 
 def _verdict_in(text: str, judged: Field, file: str, place: str) -> GradeVerdict:
-    """A spreadsheet may have changed its letter case, or its decimal mark."""
+    """Read a typed verdict, whose letter case or decimal mark a spreadsheet may have changed."""
     keys = judged.settings.scale or {}
     # Where lower is better, "pass" would be read as true, which is the worst score.
     plain_words = {} if judged.scale.lower_is_better else _YES_OR_NO

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import yaml
 
 from generator.evidence.problems import Problems, listed, refusal, shown, suggestion
 from generator.evidence.records.values import Json
-from generator.evidence.yamltext import parse_own_strings
 from generator.language.conventions import PLURAL_FORMS
 
 Strings = dict[str, str]
@@ -105,3 +107,16 @@ def _is_mistyped(key: str, known: Iterable[str]) -> bool:
 
 def _less_a_letter(key: str) -> set[str]:
     return {key[:place] + key[place + 1 :] for place in range(len(key))}
+
+
+@cache
+def parse_own_strings(text: str) -> dict[str, Any]:
+    """Nested mappings of text that the generator itself carries. They need no checks, which halves the time."""
+
+    def value_of(node: Any) -> Any:
+        if isinstance(node, yaml.MappingNode):
+            return {key.value: value_of(value) for key, value in node.value}
+        return node.value
+
+    strings: dict[str, Any] = value_of(yaml.compose(text, yaml.CBaseLoader))
+    return strings

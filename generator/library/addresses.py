@@ -6,9 +6,10 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from generator.evidence import limits
-from generator.evidence.names import model_slug, slug
+from generator.evidence.names import slug
 from generator.project.bundles import wheel
 from generator.project.layout import DEFAULT_LANGUAGE
+from generator.project.models import model_slug
 from generator.project.subjects import Subject
 
 CASES_PER_PAGE = limits.CASES_PER_PAGE

@@ -9,9 +9,9 @@ from rcssmin import cssmin
 from generator.evidence import limits
 from generator.evidence.names import sha256
 from generator.evidence.problems import Problems, listed
-from generator.evidence.yamltext import decode_prose, parse_own_strings, parse_yaml
+from generator.evidence.yamltext import decode_prose, parse_yaml
 from generator.language import catalogues
-from generator.language.catalogues import Strings
+from generator.language.catalogues import Strings, parse_own_strings
 from generator.language.language import Language
 from generator.project import disk
 from generator.project.layout import DEFAULT_LANGUAGE, Project, walk

@@ -1,10 +1,17 @@
 """Which model a manifest's `model_id` means, and what the pages call it."""
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from generator.evidence.names import sha256
 from generator.evidence.problems import Problems, shown
 from generator.evidence.records.site import ModelEntry
+
+# These IDs can name a folder as they are: no file system folds two into one, and none is a page or a device.
+_PLAIN_WORD = r"[a-z0-9]+(?:[.-][a-z0-9]+)*"
+_PLAIN_MODEL = rf"(?!(?:con|prn|aux|nul|com[0-9]|lpt[0-9])(?:\.|$)){_PLAIN_WORD}(?:/{_PLAIN_WORD})*(?<!\.html)"
+_LONGEST_MODEL_SLUG = 80
 
 
 class Model(NamedTuple):
@@ -29,3 +36,12 @@ def models_by_spelling(entries: Mapping[str, str | ModelEntry], file: str) -> di
                 problems.add(file, place, cause, "List each spelling under one model.")
     problems.raise_any()
     return models
+
+
+def model_slug(model_id: str) -> str:
+    """A model's folder on the site. The ID alone decides, so no model takes or moves the folder of another."""
+    name = model_id.replace("/", "--")
+    if len(name) <= _LONGEST_MODEL_SLUG and re.fullmatch(_PLAIN_MODEL, model_id):
+        return name
+    words = "-".join(re.findall("[a-z0-9]+", model_id.lower()))[:_LONGEST_MODEL_SLUG]
+    return f"{words or 'model'}_{sha256(model_id.encode('utf-8', 'surrogatepass'))[:12]}"

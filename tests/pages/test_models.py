@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from generator.evidence.names import MODEL_SLUG, model_slug
+from generator.evidence.names import MODEL_SLUG
+from generator.project.models import model_slug
 from tests.pages.showcase import notice
 from tests.support.html import broken_links, read_page
 from tests.support.projects import DEMO, KIT, Project, cli, configuration, manifest, row

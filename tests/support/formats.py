@@ -4,7 +4,7 @@ from functools import cache
 
 from jsonschema import Draft202012Validator
 
-from generator.evidence.records.json_schemas import published_schemas
+from generator.project.editor_schemas import published_schemas
 
 
 @cache

@@ -1,6 +1,11 @@
 """The front matter of a kit's README and of a guide. Keys for other tools, like `tags`, are passed over."""
 
-from generator.evidence.records.values import Name, Record, Text
+import re
+
+from generator.evidence.records.values import Json, Name, Record, Text
+from generator.evidence.yamltext import decode_prose, parse_yaml
+
+_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$\n?", re.DOTALL | re.MULTILINE)
 
 
 class ReadmeFrontMatter(Record, forbid_unknown_fields=False):
@@ -22,3 +27,13 @@ class GuideFrontMatter(Record, forbid_unknown_fields=False):
     date: str | int | None = None
     draft: bool | None = None  # a guide that says so cannot be released
     replaces: Name | list[Name] = []
+
+
+def split_front_matter(data: bytes, file: str) -> tuple[Json, str]:
+    """The front matter and the body. Blank lines replace the front matter in the body, to keep line numbers."""
+    text = decode_prose(data, file)
+    match = _FRONT_MATTER.match(text)
+    if not match:
+        return {}, text
+    front = parse_yaml("\n" * text.count("\n", 0, match.start(1)) + match[1], file)
+    return {} if front is None else front, "\n" * match[0].count("\n") + text[match.end() :]

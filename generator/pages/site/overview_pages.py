@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain, product
 
-from generator.evidence.names import model_slug
 from generator.library import addresses
 from generator.library.histories import History, histories_by_model, latest_results, spellings_of
 from generator.library.library import Library
@@ -17,6 +16,7 @@ from generator.pages.views.models import page as model_views
 from generator.pages.views.models.table import RESULTS_ON_A_PAGE, lines_of, models_page
 from generator.pages.views.retests import long_moves, moves_page, moves_url
 from generator.pages.views.run_list import MOST_LISTED, newest_first, runs_page
+from generator.project.models import model_slug
 
 
 def overview_pages(renderer: Renderer, library: Library) -> Iterator[SiteFile]:

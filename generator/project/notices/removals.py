@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 
 from generator.evidence.problems import refusal
-from generator.evidence.yamltext import split_front_matter
+from generator.evidence.records.front_matter import split_front_matter
 from generator.project.notices.notice import Notice
 from generator.project.releases.ledger import RESTORE, Ledger
 from generator.project.subjects import Subject

@@ -8,13 +8,14 @@ from math import isqrt
 
 from generator import __version__
 from generator.evidence import jsontext, limits
-from generator.evidence.names import model_slug, sha256
+from generator.evidence.names import sha256
 from generator.evidence.paths import RECORD, SUMS, folder_of, parse_record
 from generator.evidence.problems import Problem, Problems, refusal
 from generator.evidence.records.releases import AllowedFinding, ReleaseRecord
 from generator.evidence.records.values import FORMAT
 from generator.project import disk
 from generator.project.layout import FROZEN_ROLES, file_info
+from generator.project.models import model_slug
 from generator.project.releases import leaks
 from generator.project.releases.audit import Audit
 from generator.project.releases.drafts import private_kits
