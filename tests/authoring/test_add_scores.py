@@ -47,7 +47,7 @@ def test_each_models_exact_match_is_found_beside_its_answers(empty):
     ],
 )
 def test_verdicts_that_are_left_out_are_pointed_out(empty, columns, options, named):
-    assert f"{named} may hold verdicts" in add(empty, rows(**columns), *options).ok().err
+    assert f"{named} may hold verdicts" in add(empty, rows(**columns, cost=[0.1] * 3), *options).ok().err
     assert "gives no verdicts" not in empty.read(f"{KIT}/README.md")
 
 

@@ -85,10 +85,11 @@ def test_add_publishes_no_other_column(empty, kind, seed):
         ]
         options = ["--input", "doc.q", "--reply", "got.text", *[("--expected", "doc.a"), ("--verdict", "ok")][seed - 1]]
     said = empty.run("add", "k", saved(empty, with_private_columns(table, chance), kind), *options, "--run-id", "r")
-    assert '"system_prompt"' in said.ok().out.partition("Left out")[2]
-    assert counts(empty) == {"m": (2, 3, 0)}
+    said.ok()
     empty.publish()
     assert holders(empty, MARKER) == []
+    assert '"system_prompt"' in said.out.partition("Left out")[2]
+    assert counts(empty) == {"m": (2, 3, 0)}
     assert any("!" in name for name in holders(empty, "Capital of Peru")), "the search must reach into archives"
 
 
@@ -166,7 +167,7 @@ def test_a_clients_error_is_a_failed_request_and_none_of_its_text_is_kept(empty,
 def test_a_reply_about_an_error_is_still_a_reply(empty):
     replies = ["ValueError: bad literal", "404 Not Found", "Connection error.", "It prints Error code: 500."]
     table = [{"question": f"Q{n}", "answer": reply, "output": reply} for n, reply in enumerate(replies)]
-    add(empty, table, *rules(empty, "format: 3\noutput: text\nfields: {answer: equals}\n")).ok()
+    add(empty, table, *rules(empty, "format: 2\noutput: text\nfields: {answer: equals}\n")).ok()
     assert outcomes(empty) == ["accepted"] * 4
 
 

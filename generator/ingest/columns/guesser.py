@@ -9,7 +9,9 @@ import shlex
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import takewhile
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -34,16 +36,17 @@ _HARMLESS_ID = re.compile(r"(?:[\w#](?:[\w .,:#+()'-]|[^\x00-\x7f])*(?:/[\w.-]+)
 _KINDS_OF_VALUE = ("(?i)true|false", r"-?[0-9]+(?:[.,][0-9]+)?", "[A-Z]", r"(?s).*\?")
 
 
-class Contents(NamedTuple):
+@dataclass
+class Contents:
     """A table that has been read whole."""
 
     file: str
     header: list[str]  # empty for JSON, in which each row has its own keys
     rows: list[Row]
 
-    @property
+    @cached_property
     def columns(self) -> list[str]:
-        return self.header or list(dict.fromkeys(key for row in self.rows for key in row.cells))
+        return self.header or list(dict.fromkeys(chain.from_iterable(row.cells for row in self.rows)))
 
     def has(self, column: str) -> bool:
         return any(pick(row.cells, column, _ABSENT) is not _ABSENT for row in self.rows)

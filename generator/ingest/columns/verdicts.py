@@ -19,6 +19,7 @@ _MERIT = (
     "|(?:(?:judge|llm_judge|llm|human|grader)_)?(?:score|grade|rating|verdict)"
 )
 _HARM = "toxic|hallucinat|bias|harm(?!less)|unsafe|error|wrong|incorrect|fail|refus|violat|loss|perplexity|distance"
+_NO_VERDICT = "(?:cost|price|tokens|latency|duration|temperature|top_p|penalty)(?:_|$)"  # often between 0 and 1 too
 _DENIAL = "(?:^|_)(?:no|not|non)_"
 
 
@@ -52,7 +53,7 @@ def like_verdicts(rows: list[Row], columns: Iterable[str]) -> list[str]:
             return bool(verdicts) and all(isinstance(found, int | float) or _is_verdict(found) for found in verdicts)
         return bool(verdicts) and all(map(_is_verdict, verdicts))
 
-    return list(filter(holds_verdicts, columns))
+    return [column for column in columns if not re.search(_NO_VERDICT, _plain(column)) and holds_verdicts(column)]
 
 
 def names_merit(column: str) -> bool:
