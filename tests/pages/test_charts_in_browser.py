@@ -74,14 +74,13 @@ def test_axe_finds_nothing(visit, crowds, url):
         assert [(found["id"], found["nodes"][0]["html"]) for found in violations] == []
 
 
-@pytest.mark.parametrize(("url", "cells"), [("index.html", 50), ("more/comparisons/index.html", 150)])
-def test_on_paper_no_column_is_lost(visit, crowds, url, cells):
-    page = visit(crowds.site / RUNS / "of-12" / url, width=700)
+def test_on_paper_no_column_is_lost(visit, crowds):
+    page = visit(crowds.site / RUNS / "of-12/index.html", width=700)
     page.emulate_media(media="print")
     edges = page.locator(".ranking :is(th, td):visible").evaluate_all(
         "all => all.map(e => e.getBoundingClientRect().right)"
     )
-    assert len(edges) > cells and max(edges) <= 700
+    assert len(edges) > 200 and max(edges) <= 700
     assert (
         page.locator(".shaded td").evaluate_all("all => all.filter(e => e.scrollWidth > e.clientWidth + 1).length") == 0
     )

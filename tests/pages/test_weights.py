@@ -1,4 +1,4 @@
-"""No page passes 1 MB, nor a small run's 100 KB, and whatever a page leaves out is a link away."""
+"""No page passes 1 MB, and whatever a page leaves out is a link away."""
 
 import json
 import re
@@ -68,12 +68,6 @@ def small(tmp_path_factory):
     return project
 
 
-def loaded_bytes(project, file):
-    page = read_page(project, file.relative_to(project.site))
-    assets = [*page.values("src"), *(href for href in page.values("href", "link") if "assets/" in href)]
-    return file.stat().st_size + sum((file.parent / asset).stat().st_size for asset in assets)
-
-
 def heaviest(project):
     return max(path.stat().st_size for path in project.site.rglob("*.html"))
 
@@ -82,25 +76,51 @@ def whole_list(project, folder):
     return " ".join(read_page(project, f"{folder}/{file.name}").text() for file in (project.site / folder).iterdir())
 
 
-def test_a_run_of_180_attempts_weighs_under_100_kb_with_its_assets(small):
-    weights = {file: loaded_bytes(small, file) for file in small.site.glob("**/receipts/*/index.html")}
-    assert len(weights) > 25
-    assert {str(file.relative_to(small.site)): size for file, size in weights.items() if size > 100_000} == {}
+def missing_figures(project):
+    """The figures of evidence.json that have no anchor on their run's page."""
+    runs = [run for kit in json.loads(project.page("evidence.json"))["kits"] for run in kit["receipts"]]
+    assert runs
+    for run in runs:
+        cited = {figure["url"].partition("#")[2] for figure in run["figures"]}
+        assert cited
+        yield from cited - set(read_page(project, run["url"]).values("id"))
 
 
-def test_a_lightened_page_keeps_every_figure_and_leads_to_all_that_moved(small):
-    for kit in json.loads(small.page("evidence.json"))["kits"]:
-        for run in kit["receipts"]:
-            anchors = set(read_page(small, run["url"]).values("id"))
-            cited = {figure["url"].partition("#")[2] for figure in run["figures"]}
-            assert cited and {anchor for anchor in cited - anchors if "-over-" not in anchor} == set()
-    folder, names = "kits/pets-12/v1/receipts/of-12", model_ids(12)
-    moved = {"more/configurations/index.html", "more/comparisons/index.html#head-to-head", "cases/1/index.html"}
-    assert moved <= set(read_page(small, f"{folder}/index.html").values("href"))
-    cite = read_page(small, f"{folder}/more/configurations/index.html").text("cite")
-    assert all(name in cite for name in names) and f"{folder}/index.html#anthropic-" in cite
-    assert small.page(f"{folder}/cases/1/index.html").count('<a class="m ') == 180
+def test_the_page_of_a_small_run_shows_everything(small):
+    assert list(missing_figures(small)) == []
+    assert [*small.site.glob("**/more/configurations"), *small.site.glob("**/more/comparisons")] == []
+    folder = "kits/pets-12/v1/receipts/of-12"
+    cite = read_page(small, f"{folder}/index.html").text("cite")
+    assert all(name in cite for name in model_ids(12)) and f"{folder}/index.html#anthropic-" in cite
+    for url in ("index.html", "cases/1/index.html"):
+        assert small.page(f"{folder}/{url}").count('<a class="m ') == 180
     assert broken_links(small.site) == []
+
+
+def test_a_crowded_page_keeps_every_figure_and_leads_to_all_that_moved(project):
+    project.add_kit()
+    score(project, "pets", 120, 1, keyed)
+    project.publish()
+    assert list(missing_figures(project)) == []
+    folder = f"{KIT}/receipts/of-120"
+    moved = {f"more/comparisons/index.html#{section}" for section in ("by-class", "head-to-head", "against-cost")}
+    links = set(read_page(project, f"{folder}/index.html").values("href"))
+    assert {*moved, "more/configurations/index.html", "cases/1/index.html"} <= links
+    cite = whole_list(project, f"{folder}/more/configurations")
+    assert all(name in cite for name in model_ids(120)) and f"{folder}/index.html#anthropic-" in cite
+    assert broken_links(project.site) == []
+
+
+def test_a_kit_with_many_runs_and_retests_stays_under_1_mb(project):
+    project.add_kit(cases=[case(number) for number in range(1, 9)])
+    names = [f"{'a-long-name-' * 9}{number}" for number in range(6)]
+    for day in range(100):
+        rows = [row(n, name, **({"output": "No."} if (n + day) % 2 else {})) for n in range(1, 9) for name in names]
+        started = f"{1927 + day}-01-01T09:00:00+00:00"
+        project.score(rows, manifest(names, run_id=f"run-{day}", started_at=started)).ok()
+    project.publish()
+    assert heaviest(project) <= 1_000_000
+    assert "run-0" in read_page(project, "kits/pets/index.html").texts("a")
 
 
 def test_below_a_ranking_the_models_stand_in_its_order(project):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from generator.articles.documents import Guide
-from generator.evidence import jsontext, limits
+from generator.evidence import jsontext
 from generator.library import addresses
 from generator.library.library import Library, Run, Version
 from generator.pages.site.case_lists import case_list_files
@@ -58,10 +58,7 @@ def sitemap_files(renderer: Renderer, library: Library, urls: Iterable[str]) -> 
 def _kit_pages(renderer: Renderer, library: Library, kit: Subject) -> Iterator[SiteFile]:
     languages = library.kit_languages(kit)
     for page in renderer.in_languages(addresses.page(kit), languages):
-        file = renderer.page("kit.html", page, kit_page(page, library, kit))
-        if len(file.data) > limits.PAGE_BYTES:
-            file = renderer.page("kit.html", page, kit_page(page, library, kit, in_brief=True))
-        yield file
+        yield renderer.page("kit.html", page, kit_page(page, library, kit))
     if len(steps := kit_steps(library.kits[kit])) > MOST_IN_BRIEF:
         for page, shown in renderer.in_pages(addresses.rest_page(kit, "retests"), languages, steps, MOST_CARDS):
             yield renderer.page("retests.html", page, retests_page(page, library.newest(kit), shown))

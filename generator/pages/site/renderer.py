@@ -34,7 +34,6 @@ _HIDDEN = [
     re.compile(rb"\xef(?:\xbb\xbf|\xbf[\xbe\xbf])"),
 ]
 _PLAIN_BYTES = bytes([*b"\t\n\r", *range(0x20, 0x7F)])
-_LOADED_ASSET = re.compile(rb' (?:href|src)="[./]*(assets/[^"]*)"')
 
 
 class SiteFile(NamedTuple):
@@ -73,11 +72,6 @@ class Renderer:
     def page(self, template: str, page: Page, view: PageView) -> SiteFile:
         text = self._render(template, page.t.code, view=view, frame=self._frame_of(page))
         return SiteFile(page.url, visible(untranslated.marked(text)), page.listed)
-
-    def asset_bytes(self, page: SiteFile) -> int:
-        """Of the style sheets, scripts and icon that a page loads."""
-        loaded = set(_LOADED_ASSET.findall(page.data))
-        return sum(len(self.theme.asset(name)) for name, url in self.theme.assets.items() if url.encode() in loaded)
 
     def file(self, template: str, url: str, view: object, language: str = DEFAULT_LANGUAGE) -> SiteFile:
         """A file that is not a page in the site's frame."""

@@ -97,7 +97,7 @@ class Matrices:
                 made.get(endings) or made.setdefault(endings, self._group(name, endings))
                 for name, made, endings in zip(self._ids, self._groups, row.endings, strict=True)
             ]
-            id_bytes = 2 * len(row.case_id.encode(errors="replace"))
+            id_bytes = len(href) + 2 * len(row.case_id.encode(errors="replace"))
             row_bytes = sum([group.size + id_bytes * len(group.marks) for group in groups])
             if shown and size + row_bytes > most:
                 break

@@ -19,7 +19,7 @@ from generator.pages.views.scores import Score, score_view, take_shared_notes, t
 
 MOST_LISTED = 500  # runs, kits or guides, on a page that has other things too
 
-_MOST_SCORES = 6  # of one run
+MOST_SCORES = 6  # of one run
 _MOST_NAMED = 3
 
 
@@ -58,7 +58,7 @@ def runs_page(page: Page, runs: Sequence[Run]) -> RunsPage:
 def run_list(page: Page, runs: Iterable[Run], *, with_kit: bool = False, with_scores: bool = True) -> list[ListedRun]:
     """`with_kit` leads each run with its kit's title. Far down a long list, runs go without their scores."""
     scored = MOST_ROWS if with_scores else 0
-    return [_listed(page, run, with_kit, _MOST_SCORES if place < scored else 0) for place, run in enumerate(runs)]
+    return [_listed(page, run, with_kit, MOST_SCORES if place < scored else 0) for place, run in enumerate(runs)]
 
 
 def to_later_runs(page: Page, count: int) -> Link | None:

@@ -8,7 +8,7 @@ from generator.library.ranking import FEWEST_TO_LEAD, Ranking, offered_charts
 from generator.pages.views.common import Fact, Link
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.classes import ClassGrid, classes_view
-from generator.pages.views.ranking.duels import DuelTable, duels_view
+from generator.pages.views.ranking.duels import DuelTable, cited_duels, duels_view
 from generator.pages.views.ranking.plots import Plot, cost_view
 from generator.pages.views.ranking.table import RankingTable, ranking_view
 
@@ -18,8 +18,8 @@ class RankingSection(Struct):
     duels: DuelTable | None
     classes: ClassGrid | None
     cost: Plot | None
-    classes_page: Link | None = None  # where there is no room for `classes` here
-    cost_page: Link | None = None  # likewise
+    classes_page: Link | None = None  # in place of `classes`, where the page has no room
+    cost_page: Link | None = None  # in place of `cost`
 
     @property
     def has_class_anchors(self) -> bool:
@@ -28,9 +28,9 @@ class RankingSection(Struct):
     def contents(self, t: Language) -> list[Link]:
         """To the sections that follow the table."""
         parts = {
-            "by-class": self.classes and t("ranking.classes.title"),
+            "by-class": (self.classes or self.classes_page) and t("ranking.classes.title"),
             "head-to-head": self.duels and t("ranking.duels.title"),
-            "against-cost": self.cost and self.cost.title,
+            "against-cost": (self.cost or self.cost_page) and t("ranking.cost.title"),
         }
         return [Link(title, f"#{anchor}") for anchor, title in parts.items() if title]
 
@@ -46,10 +46,27 @@ def ranking_section(page: Page, ranking: Ranking) -> RankingSection:
     )
 
 
-def leading_section(page: Page, ranking: Ranking) -> RankingSection | None:
-    """For a run's own page, which starts with the run's notices."""
+def leading_section(page: Page, ranking: Ranking, moved_to: str, *, with_gaps: bool) -> RankingSection | None:
+    """For a run's own page, which starts with the run's notices.
+
+    `moved_to` is the page that has the comparisons, if this one has no room. The pairs that prose cites stay here.
+    """
+    if len(ranking.entries) < FEWEST_TO_LEAD:
+        return None
     page = page.stating(ranking.source.standing.open)
-    return ranking_section(page, ranking) if len(ranking.entries) >= FEWEST_TO_LEAD else None
+    if not moved_to:
+        return ranking_section(page, ranking)
+    classes, duels, cost = (
+        Link(page.t("rest.moved"), f"{moved_to}#{anchor}") for anchor in ("by-class", "head-to-head", "against-cost")
+    )
+    return RankingSection(
+        table=ranking_view(page, ranking, in_brief=not with_gaps),
+        duels=cited_duels(page, ranking, duels),
+        classes=None,
+        cost=None,
+        classes_page=classes if ranking.has_classes else None,
+        cost_page=cost if len(ranking.priced) > 1 else None,
+    )
 
 
 def chart_links(page: Page, ranking: Ranking) -> list[Link]:

@@ -53,7 +53,6 @@ class Cards(Struct):
     cards: list[Card]
     more: Table  # the figures that start folded
     details: Table | None = None  # where there are too many cards to stand side by side, and each is a row
-    has_bars: bool = True
 
 
 def cards_view(page: Page, run: Run, facts: RunFacts) -> Cards:

@@ -17,6 +17,7 @@ from generator.pages.views.receipt.cards import Cards
 from generator.pages.views.receipt.cases import Cases, cases_view
 from generator.pages.views.receipt.cost import Cost, cost_view
 from generator.pages.views.receipt.fields import Fields, fields_view
+from generator.pages.views.receipt.layout import Layout, layout_of
 from generator.pages.views.receipt.matrix import MatrixSection, matrix_section
 from generator.pages.views.receipt.provenance import Provenance, provenance_view
 from generator.pages.views.receipt.results import Results, results_view
@@ -46,8 +47,8 @@ class ReceiptPage(PageView):
     limits: Prose
     provenance: Provenance
     sharing: Sharing
-    has_matrix: bool = True  # or only a link to it
-    configurations_page: Link | None = None  # where there is no room for each one's settings and citation
+    layout: Layout
+    configurations_page: Link | None  # where there is no room for each one's settings and citation
 
 
 def receipt_page(page: Page, library: Library, run: Run, facts: RunFacts, settings: Settings) -> ReceiptPage:
@@ -57,7 +58,11 @@ def receipt_page(page: Page, library: Library, run: Run, facts: RunFacts, settin
     prose = run.version.prose_in(t.code)
     kit_title, tested = t("run.title.kit", kit=prose.readme.title), _tested(run, t)
     title, description = f"{kit_title} {tested}", _description(run, t)
-    leading = leading_section(page, ranking)
+    matrix = matrix_section(page, run, facts, as_recorded)
+    layout = layout_of(run, facts, matrix.matrix)
+    moved_to = "" if layout.has_details else page.to_rest(run, "comparisons")
+    leading = leading_section(page, ranking, moved_to, with_gaps=layout.has_matrix)
+    configurations_page = Link(t("rest.configurations"), page.to_rest(run, "configurations"))
     results = results_view(page, library, run, facts)
     if leading:
         _cite_in_ranking(leading.table, ranking, results.cards)
@@ -77,13 +82,15 @@ def receipt_page(page: Page, library: Library, run: Run, facts: RunFacts, settin
         ranking=leading,
         charts=chart_links(page, ranking),
         results=results,
-        matrix=matrix_section(page, run, facts, as_recorded),
+        matrix=matrix,
         cases=cases_view(page, run, facts, with_classes=not (leading and leading.has_class_anchors)),
         fields=fields_view(page, run, facts),
         cost=cost_view(run, facts, t),
         limits=prose_view(page, prose.limits),
         provenance=provenance_view(page, run, facts),
         sharing=sharing_view(page, run, settings, f"{title}. {description}"),
+        layout=layout,
+        configurations_page=None if layout.has_details else configurations_page,
     )
 
 
