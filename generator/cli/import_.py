@@ -6,8 +6,9 @@ from argparse import Namespace
 from pathlib import Path
 
 from generator.cli.terminal import counted, note, progress, say, say_table
-from generator.cli.usage.commands import PROGRAM, chosen_rates
+from generator.cli.usage.commands import PROGRAM
 from generator.cli.usage.importing import CONFIGURATION_OPTIONS, RUN_OPTIONS
+from generator.cli.usage.rates import chosen_rates
 from generator.commands.import_ import Import, Imported, import_files
 from generator.evidence import jsontext
 from generator.evidence.problems import listed, refusal, shown, suggestion

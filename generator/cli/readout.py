@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from generator.cli.counts import NUMBERS, acceptance, other_metrics, reading_notes, value_of, with_caveats
 from generator.cli.terminal import counted, say, say_json
-from generator.cli.usage.commands import chosen_rates
+from generator.cli.usage.rates import chosen_rates
 from generator.commands.readout import read_run
 from generator.evidence.jsontext import plain
 from generator.evidence.modes import DEMO

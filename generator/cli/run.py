@@ -7,7 +7,8 @@ from collections import Counter
 from generator.cli import terminal
 from generator.cli.counts import say_scored
 from generator.cli.terminal import counted, note, say, say_json, warn
-from generator.cli.usage.commands import PROGRAM, chosen_rates
+from generator.cli.usage.commands import PROGRAM
+from generator.cli.usage.rates import chosen_rates
 from generator.commands import run as running
 from generator.commands.assert_ import Written
 from generator.evidence import jsontext

@@ -7,6 +7,8 @@ from generator.evidence.records.receipts import ConfigurationCounts
 # The wording of other commands comes from the catalogues, which are too much code for `verify` to load.
 _CAVEATS = {
     "missing": ("answer missing", "answers missing"),
+    "never_run": ("planned answer never run", "planned answers never run"),
+    "invalidated": ("answer left out as invalid", "answers left out as invalid"),
     "transport": ("answer lost to a failed request", "answers lost to failed requests"),
     "cut_off": ("reply cut off", "replies cut off"),
     "altered": ("output altered by its harness", "outputs altered by their harness"),
@@ -37,7 +39,7 @@ def _counts_in_words(counts: ConfigurationCounts, verified: Verified) -> str:
     accepted = counts.task_acceptance
     words = [f"accepted {accepted.count:,} of {accepted.of:,}"]
     for kind, (one, many) in _CAVEATS.items():
-        if count := counts.missing_cells if kind == "missing" else verified.caveats[counts.id, kind]:
+        if count := verified.caveats[counts.id, kind]:
             words.append(f"{count:,} {one if count == 1 else many}")
     if counts.graded_by:
         words.append(f"as graded by {' and '.join(counts.graded_by)}")

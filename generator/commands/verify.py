@@ -1,6 +1,6 @@
 """`verify`: checking a downloaded bundle, with no project.
 
-The checks are all in `evidence.bundle`. Code from `figures` is loaded only for a kit that has more figures than counts.
+The checks are all in `evidence.bundle`. `figures` is loaded only for a kit that has other figures than counts.
 """
 
 from collections import Counter
@@ -42,7 +42,7 @@ def check_verdicts(bundle: Bundle, *, run_kit_code: bool) -> Verified:
     if _has_only_counts(kit):
         found = verify_run(bundle, kit, stored, lambda part: (_graded(part), _caveats(kit, part)), on_every_core)
         graded, caveats = zip(*found, strict=True)
-        return Verified(stored.receipt, sum(graded), sum(caveats, Counter()), None)
+        return Verified(stored.receipt, sum(graded), sum(caveats, _stated_caveats(stored.receipt)), None)
 
     from generator.figures.readout import summarise
     from generator.figures.sums import Summer
@@ -60,6 +60,14 @@ def _has_only_counts(kit: Kit) -> bool:
 
 def _graded(part: Part) -> int:
     return sum(bool(result.verdict.graded_by) for result in part.attempts)
+
+
+def _stated_caveats(receipt: Receipt) -> Counter[tuple[str, str]]:
+    counts = Counter({(own.id, "missing"): own.missing_cells for own in receipt.totals.configurations})
+    for configuration in receipt.manifest.configurations if receipt.manifest else ():
+        counts[configuration.id, "never_run"] = configuration.never_run or 0
+        counts[configuration.id, "invalidated"] = configuration.invalidated or 0
+    return counts
 
 
 def _caveats(kit: Kit, part: Part) -> Counter[tuple[str, str]]:

@@ -1,4 +1,4 @@
-"""Loading a kit version, and the functions of its checks.py."""
+"""Loading a kit version from a project."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -13,6 +13,7 @@ from generator.evidence.records.kits import Control, Controls, PromptSettings
 from generator.evidence.yamltext import decode_prose, parse_yaml
 from generator.figures.table import headline_of
 from generator.project.layout import KIT_ROLES, Project, file_info
+from generator.project.prompts import profiles_of
 from generator.providers.output_files import read_output_file
 
 _BELOW_A_KIT = re.compile(r"kits/[^/]+/[^/]+/(?:examples|prompts)/.+")
@@ -25,7 +26,7 @@ def load_kit(project: Project, ref: str, read: Callable[[str], bytes] | None = N
 
 
 def kit_files(project: Project, ref: str, read: Callable[[str], bytes] | None = None) -> dict[str, bytes]:
-    """By path from the kit's folder: neither its prose, nor its receipts, nor a file that nothing in it names."""
+    """The files that define a kit version or its prompts, by path from the kit's folder. Unused ones are left out."""
     paths = project.kits[ref]
     named = named_files(project, ref) if any(map(is_named_by_others, paths)) else set()
     return read_kit_files(
@@ -34,7 +35,7 @@ def kit_files(project: Project, ref: str, read: Callable[[str], bytes] | None = 
 
 
 def read_kit_files(paths: Iterable[str], read: Callable[[str], bytes]) -> dict[str, bytes]:
-    """Those of `paths` that define a kit version or its prompts, by path from the kit's folder."""
+    """Read the files among `paths` that define a kit version or its prompts, by path from the kit's folder."""
     problems = Problems()
     files = {}
     for path in paths:
@@ -51,7 +52,7 @@ def is_named_by_others(path: str) -> bool:
 
 
 def named_files(project: Project, ref: str) -> set[str]:
-    """The examples and includes that a kit version names. Loading the kit says why a file here cannot be read."""
+    """The examples and includes that a kit version names. A file that cannot be read is reported when the kit loads."""
     named = set()
     for path in project.kits[ref]:
         with suppress(Refused):
@@ -73,6 +74,8 @@ def tested_kit(ref: str, files: Mapping[str, bytes]) -> Kit:
 
 
 def untested_kit(ref: str, files: Mapping[str, bytes]) -> Kit:
+    """Besides the kernel's checks, check what decides no verdict: the headline and the prompts."""
     kit = make_kit(ref, files)
     headline_of(kit)  # which refuses a `headline` that is no figure of this kit
+    profiles_of(kit, checked_against=kit.ordered_cases)
     return kit

@@ -12,13 +12,13 @@ from msgspec.structs import replace
 from generator import __version__
 from generator.evidence import jsontext, limits
 from generator.evidence.kits.kit import Kit
-from generator.evidence.kits.prompts import Profile, conversation_in, read_profile
 from generator.evidence.modes import Mode
 from generator.evidence.names import sha256
 from generator.evidence.problems import refusal, shown, suggestion
 from generator.evidence.records.attempts import Attempt
 from generator.evidence.records.manifests import Configuration, Rates
 from generator.evidence.records.values import Json
+from generator.project.prompts import Profile, conversation_in, profiles_of, read_profile
 from generator.providers.prices import has_own_price, look_up_rates, provider_at
 from generator.runner.gateway import Gateway
 from generator.runner.sender import Policy
@@ -120,22 +120,22 @@ def make_plan(kit: Kit, options: RunOptions, gateway: Gateway, now: datetime) ->
 
 
 def _choose_profile(kit: Kit, name: str | None) -> Profile:
-    folder = f"{kit.folder}/prompts"
-    if not kit.profiles and name is None and _is_all_conversations(kit):
+    folder, profiles = f"{kit.folder}/prompts", profiles_of(kit)
+    if not profiles and name is None and _is_all_conversations(kit):
         return read_profile("none", {"prompts/none.yaml": b"{}"}, kit.folder, (), kit.conventions)
-    if not kit.profiles:
+    if not profiles:
         remedy = 'Add default.yaml there, with `system: YOUR INSTRUCTIONS` and `user: "{{ input }}"`.'
         raise refusal(folder, "", "the kit has no prompt profile, so there is nothing to send", remedy, "missing")
     if name is None:
-        usual = [found for found in _USUAL_PROFILES if found in kit.profiles][:1] or list(kit.profiles)
+        usual = [found for found in _USUAL_PROFILES if found in profiles][:1] or list(profiles)
         if len(usual) > 1:
             cause = "--prompt-profile must say which profile to send"
             raise refusal(folder, "", cause, suggestion("", usual), "ambiguous")
         name = usual[0]
-    if name not in kit.profiles:
+    if name not in profiles:
         cause = f"there is no prompt profile {shown(name)}"
-        raise refusal(folder, "", cause, suggestion(name, kit.profiles), "missing")
-    return kit.profiles[name]
+        raise refusal(folder, "", cause, suggestion(name, profiles), "missing")
+    return profiles[name]
 
 
 def _is_all_conversations(kit: Kit) -> bool:

@@ -9,6 +9,7 @@ import pytest
 
 from generator.project.kits import load_kit
 from generator.project.layout import Project
+from generator.project.prompts import profiles_of
 from generator.runner.plan import ModelOptions, parameters_of
 from tests.runner.runs import CELLS, MANIFEST, PAIR, PROFILE, RECEIPT, UNNAMED, cells, right_answer, rows
 from tests.support.gateway import PATIENCE_S, completion, error
@@ -57,7 +58,7 @@ def test_only_openrouter_gets_a_session_id_and_only_for_a_cached_profile(project
 
     def session(profile, name, provider):
         entrant = ModelOptions(name, "m", {}, [], None, "")
-        return parameters_of(kit, kit.profiles[profile], entrant, provider).get("session_id")
+        return parameters_of(kit, profiles_of(kit)[profile], entrant, provider).get("session_id")
 
     assert session("plain", "a", "openrouter") is session("cached", "a", "openai") is None
     assert session("cached", "a", "openrouter") != session("cached", "b", "openrouter")

@@ -6,6 +6,7 @@ import pytest
 
 from generator.project.kits import load_kit
 from generator.project.layout import Project
+from generator.project.prompts import profiles_of
 from tests.scoring.helpers import SETTINGS, not_scored, one_case_kit, outcomes, revise
 from tests.support.projects import KIT, SCHEMA, answer, case
 
@@ -180,7 +181,7 @@ def test_a_prompt_is_made_of_its_files_and_the_input(project):
     }
     for name, text in files.items():
         project.write(f"{KIT}/prompts/{name}", text)
-    profile = load_kit(Project(project.root), "pets/v1").profiles["a"]
+    profile = profiles_of(load_kit(Project(project.root), "pets/v1"))["a"]
     assert profile.system == ["R", "Be short."]
     assert profile.user_message({"text": "{{ input }}"}) == '{{ input }} {"text": "{{ input }}"}'
     listing = "".join(f"{hashlib.sha256(text.encode()).hexdigest()}  {name}\n" for name, text in files.items())

@@ -9,6 +9,7 @@ import pytest
 from generator.evidence.scoring.scorer import score_output
 from generator.project.kits import load_kit
 from generator.project.layout import Project
+from generator.project.prompts import profiles_of
 from tests.support.projects import REPOSITORY, cli
 
 EXAMPLES = "kits/feedback-evaluation/v1/examples"
@@ -87,7 +88,7 @@ def test_case_20_takes_its_urgency_back_and_the_limits_say_so(support):
 
 
 def test_the_profiles_differ_only_by_a_long_handbook_that_holds_no_case(support):
-    short, long = support.profiles["short"], support.profiles["long-cached"]
+    short, long = profiles_of(support)["short"], profiles_of(support)["long-cached"]
     handbook, *rest = long.system
     assert (rest, long.user, long.cache, short.cache) == (short.system, short.user, True, False)
     assert len(short.system[0].splitlines()) == 8

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.projects import KIT, answer, environment, row
+from tests.support.projects import KIT, answer, configuration, environment, manifest, row
 
 MOST_LINES = 5_500
 # Outside the kernel: arguments and printing, reading the ZIP file, and worker processes.
@@ -65,3 +65,15 @@ def test_a_control_that_is_a_provider_s_file_adds_only_the_reader_of_such_files(
     beyond = outside_the_kernel(loaded_by_verify(with_file_control))
     assert "generator.providers.batches" in beyond
     assert {name.split(".")[1] for name in beyond} == {"providers"}
+
+
+def test_verify_gives_a_count_the_same_caveats_as_other_commands(project):
+    rows = [row(1, output="{", finish_reason="length"), row(2, altered="A prefix was added.")]
+    rows += [row(number, repetition=2, transport_status="error", output=None) for number in (1, 2)]
+    stated = manifest(configurations=[configuration("a", never_run=7, invalidated=1)])
+    scored = project.score(rows, stated).ok().out
+    project.publish()
+    verified = project.run("verify", project.site / KIT / "receipts/run-1/bundle.zip").ok().out
+    [line] = [line for line in scored.splitlines() if line.startswith("  a: accepted 1 of 4 (25.0%), ")]
+    assert line.count(",") == 6
+    assert line.replace(" (25.0%)", "") in verified.splitlines()

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from generator.cli.usage.commands import Commands, add_rate_options, text
+from generator.cli.usage.commands import Commands, text
+from generator.cli.usage.rates import add_rate_options
 from generator.ingest.harnesses.registry import FORMATS
 
 # For each key that a manifest requires: its option, the option's value, and what it means.

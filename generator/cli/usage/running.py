@@ -7,7 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from generator.cli.usage.commands import KIT_HELP, Commands, add_rate_options, text
+from generator.cli.usage.commands import KIT_HELP, Commands, text
+from generator.cli.usage.rates import add_rate_options
 from generator.evidence import limits
 
 MOST_AT_ONCE = 64

@@ -5,7 +5,8 @@ from argparse import ArgumentTypeError
 from decimal import Decimal
 from pathlib import Path
 
-from generator.cli.usage.commands import KIT_HELP, RECEIPT_HELP, Commands, add_rate_options, text
+from generator.cli.usage.commands import KIT_HELP, RECEIPT_HELP, Commands, text
+from generator.cli.usage.rates import add_rate_options
 from generator.evidence.modes import MODES
 
 

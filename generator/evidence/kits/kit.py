@@ -1,6 +1,5 @@
 """A kit version, made from the bytes of its files."""
 
-import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
@@ -12,7 +11,6 @@ from msgspec.structs import asdict
 from generator.evidence import jsontext
 from generator.evidence.formats import FORMAT_2, Conventions, conventions_of
 from generator.evidence.kits.cases import Case, read_cases
-from generator.evidence.kits.prompts import Conversation, Profile, conversation_in, read_profile
 from generator.evidence.kits.schema import OutputSchema
 from generator.evidence.kits.settings import compile_patterns, read_controls, read_settings
 from generator.evidence.names import digest_of_files, listing, sha256
@@ -39,7 +37,6 @@ class Kit(Struct, frozen=True, dict=True):
     extract: dict[str, list[Pattern]]
     cases: dict[str, Case]
     controls: list[Control]
-    profiles: dict[str, Profile]
 
     @property
     def ref(self) -> str:
@@ -56,10 +53,6 @@ class Kit(Struct, frozen=True, dict=True):
     @cached_property
     def cases_with_example(self) -> int:
         return sum(case.example is not None for case in self.ordered_cases)
-
-    def conversation(self, case: Case) -> Conversation | None:
-        """What is sent and shown for a case whose input is a conversation."""
-        return conversation_in(case.input) if self.conventions.has_conversations else None
 
     @cached_property
     def fields_by_name(self) -> dict[str, Field]:
@@ -160,7 +153,7 @@ def make_kit(ref: str, files: Mapping[str, bytes]) -> Kit:
             problems.add(f"{folder}/{required}", "", "the file is missing", remedy, "missing")
     problems.raise_any()
 
-    fields, profiles = [], {}
+    fields = []
     conventions = FORMAT_2  # by which to check the other files, if kit.yaml cannot be read
     with problems.gathering():
         settings = read_settings(files["kit.yaml"], version, f"{folder}/kit.yaml")
@@ -178,11 +171,7 @@ def make_kit(ref: str, files: Mapping[str, bytes]) -> Kit:
         controls = read_controls(files["controls.json"], f"{folder}/controls.json", conventions.format)
     problems.raise_any()
 
-    for path in sorted(files):
-        if match := re.fullmatch(r"prompts/([^/]+)\.yaml", path):
-            with problems.gathering():
-                profiles[match[1]] = read_profile(match[1], files, folder, cases.values(), conventions)
-    kit = Kit(name, version, files, settings, conventions, schema, fields, extract, cases, controls, profiles)
+    kit = Kit(name, version, files, settings, conventions, schema, fields, extract, cases, controls)
     problems.extend(_ruled_twice(fields, f"{folder}/kit.yaml"))
     problems.extend(schema.uncovered(fields, f"{folder}/kit.yaml"))
     problems.raise_any()

@@ -7,7 +7,6 @@ import yaml
 
 from generator.evidence import jsontext
 from generator.evidence.kits.cases import Case
-from generator.evidence.kits.prompts import conversation_in
 from generator.evidence.problems import refusal
 from generator.evidence.records.kits import UNWRAP_STEPS, KitSettings, PromptSettings
 from generator.evidence.records.values import Json
@@ -17,6 +16,7 @@ from generator.ingest.kits.blueprints import Blueprint
 from generator.ingest.kits.field_rules import InferredField
 from generator.ingest.kits.schemas import is_strict
 from generator.project.editor_schemas import schema_comment
+from generator.project.prompts import conversation_in
 
 PROMPT = "prompts/default.yaml"
 _ANY_TASK = "Give the right answer for the input."

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from msgspec import Struct
 
 from generator.evidence.kits.kit import Kit
-from generator.evidence.kits.prompts import Profile
 from generator.evidence.records.kits import Control, KitSettings
 from generator.evidence.records.receipts import KitHashes
 from generator.evidence.scoring.rules import RULES, Field
@@ -14,6 +13,7 @@ from generator.figures import table
 from generator.figures.figure import Measure
 from generator.library.facts.cases import CaseList, CaseLists, class_lists
 from generator.library.facts.changes import Change, changes_between
+from generator.project.prompts import Profile, profiles_of
 from generator.project.releases.publication import Publication
 from generator.project.subjects import Subject
 
@@ -68,7 +68,9 @@ def kit_facts(kit: Kit, publication: Publication) -> KitFacts:
         openings=openings_of(kit),
         is_all_graded=kit.is_all_graded,
         cases_with_example=kit.cases_with_example,
-        profiles=[found for found in kit.profiles.values() if f"{kit.folder}/{found.files[0]}" in publication.entries],
+        profiles=[
+            found for found in profiles_of(kit).values() if f"{kit.folder}/{found.files[0]}" in publication.entries
+        ],
         controls=kit.controls,
         hashes=kit.hashes,
         changes=changes_between(earlier, version, publication) if earlier else None,

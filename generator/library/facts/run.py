@@ -18,6 +18,7 @@ from generator.figures.records import Difference, Readout, Summary
 from generator.library.facts.cases import MOST_CASE_LINKS, CaseLists, run_lists
 from generator.library.facts.kit import KitFacts
 from generator.library.facts.matrix import MatrixRow, PartMarks
+from generator.project.prompts import profiles_of
 
 
 class SharedAnswer(Struct):
@@ -65,7 +66,7 @@ def run_facts(
     """`published` has the paths of the kit version's published files."""
     across = readout.across
     manifest = None if receipt.mode == DEMO else receipt.manifest
-    profiles = {profile.version: f"{kit.folder}/{profile.files[0]}" for profile in kit.profiles.values()}
+    profiles = {profile.version: f"{kit.folder}/{profile.files[0]}" for profile in profiles_of(kit).values()}
     profile = profiles.get(manifest.prompt_version or "") if manifest else None
     fields = {field.name: field for field in kit.fields}
     return RunFacts(

@@ -11,6 +11,7 @@ from generator.evidence.records.values import Json
 from generator.language.language import Language
 from generator.pages.views.sizes import EXCERPT_PARTS, excerpt
 from generator.pages.views.values import with_escapes
+from generator.project.prompts import conversation_of
 from generator.providers.lookup import dig, text_in
 
 
@@ -42,7 +43,7 @@ def statement_view(kit: Kit, case: Case, t: Language) -> Statement:
     if not isinstance(case.input, dict):
         text = case.input if isinstance(case.input, str) else jsontext.dumps(case.input)
         return Statement(None, text, expected, rationale)
-    if not (conversation := kit.conversation(case)):
+    if not (conversation := conversation_of(kit, case)):
         return Statement(_members(case.input), "", expected, rationale)
     rest = _members(case.input, "messages", *(["tools"] if conversation.tools else []))
     turns = [_turn(message) for message in conversation.messages]

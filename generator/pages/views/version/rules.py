@@ -3,7 +3,6 @@
 from msgspec import Struct
 
 from generator.evidence import jsontext
-from generator.evidence.kits.prompts import Profile
 from generator.evidence.records.kits import UNWRAP_STEPS, Extraction
 from generator.evidence.records.values import Json
 from generator.figures.figure import ACCEPTANCE
@@ -17,6 +16,7 @@ from generator.pages.views.page import Page
 from generator.pages.views.receipt.fields import openings_text
 from generator.pages.views.statements import Member, tool_members
 from generator.pages.views.version.files import file_link
+from generator.project.prompts import Profile
 
 
 class RuleRow(Struct):

@@ -1,14 +1,15 @@
 """Prompt profiles. A prompt is rendered from a case's input alone, so the answer key cannot reach a model."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from generator.evidence import jsontext
 from generator.evidence.formats import Conventions, Feature, too_new
 from generator.evidence.kits.cases import Case
+from generator.evidence.kits.kit import Kit
 from generator.evidence.names import digest_of_files
-from generator.evidence.problems import Refused, listed, refusal, shown, suggestion
+from generator.evidence.problems import Problems, Refused, listed, refusal, shown, suggestion
 from generator.evidence.records.decoder import read_as
 from generator.evidence.records.kits import PromptPart, PromptSettings
 from generator.evidence.records.values import Json
@@ -67,6 +68,22 @@ class Profile(NamedTuple):
 
     def _own_conversation(self, case_input: Json) -> Conversation | None:
         return conversation_in(case_input) if self.conventions.has_conversations else None
+
+
+def profiles_of(kit: Kit, checked_against: Collection[Case] = ()) -> dict[str, Profile]:
+    """A kit's profiles by name. Loading a kit from a project checks them against its cases."""
+    problems, profiles = Problems(), {}
+    for path in sorted(kit.files):
+        if match := re.fullmatch(r"prompts/([^/]+)\.yaml", path):
+            with problems.gathering():
+                profiles[match[1]] = read_profile(match[1], kit.files, kit.folder, checked_against, kit.conventions)
+    problems.raise_any()
+    return profiles
+
+
+def conversation_of(kit: Kit, case: Case) -> Conversation | None:
+    """What is sent and shown for a case whose input is a conversation."""
+    return conversation_in(case.input) if kit.conventions.has_conversations else None
 
 
 def conversation_in(case_input: Json) -> Conversation | None:

@@ -1,0 +1,45 @@
+"""The options that give list prices, which several commands share."""
+
+import argparse
+import re
+
+from generator.cli.usage.commands import Parser
+
+
+def rates(argument: str) -> dict[str, str]:
+    """`in,out[,cache_read[,cache_write]]` in USD per million tokens."""
+    amounts = [amount.strip() for amount in argument.split(",")]
+    if not 2 <= len(amounts) <= 4 or not all(re.fullmatch(r"[0-9]{1,15}|[0-9]{0,15}\.[0-9]{1,30}", a) for a in amounts):
+        raise argparse.ArgumentTypeError("expected in,out,cache_read,cache_write in USD per million, like 2,10,0.2,2.5")
+    return dict(zip(("input", "output", "cache_read", "cache_write"), amounts, strict=False)) | {
+        "source": "the command line"
+    }
+
+
+def named_rates(argument: str) -> tuple[str, dict[str, str]]:
+    name, _, amounts = argument.rpartition("=")
+    if not name:
+        raise argparse.ArgumentTypeError("expected ID=RATES, like a=2,10,0.2,2.5")
+    return name, rates(amounts)
+
+
+def add_rate_options(parser: Parser) -> None:
+    unit = "in,out,cache_read,cache_write in USD per million tokens"
+    parser.add_argument("--rate-a", type=rates, metavar="RATES", help=f"the first configuration's rates: {unit}")
+    parser.add_argument("--rate-b", type=rates, metavar="RATES", help="the second configuration's rates")
+    parser.add_argument(
+        "--rate", type=named_rates, action="append", default=[], metavar="ID=RATES", help="any configuration's rates"
+    )
+
+
+def chosen_rates(args: argparse.Namespace, ids: list[str]) -> dict[str, dict[str, str]]:
+    """The rates of `add_rate_options`, by configuration."""
+    chosen: dict[str, dict[str, str]] = dict(args.rate)
+    for position, (letter, given) in enumerate((("a", args.rate_a), ("b", args.rate_b))):
+        if given:
+            lettered = set(ids) <= {"a", "b"} or position >= len(ids)
+            chosen[letter if lettered else ids[position]] = given
+    for name in chosen:
+        if name not in ids:
+            args.wrong_usage(f"rates were given for {name}, but the configurations are {', '.join(ids)}")
+    return chosen
