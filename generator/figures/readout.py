@@ -151,7 +151,7 @@ def _sum_of_sets(credits: Counter[Credit], index: int) -> SetCounts:
 
 
 def _kind_of_verdicts(kit: Kit, counts: ConfigurationCounts) -> Literal["recomputed", "recorded", "mixed"]:
-    graded = [field.is_graded for field in kit.judged]
+    graded = [field.is_graded for field in kit.judged if field.name in kit.deciding]
     if all(graded):
         return "recorded"
     return "mixed" if any(graded) or counts.graded_by else "recomputed"
@@ -182,7 +182,7 @@ def _class_notes(kit: Kit, sums: ConfigurationSums, graders: Mapping[str, str]) 
     cases: dict[str, Counter[Cells]] = defaultdict(Counter)
     for case, cells in zip(kit.ordered_cases, sums.cells, strict=True):
         cases[case.class_name][cells] += 1
-    graded = {(name, grader) for name, _, grader in sums.graders}
+    graded = {(name, grader) for name, field, grader in sums.graders if field in kit.deciding}
     notes = {
         name: replace(caveats_among(found.items()), graded_by=_graders_of(name, graded, graders))
         for name, found in cases.items()

@@ -160,7 +160,7 @@ class Summer:
 
     def _add_deciding(self, sums: ConfigurationSums, deciding: list[Scored]) -> None:
         verdicts = Counter([result.verdict for result in deciding])
-        if any(verdict.graded_by for verdict in verdicts):
+        if self._kit.graded_fields or any(verdict.graded_by for verdict in verdicts):
             self._add_graders(sums, deciding)
         for verdict, cells in verdicts.items():
             for name in verdict.ungraded_fields:
@@ -180,7 +180,7 @@ class Summer:
             (self._kit.cases[result.attempt.case_id].class_name, name, grade.by)
             for result in deciding
             for name, grade in (result.attempt.grades or {}).items()
-            if grade.by in result.verdict.graded_by
+            if grade.by in result.verdict.graded_by or name not in self._kit.deciding
         )
 
 

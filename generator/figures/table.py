@@ -123,7 +123,8 @@ def _parts(kit: Kit) -> Iterator[Entry]:
 
 def _of_grades(summary: Summary) -> Caveats:
     """A figure of grades also lacks the ungraded answers that another field has already made wrong."""
-    return summary.caveats if summary.unscored is None else replace(summary.caveats, ungraded=summary.unscored)
+    caveats = summary.caveats + Caveats(graded_by=summary.credit_caveats(summary.field_notes).graded_by)
+    return caveats if summary.unscored is None else replace(caveats, ungraded=summary.unscored)
 
 
 def recorded_figures(counts: ConfigurationCounts, run: Sequence[Counts], *, can_fail: bool) -> Iterator[Figure]:

@@ -87,6 +87,15 @@ def test_every_scorer_comes_in_and_only_the_leading_one_decides(empty):
     assert "--range words=LOW:HIGH" in result.err
 
 
+def test_another_scorer_and_a_recomputed_rule_do_not_affect_each_other(empty):
+    samples = [scored(1, "ANSWER: yes", answer="C", tone=0.5), scored(2, "Nothing to extract.", answer="I", tone=1)]
+    out = add(empty, inspect_file(samples, scorers=[{"name": "answer", "options": {"pattern": "word"}}])).ok().out
+    assert outcomes(empty) == ["accepted", "parse"]
+    assert (figures(empty)["verdicts"], figures(empty)["metrics"]["score-tone"]) == ("recomputed", 0.75)
+    assert "accepted 1 of 2 (50.0%)\n" in out
+    assert "as graded by Inspect's tone" in out
+
+
 @pytest.mark.parametrize(
     "failed",
     [{"value": 0, "reason": "scoring_failed"}, {"value": "I", "explanation": "Grade not found in model output: Hm"}],
@@ -178,7 +187,7 @@ def test_a_case_says_that_it_had_a_picture(empty):
         return scored(number, match="C") | {"input": [{"role": "user", "content": parts}]}
 
     add(empty, inspect_file([sample(1), sample(2)])).ok()
-    cases = empty.read(f"{KIT}/cases.jsonl")
+    cases = empty.read(f"{KIT}/fixtures.jsonl")
     assert (cases.count("[image "), cases.count("A cat?"), cases.count("photos")) == (2, 2, 0)
 
 

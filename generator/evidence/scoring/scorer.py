@@ -13,7 +13,7 @@ from generator.evidence.records.attempts import Attempt, Grade, Observed, ToolCa
 from generator.evidence.records.values import Json, Ratio
 from generator.evidence.records.verdicts import NO_RESPONSE, Outcome, SetCounts, Verdict
 from generator.evidence.scoring.parser import Parsed
-from generator.evidence.scoring.rules import PASSED, Judgement
+from generator.evidence.scoring.rules import PASSED, Field, Judgement
 from generator.evidence.scoring.unwrap import ParseFailure, Unparsed
 
 Grades = Mapping[str, Grade]  # by field
@@ -52,7 +52,7 @@ def assess_attempt(kit: Kit, attempt: Attempt) -> Assessment:
     if attempt.output is None and not attempt.tool_calls:
         return Assessment(_failed_early(kit, case, "incomplete"))
     if kit.settings.unfinished == "fail" and is_unfinished(kit, attempt):
-        return Assessment(_failed_early(kit, case, "unfinished"))
+        return Assessment(_failed_early(kit, case, "unfinished", attempt.grades))
     return assess_output(kit, case, attempt.output or "", attempt.tool_calls, attempt.grades)
 
 
@@ -81,12 +81,12 @@ def assess_output(
     try:
         parsed = kit.parser.parse(output, tool_calls)
     except Unparsed as unparsed:
-        return Assessment(_failed_early(kit, case, "parse"), unparsed=unparsed.reason)
+        return Assessment(_failed_early(kit, case, "parse", grades), unparsed=unparsed.reason)
     value = parsed.value
     if kit.settings.output != "text":
         parsed.value = ABSENT  # the JSON values of a whole part would take several times the memory of its text
     if not kit.schema.accepts(value):
-        return Assessment(_failed_early(kit, case, "schema", parsed), parsed)
+        return Assessment(_failed_early(kit, case, "schema", grades, parsed), parsed)
     judgements = _assess_fields(kit, case, value, grades)
     if judgements.count(PASSED) < len(judgements):
         return Assessment(_verdict(kit, parsed, value, judgements), parsed, None, judgements)
@@ -126,7 +126,7 @@ def _verdict(kit: Kit, parsed: Parsed, value: Json, judgements: list[Judgement])
             answers.append(answer_as_json(field.pick(value)))
         if judgement.needs_review:
             needs_review.append(field.name)
-        if judgement.grade and judgement.grade.by not in graders:
+        if judgement.grade and field.name in kit.deciding and judgement.grade.by not in graders:
             graders.append(judgement.grade.by)
         if judgement.members is not None:
             sets.append(judgement.members)
@@ -150,13 +150,24 @@ def _verdict(kit: Kit, parsed: Parsed, value: Json, judgements: list[Judgement])
     )
 
 
-def _failed_early(kit: Kit, case: Case, outcome: Outcome, parsed: Parsed = _NOT_PARSED) -> Verdict:
-    """An attempt whose fields were never judged found nothing, and has the worst score."""
+def _failed_early(
+    kit: Kit, case: Case, outcome: Outcome, grades: Grades | None = None, parsed: Parsed = _NOT_PARSED
+) -> Verdict:
+    """An attempt whose fields were never judged found nothing, and has the worst score.
+
+    A score that has no say in the outcome does not depend on the outcome either, so it is still its grader's.
+    """
+
+    def score_of(field: Field) -> Fraction | None:
+        if field.name in kit.deciding:
+            return field.scale.worst
+        return field.scale.score(grades[field.name].verdict) if grades and field.name in grades else None
+
     assertions = sum([len(field.pick(case.expected)) for field in kit.assertion_fields])
     return Verdict(
         outcome,
         sets=tuple([SetCounts(misses=len(field.members(field.pick(case.expected)))) for field in kit.set_fields]),
-        scores=tuple([None if outcome in NO_RESPONSE else field.scale.worst for field in kit.graded_fields]),
+        scores=tuple([None if outcome in NO_RESPONSE else score_of(field) for field in kit.graded_fields]),
         score=Fraction() if kit.graded_fields else None,
         parts=Ratio(0, assertions) if assertions else None,
         unwrapped=parsed.unwrapped,

@@ -150,6 +150,7 @@ class KitMaker:
     def _parts(self, guess: Guess) -> Parts:
         unwrap = [step for step in UNWRAP_STEPS if step in (*guess.settings.unwrap, *self._unwrap)]
         settings = structs.replace(guess.settings, unwrap=unwrap, sampling="unstated")
+        settings.fields = settings.fields | self._side_scores
         settings.headline = self._source.headline or settings.headline
         return Parts(self._ref, for_given_rules(settings, guess.cases, self._choices, self._file), {}, self._file)
 
