@@ -4,11 +4,14 @@ A new figure is an entry here, with a `figures` string in each catalogue. Cards,
 evidence.json, the gate and the terminal all loop over the result.
 """
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from itertools import islice
+from math import comb
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -34,6 +37,7 @@ from generator.figures.records import Detail, Summary
 
 MOST_NAMED = 100  # figures of one kind that can be cited, such as those of classes or of fields
 _MOST_SCORES_ON_A_CARD = 8
+_USUAL_K = (*range(1, 11), 16, 20, 32, 50, 64, 100)  # of pass@k and pass^k
 
 
 class Case(NamedTuple):
@@ -58,6 +62,7 @@ ACCEPTED = Measure(ACCEPTANCE, "ratio", "card")
 def entries(kit: Kit, repetitions: int) -> dict[str, Entry]:
     """By name: the measures that a kit gives when each case is asked so many times."""
     found = [*_acceptance(kit), *_set_entries(kit), *_label_entries(kit), *_score_entries(kit), *_parts(kit)]
+    found += _repetition_entries(kit, repetitions)
     return {entry.measure.name: entry for entry in found}
 
 
@@ -119,6 +124,40 @@ def _score_entries(kit: Kit) -> Iterator[Entry]:
 def _parts(kit: Kit) -> Iterator[Entry]:
     if any(field.may_have_parts for field in kit.fields):
         yield Entry(Measure("parts", "ratio", "card", whole="part"), attrgetter("credit.parts"), _of_grades)
+
+
+def _repetition_entries(kit: Kit, repetitions: int) -> Iterator[Entry]:
+    """pass@k and pass^k, for the usual values of k, the number of repetitions, and the k of the kit's headline."""
+    if not can_fail(kit.settings):
+        return
+    sizes = {k for k in (*_USUAL_K, repetitions) if k <= repetitions and repetitions > 1}
+    if named := re.fullmatch("pass-(?:any|all)-([1-9][0-9]{0,5})", kit.settings.headline):
+        sizes.add(int(named[1]))
+    for kind, estimator in (("pass-any", _pass_any), ("pass-all", _pass_all)):
+        for k in sorted(sizes):
+            measure = Measure(kind, "share", "card" if k == repetitions > 1 else "more", str(k))
+            yield Entry(measure, partial(estimator, k))
+
+
+def _pass_any(k: int, case: Case) -> Quotient | None:
+    """The unbiased estimator of Chen et al. (2021)."""
+    all_wrong = _share_of_draws(k, case.cells.settled & ~case.cells.accepted, case)
+    return None if all_wrong is None else Quotient(1 - all_wrong, 1)
+
+
+def _pass_all(k: int, case: Case) -> Quotient | None:
+    """The unbiased estimator of Yao et al. (2024)."""
+    all_right = _share_of_draws(k, case.cells.accepted, case)
+    return None if all_right is None else Quotient(all_right, 1)
+
+
+def _share_of_draws(k: int, among: int, case: Case) -> Fraction | None:
+    """Of all draws of k of a case's settled answers, the share that lie wholly `among` these repetitions.
+
+    An open answer says nothing of the model, so it is never drawn. With fewer than k settled there is no estimate.
+    """
+    draws = comb(case.cells.settled.bit_count(), k)
+    return Fraction(comb(among.bit_count(), k), draws) if draws else None
 
 
 def _of_grades(summary: Summary) -> Caveats:

@@ -165,6 +165,8 @@ figures:
   macro-f1-of: Macro-F1 ({field})
   score: Mean score
   score-of: Mean {name}
+  pass-any-of: pass@{name}
+  pass-all-of: pass^{name}
   class-of: Answers accepted in the class {name}
   wrong-of: Answers that fail on {name}
   lead-over-of: Lead over {name}
@@ -230,6 +232,8 @@ results:
   label:
     task-acceptance: Accepted
     schema-pass: Replies in the right format
+    pass-any-of: Right at least once in {name} (pass@{name})
+    pass-all-of: Right {name} out of {name} (pass^{name})
     failed-transports: Requests that failed, retried or not
     missing-cells: Planned, but not run
   acceptance_interval: "Share accepted: {interval}."
@@ -253,6 +257,8 @@ results:
     macro-f1: Macro-F1 runs from 0 to 1. It is the mean of each label's F1, so a rare label counts as much as a common one.
     score: The score runs from 0 to 1. It is the mean of the grades, and a request that failed scores 0.
     score-of: Mean {name} is the mean of the grades given for it. An answer with no reply or no grade is left out.
+    pass-any-of: pass@{name} is the chance that at least one answer to a case is right, out of {name}. It is estimated from the answers that have a verdict.
+    pass-all-of: pass^{name} is the chance that every answer to a case is right, out of {name}. It is estimated from the answers that have a verdict.
     parts: An answer can face several checks. It is accepted only if it passes them all.
     missing_cells: A missing answer was planned, but never asked for. It is left out of the figures.
     failed_transports: An answer is lost when its request brings no reply, even on a retry. It counts as not accepted.

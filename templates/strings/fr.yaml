@@ -164,6 +164,8 @@ figures:
   macro-f1-of: Macro-F1 ({field})
   score: Note moyenne
   score-of: Moyenne de {name}
+  pass-any-of: pass@{name}
+  pass-all-of: pass^{name}
   class-of: Réponses acceptées dans la classe {name}
   wrong-of: Réponses en échec sur {name}
   lead-over-of: Avance sur {name}
@@ -229,6 +231,8 @@ results:
   label:
     task-acceptance: Acceptées
     schema-pass: Réponses au bon format
+    pass-any-of: Juste au moins une fois sur {name} (pass@{name})
+    pass-all-of: Juste {name} fois sur {name} (pass^{name})
     failed-transports: Requêtes en échec, relancées ou non
     missing-cells: Prévues, mais non tentées
   acceptance_interval: "Part acceptée : {interval}."
@@ -252,6 +256,8 @@ results:
     macro-f1: Le macro-F1 va de 0 à 1. C’est la moyenne du F1 de chaque étiquette, où une étiquette rare compte autant qu’une autre.
     score: La note moyenne va de 0 à 1. Une requête en échec y compte pour 0.
     score-of: La moyenne de {name} porte sur les notes données. Une requête en échec ou une réponse sans note n’y entre pas.
+    pass-any-of: pass@{name} est la probabilité qu’au moins une réponse sur {name} à un même cas soit juste. Elle est estimée sur les réponses qui ont un verdict.
+    pass-all-of: pass^{name} est la probabilité que, sur {name}, toutes les réponses à un même cas soient justes. Elle est estimée sur les réponses qui ont un verdict.
     parts: Une réponse peut subir plusieurs contrôles. Elle n’est acceptée que si elle les réussit tous.
     missing_cells: Une réponse manquante était prévue, mais n’a jamais été demandée. Elle n’entre pas dans les chiffres.
     failed_transports: Une réponse est perdue quand sa requête n’aboutit pas, même relancée. Elle compte comme non acceptée.
