@@ -1,6 +1,7 @@
 """What the golden corpus cannot show: several fields, pointers, review, custom code and the limits of an output."""
 
 import json
+import re
 from typing import get_args
 
 import pytest
@@ -9,7 +10,7 @@ from generator.evidence import limits
 from generator.evidence.records.kits import Rule, RuleSettings
 from generator.evidence.scoring.rules import RULES
 from tests.scoring.helpers import RECEIPT, attempts, counts, not_scored, one_case_kit, outcomes, verdicts
-from tests.support.projects import KIT, answer, process, row
+from tests.support.projects import KIT, REPOSITORY, answer, process, row
 
 ORDER = {
     "type": "object",
@@ -27,6 +28,13 @@ def test_the_rules_and_their_options_are_those_that_kit_yaml_can_name():
     assert set(RULES) == set(get_args(Rule))
     options = {option for rule in RULES.values() for option in rule.takes_options}
     assert {"rule", *options} == set(RuleSettings.__struct_encode_fields__)
+
+
+def test_only_the_code_that_chooses_rules_tests_their_names():
+    comparison = re.compile(rf"""rule (==|!=|in|not in) \(?"({"|".join(RULES)})\"""")
+    sources = {path.relative_to(REPOSITORY).as_posix(): path for path in (REPOSITORY / "generator").rglob("*.py")}
+    found = {name for name, path in sources.items() if comparison.search(path.read_text(encoding="utf-8"))}
+    assert {name for name in found if not name.startswith(("generator/ingest/", "generator/cli/new.py"))} == set()
 
 
 def test_the_task_is_judged_only_if_the_schema_passed(project):

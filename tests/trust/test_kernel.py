@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 
 from tests.support.projects import KIT, answer, configuration, environment, manifest, row
+from tests.trust.helpers import members
+from tests.trust.test_bundles import forged, packed
 
 MOST_LINES = 5_500
 # Outside the kernel: arguments and printing, reading the ZIP file, and worker processes.
@@ -65,6 +67,20 @@ def test_a_control_that_is_a_provider_s_file_adds_only_the_reader_of_such_files(
     beyond = outside_the_kernel(loaded_by_verify(with_file_control))
     assert "generator.providers.batches" in beyond
     assert {name.split(".")[1] for name in beyond} == {"providers"}
+
+
+def test_verify_and_build_check_a_control_that_is_a_provider_s_file(with_file_control):
+    project, example = with_file_control, f"{KIT}/examples/one.jsonl"
+    project.publish()
+    files = members((project.site / KIT / "receipts/run-1/bundle.zip").read_bytes())
+    wrong = files[example].replace(b"Pet 1", b"Rex")
+    bundle = project.write("forged.zip", packed(forged(files, {example: wrong}).items()))
+    project.run("verify", bundle).refused("self-test: expected it to fail missing_id", "fails task")
+
+    for path, data in forged(files, {example: wrong}).items():
+        if path != "SHA256SUMS":
+            project.write(path, data)
+    project.run("build").refused("self-test: expected it to fail missing_id", "fails task")
 
 
 def test_verify_gives_a_count_the_same_caveats_as_other_commands(project):

@@ -5,6 +5,7 @@ from copy import copy
 
 from generator.evidence.problems import listed, refusal, shown, suggestion
 from generator.evidence.records.kits import KitSettings, RuleSettings
+from generator.evidence.scoring.rules import RULES
 from generator.ingest.results.grades import stated_rule
 from generator.ingest.results.request import Request
 from generator.ingest.runs.run import SourceRun
@@ -16,7 +17,7 @@ class LogScorers:
         self._request = request
         self._settings = settings
         rules = settings.rules if settings else {}
-        self._graded = {name: rule for name, rule in rules.items() if rule.rule == "graded"}
+        self._graded = {name: rule for name, rule in rules.items() if RULES[rule.rule].is_graded}
         deciding = [name for name, rule in self._graded.items() if not rule.range or rule.pass_mark is not None]
         candidates = list(self._graded) if len(rules) == 1 else deciding
         # The kit's field for the leading scorer's verdicts, if no field has that scorer's name.
