@@ -149,12 +149,7 @@ def _why_not_replaceable(project: Project, ref: str, request: Request) -> str | 
 
 def _discard_sample(project: Project, new_ref: str) -> bool:
     """Delete `init`'s sample kit once the author has a kit of their own, unless it was edited, cited or released."""
-    if starter.SAMPLE not in project.kits or new_ref == starter.SAMPLE:
-        return False
-    prose = (project.read(path) for path in project.files if path.startswith("site/") and path.endswith(".md"))
-    is_cited = any(starter.SAMPLE.encode() in text for text in prose)
-    is_ours = (project.root / "kits" / starter.SAMPLE / "receipts/demo.json").exists()
-    if is_cited or not is_ours or why_not_disposable(Publication(project), starter.SAMPLE):
+    if new_ref == starter.SAMPLE or not starter.is_unused_sample(Publication(project), project.files):
         return False
     delete_kit(project.root, starter.SAMPLE.partition("/")[0])
     return True

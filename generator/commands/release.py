@@ -1,6 +1,5 @@
 """`release`: choose the drafts, check them as a build would, and append them to the ledger."""
 
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -23,8 +22,7 @@ from generator.project.releases.drafts import draft_guides, find_drafts, private
 from generator.project.releases.ledger import Release
 from generator.project.releases.publication import Publication
 from generator.project.subjects import Subject
-from generator.scaffold.starter import SAMPLE
-from generator.scaffold.untouched import why_not_disposable
+from generator.scaffold.starter import SAMPLE, is_unused_sample
 
 PAGES_LIMIT_BYTES = 10**9  # of a site on GitHub Pages
 _WARN_FROM_BYTES = 8 * 10**8
@@ -142,17 +140,6 @@ def _left_out(released: Publication, drafts: list[str]) -> list[LeftOut]:
 
 def _without(left_out: list[LeftOut], drafts: list[str]) -> list[str]:
     return sorted(set(drafts).difference(*(left.paths for left in left_out)))
-
-
-def is_unused_sample(publication: Publication, paths: list[str]) -> bool:
-    """Whether the project has `init`'s sample as it was written, and no prose among `paths` cites it."""
-    project = publication.project
-    if f"kits/{SAMPLE}/receipts/demo.json" not in project.files or why_not_disposable(publication, SAMPLE):
-        return False
-    prose = (path for path in paths if path.endswith(".md") and file_info(path).kit != SAMPLE)
-    return not any(
-        re.search(rb"(?:evidence:/?|kits/|about: *['\"]?)sample\b(?!-)", project.read(path)) for path in prose
-    )
 
 
 def _check_page_weight(run: Run, sizes: dict[str, int]) -> None:

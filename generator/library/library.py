@@ -1,5 +1,6 @@
 """What a publication holds, once checked: small records that outlive the kits and receipts they describe."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import cached_property
@@ -20,7 +21,6 @@ from generator.figures.table import ACCEPTED, recorded_figures
 from generator.library import addresses
 from generator.library.facts.kit import KitFacts
 from generator.library.facts.matrix import Grid
-from generator.library.facts.names import display_names
 from generator.library.facts.run import RunFacts
 from generator.library.timeline import Moment, in_stages, release_number
 from generator.project.layout import DEFAULT_LANGUAGE, kit_order
@@ -207,11 +207,18 @@ class Run(Struct, eq=False, dict=True):
 
     @cached_property
     def _names(self) -> dict[str, str]:
-        return display_names({counts.id: self.model_name(counts.id) for counts in self.configurations})
+        """Two configurations that share a model are told apart by their IDs."""
+        models = {counts.id: self.model_name(counts.id) for counts in self.configurations}
+        uses = Counter(model.casefold() for model in models.values())
+        return {name: model if uses[model.casefold()] == 1 else _with_id(model, name) for name, model in models.items()}
 
     @cached_property
     def by_anchor(self) -> dict[str, Figure]:
         return {figure.anchor: figure for figures in self.figures.values() for figure in figures.values()}
+
+
+def _with_id(model: str, configuration: str) -> str:
+    return configuration if model.casefold() in configuration.casefold() else f"{model} ({configuration})"
 
 
 def stages_of(runs: Iterable[Run]) -> list[list[Run]]:

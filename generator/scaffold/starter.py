@@ -1,5 +1,7 @@
 """The files of a new project."""
 
+import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from generator.evidence import jsontext
@@ -12,11 +14,13 @@ from generator.project.editor_schemas import schema_comment
 from generator.project.receipts import writer
 from generator.project.receipts.reader import home_of
 from generator.project.receipts.rows import read_attempts
-from generator.scaffold.untouched import marked
+from generator.project.releases.publication import Publication
+from generator.scaffold.untouched import marked, why_not_disposable
 
 STARTER = Path(__file__).with_name("starter_files")
 SAMPLE = "sample/v1"
 PLACEHOLDER_CASES = STARTER / "placeholder.jsonl"
+_CITES_SAMPLE = rb"sample/v1|(?:evidence:/?|kits/)sample(?![\w-])"
 _SAMPLE_TASK = (
     "Read a message to a restaurant. Say which meal it is about, and how many people will come. "
     "Where it does not say, the meal is unknown and guests is null."
@@ -38,3 +42,12 @@ def sample_kit() -> dict[str, bytes]:
     prose = {name: (STARTER / name).read_bytes() for name in ("README.md", "LIMITS.md")}
     path = home_of(draft.kit, "demo").removeprefix(f"{draft.kit.folder}/")
     return dict(marked((draft.files | prose | {path: receipt}).items()))
+
+
+def is_unused_sample(publication: Publication, paths: Iterable[str]) -> bool:
+    """Whether the project has the sample as `init` wrote it, unreleased, and no prose among `paths` cites it."""
+    project = publication.project
+    if f"kits/{SAMPLE}/receipts/demo.json" not in project.files or why_not_disposable(publication, SAMPLE):
+        return False
+    prose = (path for path in paths if path.endswith(".md") and not path.startswith(f"kits/{SAMPLE}/"))
+    return not any(re.search(_CITES_SAMPLE, project.read(path)) for path in prose)
