@@ -1,4 +1,4 @@
-"""What a publication holds, once checked: small records that outlive the kits and receipts they describe."""
+"""The checked contents of a publication: a small record of each kit version and run, with no cases or outputs."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -33,6 +33,8 @@ from generator.project.subjects import Subject
 
 
 class Version(Struct, eq=False):
+    """One version of a kit."""
+
     subject: Subject
     standing: Standing
     release: Release | None  # None for a draft
@@ -42,7 +44,7 @@ class Version(Struct, eq=False):
     files: dict[str, str]  # digests, by path
     prose: dict[str, KitProse]  # by language; empty once removed
     facts: KitFacts | None  # None once withdrawn or removed
-    headline: Measure | None  # None once removed
+    headline: Measure | None  # None once its settings cannot be read
     can_fail: bool  # False if it only gives scores, so that its results have no acceptance
     runs: list["Run"] = []  # oldest first, as far as that is known
 
@@ -60,7 +62,7 @@ class Version(Struct, eq=False):
 
     @property
     def is_edited(self) -> bool:
-        """Whether a preview shows prose of it that is not released."""
+        """Whether its README or limits have an edit that is not released, as they may in a preview."""
         texts = [text for prose in self.prose.values() for text in (prose.readme, prose.limits)]
         return any(text.state != "released" for text in texts)
 
@@ -76,12 +78,14 @@ class Version(Struct, eq=False):
         return prose.readme.title if prose else self.kit
 
     def case_url(self, case_id: str, subject: Subject | None = None) -> str:
-        """On the kit version's own pages, or on those of the run that `subject` names."""
+        """A case's URL on the kit version's pages, or on the pages of the run that `subject` names."""
         name = slug(case_id)
         return f"{addresses.cases_page(subject or self.subject, self.case_pages[name])}#case-{name}"
 
 
 class Run(Struct, eq=False, dict=True):
+    """One receipt. Each rescored copy of a run is a `Run` too."""
+
     subject: Subject
     version: Version
     standing: Standing
@@ -93,14 +97,15 @@ class Run(Struct, eq=False, dict=True):
     configurations: Sequence[ConfigurationCounts]  # summaries; the recorded counts alone once withdrawn or removed
     facts: RunFacts | None  # None once withdrawn or removed
     models: dict[str, str] = {}  # the manifest's IDs, by configuration, where it gives one
-    identities: dict[str, Model] = {}  # what site.yaml makes of those
+    identities: dict[str, Model] = {}  # the same models, as site.yaml names and merges them
     graders: dict[str, Grader] = {}  # by ID
     started_at: str | None = None  # as its manifest states it
     repetitions: int = 0
-    cited_pairs: set[tuple[str, str]] = set()  # asked for, so its page needs their anchors
+    cited_pairs: set[tuple[str, str]] = set()  # pairs whose lead or wins some prose cites; set when links are resolved
     repetitions_by_case: dict[str, int] = {}
-    rescored_from: "Run | None" = None  # `origin` itself, once the library is complete
-    superseded_by: "Run | None" = None  # the rescore that counts in its place, likewise
+    # These three are set by `Library.put_in_order`.
+    rescored_from: "Run | None" = None  # the run that `origin` names
+    superseded_by: "Run | None" = None  # the rescore that counts in its place
     order: int = 0  # its place in lists of runs. It does not say which of two ran first: `stages_of` does
 
     @property
@@ -124,7 +129,7 @@ class Run(Struct, eq=False, dict=True):
 
     @cached_property
     def parameters(self) -> dict[str, dict[str, Json]]:
-        """By configuration, as its manifest records them."""
+        """Each configuration's settings, as the manifest records them."""
         manifest = self.facts.manifest if self.facts else None
         return {entry.id: entry.parameters or {} for entry in manifest.configurations} if manifest else {}
 
@@ -155,11 +160,11 @@ class Run(Struct, eq=False, dict=True):
         return Grid([counts.id for counts in self.configurations], self.repetitions, self.repetitions_by_case)
 
     def name_of(self, configuration: str) -> str:
-        """What every page calls it. No other configuration of the run has the same name."""
+        """A configuration's name on every page, which is unique within the run."""
         return self._names[configuration]
 
     def model_name(self, configuration: str) -> str:
-        """Its model's name or, where none is named, its ID."""
+        """A configuration's model's name or, if no model is recorded, its ID."""
         model = self.model_of(configuration)
         return model.name if model else configuration
 
@@ -181,7 +186,7 @@ class Run(Struct, eq=False, dict=True):
         return {figure.name: figure for figure in lead}
 
     def figure_at(self, anchor: str) -> Figure | None:
-        """Any figure that can be cited. There are too many pairs to make their leads and wins unasked."""
+        """The figure with this anchor. Leads and wins are computed on demand, because the pairs are many."""
         if anchor in self.by_anchor or not self.facts:
             return self.by_anchor.get(anchor)
         summaries = self.facts.summaries
@@ -190,7 +195,6 @@ class Run(Struct, eq=False, dict=True):
                 if second is not first and anchor.endswith(f"-over-{slug(second.id)}"):
                     pair = self.between(first, second)
                     if found := [figure for figure in pair.values() if figure.anchor == anchor]:
-                        self.cited_pairs.add((first.id, second.id))
                         return found[0]
         return None
 
@@ -236,6 +240,8 @@ def version_of(target: Version | Run) -> Version:
 
 
 class Library(Struct, dict=True):
+    """A `Survey` fills it. Lookups across kits and runs are valid only after `put_in_order`."""
+
     audit: Audit
     versions: dict[Subject, Version] = {}
     runs: dict[Subject, Run] = {}
@@ -248,7 +254,7 @@ class Library(Struct, dict=True):
 
     @cached_property
     def kits(self) -> dict[Subject, list[Version]]:
-        """Each kit's versions, oldest first. Only for a library that is complete."""
+        """Each kit's versions, oldest first."""
         kits: dict[Subject, list[Version]] = {}
         for version in self.versions.values():
             kits.setdefault(version.subject.kit, []).append(version)
@@ -265,7 +271,7 @@ class Library(Struct, dict=True):
 
     @cached_property
     def rescored(self) -> dict[Subject, list[Run]]:
-        """The runs that were rescored from each subject. Only for a library that is complete."""
+        """The runs that were rescored from each subject."""
         rescored: dict[Subject, list[Run]] = {}
         for run in self.runs.values():
             if run.origin:
@@ -273,7 +279,7 @@ class Library(Struct, dict=True):
         return rescored
 
     def put_in_order(self) -> None:
-        """The last step in making a library complete."""
+        """Link rescored runs to their origins, and sort the versions and runs."""
         for run in self.runs.values():
             run.rescored_from = self.runs.get(run.origin) if run.origin else None
         _mark_superseded(list(self.runs.values()))
@@ -286,7 +292,7 @@ class Library(Struct, dict=True):
 
     @property
     def model_ids(self) -> set[str]:
-        """Each has an address: the spellings that runs recorded, and those that site.yaml merges them under."""
+        """The IDs that get a page: each spelling that a run recorded, and the ID that site.yaml merges it under."""
         runs = self.runs.values()
         merged = {model.id for run in runs for model in run.identities.values()}
         return merged | {spelling for run in runs for spelling in run.models.values()}
@@ -296,7 +302,7 @@ class Library(Struct, dict=True):
         run.version.runs.append(run)
 
     def newest(self, kit: Subject) -> Version:
-        """The last version that stands, if any does."""
+        """A kit's last version that is not withdrawn or removed, or else its last."""
         versions = self.kits[kit]
         return next((version for version in reversed(versions) if not version.standing.closed), versions[-1])
 
@@ -333,7 +339,7 @@ class Library(Struct, dict=True):
 
 
 def _mark_superseded(runs: list[Run]) -> None:
-    """Of all the scorings of one run's outputs that stand, only the last counts."""
+    """Of all the scorings of one run's outputs that are not withdrawn, only the last counts."""
     standing = [run for run in runs if run.facts]
     outdated = {origin for run in standing for origin in run.origins}
     standing.sort(key=_scoring_order)

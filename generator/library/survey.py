@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple, TypeVar
 
@@ -15,7 +16,7 @@ from generator.evidence.kits.kit import Kit
 from generator.evidence.kits.settings import read_settings
 from generator.evidence.modes import DEMO
 from generator.evidence.names import slug
-from generator.evidence.problems import shown, suggestion
+from generator.evidence.problems import Refused, shown, suggestion
 from generator.evidence.receipts.parts import Part
 from generator.evidence.receipts.receipt import StoredReceipt
 from generator.evidence.receipts.verifier import repetitions_of
@@ -51,11 +52,11 @@ class OpenReceipt(NamedTuple):
 
     stored: StoredReceipt
     kit: Kit
-    run: Run  # as the receipt states it, and in no library
+    run: Run  # as the receipt states it; it is not added to the library
 
 
 class VerifiedReceipt(NamedTuple):
-    """What is left of a receipt that has passed. It may come from a worker process, so it can be pickled."""
+    """The summary of a verified receipt. It may come from a worker process, so it must be picklable."""
 
     path: str
     receipt: Receipt  # less its attempts
@@ -112,7 +113,7 @@ class Survey:
         yield batch
 
     def check_receipts(self, batch: Batch) -> None:
-        """Add the runs of these kit versions, and make nothing of their parts."""
+        """Verify and add the runs of these kit versions, for a caller that draws no pages."""
         self.audit.each_receipt(
             batch, lambda path: self.verify(self.open(batch, path), _nothing, _nothing), partial(self.add_run, batch)
         )
@@ -157,7 +158,7 @@ class Survey:
         )
 
     def adopt(self, earlier: Library) -> None:
-        """In place of `batches` and their receipts, for a preview in which nothing but guides has changed since.
+        """Reuse an earlier library's versions and runs, for a preview in which only guides have changed.
 
         Prose is read anew, because linking changes it.
         """
@@ -182,7 +183,7 @@ class Survey:
         self.problems.raise_any()
 
     def _only_verify(self, kit: Kit, path: str) -> None:
-        """For a kit version whose prose has a problem, so that one command reports all that is wrong."""
+        """Verify a receipt of a kit version whose prose has a problem, so that one command reports all faults."""
         self.audit.verify(self.audit.open(path), kit, _nothing, _nothing)
 
     def _read_notices(self) -> None:
@@ -195,7 +196,7 @@ class Survey:
     def _add_version(self, subject: Subject, case_ids: list[str], case_count: int, facts: KitFacts | None) -> Version:
         publication, standing = self.publication, self.publication.standing(subject)
         files = {path: file_info(path) for path in publication.kit_paths[subject.ref]}
-        settings = facts.settings if facts else None if standing.status == "removed" else self._settings_of(subject)
+        settings = facts.settings if facts else self._settings_of(subject)
         version = self.library.versions[subject] = Version(
             subject=subject,
             standing=standing,
@@ -211,10 +212,13 @@ class Survey:
         )
         return version
 
-    def _settings_of(self, version: Subject) -> KitSettings:
+    def _settings_of(self, version: Subject) -> KitSettings | None:
         """A withdrawn kit version is not loaded, but its settings still say which figure led its results."""
         file = f"kits/{version}/kit.yaml"
-        return read_settings(self.publication.read(file), version.version, file)
+        with suppress(Refused):  # it may have been withdrawn because this generator refuses it
+            if file in self.publication.entries:
+                return read_settings(self.publication.read(file), version.version, file)
+        return None
 
     def _stated_run(self, version: Version, kit: Kit, path: str, receipt: Receipt) -> Run:
         return replace(
@@ -224,7 +228,7 @@ class Survey:
         )
 
     def _recorded_run(self, version: Version, subject: Subject, counts: ReceiptCounts, receipt: Receipt | None) -> Run:
-        """A run as far as its counts and its manifest tell of it. One that is removed has no receipt."""
+        """A run made from its recorded counts and its manifest alone. A removed run has no receipt."""
         path = receipt_path(subject)
         stated = receipt.manifest if receipt and receipt.manifest else Manifest()
         manifest = Manifest() if counts.mode == DEMO else stated

@@ -1,4 +1,4 @@
-"""Whole lists of cases, and their places on the pages that a kit version or a run has for them."""
+"""Ready-made lists of cases, such as those of one class, and how the lists are split into pages."""
 
 from collections.abc import Callable, Mapping
 from itertools import compress, pairwise
@@ -78,7 +78,7 @@ def run_lists(kit: Kit, readout: Readout) -> CaseLists:
     distinct = set(rows)
 
     def where(holds: Callable[[Cells], object]) -> list[str]:
-        """The cases on which it holds of some configuration. Most cases go alike, so each way is looked at once."""
+        """The cases on which `holds` is true of some configuration. Each distinct row is tested only once."""
         matching = {row for row in distinct if any(map(holds, row))}
         return list(compress(kit.cases, map(matching.__contains__, rows))) if matching else []
 
@@ -107,7 +107,7 @@ def run_lists(kit: Kit, readout: Readout) -> CaseLists:
 
 
 def _wins_of_neighbours(kit: Kit, readout: Readout) -> dict[ListName, list[str]]:
-    """Between each row of the ranking and the next. Lists for all pairs would grow with the square of the models."""
+    """The cases won between neighbours in the ranking. Lists for all pairs would grow quadratically."""
     lists = {}
     for higher, lower in pairwise(best_first(readout)):
         rows = list(zip(readout.details[higher].cells, readout.details[lower].cells, strict=True))

@@ -42,11 +42,11 @@ class _Definition(NamedTuple):
     controls: Mapping[str, object]
     cases: Mapping[str, CaseRow]
     files: Mapping[str, str]  # the digests of the others, by path from the kit's folder
-    added_later: set[str]  # those of them that came after the version's own release
+    added_later: set[str]  # the files that were added after the version's own release
 
 
 def changes_between(earlier: Subject, later: Subject, publication: Publication) -> list[Change] | None:
-    """Group by group. None if the earlier version is not published, or is removed."""
+    """The changes, sorted by group. None if the earlier version is not published, or is removed."""
     if f"kits/{earlier}/kit.yaml" not in publication.entries:
         return None
     try:

@@ -10,8 +10,8 @@ from generator.evidence.receipts.parts import CaseResults, Part, Scored
 from generator.evidence.records.verdicts import OUTCOMES
 from generator.library import addresses
 
-_MOST_REPETITIONS = 10  # that get a mark each
-_MOST_MARKS = 200  # for one case, likewise
+_MOST_REPETITIONS = 10  # with more than this, one mark stands for all the answers with an outcome
+_MOST_MARKS = 200  # the same, for all the marks of one case
 MISSING = "missing"
 LETTERS = dict(zip(OUTCOMES, "abcdefghijklmnopqrstuvwxyz", strict=False)) | {MISSING: "-"}
 
@@ -77,7 +77,7 @@ def _endings(attempts: Sequence[Scored], planned: int, is_counted: bool) -> tupl
 
 
 def _counted(endings: list[Ending], planned: int) -> tuple[Ending, ...]:
-    """The first of each outcome stands for the rest."""
+    """One ending for each outcome, with the number of answers that had it."""
     counted = []
     for outcome in OUTCOMES:
         if alike := [ending for ending in endings if ending.outcome == outcome]:

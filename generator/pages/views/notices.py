@@ -77,7 +77,7 @@ def first_notices(page: Page, library: Library, target: Version | Run, notices: 
 
 
 def notices_above(page: Page, library: Library, source: Version | Run, runs: Iterable[Run] = ()) -> Notices:
-    """For figures away from their own page: the open notices on their common source, and the first on single runs."""
+    """The notices to show above a ranking: all that are open on its source, and the gravest on its single runs."""
     others = {notice.name: notice for run in runs for notice in run.standing.open}
     for notice in source.standing.open:
         others.pop(notice.name, None)
@@ -94,7 +94,7 @@ def are_too_many(library: Library, notices: Sequence[Notice]) -> bool:
 
 
 def notice_bytes(library: Library, notice: Notice) -> int:
-    """About how much of a page it takes, in its longest language."""
+    """An estimate of the bytes that a notice takes on a page, in its longest language."""
     texts = library.notices[Subject("notice", notice.name)].values()
     return _FRAME_BYTES + max(sum(len(token.content) for token in text.tokens) for text in texts)
 

@@ -19,7 +19,7 @@ from generator.project.subjects import Subject
 _RUN_BYTES = 3000
 _LINE_BYTES = 250
 
-Item = Run | Subject | Notice | str  # a text is the path of a file that was amended or removed
+Item = Run | Subject | Notice | str  # a string is the path of a file that was amended or removed
 
 
 class Contents(Struct):
@@ -82,14 +82,14 @@ def items_of(library: Library, release: Release) -> list[Item]:
 
 
 def item_bytes(library: Library, item: Item) -> int:
-    """About how much of a page it takes."""
+    """An estimate of the bytes that an item takes on a page."""
     if isinstance(item, Notice):
         return notice_bytes(library, item) + _LINE_BYTES
     return _RUN_BYTES if isinstance(item, Run) else _LINE_BYTES
 
 
 def release_page(page: Page, library: Library, release: Release, items: Sequence[Item]) -> ReleasePage:
-    """`items` are those of the release's that this page has room for."""
+    """One page of a release, with the share of its items that fits."""
     t, record, removed = page.t, release.record, set(release.record.removed)
     subjects = [item for item in items if isinstance(item, Subject)]
     paths = [item for item in items if isinstance(item, str)]

@@ -19,7 +19,7 @@ from generator.pages.views.page import Page
 from generator.pages.views.scores import QuotedResult, quoted_result
 
 MOST_CARDS = 40  # on one page
-MOST_IN_BRIEF = 10  # where a page has much else; a kit with more has pages of them all
+MOST_IN_BRIEF = 10  # on a page with other content; a kit with more also gets pages that list them all
 
 
 class MovedCase(Struct):
@@ -70,7 +70,7 @@ def retests_page(page: Page, newest: Version, steps: Sequence[Step]) -> RetestsP
 
 
 def retests_view(page: Page, steps: Sequence[Step], most: int) -> Retests:
-    """Of steps within one kit."""
+    """The cards for the newest `most` re-tests of one kit, grouped by pair of runs."""
     pairs: dict[tuple[Run, Run], RetestPair] = {}
     for step in _newest_first(steps)[:most]:
         old, new = step.before.run, step.after.run

@@ -63,7 +63,8 @@ class Audit:
     def each_receipt(self, refs: Iterable[str], job: Callable[[str], _Result], keep: Callable[[_Result], None]) -> None:
         """Run a job on the path of each receipt of these kit versions, and note the problems of those that fail.
 
-        The job of a large receipt runs in this process, so that its parts can be jobs. Any other must change nothing.
+        A large receipt's job runs in this process, so that its parts can go to workers. Other jobs may run in a
+        worker, so they must change nothing.
         """
         receipts = [path for ref in refs for path in self._receipts(ref)]
         for are_large, group in groupby(receipts, self._is_large):
@@ -72,13 +73,13 @@ class Audit:
             gathering(spread, self.problems)(job, paths, keep)
 
     def _is_large(self, path: str) -> bool:
-        """A receipt in parts, or one of format 1 that would now be in parts."""
+        """Whether a receipt is in parts, or is a single file of format 1 as large as one that is."""
         publication = self.publication
         in_parts = len(publication.paths_of(file_info(path).subject)) > 1
         return in_parts or publication.size_of(path) > limits.SINGLE_RECEIPT_BYTES
 
     def load(self, version: Subject) -> Kit:
-        """A kit version as it is published, so without a draft prompt that lies in its folder."""
+        """Load a kit version from its published files only, so without any draft prompt in its folder."""
         return tested_kit(version.ref, read_kit_files(self.publication.paths_of(version), self.publication.read))
 
     def open(self, path: str) -> StoredReceipt:
@@ -88,7 +89,7 @@ class Audit:
     def verify(
         self, stored: StoredReceipt, kit: Kit, job: Callable[[Part], _Result], keep: Callable[[_Result], None]
     ) -> ReceiptCounts:
-        """As `verify_parts`, and the receipt must be in its place and agree with the ledger."""
+        """Score a receipt again, part by part, and check its path, its origin and the ledger's counts for it."""
         receipt, path, entries = stored.receipt, stored.file, self.publication.entries
         if unlisted := [file for file in stored.part_files if file not in entries]:
             cause = f"this part of {path} is missing, or is not released with it"
@@ -102,7 +103,7 @@ class Audit:
         return counts
 
     def _receipts(self, ref: str) -> list[str]:
-        """All but the withdrawn and removed."""
+        """The paths of a kit version's receipts that are not withdrawn or removed."""
         files = {path: file_info(path) for path in self.publication.kit_paths[ref]}
         standing = self.publication.standing
         return [path for path, info in files.items() if info.role == "receipt" and not standing(info.subject).closed]
@@ -124,7 +125,7 @@ class Audit:
         return None
 
     def _unscored_problems(self, paths: list[str]) -> list[Problem]:
-        """Scoring reads, and so hashes, most files. This reads the rest: the missing and the withdrawn."""
+        """Check the files that scoring will not read and hash: those that are missing or withdrawn."""
         publication, problems = self.publication, Problems()
         for path in paths:
             is_missing = publication.entries[path].stored not in self.project.files
@@ -163,7 +164,7 @@ class Audit:
 
 
 def _run_itself(stored: StoredReceipt) -> tuple[object, ...]:
-    """What neither a new key nor a new grade changes. The order of the attempts does not count."""
+    """What a rescore must leave unchanged: all but the verdicts and grades, whatever the order of the attempts."""
     receipt = stored.receipt
     rows = (jsontext.dump_record(structs.replace(attempt, grades=None)) for attempt, _ in stored.attempts())
     digests = sorted(blake2b(row, digest_size=20).digest() for row in rows)

@@ -34,7 +34,7 @@ _MOST_LATEST = 10
 
 
 class Place(NamedTuple):
-    """Among the latest complete results on a kit."""
+    """A result's place among the latest complete results on a kit."""
 
     rank: int
     of: int
@@ -85,12 +85,12 @@ def places_in(latest: Iterable[Ranking]) -> Places:
 
 
 def kilobytes(history: History) -> int:
-    """About how much of a page it takes, at most."""
+    """An upper estimate of the size of a history's section."""
     return 5 + 2 * min(len(history.results), MOST_ROWS) + 12 * min(len(history.steps), MOST_IN_BRIEF)
 
 
 def chart_url(history: History) -> str:
-    """Empty if it has had too few runs. A chart's address outlives the withdrawal of its runs."""
+    """Empty for a model with a single run. A chart's address outlives the withdrawal of its runs."""
     has_chart = len({run for run, _ in history.results}) > 1
     return addresses.history_chart(history.model.id, history.version.subject) if has_chart else ""
 
@@ -100,12 +100,12 @@ def chart_title(history: History, t: Language) -> str:
 
 
 def charted(history: History) -> list[Entry]:
-    """Nothing, once all its runs count under another key and are charted there."""
+    """The results to chart. There are none once all the runs count under another key, and are charted there."""
     return history.trend if history.counting else []
 
 
 def model_page(page: Page, histories: Sequence[History], shown: Sequence[History], places: Places) -> ModelPage:
-    """`shown` are those of one model's histories that this page has room for."""
+    """One page of a model. `shown` is the share of its histories that fits."""
     t, model, spellings = page.t, histories[0].model, spellings_of(histories)
     kits = {history.version.kit for history in histories}
     runs = count_runs(run for history in histories for run, _ in history.results)
@@ -159,7 +159,7 @@ def _overview(page: Page, history: History, entries: list[Entry], places: Places
 
 
 def _before(page: Page, step: Step) -> QuotedResult:
-    """With its settings, if they were others."""
+    """The result before a re-test, with its settings if they differed."""
     result = quoted_result(page, step.before.run, step.before.summary.id)
     settings, _ = own_settings([step.before, step.after], page.t)
     result.text = joined(" · ", filter(None, [result.text, settings]))
