@@ -149,7 +149,9 @@ def _why_not_replaceable(project: Project, ref: str, request: Request) -> str | 
 
 def _discard_sample(project: Project, new_ref: str) -> bool:
     """Delete `init`'s sample kit once the author has a kit of their own, unless it was edited, cited or released."""
-    if new_ref == starter.SAMPLE or not starter.is_unused_sample(Publication(project), project.files):
+    if starter.SAMPLE not in project.kits or new_ref == starter.SAMPLE:
+        return False
+    if not starter.is_unused_sample(Publication(project), project.files):
         return False
     delete_kit(project.root, starter.SAMPLE.partition("/")[0])
     return True
