@@ -23,7 +23,7 @@ from generator.library.facts.kit import KitFacts
 from generator.library.facts.matrix import Grid
 from generator.library.facts.run import RunFacts
 from generator.library.timeline import Moment, in_stages, release_number
-from generator.project.layout import DEFAULT_LANGUAGE, kit_order
+from generator.project.layout import DEFAULT_LANGUAGE, file_info, kit_order
 from generator.project.models import Model
 from generator.project.notices.notice import Notice, Standing
 from generator.project.releases.audit import Audit
@@ -305,6 +305,15 @@ class Library(Struct, dict=True):
         """A kit's last version that is not withdrawn or removed, or else its last."""
         versions = self.kits[kit]
         return next((version for version in reversed(versions) if not version.standing.closed), versions[-1])
+
+    @cached_property
+    def newest_standing(self) -> dict[Subject, tuple[Subject, set[str]]]:
+        """Each kit's last version that stands, with its languages. It is known before the library is complete."""
+        newest = {}
+        for ref in sorted(self.publication.kit_paths, key=kit_order):
+            if not self.publication.standing(version := Subject.parse(ref)).closed:
+                newest[version.kit] = version, {file_info(path).language for path in self.publication.kit_paths[ref]}
+        return newest
 
     def kit_languages(self, kit: Subject) -> list[str]:
         return self._kit_languages[kit]

@@ -2,7 +2,6 @@
 
 import re
 import shutil
-from itertools import permutations
 from xml.etree import ElementTree
 
 import pytest
@@ -58,15 +57,12 @@ def test_a_base_url_may_be_the_address_of_the_home_page(project):
 
 def test_the_width_of_a_badge_does_not_depend_on_the_order_of_a_sum(project):
     """Python 3.12 changed how `sum` rounds, so a width that depends on the order also differs between versions."""
-    names = ["".join(letters) for letters in permutations("mirt")]
-    names += [f"{prefix}{name}" for name in names for prefix in ("a", "ll", "allll")]
+    names = ["erooaittooaeoeamal", "aaaaeeeilmooooortt"]
     models = [configuration(name, model_id=name) for name in names]
     project.score([row(1, name) for name in names], manifest(configurations=models)).ok()
     project.publish()
-    widths = {}
-    for name in names:
-        badge = ElementTree.fromstring(project.page(f"{KIT}/receipts/run-1/badges/{name}.svg"))
-        assert widths.setdefault(len(name), badge.get("width")) == badge.get("width"), name
+    badges = [ElementTree.fromstring(project.page(f"{KIT}/receipts/run-1/badges/{name}.svg")) for name in names]
+    assert badges[0].get("width") == badges[1].get("width")
 
 
 def test_a_sitemap_past_its_limit_is_split_under_an_index(project, monkeypatch):

@@ -9,7 +9,7 @@ from generator.library.facts.matrix import matrix_rows
 from generator.library.library import Library, Run, Version
 from generator.pages.site.heavy_cases import CASE_BYTES, CaseListing, DrawnStatement, statement_file
 from generator.pages.site.renderer import Renderer, SiteFile
-from generator.pages.views.cases import CaseView, Column, case_view, cases_page, newer_than
+from generator.pages.views.cases import CaseView, Column, case_view, cases_page
 from generator.pages.views.matrix import Matrices
 from generator.pages.views.outputs import Outputs
 from generator.pages.views.page import Page
@@ -29,7 +29,6 @@ class CasePages:
         self._library = library
         self._version = version
         self._kit = kit
-        self._newer = newer_than(version, library.publication)
         self._statements: dict[str, list[DrawnStatement]] = {language: [] for language in version.languages}
 
     def draw_kit(self, keep: Callable[[list[SiteFile]], None] | None) -> None:
@@ -62,7 +61,7 @@ class CasePages:
             for stretch in addresses.page_stretches(part.start + len(part.cases), part.start):
                 page = self._page(run, stretch, language)
                 results = part.cases[stretch.start - part.start : stretch.stop - part.start]
-                view = cases_page(page, self._library, run, stretch, self._newer, has_source)
+                view = cases_page(page, self._library, run, stretch, has_source)
                 if stretch.start == 0 or attempts <= _MOST_WITH_MATRICES:
                     view.matrix = matrices.of(matrix_rows(results, run.grid), len(results))
                 statements = self._statements[language][stretch.start : stretch.stop]
@@ -90,7 +89,7 @@ class CasePages:
         version = self._version
         for stretch in addresses.page_stretches(places.stop, places.start):
             page = self._page(version, stretch, language)
-            view = cases_page(page, self._library, version, stretch, self._newer)
+            view = cases_page(page, self._library, version, stretch)
             own = statements[stretch.start - places.start : stretch.stop - places.start]
             cases = self._cases(page, version, stretch, own)
             yield from CaseListing(self._renderer, page, version, view).files(cases, own)

@@ -1,6 +1,5 @@
 """Writing a whole site, step by step."""
 
-import os
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
@@ -96,20 +95,22 @@ class SiteWriter:
         return pages
 
     def _write_receipts(self, batch: Batch, pages: dict[str, CasePages]) -> None:
-        survey, own_process = self.survey, os.getpid()
+        survey = self.survey
 
-        def job(path: str) -> tuple[VerifiedReceipt, list[SiteFile]]:
-            apart = HeldFiles()
-            site = self._site if os.getpid() == own_process else apart  # a worker may write nothing
+        def write(path: str, site: SiteFiles) -> VerifiedReceipt:
             opened = survey.open(batch, path)
-            return self._write_receipt(opened, pages[opened.kit.ref], site), apart.held
+            return self._write_receipt(opened, pages[opened.kit.ref], site)
+
+        def in_worker(path: str) -> tuple[VerifiedReceipt, list[SiteFile]]:
+            files = HeldFiles()  # a worker may write nothing, so it returns its files
+            return write(path, files), files.held
 
         def keep(done: tuple[VerifiedReceipt, list[SiteFile]]) -> None:
             verified, files = done
             survey.add_run(batch, verified)
             self._site.add(files)
 
-        survey.audit.each_receipt(batch, job, keep)
+        survey.audit.each_receipt(batch, in_worker, keep, job_in_parent=lambda path: (write(path, self._site), []))
 
     def _write_receipt(self, opened: OpenReceipt, pages: CasePages, site: SiteFiles) -> VerifiedReceipt:
         run, stored = opened.run, opened.stored

@@ -15,13 +15,10 @@ from generator.pages.views.common import Link, PageView
 from generator.pages.views.explorer import Explorer, explorer_view
 from generator.pages.views.matrix import Matrix
 from generator.pages.views.navigation import Pager, crumbs, pager
-from generator.pages.views.notices import NewerVersion, Notices, case_notices
+from generator.pages.views.notices import NewerVersion, Notices, case_notices, newer_version
 from generator.pages.views.outputs import Output
 from generator.pages.views.page import Page
 from generator.pages.views.sizes import html_bytes
-from generator.project.layout import file_info, kit_order
-from generator.project.releases.publication import Publication
-from generator.project.subjects import Subject
 
 
 class Column(Struct):
@@ -64,25 +61,6 @@ class CasesPage(PageView):
         return html_bytes(choices) + (self.matrix.size if self.matrix else 0)
 
 
-class Newer(Struct):
-    """The newest version of a kit that stands."""
-
-    subject: Subject
-    languages: set[str]
-
-
-def newer_than(version: Version, publication: Publication) -> Newer | None:
-    """Pages of cases are drawn before later versions are in the library, so this asks the publication."""
-    own = version.subject.ref
-    later = [
-        ref for ref in publication.kit_paths if ref.startswith(f"{version.kit}/") and kit_order(ref) > kit_order(own)
-    ]
-    for ref in sorted(later, key=kit_order, reverse=True):
-        if not publication.standing(subject := Subject.parse(ref)).closed:
-            return Newer(subject, {file_info(path).language for path in publication.kit_paths[ref]})
-    return None
-
-
 def case_view(page: Page, library: Library, target: Version | Run, case: Case, statement: Markup) -> CaseView:
     notices = case_notices(page, library, target, slug(case.id))
     class_name = version_of(target).prose_in(page.t.code).class_name(case.class_name)
@@ -90,7 +68,7 @@ def case_view(page: Page, library: Library, target: Version | Run, case: Case, s
 
 
 def cases_page(
-    page: Page, library: Library, target: Version | Run, stretch: range, newer: Newer | None, has_source: bool = False
+    page: Page, library: Library, target: Version | Run, stretch: range, has_source: bool = False
 ) -> CasesPage:
     """All but its matrix and its cases. `stretch` is their place among the kit's."""
     t, number = page.t, addresses.page_number(stretch.start)
@@ -106,7 +84,7 @@ def cases_page(
         mode=t(f"mode.{run.mode}.name") if run else "",
         caveat=figure_text.mode_caveat(run, t) if run else version.prose_in(t.code).labels,
         notices=case_notices(page, library, target, ""),
-        newer=_newer_version(page, version, newer) if newer else None,
+        newer=newer_version(page, library, version),
         explorer=explorer_view(page, target, has_source),
         pager=pager(number, addresses.page_count(version.case_count), t),
         number=number,
@@ -116,9 +94,3 @@ def cases_page(
 def name_of(page: Page, target: Version | Run) -> str:
     """For the title of a page."""
     return target.run_id if isinstance(target, Run) else f"{target.title(page.t.code)} {target.version}"
-
-
-def _newer_version(page: Page, version: Version, newer: Newer) -> NewerVersion:
-    href = page.link(addresses.page(newer.subject), newer.languages)
-    link = Link(page.t("kit.newest", version=newer.subject.version), href)
-    return NewerVersion(page.t("kit.older", version=version.version), link)

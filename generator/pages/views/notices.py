@@ -10,6 +10,7 @@ from generator.library import addresses
 from generator.library.library import Library, Run, Version
 from generator.pages.views.common import Link, PageView, Prose, prose_view
 from generator.pages.views.page import Page
+from generator.project.layout import kit_order
 from generator.project.notices.notice import Notice, Standing
 from generator.project.subjects import Subject
 
@@ -107,10 +108,10 @@ def case_notices(page: Page, library: Library, target: Version | Run, case_slug:
 
 
 def newer_version(page: Page, library: Library, version: Version) -> NewerVersion | None:
-    newest = library.newest(version.subject.kit)
-    if newest.number <= version.number:
+    newest, languages = library.newest_standing.get(version.subject.kit, (version.subject, set()))
+    if kit_order(newest.ref) <= kit_order(version.subject.ref):
         return None
-    link = Link(page.t("kit.newest", version=newest.version), page.to(newest))
+    link = Link(page.t("kit.newest", version=newest.version), page.link(addresses.page(newest), languages))
     return NewerVersion(page.t("kit.older", version=version.version), link)
 
 

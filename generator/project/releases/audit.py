@@ -60,7 +60,13 @@ class Audit:
             if kit := self._checked_kit(ref):
                 yield kit
 
-    def each_receipt(self, refs: Iterable[str], job: Callable[[str], _Result], keep: Callable[[_Result], None]) -> None:
+    def each_receipt(
+        self,
+        refs: Iterable[str],
+        job: Callable[[str], _Result],
+        keep: Callable[[_Result], None],
+        job_in_parent: Callable[[str], _Result] | None = None,
+    ) -> None:
         """Run a job on the path of each receipt of these kit versions, and note the problems of those that fail.
 
         A large receipt's job runs in this process, so that its parts can go to workers. Other jobs may run in a
@@ -70,7 +76,8 @@ class Audit:
         for are_large, group in groupby(receipts, self._is_large):
             paths = list(group)
             spread = serially if are_large else workers.for_sizes([self.publication.size_of(path) for path in paths])
-            gathering(spread, self.problems)(job, paths, keep)
+            chosen = job_in_parent if job_in_parent and spread is serially else job
+            gathering(spread, self.problems)(chosen, paths, keep)
 
     def _is_large(self, path: str) -> bool:
         """Whether a receipt is in parts, or is a single file of format 1 as large as one that is."""
