@@ -80,7 +80,8 @@ def reading_notes(summary: Summary) -> Iterator[tuple[str, str]]:
         yield "first and last match", f"disagree in {summary.matches_differ:,} of the replies"
     if source := summary.source:
         differing = f"differs on {counted(source.differing, 'answer')}" if source.differing else "agrees throughout"
-        yield "the source's count", f"{source.accepted:,} accepted; our verdict {differing}"
+        rest = f"; the source did not judge {source.unjudged:,} more that we accept" if source.unjudged else ""
+        yield "the source's count", f"{source.accepted:,} accepted; our verdict {differing}{rest}"
 
 
 def say_totals(totals: Totals, *, can_fail: bool = True) -> None:

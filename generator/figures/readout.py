@@ -109,7 +109,7 @@ def _summary(
         ungraded=caveats.ungraded if is_graded else None,
         unscored=counts.task_acceptance.of - with_score if is_graded else None,
         verdicts=_kind_of_verdicts(kit, counts),
-        source=SourceCounts(sums.source_accepted, len(sums.source_differs_on)) if sums.with_source_verdict else None,
+        source=_source_counts(counts, sums) if sums.with_source_verdict else None,
         unwrapping=unwrapping if unwraps(kit) else None,
         matches_differ=sums.matches_differ,
     )
@@ -122,6 +122,11 @@ def _caveats(counts: ConfigurationCounts, sums: ConfigurationSums, stated: Confi
         invalidated=stated.invalidated or 0,
         graded_by=tuple(counts.graded_by),
     )
+
+
+def _source_counts(counts: ConfigurationCounts, sums: ConfigurationSums) -> SourceCounts:
+    unjudged = counts.task_acceptance.count - sums.accepted_with_source_verdict
+    return SourceCounts(sums.source_accepted, len(sums.source_differs_on), unjudged)
 
 
 def _detail(sums: ConfigurationSums, labels: Mapping[str, list[str]]) -> Detail:

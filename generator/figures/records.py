@@ -58,11 +58,12 @@ class Unwrapping(Struct):
     accepted_bare: int  # the accepted cells among them
 
 
-class SourceCounts(Struct):
+class SourceCounts(Struct, omit_defaults=True):
     """The verdicts of the tool that made the run, against ours."""
 
     accepted: int
     differing: int
+    unjudged: int = 0  # answers that we accept, and on which the source gave no verdict
 
 
 class Summary(ConfigurationCounts, kw_only=True):

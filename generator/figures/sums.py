@@ -48,6 +48,7 @@ class ConfigurationSums(Struct):
     missed_labels: Counter[tuple[str, str, str | None]] = field(default_factory=Counter)  # as `confusions`
     with_source_verdict: int = 0
     source_accepted: int = 0
+    accepted_with_source_verdict: int = 0
     source_differs_on: list[str] = []  # a case's ID, once for each cell
 
     @classmethod
@@ -172,6 +173,7 @@ class Summer:
             if attempt.source_pass is not None:
                 sums.with_source_verdict += 1
                 sums.source_accepted += attempt.source_pass
+                sums.accepted_with_source_verdict += result.verdict.outcome == "accepted"
                 if attempt.source_pass != (result.verdict.outcome == "accepted"):
                     sums.source_differs_on.append(attempt.case_id)
 

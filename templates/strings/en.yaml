@@ -244,6 +244,7 @@ results:
     one: In {n} reply, the first and the last answer that the kit's pattern finds disagree.
     other: In {n} replies, the first and the last answer that the kit's pattern finds disagree.
   source: The source's own count is {theirs} accepted, and ours is {ours}.
+  source_unjudged: The source did not judge {n} of ours.
   source_agrees: No verdict differs.
   source_differs: {one: "{n} verdict differs.", other: "{n} verdicts differ."}
   lead: "In the share accepted on these cases, the lead of {name} over {rival} is"

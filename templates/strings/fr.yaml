@@ -243,6 +243,7 @@ results:
     one: Dans {n} réponse, la première et la dernière occurrence du motif du kit divergent.
     other: Dans {n} réponses, la première et la dernière occurrence du motif du kit divergent.
   source: "Réponses acceptées : {theirs} selon la source, {ours} selon ce site."
+  source_unjudged: La source n’a pas jugé {n} des nôtres.
   source_agrees: Aucun verdict ne diffère.
   source_differs: {one: "{n} verdict diffère.", other: "{n} verdicts diffèrent."}
   lead: "En part de réponses acceptées sur ces cas, l’avance de {name} sur {rival} est de"

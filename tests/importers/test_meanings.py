@@ -85,6 +85,9 @@ def test_every_scorer_comes_in_and_only_the_leading_one_decides(empty):
     assert outcomes(empty) == ["accepted", "task", "accepted"]
     assert figures(empty)["metrics"]["score-tone"] == 0.75
     assert "--range words=LOW:HIGH" in result.err
+    assert [grader["name"] for grader in receipt(empty)["manifest"]["graders"]] == ["Inspect's tone"]
+    add(empty, [empty.root / "in/r.json"], "--range", "words=0:20").ok()
+    assert figures(empty)["metrics"]["score-words"] == 7.5
 
 
 def test_another_scorer_and_a_recomputed_rule_do_not_affect_each_other(empty):
@@ -177,7 +180,7 @@ def test_only_an_agent_that_hit_its_limit_is_cut_off(empty):
         return scored(number, includes=verdict) | {"output": output, "events": [inspect_call(output=output)]} | changes
 
     samples = [agent(1, "submit", "yes"), agent(2, "submit", "yes"), agent(3, "look", "Hm", limit={"type": "message"})]
-    assert "1 cut off" in add(empty, inspect_file(samples)).ok().out.replace(" answer", "")
+    assert "1 reply cut off" in add(empty, inspect_file(samples)).ok().out
     assert [row["finish_reason"] for row in receipt(empty)["attempts"]] == ["stop", "stop", "message_limit"]
 
 
@@ -187,7 +190,7 @@ def test_a_case_says_that_it_had_a_picture(empty):
         return scored(number, match="C") | {"input": [{"role": "user", "content": parts}]}
 
     add(empty, inspect_file([sample(1), sample(2)])).ok()
-    cases = empty.read(f"{KIT}/fixtures.jsonl")
+    cases = empty.read(f"{KIT}/fixture.jsonl")
     assert (cases.count("[image "), cases.count("A cat?"), cases.count("photos")) == (2, 2, 0)
 
 
@@ -238,6 +241,7 @@ def test_each_repeat_is_scored_by_the_tasks_own_filter(empty, last_steps):
     result = add(empty, lm_eval(empty, rows, reported={"exact_match,f": 1.0}, **task)).ok()
     assert counts(empty) == {"m": (4, 6, 0)}
     assert "lm-eval reports exact_match,f 1" in result.err
+    assert figures(empty)["source"] == (None if len(last_steps) > 1 else {"accepted": 2, "differing": 0, "unjudged": 2})
 
 
 def test_a_metric_that_was_saved_as_text_keeps_its_verdict(desk):

@@ -74,13 +74,11 @@ class Grading:
         notes = []
         for log in self._logs:
             leader = self.leaders[log.file]
-            others = [name for name in _scorers_of(log) if name != leader]
+            others = listed([_field_name(name) for name in _scorers_of(log) if name != leader], 12)
             if others and leader:
-                notes.append(f"The leading scorer is {shown(leader)}. --verdict takes another: {listed(others, 12)}.")
+                notes.append(f"The leading scorer is {shown(_field_name(leader))}. --verdict takes another: {others}.")
             elif others:
-                notes.append(
-                    f"{log.file} has scorers that disagree, {listed(others)}. --verdict names the one to take."
-                )
+                notes.append(f"{log.file} has scorers that disagree, {others}. --verdict names the one to take.")
         return list(dict.fromkeys(notes))
 
     def _field(self, log: Log, scorer: str) -> str:

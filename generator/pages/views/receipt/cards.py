@@ -126,6 +126,8 @@ def _remarks(page: Page, run: Run, summary: Summary) -> Iterator[Remark]:
         yield Remark(t("results.matches_differ", n=summary.matches_differ))
     if source := summary.source:
         counts = t("results.source", theirs=source.accepted, ours=summary.task_acceptance.count)
+        if source.unjudged:
+            counts += " " + t("results.source_unjudged", n=source.unjudged)
         if not source.differing:
             yield Remark(counts + " " + t("results.source_agrees"))
             return
