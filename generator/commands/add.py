@@ -172,9 +172,11 @@ def _recording(project: Project, kit: Kit, results: Results, request: Request, p
     if not request.models:
         refuse_namesakes(project, kit.name, manifest, results.named_after_files)
     if record_grades(kit, results.entries, request, is_table=bool(results.columns)):
+        used = {grade.by for entry in results.entries for grade in (entry.attempt.grades or {}).values()}
         manifest.graders = [
             Grader(grader.id, request.grader_kind or grader.kind, request.graded_by or grader.name)
             for grader in results.graders
+            if grader.id in used
         ]
     elif results.columns and results.columns.reason:
         results.notes.append("The kit recomputes each verdict and gives its own reason, so the source's are not kept.")
