@@ -226,7 +226,7 @@ results:
     assertion_demo_verified: These outputs were authored to show the checks. No model was run, and nothing here is a claim about one.
     paired_run_verified: The publisher states that both of these were run. That the outputs came from these models cannot be checked.
     recorded_run_verified: The publisher states that these outputs were recorded from a run. That they came from a model cannot be checked.
-  recorded: Verdicts in a ring are as graded by {names}. They are counted here, and not recomputed.
+  recorded: Verdicts that rest on a grade are as graded by {names}. They are counted here, and not recomputed.
   no_grades: This kit needs grades, and none is recorded.
   also_recomputed: The kit's other rules are applied afresh to each output.
   label:
@@ -496,8 +496,9 @@ share:
   verify_with_code: In the folder that holds both, with Python 3.11 or later, install the verifier, check the hashes and score every output again. This runs the kit's checks.py, so read that first
   by_hand: Or, with stock tools and none of the publisher's code, check only that the files are those of this release
   whose_verifier: The verifier is the publisher's code, and runs with your permissions. It catches mistakes and damaged files. If you doubt the publisher, use a copy of evidence-generator that you got elsewhere. Installing it fetches its dependencies; verifying needs no network.
-  grades: Recorded grades are counted, and not recomputed. Nothing here shows that they are right, or that the named grader gave them.
-  proves: Scoring again proves that these counts follow from these outputs under the kit's rules. It cannot prove that the outputs came from a model, that no run was withheld, or that the answer key is right. A release ID shows a rewritten history only if you got it earlier, or from elsewhere.
+  grades: Scoring again proves that these counts follow from these outputs and their recorded grades. The grades are counted, and not recomputed. Nothing here shows that they are right, or that the named grader gave them.
+  proves: Scoring again proves that these counts follow from these outputs under the kit's rules.
+  cannot_prove: Scoring again cannot prove that the outputs came from a model, that no run was withheld, or that the answer key is right. A release ID shows a rewritten history only if you got it earlier, or from elsewhere.
   no_base_url: Where you see SITE, put this site's address.
   reference: Reference
   figure: The figure, as a Markdown link

@@ -225,7 +225,7 @@ results:
     assertion_demo_verified: Ces sorties ont été rédigées pour illustrer les vérifications. Aucun modèle n’a été exécuté, et rien ici n’en évalue un.
     paired_run_verified: L’éditeur déclare avoir exécuté ces deux modèles. L’origine des sorties ne peut pas être vérifiée.
     recorded_run_verified: L’éditeur déclare avoir enregistré ces sorties lors d’une exécution. Leur origine ne peut pas être vérifiée.
-  recorded: Les verdicts cerclés sont donnés selon la notation de {names}. Ils sont comptés ici, et non recalculés.
+  recorded: Les verdicts qui reposent sur une note sont donnés selon la notation de {names}. Ils sont comptés ici, et non recalculés.
   no_grades: Ce kit demande des notes, et aucune n’est consignée.
   also_recomputed: Les autres règles du kit sont appliquées de nouveau à chaque sortie.
   label:
@@ -499,8 +499,9 @@ share:
   verify_with_code: Dans le dossier qui contient les deux, avec Python 3.11 ou plus récent, installez le vérificateur, vérifiez les empreintes et notez de nouveau chaque sortie. Cela exécute le fichier checks.py du kit, à lire d’abord
   by_hand: Ou, avec les outils courants et sans aucun code de l’éditeur, vérifiez seulement que les fichiers sont ceux de cette publication
   whose_verifier: Le vérificateur est du code de l’éditeur et s’exécute avec vos droits. Il détecte les erreurs et les fichiers abîmés. Si vous doutez de l’éditeur, utilisez une copie d’evidence-generator obtenue ailleurs. L’installation télécharge ses dépendances, mais la vérification se fait hors ligne.
-  grades: Les notes enregistrées sont comptées, et non recalculées. Rien ici ne montre qu’elles sont justes, ni que le correcteur nommé les a données.
-  proves: Noter de nouveau prouve que ces décomptes découlent de ces sorties selon les règles du kit. Cela ne prouve pas que les sorties viennent d’un modèle, qu’aucune exécution n’a été écartée, ni que le corrigé est juste. Un identifiant de publication ne révèle un historique réécrit que si vous l’avez obtenu plus tôt ou ailleurs.
+  grades: Noter de nouveau prouve que ces décomptes découlent de ces sorties et de leurs notes enregistrées. Les notes sont comptées, et non recalculées. Rien ici ne montre qu’elles sont justes, ni que le correcteur nommé les a données.
+  proves: Noter de nouveau prouve que ces décomptes découlent de ces sorties selon les règles du kit.
+  cannot_prove: Noter de nouveau ne prouve pas que les sorties viennent d’un modèle, qu’aucune exécution n’a été écartée, ni que le corrigé est juste. Un identifiant de publication ne révèle un historique réécrit que si vous l’avez obtenu plus tôt ou ailleurs.
   no_base_url: Remplacez SITE par l’adresse de ce site.
   reference: Référence
   figure: Le chiffre, en lien Markdown

@@ -152,6 +152,17 @@ def test_a_page_never_says_that_a_grade_was_recomputed(format_2):
     assert "The scoring is checked" in receipt(format_2, "tags").text()
 
 
+def test_no_file_of_a_graded_run_says_that_its_scoring_is_checked(format_2):
+    for kit in ("essays", "mixed"):
+        files = [file for file in (format_2.site / "kits" / kit).rglob("*") if file.suffix in (".html", ".svg")]
+        for file in files:
+            words = " ".join(re.sub("<[^>]*>", " ", file.read_text(encoding="utf-8")).split())
+            assert "scoring is checked" not in words and "follow from these outputs under" not in words, file
+            if file.match("receipts/*/charts/*.svg"):
+                assert "counted here, and not recomputed" in words, file
+        assert any(file.match("receipts/*/charts/*.svg") for file in files)
+
+
 def test_a_grade_stands_with_its_grader_and_its_reason(format_2):
     page = outputs(format_2, "essays")
     assert f"below the pass mark, {GRADED}" in page.text("case-c2~a~1.1")

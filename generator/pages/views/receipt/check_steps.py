@@ -31,9 +31,7 @@ def checking_view(page: Page, run: Run, base_url: str) -> Checking:
         addresses.download(run.subject, "receipt.json"): t("share.head" if is_in_parts else "share.receipt"),
         addresses.download(run.subject, "results.csv"): t("share.verdicts" if is_in_parts else "share.results"),
     }
-    notes = [t("share.proves")]
-    if run.graded_by:
-        notes.append(t("share.grades"))
+    notes = [t("share.grades" if run.graded_by else "share.proves"), t("share.cannot_prove")]
     if run.release:
         purposes = {_bundle_url(run): t("share.bundle"), **purposes, addresses.VERIFIER: t("share.verifier")}
         notes.append(t("share.whose_verifier"))
