@@ -25,6 +25,7 @@ class Caveats(Struct, frozen=True, omit_defaults=True):
     ungraded: int = 0
     cases_left_out: int = 0  # they have too few verdicts for this figure
     graded_by: tuple[str, ...] = ()
+    served_as: tuple[str, ...] = ()  # models that answered in place of the one that was asked for
 
     def __add__(self, other: "Caveats") -> "Caveats":
         """The caveats of a figure that rests on both: counts are added, and each name is kept once."""

@@ -19,6 +19,7 @@ from generator.figures import intervals, table
 from generator.figures.caveats import Caveats
 from generator.figures.cells import Cells, caveats_among, sum_of_shares
 from generator.figures.credit import Credit, LabelPairs, pooled
+from generator.figures.model_names import is_same_model
 from generator.figures.pairs import compare_configurations
 from generator.figures.records import (
     ClassCounts,
@@ -37,6 +38,8 @@ from generator.figures.sums import ConfigurationSums, Sums, unwraps
 
 FEWEST_VALUES_FOR_P95 = 20  # below this it is only the maximum
 _ALWAYS_IN_METRICS = ("precision", "recall", "f1", "score")  # `readout --json` has these keys for every kit
+_MOST_NAMED = 3
+_LONGEST_NAME = 100
 
 
 def summarise(receipt: Receipt, kit: Kit, parts: Iterable[Sums], rates: Mapping[str, Rates] | None = None) -> Readout:
@@ -121,7 +124,15 @@ def _caveats(counts: ConfigurationCounts, sums: ConfigurationSums, stated: Confi
         never_run=stated.never_run or 0,
         invalidated=stated.invalidated or 0,
         graded_by=tuple(counts.graded_by),
+        served_as=_other_models(stated.model_id, sums) if stated.model_id else (),
     )
+
+
+def _other_models(asked: str, sums: ConfigurationSums) -> tuple[str, ...]:
+    """The models that the replies name, other than the one asked for. A router may use many, so the list is cut."""
+    names = {model[:_LONGEST_NAME] for model, _ in sums.served if model and not is_same_model(asked, model)}
+    others = sorted(names)
+    return tuple(others) if len(others) <= _MOST_NAMED else (*others[:_MOST_NAMED], "…")
 
 
 def _source_counts(counts: ConfigurationCounts, sums: ConfigurationSums) -> SourceCounts:

@@ -168,6 +168,11 @@ class Run(Struct, eq=False, dict=True):
         model = self.model_of(configuration)
         return model.name if model else configuration
 
+    def model_as_served(self, configuration: str) -> str:
+        """The model's name, followed by any other model that answered in its place, as in "big-70b → tiny"."""
+        name, others = self.model_name(configuration), self.headline(configuration).caveats.served_as
+        return f"{name} → {', '.join(others)}" if others else name
+
     def acceptance(self, configuration: str) -> Figure:
         """Only for a kit in which something can fail."""
         return self.figures[configuration][ACCEPTANCE]
@@ -212,7 +217,7 @@ class Run(Struct, eq=False, dict=True):
     @cached_property
     def _names(self) -> dict[str, str]:
         """Two configurations that share a model are told apart by their IDs."""
-        models = {counts.id: self.model_name(counts.id) for counts in self.configurations}
+        models = {counts.id: self.model_as_served(counts.id) for counts in self.configurations}
         uses = Counter(model.casefold() for model in models.values())
         return {name: model if uses[model.casefold()] == 1 else _with_id(model, name) for name, model in models.items()}
 

@@ -128,6 +128,7 @@ figure:
   awaits_grades: nothing graded yet
   ungraded: {one: "{n} answer ungraded", other: "{n} answers ungraded"}
   graded_by: as graded by {names}
+  served_as: served as {names}
   authored: authored outputs
   points: "{n} points"
   named: "{label} {value}"

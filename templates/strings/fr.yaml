@@ -130,6 +130,7 @@ figure:
   awaits_grades: rien n’est encore noté
   ungraded: {one: "{n} réponse non notée", other: "{n} réponses non notées"}
   graded_by: selon la notation de {names}
+  served_as: servi en fait par {names}
   authored: sorties rédigées
   points: "{n}\u00a0points"
   named: "{label} {value}"

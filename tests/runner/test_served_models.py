@@ -4,6 +4,8 @@ import pytest
 
 from generator.figures.model_names import is_same_model
 from tests.runner.runs import PAIR, RECEIPT, assert_all_accepted, right_answer, rows, widen
+from tests.support.gateway import completion
+from tests.support.projects import answer
 
 SET_ASIDE = "runs/run-1/attempts.set-aside-1.jsonl"
 
@@ -52,6 +54,27 @@ def test_one_model_under_two_settings_or_spellings_may_be_compared(project, gate
     serving(gateway, lambda _: served)
     project.run(*PAIR, "--config-a", first, "--config-b", second).ok()
     assert_all_accepted(project, 6)
+
+
+def test_any_other_mismatch_is_shown_wherever_the_model_is_named(project, gateway):
+    serving(gateway, lambda request: "tiny<b>" if request.model == "big-70b" else f"{request.model}-2027-01-01")
+    said = project.run(*PAIR, "--config-a", "big-70b", "--config", "c=third", "--mode", "recorded").ok().out
+    assert "a: accepted 3 of 3 (100%), served as tiny<b>" in said
+    assert said.count("served as") == 1
+    assert "served as tiny<b>" in project.run("readout", "pets/v1/run-1").ok().out
+    project.publish()
+    files = [path for path in (project.root / "site/public").rglob("*") if path.suffix in (".html", ".svg")]
+    texts = {path.relative_to(project.root).as_posix(): path.read_text("utf-8") for path in files}
+    naming = {name: text for name, text in texts.items() if "big-70b" in text}
+    assert {name.rpartition(".")[2] for name in naming} == {"html", "svg"}
+    assert [name for name, text in naming.items() if "tiny&lt;b&gt;" not in text] == []
+    assert not any("tiny<b>" in text or "model-b →" in text for text in texts.values())
+
+
+def test_an_imported_mismatch_is_shown_too(project):
+    body = completion(answer(1), model="tiny")
+    project.write("batch.jsonl", [{"custom_id": "c1", "response": {"status_code": 200, "body": body}}])
+    assert "served as tiny" in project.run("add", "pets", project.root / "batch.jsonl", "--model", "big-70b").ok().out
 
 
 @pytest.mark.parametrize(

@@ -74,7 +74,7 @@ def superseding_link(page: Page, run: Run) -> Link | None:
 
 def models_named(run: Run, t: Language) -> list[str]:
     """One phrase that names its models, or counts them if they are many. None if it has none."""
-    names = list(dict.fromkeys(model.name for model in run.identities.values()))
+    names = list(dict.fromkeys(map(run.model_as_served, run.identities)))
     if len(names) > _MOST_NAMED:
         return [t("model.count", n=len(names))]
     return [t.listed(names)] if names else []

@@ -107,7 +107,7 @@ def _tested(run: Run, t: Language) -> str:
         return t("run.title.demo")
     by_lower_case: dict[str, str] = {}
     for counts in run.configurations:
-        name = run.model_name(counts.id)
+        name = run.model_as_served(counts.id)
         by_lower_case.setdefault(name.lower(), name)
     models = list(by_lower_case.values())
     if len(models) == 1:
