@@ -6,10 +6,9 @@ from typing import NamedTuple
 from generator.articles.documents import current
 from generator.evidence.names import slug
 from generator.evidence.problems import Problem, shown, suggestion
-from generator.figures.table import Figure
-from generator.language import figure_text
+from generator.figures.figure import Figure
 from generator.language.language import Language
-from generator.library import addresses
+from generator.library import addresses, run_text
 from generator.library.library import Library, Run, Version
 from generator.library.ranking import chart_names, rank_run, rank_version, run_sections
 from generator.project.notices.notice import Standing
@@ -46,9 +45,9 @@ class Citation(NamedTuple):
 
     def notes(self, t: Language) -> list[str]:
         """What must travel with it. Its statuses come last."""
-        of_figure = figure_text.evidence_notes(self.run, self.figure, t) if self.run and self.figure else []
-        of_run = figure_text.rescore_notes(self.run, t) if self.run and self.figure else []
-        return of_figure + of_run + figure_text.status_notes(self.standing, t)
+        of_figure = run_text.evidence_notes(self.run, self.figure, t) if self.run and self.figure else []
+        of_run = run_text.rescore_notes(self.run, t) if self.run and self.figure else []
+        return of_figure + of_run + run_text.status_notes(self.standing, t)
 
 
 def resolve(library: Library, subject: Subject, fragment: str, t: Language) -> Citation:
@@ -182,7 +181,7 @@ def _file(library: Library, url: addresses.SiteUrl, t: Language) -> Citation | N
     if not (version := run.version if run else library.versions.get(url.subject)):
         return None
     whole, path = resolve(library, url.subject, "", t), f"{addresses.folder(url.subject)}/{url.rest}"
-    for figure in figure_text.headline_figures(run) if run else ():
+    for figure in run_text.headline_figures(run) if run else ():
         if path == addresses.badge(url.subject, figure.configuration):
             return whole._replace(url=addresses.in_language(path, t.code, version.languages), figure=figure)
     if name := _chart_named(run or version, path):

@@ -16,8 +16,9 @@ from generator.articles.numerals import BLANK, Numeral, NumeralReader, blanked
 from generator.articles.passages import WORDLESS, Passage, Sentence, Spot
 from generator.evidence.names import slug
 from generator.evidence.problems import shown
-from generator.figures.table import Figure
+from generator.figures.figure import Figure
 from generator.language import figure_text
+from generator.library import run_text
 from generator.library.library import Library, Run
 from generator.pages.theme import Theme
 
@@ -67,7 +68,7 @@ class ClaimChecker:
             return False
         if text == "%" and figure.share is None:
             raise BadLink(f"{figure.anchor} is no share, so it has no percentage", "Leave the text empty.")
-        if text in (WORDLESS, "%", *(figure_text.quoted(run, figure, t) for t in self._languages)):
+        if text in (WORDLESS, "%", *(run_text.quoted(run, figure, t) for t in self._languages)):
             return True
         if other := _other_model(self._mentions(text, citation), figure):
             raise _wrong_model(run, figure, other)
@@ -231,7 +232,7 @@ def _figures_of(citation: Citation) -> list[Figure]:
     """A link to a whole run stands for the figures that lead its page."""
     if citation.figure:
         return [citation.figure]
-    return figure_text.headline_figures(citation.run) if citation.run else []
+    return run_text.headline_figures(citation.run) if citation.run else []
 
 
 def _drawn(run: Run, embed: str) -> list[Figure]:

@@ -13,6 +13,7 @@ from generator.articles.syntax import curl_quotes
 from generator.articles.targets import Targets
 from generator.language import figure_text
 from generator.language.language import Language
+from generator.library import run_text
 from generator.library.library import Library
 from generator.pages.theme import Theme
 from generator.project.layout import file_info
@@ -103,7 +104,7 @@ def _description(citation: Citation, t: Language) -> str:
     if not (citation.run and citation.figure):
         return ""
     name = citation.run.name_of(citation.figure.configuration)
-    return f"{name}: {figure_text.quoted(citation.run, citation.figure, t)}"
+    return f"{name}: {run_text.quoted(citation.run, citation.figure, t)}"
 
 
 def _destination(document: Document, passage: Passage, spot: Spot, citation: Citation, t: Language) -> Destination:
@@ -113,7 +114,7 @@ def _destination(document: Document, passage: Passage, spot: Spot, citation: Cit
         fill = t.share(share) if text == "%" and share is not None else citation.title
     on_cases = Standing([notice for notice in citation.standing.open if notice.is_partial])
     document.noticed |= dict.fromkeys(on_cases.open)
-    daggered = figure_text.status_notes(on_cases, t)
+    daggered = run_text.status_notes(on_cases, t)
     notes, dagger = [note for note in citation.notes(t) if note not in daggered], t.in_turn(daggered)
     said = passage.text if spot.kind == "bare" else text
     note = t.in_turn(_not_yet_said(notes, said))

@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from generator.evidence.yamltext import parse_yaml
-from generator.figures.table import Figure
+from generator.figures.figure import Figure
 from generator.language.language import Language
 
 BLANK = "_"  # replaces a character that must not be read, so that positions in the text stay the same

@@ -13,8 +13,7 @@ from generator.articles.own_links import OwnAddress
 from generator.articles.passages import WORDLESS, Passage, Spot, passages_of_html, passages_of_markdown
 from generator.articles.syntax import parse_article
 from generator.evidence.problems import Problem, shown
-from generator.language import figure_text
-from generator.library import addresses
+from generator.library import addresses, run_text
 from generator.library.library import Library
 from generator.pages.theme import Theme
 from generator.project.layout import DEFAULT_LANGUAGE
@@ -103,7 +102,7 @@ class _Article:
         if bad := citations.closed(citation):
             raise bad
         if citation.run and citation.figure and spot.kind == "link" and text.strip() in (WORDLESS, "%"):
-            quoted = figure_text.quoted(citation.run, citation.figure, t)
+            quoted = run_text.quoted(citation.run, citation.figure, t)
             raise BadLink("the link has no figure, and only a guide's is filled in", f"Write {shown(quoted)}.")
         self.checked.notes += [f"{self._place(spot.line)}: {note}" for note in citation.notes(english)]
         if self._base_url and not address.is_public:

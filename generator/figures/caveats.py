@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from msgspec import Struct
-from msgspec.structs import asdict, astuple, replace
+from msgspec.structs import asdict, replace
 
 from generator.evidence.records.receipts import ConfigurationCounts
 
@@ -32,9 +32,6 @@ class Caveats(Struct, frozen=True, omit_defaults=True):
         sums = {kind: ours + getattr(other, kind) for kind, ours in asdict(self).items()}
         sums |= {kind: tuple(dict.fromkeys(names)) for kind, names in sums.items() if isinstance(names, tuple)}
         return Caveats(**sums)
-
-    def __iter__(self):  # type: ignore[no-untyped-def]
-        return iter(astuple(self))
 
     @property
     def counts(self) -> dict[str, int]:

@@ -30,9 +30,7 @@ from generator.figures import credit
 from generator.figures.caveats import Caveats, recorded_caveats
 from generator.figures.cells import Cells
 from generator.figures.credit import Credit, Quotient
-from generator.figures.figure import ACCEPTANCE as ACCEPTANCE
-from generator.figures.figure import Figure as Figure
-from generator.figures.figure import Measure, Place, Unit, as_decimal
+from generator.figures.figure import ACCEPTANCE, Figure, Measure, Place, Unit, as_decimal
 from generator.figures.records import Detail, Summary
 
 MOST_NAMED = 100  # figures of one kind that can be cited, such as those of classes or of fields

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from generator.articles.citations import Citation
 from generator.articles.claims import ClaimChecker
 from generator.articles.passages import Passage, Spot
-from generator.figures.table import Figure
+from generator.figures.figure import Figure
 from generator.library.survey import survey
 from generator.pages.theme import Theme
 from generator.project.layout import Project

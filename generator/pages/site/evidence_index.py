@@ -10,9 +10,8 @@ from generator.evidence.modes import CAVEATS
 from generator.evidence.records.receipts import ConfigurationCounts
 from generator.figures.caveats import Caveats
 from generator.figures.figure import Figure
-from generator.language import figure_text
 from generator.language.language import Language
-from generator.library import addresses
+from generator.library import addresses, run_text
 from generator.library.histories import History, histories_by_model, spellings_of
 from generator.library.library import Library, Run, Version
 from generator.project.models import Model
@@ -248,7 +247,7 @@ def _figure(run: Run, figure: Figure, t: Language) -> IndexedFigure:
         value=f"{figure.value:f}",
         of=figure.of,
         **asdict(figure.caveats),
-        text=figure_text.quoted(run, figure, t),
+        text=run_text.quoted(run, figure, t),
     )
 
 

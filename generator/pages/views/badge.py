@@ -8,6 +8,7 @@ from msgspec import Struct
 from generator.evidence.records.receipts import ConfigurationCounts
 from generator.language import figure_text
 from generator.language.language import Language
+from generator.library import run_text
 from generator.library.library import Run
 from generator.pages.views.common import shortened
 from generator.pages.views.notices import run_tags
@@ -33,7 +34,7 @@ class Badge(Struct):
 def badge_view(run: Run, counts: ConfigurationCounts, t: Language) -> Badge:
     figure = run.headline(counts.id)
     label = shortened(f"{run.version.kit} {run.version.version} · {run.name_of(counts.id)}", 80)
-    notes = figure_text.evidence_notes(run, figure, t) + run_tags(run, t)
+    notes = run_text.evidence_notes(run, figure, t) + run_tags(run, t)
     # Nothing says which figure led a removed kit version, and its badges must not turn into those of another.
     value = " · ".join([figure_text.stated(figure, t), *notes] if run.version.headline else notes)
     left, right = text_width(label), text_width(value)

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from generator.language import figure_text
 from generator.language.language import Language
+from generator.library import run_text
 from generator.library.facts.cases import CaseLists, ListName, Stretch
 from generator.library.library import Library, Run, Version, version_of
 from generator.pages.views.case_links import CaseFilter, to_filtered
@@ -47,7 +47,7 @@ def case_lists_page(
         heading=heading,
         crumbs=crumbs(page, version, run),
         mode=t(f"mode.{run.mode}.name") if run else "",
-        caveat=figure_text.mode_caveat(run, t) if run else "",
+        caveat=run_text.mode_caveat(run, t) if run else "",
         notices=case_notices(page, library, target, ""),
         pager=pager(number, len(lists.pages), t),
         sections=[_section(page, target, stretch, number, link_to) for stretch in lists.pages[number - 1]],

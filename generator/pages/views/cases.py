@@ -7,8 +7,7 @@ from msgspec import Struct
 
 from generator.evidence.kits.cases import Case
 from generator.evidence.names import slug
-from generator.language import figure_text
-from generator.library import addresses
+from generator.library import addresses, run_text
 from generator.library.library import Library, Run, Version, version_of
 from generator.pages.views.case_links import case_anchor
 from generator.pages.views.common import Link, PageView
@@ -82,7 +81,7 @@ def cases_page(
         heading=heading,
         crumbs=crumbs(page, version, run),
         mode=t(f"mode.{run.mode}.name") if run else "",
-        caveat=figure_text.mode_caveat(run, t) if run else version.prose_in(t.code).labels,
+        caveat=run_text.mode_caveat(run, t) if run else version.prose_in(t.code).labels,
         notices=case_notices(page, library, target, ""),
         newer=newer_version(page, library, version),
         explorer=explorer_view(page, target, has_source),

@@ -6,6 +6,7 @@ from generator.figures.caveats import Caveats
 from generator.figures.figure import Figure, Measure, Place
 from generator.language import figure_text
 from generator.language.language import Language
+from generator.library import run_text
 from generator.library.library import Run
 from generator.pages.views.tables import ConfigurationName as ConfigurationName
 from generator.pages.views.tables import Row as Row
@@ -77,4 +78,4 @@ def quiet_value(text: str, anchor: str = "") -> Value:
 def headline_sentence(run: Run, configuration: str, t: Language) -> str:
     """A configuration's name and the figure that leads, with its caveats."""
     figure = run.headline(configuration)
-    return f"{run.name_of(configuration)} – {figure_text.quoted(run, figure, t, figure_text.stated(figure, t))}"
+    return f"{run.name_of(configuration)} – {run_text.quoted(run, figure, t, figure_text.stated(figure, t))}"

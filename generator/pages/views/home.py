@@ -7,7 +7,7 @@ from msgspec import Struct
 from generator.articles.documents import Guide
 from generator.language import figure_text
 from generator.language.untranslated import joined
-from generator.library import addresses
+from generator.library import addresses, run_text
 from generator.library.library import Library, Run, count_runs
 from generator.library.ranking import Ranking
 from generator.pages.views.common import (
@@ -177,5 +177,5 @@ def _kit_card(page: Page, library: Library, kit: Subject, *, has_board: bool) ->
 def _listed_guide(page: Page, guide: Guide) -> ListedGuide:
     document = guide.documents[guide.language_for(page.t.code)]
     href = page.root + addresses.in_language(addresses.page(guide.subject), document.language)
-    tags = figure_text.status_notes(guide.standing, page.t) + draft_tags(document, page.t)
+    tags = run_text.status_notes(guide.standing, page.t) + draft_tags(document, page.t)
     return ListedGuide(Link(document.title, href), document.language, document.teaser, tags)

@@ -4,9 +4,8 @@ from collections.abc import Collection, Iterable, Sequence
 
 from msgspec import Struct
 
-from generator.language import figure_text
 from generator.language.language import Language
-from generator.library import addresses
+from generator.library import addresses, run_text
 from generator.library.library import Library, Run, Version
 from generator.pages.views.common import Link, PageView, Prose, prose_view
 from generator.pages.views.page import Page
@@ -53,12 +52,12 @@ class NewerVersion(Struct):
 
 
 def run_tags(run: Run, t: Language, stated: Collection[str] = ()) -> list[str]:
-    return status_tags(run, t, stated) + figure_text.rescore_notes(run, t)
+    return status_tags(run, t, stated) + run_text.rescore_notes(run, t)
 
 
 def status_tags(target: Version | Run, t: Language, stated: Collection[str] = ()) -> list[str]:
     """`stated` names the notices that the page shows above, and whose status is left out here."""
-    tags = figure_text.status_notes(target.standing.without(stated), t)
+    tags = run_text.status_notes(target.standing.without(stated), t)
     if not target.release:
         return [*tags, t("status.draft")]
     return [*tags, t("status.edited")] if isinstance(target, Version) and target.is_edited else tags

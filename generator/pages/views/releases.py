@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from msgspec import Struct
 
 from generator.articles import citations
-from generator.language import figure_text
+from generator.library import run_text
 from generator.library.library import Library, Run
 from generator.pages.views.common import Link, PageView, ReleaseLink, release_link
 from generator.pages.views.notices import NoticeView, notice_bytes, notice_views
@@ -132,7 +132,7 @@ def contents_of(library: Library, release: Release) -> Contents:
 
 def _addition(page: Page, library: Library, subject: Subject) -> Addition:
     cited = citations.resolve(library, subject, "", page.t)
-    return Addition(Link(cited.title, page.root + cited.url), figure_text.status_notes(cited.standing, page.t))
+    return Addition(Link(cited.title, page.root + cited.url), run_text.status_notes(cited.standing, page.t))
 
 
 def _added_notice(page: Page, library: Library, notice: Notice) -> AddedNotice:

@@ -4,10 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from generator.language import figure_text
 from generator.language.language import Language
 from generator.language.untranslated import joined
-from generator.library import addresses
+from generator.library import addresses, run_text
 from generator.library.library import Library, Run
 from generator.library.ranking import rank_run
 from generator.pages.views.common import MOST_ROWS, Link, PageView, more_link, more_text
@@ -50,7 +49,7 @@ def runs_page(page: Page, runs: Sequence[Run]) -> RunsPage:
         title=page.t("runs.title"),
         description=page.t("runs.lede"),
         runs=run_list(page, runs, with_kit=True),
-        terms=terms_text((figure for run in runs for figure in figure_text.headline_figures(run)), page.t),
+        terms=terms_text((figure for run in runs for figure in run_text.headline_figures(run)), page.t),
         has_search=len(runs) > MOST_WITHOUT_SEARCH,
     )
 
@@ -95,9 +94,7 @@ def _listed(page: Page, run: Run, with_kit: bool, most: int) -> ListedRun:
         link=Link(run.version.title(t.code) if with_kit else run.run_id, page.to(run)),
         tags=run_tags(run, t, page.stated),
         details=joined(" · ", details),
-        measure=next(
-            (measure_text(figure, t) for figure in figure_text.headline_figures(run) if figure.of is None), ""
-        ),
+        measure=next((measure_text(figure, t) for figure in run_text.headline_figures(run) if figure.of is None), ""),
         ranked=scores[: len(ranked)],
         apart=scores[len(ranked) :],
         shared=take_shared_notes(scores, t),

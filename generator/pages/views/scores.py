@@ -8,7 +8,7 @@ from generator.figures.figure import Figure
 from generator.language import figure_text
 from generator.language.language import Language
 from generator.language.untranslated import joined
-from generator.library import addresses
+from generator.library import addresses, run_text
 from generator.library.library import Run
 from generator.library.ranking import Entry
 from generator.pages.views.common import Link
@@ -35,7 +35,7 @@ class Score(Struct):
 
 def score_view(page: Page, run: Run, configuration: str, detail: str = "", *, with_status: bool = True) -> Score:
     t, figure, model = page.t, run.headline(configuration), run.model_of(configuration)
-    notes = figure_text.evidence_notes(run, figure, t) + (run_tags(run, t, page.stated) if with_status else [])
+    notes = run_text.evidence_notes(run, figure, t) + (run_tags(run, t, page.stated) if with_status else [])
     is_ratio = figure.of is not None and figure.share is not None
     return Score(
         name=Link(run.name_of(configuration), page.link(addresses.model_page(model.id)) if model else ""),
@@ -77,7 +77,7 @@ def add_detail(score: Score, text: str) -> None:
 def quoted_result(page: Page, run: Run, configuration: str) -> QuotedResult:
     """On one line, with its run and its date."""
     t, figure = page.t, run.headline(configuration)
-    notes = figure_text.evidence_notes(run, figure, t) + run_tags(run, t, page.stated)
+    notes = run_text.evidence_notes(run, figure, t) + run_tags(run, t, page.stated)
     notes += [] if run.facts else [t("closed.not_recomputed")]
     name = run.name_of(configuration)
     words = [run.run_id, t.date(run.date) if run.date else "", "" if name == run.model_name(configuration) else name]

@@ -7,7 +7,7 @@ from msgspec import Struct
 from generator.articles import citations
 from generator.language import figure_text
 from generator.language.language import Language
-from generator.library import addresses
+from generator.library import addresses, run_text
 from generator.library.library import Library
 from generator.pages.views.common import MOST_ROWS, Link, more_text
 from generator.pages.views.releases import contents_of
@@ -70,7 +70,7 @@ def _released(library: Library, release: Release, t: Language) -> Iterator[Link]
         return Link(t("feed.item", kind=label, name=detail), citations.resolve(library, subject, "", t).url)
 
     def with_status(text: str, subject: Subject, notes: Iterable[str] = ()) -> str:
-        statuses = figure_text.status_notes(library.publication.standing(subject), t)
+        statuses = run_text.status_notes(library.publication.standing(subject), t)
         return figure_text.with_notes(text, [*notes, *statuses], t)
 
     def title(subject: Subject) -> str:

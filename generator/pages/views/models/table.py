@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from generator.language import figure_text
 from generator.language.untranslated import joined
-from generator.library import addresses
+from generator.library import addresses, run_text
 from generator.library.histories import History
 from generator.library.ranking import Entry, Ranking
 from generator.pages.views.common import Link, PageView
@@ -125,9 +124,7 @@ def _column(page: Page, ranking: Ranking) -> Column:
     t, version = page.t, ranking.version
     link = Link(version.title(t.code), page.link(addresses.page(version.subject.kit), version.languages))
     basis = f"{version.version} · " + t("case.count", n=version.case_count)
-    return Column(
-        link, measure_text(ranking.entries[0].figure, t), basis, figure_text.status_notes(version.standing, t)
-    )
+    return Column(link, measure_text(ranking.entries[0].figure, t), basis, run_text.status_notes(version.standing, t))
 
 
 def _cell(page: Page, line: Line, index: int) -> Cell:

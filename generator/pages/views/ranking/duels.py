@@ -6,8 +6,8 @@ from itertools import combinations
 from msgspec import Struct
 
 from generator.figures.figure import ACCEPTANCE
-from generator.language import figure_text
 from generator.language.untranslated import joined
+from generator.library import run_text
 from generator.library.ranking import Duel, Entry, Ranking, duels
 from generator.pages.views.case_links import to_cases_won
 from generator.pages.views.common import Link
@@ -86,7 +86,7 @@ def _cited(page: Page, everyone: list[Entry], in_table: list[Entry]) -> Iterator
     for first, second in sorted(pair for pair in run.cited_pairs if not shown.issuperset(pair)):
         duel, _ = duels(by_id[first], by_id[second])
         label = t("ranking.duels.pair", first=run.name_of(first), second=run.name_of(second))
-        notes = figure_text.figure_notes(run, duel.lead, t)
+        notes = run_text.figure_notes(run, duel.lead, t)
         cell = _cell(page, by_id[first], by_id[second], duel, with_anchors=True)
         yield CitedDuel(label, t.in_turn(notes), cell)
 

@@ -7,6 +7,7 @@ from generator.figures.figure import ACCEPTANCE
 from generator.language import figure_text
 from generator.language.language import Language
 from generator.language.untranslated import joined
+from generator.library import run_text
 from generator.library.histories import has_unordered
 from generator.library.ranking import Entry, Ranking
 from generator.pages.views.ranking.results import Result
@@ -42,7 +43,7 @@ def _rival_text(ranking: Ranking, t: Language) -> Iterator[str]:
     """The first would seem to have no rival, where its nearest one is listed apart."""
     rival = ranking.apart[0]
     if passed := next((entry for entry in ranking.ranked[:2] if rival.merit > entry.merit), None):
-        figure = figure_text.quoted(rival.run, rival.figure, t, figure_text.stated(rival.figure, t))
+        figure = run_text.quoted(rival.run, rival.figure, t, figure_text.stated(rival.figure, t))
         yield t("ranking.claim.rival", figure=figure, rank=passed.rank)
 
 

@@ -9,7 +9,7 @@ from generator.figures.figure import ACCEPTANCE, Figure, as_decimal
 from generator.language import figure_text
 from generator.language.language import Language
 from generator.language.untranslated import joined
-from generator.library import addresses
+from generator.library import addresses, run_text
 from generator.library.library import Run
 from generator.library.ranking import Entry, Ranking, points, run_sections
 from generator.pages.charts.rows import Heading
@@ -125,7 +125,7 @@ def _rank_text(entry: Entry, t: Language) -> str:
 
 def _notes(page: Page, entry: Entry) -> list[str]:
     t = page.t
-    notes = figure_text.evidence_notes(entry.run, entry.figure, t) + run_tags(entry.run, t, page.stated)
+    notes = run_text.evidence_notes(entry.run, entry.figure, t) + run_tags(entry.run, t, page.stated)
     return [*notes, t("ranking.outdated")] if entry.is_outdated else notes
 
 

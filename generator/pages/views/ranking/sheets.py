@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from generator.language import figure_text
 from generator.language.language import Language
-from generator.library import addresses
+from generator.library import addresses, run_text
 from generator.library.library import Run, Version
 from generator.library.ranking import Ranking
 from generator.pages.charts.shapes import Drawing
@@ -78,7 +77,7 @@ def _sheet(
     if drawings and version.facts and not version.facts.settings.population:
         remarks = [*remarks, t("ranking.withheld.not_random")]
     if isinstance(source, Run) and drawings:
-        remarks = [*remarks, figure_text.mode_caveat(source, t)]
+        remarks = [*remarks, run_text.mode_caveat(source, t)]
     foot = paragraphs(*((remark, "small") for remark in remarks))
     return stack(title, "\n".join([lede, *sentences]), [head, *drawings, foot, _source(page, source)])
 

@@ -6,8 +6,8 @@ from itertools import zip_longest
 from msgspec import Struct
 
 from generator.figures.figure import ACCEPTANCE, Measure
-from generator.language import figure_text
 from generator.language.language import Language
+from generator.library import run_text
 from generator.library.library import Run
 from generator.library.ranking import Entry, Ranking, duels
 from generator.pages.charts.plot import Tick
@@ -83,7 +83,7 @@ def ranking_view(page: Page, ranking: Ranking, *, in_brief: bool = False) -> Ran
     is_whole = len(entries) == len(ranking.entries) + len(ranking.earlier)
     return RankingTable(
         claim=claim_text(ranking, [row.result for row in rows[: len(ranked)]], t),
-        tags=figure_text.status_notes(source.standing, t) if page.stated else [],
+        tags=run_text.status_notes(source.standing, t) if page.stated else [],
         only_run=Link(t("ranking.only_run"), page.to(source)) if is_of_one_run else None,
         measure=measure,
         headline=headline.measure,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from generator.language import figure_text
+from generator.library import run_text
 from generator.library.library import Run
 from generator.library.ranking import rank_run
 from generator.pages.views.common import Link, PageView
@@ -38,13 +38,13 @@ def configurations_page(
 ) -> ConfigurationsPage:
     t = page.t
     return ConfigurationsPage(
-        t("rest.configurations"), figure_text.mode_caveat(run, t), _source(page, run), cards, citables
+        t("rest.configurations"), run_text.mode_caveat(run, t), _source(page, run), cards, citables
     )
 
 
 def comparisons_page(page: Page, run: Run) -> ComparisonsPage:
     t, section = page.t, ranking_section(page, rank_run(run))
-    return ComparisonsPage(t("rest.comparisons"), figure_text.mode_caveat(run, t), _source(page, run), section)
+    return ComparisonsPage(t("rest.comparisons"), run_text.mode_caveat(run, t), _source(page, run), section)
 
 
 def _source(page: Page, run: Run) -> Source:

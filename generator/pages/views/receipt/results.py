@@ -3,8 +3,8 @@
 from msgspec import Struct
 
 from generator.figures.caveats import combined
-from generator.language import figure_text
 from generator.language.language import Language
+from generator.library import run_text
 from generator.library.facts.run import RunFacts
 from generator.library.library import Library, Run
 from generator.pages.views.common import Link, foreign_language
@@ -41,7 +41,7 @@ def results_view(page: Page, library: Library, run: Run, facts: RunFacts) -> Res
     t = page.t
     return Results(
         mode=t(f"mode.{run.mode}.name"),
-        mode_caveat=figure_text.mode_caveat(run, t),
+        mode_caveat=run_text.mode_caveat(run, t),
         tags=status_tags(run, t),
         grid=_grid(run, facts, t),
         cards=cards_view(page, run, facts),

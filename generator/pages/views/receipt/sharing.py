@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from generator.language import figure_text
-from generator.library import addresses
+from generator.library import addresses, run_text
 from generator.library.library import Run
 from generator.library.ranking import rank_run
 from generator.pages.views.common import Fact
@@ -65,6 +65,6 @@ def _citable(page: Page, run: Run, configuration: str, base_url: str) -> Citable
         name=run.name_of(configuration),
         badge_src=page.file(badge),
         badge_alt=headline_sentence(run, configuration, t),
-        figure=f"[{figure_text.quoted(run, figure, t)}]({link})",
+        figure=f"[{run_text.quoted(run, figure, t)}]({link})",
         badge=f"[![{figure_text.figure_label(figure.measure, t)}]({addresses.absolute(base_url, badge)})]({link})",
     )

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from generator.language import figure_text
 from generator.language.language import Language
+from generator.library import run_text
 from generator.library.facts.run import RunFacts
 from generator.library.library import Run
 from generator.pages.views.common import MOST_ROWS
@@ -28,7 +29,7 @@ def weight(line: str) -> int:
 
 def list_page(page: Page, run: Run, name: str, shown: Sequence[str]) -> LongList:
     t = page.t
-    description = figure_text.with_notes(figure_text.mode_caveat(run, t), status_tags(run, t), t)
+    description = figure_text.with_notes(run_text.mode_caveat(run, t), status_tags(run, t), t)
     items = [ListItem(line, "") for line in shown]
     return LongList(t(f"rest.{name}"), description, crumbs(page, run.version, run), items)
 
