@@ -57,7 +57,7 @@ class CasePages:
         names = {counts.id: run.name_of(counts.id) for counts in run.configurations}
         for language in run.languages:
             t = self._renderer.theme.language(language)
-            outputs, matrices = Outputs(self._kit, run.graders, t), Matrices(run, t)
+            outputs, matrices = Outputs(self._kit, run, t), Matrices(run, t)
             for stretch in addresses.page_stretches(part.start + len(part.cases), part.start):
                 page = self._page(run, stretch, language)
                 results = part.cases[stretch.start - part.start : stretch.stop - part.start]

@@ -54,7 +54,7 @@ class Embeds:
 
     def _case(self, page: Page, run: Run, case: str, number: int) -> EmbeddedCase:
         t, (kit, cases) = page.t, self._cases_of(run)
-        results, outputs = cases[case], Outputs(kit, run.graders, t)
+        results, outputs = cases[case], Outputs(kit, run, t)
         return EmbeddedCase(
             name=t("matrix.case") + f" {results.case.id}",
             class_name=run.version.prose_in(t.code).class_name(results.case.class_name),

@@ -1,6 +1,6 @@
 """Raw outputs for the case pages, with identical ones grouped."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 
 from msgspec import Struct
@@ -8,10 +8,12 @@ from msgspec import Struct
 from generator.evidence.kits.cases import Case
 from generator.evidence.kits.kit import Kit
 from generator.evidence.receipts.parts import CaseResults, Scored
-from generator.evidence.records.manifests import Grader
+from generator.evidence.records.attempts import Attempt
 from generator.evidence.scoring.scorer import WHOLLY_RIGHT, reply_of
 from generator.explanations.reasons import explain
+from generator.figures.model_names import is_same_model
 from generator.language.language import Language
+from generator.library.library import Run
 from generator.pages.views.case_links import attempt_suffix
 from generator.pages.views.outcomes import outcome_label
 from generator.pages.views.output_marks import Piece, marked_pieces
@@ -90,11 +92,12 @@ def _plain(text: Verbatim) -> str:
 class Outputs:
     """Makes the views of one run's outputs, in one language."""
 
-    def __init__(self, kit: Kit, graders: Mapping[str, Grader], t: Language) -> None:
+    def __init__(self, kit: Kit, run: Run, t: Language) -> None:
         self._kit = kit
-        self._graders = graders
+        self._graders = run.graders
+        self._models = run.models
         self._t = t
-        self._text_reasons = TextReasons(graders, t)
+        self._text_reasons = TextReasons(run.graders, t)
         self._headings: dict[tuple[object, ...], OutputHeading] = {}
 
     def of(self, results: CaseResults, configuration: str) -> list[Output]:
@@ -105,7 +108,7 @@ class Outputs:
         groups: dict[tuple[object, ...], tuple[Scored, list[int]]] = {}
         for result in attempts:
             row = result.attempt
-            remarks = (row.altered, row.source_pass, row.error and repr(row.error))
+            remarks = (row.altered, row.source_pass, self._other_model(row), row.error and repr(row.error))
             key = (reply_of(row), remarks, row.attempt, result.decides, (row.repetition - 1) // _MOST_GROUPED)
             groups.setdefault(key, (result, []))[1].append(row.repetition)
         return [
@@ -129,7 +132,17 @@ class Outputs:
     def _heading(self, result: Scored, repetitions: list[int], is_alone: bool) -> OutputHeading:
         """A large run has few different headings, so each is made once."""
         t, row, outcome, graded_by = self._t, result.attempt, result.verdict.outcome, result.verdict.graded_by
-        key = (row.configuration_id, outcome, graded_by, row.attempt, result.decides, is_alone, *repetitions)
+        other_model = self._other_model(row)
+        key = (
+            row.configuration_id,
+            outcome,
+            graded_by,
+            other_model,
+            row.attempt,
+            result.decides,
+            is_alone,
+            *repetitions,
+        )
         if heading := self._headings.get(key):
             return heading
         is_obvious = is_alone and repetitions == [1]
@@ -139,11 +152,18 @@ class Outputs:
         verdict = outcome_label(outcome, {field.rule for field in self._kit.fields}, t)
         if graded_by:
             verdict += ", " + t("figure.graded_by", names=", ".join(self._graders[name].name for name in graded_by))
+        if other_model:
+            verdict += ", " + t("figure.served_as", names=excerpt(other_model))
         anchor, *others = (attempt_suffix(row.configuration_id, number, row.attempt) for number in repetitions)
         size = _HEADING_BYTES + html_bytes([verdict + label + 2 * anchor, *others])
         heading = OutputHeading(outcome, bool(graded_by), verdict, anchor, tuple(others), label, size)
         self._headings[key] = heading
         return heading
+
+    def _other_model(self, row: Attempt) -> str | None:
+        """The model that gave this reply, if it is not the one that was asked for."""
+        asked, served = self._models.get(row.configuration_id), row.served_model
+        return served if asked and served and not is_same_model(asked, served) else None
 
 
 def _ranges(numbers: Sequence[int]) -> str:
