@@ -61,7 +61,7 @@ def run_of(pool, seed):
 
 def differences(project, log, run):
     """The replies on which our verdict is not the source's."""
-    result = project.run("add", "k", log, "--run-id", run).ok()
+    result = project.run("add", "k", log, "--run-id", run, "--model", "m").ok()
     receipt = project.json(f"kits/k/v1/receipts/{run}.json")
     assert not any(row.get("grades") for row in receipt["attempts"]), result.text
     assert {row["source_pass"] for row in receipt["attempts"]} == {True, False}

@@ -215,6 +215,24 @@ def test_a_judges_outage_is_not_the_models_failure(empty, outage):
     assert (metrics["score-tone"], metrics["score-brevity"]) == (0.5, 0.75)
 
 
+def test_a_judge_that_never_answered_leaves_every_answer_ungraded(empty):
+    add(empty, promptfoo_file([judged(1, OUTAGE), judged(2, OUTAGE)])).ok()
+    assert outcomes(empty) == ["ungraded", "ungraded"]
+
+
+def test_a_scorer_that_never_gave_a_score_is_not_replaced_by_a_guess(empty):
+    add(empty, inspect_file([scored(number, own=float("nan")) for number in (1, 2)])).ok()
+    assert outcomes(empty) == ["ungraded", "ungraded"]
+
+
+def test_logs_that_name_no_model_are_not_taken_for_one_model(empty):
+    def samples(name, passed):
+        return [empty.write(f"in/{name}.jsonl", [lm_eval_row(1, exact_match=passed)])]
+
+    add(empty, samples("one", 1)).ok()
+    add(empty, samples("other", 0), run="second").refused("--model NAME")
+
+
 def lm_eval(project, rows, model="m", reported=None, **task):
     results = {"results": {"t": reported or {}}, "configs": {"t": task}, "model_name": model}
     project.write(f"in/{model}/results_{STAMP}.json", results)

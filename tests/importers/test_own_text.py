@@ -185,4 +185,4 @@ def test_an_empty_reply_with_no_sign_of_a_model_is_a_failed_transport(desk):
     none, some = ({"prompt_tokens": 0, "completion_tokens": count} for count in (0, 5))
     bodies = [chat("", None, usage=none), chat("", None, usage=some), chat("", "stop", usage=none)]
     imported = desk.take("provider", [batch_row(number, body) for number, body in enumerate(bodies, 1)])
-    assert imported.column("transport_status") == ["error", "ok", "ok"]
+    assert imported.column("transport_status") == ["error", "ok", "error"]

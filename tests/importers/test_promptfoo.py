@@ -155,4 +155,4 @@ def test_only_a_test_with_an_assertion_has_a_verdict(desk):
     rows = [promptfoo_row(1, testCase=judged, success=False), promptfoo_row(2, success=True)]
     imported = desk.take("promptfoo", promptfoo_file(rows))
     assert imported.column("source_pass") == [False, None]
-    assert desk.readout(imported)[0]["source"] == {"accepted": 0, "differing": 1}
+    assert desk.readout(imported)[0]["source"] == {"accepted": 0, "differing": 1, "unjudged": 1}

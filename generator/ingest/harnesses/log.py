@@ -103,7 +103,7 @@ class Log:
     ordering: str | None = None
     concurrency: int | None = None
     has_sequel: bool = False  # the file points to an error file or a further page
-    main_scorer: str | None = None  # the scorer whose figure the harness itself gives first
+    main_scorer: str | None = None  # the scorer that the harness puts first, if it ran, even if it never gave a score
     scales: dict[str, Scale] = field(default_factory=dict)  # by scorer
     headline: str | None = None  # our figure for the way in which the harness combined repetitions, like pass-any-4
     # Given a scorer's name, or None if there are no verdicts, the rules of ours that may do what the harness did.

@@ -82,7 +82,9 @@ def refuse_namesakes(project: Project, kit_name: str, manifest: Manifest, after_
             continue
         for name in _models_in(project, path):
             if name.casefold() in names:
-                cause = f"the model {shown(name)} is named after a file or a path, and {info.subject} has that name too"
+                cause = (
+                    f"the model {shown(name)} is named after a file, path or tool, and {info.subject} has that name too"
+                )
                 remedy = (
                     "Say which model this is with --model NAME, once for each model in the files. "
                     "If it is the same model, give the same name."

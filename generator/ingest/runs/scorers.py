@@ -106,7 +106,7 @@ def _scorer(uses: list[tuple[Log, str]], rule: RuleSettings, *, leads: bool) -> 
     scales = [log.scales[name] for log, name in uses if name in log.scales]
     if rule.better is None and any(scale.lower_is_better for scale in scales):
         rule.better = "lower"
-    lowest, highest = _plain(min(scores)), _plain(max(scores))
+    lowest, highest = _plain(min(scores, default=0.0)), _plain(max(scores, default=1.0))
     is_share = lowest >= 0 and highest <= 1
     says_right_or_wrong = scores <= {0, 1} or (is_share and any(scale.has_partial_credit for scale in scales))
     is_unstated = not rule.range and not rule.scale and rule.pass_mark is None and rule.better != "lower"
@@ -126,10 +126,8 @@ def _leader(log: Log, wanted: Sequence[str]) -> str | None:
     names = _scorers_of(log)
     if chosen := [_named(log, name, names) for name in wanted]:
         return chosen[0]
-    if log.main_scorer in names:
-        return log.main_scorer
-    if of_main := [name for name in names if name.startswith(f"{log.main_scorer},")]:
-        return of_main[0]
+    if log.main_scorer:  # if it gives several values and the log does not say which leads, the first does
+        return next((name for name in names if f"{name},".startswith(f"{log.main_scorer},")), log.main_scorer)
     shares = [name for name in names if all(0 <= _score(record, name) <= 1 for record in log.records)]
     return _if_unanimous(log, shares or names)
 

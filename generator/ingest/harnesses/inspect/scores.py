@@ -44,6 +44,8 @@ def scorers_in(document: dict[str, Json]) -> dict[str, Scorer]:
 
 def main_scorer(document: dict[str, Json]) -> str | None:
     """The scorer of the log's headline. In a log that names none, Inspect shows the first."""
+    if not any(sample.get("scores") for sample in objects_in(document.get("samples"))):
+        return None
     headline = _headline(document)
     scorer, score = text_in(headline.get("scorer")), text_in(headline.get("score") or headline.get("name"))
     if scorer is None:

@@ -10,7 +10,7 @@ from generator.evidence.problems import refusal, shown
 from generator.evidence.records.values import Json
 from generator.ingest.harnesses.allowlist import public_name, route_of
 from generator.ingest.harnesses.log import Log, LogFile, Record, Setup, moment_in, ordinal_in
-from generator.ingest.harnesses.promptfoo.cases import case_in, input_names, template_of
+from generator.ingest.harnesses.promptfoo.cases import assertions_in, case_in, input_names, template_of
 from generator.ingest.harnesses.promptfoo.grades import OVERALL, judgements_in
 from generator.ingest.harnesses.promptfoo.replies import observed_in
 from generator.ingest.harnesses.promptfoo.rules import likely_rules
@@ -68,7 +68,7 @@ def read(source: LogFile) -> Log:
         started_at=moment_in(dig(head, "metadata", "evaluationCreatedAt") or dig(head, "results", "timestamp")),
         ordering="As promptfoo scheduled its tests, prompts and providers." if head else None,
         concurrency=ordinal_in(options.get("maxConcurrency")),
-        main_scorer=OVERALL,
+        main_scorer=OVERALL if any(assertions_in(row) and row.get("gradingResult") for _, row in rows) else None,
         likely_rules=lambda scorer, cases: likely_rules(cases) if scorer in (None, OVERALL) else [],
     )
 
