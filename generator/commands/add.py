@@ -131,9 +131,10 @@ def _added(kit: Kit, written: Written, account: str | None, results: Results) ->
     attempts = (entry.attempt for entry in results.entries) if outcomes.parse or outcomes.schema else ()
     malformed = next((found for found in attempts if score_attempt(kit, found).outcome in ("parse", "schema")), None)
     if results.spare_verdicts:
+        option = "--verdicts" if results.columns and results.columns.models else "--verdict"
         results.notes.append(
             f"{listed(results.spare_verdicts, 12)} may hold verdicts or scores, but played no part in these figures. "
-            f"To use such a column, delete {kit.folder if account else 'this run'} and name it with --verdict."
+            f"To use such a column, delete {kit.folder if account else 'this run'} and name it with {option}."
         )
     graders = results.manifest.graders
     return Added(kit, written, account, results.columns, results.left_out, graders, results.notes, malformed)

@@ -78,7 +78,8 @@ def test_each_column_is_a_field_with_its_own_range_mark_and_reason(empty):
     add(empty, table, *options).ok()
     assert (means(empty, "tone"), means(empty, "drift")) == ([4.5, 2.5], [0.15, 0.45])
     assert counts(empty) == {"kind": (2, 2, 0), "rude": (1, 2, 0)}
-    assert [grade["reason"] for grade in receipt(empty)["attempts"][0]["grades"].values()] == ["a", "e"]
+    grades = receipt(empty)["attempts"][0]["grades"]
+    assert (grades["tone"]["reason"], grades["drift"]["reason"]) == ("a", "e")
     empty.publish()
     for run, again in (("same", options), ("none", [])):
         add(empty, {f"{run}.jsonl": table}, *again, run=run).ok()
@@ -131,3 +132,13 @@ def test_what_a_score_means_is_asked_for(empty, options, words, code):
 def test_another_measure_is_not_recorded_as_the_kits_own(empty):
     add(empty, chats(drift=[0.1, 0.2, 0.3, 0.6]), "--verdict", "drift", "--better", "drift=lower").ok()
     add(empty, {"later.jsonl": chats(score=[0.9, 0.8, 0.7, 0.4])}, run="later").refused('"drift"', '"score"')
+
+
+@pytest.mark.parametrize("order", [["correct", "quality"], ["quality", "correct"]])
+def test_a_score_can_stand_beside_a_key_and_a_verdict(empty, order):
+    table = rows("Rome", correct=[False, True, True], quality=[0.25, 0.5, 0.75])
+    for run in ("r", "again"):
+        add(empty, table, "--verdict", *order, run=run).ok()
+    assert (counts(empty), means(empty, "quality")) == ({"m": (2, 3, 0)}, [0.5])
+    empty.publish()
+    assert "Nairobi" in empty.read(f"{KIT}/fixture.jsonl")

@@ -51,7 +51,7 @@ class KitMaker:
         self._samples = [entry.attempt for entry in source.entries[::step]]
         self._objects = guesses.object_replies(self._samples)
         self._has_keys = any(case.key is not None for case in source.cases)
-        others = list(source.graded.items())[1:]
+        others = [] if source.columns else list(source.graded.items())[1:]  # in a table, each column is a graded field
         self._side_scores = {name: rule for name, rule in others if rule.range and rule.pass_mark is None}
 
     def under(self, given: GivenRules) -> Chosen:
@@ -143,7 +143,8 @@ class KitMaker:
         if headline := self._source.headline or (graded[first].range and f"score-{first}"):
             settings.headline = headline
         cases = self._source.kit_cases(self._choices_under(settings), with_keys=True)
-        cases = [_with_one_key(case, field_path(first)[0]) for case in cases]
+        if not graded[first].range:  # a key is not the expected value of a score
+            cases = [_with_one_key(case, field_path(first)[0]) for case in cases]
         blueprint = for_given_rules(settings, cases, Choices(), self._file)
         return Chosen(finished_kit(Parts(self._ref, blueprint, {}, self._file)), account)
 

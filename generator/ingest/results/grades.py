@@ -72,7 +72,7 @@ class GradeReader:
         for number, (file, place) in numbers.items():
             if not float(low) <= number <= float(high):
                 cause = f"the score {shown(number)} is not between {low} and {high}"
-                remedy = f"Give the lowest and the highest score that can be earned, with --range {field}=LOW:HIGH."
+                remedy = f"Give the lowest and the highest score that can be earned, with --range {shlex.quote(field)}=LOW:HIGH."
                 raise refusal(file, place, cause, remedy, "ambiguous")
         is_pass_or_fail = not stated.range and numbers.keys() <= {0, 1}
         suggests_harm = any(map(verdicts.names_harm, columns))
@@ -156,5 +156,5 @@ def stated_rule(request: Request, names: Sequence[str]) -> RuleSettings:
     low, high = rule.range or (0, 1)
     if rule.pass_mark is not None and not float(low) <= float(rule.pass_mark) <= float(high):
         cause = f"the pass mark {rule.pass_mark} of {shown(names[0])} is outside its range"
-        raise refusal("--pass", "", cause, f"Correct it, or give --range {names[0]}=LOW:HIGH.")
+        raise refusal("--pass", "", cause, f"Correct it, or give --range {shlex.quote(names[0])}=LOW:HIGH.")
     return rule
