@@ -72,7 +72,7 @@ class GradeReader:
         for number, (file, place) in numbers.items():
             if not float(low) <= number <= float(high):
                 cause = f"the score {shown(number)} is not between {low} and {high}"
-                remedy = f"Give the lowest and the highest score that can be earned, with --range {shlex.quote(field)}=LOW:HIGH."
+                remedy = f"Give the lowest and highest possible score, with --range {shlex.quote(field)}=LOW:HIGH."
                 raise refusal(file, place, cause, remedy, "ambiguous")
         is_pass_or_fail = not stated.range and numbers.keys() <= {0, 1}
         suggests_harm = any(map(verdicts.names_harm, columns))
