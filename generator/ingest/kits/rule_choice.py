@@ -143,8 +143,8 @@ class KitMaker:
         if headline := self._source.headline or (graded[first].range and f"score-{first}"):
             settings.headline = headline
         cases = self._source.kit_cases(self._choices_under(settings), with_keys=True)
-        if not graded[first].range:  # a key is not the expected value of a score
-            cases = [_with_one_key(case, field_path(first)[0]) for case in cases]
+        keyed = next((name for name, rule in graded.items() if not rule.range), first)  # a key must be under a field
+        cases = [_with_one_key(case, field_path(keyed)[0]) for case in cases]
         blueprint = for_given_rules(settings, cases, Choices(), self._file)
         return Chosen(finished_kit(Parts(self._ref, blueprint, {}, self._file)), account)
 
