@@ -3,13 +3,14 @@
 import re
 from typing import NamedTuple
 
-from generator.articles.documents import current
 from generator.evidence.names import slug
 from generator.evidence.problems import Problem, shown, suggestion
 from generator.figures.figure import Figure
 from generator.language.language import Language
 from generator.library import addresses, run_text
 from generator.library.library import Library, Run, Version
+from generator.library.prose.document import Embed
+from generator.library.prose.texts import current
 from generator.library.ranking import chart_names, rank_run, rank_version, run_sections
 from generator.project.notices.notice import Standing
 from generator.project.subjects import Subject
@@ -26,11 +27,6 @@ class BadLink(Exception):
 
     def at(self, file: str, line: int, href: str = "") -> Problem:
         return Problem(file, f"line {line}", f"{href}: {self.cause}" if href else self.cause, self.remedy, "citation")
-
-
-class Embed(NamedTuple):
-    kind: str  # ranking, table, classes, cost, matrix, confusion or case
-    of: str = ""  # the field of a confusion, or the slug of a case
 
 
 class Citation(NamedTuple):
@@ -68,6 +64,11 @@ def resolve(library: Library, subject: Subject, fragment: str, t: Language) -> C
         raise BadLink(f"{subject} is a draft, which no reader could open", "Release it too, or drop the link.")
     known = [*library.runs, *library.versions, *library.kits, *library.guides]
     raise BadLink(f"nothing is published as {shown(str(subject))}", suggestion(str(subject), map(str, known)))
+
+
+def of_embed(library: Library, embed: Embed, t: Language) -> Citation:
+    fragment = f"case-{embed.of}" if embed.kind == "case" and embed.of else ""
+    return resolve(library, embed.run, fragment, t)._replace(embed=embed)
 
 
 def resolve_path(library: Library, path: str, fragment: str, t: Language) -> Citation:
@@ -186,7 +187,7 @@ def _file(library: Library, url: addresses.SiteUrl, t: Language) -> Citation | N
             return whole._replace(url=addresses.in_language(path, t.code, version.languages), figure=figure)
     if name := _chart_named(run or version, path):
         chart = addresses.in_language(path, t.code, version.languages)
-        return whole._replace(url=chart, embed=Embed(name) if run else None)
+        return whole._replace(url=chart, embed=Embed(run.subject, name) if run else None)
     facts = (run or version).facts
     counts = {"cases": addresses.page_count(version.case_count), "lists": len(facts.lists.pages) if facts else 0}
     if url.rest in (f"{kind}/{number}" for kind, count in counts.items() for number in range(1, count + 1)):

@@ -13,14 +13,14 @@ from itertools import permutations
 from generator.articles.citations import BadLink, Citation
 from generator.articles.model_names import Mention, ModelNames
 from generator.articles.numerals import BLANK, Numeral, NumeralReader, blanked
-from generator.articles.passages import WORDLESS, Passage, Sentence, Spot
 from generator.evidence.names import slug
 from generator.evidence.problems import shown
 from generator.figures.figure import Figure
 from generator.language import figure_text
+from generator.language.language import Languages
 from generator.library import run_text
 from generator.library.library import Library, Run
-from generator.pages.theme import Theme
+from generator.library.prose.passages import WORDLESS, Passage, Sentence, Spot
 
 _CONFIDENCE = 95
 _NEARBY = 40  # characters on each side of a link, which may hold its number's unit, or a word like "about"
@@ -30,15 +30,15 @@ _MOST_SIDES = 8  # models between which a caption's lead is looked for
 class ClaimChecker:
     """Checks the prose of one language."""
 
-    def __init__(self, library: Library, theme: Theme, code: str) -> None:
-        self._t = theme.language(code)
-        self._languages = [theme.language(other) for other in {code, "fr", *library.languages}]
+    def __init__(self, library: Library, languages: Languages, code: str) -> None:
+        self._t = languages.language(code)
+        self._known = [languages.language(other) for other in {code, "fr", *library.languages}]
         self._names = cache(lambda run: ModelNames(run, library.runs.values()))
 
     @cached_property
     def _reader(self) -> NumeralReader:
         """Its patterns are slow to compile, and most drafts cite nothing."""
-        return NumeralReader(self._t, self._languages)
+        return NumeralReader(self._t, self._known)
 
     def faults(self, passage: Passage, cited: Mapping[Spot, Citation]) -> Iterator[tuple[Spot, BadLink]]:
         for sentence in passage.sentences():
@@ -68,7 +68,7 @@ class ClaimChecker:
             return False
         if text == "%" and figure.share is None:
             raise BadLink(f"{figure.anchor} is no share, so it has no percentage", "Leave the text empty.")
-        if text in (WORDLESS, "%", *(run_text.quoted(run, figure, t) for t in self._languages)):
+        if text in (WORDLESS, "%", *(run_text.quoted(run, figure, t) for t in self._known)):
             return True
         if other := _other_model(self._mentions(text, citation), figure):
             raise _wrong_model(run, figure, other)
@@ -171,7 +171,7 @@ class ClaimChecker:
 
     def _site_phrases(self, citation: Citation) -> Iterator[str]:
         if run := citation.run:
-            for t in self._languages:
+            for t in self._known:
                 yield run.version.title(t.code)
                 for figure in _figures_of(citation):
                     yield from figure_text.caveat_notes(figure.caveats, t)

@@ -4,15 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
 
-from generator.articles import citations, embeds, own_links
+from generator.articles import citations, own_links, targets
 from generator.articles.citations import BadLink, Citation
 from generator.articles.claims import ClaimChecker
-from generator.articles.documents import read_document
-from generator.articles.markdown import Document
-from generator.articles.passages import Passage, Spot
 from generator.evidence.problems import Problem, shown, suggestion
 from generator.evidence.records.front_matter import ReadmeFrontMatter
 from generator.library.library import Version
+from generator.library.prose.document import Document, read_document
+from generator.library.prose.passages import Passage, Spot
 from generator.project.layout import file_info
 from generator.project.releases.publication import Publication
 
@@ -35,7 +34,7 @@ def vet(
     for spot in new_links & cited.keys():
         if not may_cite_closed and (bad := citations.closed(cited[spot])):
             faults[spot] = bad
-    faults |= {spot: embeds.with_form(bad) for spot, bad in faults.items() if spot.kind == "embed"}
+    faults |= {spot: targets.with_embed_form(bad) for spot, bad in faults.items() if spot.kind == "embed"}
     for passage in document.passages:
         yield from (bad.at(document.path, passage.line) for bad in _broken(passage) if bad.cause not in kept_texts)
         if any(spot in cited and spot in new_claims for spot in passage.spots):
@@ -62,7 +61,12 @@ def vet_translations(version: Version, readme: Document) -> Iterator[Problem]:
 
 def _released_passages(publication: Publication, path: str) -> list[Passage]:
     released = publication.ledger.entries.get(path)
-    return read_document(path, publication.read_entry(path, released), is_released=True).passages if released else []
+    passages = (
+        read_document(path, publication.read_entry(path, released), is_released=True).passages if released else []
+    )
+    for passage in passages:
+        own_links.add_bare_addresses(passage)
+    return passages
 
 
 def _links(passages: list[Passage]) -> dict[Spot, Hashable]:

@@ -1,6 +1,7 @@
 """Finished tokens as HTML. The content security policy allows no inline style, so all styling is by class."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from urllib.parse import quote
 
 from markdown_it import MarkdownIt
@@ -9,18 +10,43 @@ from markdown_it.token import Token
 from markdown_it.utils import EnvType, OptionsDict
 from markupsafe import Markup, escape
 
-from generator.articles.text import plain_text
-from generator.language.language import Language
 from generator.language.untranslated import Untranslated
 from generator.library import addresses
+from generator.library.prose.document import Document
+from generator.library.prose.passages import Spot, plain_text
 
 _OPTIONS = MarkdownIt("zero").options
 Tokens = Sequence[Token]
 
 
-def render(tokens: Tokens, page_url: str, scope: str, t: Language) -> Markup:
-    """`scope` keeps a text's footnotes apart from those of any other text on the page."""
-    return Markup(_RENDERER.render(tokens, _OPTIONS, {"page": page_url, "scope": scope, "t": t}))
+def document_html(document: Document, page_url: str) -> Markup:
+    return Markup().join(stretches(document, page_url))
+
+
+def stretches(document: Document, page_url: str) -> list[Markup]:
+    """The HTML before each embed, and after the last."""
+    tokens = document.tokens
+    ends = [place for place, token in enumerate(tokens) if token.type == "embed"]
+    return [_render(document, tokens[start + 1 : end], page_url) for start, end in pairwise([-1, *ends, len(tokens)])]
+
+
+def captions(document: Document, page_url: str) -> dict[Spot, Markup]:
+    """The caption of each embed, in order."""
+    lines = (token.meta["caption"] for token in document.tokens if token.type == "embed")
+    spots = (spot for spot in document.links if spot.kind == "embed")
+    return {spot: _render(document, [line], page_url) for spot, line in zip(spots, lines, strict=True)}
+
+
+def description_html(document: Document, page_url: str) -> Markup:
+    if plain_text(document.description) in document.annotated:
+        return escape(document.summary)
+    return _render(document, [document.description] if document.description else [], page_url)
+
+
+def _render(document: Document, tokens: Tokens, page_url: str) -> Markup:
+    assert document.t, f"the links of {document.path} are not resolved yet"
+    env = {"page": page_url, "prefix": document.anchor_prefix, "t": document.t}
+    return Markup(_RENDERER.render(tokens, _OPTIONS, env))
 
 
 class _Renderer(RendererHTML):
@@ -123,7 +149,7 @@ class _Renderer(RendererHTML):
 
 def _footnote_anchors(token: Token, env: EnvType) -> tuple[str, str]:
     """Of the footnote, and of one of its marks. No heading's anchor has a dot."""
-    note = f"{env['scope']}fn.{token.meta['id'] + 1}"
+    note = f"{env['prefix']}fn.{token.meta['id'] + 1}"
     return note, f"{note}.{token.meta.get('subId', 0) + 1}"
 
 

@@ -1,21 +1,22 @@
 """Pointing each link in a publication's prose at its page, and checking the prose that is not yet released."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from markdown_it.token import Token
 
 from generator.articles.citations import BadLink, Citation
-from generator.articles.markdown import Destination, Document
-from generator.articles.own_links import SCHEME
-from generator.articles.passages import WORDLESS, Passage, Spot
-from generator.articles.syntax import curl_quotes
+from generator.articles.own_links import SCHEME, add_bare_addresses
 from generator.articles.targets import Targets
 from generator.language import figure_text
-from generator.language.language import Language
+from generator.language.language import Language, Languages
 from generator.library import run_text
 from generator.library.library import Library
-from generator.pages.theme import Theme
+from generator.library.prose.document import Document
+from generator.library.prose.passages import WORDLESS, Passage, Spot
+from generator.library.prose.syntax import curl_quotes
 from generator.project.layout import file_info
 from generator.project.notices.notice import Standing
 
@@ -23,23 +24,36 @@ if TYPE_CHECKING:
     from generator.articles.claims import ClaimChecker
 
 
-def link_prose(library: Library, theme: Theme, base_url: str) -> None:
+class Destination(NamedTuple):
+    """Where a link or a picture leads, and what the build adds to it."""
+
+    url: str  # from the site's root, if it leads to this site
+    fill: str = ""  # in place of a link's own text, or of a picture's description
+    note: str = ""  # what must travel with it
+    dagger: str = ""  # a status that is only about part of what is cited
+    kind: Literal["page", "figure", "outside", "dead"] = "page"  # a dead link is shown as its text
+
+
+def link_prose(library: Library, languages: Languages, base_url: str) -> None:
     """Released prose is never refused: what it was checked by, and the site's address, may have changed since."""
 
     @cache
     def checker(language: str) -> "ClaimChecker":
         from generator.articles.claims import ClaimChecker
 
-        return ClaimChecker(library, theme, language)
+        return ClaimChecker(library, languages, language)
 
-    library.audit.warnings += [gap for code in library.languages for gap in theme.gaps(code)]
+    library.audit.warnings += [gap for code in library.languages for gap in languages.gaps(code)]
     documents = list(library.documents())
     for document in documents:
-        curl_quotes(document.blocks, theme.language(document.language).quotes)
+        document.t = languages.language(document.language)
+        curl_quotes([token for block in document.blocks() for token in block], document.t.quotes)
+        for passage in document.passages:
+            add_bare_addresses(passage)
     # A title that holds a figure is finished first, for other texts may be given it.
     for document in sorted(documents, key=lambda document: not _title_may_cite(document)):
-        t = theme.language(document.language)
-        cited, faults = _resolved(document, Targets(library, theme, base_url, document))
+        t = languages.language(document.language)
+        cited, faults = _resolved(document, Targets(library, languages, base_url, document))
         if _is_draft(library, document.path):
             from generator.articles.draft_checks import vet, vet_translations
 
@@ -49,13 +63,18 @@ def link_prose(library: Library, theme: Theme, base_url: str) -> None:
         for spot, bad in faults.items():
             if bad.lacking and _is_draft(library, bad.lacking):  # it is the draft that breaks the link
                 library.audit.problems.extend([bad.at(document.path, spot.line, spot.href)])
-        document.finish(dict(_destinations(document, cited, faults, t)), t)
-        document.embeds = {spot: citation for spot, citation in cited.items() if spot.kind == "embed"}
-        document.closed = [found for found in cited.values() if found.is_evidence and found.standing.closed]
-        for found in cited.values():
-            if found.run and found.figure and found.figure.rival:
-                found.run.cited_pairs.add((found.figure.configuration, found.figure.rival))
+        by_token = {id(spot.token): destination for spot, destination in _destinations(document, cited, faults, t)}
+        for block in document.blocks():
+            for token in block:
+                token.children = token.children and list(_pointed(token.children, by_token, t))
+        for citation in cited.values():
+            if citation.run and citation.figure and citation.figure.rival:
+                citation.run.cited_pairs.add((citation.figure.configuration, citation.figure.rival))
+            if citation.is_evidence and (closing := citation.standing.closing):
+                document.closings[closing] = citation.url
+        document.embeds = {spot: found.embed for spot, found in cited.items() if found.embed and spot.kind == "embed"}
         _annotate(document, list(cited.values()), checker, t)
+    library.audit.problems.raise_any()
 
 
 def _is_draft(library: Library, path: str) -> bool:
@@ -144,3 +163,57 @@ def _annotate(document: Document, cited: list[Citation], checker: Callable[[str]
         best = [min(found, key=lambda one: (one[0], len(one[1])))[1] for found in candidates.values()]
         if notes := list(dict.fromkeys(note for unsaid in best for note in unsaid)):
             document.annotated[text] = figure_text.with_notes(text, notes, t)
+
+
+def _pointed(words: list[Token], destinations: Mapping[int, Destination], t: Language) -> Iterator[Token]:
+    link: Destination | None = None
+    depth = 0  # of round brackets
+    for place, token in enumerate(words):
+        destination = destinations.get(id(token))
+        if destination and destination.url:
+            token.meta["url"] = destination.url
+        if destination and token.type == "image":
+            token.meta["description"] = destination.fill
+        elif destination:
+            link = destination
+            yield from _opened(token, link)
+            continue
+        if link and token.type == "link_close":
+            after = next((later.content for later in words[place : place + 4] if later.content), "")
+            yield from _closed(token, link, _brackets(depth > 0, after), t)
+            link = None
+        elif not (link and link.fill):
+            if token.type == "text":
+                depth = max(depth + token.content.count("(") - token.content.count(")"), 0)
+            yield token
+
+
+def _brackets(is_in_brackets: bool, after: str) -> tuple[str, str]:
+    """What stands before and after a link's notes, so that no round brackets nest."""
+    if not is_in_brackets:
+        return " (", ")"
+    return (", ", "") if after.startswith(")") else (" [", "]")
+
+
+def _opened(token: Token, link: Destination) -> Iterator[Token]:
+    if link.kind in ("figure", "outside"):
+        token.attrs["class"] = "figure filled" if link.kind == "figure" and link.fill else link.kind
+    if link.kind != "dead":
+        yield token
+    if link.note:  # only its own words are underlined
+        yield Token("words_open", "span", 1, attrs={"class": "words"})
+    if link.fill:
+        yield Token("text", "", 0, content=link.fill)
+
+
+def _closed(token: Token, link: Destination, brackets: tuple[str, str], t: Language) -> Iterator[Token]:
+    if link.note:
+        yield Token("words_close", "span", -1)
+    if link.note or link.dagger:
+        # Plain text has no foot for a dagger to point to, so there a figure's is spelled out.
+        plain = t.in_turn(filter(None, [link.note, link.dagger if link.kind == "figure" else ""]))
+        yield Token(
+            "notes", "", 0, content=plain, meta={"note": link.note, "dagger": link.dagger, "brackets": brackets}
+        )
+    if link.kind != "dead":
+        yield token

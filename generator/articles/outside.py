@@ -10,12 +10,12 @@ from generator.articles import citations, own_links
 from generator.articles.citations import BadLink, Citation
 from generator.articles.claims import ClaimChecker
 from generator.articles.own_links import OwnAddress
-from generator.articles.passages import WORDLESS, Passage, Spot, passages_of_html, passages_of_markdown
-from generator.articles.syntax import parse_article
 from generator.evidence.problems import Problem, shown
+from generator.language.language import Languages
 from generator.library import addresses, run_text
 from generator.library.library import Library
-from generator.pages.theme import Theme
+from generator.library.prose.passages import WORDLESS, Passage, Spot, passages_of_html, passages_of_markdown
+from generator.library.prose.syntax import parse_article
 from generator.project.layout import DEFAULT_LANGUAGE
 from generator.project.notices.notice import split_address
 
@@ -31,9 +31,9 @@ class CheckedArticle:
     warnings: list[str] = field(default_factory=list)  # what its author should
 
 
-def check_article(text: str, file: str, library: Library, theme: Theme, base_url: str) -> CheckedArticle:
+def check_article(text: str, file: str, library: Library, languages: Languages, base_url: str) -> CheckedArticle:
     is_html = file.lower().endswith((".html", ".htm"))
-    article = _Article(file, library, theme, base_url)
+    article = _Article(file, library, languages, base_url)
     for passage in passages_of_html(text) if is_html else passages_of_markdown(parse_article(text)):
         article.check(passage)
     article.report_unchecked(text)
@@ -41,15 +41,15 @@ def check_article(text: str, file: str, library: Library, theme: Theme, base_url
 
 
 class _Article:
-    def __init__(self, file: str, library: Library, theme: Theme, base_url: str) -> None:
+    def __init__(self, file: str, library: Library, languages: Languages, base_url: str) -> None:
         self.checked = CheckedArticle(file)
         self._library = library
-        self._theme = theme
+        self._languages = languages
         self._base_url = base_url
         self._seen: set[OwnAddress] = set()
         suffix = _LANGUAGE_SUFFIX.search(PurePath(file).stem)
         self._language = suffix[1] if suffix else None
-        self._checker = cache(lambda language: ClaimChecker(library, theme, language))
+        self._checker = cache(lambda language: ClaimChecker(library, languages, language))
 
     def check(self, passage: Passage) -> None:
         own_links.add_bare_addresses(passage)
@@ -80,7 +80,7 @@ class _Article:
 
     def _evidence_address(self, spot: Spot) -> OwnAddress | None:
         if spot.href.lower().startswith(own_links.SCHEME) or own_links.is_misspelt_scheme(spot.href):
-            t = self._theme.language(DEFAULT_LANGUAGE)
+            t = self._languages.language(DEFAULT_LANGUAGE)
             subject, fragment = split_address(spot.href.partition(":")[2])
             if spot.kind == "image":  # an embed, of which other sites can show only the charts
                 url = addresses.chart(subject, fragment if fragment in addresses.CHARTS else addresses.CHARTS[0])
@@ -94,7 +94,7 @@ class _Article:
         return address
 
     def _cited(self, spot: Spot, address: OwnAddress, text: str) -> Citation:
-        t, english = self._theme.language(self._language_of(address)), self._theme.language(DEFAULT_LANGUAGE)
+        t, english = self._languages.language(self._language_of(address)), self._languages.language(DEFAULT_LANGUAGE)
         citation = citations.resolve_path(self._library, address.path, address.fragment, t)
         right = addresses.absolute(self._base_url, citation.url)
         if citation.url.partition("/")[0] != address.path.partition("/")[0] and not citation.standing.closed:

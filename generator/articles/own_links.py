@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from generator.articles.passages import Passage, Spot
 from generator.evidence.problems import near_miss
 from generator.library import addresses
+from generator.library.prose.passages import Passage, Spot
 
 SCHEME = "evidence:"
 # These are slow to compile, and prose without links needs only the last.

@@ -1,33 +1,43 @@
-"""What a link or a picture in the site's own prose is aimed at."""
+"""Finding what a link, a picture or an embed in the site's own prose leads to, however its address is written."""
 
 import posixpath
 import re
 
-from generator.articles import citations, embeds, own_links
+from generator.articles import citations, own_links
 from generator.articles.citations import BadLink, Citation
-from generator.articles.documents import source_of
-from generator.articles.markdown import Document
 from generator.articles.own_links import SCHEME, OwnAddress
-from generator.articles.passages import Spot
-from generator.evidence.problems import suggestion
+from generator.evidence.names import slug
+from generator.evidence.problems import listed, near_miss, shown, suggestion
+from generator.language.language import Language, Languages
 from generator.library import addresses
-from generator.library.library import Library
-from generator.pages.theme import Theme
+from generator.library.facts.run import RunFacts
+from generator.library.library import Library, Run
+from generator.library.prose.document import Document, Embed
+from generator.library.prose.passages import Spot
+from generator.library.prose.texts import source_of
+from generator.library.ranking import chart_names, rank_run
 from generator.project.layout import DEFAULT_LANGUAGE, KIT_ROLES, FileInfo, file_info, file_info_or_none
 from generator.project.notices.notice import split_address
+from generator.project.subjects import Subject
 
 _FULL_ADDRESS = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//|SITE/")
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg")
 
 
+class _BadEmbed(BadLink):
+    """A refusal whose remedy already shows how an embed is written."""
+
+
 class Targets:
-    def __init__(self, library: Library, theme: Theme, base_url: str, document: Document) -> None:
+    """Resolves the links, pictures and embeds of one document."""
+
+    def __init__(self, library: Library, languages: Languages, base_url: str, document: Document) -> None:
         self._library = library
-        self._theme = theme
+        self._languages = languages
         self._base_url = base_url
         self._document = document
         self._info = file_info(document.path)
-        self._t = theme.language(document.language)
+        self._t = languages.language(document.language)
 
     def of(self, spot: Spot) -> Citation | None:
         """None for a link to another site."""
@@ -57,14 +67,14 @@ class Targets:
         if self._info.role != "guide":
             raise BadLink("only a guide can embed a run", "To cite it, take away the ! and the name after the #.")
         if href.lower().startswith(SCHEME):
-            return embeds.resolve(self._library, *split_address(href[len(SCHEME) :].strip()), self._t)
+            return _resolve_embed(self._library, *split_address(href[len(SCHEME) :].strip()), self._t)
         if not (own := self._own(href)) or not (url := addresses.parse(own.path)):
-            raise embeds.BadEmbed("this chart is not on this site", f"Write {embeds.form(None, 'ranking')}.")
-        return embeds.resolve(self._library, url.subject, posixpath.basename(url.rest).removesuffix(".svg"), self._t)
+            raise _BadEmbed("this chart is not on this site", f"Write {_embed_form(None, 'ranking')}.")
+        return _resolve_embed(self._library, url.subject, posixpath.basename(url.rest).removesuffix(".svg"), self._t)
 
     def _picture(self, href: str) -> Citation:
         if href.lower().startswith(SCHEME) or own_links.is_misspelt_scheme(href):
-            remedy = f"Write {embeds.form(None)} on a line of its own, in no list or quote. To cite, take away the !."
+            remedy = f"Write {_embed_form(None)} on a line of its own, in no list or quote. To cite, take away the !."
             raise BadLink("this is neither a picture nor an embed", remedy)
         if _FULL_ADDRESS.match(href):
             own = self._own(href)
@@ -86,7 +96,7 @@ class Targets:
         return own
 
     def _relative(self, address: str, fragment: str) -> Citation:
-        """From the file that holds the link or, failing that, from its page."""
+        """A relative link is tried from the file that holds it, and then from that file's page."""
         source = source_of(self._document, address)
         if (target := file_info_or_none(source)) and (found := self._project_file(source, target, fragment)):
             return found._replace(title=found.title or address)
@@ -114,7 +124,7 @@ class Targets:
         names_language = target.language != DEFAULT_LANGUAGE or target.subject == self._info.subject
         is_published = source in self._library.publication.files
         is_translation = names_language and is_published and target.role in ("guide", self._info.role)
-        t = self._theme.language(target.language) if is_translation else self._t
+        t = self._languages.language(target.language) if is_translation else self._t
         return citations.resolve(self._library, target.subject, "limits" if target.role == "limits" else fragment, t)
 
     def _attachment(self, source: str, what: str) -> Citation:
@@ -128,3 +138,57 @@ class Targets:
         known = [path for path, info in publication.project.files.items() if info and info.role == "image"]
         remedy = suggestion(source, known) if known else "Save it in or below site/guides/."
         raise BadLink(f"there is no published {what} {source}", remedy)
+
+
+def _resolve_embed(library: Library, subject: Subject, name: str, t: Language) -> Citation:
+    """A withdrawn or removed run has nothing to draw, so any name is accepted and only its status is shown."""
+    if subject not in library.runs:
+        citations.resolve(library, subject, "", t)  # refuses a draft, and anything that does not exist
+        runs = [run for run in library.runs.values() if run.subject.is_within(subject) and run.facts]
+        raise _BadEmbed(
+            f"an embed draws a run, and {subject} is none", f"Write {_embed_form(runs[-1] if runs else None)}."
+        )
+    run = library.runs[subject]
+    if name.startswith("case-"):
+        case = slug(name.removeprefix("case-"))
+        if run.facts and case not in run.version.case_pages:
+            meant = near_miss(case, run.version.case_pages) or next(iter(run.version.case_pages))
+            raise _BadEmbed(f"this run has no case {shown(case)}", f"Write {_embed_form(run, f'case-{meant}')}.")
+        citation = citations.resolve(library, subject, name, t)
+        return citation._replace(embed=Embed(subject, "case", citation.case))
+    citation = citations.resolve(library, subject, "", t)
+    if not run.facts:
+        return citation._replace(embed=Embed(subject, name))
+    offered = _embeds_of(run, run.facts)
+    if slug(name) in offered:
+        return citation._replace(embed=offered[slug(name)])
+    raise _unknown_embed(run, name, list(offered))
+
+
+def _embeds_of(run: Run, facts: RunFacts) -> dict[str, Embed]:
+    """The embeds that a run offers, by name, apart from its cases."""
+    whole = {name: Embed(run.subject, name) for name in ("table", *chart_names(rank_run(run)), "matrix")}
+    fields = facts.labels[facts.summaries[0].id]
+    return whole | {f"confusion-{slug(field)}": Embed(run.subject, "confusion", field) for field in fields}
+
+
+def _embed_form(run: Run | None, name: str = "table") -> str:
+    return f"![caption](evidence:{run.subject if run else 'kit/v1/run'}#{name})"
+
+
+def with_embed_form(bad: BadLink) -> BadLink:
+    if isinstance(bad, _BadEmbed):
+        return bad
+    return BadLink(bad.cause, f"{bad.remedy} An embed is {_embed_form(None)}, of a released run.")
+
+
+def _unknown_embed(run: Run, name: str, offered: list[str]) -> BadLink:
+    if run.figure_at(slug(name)):
+        return BadLink(f"#{name} is a figure, and no embed", "To cite it, take away the ! before the link.")
+    if name in addresses.CHARTS:
+        why = "its outputs are authored" if run.is_demo else "no model has both a cost and all its answers"
+        cause = f"this run has no #{name}, for {why}"
+    else:
+        cause = f"this run has no embed named {shown(name)}" if name else "the embed does not say what to draw"
+    example = _embed_form(run, near_miss(name, offered) or offered[0])
+    return _BadEmbed(cause, f"Write {example}. The names are {listed([*offered, 'case-<id>'], 12)}.")

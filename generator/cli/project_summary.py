@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from generator.articles.documents import Guide
 from generator.cli.terminal import counted, say, say_list, warn
+from generator.library.prose.texts import Guide
 from generator.project.releases.audit import Audit
 from generator.project.releases.drafts import Drafts
 

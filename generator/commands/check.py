@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from generator.articles.links import link_prose
 from generator.evidence.problems import Problems
 from generator.library.library import Library
 from generator.library.survey import survey
@@ -34,7 +35,16 @@ def check(project: Project, kit: str | None, since: str | None, progress: Callab
         drafts = find_drafts(released)
         if any(file_info(path).role == "notice" for path in drafts.new):
             # A draft notice could hide a problem that still stops `build`, so check without the drafts first.
-            survey(released, theme, settings, progress, only)
-        library = survey(released.including(drafts.releasable), theme, settings, progress, only)
+            _checked(released, theme, settings, progress, only)
+        library = _checked(released.including(drafts.releasable), theme, settings, progress, only)
     problems.raise_any()
     return Checked(library, drafts, earlier_releases)
+
+
+def _checked(
+    publication: Publication, theme: Theme, settings: Settings, progress: Callable[[str], None], only: str | None
+) -> Library:
+    library = survey(publication, settings, progress, only)
+    if only is None:
+        link_prose(library, theme, settings.base_url)
+    return library

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
+from generator.articles.links import link_prose
 from generator.articles.outside import CheckedArticle, check_article
 from generator.evidence import limits
 from generator.evidence.problems import Problem, Refused
@@ -17,8 +18,9 @@ from generator.project.settings import read_settings
 def check_articles(project: Project, files: Iterable[str], progress: Callable[[str], None]) -> Iterator[CheckedArticle]:
     """An article in which nothing could be checked has that as its problem."""
     theme, settings = Theme(project), read_settings(project)
-    library = survey(Publication(project), theme, settings, progress)
+    library = survey(Publication(project), settings, progress)
     base_url = settings.base_url
+    link_prose(library, theme, base_url)
     for file in files:
         try:
             text = decode_prose(disk.read(project.locate(file), limits.DOCUMENT_BYTES), file)

@@ -6,12 +6,13 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from generator.articles.documents import attachments_of, read_document
 from generator.evidence import limits
 from generator.evidence.problems import refusal
 from generator.evidence.records.releases import ReleaseRecord
 from generator.library import addresses
 from generator.library.library import Run
+from generator.library.prose.document import read_document
+from generator.library.prose.texts import attachments_of
 from generator.pages.site.writer import render_site
 from generator.project import disk, site_folder
 from generator.project.bundles import wheel, writer

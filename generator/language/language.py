@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache, cached_property
+from typing import Protocol
 
 from generator.figures.figure import Figure
 from generator.figures.numbers import NumberStyle
@@ -152,6 +153,15 @@ class Language:
     def month(self, day: datetime.date) -> str:
         """Short, with its year."""
         return self._conventions.month(day)
+
+
+class Languages(Protocol):
+    """A site's languages, as its theme provides them."""
+
+    def language(self, code: str) -> Language: ...
+
+    def gaps(self, code: str) -> Iterable[str]:
+        """Warnings about strings that a language's catalogue lacks, or that no page uses."""
 
 
 @cache

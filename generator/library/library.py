@@ -7,8 +7,6 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from generator.articles.documents import Guide, KitProse
-from generator.articles.markdown import Document
 from generator.evidence.modes import DEMO, Mode
 from generator.evidence.names import slug
 from generator.evidence.records.manifests import Grader
@@ -22,6 +20,8 @@ from generator.library import addresses
 from generator.library.facts.kit import KitFacts
 from generator.library.facts.matrix import Grid
 from generator.library.facts.run import RunFacts
+from generator.library.prose.document import Document
+from generator.library.prose.texts import Guide, KitProse
 from generator.library.timeline import Moment, in_stages, release_number
 from generator.project.layout import DEFAULT_LANGUAGE, file_info, kit_order
 from generator.project.models import Model

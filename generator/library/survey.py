@@ -9,8 +9,6 @@ from typing import NamedTuple, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from generator.articles.documents import read_guides, read_kit_prose, read_published
-from generator.articles.links import link_prose
 from generator.evidence import jsontext
 from generator.evidence.kits.kit import Kit
 from generator.evidence.kits.settings import read_settings
@@ -33,7 +31,7 @@ from generator.library.facts.kit import KitFacts, kit_facts
 from generator.library.facts.matrix import PartMarks, part_marks
 from generator.library.facts.run import run_facts
 from generator.library.library import Library, Run, Version
-from generator.pages.theme import Theme
+from generator.library.prose.texts import read_guides, read_kit_prose, read_published
 from generator.project.layout import KIT_ROLES, file_info, receipt_path
 from generator.project.releases.audit import Audit
 from generator.project.releases.publication import Publication
@@ -71,14 +69,14 @@ class _PartResult(Struct):
 
 
 def survey(
-    publication: Publication, theme: Theme, settings: Settings, progress: Callable[[str], None], only: str | None = None
+    publication: Publication, settings: Settings, progress: Callable[[str], None], only: str | None = None
 ) -> Library:
-    """Raises with every problem that it finds. With `only`, one kit version is checked, and no guide or citation."""
+    """Raises with every problem that it finds. With `only`, one kit version is checked, and no guide."""
     work = Survey(publication, settings, progress, only)
     for batch in work.batches():
         work.check_receipts(batch)
     if only is None:
-        work.finish(theme)
+        work.finish()
     work.problems.raise_any()
     return work.library
 
@@ -171,15 +169,14 @@ class Survey:
             if run.facts:
                 self.library.add_run(replace(run, version=versions[run.version.subject]))
 
-    def finish(self, theme: Theme) -> None:
-        """Read the guides, add what is closed, and resolve every link. Raises with every problem found so far."""
+    def finish(self) -> None:
+        """Read the guides, and add what is withdrawn or removed. Raises with every problem found so far."""
         self.audit.progress("Reading the guides")
         self.library.guides = read_guides(self.publication, self.problems)
         self.problems.raise_any()
         self._add_closed()
         self.library.put_in_order()
         self._check_noticed_cases()
-        link_prose(self.library, theme, self._settings.base_url)
         self.problems.raise_any()
 
     def _only_verify(self, kit: Kit, path: str) -> None:

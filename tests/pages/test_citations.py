@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from generator.articles.citations import Citation
 from generator.articles.claims import ClaimChecker
-from generator.articles.passages import Passage, Spot
 from generator.figures.figure import Figure
+from generator.library.prose.passages import Passage, Spot
 from generator.library.survey import survey
 from generator.pages.theme import Theme
 from generator.project.layout import Project
@@ -267,7 +267,7 @@ languages = st.sampled_from(["en", "fr"]).map(THEME.language)
 @pytest.fixture(scope="module")
 def agrees(released):
     """Whether a link's text may stand for any figure, in words of the author's own."""
-    library = survey(Publication(Project(released.root)), THEME, Settings("Test", BASE), lambda _: None)
+    library = survey(Publication(Project(released.root)), Settings("Test", BASE), lambda _: None)
     (run,) = library.runs.values()
     checkers = {code: ClaimChecker(library, THEME, code) for code in ("en", "fr")}
 

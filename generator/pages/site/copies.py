@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from generator.articles.documents import attachments_of
 from generator.library import addresses
 from generator.library.library import Library
+from generator.library.prose.texts import attachments_of
 from generator.pages.site import downloads
 from generator.pages.site.renderer import SiteFile
 from generator.pages.theme import Theme

@@ -5,12 +5,13 @@ from functools import cache, partial
 
 from markupsafe import Markup
 
+from generator.articles import citations, html
 from generator.articles.citations import Citation
-from generator.articles.documents import Guide
 from generator.evidence.kits.kit import Kit
 from generator.evidence.names import slug
 from generator.evidence.receipts.parts import CaseResults, Part
 from generator.library.library import Library, Run
+from generator.library.prose.texts import Guide
 from generator.pages.site.renderer import Renderer
 from generator.pages.views.cases import Column
 from generator.pages.views.embeds import Drawable, EmbeddedCase, EmbedView, drawable, embed_view
@@ -32,8 +33,9 @@ class Embeds:
         if not (document := guide.documents.get(page.t.code)):
             return []
         views, room = [], _MOST_BYTES
-        for number, (spot, caption) in enumerate(document.captions(page.url).items(), 1):
-            citation = document.embeds.get(spot)
+        for number, (spot, caption) in enumerate(html.captions(document, page.url).items(), 1):
+            embed = document.embeds.get(spot)
+            citation = citations.of_embed(self._library, embed, page.t) if embed else None
             drawn = self._drawn(page, citation, number) if citation else Markup()
             if (size := len(drawn.encode(errors="replace"))) > room:
                 drawn, size = Markup(), 0
@@ -68,8 +70,8 @@ class Embeds:
     def _read_cases(self, run: Run) -> tuple[Kit, dict[str, CaseResults]]:
         """One more pass over a run, for all the cases that any guide embeds."""
         audit, found = self._library.audit, dict[str, CaseResults]()
-        embeds = (citation for document in self._library.documents() for citation in document.embeds.values())
-        wanted = {citation.case for citation in embeds if citation.run is run}
+        embeds = (embed for document in self._library.documents() for embed in document.embeds.values())
+        wanted = {embed.of for embed in embeds if embed.kind == "case" and embed.run == run.subject}
         kit = audit.load(run.version.subject)
         audit.verify(audit.open(receipt_path(run.subject)), kit, partial(_among, wanted), found.update)
         return kit, found

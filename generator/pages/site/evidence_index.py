@@ -4,7 +4,6 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from generator.articles import citations
-from generator.articles.documents import Guide
 from generator.evidence import jsontext
 from generator.evidence.modes import CAVEATS
 from generator.evidence.records.receipts import ConfigurationCounts
@@ -14,6 +13,7 @@ from generator.language.language import Language
 from generator.library import addresses, run_text
 from generator.library.histories import History, histories_by_model, spellings_of
 from generator.library.library import Library, Run, Version
+from generator.library.prose.texts import Guide
 from generator.project.models import Model
 from generator.project.notices.notice import Notice
 from generator.project.releases.ledger import Release

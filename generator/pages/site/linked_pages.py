@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from generator.articles.documents import Guide
 from generator.evidence import jsontext
 from generator.library import addresses
 from generator.library.library import Library, Run, Version
+from generator.library.prose.texts import Guide
 from generator.pages.site.case_lists import case_list_files
 from generator.pages.site.chart_files import chart_files
 from generator.pages.site.embeds import Embeds

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from generator.articles.links import link_prose
 from generator.evidence.kits.kit import Kit
 from generator.evidence.receipts.parts import Part
 from generator.library.library import Library, Run, Version
@@ -64,7 +65,8 @@ class SiteWriter:
 
     def link(self) -> None:
         """Raises with every problem found so far."""
-        self.survey.finish(self._renderer.theme)
+        self.survey.finish()
+        link_prose(self.survey.library, self._renderer.theme, self._renderer.settings.base_url)
         self.survey.audit.progress("Writing the pages")
 
     def write_noticed_cases(self) -> None:

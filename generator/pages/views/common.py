@@ -3,10 +3,11 @@
 from markupsafe import Markup
 from msgspec import Struct
 
-from generator.articles.markdown import Document
+from generator.articles.html import document_html
 from generator.figures.table import MOST_NAMED
 from generator.language.language import Language
 from generator.library import addresses
+from generator.library.prose.document import Document
 from generator.pages.views.page import Page
 from generator.project.releases.ledger import Release
 
@@ -47,7 +48,7 @@ class ReleaseLink(Struct):
 
 def prose_view(page: Page, document: Document) -> Prose:
     edited = page.t("status.edited") if document.state == "edited" else ""
-    return Prose(document.html(page.url), foreign_language(page, document), edited)
+    return Prose(document_html(document, page.url), foreign_language(page, document), edited)
 
 
 def draft_tags(document: Document, t: Language) -> list[str]:

@@ -6,10 +6,11 @@ from typing import NamedTuple
 from markupsafe import Markup
 from msgspec import Struct
 
-from generator.articles.citations import Citation, Embed
+from generator.articles.citations import Citation
 from generator.language import figure_text
 from generator.language.language import Language
 from generator.library.library import Library, Run
+from generator.library.prose.document import Embed
 from generator.library.ranking import rank_run
 from generator.pages.views.cases import Column
 from generator.pages.views.common import Link
@@ -21,7 +22,7 @@ from generator.pages.views.ranking.plots import cost_view
 from generator.pages.views.ranking.table import ranking_view
 from generator.pages.views.receipt.cards import results_table
 from generator.pages.views.receipt.confusion import confusion_view
-from generator.project.notices.notice import Standing
+from generator.project.notices.notice import Notice, Standing
 
 
 class Drawable(NamedTuple):
@@ -87,9 +88,11 @@ def embed_view(page: Page, library: Library, citation: Citation | None, caption:
     if citation.case:
         sources.append(Link(citation.title, page.file(citation.url)))
     later = run.superseded_by
+    # Notices about single cases are left to the foot of the guide. A run that is not drawn needs only the reason.
+    notices = [standing.closing] if standing.closing else [one for one in standing.open if not one.is_partial]
     return EmbedView(
         kind=citation.embed.kind,
-        notices=brief_notices(page, library, citation),
+        notices=[brief_notice(page, library, notice, citation.url) for notice in notices],
         drawn=drawn,
         instead="" if drawn else instead,
         caption=caption,
@@ -105,13 +108,8 @@ def _tags(run: Run, standing: Standing, t: Language) -> list[str]:
     return tags if run.release else [*tags, t("status.draft")]
 
 
-def brief_notices(page: Page, library: Library, citation: Citation) -> list[BriefNotice]:
-    """The open notices on what is cited. Those about single cases are left to the foot of the guide."""
-    notices = [notice for notice in citation.standing.open if not notice.is_partial]
-    href = page.file(citation.url)
-    return [
-        BriefNotice(
-            view.style, view.heading, view.date, view.iso_date, library.notice_text(notice, page.t.code).teaser, href
-        )
-        for notice, view in zip(notices, notice_views(page, library, notices), strict=True)
-    ]
+def brief_notice(page: Page, library: Library, notice: Notice, url: str) -> BriefNotice:
+    """`url` is a page that shows the notice in full."""
+    (view,) = notice_views(page, library, [notice])
+    summary = library.notice_text(notice, page.t.code).teaser
+    return BriefNotice(view.style, view.heading, view.date, view.iso_date, summary, page.file(url))

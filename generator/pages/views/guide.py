@@ -5,15 +5,14 @@ from itertools import starmap, zip_longest
 from markupsafe import Markup
 from msgspec import Struct, structs
 
-from generator.articles import citations
-from generator.articles.documents import Guide
-from generator.articles.front_matter import byline_of
-from generator.articles.markdown import Document
-from generator.articles.text import plain_text
+from generator.articles import citations, html
 from generator.library import addresses
 from generator.library.library import Library
+from generator.library.prose.document import Document, byline_of
+from generator.library.prose.passages import plain_text
+from generator.library.prose.texts import Guide
 from generator.pages.views.common import Link, PageView, draft_tags
-from generator.pages.views.embeds import BriefNotice, EmbedView, brief_notices
+from generator.pages.views.embeds import BriefNotice, EmbedView, brief_notice
 from generator.pages.views.notices import NoticeView, notice_views
 from generator.pages.views.page import Page
 
@@ -85,12 +84,12 @@ def _text(page: Page, library: Library, document: Document, embeds: list[EmbedVi
         if section.level <= _DEEPEST_CONTENTS and (words := plain_text(section.words))
     ]
     return GuideText(
-        standfirst=document.description_html(page.url),
+        standfirst=html.description_html(document, page.url),
         authors=page.t("guide.by", names=page.t.listed(byline.authors)) if byline.authors else "",
         date=page.t.date(byline.day) if byline.day else byline.date_as_written,
         iso_date=byline.day,
         contents=contents if len(contents) >= _FEWEST_CONTENTS else [],
-        stretches=list(starmap(Stretch, zip_longest(document.stretches(page.url), embeds))),
+        stretches=list(starmap(Stretch, zip_longest(html.stretches(document, page.url), embeds))),
         has_embeds=bool(embeds),
         closings=_closings(page, library, document),
         daggers=notice_views(page, library, document.noticed),
@@ -98,7 +97,5 @@ def _text(page: Page, library: Library, document: Document, embeds: list[EmbedVi
 
 
 def _closings(page: Page, library: Library, document: Document) -> list[BriefNotice]:
-    """Each notice once, however often its subject is cited."""
-    closed = {found.standing.closing: found for found in document.closed}
-    notices = (brief_notices(page, library, found)[0] for found in closed.values())  # the gravest is the closing one
+    notices = (brief_notice(page, library, notice, url) for notice, url in document.closings.items())
     return [structs.replace(notice, heading=page.t(f"guide.rests_on.{notice.style}")) for notice in notices]

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
-from generator.articles.documents import Guide
 from generator.language import figure_text
 from generator.language.untranslated import joined
 from generator.library import addresses, run_text
 from generator.library.library import Library, Run, count_runs
+from generator.library.prose.texts import Guide
 from generator.library.ranking import Ranking
 from generator.pages.views.common import (
     Link,

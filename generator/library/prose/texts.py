@@ -1,28 +1,18 @@
 """Reading a publication's prose: kits' READMEs and limits, guides and notices."""
 
 import posixpath
-import unicodedata
 from typing import NamedTuple
 
-from markdown_it.token import Token
 from msgspec import Struct
 
-from generator.articles.front_matter import check_front_matter
-from generator.articles.markdown import Document
-from generator.articles.outline import set_anchors, set_levels, take_title
-from generator.articles.syntax import parse_line, parse_prose, plain_line
 from generator.evidence.problems import Problems, refusal, shown, suggestion
-from generator.evidence.records.decoder import read_as
-from generator.evidence.records.front_matter import GuideFrontMatter, ReadmeFrontMatter, split_front_matter
+from generator.evidence.records.front_matter import ReadmeFrontMatter
 from generator.language.untranslated import Untranslated
-from generator.library import addresses
-from generator.project.comments import without_comments
+from generator.library.prose.document import Document, read_document
 from generator.project.layout import DEFAULT_LANGUAGE, file_info, file_info_or_none
 from generator.project.notices.notice import Standing
 from generator.project.releases.publication import Publication
 from generator.project.subjects import Subject
-
-_TAKEN_ANCHORS = ("main", "changes", *addresses.KIT_SECTIONS)
 
 
 class KitProse(NamedTuple):
@@ -31,7 +21,7 @@ class KitProse(NamedTuple):
     labels: str
     classes: dict[str, str]
     class_names: dict[str, str]
-    controls: dict[str, str]  # in place of their `why`, by ID
+    controls: dict[str, str]  # translations of each control's `why`, by its ID
 
     def class_name(self, name: str) -> str:
         return self.class_names.get(name, name)
@@ -67,44 +57,6 @@ def read_published(publication: Publication, path: str) -> Document:
     return document
 
 
-def read_document(path: str, data: bytes, *, is_released: bool = False) -> Document:
-    """Any file of prose. What is released is held to no rule that may be newer than it is."""
-    info = file_info(path)
-    stated, body = split_front_matter(data, path)
-    tokens = parse_prose(unicodedata.normalize("NFC", without_comments(body)))  # one anchor, however an accent is typed
-    if info.role not in ("readme", "guide"):
-        set_levels(tokens, top=3)  # it stands below a heading of the page's
-        scope = f"notice.{info.subject.name}." if info.role == "notice" else "limits."
-        document = Document(path, info.language, tokens, footnote_scope=scope)
-        if not (is_released or document.summary or document.links):
-            raise refusal(path, "", "there is no text", "Write at least one sentence.", "missing")
-        return document
-    front: GuideFrontMatter | ReadmeFrontMatter
-    if info.role == "guide":
-        front = read_as(GuideFrontMatter, stated, path, "front matter")
-        title, description = _words(front.title), _words(front.description, is_markdown=True)
-    else:
-        front = read_as(ReadmeFrontMatter, stated, path, "front matter")
-        title = description = None
-    heading = take_title(tokens, has_title=bool(title))
-    set_levels(tokens, top=2)
-    sections = set_anchors(tokens, _TAKEN_ANCHORS if info.role == "readme" else ("main",))
-    document = Document(path, info.language, tokens, title or heading, description, sections, front)
-    if not is_released:
-        check_front_matter(stated, front, path)
-        if not (document.heading and document.heading.content):
-            raise refusal(path, "", "there is no title", "Start with a heading, like `# Title`.", "missing")
-    return document
-
-
-def _words(value: str | int | None, *, is_markdown: bool = False) -> Token | None:
-    """A text that has a link is always Markdown."""
-    text = " ".join(without_comments(str(value or "")).split())
-    if not text:
-        return None
-    return parse_line(text) if is_markdown or "](" in text else plain_line(text)
-
-
 def read_kit_prose(publication: Publication, ref: str) -> dict[str, KitProse]:
     """By language. A translated README with no limits of its own has the English ones."""
     problems = Problems()
@@ -124,7 +76,7 @@ def read_kit_prose(publication: Publication, ref: str) -> dict[str, KitProse]:
         readme = readmes.get(language, readmes[DEFAULT_LANGUAGE])
         own, english = readme.front, readmes[DEFAULT_LANGUAGE].front
         assert isinstance(own, ReadmeFrontMatter) and isinstance(english, ReadmeFrontMatter)
-        # What is not translated stands in English, and is marked so.
+        # Whatever is not translated is shown in English, and marked as English.
         stand_in = str if language == DEFAULT_LANGUAGE else Untranslated
         own = own if language in readmes else ReadmeFrontMatter()
         prose[language] = KitProse(
@@ -165,6 +117,7 @@ def read_guides(publication: Publication, problems: Problems) -> dict[Subject, G
 
 
 def current(guide: Guide) -> Guide:
+    """The guide that replaces a renamed one, through any number of renamings."""
     while guide.replaced_by:
         guide = guide.replaced_by
     return guide
@@ -176,6 +129,6 @@ def source_of(document: Document, href: str) -> str:
 
 
 def attachments_of(document: Document) -> list[str]:
-    """The pictures that it shows and the files that it links to, in or below site/guides/."""
+    """The pictures and data files in or below site/guides/ that a document uses."""
     sources = {source_of(document, link.href) for link in document.links if ":" not in link.href}
     return sorted(source for source in sources if (info := file_info_or_none(source)) and info.role == "image")

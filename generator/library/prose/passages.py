@@ -1,4 +1,4 @@
-"""Prose as a reader meets it: paragraphs and cells of plain text, each with the places of its links."""
+"""Prose as plain text: titles and summaries, and paragraphs with the positions of their links."""
 
 import re
 from bisect import bisect_right
@@ -20,7 +20,7 @@ _SENTENCE_END = re.compile(r"(?<!\b(?:vs|cf|ca))(?<!\bapprox)(?<!\.[a-z])[.!?][\
 
 
 class Spot(Struct, eq=False):
-    """A link or a picture, and the part of its passage that is its text."""
+    """A link or a picture. `start` and `end` give the position of its text in its passage."""
 
     href: str
     kind: Kind
@@ -68,6 +68,36 @@ class Passage(Struct, eq=False):
         return [Sentence(starts[index - 1], starts[index], found) for index, found in spots.items()]
 
 
+def plain_text(inline: Token | None) -> str:
+    """An inline token's text, with whatever the build has filled in and added to its citations."""
+    return "".join(text for text, _ in _pieces(inline)).strip()
+
+
+def shortened(inline: Token | None, most: int) -> str:
+    """The plain text, cut between words. It is never cut inside a link, where a figure would lose its notes."""
+    whole = plain_text(inline)
+    if len(whole) <= most:
+        return whole
+    kept = ""
+    for text, is_linked in _pieces(inline):
+        if not is_linked and len(kept + text) > most:
+            room = max(most - len(kept), 0)
+            words = text[: room + 1].rpartition(" ")[0] if " " in whole[:most] else text[:room]
+            return (kept + words).strip().rstrip(",;:(") + "…"
+        kept += text
+    return whole
+
+
+def _pieces(inline: Token | None) -> Iterator[tuple[str, bool]]:
+    is_linked = False
+    for token in (inline and inline.children) or []:
+        is_linked = token.type == "link_open" or (is_linked and token.type != "link_close")
+        if token.type == "notes":
+            yield f" ({token.content})" if token.content else "", is_linked
+        elif token.type != "image":
+            yield " " if token.type.endswith("break") else token.content, is_linked
+
+
 def passages_of_markdown(tokens: Sequence[Token]) -> list[Passage]:
     """Any HTML among the tokens is read too."""
     reader = _Reader()
@@ -83,7 +113,7 @@ def passages_of_html(text: str) -> list[Passage]:
 
 
 class _Reader(HTMLParser):
-    """Markdown's tokens and HTML's tags make the same passages."""
+    """Makes passages from Markdown's tokens, from HTML, or from a mix of both."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -101,6 +131,7 @@ class _Reader(HTMLParser):
             self._line = token.map[0] + 1
         if token.type == "inline":
             self._read_inline(token.children or [])
+            self._boundary("p", opens=False)
         elif token.type == "html_block":
             self.read_html(token.content)
         else:
@@ -143,7 +174,6 @@ class _Reader(HTMLParser):
         return self._line + self.getpos()[0] - 1
 
     def _read_inline(self, tokens: Sequence[Token]) -> None:
-        passage = self._passages[-1]
         for token in tokens:
             if token.type == "link_open":
                 self._open_link(str(token.attrs["href"]), "bare" if token.info == "auto" else "link", token)
@@ -152,7 +182,9 @@ class _Reader(HTMLParser):
             elif token.type == "image":
                 self._add_image(str(token.attrs["src"]), "".join(_words(token.children or [])), token)
             elif token.type == "embedded":  # the rest of the passage is its caption
-                passage.spots.append(Spot(unquote(str(token.attrs["src"])), "embed", self._here, 0, 1, token))
+                self._passages[-1].spots.append(
+                    Spot(unquote(str(token.attrs["src"])), "embed", self._here, 0, 1, token)
+                )
                 self._add(f"{WORDLESS} ")
             elif token.type == "html_inline":
                 self.read_html(token.content)
@@ -168,9 +200,7 @@ class _Reader(HTMLParser):
         passage = self._passages[-1]
         if not passage.text:
             passage.line = self._here
-        for space in "\n\t":
-            text = text.replace(space, " ")
-        passage.text += " ".join(filter(None, f"<{text}>".split(" ")))[1:-1]
+        passage.text += re.sub("[ \n\t]+", " ", text)
 
     def _open_link(self, href: str, kind: Kind, token: Token | None = None) -> None:
         self._close_link()

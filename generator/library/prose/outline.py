@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 from markdown_it.token import Token
 
-from generator.articles.text import plain_text
+from generator.library.prose.passages import plain_text
 
 
 class Heading(NamedTuple):
     level: int
-    anchors: list[str]  # the first is its own; a second is what earlier releases gave it
+    anchors: list[str]  # its own, then the same without vowel marks if that differs
     words: Token
 
 
 def take_title(tokens: list[Token], *, has_title: bool) -> Token | None:
-    """The words of the first heading. It leaves the text, unless it is one section among others."""
+    """The words of the first heading, which is removed from `tokens` unless it is one section among others."""
     places = list(_places(tokens))
     if not places:
         return None
@@ -45,26 +45,26 @@ def set_levels(tokens: list[Token], top: int) -> None:
 
 
 def set_anchors(tokens: list[Token], reserved: Collection[str]) -> list[Heading]:
-    """An anchor is permanent, so each heading also keeps the one that it has always had, which drops vowel marks."""
+    """Give each heading its anchors. Published links use a form without vowel marks, so that form is kept too."""
     places = list(_places(tokens))
     texts = {place: plain_text(tokens[place + 1]).lower() for place in places}
-    taken = _Taken(reserved)
-    # A heading that is also the title once had no anchor, and must not take a later one's.
+    taken = _Anchors(reserved)
+    # A heading that is also the title chooses last, since published links to its name mean the later heading.
     in_turn = sorted(places, key=lambda place: bool(tokens[place].meta.get("is_also_title")))
-    anchors = {place: [taken.free(_stem(texts[place]))] for place in in_turn}
+    anchors = {place: [taken.unique(_stem(texts[place]))] for place in in_turn}
     for place in places:
         if (whole := _stem_with_marks(texts[place])) != _stem(texts[place]):
-            anchors[place].insert(0, taken.free(whole))
+            anchors[place].insert(0, taken.unique(whole))
         tokens[place].meta["anchors"] = anchors[place]
     return [Heading(int(tokens[place].tag[1]), anchors[place], tokens[place + 1]) for place in places]
 
 
-class _Taken:
+class _Anchors:
     def __init__(self, reserved: Collection[str]) -> None:
         self._anchors = set(reserved)
         self._uses: dict[str, int] = {}
 
-    def free(self, stem: str) -> str:
+    def unique(self, stem: str) -> str:
         anchor = stem
         while anchor in self._anchors:
             self._uses[stem] = self._uses.get(stem, 0) + 1
@@ -82,6 +82,6 @@ def _stem(text: str, kept: str = "") -> str:
 
 
 def _stem_with_marks(text: str) -> str:
-    """The marks of an emoji belong to no letter, and still go."""
+    """Vowel marks and accents are kept. The variation selectors of emoji are not."""
     marks = {mark for mark in text if unicodedata.category(mark) in ("Mn", "Mc") and not "\ufe00" <= mark <= "\ufe0f"}
     return _stem(text, "".join(marks))

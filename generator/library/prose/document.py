@@ -1,0 +1,188 @@
+"""One file that an author wrote in Markdown. A model's output is never read as Markdown."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from datetime import date
+from difflib import get_close_matches
+from typing import Literal, NamedTuple
+
+from markdown_it.token import Token
+from msgspec import Struct
+
+from generator.evidence.problems import refusal, shown
+from generator.evidence.records.decoder import read_as
+from generator.evidence.records.front_matter import GuideFrontMatter, ReadmeFrontMatter, split_front_matter
+from generator.evidence.records.values import Json
+from generator.language.language import Language
+from generator.library import addresses
+from generator.library.prose.outline import Heading, set_anchors, set_levels, take_title
+from generator.library.prose.passages import Spot, passages_of_markdown, plain_text, shortened
+from generator.library.prose.syntax import parse_line, parse_prose, plain_line
+from generator.project.comments import without_comments
+from generator.project.layout import file_info
+from generator.project.notices.notice import Notice
+from generator.project.subjects import Subject
+
+_TEASER_LENGTH = 220
+_TAKEN_ANCHORS = ("main", "changes", *addresses.KIT_SECTIONS)  # on the page that shows a README
+_ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?=$|[T ])")
+
+
+class Embed(NamedTuple):
+    run: Subject
+    kind: str  # ranking, table, classes, cost, matrix, confusion or case
+    of: str = ""  # the field of a confusion, or the slug of a case
+
+
+class Byline(NamedTuple):
+    authors: list[str]
+    day: str  # like 2027-01-31, if the date is written so
+    date_as_written: str
+
+
+class Document(Struct, eq=False, dict=True):
+    """A parsed text. `articles.links` fills in its citations, and only then are its title and summary complete."""
+
+    path: str
+    language: str
+    tokens: list[Token]
+    heading: Token | None = None  # the words of its title
+    description: Token | None = None
+    sections: Sequence[Heading] = ()
+    front: GuideFrontMatter | ReadmeFrontMatter | None = None
+    anchor_prefix: str = ""  # keeps its footnotes apart from those of other texts on the same page
+    state: Literal["released", "draft", "edited"] = "released"  # `edited`: a different text of it is released
+
+    # The rest is set when its links are resolved.
+    t: Language | None = None
+    noticed: dict[Notice, None] = {}  # the notices that its daggers point to, in order
+    closings: dict[Notice, str] = {}  # each withdrawal or removal of something that it cites, with that thing's URL
+    embeds: dict[Spot, Embed] = {}
+    annotated: dict[str, str] = {}  # a title or summary that repeats a cited figure, and the same with its notes
+
+    def __post_init__(self) -> None:
+        self.passages = passages_of_markdown([token for block in self.blocks() for token in block])
+
+    def blocks(self) -> Iterator[list[Token]]:
+        """All its text in order: the header, then each top-level paragraph, list, table or embed's caption."""
+        yield self.header
+        block: list[Token] = []
+        depth = 0
+        for token in self.tokens:
+            block.append(token.meta["caption"] if token.type == "embed" else token)
+            depth += token.nesting
+            if not depth:
+                yield block
+                block = []
+
+    @property
+    def header(self) -> list[Token]:
+        """The title and the description, unless they are part of the body."""
+        lines = (self.heading, self.description)
+        return [line for line in lines if line and not any(line is token for token in self.tokens)]
+
+    @property
+    def guide_front(self) -> GuideFrontMatter:
+        assert isinstance(self.front, GuideFrontMatter), f"{self.path} is no guide"
+        return self.front
+
+    @property
+    def links(self) -> list[Spot]:
+        return [spot for passage in self.passages for spot in passage.spots]
+
+    @property
+    def anchors(self) -> set[str]:
+        return {anchor for section in self.sections for anchor in section.anchors}
+
+    @property
+    def title(self) -> str:
+        return self._with_notes(plain_text(self.heading))
+
+    @property
+    def summary(self) -> str:
+        """The description or else the first paragraph, as plain text."""
+        return self._with_notes(plain_text(self.opening))
+
+    @property
+    def teaser(self) -> str:
+        """The summary, short enough for a list."""
+        return self._with_notes(shortened(self.opening, _TEASER_LENGTH))
+
+    def _with_notes(self, text: str) -> str:
+        return self.annotated.get(text, text)
+
+    @property
+    def opening(self) -> Token | None:
+        """The description or the first paragraph. One in a callout, quotation or list is used only as a last resort."""
+        if self.description:
+            return self.description
+        nested = None
+        for index, token in enumerate(self.tokens):
+            if token.type == "paragraph_open" and plain_text(self.tokens[index + 1]):
+                if not token.level:
+                    return self.tokens[index + 1]
+                nested = nested or self.tokens[index + 1]
+        return nested
+
+
+def read_document(path: str, data: bytes, *, is_released: bool = False) -> Document:
+    """Read any file of prose. A released one is not checked, since a check may be newer than its release."""
+    info = file_info(path)
+    stated, body = split_front_matter(data, path)
+    tokens = parse_prose(unicodedata.normalize("NFC", without_comments(body)))  # one anchor, however an accent is typed
+    if info.role not in ("readme", "guide"):
+        set_levels(tokens, top=3)  # a page shows it below one of its own headings
+        scope = f"notice.{info.subject.name}." if info.role == "notice" else "limits."
+        document = Document(path, info.language, tokens, anchor_prefix=scope)
+        if not (is_released or document.summary or document.links):
+            raise refusal(path, "", "there is no text", "Write at least one sentence.", "missing")
+        return document
+    front: GuideFrontMatter | ReadmeFrontMatter
+    if info.role == "guide":
+        front = read_as(GuideFrontMatter, stated, path, "front matter")
+        title, description = _words(front.title), _words(front.description, is_markdown=True)
+    else:
+        front = read_as(ReadmeFrontMatter, stated, path, "front matter")
+        title = description = None
+    heading = take_title(tokens, has_title=bool(title))
+    set_levels(tokens, top=2)
+    sections = set_anchors(tokens, _TAKEN_ANCHORS if info.role == "readme" else ("main",))
+    document = Document(path, info.language, tokens, title or heading, description, sections, front)
+    if not is_released:
+        _check_front_matter(stated, front, path)
+        if not (document.heading and document.heading.content):
+            raise refusal(path, "", "there is no title", "Start with a heading, like `# Title`.", "missing")
+    return document
+
+
+def _words(value: str | int | None, *, is_markdown: bool = False) -> Token | None:
+    """A title or description from the front matter. Even a title is read as Markdown if it has a link."""
+    text = " ".join(without_comments(str(value or "")).split())
+    if not text:
+        return None
+    return parse_line(text) if is_markdown or "](" in text else plain_line(text)
+
+
+def byline_of(front: GuideFrontMatter) -> Byline:
+    given = front.author or front.authors or []
+    names = [
+        author if isinstance(author, str) else author.name for author in (given if isinstance(given, list) else [given])
+    ]
+    written = str(front.date or "").strip()
+    day = _ISO_DATE.match(written)
+    return Byline([name.strip() for name in names if name.strip()], day[0] if day else "", written)
+
+
+def _check_front_matter(stated: Json, front: GuideFrontMatter | ReadmeFrontMatter, path: str) -> None:
+    """Keys for other tools are ignored, but one that looks like a misspelling of ours is refused."""
+    known = front.__struct_fields__
+    for key in stated:
+        near = [name for name in get_close_matches(key.lower(), known, cutoff=0.8) if abs(len(name) - len(key)) < 2]
+        if near and key not in known and near[0] not in stated:
+            raise refusal(path, f"front matter, {key}", "unknown key", f"Did you mean {shown(near[0])}?", "shape")
+    if isinstance(front, GuideFrontMatter) and (day := byline_of(front).day):
+        try:
+            date.fromisoformat(day)
+        except ValueError:
+            raise refusal(path, "date", f"{shown(day)} is no date", "Write it like 2027-01-31.", "shape") from None

@@ -1,0 +1,152 @@
+"""Parsing Markdown: CommonMark with GitHub's tables, callouts, footnotes and bare links, plus figures and embeds."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore, smartquotes, text_join
+from markdown_it.token import Token
+
+_BARE_LINK = re.compile(r"https?://|www\.")
+# A chart's file is an embed too. Pages offer its address for copying, because it also works on other sites.
+_EMBED = re.compile(r"(?i)evidence:.*|.*/receipts/[^/]+/charts/(?:ranking|classes|cost)\.svg")
+_EMBED_SHAPES = (["image"], ["link_open", "image", "link_close"])
+
+Line = list[Token]
+
+
+def parse_prose(text: str) -> list[Token]:
+    """Raw HTML stays text. `curl_quotes` must follow before the tokens are rendered."""
+    tokens = _parser("[^" in text, bool(_BARE_LINK.search(text))).parse(text)
+    return _with_figures(_with_embeds(tokens)) if "![" in text else tokens
+
+
+def parse_line(text: str) -> Token:
+    """One line of Markdown, as an inline token."""
+    return _parser(False, False).parseInline(text)[0]
+
+
+def plain_line(text: str) -> Token:
+    """One line of plain text, as an inline token."""
+    return Token("inline", "", 0, children=[Token("text", "", 0, content=text)], content=text)
+
+
+def parse_article(text: str) -> list[Token]:
+    """An article from another site. Other dialects indent callouts and tabs, so an indented block is read as text."""
+    from mdit_py_plugins.footnote import footnote_plugin
+
+    return MarkdownIt("js-default", {"html": True}).disable("code").use(footnote_plugin).parse(text)
+
+
+def curl_quotes(tokens: list[Token], quotes: Sequence[str]) -> None:
+    """Make unescaped quotes typographic. `quotes` has the opening and closing outer marks, then the inner ones."""
+    state = StateCore("", _typographer(tuple(quotes)), {}, tokens)
+    smartquotes(state)
+    text_join(state)
+
+
+@cache
+def _parser(footnotes: bool, bare_links: bool) -> MarkdownIt:
+    """A plugin is imported only for a text that may need it."""
+    parser = MarkdownIt("js-default", {"alerts": True}).disable("text_join")
+    if footnotes:
+        from mdit_py_plugins.footnote import footnote_plugin
+
+        parser.use(footnote_plugin, inline=False)
+    if bare_links:
+        from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
+
+        parser.use(gfm_autolink_plugin)
+    return parser
+
+
+@cache
+def _typographer(quotes: tuple[str, ...]) -> MarkdownIt:
+    return MarkdownIt("zero", {"typographer": True, "quotes": quotes})
+
+
+def _with_figures(tokens: list[Token]) -> list[Token]:
+    """A picture that is alone in its paragraph becomes a figure."""
+    result = []
+    for index, token in enumerate(tokens):
+        result.append(token)
+        if [child.type for child in token.children or []] != ["image"]:
+            continue
+        opening, closing = tokens[index - 1], tokens[index + 1]
+        # The description of a badge or a chart is checked as a link's text, so it must not become a caption.
+        is_evidence = re.search("/badges/|kits/.*/charts/", token.content)
+        if opening.type == "paragraph_open" and not opening.hidden and not is_evidence:
+            opening.type, closing.type = "figure_open", "figure_close"
+            opening.tag = closing.tag = "figure"
+            result += _caption(token)
+    return result
+
+
+def _caption(inline: Token) -> list[Token]:
+    """A figure's caption is the picture's title, or else its description. It may hold citations."""
+    (image,) = inline.children or []
+    if title := image.attrs.pop("title", ""):
+        words = parse_line(str(title))
+    else:
+        words = image.meta["caption"] = Token("inline", "", 0, children=image.children, content=image.content)
+        image.children = None
+    words.map = inline.map
+    caption = [Token("caption_open", "figcaption", 1), words, Token("caption_close", "figcaption", -1)]
+    return caption if words.children else []
+
+
+def _with_embeds(tokens: list[Token]) -> list[Token]:
+    """A picture of a run that is alone on its line, in no list or quotation, becomes an `embed` token.
+
+    Its `meta["caption"]` is an inline token, whose first child is the picture.
+    """
+    result: list[Token] = []
+    rest = iter(tokens)
+    for token in rest:
+        if token.type != "paragraph_open" or token.level:
+            result.append(token)
+            continue
+        paragraph = [token, next(rest), next(rest)]
+        lines = _lines(paragraph[1])
+        result += _split_at_embeds(paragraph, lines) if any(map(_embedded_picture, lines)) else paragraph
+    return result
+
+
+def _lines(inline: Token) -> list[Line]:
+    """A paragraph's lines, each with its line break. A break inside a link or an emphasis does not end a line."""
+    lines: list[Line] = [[]]
+    depth = 0
+    for child in inline.children or []:
+        lines[-1].append(child)
+        depth += child.nesting
+        if child.type.endswith("break") and not depth:
+            lines.append([])
+    return lines
+
+
+def _embedded_picture(line: Line) -> Token | None:
+    words = [child for child in line if not child.type.endswith("break")]
+    if [child.type for child in words] not in _EMBED_SHAPES:
+        return None
+    picture = words[len(words) // 2]
+    return picture if _EMBED.fullmatch(str(picture.attrs["src"])) else None
+
+
+def _split_at_embeds(paragraph: list[Token], lines: list[Line]) -> Iterator[Token]:
+    opening, inline, closing = paragraph
+    first = inline.map[0] if inline.map else 0
+    text: Token | None = None  # the inline token of the paragraph being gathered
+    for number, line in enumerate(lines, first):
+        place = [number, number + 1]
+        if picture := _embedded_picture(line):
+            title = picture.attrs.pop("title", "")
+            words = (parse_line(str(title)) if title else picture).children or []
+            caption = inline.copy(children=[picture.copy(type="embedded", children=None, meta={}), *words], map=place)
+            yield Token("embed", "figure", 0, map=place, meta={"caption": caption})
+            text = None
+        elif text:
+            text.children = [*(text.children or []), *line]
+        else:
+            text = inline.copy(children=line, map=place)
+            yield from (opening.copy(map=place), text, closing.copy())
