@@ -78,6 +78,8 @@ class KitMaker:
             return self._graded("The source's verdicts are recorded as grades, each with its grader's reason.")
         if judged:
             return self._agreeing(judged)
+        if self._source.graded and not self._source.columns:
+            return self._graded("The source's scorer gave no verdict, so each reply waits for a grade.")
         if guess := next(self._guesses(), None):
             account = "No verdicts were taken from the source, so the rules were inferred from the keys."
             # Nothing shows that these models were asked for bare JSON, so a wrapping must not decide their scores.

@@ -126,8 +126,8 @@ def _leader(log: Log, wanted: Sequence[str]) -> str | None:
     names = _scorers_of(log)
     if chosen := [_named(log, name, names) for name in wanted]:
         return chosen[0]
-    if log.main_scorer:  # if it gives several values and the log does not say which leads, the first does
-        return next((name for name in names if f"{name},".startswith(f"{log.main_scorer},")), log.main_scorer)
+    if log.main_scorer:
+        return log.main_scorer
     shares = [name for name in names if all(0 <= _score(record, name) <= 1 for record in log.records)]
     return _if_unanimous(log, shares or names)
 

@@ -44,13 +44,14 @@ def scorers_in(document: dict[str, Json]) -> dict[str, Scorer]:
 
 def main_scorer(document: dict[str, Json]) -> str | None:
     """The scorer of the log's headline. In a log that names none, Inspect shows the first."""
-    if not any(sample.get("scores") for sample in objects_in(document.get("samples"))):
-        return None
+    scored = [mapping_in(sample.get("scores")) for sample in objects_in(document.get("samples"))]
+    given = [(scorer, name) for found in scored for scorer in found for name, _ in _values(scorer, found[scorer])]
     headline = _headline(document)
-    scorer, score = text_in(headline.get("scorer")), text_in(headline.get("score") or headline.get("name"))
-    if scorer is None:
-        return next((_name_of(name, None) for name in scorers_in(document)), None)
-    return _name_of(scorer, None if score == scorer else score)
+    scorer = str(headline.get("scorer") or next(iter(scorers_in(document)), "")).rpartition("/")[2]
+    # A scorer that gives several values has a name for each. A sample that it failed on has only the scorer's name.
+    own = sorted((name for by, name in given if by == scorer), key=lambda name: "," not in name)
+    stated = _name_of(scorer, text_in(headline.get("score") or headline.get("name")))
+    return stated if stated in own else next(iter(own or [name for _, name in given]), None)
 
 
 def scales_in(samples: list[dict[str, Json]], scorers: dict[str, Scorer]) -> dict[str, Scale]:
