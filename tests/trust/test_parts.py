@@ -132,7 +132,7 @@ def test_a_forged_verdict_is_caught_and_the_versions_are_named(parted):
     rehash(parted, lambda data: data.replace(b'"outcome": "task"', b'"outcome": "accepted"', 1))
     receipt = parted.json(RECEIPT)
     parted.write(RECEIPT, receipt | {"scored_with": {"python": "3.99.0", "unicode": "99.0.0"}})
-    now = "Python {python} with Unicode {unicode}".format(**receipt["scored_with"])
+    now = "Python {python}, Unicode {unicode}".format(**receipt["scored_with"])
     parted.run("check").refused("differs from scoring again", "0001-", "Python 3.99.0, Unicode 99.0.0", now)
 
 
