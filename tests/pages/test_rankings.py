@@ -15,7 +15,9 @@ from tests.support.html import Html, broken_links, read_page
 from tests.support.projects import make_project
 
 SVG = "{http://www.w3.org/2000/svg}"
-NOTES = re.compile(r"\d+ (?:cells? )?(?:missing|ungraded)|\d+ failed \w+|as graded by Judge .|disputed|corrected")
+NOTES = re.compile(
+    r"\d+ (?:answers? )?(?:missing|ungraded|lost to (?:a )?failed)|as graded by Judge .|disputed|corrected"
+)
 
 
 class Truth(NamedTuple):
