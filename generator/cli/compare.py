@@ -3,12 +3,14 @@
 import re
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 
-from generator.cli.counts import Quote, acceptance, with_caveats
+from generator.cli.counts import NUMBERS, Quote, acceptance, with_caveats
 from generator.cli.terminal import counted, say, say_json, say_list
-from generator.commands.readout import Comparison, ReadRun, compare_runs
+from generator.commands.compare import Comparison, Gate, compare_runs
+from generator.commands.readout import ReadRun
 from generator.figures.comparison import Move, Retest, Side
-from generator.figures.figure import ACCEPTANCE, Figure
+from generator.figures.figure import ACCEPTANCE, Figure, as_decimal
 from generator.figures.gate import Bounds, Breach
 from generator.project.layout import Project
 from generator.project.releases.publication import Publication
@@ -34,37 +36,12 @@ def run(args: Namespace) -> int:
     bounds = Bounds(args.max_drop, args.max_regressed)
     comparison = compare_runs(Publication(Project(args.root)), args.before, args.after, bounds)
     if args.json:
-        say_json(_as_json(comparison))
+        say_json(comparison.report)
     elif args.markdown:
         say(*_as_markdown(comparison, bounds))
     else:
         _say_comparison(comparison, bounds)
-    return 1 if comparison.breaches else 0
-
-
-def _as_json(comparison: Comparison) -> dict[str, object]:
-    breaches = comparison.breaches
-    return {
-        "before": _head_as_json(comparison.before),
-        "after": _head_as_json(comparison.after),
-        "configurations": list(map(_retest_as_json, comparison.retests)),
-        "unmatched": comparison.gone + comparison.new,
-        "gate": None if breaches is None else {"passed": not breaches, "breaches": [b._asdict() for b in breaches]},
-    }
-
-
-def _head_as_json(found: ReadRun) -> dict[str, object]:
-    head = {key: getattr(found.receipt, key) for key in ("kit", "version", "run_id", "mode", "totals")}
-    return head | {"status": found.status}
-
-
-def _retest_as_json(retest: Retest) -> dict[str, object]:
-    return retest._asdict() | {
-        "before": {"id": retest.before.id, "model_id": retest.before.model_id},
-        "after": {"id": retest.after.id, "model_id": retest.after.model_id},
-        "improved": [move._asdict() for move in retest.improved],
-        "regressed": [move._asdict() for move in retest.regressed],
-    }
+    return 1 if comparison.gate and not comparison.gate.passed else 0
 
 
 def _say_comparison(comparison: Comparison, bounds: Bounds) -> None:
@@ -76,18 +53,20 @@ def _say_comparison(comparison: Comparison, bounds: Bounds) -> None:
             text = acceptance(summary, first) if first.name == ACCEPTANCE else f"{first.name} {with_caveats(first)}"
             say(f"{_name(side, str)} {when}: {text}", *(f"  {other.name}: {with_caveats(other)}" for other in others))
         for word, moves in (("Improved", retest.improved), ("Regressed", retest.regressed)):
-            say_list(f"{word}: {counted(len(moves), 'case')}", (_move(move, str) for move in moves), most=len(moves))
+            say_list(
+                f"{word}: {counted(len(moves), 'case')}", (_move(retest, move, str) for move in moves), most=len(moves)
+            )
         say(*_remarks(retest, str))
-    say_list("In one run only, so not compared:", comparison.gone + comparison.new)
-    if comparison.breaches is not None:
-        say("", _outcome(comparison.breaches), *(f"  {_reason(found, bounds, str)}" for found in comparison.breaches))
+    say_list("In one run only, so not compared:", comparison.unmatched)
+    if gate := comparison.gate:
+        say("", _outcome(gate), *(f"  {_reason(found, bounds, str)}" for found in gate.breaches))
 
 
 def _as_markdown(comparison: Comparison, bounds: Bounds) -> Iterator[str]:
     yield from (f"- {line}" for line in _runs(comparison, _code))
-    if comparison.breaches is not None:
-        yield from ("", f"**{_outcome(comparison.breaches)}**", "")
-        yield from (f"- {_reason(breach, bounds, _code)}" for breach in comparison.breaches)
+    if gate := comparison.gate:
+        yield from ("", f"**{_outcome(gate)}**", "")
+        yield from (f"- {_reason(breach, bounds, _code)}" for breach in gate.breaches)
     for retest in comparison.retests:
         yield from ("", f"### {_code(retest.after.id)}", "")
         yield from ("| Run | Model | Figure | Value |", "|---|---|---|---|")
@@ -98,16 +77,16 @@ def _as_markdown(comparison: Comparison, bounds: Bounds) -> Iterator[str]:
         yield ""
         for word, moves in (("Regressed", retest.regressed), ("Improved", retest.improved)):
             yield f"- {word}: {counted(len(moves), 'case')}"
-            yield from (f"  - {_move(move, _code)}" for move in moves[:_MOST_CASES])
+            yield from (f"  - {_move(retest, move, _code)}" for move in moves[:_MOST_CASES])
             if len(moves) > _MOST_CASES:
                 yield f"  - and {len(moves) - _MOST_CASES:,} more"
         yield from (f"- {remark}" for remark in _remarks(retest, _code))
-    if unmatched := comparison.gone + comparison.new:
-        yield from ("", f"In one run only, so not compared: {', '.join(map(_code, unmatched))}")
+    if comparison.unmatched:
+        yield from ("", f"In one run only, so not compared: {', '.join(map(_code, comparison.unmatched))}")
 
 
 def _code(text: str) -> str:
-    """In a code span nothing is markup, a link or a mention."""
+    """Put a user's text in a Markdown code span, where nothing is markup, a link or a mention."""
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
     return f"{fence} {text} {fence}" if "`" in text else f"{fence}{text}{fence}"
 
@@ -132,8 +111,12 @@ def _name(side: Side, quote: Quote) -> str:
     return quote(side.id) + (f" ({quote(side.model_id)})" if side.model_id else "")
 
 
-def _move(move: Move, quote: Quote) -> str:
-    return "{}: {} of {} -> {} of {}".format(quote(move.case_id), *move.before, *move.after)
+def _move(retest: Retest, move: Move, quote: Quote) -> str:
+    before, after = (
+        NUMBERS.score(as_decimal(Fraction(total, of)), retest.score.span) if retest.score else f"{total} of {of}"
+        for total, of in (move.before, move.after)
+    )
+    return f"{quote(move.case_id)}: {before} -> {after}"
 
 
 def _remarks(retest: Retest, quote: Quote) -> Iterator[str]:
@@ -146,8 +129,8 @@ def _remarks(retest: Retest, quote: Quote) -> Iterator[str]:
         yield _OTHER_KEY
 
 
-def _outcome(breaches: list[Breach]) -> str:
-    return "The gate FAILED:" if breaches else "The gate passed."
+def _outcome(gate: Gate) -> str:
+    return "The gate passed." if gate.passed else "The gate FAILED:"
 
 
 def _reason(breach: Breach, bounds: Bounds, quote: Quote) -> str:

@@ -13,8 +13,6 @@ from generator.figures.figure import ACCEPTANCE, Figure, as_decimal
 from generator.figures.numbers import NumberStyle, rounded
 from generator.figures.records import Readout, Summary
 from generator.figures.table import recorded_figures
-from generator.language.figure_text import caveat_notes
-from generator.language.language import built_in_english
 
 if TYPE_CHECKING:
     from generator.commands.assert_ import Written
@@ -40,7 +38,7 @@ def value_of(figure: Figure) -> str:
         return f"{rounded(figure.value, 4)} ({NUMBERS.percent(figure.value, 1)}{direction})"
     if figure.unit == "score":
         low, high = (NUMBERS.number(as_decimal(end)) for end in (measure.low, measure.high))
-        return f"{NUMBERS.score(figure.value, measure.high - measure.low)} (from {low} to {high}{direction})"
+        return f"{NUMBERS.score(figure.value, measure.span)} (from {low} to {high}{direction})"
     if figure.unit == "points":
         return f"{NUMBERS.number(figure.value, 2)} points"
     if figure.unit == "ms":
@@ -54,7 +52,11 @@ def with_caveats(figure: Figure, quote: Quote = str) -> str:
 
 def caveat_words(caveats: Caveats, quote: Quote = str) -> list[str]:
     if caveats == Caveats():
-        return []  # which spares reading the catalogue
+        return []
+    # Most reports have no caveats, and need not wait for these.
+    from generator.language.figure_text import caveat_notes
+    from generator.language.language import built_in_english
+
     quoted = replace(caveats, **{kind: tuple(map(quote, names)) for kind, names in caveats.names.items()})
     return caveat_notes(quoted, built_in_english())
 
@@ -84,7 +86,7 @@ def reading_notes(summary: Summary) -> Iterator[tuple[str, str]]:
         yield "the source's count", f"{source.accepted:,} accepted; our verdict {differing}{rest}"
 
 
-def say_totals(totals: Totals, *, can_fail: bool = True) -> None:
+def say_totals(totals: Totals, *, can_fail: bool) -> None:
     """For counts that come without their attempts."""
     for counts in totals.configurations:
         first = next(recorded_figures(counts, [totals], can_fail=can_fail))

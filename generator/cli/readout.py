@@ -12,7 +12,7 @@ from generator.evidence.problems import listed
 from generator.evidence.receipts.provenance import unrecorded_keys
 from generator.evidence.records.manifests import RATE_KINDS, Manifest, Rates
 from generator.figures.figure import ACCEPTANCE, Figure
-from generator.figures.pairs import Lead, leads
+from generator.figures.pairs import leads
 from generator.figures.records import ClassCounts, Readout, Summary
 from generator.language.language import Language, built_in_english
 from generator.project.layout import Project
@@ -29,14 +29,11 @@ def run(args: Namespace) -> int:
     def choose_rates(ids: list[str]) -> dict[str, Rates]:
         return {name: Rates(**rates) for name, rates in chosen_rates(args, ids).items()}
 
-    receipt, kit, readout, status = read_run(Publication(Project(args.root)), args.receipt, choose_rates)
+    found = read_run(Publication(Project(args.root)), args.receipt, choose_rates)
     if args.json:
-        head = {key: getattr(receipt, key) for key in ("kit", "version", "run_id", "mode", "caveat")}
-        head |= {"status": status, "headline": readout.headline.name, "configurations": readout.configurations}
-        differing = {name: detail.source_differs_on for name, detail in readout.details.items()}
-        tail = {"leads": list(map(_lead_as_json, leads(readout))), "source_differs_on": differing}
-        say_json(head | plain(readout.across) | tail)
+        say_json(found.report)
         return 0
+    receipt, kit, readout, status = found
     say(f"{kit.ref}, run {receipt.run_id} ({receipt.mode})", receipt.caveat)
     if status != "current":
         say(f"Status: {status}. The site has the notice.")
@@ -61,12 +58,6 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def _lead_as_json(found: Lead) -> dict[str, object]:
-    points = None if found.points.value is None else float(found.points.value)
-    wins = {"count": int(found.wins.value or 0), "of": found.wins.of}
-    return {"id": found.points.configuration, "over": found.points.rival, "points": points, "wins": wins}
-
-
 def _say_source(manifest: Manifest) -> None:
     if not manifest.source:
         return
@@ -77,48 +68,51 @@ def _say_source(manifest: Manifest) -> None:
         say(f"Left out, as the question or key is not the kit's: {counted(manifest.rows_left_out, 'row')}")
 
 
-def _verdict_lines(readout: Readout, c: Summary) -> list[tuple[str, str]]:
-    figures, headline = readout.figures[c.id], readout.headline_of(c.id)
+def _verdict_lines(readout: Readout, summary: Summary) -> list[tuple[str, str]]:
+    figures, headline = readout.figures[summary.id], readout.headline_of(summary.id)
     accepted = figures.get(ACCEPTANCE)
-    outcomes = {("scored" if name == "accepted" and not accepted else name): n for name, n in plain(c.outcomes).items()}
+    words = {"accepted": "accepted" if accepted else "scored", "transport": "failed"}
+    outcomes = {words.get(name, name): count for name, count in plain(summary.outcomes).items()}
     return [
         (headline.name, "" if headline is accepted else f"{with_caveats(headline)} (the kit's headline)"),
-        ("task acceptance", acceptance(c, accepted) if accepted else ""),
-        ("95% interval", "{}% to {}%".format(*NUMBERS.bounds(c.interval)) if c.interval else ""),
-        *((figure.name, with_caveats(figure)) for figure in other_metrics(readout, c)),
+        ("task acceptance", acceptance(summary, accepted) if accepted else ""),
+        ("95% interval", "{}% to {}%".format(*NUMBERS.bounds(summary.interval)) if summary.interval else ""),
+        *((figure.name, with_caveats(figure)) for figure in other_metrics(readout, summary)),
         ("schema pass", with_caveats(figures["schema-pass"])),
-        ("verdicts", _KINDS_OF_VERDICT[c.verdicts]),
-        *reading_notes(c),
-        ("differs on", listed(readout.details[c.id].source_differs_on, 20)),
+        ("verdicts", _KINDS_OF_VERDICT[summary.verdicts]),
+        *reading_notes(summary),
+        ("differs on", listed(readout.details[summary.id].source_differs_on, 20)),
         ("attempts", ", ".join(f"{count:,} {outcome}" for outcome, count in outcomes.items() if count)),
-        ("failed requests", _failed_requests(c)),
-        *(_acceptance_lines(c) if accepted else []),
-        ("needs review", counted(c.needs_review, "unlisted quote") if c.needs_review else ""),
-        ("refused or cut off", f"{c.replies.unfinished:,}" if c.replies.unfinished else ""),
+        ("failed requests", _failed_requests(summary)),
+        *(_acceptance_lines(summary) if accepted else []),
+        ("needs review", counted(summary.needs_review, "unlisted quote") if summary.needs_review else ""),
+        ("refused or cut off", f"{summary.replies.unfinished:,}" if summary.replies.unfinished else ""),
     ]
 
 
-def _acceptance_lines(c: Summary) -> list[tuple[str, str]]:
+def _acceptance_lines(summary: Summary) -> list[tuple[str, str]]:
+    cases, failures = summary.cases, summary.field_failures
     return [
-        ("cases", "{always:,} always, {sometimes:,} sometimes, {never:,} never accepted".format(**plain(c.cases))),
-        ("by class", ", ".join(_class_counts(name, counts) for name, counts in c.classes.items())),
-        ("field failures", ", ".join(f"{field} {count:,}" for field, count in c.field_failures.items()) or "none"),
+        ("cases", f"{cases.always:,} always, {cases.sometimes:,} sometimes, {cases.never:,} never accepted"),
+        ("by class", ", ".join(_class_counts(name, counts) for name, counts in summary.classes.items())),
+        ("field failures", ", ".join(f"{field} {count:,}" for field, count in failures.items()) or "none"),
     ]
 
 
-def _failed_requests(c: Summary) -> str:
-    if not c.failed_transports:
+def _failed_requests(summary: Summary) -> str:
+    if not summary.failed_transports:
         return ""
-    retried = ", retried ones included" if c.retries else ""
-    return f"{c.failed_transports:,}{retried} ({c.cost_basis.failed_transports_without_usage:,} carry no usage)"
+    retried = ", retried ones included" if summary.retries else ""
+    without_usage = summary.cost_basis.failed_transports_without_usage
+    return f"{summary.failed_transports:,}{retried} ({without_usage:,} without usage)"
 
 
-def _cost_lines(readout: Readout, c: Summary, t: Language) -> list[tuple[str, str]]:
-    figures = readout.figures[c.id]
+def _cost_lines(readout: Readout, summary: Summary, t: Language) -> list[tuple[str, str]]:
+    figures = readout.figures[summary.id]
     said = {name: value_of(figure) for name, figure in figures.items() if figure.measure.place == "cost"}
-    basis = c.cost_basis
+    basis = summary.cost_basis
     why = t(f"cost.why.{basis.list_unavailable}") if basis.list_unavailable else ""
-    timed = f"{counted(c.latency_ms.count, 'response')}, {counted(c.latency_ms.timeouts, 'timeout')}"
+    timed = f"{counted(summary.latency_ms.count, 'response')}, {counted(summary.latency_ms.timeouts, 'timeout')}"
     return [
         ("latency", "median {latency-median}, p95 {latency-p95}, max {latency-max}".format_map(said) + f" ({timed})"),
         ("tokens", "input {input-tokens}, output {output-tokens}".format_map(said)),
@@ -127,14 +121,14 @@ def _cost_lines(readout: Readout, c: Summary, t: Language) -> list[tuple[str, st
         ("rates", _rates(basis.rates) if basis.rates else ""),
         ("list cost", f"{said['list-cost']} ({why})" if why else said["list-cost"]),
         ("reported charge", said["reported-cost"]),
-        ("cost per accepted", _cost_per_accepted(figures.get("cost-per-accepted"), c, t)),
+        ("cost per accepted", _cost_per_accepted(figures.get("cost-per-accepted"), summary, t)),
     ]
 
 
-def _cost_per_accepted(figure: Figure | None, c: Summary, t: Language) -> str:
+def _cost_per_accepted(figure: Figure | None, summary: Summary, t: Language) -> str:
     if figure is None or figure.value is None:
         return value_of(figure) if figure else ""
-    return f"{with_caveats(figure)} ({t(f'cost.per_accepted.{c.cost_basis.per_accepted}')})"
+    return f"{with_caveats(figure)} ({t(f'cost.per_accepted.{summary.cost_basis.per_accepted}')})"
 
 
 def _class_counts(name: str, counts: ClassCounts) -> str:

@@ -12,7 +12,7 @@ def run(args: Namespace) -> int:
     rescored = rescore(project, args.receipt, args.to, args.run_id)
     say_written(project, rescored)
     say(f"As recorded under {rescored.old.kit_ref}:")
-    say_totals(rescored.old.totals)
+    say_totals(rescored.old.totals, can_fail=rescored.new.readout.has_acceptance)
     say(f"Scored under {rescored.new.receipt.kit_ref}:")
     say_scored(rescored.new)
     return 0

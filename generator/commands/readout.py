@@ -1,17 +1,20 @@
-"""`readout` and `compare`: receipts verified, and made into figures."""
+"""`readout`: one receipt, verified and made into figures."""
 
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from msgspec import Struct
+from msgspec.structs import asdict
+
 from generator.evidence.kits.kit import Kit
-from generator.evidence.problems import refusal
+from generator.evidence.modes import Mode
 from generator.evidence.receipts.verifier import verify_receipt
 from generator.evidence.records.manifests import Rates
 from generator.evidence.records.receipts import Receipt
-from generator.figures.comparison import Questions, Retest, Side, compare, sides_of
-from generator.figures.gate import Bounds, Breach, breaches, key_breach
+from generator.evidence.records.values import Ratio
+from generator.figures.pairs import Lead, leads
 from generator.figures.readout import summarise
-from generator.figures.records import Readout
+from generator.figures.records import Across, Readout, Summary
 from generator.figures.sums import Summer
 from generator.project.kits import load_kit
 from generator.project.receipts.reader import find_receipt, open_receipt, status_of
@@ -21,6 +24,28 @@ from generator.project.workers import on_every_core
 ChooseRates = Callable[[list[str]], Mapping[str, Rates]]  # given the IDs of the configurations
 
 
+class ReportedLead(Struct):
+    id: str
+    over: str
+    points: float | None
+    wins: Ratio
+
+
+class ReadoutReport(Across):
+    """What `readout --json` prints."""
+
+    kit: str
+    version: str
+    run_id: str
+    mode: Mode
+    caveat: str
+    status: str
+    headline: str
+    configurations: list[Summary]
+    leads: list[ReportedLead]
+    source_differs_on: dict[str, list[str]]
+
+
 class ReadRun(NamedTuple):
     receipt: Receipt
     kit: Kit
@@ -28,17 +53,21 @@ class ReadRun(NamedTuple):
     status: str
 
     @property
-    def sides(self) -> list[Side]:
-        return sides_of(self.readout, Questions.of(self.kit))
-
-
-class Comparison(NamedTuple):
-    before: ReadRun
-    after: ReadRun
-    retests: list[Retest]
-    gone: list[str]  # configurations of the earlier run that the later one lacks
-    new: list[str]
-    breaches: list[Breach] | None  # None where no bound was set
+    def report(self) -> ReadoutReport:
+        receipt, readout = self.receipt, self.readout
+        return ReadoutReport(
+            **asdict(readout.across),
+            kit=receipt.kit,
+            version=receipt.version,
+            run_id=receipt.run_id,
+            mode=receipt.mode,
+            caveat=receipt.caveat,
+            status=self.status,
+            headline=readout.headline.name,
+            configurations=readout.configurations,
+            leads=list(map(_reported, leads(readout))),
+            source_differs_on={name: detail.source_differs_on for name, detail in readout.details.items()},
+        )
 
 
 def read_run(publication: Publication, argument: str, choose_rates: ChooseRates | None = None) -> ReadRun:
@@ -52,23 +81,7 @@ def read_run(publication: Publication, argument: str, choose_rates: ChooseRates 
     return ReadRun(receipt, kit, summarise(receipt, kit, sums, rates), status_of(publication, kit, receipt.run_id))
 
 
-def compare_runs(publication: Publication, earlier: str, later: str, bounds: Bounds) -> Comparison:
-    before, after = read_run(publication, earlier), read_run(publication, later)
-    if before.kit.name != after.kit.name:
-        cause = f"it is a run of {after.kit.name}, and the other of {before.kit.name}"
-        raise refusal(later, "kit", cause, "Compare two runs of one kit.", "question")
-    retests = compare(before.sides, after.sides)
-    if not retests:
-        cause = "the two runs have no configuration ID or model in common"
-        raise refusal(later, "", cause, "Compare runs that share one.", "missing")
-    matched_before, matched_after = {found.before.id for found in retests}, {found.after.id for found in retests}
-    gone = [side.id for side in before.sides if side.id not in matched_before]
-    new = [side.id for side in after.sides if side.id not in matched_after]
-    if bounds == Bounds():
-        return Comparison(before, after, retests, gone, new, None)
-    found = [*key_breach(before.kit, after.kit), *(Breach("configuration_gone", name) for name in gone)]
-    if "withdrawn" in (before.status, after.status):
-        found.append(Breach("withdrawn"))
-    for retest in retests:
-        found += breaches(retest, before.readout, after.readout, bounds)
-    return Comparison(before, after, retests, gone, new, found)
+def _reported(lead: Lead) -> ReportedLead:
+    points = None if lead.points.value is None else float(lead.points.value)
+    wins = Ratio(int(lead.wins.value or 0), lead.wins.of or 0)
+    return ReportedLead(lead.points.configuration, lead.points.rival, points, wins)

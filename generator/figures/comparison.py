@@ -1,11 +1,20 @@
 """A re-test: what moved between two runs, case by case."""
 
+from collections import Counter
 from collections.abc import Callable
+from fractions import Fraction
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from generator.evidence.kits.kit import Kit
 from generator.figures.cells import Cells
+from generator.figures.credit import Quotient, pooled
+from generator.figures.figure import Measure
 from generator.figures.records import Readout
+
+# A case's accepted answers, or the sum of its scores, and how many of its answers have a verdict.
+Tally = tuple[int | Fraction, int]
 
 
 class Questions(NamedTuple):
@@ -20,30 +29,27 @@ class Questions(NamedTuple):
 
 
 class Side(NamedTuple):
-    """One configuration of one run: small enough to keep for every run of a kit."""
+    """One configuration of one run. It is small enough to keep for every run of a kit."""
 
     id: str
     model_id: str | None
     questions: Questions
     cells: list[Cells]  # in the order of the cases
+    by_case: list[Quotient]  # likewise: each case's value in the headline measure
+    score: Measure | None  # the headline, where nothing can fail and so acceptance tells nothing
 
 
-class Move(NamedTuple):
-    """A case, with its accepted answers and its settled ones in each run."""
-
+class Move(Struct):
     case_id: str
-    before: tuple[int, int]
-    after: tuple[int, int]
-
-    @property
-    def gain(self) -> int:
-        """Positive if the share of accepted cells rose, and negative if it fell."""
-        return self.after[0] * self.before[1] - self.before[0] * self.after[1]
+    before: Tally
+    after: Tally
 
 
 class Retest(NamedTuple):
     before: Side
     after: Side
+    score: Measure | None  # what the cases are compared by; None for acceptance
+    totals: tuple[Quotient, Quotient]  # before and after, on the cases that were compared
     improved: list[Move]
     regressed: list[Move]
     unchanged: int
@@ -60,11 +66,15 @@ _LIKENESSES: tuple[Callable[[Side, Side], bool], ...] = (
 
 
 def sides_of(readout: Readout, questions: Questions) -> list[Side]:
-    return [Side(c.id, c.model_id, questions, readout.details[c.id].cells) for c in readout.configurations]
+    score = None if readout.has_acceptance else readout.headline
+    return [
+        Side(own.id, own.model_id, questions, readout.details[own.id].cells, readout.by_case[own.id], score)
+        for own in readout.configurations
+    ]
 
 
 def compare(before: list[Side], after: list[Side]) -> list[Retest]:
-    """Configurations are matched by ID and model, then by model, then by ID; two lone ones always match."""
+    """Configurations are matched by ID and model, then by model, then by ID. Two lone ones always match."""
     if len(before) == len(after) == 1:
         return [retest(before[0], after[0])]
     waiting = {side.id: side for side in before}
@@ -78,26 +88,31 @@ def compare(before: list[Side], after: list[Side]) -> list[Retest]:
 
 
 def retest(before: Side, after: Side) -> Retest:
-    earlier, later = _judged_cases(before), _judged_cases(after)
-    shared = [case for case in later if before.questions.inputs.get(case) == after.questions.inputs[case]]
-    moves = [Move(case, earlier[case], later[case]) for case in shared if case in earlier]
-    still_open = [move.case_id for move in moves if not move.before[1] or not move.after[1]]
-    improved = [move for move in moves if move.gain > 0]
-    regressed = [move for move in moves if move.gain < 0]
+    """An answer that was lost to a failed request says nothing of the model, so it never makes a case move."""
+    score = after.score if before.score == after.score else None
+    earlier, later = _tallies(before, score), _tallies(after, score)
+    asked_then, asked_now = before.questions.inputs, after.questions.inputs
+    shared = [case for case in later if case in earlier and asked_then[case] == asked_now[case]]
+    moves = [Move(case, earlier[case], later[case]) for case in shared if earlier[case][1] and later[case][1]]
+    sign = -1 if score and score.lower_is_better else 1
+    improved = [move for move in moves if sign * _rise(move) > 0]
+    regressed = [move for move in moves if sign * _rise(move) < 0]
     return Retest(
         before=before,
         after=after,
+        score=score,
+        totals=(_total([move.before for move in moves]), _total([move.after for move in moves])),
         improved=improved,
         regressed=regressed,
-        unchanged=len(moves) - len(improved) - len(regressed) - len(still_open),
-        open=still_open,
-        left_out=len(earlier | later) - len(moves),
+        unchanged=len(moves) - len(improved) - len(regressed),
+        open=[case for case in shared if not earlier[case][1] or not later[case][1]],
+        left_out=len(earlier | later) - len(shared),
         same_key=before.questions.key == after.questions.key,
     )
 
 
 def retest_on_shared_cells(before: Side, after: Side) -> Retest:
-    """Compare two results under one key, on only the repetitions that both have settled."""
+    """Compare two results under one key. Acceptance is counted on only the repetitions that both have settled."""
     cases = list(zip(before.cells, after.cells, strict=True))
     left_out = sum(bool(old.judged | new.judged) and not old.judged & new.judged for old, new in cases)
 
@@ -113,9 +128,20 @@ def _on_shared_cells(ours: Cells, theirs: Cells) -> Cells:
     return Cells(attempted=judged, accepted=ours.accepted & settled, failed_transports=judged & ~settled)
 
 
-def _judged_cases(side: Side) -> dict[str, tuple[int, int]]:
+def _tallies(side: Side, score: Measure | None) -> dict[str, Tally]:
+    """By case, for those that have any answer that does not wait for a grade."""
+    cases = zip(side.questions.inputs, side.cells, side.by_case, strict=True)
     return {
-        case: (cells.accepted.bit_count(), cells.settled.bit_count())
-        for case, cells in zip(side.questions.inputs, side.cells, strict=True)
+        case: (value.total, value.of) if score else (cells.accepted.bit_count(), cells.settled.bit_count())
+        for case, cells, value in cases
         if cells.judged
     }
+
+
+def _rise(move: Move) -> int | Fraction:
+    """Positive if the case's mean rose, and negative if it fell."""
+    return move.after[0] * move.before[1] - move.before[0] * move.after[1]
+
+
+def _total(tallies: list[Tally]) -> Quotient:
+    return pooled((Quotient(*tally), cases) for tally, cases in Counter(tallies).items())

@@ -41,9 +41,13 @@ class Measure(Struct, frozen=True, cache_hash=True):
     def key(self) -> str:
         return f"{self.kind}-of" if self.subject else self.kind
 
+    @property
+    def span(self) -> Fraction:
+        return self.high - self.low
+
     def position(self, value: Fraction) -> Fraction:
         """Where a value lies in the range, from 0 to 1: the length of its bar."""
-        return (value - self.low) / (self.high - self.low)
+        return (value - self.low) / self.span
 
     def merit(self, value: Fraction) -> Fraction:
         """From 0 for the worst possible value to 1 for the best. Results are ranked by it."""

@@ -5,6 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from generator.evidence.kits.kit import Kit
@@ -29,13 +30,13 @@ Kind = Literal[
 
 
 class Bounds(NamedTuple):
-    """Each holds for every configuration by itself."""
+    """How much worse the later run may be. Each bound holds for every configuration by itself."""
 
     max_drop: Decimal | None = None  # in percentage points
     max_regressed: int | None = None  # cases
 
 
-class Breach(NamedTuple):
+class Breach(Struct):
     kind: Kind
     configuration: str = ""
     cases: tuple[str, ...] = ()
@@ -104,7 +105,7 @@ def _may_hide_regression(was: Cells, now: Cells) -> bool:
 
 
 def _drop_in_acceptance(shared: Mapping[str, tuple[Cells, Cells]]) -> Fraction:
-    """On the cases that both ran, so that easy new ones make up for nothing."""
+    """Only the cases that both ran count, so that easy new cases cannot hide a fall."""
     was, now = (
         Fraction(sum(cells.ratio.count for cells in side), sum(cells.ratio.of for cells in side))
         for side in zip(*shared.values(), strict=True)
@@ -113,6 +114,6 @@ def _drop_in_acceptance(shared: Mapping[str, tuple[Cells, Cells]]) -> Fraction:
 
 
 def _merit(readout: Readout, side: Side, measure: Measure) -> Fraction | None:
-    """It is taken from the exact value, since a figure's is cut to 28 digits and could cross a bound that it meets."""
+    """From the exact value, since a figure's 28 digits could put it past a bound that it only meets."""
     value = readout.summary_of(side.id).metrics.get(measure.name)
     return None if value is None else measure.merit(value)

@@ -66,16 +66,13 @@ class SourceCounts(Struct, omit_defaults=True):
     unjudged: int = 0  # answers that we accept, and on which the source gave no verdict
 
 
-class Summary(ConfigurationCounts, kw_only=True):
-    """One configuration of a verified receipt: its counts, and all that is derived from its attempts."""
+class ShortSummary(ConfigurationCounts, kw_only=True):
+    """One configuration of a verified receipt: its counts, and what is derived from its attempts."""
 
     model_id: str | None  # None in a demo, and where it was not recorded
     interval: Interval | None
     cases: Consistency
-    classes: dict[str, ClassCounts]
     field_failures: dict[str, int]
-    fields: dict[str, Ratio]  # each judged field's failures, of the schema-valid responses
-    confusions: list[Confusion]
     needs_review: int
     latency_ms: Latency
     replies: Replies
@@ -84,8 +81,6 @@ class Summary(ConfigurationCounts, kw_only=True):
     cost_basis: CostBasis
     caveats: Caveats  # of a figure that rests on all the verdicts
     affected_cells: dict[str, int]  # three of those counts, even when they are 0
-    class_notes: dict[str, Caveats]  # for the classes that have any, less the caveats of the whole run
-    field_notes: dict[str, Caveats]  # likewise, among the schema-valid responses
     metrics: dict[str, Fraction | None]  # by the figure's name
     sets: dict[str, SetCounts]  # by field
     parts: Ratio | None
@@ -95,6 +90,16 @@ class Summary(ConfigurationCounts, kw_only=True):
     source: SourceCounts | None
     unwrapping: Unwrapping | None
     matches_differ: int  # replies in which a pattern's first and last match disagree
+
+
+class Summary(ShortSummary, kw_only=True):
+    """The same, with the tables that grow with the kit, which evidence.json leaves out."""
+
+    classes: dict[str, ClassCounts]
+    fields: dict[str, Ratio]  # each judged field's failures, of the schema-valid responses
+    confusions: list[Confusion]
+    class_notes: dict[str, Caveats]  # for the classes that have any, less the caveats of the whole run
+    field_notes: dict[str, Caveats]  # likewise, among the schema-valid responses
 
     def class_caveats(self, name: str) -> Caveats:
         of_run = replace(self.caveats.of_run, missing_cells=self.classes[name].missing_cells)

@@ -135,7 +135,7 @@ class Language:
         if figure.unit == "share":
             return self.numbers.share(figure.value)
         if figure.unit == "score":
-            return self.numbers.score(figure.value, figure.measure.high - figure.measure.low)
+            return self.numbers.score(figure.value, figure.measure.span)
         if figure.unit == "points":
             return self("figure.points", n=self.numbers.points(figure.value))
         if figure.unit == "ms":

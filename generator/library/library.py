@@ -180,7 +180,8 @@ class Run(Struct, eq=False, dict=True):
     def headline(self, configuration: str) -> Figure:
         """The figure that leads. A release records only counts, so a closed run may have no value for it."""
         measure = self.version.headline or ACCEPTED
-        return self.figures[configuration].get(measure.name) or Figure(configuration, measure, None)
+        own = self.figures[configuration]
+        return own.get(measure.name) or Figure(configuration, measure, None, caveats=next(iter(own.values())).caveats)
 
     def between(self, first: Summary, second: Summary) -> dict[str, Figure]:
         """By name: the first's lead and wins over the second, if the kit has acceptance."""

@@ -76,6 +76,7 @@ mode:
     caveat: The publisher states that these outputs were recorded from a run. The scoring is checked; that they came from a model cannot be.
 outcome:
   accepted: accepted
+  scored: scored
   ungraded: not graded yet
   task: wrong answer
   below_pass: below the pass mark
@@ -263,7 +264,8 @@ results:
     pass-all-of: pass^{name} is the chance that every answer to a case is right, out of {name}. It is estimated from the answers that have a verdict.
     parts: An answer can face several checks. It is accepted only if it passes them all.
     missing_cells: A missing answer was planned, but never asked for. It is left out of the figures.
-    failed_transports: An answer is lost when its request brings no reply, even on a retry. It counts as not accepted.
+    failed_transports: An answer is lost when its request brings no reply, even on a retry.
+    not_accepted: It counts as not accepted.
     cut_off: A reply that was cut off ended early, most often at a limit on its length.
     altered: An altered output is not raw, for the tool that ran the test (its harness) changed the model's text.
     ungraded: An ungraded answer waits for its grade. It is neither accepted nor wrong.
@@ -423,6 +425,7 @@ fields:
   answered: Answered
   confusions: Expected against answered
   not_judged: not judged
+  no_pass_mark: no pass mark
   unjudged: "Nobody judged these fields, so a person must read them: {fields}."
   needs_review:
     one: "{n} quote is verbatim but not on the approved list. It is not accepted, and needs review."
@@ -777,6 +780,7 @@ retest:
   title: Re-tests
   intro: What moved from one run of a model to its next, under the same answer key. Only the answers that both runs have are compared.
   basis: {one: "accepted, of the {n} answer that both runs have", other: "accepted, of the {n} answers that both runs have"}
+  score_basis: "{measure}, on the cases that both runs have"
   other_prompt: The two runs used different prompts.
   other_settings: The two runs used different settings.
   other_grader: The two runs had different graders.
@@ -842,7 +846,7 @@ runs:
   lede: In a run, one or more models answer one test's cases. The newest are first, where dates or releases tell.
   superseded: "This result is superseded. Rankings across runs count the new scoring in its place:"
 terms:
-  transport: An answer that is lost to a failed request counts as not accepted.
+  transport: An answer is lost when its request brings no reply.
 closed:
   only_counts: A release records counts alone, so no other figure of this run is shown, such as an F1 or a score.
   title: "{name} ({status})"

@@ -78,6 +78,7 @@ mode:
     caveat: L’éditeur déclare avoir enregistré ces sorties lors d’une exécution. La notation est vérifiée ; l’origine des sorties ne peut pas l’être.
 outcome:
   accepted: réponse acceptée
+  scored: notée
   ungraded: pas encore notée
   task: réponse fausse
   below_pass: note insuffisante
@@ -262,7 +263,8 @@ results:
     pass-all-of: pass^{name} est la probabilité que, sur {name}, toutes les réponses à un même cas soient justes. Elle est estimée sur les réponses qui ont un verdict.
     parts: Une réponse peut subir plusieurs contrôles. Elle n’est acceptée que si elle les réussit tous.
     missing_cells: Une réponse manquante était prévue, mais n’a jamais été demandée. Elle n’entre pas dans les chiffres.
-    failed_transports: Une réponse est perdue quand sa requête n’aboutit pas, même relancée. Elle compte comme non acceptée.
+    failed_transports: Une réponse est perdue quand sa requête n’aboutit pas, même relancée.
+    not_accepted: Elle compte comme non acceptée.
     cut_off: Une réponse tronquée s’est arrêtée trop tôt, le plus souvent à une limite de longueur.
     altered: Une sortie modifiée n’est pas brute, car l’outil qui a mené le test a changé le texte du modèle.
     ungraded: Une réponse non notée attend sa note. Elle n’est ni acceptée ni fausse.
@@ -422,6 +424,7 @@ fields:
   answered: Répondu
   confusions: Attendu et répondu
   not_judged: non jugé
+  no_pass_mark: sans seuil de réussite
   unjudged: "Rien n’a jugé ces champs, qu’une personne doit donc relire : {fields}."
   needs_review:
     one: "{n} citation est exacte mais absente de la liste approuvée. Elle n’est pas acceptée et doit être relue."
@@ -780,6 +783,7 @@ retest:
   title: Nouveaux tests
   intro: Ce qui a bougé d’une exécution d’un modèle à sa suivante, avec le même corrigé. Seules les réponses présentes dans les deux sont comparées.
   basis: {one: "acceptées, sur {n} réponse commune aux deux exécutions", other: "acceptées, sur les {n} réponses communes aux deux exécutions"}
+  score_basis: "{measure}, sur les cas communs aux deux exécutions"
   other_prompt: Les deux exécutions ont utilisé des invites différentes.
   other_settings: Les deux exécutions ont utilisé des réglages différents.
   other_grader: Les deux exécutions ont eu des évaluateurs différents.
@@ -845,7 +849,7 @@ runs:
   lede: Dans une exécution, un ou plusieurs modèles répondent aux cas d’un test. Les plus récentes viennent en premier, quand les dates ou les publications le disent.
   superseded: "Ce résultat est remplacé. Les classements entre exécutions retiennent la nouvelle notation :"
 terms:
-  transport: Une réponse perdue sur une requête en échec compte comme non acceptée.
+  transport: Une réponse est perdue quand sa requête n’aboutit pas.
 closed:
   only_counts: Une publication n’enregistre que des décomptes. Aucun autre chiffre de cette exécution, tel qu’un F1 ou un score, ne figure donc ici.
   title: "{name} ({status})"

@@ -103,6 +103,8 @@ def run_lists(kit: Kit, readout: Readout) -> CaseLists:
             lists[ListName("wrong", name)] = list(compress(kit.cases, map(failing.__contains__, detail.cells)))
     if len(details) > 2:
         lists |= _wins_of_neighbours(kit, readout)
+    if not readout.has_acceptance:
+        lists = {name: cases for name, cases in lists.items() if name.kind in ("failed", "left_out")}
     return CaseLists(lists | class_lists(kit))
 
 

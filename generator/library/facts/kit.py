@@ -24,6 +24,7 @@ class FieldRule(Struct):
     name: str
     rule: str
     options: Mapping[str, object]
+    can_fail: bool
 
     @property
     def traits(self) -> type[Field]:
@@ -47,10 +48,6 @@ class KitFacts(Struct):
     hashes: KitHashes
     changes: list[Change] | None  # None when there is no published version to compare with
 
-    @property
-    def rules(self) -> set[str]:
-        return {field.rule for field in self.fields}
-
 
 def kit_facts(kit: Kit, publication: Publication) -> KitFacts:
     lists = CaseLists(class_lists(kit))
@@ -60,7 +57,7 @@ def kit_facts(kit: Kit, publication: Publication) -> KitFacts:
         settings=kit.settings,
         headline=table.headline_of(kit),
         measures=list(table.entries(kit, _MANY_REPETITIONS)),
-        fields=[FieldRule(field.name, field.rule, field.options) for field in kit.fields],
+        fields=[FieldRule(field.name, field.rule, field.options, field.can_fail) for field in kit.fields],
         unjudged=kit.unjudged,
         case_ids=list(kit.cases),
         classes={name.of: listed for name, listed in lists.by_name.items()},

@@ -4,11 +4,11 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from generator.articles import citations
-from generator.evidence import jsontext
-from generator.evidence.modes import CAVEATS
+from generator.evidence.modes import CAVEATS, Mode
 from generator.evidence.records.receipts import ConfigurationCounts
 from generator.figures.caveats import Caveats
-from generator.figures.figure import Figure
+from generator.figures.figure import Figure, Unit
+from generator.figures.records import ShortSummary
 from generator.language.language import Language
 from generator.library import addresses, run_text
 from generator.library.histories import History, histories_by_model, spellings_of
@@ -18,8 +18,6 @@ from generator.project.models import Model
 from generator.project.notices.notice import Notice
 from generator.project.releases.ledger import Release
 from generator.project.settings import Settings
-
-_LONG_TABLES = ("classes", "fields", "confusions", "class_notes", "field_notes")  # they grow with the kit
 
 
 class IndexedNotice(Struct):
@@ -39,28 +37,42 @@ class IndexedRelease(Struct):
 class IndexedFigure(Caveats, frozen=True, kw_only=True, omit_defaults=False):
     id: str
     url: str
-    unit: str
+    unit: Unit
     value: str
     of: int | None
     text: str
 
 
+class IndexedCounts(ConfigurationCounts, kw_only=True):
+    """A configuration of a withdrawn or removed run, of which only the recorded counts remain."""
+
+    name: str
+    headline: str  # the ID of the figure that leads
+    badge: str
+
+
+class IndexedSummary(ShortSummary, kw_only=True):
+    name: str
+    headline: str
+    badge: str
+
+
 class IndexedRun(Struct):
     run_id: str
     url: str
-    mode: str
+    mode: Mode
     caveat: str
     sha256: str
     release: int | None
     rescored_from: str | None
-    recomputed: bool  # its counts; each configuration's `verdicts` says whether those behind them were
+    recomputed: bool  # whether its counts were; each configuration's `verdicts` says the same of its verdicts
     headline: str
     graded_by: list[str]
     status: str
     open_notices: list[str]  # their slugs, the gravest first
     notices: list[IndexedNotice]
     downloads: dict[str, str]
-    configurations: list[dict[str, object]]  # each as in a readout, less its long tables, with its badge
+    configurations: list[IndexedSummary | IndexedCounts]
     figures: list[IndexedFigure]
 
 
@@ -222,17 +234,17 @@ def _run(run: Run, t: Language) -> IndexedRun:
     )
 
 
-def _configuration(run: Run, counts: ConfigurationCounts) -> dict[str, object]:
-    kept = {key: value for key, value in jsontext.plain(counts).items() if key not in _LONG_TABLES}
-    return kept | {
-        "name": run.name_of(counts.id),
-        "headline": run.headline(counts.id).anchor,
-        "badge": addresses.badge(run.subject, counts.id),
-    }
+def _configuration(run: Run, counts: ConfigurationCounts) -> IndexedSummary | IndexedCounts:
+    name, headline = run.name_of(counts.id), run.headline(counts.id).anchor
+    badge = addresses.badge(run.subject, counts.id)
+    if isinstance(counts, ShortSummary):
+        short = {key: getattr(counts, key) for key in ShortSummary.__struct_fields__}
+        return IndexedSummary(**short, name=name, headline=headline, badge=badge)
+    return IndexedCounts(**asdict(counts), name=name, headline=headline, badge=badge)
 
 
 def _leads(run: Run) -> list[Figure]:
-    """Those of a run of two. In a larger one the pairs are too many to list."""
+    """The leads and wins in a run of two configurations. A larger run has too many pairs to list."""
     if not run.facts or len(run.facts.summaries) != 2:
         return []
     first, second = run.facts.summaries

@@ -70,9 +70,10 @@ def explorer_view(page: Page, target: Version | Run, has_source: bool = False, *
     shows, digest, what = [], kit.hashes.fixture, "kit"
     if isinstance(target, Run):
         models = [Choice(counts.id, target.name_of(counts.id)) for counts in target.configurations]
-        outcomes = [Choice(name, outcome_label(name, kit.rules, t)) for name in outcomes_in(target)]
+        outcomes = [Choice(name, outcome_label(name, kit.settings, t)) for name in outcomes_in(target)]
         menus = [Menu("outcome", t("find.outcome"), outcomes), *menus]
-        menus += [Menu(name, t(f"find.{name}"), models) for name in ("model", "right", "wrong")]
+        by_model = ("model", "right", "wrong") if target.version.can_fail else ("model",)
+        menus += [Menu(name, t(f"find.{name}"), models) for name in by_model]
         shows, digest, what = _shows(page, target, has_source), target.sha256, "run"
     return Explorer(
         index=f"{page.file(addresses.case_index(target.subject))}?{digest[:8]}",  # a draft's index changes
@@ -120,7 +121,8 @@ def _kit_of(target: Version | Run) -> KitFacts:
 
 
 def _shows(page: Page, run: Run, has_source: bool) -> list[Choice]:
-    are_several, is_repeated = len(run.configurations) > 1, run.repetitions > 1
+    are_several = run.version.can_fail and len(run.configurations) > 1
+    is_repeated = run.version.can_fail and run.repetitions > 1
     offered = {
         "failed": True,
         "disagree": are_several,

@@ -4,13 +4,14 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
+from generator.evidence.records.kits import KitSettings
 from generator.evidence.records.verdicts import OUTCOMES
 from generator.language.language import Language
 from generator.library import addresses
 from generator.library.facts.matrix import MISSING, Ending, MatrixRow
 from generator.library.library import Run
 from generator.pages.views.case_links import attempt_suffix, case_anchor
-from generator.pages.views.outcomes import occurring, outcome_label
+from generator.pages.views.outcomes import occurring, outcome_label, shown_outcome
 from generator.pages.views.page import Page
 
 _MOST_BYTES = 320_000  # of marks; a matrix that would pass it has fewer cases, and says so
@@ -79,14 +80,15 @@ class Matrices:
     """Makes the matrices of one run, in one language. A large run has few different marks, so each is made once."""
 
     def __init__(self, run: Run, t: Language) -> None:
+        assert run.facts, "a closed run has no matrix"
         self._run = run
         self._t = t
         self._ids = [counts.id for counts in run.configurations]
         self._has_classes = bool(run.version.facts and len(run.version.facts.classes) > 1)
         self._prose = run.version.prose_in(t.code)
         self._groups: list[dict[tuple[Ending, ...], MarkGroup]] = [{} for _ in self._ids]
-        self._rules = run.version.facts.rules if run.version.facts else set()
-        self._legend = _legend(run, self._rules, t)
+        self._kit = run.facts.kit.settings
+        self._legend = _legend(run, self._kit, t)
 
     def of(self, rows: Iterable[MatrixRow], cases: int, href: str = "") -> Matrix:
         """`rows` are the first of so many `cases`. `href` leads to their page, and is empty on that page itself."""
@@ -122,16 +124,17 @@ class Matrices:
 
     def _mark(self, configuration: str, ending: Ending, is_one_of_several: bool) -> Mark:
         t, outcome = self._t, ending.outcome
-        values = {"model": self._run.name_of(configuration), "outcome": outcome_label(outcome, self._rules, t)}
+        values = {"model": self._run.name_of(configuration), "outcome": outcome_label(outcome, self._kit, t)}
         if ending.count:
             label = t("matrix.mark.counted", n=ending.count, **values)
         elif is_one_of_several:
             label = t("matrix.mark.repetition", n=ending.repetition, **values)
         else:
             label = t("matrix.mark.only", **values)
+        shown = shown_outcome(outcome, self._kit)
         return Mark(
-            outcome=outcome,
-            classes=f"{outcome} recorded" if ending.is_recorded else outcome,
+            outcome=shown,
+            classes=f"{shown} recorded" if ending.is_recorded else shown,
             suffix="" if outcome == MISSING else attempt_suffix(configuration, ending.repetition, ending.attempt),
             label=t("matrix.mark.graded", label=label) if ending.is_recorded else label,
             count=t.count(ending.count) if ending.count else "",
@@ -146,8 +149,9 @@ def outcomes_in(run: Run) -> list[str]:
     return [name for name in (*OUTCOMES, MISSING) if name in present]
 
 
-def _legend(run: Run, rules: set[str], t: Language) -> list[LegendKey]:
-    keys = [LegendKey(name, name, outcome_label(name, rules, t)) for name in outcomes_in(run)]
+def _legend(run: Run, kit: KitSettings, t: Language) -> list[LegendKey]:
+    shown = {name: shown_outcome(name, kit) for name in ("accepted", *outcomes_in(run))}
+    keys = [LegendKey(shown[name], shown[name], outcome_label(name, kit, t)) for name in outcomes_in(run)]
     if any(counts.graded_by for counts in run.configurations):
-        keys.append(LegendKey("accepted", "accepted recorded", t("outcome.recorded")))
+        keys.append(LegendKey(shown["accepted"], f"{shown['accepted']} recorded", t("outcome.recorded")))
     return keys

@@ -1,14 +1,15 @@
 """The outcomes of attempts, as a legend and as a bar."""
 
 import math
-from collections.abc import Set
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
+from generator.evidence.records.kits import KitSettings
 from generator.evidence.records.receipts import ConfigurationCounts, Outcomes
 from generator.evidence.records.verdicts import OUTCOMES
 from generator.evidence.scoring.rules import RULES
+from generator.figures.table import can_fail
 from generator.language.language import Language
 
 _THINNEST = 0.8  # percent of a bar: one attempt in thousands must still show
@@ -45,23 +46,29 @@ def occurring(outcomes: Outcomes) -> dict[str, int]:
     return {name: counts[name] for name in OUTCOMES if counts[name]}
 
 
-def outcome_label(outcome: str, rules: Set[str], t: Language) -> str:
-    """`rules` are the kit's. An answer that may have a low grade, or be partly right, is not called wrong."""
-    if outcome == "task" and any(RULES[rule].is_graded for rule in rules):
+def shown_outcome(outcome: str, kit: KitSettings) -> str:
+    """The name of an outcome's sign and colour. Where nothing can fail, an answer is scored rather than accepted."""
+    return "scored" if outcome == "accepted" and not can_fail(kit) else outcome
+
+
+def outcome_label(outcome: str, kit: KitSettings, t: Language) -> str:
+    """An answer that may have a low grade, or be partly right, is not called wrong."""
+    rules = [RULES[entry.rule] for entry in kit.rules.values()] if outcome == "task" else []
+    if any(rule.is_graded for rule in rules):
         return t("outcome.below_pass")
-    if outcome == "task" and any(RULES[rule].counts_members or RULES[rule].may_have_parts for rule in rules):
+    if any(rule.counts_members or rule.may_have_parts for rule in rules):
         return t("outcome.not_whole")
-    return t(f"outcome.{outcome}")
+    return t(f"outcome.{shown_outcome(outcome, kit)}")
 
 
-def outcome_counts(of: ConfigurationCounts, rules: Set[str], t: Language) -> list[OutcomeCount]:
+def outcome_counts(of: ConfigurationCounts, kit: KitSettings, t: Language) -> list[OutcomeCount]:
     return [
-        OutcomeCount(name, outcome_label(name, rules, t), t.count(count), _is_recorded(of, name))
+        OutcomeCount(shown_outcome(name, kit), outcome_label(name, kit, t), t.count(count), _is_recorded(of, name))
         for name, count in occurring(of.outcomes).items()
     ]
 
 
-def bar_view(of: ConfigurationCounts, rules: Set[str], t: Language) -> Bar:
+def bar_view(of: ConfigurationCounts, kit: KitSettings, t: Language) -> Bar:
     counts = occurring(of.outcomes)
     total = sum(counts.values())
     widths = {name: max(100 * count / total, _THINNEST) for name, count in counts.items()}
@@ -69,9 +76,9 @@ def bar_view(of: ConfigurationCounts, rules: Set[str], t: Language) -> Bar:
     for name, unscaled in widths.items():
         start, width = round(position, 2), round(unscaled * scale, 2)
         middle, has_glyph = round(start + width / 2, 2), width >= _THINNEST_WITH_GLYPH
-        segments.append(Segment(name, start, width, middle, has_glyph, _is_recorded(of, name)))
+        segments.append(Segment(shown_outcome(name, kit), start, width, middle, has_glyph, _is_recorded(of, name)))
         position += unscaled * scale
-    label = t("list_separator").join(f"{found.label} {found.count}" for found in outcome_counts(of, rules, t))
+    label = t("list_separator").join(f"{found.label} {found.count}" for found in outcome_counts(of, kit, t))
     return Bar(label, segments)
 
 

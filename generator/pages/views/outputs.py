@@ -15,7 +15,7 @@ from generator.figures.model_names import is_same_model
 from generator.language.language import Language
 from generator.library.library import Run
 from generator.pages.views.case_links import attempt_suffix
-from generator.pages.views.outcomes import outcome_label
+from generator.pages.views.outcomes import outcome_label, shown_outcome
 from generator.pages.views.output_marks import Piece, marked_pieces
 from generator.pages.views.reasons import Reason, TextReasons, reply_reasons
 from generator.pages.views.sizes import EXCERPT_PARTS, excerpt, html_bytes
@@ -149,14 +149,15 @@ class Outputs:
         label = "" if is_obvious else t("output.repetitions", n=len(repetitions), list=_ranges(repetitions))
         if row.attempt > 1 or not result.decides:
             label += ", " + t("output.attempt" if result.decides else "output.not_deciding", n=row.attempt)
-        verdict = outcome_label(outcome, {field.rule for field in self._kit.fields}, t)
+        verdict = outcome_label(outcome, self._kit.settings, t)
         if graded_by:
             verdict += ", " + t("figure.graded_by", names=", ".join(self._graders[name].name for name in graded_by))
         if other_model:
             verdict += ", " + t("figure.served_as", names=excerpt(other_model))
         anchor, *others = (attempt_suffix(row.configuration_id, number, row.attempt) for number in repetitions)
         size = _HEADING_BYTES + html_bytes([verdict + label + 2 * anchor, *others])
-        heading = OutputHeading(outcome, bool(graded_by), verdict, anchor, tuple(others), label, size)
+        shown = shown_outcome(outcome, self._kit.settings)
+        heading = OutputHeading(shown, bool(graded_by), verdict, anchor, tuple(others), label, size)
         self._headings[key] = heading
         return heading
 

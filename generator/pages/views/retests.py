@@ -1,11 +1,13 @@
 """What moved between one run of a model and its next, under one answer key."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
 
 from msgspec import Struct
 
 from generator.figures.caveats import Caveats
-from generator.figures.comparison import Move
+from generator.figures.comparison import Move, Tally
+from generator.figures.figure import Measure, as_decimal
 from generator.language import figure_text
 from generator.language.language import Language
 from generator.library import addresses
@@ -35,7 +37,7 @@ class Moves(Struct):
 
 class RetestCard(Struct):
     title: str
-    change: str  # in accepted cells, of those that both runs have
+    change: str  # in accepted answers or in the mean score, on what both runs have
     basis: str
     results: list[QuotedResult]  # the earlier and the later, each as its own receipt has it
     improved: Moves
@@ -100,7 +102,7 @@ def moves_page(page: Page, step: Step, direction: str, moves: Sequence[Move]) ->
     t, run = page.t, step.after.run
     title = f"{run.name_of(step.after.summary.id)} · " + t(f"retest.{direction}")
     results = (quoted_result(page, entry.run, entry.summary.id) for entry in (step.before, step.after))
-    items = [ListItem(move.case_id, page.to_case(run, move.case_id), *_counts(move)) for move in moves]
+    items = [ListItem(move.case_id, page.to_case(run, move.case_id), *_counts(step, move, t)) for move in moves]
     description = " → ".join(f"{result.link.text} – {result.text}" for result in results)
     return LongList(title, description, crumbs(page, run.version, run), items)
 
@@ -110,18 +112,18 @@ def _by_direction(step: Step) -> dict[str, list[Move]]:
 
 
 def _card(page: Page, step: Step) -> RetestCard:
-    t, sides = page.t, (step.moves.before, step.moves.after)
-    before, after = (sum(cells.accepted.bit_count() for cells in side.cells) for side in sides)
-    shared = sum(cells.settled.bit_count() for cells in step.moves.after.cells)
+    t, score, (before, after) = page.t, step.moves.score, step.moves.totals
+    if score:
+        ends = [_mean((total.total, total.of), score, t) for total in (before, after)]
+        basis = t("retest.score_basis", measure=figure_text.figure_label(score, t))
+    else:
+        ends, basis = [t.count(int(total.total)) for total in (before, after)], t("retest.basis", n=after.of)
     improved, regressed = (_moves(page, step, direction, moves) for direction, moves in _by_direction(step).items())
     graders = dict.fromkeys(name for entry in (step.before, step.after) for name in entry.figure.caveats.graded_by)
-    basis = figure_text.with_notes(
-        t("retest.basis", n=shared), figure_text.caveat_notes(Caveats(graded_by=(*graders,)), t), t
-    )
     return RetestCard(
         title=step.after.run.name_of(step.after.summary.id),
-        change=f"{t.count(before)} → {t.count(after)}",
-        basis=basis,
+        change=" → ".join(ends),
+        basis=figure_text.with_notes(basis, figure_text.caveat_notes(Caveats(graded_by=(*graders,)), t), t),
         results=[quoted_result(page, entry.run, entry.summary.id) for entry in (step.before, step.after)],
         improved=improved,
         regressed=regressed,
@@ -147,14 +149,19 @@ def _remarks(step: Step, t: Language) -> Iterator[str]:
         yield t("retest.other_grader")
 
 
-def _counts(move: Move) -> list[str]:
-    return [f"{accepted}/{judged}" for accepted, judged in (move.before, move.after)]
+def _counts(step: Step, move: Move, t: Language) -> list[str]:
+    score = step.moves.score
+    return [_mean(tally, score, t) if score else "{}/{}".format(*tally) for tally in (move.before, move.after)]
+
+
+def _mean(tally: Tally, score: Measure, t: Language) -> str:
+    return t.numbers.score(as_decimal(Fraction(*tally)), score.span) if tally[1] else t("figure.unavailable")
 
 
 def _moves(page: Page, step: Step, direction: str, moves: list[Move]) -> Moves:
     t, run = page.t, step.after.run
     cases = [
-        MovedCase(Link(move.case_id, page.to_case(run, move.case_id)), " → ".join(_counts(move)))
+        MovedCase(Link(move.case_id, page.to_case(run, move.case_id)), " → ".join(_counts(step, move, t)))
         for move in moves[:MOST_CASE_LINKS]
     ]
     whole = Link(t("retest.all", n=len(moves)), page.link(moves_url(step, direction), run.languages))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from generator.figures.figure import Figure
+from generator.figures.figure import ACCEPTANCE, Figure
 from generator.language import figure_text
 from generator.language.language import Language
 from generator.language.untranslated import joined
@@ -87,8 +87,10 @@ def quoted_result(page: Page, run: Run, configuration: str) -> QuotedResult:
 
 def terms_text(figures: Iterable[Figure], t: Language) -> str:
     """What the words of their caveats mean, for a reader who has seen no receipt."""
-    has_failures = any(figure.caveats.failed_transports for figure in figures)
-    return t("terms.transport") if has_failures else ""
+    failing = [figure for figure in figures if figure.caveats.failed_transports]
+    terms = ["terms.transport"] * bool(failing)
+    terms += ["ranking.failed_requests"] * any(figure.name == ACCEPTANCE for figure in failing)
+    return joined(" ", map(t, terms))
 
 
 def _telling_apart(entries: Sequence[Entry], t: Language) -> list[str]:

@@ -108,9 +108,9 @@ def _card(page: Page, run: Run, facts: RunFacts, summary: Summary, name: Configu
         headline=figure_with_percent(figure, t),
         measure="" if figure.awaits_grades else measure,
         interval=t.interval(figure.interval) if figure.interval else "",
-        bar=bar_view(summary, facts.kit.rules, t),
+        bar=bar_view(summary, facts.kit.settings, t),
         attempts=Value(attempts, anchor=anchor_of(run, summary.id, "attempts")),
-        outcomes=outcome_counts(summary, facts.kit.rules, t),
+        outcomes=outcome_counts(summary, facts.kit.settings, t),
         remarks=list(_remarks(page, run, summary)),
         details=[],
     )

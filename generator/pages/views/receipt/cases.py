@@ -60,7 +60,7 @@ def cases_view(page: Page, run: Run, facts: RunFacts, *, with_classes: bool) -> 
         has_one_class=len(facts.kit.classes) == 1,
         more_classes=to_later_classes(page, run, facts.lists),
         consistency=_consistency(run, facts, t) if run.repetitions > 1 and run.version.can_fail else None,
-        groups_heading=t("cases.disagree" if len(facts.summaries) > 1 else "cases.failures"),
+        groups_heading=t("cases.disagree" if run.version.can_fail and len(facts.summaries) > 1 else "cases.failures"),
         groups=[_group(page, run, name, lists.get(name)) for name in _listed(run, facts)],
         wrong=[
             Link(
@@ -102,6 +102,8 @@ def _consistency(run: Run, facts: RunFacts, t: Language) -> Table:
 
 def _listed(run: Run, facts: RunFacts) -> list[ListName]:
     """The lists that say something even when they are empty, and then the others that have cases."""
+    if not run.version.can_fail:
+        return [ListName("failed"), *(name for name in [ListName("left_out")] if name in facts.lists.by_name)]
     ids = [summary.id for summary in facts.summaries]
     names = [ListName("better", *pair) for pair in permutations(ids)] if len(ids) == 2 else []
     if len(facts.summaries) > 2:

@@ -110,6 +110,8 @@ def wrong_value(run: Run, summary: Summary, field: FieldRule, t: Language) -> Va
     anchor = anchor_of(run, summary.id, f"wrong-{field.name}")
     if not field.traits.is_judged():
         return quiet_value(t("fields.not_judged"), anchor)
+    if not field.can_fail:
+        return quiet_value(t("fields.no_pass_mark"))
     wrong = summary.fields[field.name]
     return ratio_value(wrong.count, wrong.of, summary.field_caveats(field.name), t, anchor)
 

@@ -66,6 +66,8 @@ def _terms(run: Run, facts: RunFacts, t: Language) -> list[str]:
     headline = facts.kit.headline
     names = [headline.key if f"results.term.{headline.key}" in t.strings else headline.kind]
     names += combined(summary.caveats for summary in facts.summaries).counts
+    if run.version.can_fail and "failed_transports" in names:
+        names.insert(names.index("failed_transports") + 1, "not_accepted")
     if any(summary.unwrapping for summary in facts.summaries):
         names.append("unwrapping")
     return [t(key, name=headline.subject) for name in names if (key := f"results.term.{name}") in t.strings]
