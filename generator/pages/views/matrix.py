@@ -80,14 +80,14 @@ class Matrices:
     """Makes the matrices of one run, in one language. A large run has few different marks, so each is made once."""
 
     def __init__(self, run: Run, t: Language) -> None:
-        assert run.facts, "a closed run has no matrix"
+        assert run.version.facts, "a closed kit version has no matrix"
         self._run = run
         self._t = t
         self._ids = [counts.id for counts in run.configurations]
-        self._has_classes = bool(run.version.facts and len(run.version.facts.classes) > 1)
+        self._has_classes = len(run.version.facts.classes) > 1
         self._prose = run.version.prose_in(t.code)
         self._groups: list[dict[tuple[Ending, ...], MarkGroup]] = [{} for _ in self._ids]
-        self._kit = run.facts.kit.settings
+        self._kit = run.version.facts.settings
         self._legend = _legend(run, self._kit, t)
 
     def of(self, rows: Iterable[MatrixRow], cases: int, href: str = "") -> Matrix:
