@@ -20,7 +20,7 @@ _RUN_DOWNLOADS = ("receipt.json", "results.csv", "bundle.zip")
 
 class BadLink(Exception):
     def __init__(self, cause: str, remedy: str, lacking: str = "") -> None:
-        """`lacking` is the file of prose that has no heading for the link."""
+        """`lacking` is the path of the document that lacks the heading which the link names, if that is the cause."""
         self.cause = cause
         self.remedy = remedy
         self.lacking = lacking
@@ -36,11 +36,18 @@ class Citation(NamedTuple):
     run: Run | None = None
     figure: Figure | None = None
     case: str = ""
-    is_evidence: bool = True  # a guide is not, and its title may well hold a percentage
+    is_evidence: bool = True  # false for a guide or an overview, whose link text is not checked
     embed: Embed | None = None
 
+    @property
+    def figures(self) -> list[Figure]:
+        """Its figure. A link to a whole run stands for the figures that lead the run's page."""
+        if self.figure:
+            return [self.figure]
+        return run_text.headline_figures(self.run) if self.run else []
+
     def notes(self, t: Language) -> list[str]:
-        """What must travel with it. Its statuses come last."""
+        """The caveats and statuses that must be shown with it."""
         of_figure = run_text.evidence_notes(self.run, self.figure, t) if self.run and self.figure else []
         of_run = run_text.rescore_notes(self.run, t) if self.run and self.figure else []
         return of_figure + of_run + run_text.status_notes(self.standing, t)
@@ -72,7 +79,7 @@ def of_embed(library: Library, embed: Embed, t: Language) -> Citation:
 
 
 def resolve_path(library: Library, path: str, fragment: str, t: Language) -> Citation:
-    """By a URL below the site's root, which must also be the one that has the anchor."""
+    """Resolve a URL below the site's root. The anchor must be on that very page."""
     if not (url := addresses.parse(path)):
         return _release(library, path)
     if (not fragment or url.rest.startswith("lists/")) and (file := _file(library, url, t)):
@@ -108,7 +115,7 @@ def broken_link(text: str) -> BadLink:
 
 
 def closed(citation: Citation) -> BadLink | None:
-    """Why it cannot be cited anew, if it is withdrawn or removed."""
+    """The refusal for a new citation of something that is withdrawn or removed."""
     if not (notice := citation.standing.closing):
         return None
     cause = f"it cites what was {citation.standing.status} on {notice.date}"
@@ -152,7 +159,8 @@ def _run(run: Run, fragment: str, t: Language) -> Citation:
 def _within(
     whole: Citation, subject: Subject, version: Version, fragment: str, anchors: list[str], t: Language
 ) -> Citation:
-    # A link to one output, whose anchor extends its case's after a tilde, is held to the case.
+    """Narrow the citation of a whole run or kit version to the case or the section that `fragment` names."""
+    # The anchor of one output is its case's, a tilde and more. Such a link cites the case.
     case = slug(fragment.removeprefix("case-").partition("~")[0]) if fragment.startswith("case-") else ""
     citation = whole
     if case in version.case_pages and whole.standing.status != "removed":
@@ -170,14 +178,14 @@ def _within(
 
 
 def _case_id(version: Version, case: str) -> str:
-    """Only the cases of its page are searched. Of a closed version, the slug alone is known."""
+    """The ID of the case with this slug. For a withdrawn version, only the slug is known."""
     ids = version.facts.case_ids if version.facts else []
     first = (version.case_pages[case] - 1) * addresses.CASES_PER_PAGE
     return next((found for found in ids[first : first + addresses.CASES_PER_PAGE] if slug(found) == case), case)
 
 
 def _file(library: Library, url: addresses.SiteUrl, t: Language) -> Citation | None:
-    """What lies below the folder of a receipt or a kit version. A badge stands for the figure that it shows."""
+    """A badge, chart, download or numbered page of a run or kit version. A badge cites the figure that it shows."""
     run = library.runs.get(url.subject)
     if not (version := run.version if run else library.versions.get(url.subject)):
         return None

@@ -11,16 +11,18 @@ from functools import cache, cached_property
 from itertools import permutations
 
 from generator.articles.citations import BadLink, Citation
+from generator.articles.link_text import TO_FILL_IN
 from generator.articles.model_names import Mention, ModelNames
 from generator.articles.numerals import BLANK, Numeral, NumeralReader, blanked
+from generator.articles.wording import WHOLE_CLAIM, claim, label
 from generator.evidence.names import slug
 from generator.evidence.problems import shown
 from generator.figures.figure import Figure
 from generator.language import figure_text
-from generator.language.language import Languages
+from generator.language.language import Language, Languages
 from generator.library import run_text
 from generator.library.library import Library, Run
-from generator.library.prose.passages import WORDLESS, Passage, Sentence, Spot
+from generator.library.prose.passages import Passage, Sentence, Spot
 
 _CONFIDENCE = 95
 _NEARBY = 40  # characters on each side of a link, which may hold its number's unit, or a word like "about"
@@ -53,10 +55,9 @@ class ClaimChecker:
                 except BadLink as bad:
                     yield spot, bad
 
-    def figures_repeated(self, citation: Citation, text: str) -> list[Figure]:
-        """The figures of a citation that a text gives without linking to them."""
-        numbers = [number for number in self._numbers(text, [citation]) if number.is_score or number.unit]
-        return [figure for figure in _figures_of(citation) if any(number.agrees_with(figure) for number in numbers)]
+    def gives(self, text: str, figure: Figure, citation: Citation) -> bool:
+        """Whether a text with no links gives one of a citation's figures."""
+        return any((one.is_score or one.unit) and one.agrees_with(figure) for one in self._numbers(text, [citation]))
 
     def _check_link(self, passage: Passage, spot: Spot, citation: Citation) -> bool:
         """Check a link's own text. Returns whether that text gives a figure."""
@@ -68,7 +69,7 @@ class ClaimChecker:
             return False
         if text == "%" and figure.share is None:
             raise BadLink(f"{figure.anchor} is no share, so it has no percentage", "Leave the text empty.")
-        if text in (WORDLESS, "%", *(run_text.quoted(run, figure, t) for t in self._known)):
+        if text in TO_FILL_IN or any(text in _written_by_the_site(run, figure, t) for t in self._known):
             return True
         if other := _other_model(self._mentions(text, citation), figure):
             raise _wrong_model(run, figure, other)
@@ -97,12 +98,12 @@ class ClaimChecker:
     def _check_no_result(self, text: str, citation: Citation) -> None:
         """A link that names no figure may hold no score. One to a whole run may still count its cases or models."""
         numbers = [number for number in self._numbers(text, [citation]) if not number.is_label]
-        has_result = text == "%" or any(number.is_score for number in numbers)
+        has_result = text in ("%", WHOLE_CLAIM) or any(number.is_score for number in numbers)
         if (run := citation.run) and not citation.case:
             has_result |= not self._reader.can_read(self._own_words(text, [citation]))
             has_result |= not all(n.has_word_after and not n.unit and n.value in _sizes(run) for n in numbers)
         if has_result:
-            example = _figures_of(citation)[0].anchor if citation.run else "a.task-acceptance"
+            example = citation.figures[0].anchor if citation.run else "a.task-acceptance"
             remedy = f"Link to a receipt's figure, like #{example}, or move the number out of the link."
             raise BadLink(f"the text says {shown(text)}, but the link names no figure to check that against", remedy)
 
@@ -173,8 +174,11 @@ class ClaimChecker:
         if run := citation.run:
             for t in self._known:
                 yield run.version.title(t.code)
-                for figure in _figures_of(citation):
+                for figure in citation.figures:
                     yield from figure_text.caveat_notes(figure.caveats, t)
+                    measure = label(run, figure, t)
+                    names = (measure, t.inside_a_sentence(measure), "" if figure.rival else figure.measure.subject)
+                    yield from (name for name in names if re.search(r"\d", name) and re.search(r"[^\W\d]", name))
             is_named_after_a_model = any(slug(model) == slug(run.run_id) for model in run.models.values())
             if re.search("[0-9].*[a-z]", run.run_id) and not is_named_after_a_model:
                 yield run.run_id
@@ -184,6 +188,12 @@ class ClaimChecker:
     def _value(self, figure: Figure) -> str:
         share = f" ({self._t.share(figure.share)})" if figure.share is not None and figure.of else ""
         return f"{figure.anchor} is {self._t.figure(figure)}{share}"
+
+
+def _written_by_the_site(run: Run, figure: Figure, t: Language) -> list[str]:
+    """The link texts that a page or `cite` offers for copying."""
+    whole = claim(run, figure, t)
+    return [run_text.quoted(run, figure, t), run_text.quoted(run, figure, t, whole), whole]
 
 
 def _with_touching_signs(text: str, spot: Spot) -> tuple[int, int]:
@@ -226,13 +236,6 @@ def _wrong_model(run: Run, figure: Figure, name: str) -> BadLink:
     own = " and ".join(run.name_of(side) for side in (figure.configuration, figure.rival) if side)
     cause = f"the text names {shown(name)}, but {figure.anchor} is a figure of {own}"
     return BadLink(cause, f"Link to that model's own figure, or name {own} too.")
-
-
-def _figures_of(citation: Citation) -> list[Figure]:
-    """A link to a whole run stands for the figures that lead its page."""
-    if citation.figure:
-        return [citation.figure]
-    return run_text.headline_figures(citation.run) if citation.run else []
 
 
 def _drawn(run: Run, embed: str) -> list[Figure]:

@@ -1,7 +1,7 @@
-"""Finished tokens as HTML. The content security policy allows no inline style, so all styling is by class."""
+"""A linked document as HTML. The content security policy allows no inline style, so all styling is by class."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from typing import NamedTuple
 from urllib.parse import quote
 
 from markdown_it import MarkdownIt
@@ -10,13 +10,22 @@ from markdown_it.token import Token
 from markdown_it.utils import EnvType, OptionsDict
 from markupsafe import Markup, escape
 
+from generator.articles.wording import SourceNote
 from generator.language.untranslated import Untranslated
 from generator.library import addresses
 from generator.library.prose.document import Document
 from generator.library.prose.passages import Spot, plain_text
 
 _OPTIONS = MarkdownIt("zero").options
+_MOST_IN_THE_MARGIN = 6  # more notes would run far below their block, so they stand under it in columns
 Tokens = Sequence[Token]
+
+
+class Line(NamedTuple):
+    """A caption or a header, for a template to place."""
+
+    html: Markup
+    sources: Markup  # the notes of the figures that it cites
 
 
 def document_html(document: Document, page_url: str) -> Markup:
@@ -25,22 +34,62 @@ def document_html(document: Document, page_url: str) -> Markup:
 
 def stretches(document: Document, page_url: str) -> list[Markup]:
     """The HTML before each embed, and after the last."""
-    tokens = document.tokens
-    ends = [place for place, token in enumerate(tokens) if token.type == "embed"]
-    return [_render(document, tokens[start + 1 : end], page_url) for start, end in pairwise([-1, *ends, len(tokens)])]
+    found: list[list[Markup]] = [[]]
+    for block in document.body():
+        if block[0].type == "embed":
+            found.append([])
+            continue
+        html, sources = _render(document, block, page_url), source_notes(document, block, page_url)
+        found[-1].append(
+            Markup('<div class="cited"><div>{}</div>{}</div>\n').format(html, sources) if sources else html
+        )
+    return [Markup().join(blocks) for blocks in found]
 
 
-def captions(document: Document, page_url: str) -> dict[Spot, Markup]:
+def captions(document: Document, page_url: str) -> dict[Spot, Line]:
     """The caption of each embed, in order."""
-    lines = (token.meta["caption"] for token in document.tokens if token.type == "embed")
+    lines = ([token.meta["caption"]] for token in document.tokens if token.type == "embed")
     spots = (spot for spot in document.links if spot.kind == "embed")
-    return {spot: _render(document, [line], page_url) for spot, line in zip(spots, lines, strict=True)}
+    return {
+        spot: Line(_render(document, line, page_url), source_notes(document, line, page_url))
+        for spot, line in zip(spots, lines, strict=True)
+    }
 
 
-def description_html(document: Document, page_url: str) -> Markup:
-    if plain_text(document.description) in document.annotated:
-        return escape(document.summary)
-    return _render(document, [document.description] if document.description else [], page_url)
+def header_line(document: Document, line: Token | None, page_url: str) -> Markup:
+    """A title or a description, with the notes of any figure that it repeats."""
+    text = plain_text(line)
+    return _render(document, [line] if line else [], page_url) + document.annotated.get(text, text).removeprefix(text)
+
+
+def cites_a_figure(line: Token | None) -> bool:
+    return bool(line and _marks([line]))
+
+
+def source_notes(document: Document, block: Tokens, page_url: str) -> Markup:
+    """The notes that say what a block's cited figures are. Each is a popover, which wide screens and paper show."""
+    notes = [_source_note(source, mark, document.anchor_prefix, page_url) for mark, source in _marks(block).items()]
+    if not notes:
+        return Markup()
+    style = "sources" if len(notes) <= _MOST_IN_THE_MARGIN else "sources many"
+    return Markup('<div class="{}">\n{}</div>').format(style, Markup().join(notes))
+
+
+def _marks(block: Tokens) -> dict[str, SourceNote]:
+    children = (child for token in block for child in token.children or ())
+    return {child.meta["mark"]: child.meta["source"] for child in children if child.type == "source_mark"}
+
+
+def _source_note(source: SourceNote, mark: str, prefix: str, page_url: str) -> Markup:
+    def link(text: str, url: str) -> Markup:
+        return Markup('<a href="{}">{}</a>').format(addresses.relative(page_url, _encoded(url)), text)
+
+    head = Markup("<b>{}</b>").format(source.model) + (" " + source.value if source.value else "")
+    lines = [Markup("<span>{}</span>").format(line) for line in (head, source.measure, link(source.kit, source.url))]
+    warnings = [*source.caveats, *(link(retest.text, retest.url) for retest in source.retests)]
+    lines += [Markup('<span class="caveat-line">{}</span>').format(warning) for warning in warnings]
+    opening = Markup('<div class="source-note" id="{}source.{}" role="note" data-mark="{}" popover>')
+    return opening.format(prefix, mark, mark) + Markup("\n").join(lines) + Markup("</div>\n")
 
 
 def _render(document: Document, tokens: Tokens, page_url: str) -> Markup:
@@ -50,10 +99,10 @@ def _render(document: Document, tokens: Tokens, page_url: str) -> Markup:
 
 
 class _Renderer(RendererHTML):
-    """Each method draws the tokens of its name."""
+    """Each method renders the tokens of the type that it is named after."""
 
     def text(self, tokens: Tokens, idx: int, options: OptionsDict, env: EnvType) -> str:
-        """Words that a catalogue lacks keep their mark."""
+        """An untranslated string keeps the markup that says so."""
         words = tokens[idx].content
         return str(escape(words)) if hasattr(words, "__html__") else super().text(tokens, idx, options, env)
 
@@ -69,6 +118,14 @@ class _Renderer(RendererHTML):
         mark = f'<sup title="{escape(dagger)}">†</sup>' if dagger else ""
         before, after = tokens[idx].meta["brackets"]
         return mark + (f'<span class="note">{before}{escape(note)}{after}</span>' if note else "")
+
+    def source_mark(self, tokens: Tokens, idx: int, options: OptionsDict, env: EnvType) -> str:
+        """The style sheet draws the letter, so that it stays out of copied text."""
+        mark = tokens[idx].meta["mark"]
+        label = env["t"]("source.mark", mark=mark)
+        target = escape(f"{env['prefix']}source.{mark}")
+        button = f'<button type="button" popovertarget="{target}" data-mark="{mark}" {_labelled(label)}></button>'
+        return f'<span class="source-mark">{button}</span>'
 
     def image(self, tokens: Tokens, idx: int, options: OptionsDict, env: EnvType) -> str:
         token = tokens[idx]
@@ -143,12 +200,15 @@ class _Renderer(RendererHTML):
 
     def footnote_anchor(self, tokens: Tokens, idx: int, options: OptionsDict, env: EnvType) -> str:
         mark, label = _footnote_anchors(tokens[idx], env)[1], env["t"]("guide.back")
-        language = ' lang="en"' if isinstance(label, Untranslated) else ""
-        return f' <a class="back" href="#{mark}" role="doc-backlink" aria-label="{escape(label)}"{language}>↑</a>'
+        return f' <a class="back" href="#{mark}" role="doc-backlink" {_labelled(label)}>↑</a>'
+
+
+def _labelled(label: str) -> str:
+    return f'aria-label="{escape(str(label))}"' + (' lang="en"' if isinstance(label, Untranslated) else "")
 
 
 def _footnote_anchors(token: Token, env: EnvType) -> tuple[str, str]:
-    """Of the footnote, and of one of its marks. No heading's anchor has a dot."""
+    """The anchors of a footnote and of one reference to it. Their dots keep them apart from headings' anchors."""
     note = f"{env['prefix']}fn.{token.meta['id'] + 1}"
     return note, f"{note}.{token.meta.get('subId', 0) + 1}"
 

@@ -1,219 +1,130 @@
-"""Pointing each link in a publication's prose at its page, and checking the prose that is not yet released."""
+"""Resolving every link in a site's own prose, and checking the prose that is not yet released."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
-from functools import cache
-from typing import TYPE_CHECKING, Literal, NamedTuple
-
-from markdown_it.token import Token
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from generator.articles.citations import BadLink, Citation
-from generator.articles.own_links import SCHEME, add_bare_addresses
+from generator.articles.link_text import Link, cited_sentences, links_of, not_yet_said, write_links
+from generator.articles.own_links import add_bare_addresses
 from generator.articles.targets import Targets
+from generator.articles.wording import SourceNotes
 from generator.language import figure_text
-from generator.language.language import Language, Languages
-from generator.library import run_text
+from generator.language.language import Languages
 from generator.library.library import Library
 from generator.library.prose.document import Document
-from generator.library.prose.passages import WORDLESS, Passage, Spot
+from generator.library.prose.passages import Spot, unlinked_text
 from generator.library.prose.syntax import curl_quotes
-from generator.project.layout import file_info
-from generator.project.notices.notice import Standing
 
 if TYPE_CHECKING:
     from generator.articles.claims import ClaimChecker
 
 
-class Destination(NamedTuple):
-    """Where a link or a picture leads, and what the build adds to it."""
-
-    url: str  # from the site's root, if it leads to this site
-    fill: str = ""  # in place of a link's own text, or of a picture's description
-    note: str = ""  # what must travel with it
-    dagger: str = ""  # a status that is only about part of what is cited
-    kind: Literal["page", "figure", "outside", "dead"] = "page"  # a dead link is shown as its text
-
-
 def link_prose(library: Library, languages: Languages, base_url: str) -> None:
-    """Released prose is never refused: what it was checked by, and the site's address, may have changed since."""
-
-    @cache
-    def checker(language: str) -> "ClaimChecker":
-        from generator.articles.claims import ClaimChecker
-
-        return ClaimChecker(library, languages, language)
-
+    """Raises with every problem in a draft. Released prose is never refused, since the checks may have changed."""
     library.audit.warnings += [gap for code in library.languages for gap in languages.gaps(code)]
     documents = list(library.documents())
+    linkers = {code: _Linker(library, languages, code, base_url) for code in {one.language for one in documents}}
     for document in documents:
         document.t = languages.language(document.language)
         curl_quotes([token for block in document.blocks() for token in block], document.t.quotes)
-        for passage in document.passages:
-            add_bare_addresses(passage)
-    # A title that holds a figure is finished first, for other texts may be given it.
+    # Titles that may hold a figure are completed first, because an empty link elsewhere is filled with a title.
     for document in sorted(documents, key=lambda document: not _title_may_cite(document)):
-        t = languages.language(document.language)
-        cited, faults = _resolved(document, Targets(library, languages, base_url, document))
-        if _is_draft(library, document.path):
-            from generator.articles.draft_checks import vet, vet_translations
-
-            library.audit.problems.extend(vet(library.publication, document, cited, faults, checker(document.language)))
-            if version := library.versions.get(file_info(document.path).subject):
-                library.audit.problems.extend(vet_translations(version, document))
-        for spot, bad in faults.items():
-            if bad.lacking and _is_draft(library, bad.lacking):  # it is the draft that breaks the link
-                library.audit.problems.extend([bad.at(document.path, spot.line, spot.href)])
-        by_token = {id(spot.token): destination for spot, destination in _destinations(document, cited, faults, t)}
-        for block in document.blocks():
-            for token in block:
-                token.children = token.children and list(_pointed(token.children, by_token, t))
-        for citation in cited.values():
-            if citation.run and citation.figure and citation.figure.rival:
-                citation.run.cited_pairs.add((citation.figure.configuration, citation.figure.rival))
-            if citation.is_evidence and (closing := citation.standing.closing):
-                document.closings[closing] = citation.url
-        document.embeds = {spot: found.embed for spot, found in cited.items() if found.embed and spot.kind == "embed"}
-        _annotate(document, list(cited.values()), checker, t)
+        linkers[document.language].link(document)
     library.audit.problems.raise_any()
-
-
-def _is_draft(library: Library, path: str) -> bool:
-    return not library.publication.entries[path].release
 
 
 def _title_may_cite(document: Document) -> bool:
     return bool(document.heading and re.search(r"[\d\[]", document.heading.content))
 
 
-def _resolved(document: Document, targets: Targets) -> tuple[dict[Spot, Citation], dict[Spot, BadLink]]:
-    cited, faults = {}, {}
-    for spot in document.links:
-        try:
-            if citation := targets.of(spot):
-                cited[spot] = citation
-        except BadLink as bad:
-            faults[spot] = bad
-    return cited, faults
+class _Linker:
+    """Links the documents of one language."""
+
+    def __init__(self, library: Library, languages: Languages, code: str, base_url: str) -> None:
+        self._library = library
+        self._languages = languages
+        self._base_url = base_url
+        self._t = languages.language(code)
+        self._sources = SourceNotes(library, self._t)
+
+    @cached_property
+    def _checker(self) -> "ClaimChecker":
+        """Imported late, since a build of released prose seldom needs to read a number."""
+        from generator.articles.claims import ClaimChecker
+
+        return ClaimChecker(self._library, self._languages, self._t.code)
+
+    def link(self, document: Document) -> None:
+        cited, faults = self._resolve(document)
+        links: dict[Spot, Link] = {}
+        for passage in document.passages:
+            links.update(links_of(passage, cited, faults, self._sources, self._t))
+        if self._is_draft(document.path):
+            from generator.articles.drafts import Draft
+
+            draft = Draft(self._library, document)
+            self._library.audit.problems.extend(draft.problems(cited, faults, self._checker))
+            for passage in document.passages:
+                document.new_sentences += cited_sentences(passage, links, draft.new_claims)
+        for spot, bad in faults.items():
+            if bad.lacking and self._is_draft(bad.lacking):  # a draft drops a heading that this link needs
+                self._library.audit.problems.extend([bad.at(document.path, spot.line, spot.href)])
+        write_links(document, links, self._t)
+        _record(document, cited)
+        self._annotate(document, list({one.url: one for one in cited.values() if one.run}.values()))
+
+    def _is_draft(self, path: str) -> bool:
+        return not self._library.publication.entries[path].release
+
+    def _resolve(self, document: Document) -> tuple[dict[Spot, Citation], dict[Spot, BadLink]]:
+        targets, cited, faults = Targets(self._library, self._languages, self._base_url, document), {}, {}
+        for passage in document.passages:
+            add_bare_addresses(passage)
+        for spot in document.links:
+            try:
+                if citation := targets.of(spot):
+                    cited[spot] = citation
+            except BadLink as bad:
+                faults[spot] = bad
+        return cited, faults
+
+    def _annotate(self, document: Document, cited: list[Citation]) -> None:
+        """A title or a summary is shown alone, so a cited figure that it repeats with no link must bring its notes."""
+        opening = unlinked_text(document.opening)
+        texts = {document.title: unlinked_text(document.heading), document.summary: opening, document.teaser: opening}
+        for text, unlinked in texts.items():
+            if re.search(r"\d", unlinked) and (notes := not_yet_said(self._notes_owed(cited, text, unlinked), text)):
+                document.annotated[text] = figure_text.with_notes(text, notes, self._t)
+
+    def _notes_owed(self, cited: list[Citation], *texts: str) -> list[str]:
+        """The notes of each cited figure that all these texts give.
+
+        Runs often share a figure, as a withdrawn run does with its replacement. A link to the figure itself is then
+        preferred to a link to a whole run, and after that the run with the fewest notes.
+        """
+        figures = [(one, figure, self._notes(one._replace(figure=figure))) for one in cited for figure in one.figures]
+        if not any(notes for _, _, notes in figures):
+            return []
+        meant: dict[object, list[str]] = {}
+        for citation, figure, notes in sorted(figures, key=lambda found: (not found[0].figure, len(found[2]))):
+            if all(self._checker.gives(text, figure, citation) for text in texts):
+                meant.setdefault((figure.value, figure.of), notes)
+        return list(dict.fromkeys(note for notes in meant.values() for note in notes))
+
+    def _notes(self, citation: Citation) -> list[str]:
+        retests = self._sources.retests(citation.run, citation.figure) if citation.run and citation.figure else []
+        return citation.notes(self._t) + [retest.text for retest in retests]
 
 
-def _destinations(
-    document: Document, cited: dict[Spot, Citation], faults: dict[Spot, BadLink], t: Language
-) -> Iterator[tuple[Spot, Destination]]:
-    for passage in document.passages:
-        badges = [spot for spot in passage.spots if spot.kind == "image" and spot in cited and cited[spot].figure]
-        for spot in passage.spots:
-            text = passage.text_of(spot)
-            if spot.kind == "embed":
-                notices = cited[spot].standing.open if spot in cited else ()
-                document.noticed |= dict.fromkeys(found for found in notices if found.is_partial)
-            elif spot.kind == "image" and spot in cited:
-                yield spot, Destination(cited[spot].url, _description(cited[spot], t))
-            elif spot in cited and any(spot.start <= badge.start < spot.end for badge in badges):
-                yield spot, Destination(cited[spot].url)  # the badge shows the notes
-            elif spot in cited:
-                yield spot, _destination(document, passage, spot, cited[spot], t)
-            elif spot in faults and not spot.href.startswith("http"):
-                yield spot, Destination("", t("figure.unavailable") if text in (WORDLESS, "%") else "", kind="dead")
-            elif spot.kind == "link":
-                yield spot, Destination("", spot.href if text == WORDLESS else "", kind="outside")
-
-
-def _description(citation: Citation, t: Language) -> str:
-    """A badge is drawn anew by each build, and so is what stands for it."""
-    if not (citation.run and citation.figure):
-        return ""
-    name = citation.run.name_of(citation.figure.configuration)
-    return f"{name}: {run_text.quoted(citation.run, citation.figure, t)}"
-
-
-def _destination(document: Document, passage: Passage, spot: Spot, citation: Citation, t: Language) -> Destination:
-    text, share = passage.text_of(spot).strip(), citation.figure.share if citation.figure else None
-    fill = ""
-    if text in (WORDLESS, "%") or (spot.kind == "bare" and spot.href.lower().startswith(SCHEME)):
-        fill = t.share(share) if text == "%" and share is not None else citation.title
-    on_cases = Standing([notice for notice in citation.standing.open if notice.is_partial])
-    document.noticed |= dict.fromkeys(on_cases.open)
-    daggered = run_text.status_notes(on_cases, t)
-    notes, dagger = [note for note in citation.notes(t) if note not in daggered], t.in_turn(daggered)
-    said = passage.text if spot.kind == "bare" else text
-    note = t.in_turn(_not_yet_said(notes, said))
-    return Destination(citation.url, fill, note, dagger, "figure" if citation.figure else "page")
-
-
-def _not_yet_said(notes: list[str], text: str) -> list[str]:
-    """Text that was copied from a page has its notes already, in brackets. "Not disputed" does not count."""
-    return [note for note in notes if not re.search(rf"[(;,]\s*{re.escape(note)}\s*[;,)]", text)]
-
-
-def _annotate(document: Document, cited: list[Citation], checker: Callable[[str], "ClaimChecker"], t: Language) -> None:
-    """A title or a summary travels alone, so a cited figure that it repeats must bring its notes.
-
-    Where several cited runs have that figure, it stands for the one that needs the fewest notes added.
-    """
-    if not any(citation.run and citation.notes(t) for citation in cited):
-        return
-    of_runs = {citation.url: citation for citation in cited if citation.run}.values()
-    for text in {document.title, document.summary, document.teaser}:
-        candidates: dict[object, list[tuple[bool, list[str]]]] = {}
-        for citation in of_runs if re.search(r"\d", text) else ():
-            for figure in checker(document.language).figures_repeated(citation, text):
-                unsaid = _not_yet_said(citation.notes(t), text)
-                candidates.setdefault((figure.value, figure.of), []).append((citation.figure is None, unsaid))
-        # A link to the figure itself is a better match than one to its whole run.
-        best = [min(found, key=lambda one: (one[0], len(one[1])))[1] for found in candidates.values()]
-        if notes := list(dict.fromkeys(note for unsaid in best for note in unsaid)):
-            document.annotated[text] = figure_text.with_notes(text, notes, t)
-
-
-def _pointed(words: list[Token], destinations: Mapping[int, Destination], t: Language) -> Iterator[Token]:
-    link: Destination | None = None
-    depth = 0  # of round brackets
-    for place, token in enumerate(words):
-        destination = destinations.get(id(token))
-        if destination and destination.url:
-            token.meta["url"] = destination.url
-        if destination and token.type == "image":
-            token.meta["description"] = destination.fill
-        elif destination:
-            link = destination
-            yield from _opened(token, link)
-            continue
-        if link and token.type == "link_close":
-            after = next((later.content for later in words[place : place + 4] if later.content), "")
-            yield from _closed(token, link, _brackets(depth > 0, after), t)
-            link = None
-        elif not (link and link.fill):
-            if token.type == "text":
-                depth = max(depth + token.content.count("(") - token.content.count(")"), 0)
-            yield token
-
-
-def _brackets(is_in_brackets: bool, after: str) -> tuple[str, str]:
-    """What stands before and after a link's notes, so that no round brackets nest."""
-    if not is_in_brackets:
-        return " (", ")"
-    return (", ", "") if after.startswith(")") else (" [", "]")
-
-
-def _opened(token: Token, link: Destination) -> Iterator[Token]:
-    if link.kind in ("figure", "outside"):
-        token.attrs["class"] = "figure filled" if link.kind == "figure" and link.fill else link.kind
-    if link.kind != "dead":
-        yield token
-    if link.note:  # only its own words are underlined
-        yield Token("words_open", "span", 1, attrs={"class": "words"})
-    if link.fill:
-        yield Token("text", "", 0, content=link.fill)
-
-
-def _closed(token: Token, link: Destination, brackets: tuple[str, str], t: Language) -> Iterator[Token]:
-    if link.note:
-        yield Token("words_close", "span", -1)
-    if link.note or link.dagger:
-        # Plain text has no foot for a dagger to point to, so there a figure's is spelled out.
-        plain = t.in_turn(filter(None, [link.note, link.dagger if link.kind == "figure" else ""]))
-        yield Token(
-            "notes", "", 0, content=plain, meta={"note": link.note, "dagger": link.dagger, "brackets": brackets}
-        )
-    if link.kind != "dead":
-        yield token
+def _record(document: Document, cited: dict[Spot, Citation]) -> None:
+    """Keep what pages need to know of a document's citations."""
+    for spot, citation in cited.items():
+        standing, figure = citation.standing, citation.figure
+        if citation.run and figure and figure.rival:
+            citation.run.cited_pairs.add((figure.configuration, figure.rival))
+        if citation.embed and spot.kind == "embed":
+            document.embeds[spot] = citation.embed
+        if citation.is_evidence and standing.closing:
+            document.closings[standing.closing] = citation.url
+        document.noticed |= dict.fromkeys(notice for notice in standing.open if notice.is_partial)

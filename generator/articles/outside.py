@@ -9,12 +9,15 @@ from urllib.parse import unquote
 from generator.articles import citations, own_links
 from generator.articles.citations import BadLink, Citation
 from generator.articles.claims import ClaimChecker
+from generator.articles.link_text import TO_FILL_IN, Link, cited_sentences
 from generator.articles.own_links import OwnAddress
+from generator.articles.wording import WHOLE_CLAIM, SourceNotes, claim
 from generator.evidence.problems import Problem, shown
 from generator.language.language import Languages
 from generator.library import addresses, run_text
 from generator.library.library import Library
-from generator.library.prose.passages import WORDLESS, Passage, Spot, passages_of_html, passages_of_markdown
+from generator.library.prose.document import CitedSentence
+from generator.library.prose.passages import Passage, Spot, passages_of_html, passages_of_markdown
 from generator.library.prose.syntax import parse_article
 from generator.project.layout import DEFAULT_LANGUAGE
 from generator.project.notices.notice import split_address
@@ -26,9 +29,10 @@ _LANGUAGE_SUFFIX = re.compile(r"\.([a-z]{2}(?:-[A-Za-z]{2,4})?)$")
 class CheckedArticle:
     file: str
     links: int = 0
+    sentences: list[CitedSentence] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)  # what its readers should know
-    warnings: list[str] = field(default_factory=list)  # what its author should
+    notes: list[str] = field(default_factory=list)  # the statuses of what it cites, other than figures
+    warnings: list[str] = field(default_factory=list)  # addresses that were not checked, or that no reader could open
 
 
 def check_article(text: str, file: str, library: Library, languages: Languages, base_url: str) -> CheckedArticle:
@@ -46,6 +50,7 @@ class _Article:
         self._library = library
         self._languages = languages
         self._base_url = base_url
+        self._sources = SourceNotes(library, languages.language(DEFAULT_LANGUAGE))
         self._seen: set[OwnAddress] = set()
         suffix = _LANGUAGE_SUFFIX.search(PurePath(file).stem)
         self._language = suffix[1] if suffix else None
@@ -68,9 +73,15 @@ class _Article:
             for spot, fault in self._checker(language).faults(passage, cited):
                 if languages[spot] == language:
                     self._refuse(spot.line, fault, spot.href)
+        figures = {
+            spot: Link(one.url, source=self._sources.of(one.run, one.figure))
+            for spot, one in cited.items()
+            if one.run and one.figure
+        }
+        self.checked.sentences += cited_sentences(passage, figures, figures)
 
     def report_unchecked(self, text: str) -> None:
-        """Whatever else has the look of an address of evidence."""
+        """Warn of any other text that looks like an address of evidence."""
         for number, line in enumerate(text.split("\n"), 1):
             for _, href in own_links.addresses_in(line):
                 address = self._own(unquote(href))
@@ -101,10 +112,13 @@ class _Article:
             raise BadLink("this is not published in that language", f"Write {right}.")
         if bad := citations.closed(citation):
             raise bad
-        if citation.run and citation.figure and spot.kind == "link" and text.strip() in (WORDLESS, "%"):
-            quoted = run_text.quoted(citation.run, citation.figure, t)
-            raise BadLink("the link has no figure, and only a guide's is filled in", f"Write {shown(quoted)}.")
-        self.checked.notes += [f"{self._place(spot.line)}: {note}" for note in citation.notes(english)]
+        if citation.run and citation.figure and spot.kind == "link" and text.strip() in TO_FILL_IN:
+            t = self._languages.language(self._language or t.code)
+            whole = claim(citation.run, citation.figure, t) if text.strip() == WHOLE_CLAIM else ""
+            quoted = run_text.quoted(citation.run, citation.figure, t, whole)
+            raise BadLink("a link's text is filled in only in this site's own guides", f"Write {shown(quoted, 500)}.")
+        if not citation.figure:
+            self.checked.notes += [f"{self._place(spot.line)}: {note}" for note in citation.notes(english)]
         if self._base_url and not address.is_public:
             self.checked.warnings.append(f"{self._place(spot.line)}: no reader can open {spot.href}. Write {right}.")
         return citation

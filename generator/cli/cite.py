@@ -1,5 +1,8 @@
+"""`cite`: prints what each article cites, and what is wrong with its links."""
+
 from argparse import Namespace
 
+from generator.cli.project_summary import say_sentences
 from generator.cli.terminal import counted, progress, say, say_list, warn
 from generator.commands.cite import check_articles
 from generator.evidence.problems import Problems
@@ -13,6 +16,9 @@ def run(args: Namespace) -> int:
             warn(f"warning: {warning}")
         if not article.problems:
             say(f"{article.file}: {counted(article.links, 'evidence link')} checked, and all agree with the release")
+            if article.sentences:
+                say("Only the links were checked. See that each sentence says what its figures are:")
+                say_sentences(article.file, article.sentences)
         say_list("Your readers should know:", article.notes)
         problems.extend(article.problems)
     problems.raise_any()

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from generator.cli.terminal import counted, say, say_list, warn
+from generator.library.prose.document import CitedSentence
 from generator.library.prose.texts import Guide
 from generator.project.releases.audit import Audit
 from generator.project.releases.drafts import Drafts
@@ -18,6 +19,12 @@ def say_checked(audit: Audit) -> None:
         f"Ledger intact: {counted(len(audit.publication.ledger.releases), 'release')}",
     )
     say_warnings(audit.warnings)
+
+
+def say_sentences(file: str, sentences: Iterable[CitedSentence]) -> None:
+    """Each sentence that cites, above what its figures are. No command can tell whether the two agree."""
+    for sentence in sentences:
+        say(f"  {file}, line {sentence.line}: {sentence.text}", *(f"    = {source}" for source in sentence.sources))
 
 
 def say_warnings(warnings: list[str]) -> None:

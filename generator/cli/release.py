@@ -2,7 +2,7 @@ import sys
 from argparse import Namespace
 
 from generator.cli.counts import say_headline
-from generator.cli.project_summary import say_warnings
+from generator.cli.project_summary import say_sentences, say_warnings
 from generator.cli.terminal import counted, note, progress, say, say_list, say_waiting, warn
 from generator.commands.release import PAGES_LIMIT_BYTES, Plan, Request, planned
 from generator.evidence.problems import refusal
@@ -34,6 +34,10 @@ def _say_plan(plan: Plan) -> None:
         say(f"{new.subject} ({new.mode})")
         for counts in new.configurations:
             say_headline(counts, new.headline(counts.id), new.figures[counts.id].values())
+    if plan.new_sentences:
+        say("Only the links were checked. See that each new sentence says what its figures are:")
+    for path, sentences in plan.new_sentences.items():
+        say_sentences(path, sentences)
     if record.unreleased_receipts:
         say(f"It records that {counted(record.unreleased_receipts, 'receipt')} of the same kits stayed unreleased.")
     allowed = [f"{key}  {found.what} in {', '.join(found.files)}" for key, found in record.allowed.items()]

@@ -11,7 +11,7 @@ from generator.evidence.problems import refusal
 from generator.evidence.records.releases import ReleaseRecord
 from generator.library import addresses
 from generator.library.library import Run
-from generator.library.prose.document import read_document
+from generator.library.prose.document import CitedSentence, read_document
 from generator.library.prose.texts import attachments_of
 from generator.pages.site.writer import render_site
 from generator.project import disk, site_folder
@@ -52,6 +52,7 @@ class Plan(NamedTuple):
     site_bytes: int
     warnings: list[str]
     new_runs: list[Run]
+    new_sentences: dict[str, list[CitedSentence]]  # by file
     restored_runs: list[Run]  # superseded runs that count again, because their copy is withdrawn
 
     @property
@@ -123,7 +124,8 @@ def _plan(released: Publication, request: Request, progress: Callable[[str], Non
         run for run in library.runs.values() if (closing := run.standing.closing) and closing.path in record.added
     ]
     restored = [origin for run in withdrawn for origin in run.origins if origin.facts and not origin.superseded_by]
-    return Plan(publication, record, left_out, sum(sizes), library.audit.warnings, new_runs, restored)
+    sentences = {text.path: text.new_sentences for text in library.documents() if text.new_sentences}
+    return Plan(publication, record, left_out, sum(sizes), library.audit.warnings, new_runs, sentences, restored)
 
 
 def _left_out(released: Publication, drafts: list[str]) -> list[LeftOut]:

@@ -93,6 +93,14 @@ class Language:
         """Words that have no translation, marked as English if this language is another."""
         return Untranslated(text) if self._english else text
 
+    def inside_a_sentence(self, label: str) -> str:
+        """A label with a small first letter, unless it starts like "F1", or the language gives nouns a capital."""
+        is_english = isinstance(label, Untranslated)
+        if not label[1:2].islower() or (self.code.startswith("de") and not is_english):
+            return label
+        lowered = label[0].lower() + label[1:]
+        return Untranslated(lowered) if is_english else lowered
+
     def listed(self, items: Iterable[str]) -> str:
         """Like `a, b and c`."""
         return self._conventions.listed(list(items))

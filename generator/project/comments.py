@@ -1,6 +1,7 @@
 """An author's HTML comments, which are notes to self and are never published."""
 
 import re
+from collections.abc import Iterator
 from itertools import accumulate
 
 from generator.evidence.yamltext import decode_prose
@@ -11,26 +12,45 @@ _NEXT = re.compile(r"\\.|(?<!`)(`+)(?!`)(?:(?!\n[ \t]*\n).)*?(?<!`)\1(?!`)|<!--"
 
 
 def without_comments(text: str) -> str:
-    """Remove comments outside code. One that starts a line leaves blank lines, so that line numbers stay right."""
+    """Markdown less its comments; code keeps its own. One that starts a line leaves blank lines, so numbers hold."""
+    kept, copied = [], 0
+    for start, end, starts_line in _comments(text):
+        kept += [text[copied:start], "\n" * text.count("\n", start, end) if starts_line else ""]
+        copied = end
+    return "".join([*kept, text[copied:]])
+
+
+def unclosed_comments(text: str) -> list[int]:
+    """The line of each `<!--` that has no `-->` of its own, so that it hides the text after it or is itself shown."""
+    starts = (
+        start
+        for start, end, _ in _comments(text)
+        if not text.endswith("-->", start, end) or _MARK in text[start + 1 : end]
+    )
+    return [text.count("\n", 0, start) + 1 for start in starts]
+
+
+def _comments(text: str) -> Iterator[tuple[int, int, bool]]:
+    """Where each comment starts and ends, and whether it starts a line.
+
+    As in CommonMark, one that is never closed runs to the end if it starts a line, and otherwise hides nothing.
+    """
     if _MARK not in text:
-        return text
-    kept, copied, position = [], 0, 0
+        return
+    position = 0
     for code_start, code_end in [*_code_blocks(text), (len(text), len(text))]:
         while position < code_start and (match := _NEXT.search(text, position, code_start)):
-            position = match.end()
+            start, position = match.span()
             if match[0] != _MARK:
                 continue
-            starts_line = not text[text.rfind("\n", 0, match.start()) + 1 : match.start()].strip()
-            end = text.find("-->", match.start() + len("<!"))
-            if end < 0 and not starts_line:
-                continue
-            position = end + len("-->") if end >= 0 else len(text)  # as in CommonMark, an open one runs to the end
-            kept.append(text[copied : match.start()])
-            if starts_line:
-                kept.append("\n" * text.count("\n", match.start(), position))
-            copied = position
+            starts_line = not text[text.rfind("\n", 0, start) + 1 : start].strip()
+            if (closing := text.find("-->", start + len("<!"))) >= 0:
+                end = closing + len("-->")
+            else:
+                end = len(text) if starts_line else start
+            position = max(position, end)
+            yield start, end, starts_line
         position = max(position, code_end)
-    return "".join([*kept, text[copied:]])
 
 
 def as_published(path: str, data: bytes) -> bytes:

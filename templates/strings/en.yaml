@@ -133,6 +133,23 @@ figure:
   authored: authored outputs
   points: "{n} points"
   named: "{label} {value}"
+# What the link text `=` becomes. A kind of figure with no string here gets `ratio` or `other`.
+claim:
+  task-acceptance: "{model} got {count} of {of} right ({percent})"
+  first-attempt-acceptance: "{model} got {count} of {of} right at the first attempt ({percent})"
+  schema-pass: "{model} kept to the required format in {count} of {of} replies ({percent})"
+  class: "{model} got {count} of {of} right in the class “{subject}” ({percent})"
+  wrong: "{model} got “{subject}” wrong in {count} of {of} replies ({percent})"
+  wins-over: "{model} did better than {rival} on {count} of {of} cases ({percent})"
+  leads: "{model} leads {rival} by {value}"
+  trails: "{model} trails {rival} by {value}"
+  level: "{model} is level with {rival}"
+  ratio: "{model} scored {value} ({percent}) on {measure}"
+  other: "{model}’s {measure} came to {value}"
+source:  # the note that says what a cited figure is
+  mark: What this figure is (note {mark})
+  retested: "tested again since: {result}"
+  model_retested: "{model} has since been tested again: {result}"
 # The words by which the numbers in a citation are read, with commas between them. No page shows them.
 claims:
   percent: percent, per cent, pct, pc

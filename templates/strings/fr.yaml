@@ -135,6 +135,22 @@ figure:
   authored: sorties rédigées
   points: "{n}\u00a0points"
   named: "{label} {value}"
+claim:
+  task-acceptance: "{model} a réussi {count} fois sur {of} ({percent})"
+  first-attempt-acceptance: "{model} a réussi {count} fois sur {of} dès la première tentative ({percent})"
+  schema-pass: "{model} a respecté le format demandé {count} fois sur {of} ({percent})"
+  class: "{model} a réussi {count} fois sur {of} dans la classe «\u202f{subject}\u202f» ({percent})"
+  wrong: "{model} s’est trompé sur «\u202f{subject}\u202f» {count} fois sur {of} ({percent})"
+  wins-over: "{model} a fait mieux que {rival} dans {count} cas sur {of} ({percent})"
+  leads: "{model} devance {rival} de {value}"
+  trails: "{model} a {value} de retard sur {rival}"
+  level: "{model} est à égalité avec {rival}"
+  ratio: "{model} obtient {value} ({percent}) en {measure}"
+  other: "{model} affiche {value} en {measure}"
+source:
+  mark: Ce que mesure ce chiffre (note {mark})
+  retested: "testé de nouveau depuis\u00a0: {result}"
+  model_retested: "{model} a été testé de nouveau depuis\u00a0: {result}"
 claims:
   percent: pour cent, pourcent, pourcents
   points: point, points, point de pourcentage, points de pourcentage

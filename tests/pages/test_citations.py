@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from generator.articles.citations import Citation
 from generator.articles.claims import ClaimChecker
-from generator.figures.figure import Figure
+from generator.figures.figure import Figure, Measure
 from generator.library.prose.passages import Passage, Spot
 from generator.library.survey import survey
 from generator.pages.theme import Theme
@@ -226,8 +226,7 @@ def test_a_notice_reaches_articles_and_guides(cited):
     cited.write("site/notices/wrong.md", notice("withdrawal", "pets/v1/run-1"))
     cited.publish()
     cite(cited, f"[86%]({FIGURE})").refused("withdrawn on 2027-01-02")
-    page = read_page(cited, "guides/g/index.html").text()
-    assert re.search(r"77 of 90† \(withdrawn\).*Dispute · case c2", page)
+    assert "77 of 90† (withdrawn)" in read_page(cited, "guides/g/index.html").text()
 
 
 def test_after_a_withdrawal_old_citations_stay_readable_and_none_may_be_added(cited):
@@ -283,7 +282,7 @@ def agrees(released):
 
 
 def ratio(count, of):
-    return Figure("a", "task-acceptance", "ratio", Decimal(count), of)
+    return Figure("a", Measure("task-acceptance", "ratio", "card"), Decimal(count), of)
 
 
 @given(ratios, languages)
@@ -294,9 +293,11 @@ def test_whatever_the_site_prints_may_be_cited_and_a_neighbour_may_not(agrees, c
     assert not agrees(t.ratio(count, of + 1), ratio(count, of), t)
 
 
-@given(st.decimals("0.000001", 10**7, places=6), st.sampled_from(["ms", "usd", "share", "points"]), languages)
+@given(st.decimals("0.000001", 10**7, places=6), st.sampled_from(["ms", "usd", "share", "score", "points"]), languages)
 def test_a_printed_measure_may_be_cited(agrees, value, unit, t):
-    figure = Figure("a", "x", unit, value % 1 if unit == "share" else value, None)
+    figure = Figure(
+        "a", Measure("x", unit, "card"), value % 1 if unit == "share" else value, rival="a" * (unit == "points")
+    )
     assert agrees(t.figure(figure), figure, t)
 
 

@@ -43,7 +43,8 @@ def attempt(embedded):
 def test_each_name_draws_its_part_with_its_caption_and_source(embedded):
     ranking, table, classes, confusion, case, matrix, cost, _ = figures(embedded)
     assert re.search("grand-5 90.0% 81 of 90.*osprey.* 74.4% 67 of 90.*mini 65.6% 59 of 90", ranking)
-    assert "Grand 5 leads with 90%, and Osprey follows at 67 of 90. Source: Pets v1 · Recorded run (run-1)" in ranking
+    assert "Grand 5 leads with 90%, and Osprey follows at 67 of 90." in ranking
+    assert ranking.endswith("Source: Pets v1 · Recorded run (run-1)")
     assert re.search("81 of 90.*59 of 90.*67 of 90", table)
     assert "tricky" in classes and "21 of 30" in classes
     assert "unknown" in confusion

@@ -2,6 +2,8 @@
 
 # ruff: noqa: F811  (pytest finds the imported fixtures by name)
 
+from itertools import pairwise
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
@@ -32,7 +34,7 @@ def embeds(tmp_path_factory):
     return project.site
 
 
-@pytest.mark.parametrize("site", ["long", "embeds"])
+@pytest.mark.parametrize("site", ["long", "embeds", "citing"])
 def test_axe_finds_nothing_and_neither_a_phone_nor_paper_loses_anything(visit, request, site):
     page = visit(request.getfixturevalue(site) / "guides/long/index.html", bypass_csp=True)
     for scheme, width in (("light", 1280), ("dark", 390)):
@@ -75,3 +77,68 @@ def test_switching_language_keeps_the_anchor(visit, long):
     page.get_by_role("link", name="Français").click()
     page.wait_for_url(f"**/fr/{KIT}/receipts/run-1/index.html#a.task-acceptance")
     assert page.locator(":target").inner_text().startswith("67 sur 90")
+
+
+CITING = """---
+description: In short, [=](BIG).
+---
+# Grand 5 leads by [](LEAD)
+
+Grand 5 got [%](BIG), against [%](MINI) for its sibling, and took [](SLOW).[^n]
+
+## It got [](BIG)
+
+| Model | Right |
+|---|--:|
+| Grand 5 mini | [](MINI) |
+
+![Osprey follows at [](OTHER)](RANKING)
+
+[^n]: Also, [=](OTHER).
+"""
+ANCHORS = {"BIG": "big.task-acceptance", "MINI": "mini.task-acceptance", "OTHER": "other.task-acceptance"}
+ANCHORS |= {"LEAD": "big.lead-over-mini", "SLOW": "big.latency-median", "RANKING": "ranking"}
+
+
+@pytest.fixture(scope="module")
+def citing(tmp_path_factory):
+    project, text = embedding.with_three_models(make_project(tmp_path_factory.mktemp("citing"))), CITING
+    for name, anchor in ANCHORS.items():
+        text = text.replace(f"({name})", f"({embedding.RUN}#{anchor})")
+    project.write("site/guides/long.md", text)
+    project.publish()
+    return project.site
+
+
+def test_on_a_wide_screen_source_notes_stand_in_the_margin_and_apart(visit, citing):
+    page = visit(citing / "guides/long/index.html", java_script_enabled=False)
+    text, notes = (
+        page.locator(".guide").bounding_box(),
+        [one.bounding_box() for one in page.locator(".source-note").all()],
+    )
+    assert len(notes) == 9
+    assert all(text["x"] + text["width"] < note["x"] < 1280 - note["width"] for note in notes)
+    assert all(upper["y"] + upper["height"] <= lower["y"] for upper, lower in pairwise(notes))
+
+
+def test_on_a_phone_a_tap_or_a_key_opens_each_source_note_without_javascript(visit, citing):
+    page = visit(citing / "guides/long/index.html", 390, java_script_enabled=False, has_touch=True)
+    shown, marks = page.locator(".source-note:visible"), page.locator(".source-mark button").all()
+    assert len(marks) == 9
+    for mark in marks:
+        assert shown.count() == 0
+        mark.tap()
+        box = shown.bounding_box()
+        assert shown.get_attribute("data-mark") == mark.get_attribute("data-mark") and "Pets v1" in shown.inner_text()
+        assert 0 < box["x"] < 390 - box["width"] and 0 < box["y"] < 800 - box["height"]
+        page.keyboard.press("Escape")
+    page.locator(".prose a.figure").first.focus()
+    for key in ("Tab", "Enter", "Tab"):
+        page.keyboard.press(key)
+    assert page.locator(".source-note:visible a:focus").inner_text() == "Pets v1, run run-1"
+
+
+def test_paper_has_every_source_note_and_its_letter(visit, citing):
+    page = visit(citing / "guides/long/index.html", 700)
+    page.emulate_media(media="print")
+    assert page.locator(".source-note:visible").count() == page.locator(".source-mark button:visible").count() == 9

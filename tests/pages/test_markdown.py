@@ -143,6 +143,15 @@ def test_removing_a_renamed_guide_does_not_bring_back_its_old_text(project):
         ("---\ndate: 2027-13-01\n---\n# G\n", "is no date"),
         ("---\ndraft: true\n---\n# G\n", "says that it is a draft"),
         ("# G\n\n![x](my chart.png)\n", "Write (<my chart.png>)"),
+        ("# G\n\nOne\ntwo.[^grdi]\n\n[^grid]: A note.\n", 'line 4: "[^grdi]" would be published as text'),
+        ("# G\n\nText.[^grdi]\n\n[^grid]: A note.\n", "Did you mean [^grid]?"),
+        ("# G\n\nText.[grid]\n\n[^grid]: A note.\n", "line 5: nothing refers to the footnote [^grid]"),
+        ("# G\n\nSee [the *data*][dtaa].\n\n[data]: https://example.org/\n", "Did you mean [data]?"),
+        ("# G\n\nSee [reciept].\n\n[receipt]: https://example.org/\n", "Did you mean [receipt]?"),
+        ("# G\n\n| a |\n|---|\n| [data][] |\n", 'line 5: "[data][]" would be published as text'),
+        ("# G\n\nText.\n\n<!-- To do\n\nThe rest.\n", "line 5: this <!-- is never closed"),
+        ("# G\n\nText. <!-- To do\n", "line 3: this <!-- is never closed"),
+        ("# G\n\n<!-- One\n\nThe rest.\n\n<!-- Two -->\n", "line 3: this <!-- is never closed"),
         ("# G\n\n[x](data.csv)\n", "no published file site/guides/data.csv"),
         ("# G\n\n[x](page.html)\n", "leads to nothing"),
     ],
@@ -151,6 +160,24 @@ def test_what_would_come_out_wrong_is_refused(project, text, words):
     project.write("site/guides/page.html", "<script></script>")
     project.write(GUIDE, text)
     project.release(GUIDE).refused(GUIDE, words)
+
+
+def test_brackets_that_are_no_markup_stay_text(project):
+    text = r"Use a[i][j] [sic] [1][2], \[^a-z], \[a][b], `[^x] [a][b] <!--` and \<!--.[^n][^m]"
+    page = published(project, f"# G\n\n{text}\n\n- [ ] To do\n\n> [!NOTE]\n> Text.\n\n[^n]: One.\n[^m]: Two.\n")
+    assert "Use a[i][j] [sic] [1][2], [^a-z], [a][b], [^x] [a][b] <!-- and <!--.12" in page.text()
+
+
+def test_markup_that_was_released_mistyped_still_builds_and_can_be_amended(project, monkeypatch):
+    project.write(GUIDE, "# G\n\nText.[^typo] See [this][typo].\n\n<!-- Never closed\n")
+    with monkeypatch.context() as unchecked:  # as a version without these checks would
+        unchecked.setattr("generator.articles.drafts.Draft.problems", lambda *_: [])
+        project.release().ok()
+    project.run("check").ok()
+    project.run("build").ok()
+    assert "Text.[^typo]" in read_page(project, PAGE).text()
+    project.edit(GUIDE, "<!-- Never closed", "More text.")
+    project.release().ok()
 
 
 def test_markup_stays_text_wherever_it_is_planted(project):

@@ -18,6 +18,7 @@ from generator.language.language import Language
 from generator.library import addresses
 from generator.library.prose.outline import Heading, set_anchors, set_levels, take_title
 from generator.library.prose.passages import Spot, passages_of_markdown, plain_text, shortened
+from generator.library.prose.slips import Slip
 from generator.library.prose.syntax import parse_line, parse_prose, plain_line
 from generator.project.comments import without_comments
 from generator.project.layout import file_info
@@ -41,12 +42,19 @@ class Byline(NamedTuple):
     date_as_written: str
 
 
+class CitedSentence(NamedTuple):
+    line: int
+    text: str
+    sources: list[str]  # what each figure that it cites is
+
+
 class Document(Struct, eq=False, dict=True):
     """A parsed text. `articles.links` fills in its citations, and only then are its title and summary complete."""
 
     path: str
     language: str
     tokens: list[Token]
+    slips: list[Slip]
     heading: Token | None = None  # the words of its title
     description: Token | None = None
     sections: Sequence[Heading] = ()
@@ -60,21 +68,26 @@ class Document(Struct, eq=False, dict=True):
     closings: dict[Notice, str] = {}  # each withdrawal or removal of something that it cites, with that thing's URL
     embeds: dict[Spot, Embed] = {}
     annotated: dict[str, str] = {}  # a title or summary that repeats a cited figure, and the same with its notes
+    new_sentences: list[CitedSentence] = []  # those of a draft that cite a figure and are not yet released
 
     def __post_init__(self) -> None:
         self.passages = passages_of_markdown([token for block in self.blocks() for token in block])
 
-    def blocks(self) -> Iterator[list[Token]]:
-        """All its text in order: the header, then each top-level paragraph, list, table or embed's caption."""
-        yield self.header
+    def body(self) -> Iterator[list[Token]]:
+        """The tokens of each top-level block: a paragraph, a list, a table, an embed."""
         block: list[Token] = []
         depth = 0
         for token in self.tokens:
-            block.append(token.meta["caption"] if token.type == "embed" else token)
+            block.append(token)
             depth += token.nesting
             if not depth:
                 yield block
                 block = []
+
+    def blocks(self) -> list[list[Token]]:
+        """All its text in order: the header, then the body with each embed's caption in the embed's place."""
+        body = ([block[0].meta["caption"]] if block[0].type == "embed" else block for block in self.body())
+        return [self.header, *body]
 
     @property
     def header(self) -> list[Token]:
@@ -130,11 +143,12 @@ def read_document(path: str, data: bytes, *, is_released: bool = False) -> Docum
     """Read any file of prose. A released one is not checked, since a check may be newer than its release."""
     info = file_info(path)
     stated, body = split_front_matter(data, path)
-    tokens = parse_prose(unicodedata.normalize("NFC", without_comments(body)))  # one anchor, however an accent is typed
+    body = unicodedata.normalize("NFC", without_comments(body))  # one anchor, however an accent is typed
+    tokens, slips = parse_prose(body)
     if info.role not in ("readme", "guide"):
         set_levels(tokens, top=3)  # a page shows it below one of its own headings
         scope = f"notice.{info.subject.name}." if info.role == "notice" else "limits."
-        document = Document(path, info.language, tokens, anchor_prefix=scope)
+        document = Document(path, info.language, tokens, slips, anchor_prefix=scope)
         if not (is_released or document.summary or document.links):
             raise refusal(path, "", "there is no text", "Write at least one sentence.", "missing")
         return document
@@ -148,7 +162,7 @@ def read_document(path: str, data: bytes, *, is_released: bool = False) -> Docum
     heading = take_title(tokens, has_title=bool(title))
     set_levels(tokens, top=2)
     sections = set_anchors(tokens, _TAKEN_ANCHORS if info.role == "readme" else ("main",))
-    document = Document(path, info.language, tokens, title or heading, description, sections, front)
+    document = Document(path, info.language, tokens, slips, title or heading, description, sections, front)
     if not is_released:
         _check_front_matter(stated, front, path)
         if not (document.heading and document.heading.content):

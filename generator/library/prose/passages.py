@@ -73,6 +73,10 @@ def plain_text(inline: Token | None) -> str:
     return "".join(text for text, _ in _pieces(inline)).strip()
 
 
+def unlinked_text(inline: Token | None) -> str:
+    return "".join(" " if is_linked else text for text, is_linked in _pieces(inline))
+
+
 def shortened(inline: Token | None, most: int) -> str:
     """The plain text, cut between words. It is never cut inside a link, where a figure would lose its notes."""
     whole = plain_text(inline)

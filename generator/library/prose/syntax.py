@@ -7,6 +7,9 @@ from functools import cache
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore, smartquotes, text_join
 from markdown_it.token import Token
+from markdown_it.utils import EnvType
+
+from generator.library.prose.slips import Slip, find_slips
 
 _BARE_LINK = re.compile(r"https?://|www\.")
 # A chart's file is an embed too. Pages offer its address for copying, because it also works on other sites.
@@ -16,10 +19,12 @@ _EMBED_SHAPES = (["image"], ["link_open", "image", "link_close"])
 Line = list[Token]
 
 
-def parse_prose(text: str) -> list[Token]:
+def parse_prose(text: str) -> tuple[list[Token], list[Slip]]:
     """Raw HTML stays text. `curl_quotes` must follow before the tokens are rendered."""
-    tokens = _parser("[^" in text, bool(_BARE_LINK.search(text))).parse(text)
-    return _with_figures(_with_embeds(tokens)) if "![" in text else tokens
+    env: EnvType = {}
+    tokens = _parser("[^" in text, bool(_BARE_LINK.search(text))).parse(text, env)
+    slips = list(find_slips(text, tokens, env))
+    return _with_figures(_with_embeds(tokens)) if "![" in text else tokens, slips
 
 
 def parse_line(text: str) -> Token:

@@ -1,4 +1,4 @@
-"""An embed in a guide: a part of a run's own pages, between that run's status and its source."""
+"""An embed in a guide: a part of a run's pages, with the run's notices above it and its caption and source below."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,8 +7,11 @@ from markupsafe import Markup
 from msgspec import Struct
 
 from generator.articles.citations import Citation
+from generator.articles.html import Line
+from generator.articles.wording import SourceNotes
 from generator.language import figure_text
 from generator.language.language import Language
+from generator.library import run_text
 from generator.library.library import Library, Run
 from generator.library.prose.document import Embed
 from generator.library.ranking import rank_run
@@ -34,7 +37,7 @@ class Drawable(NamedTuple):
 class EmbeddedCase(Struct):
     name: str
     class_name: str
-    anchor: str  # which those of its outputs extend
+    anchor: str  # the prefix of its outputs' anchors
     statement: Markup
     columns: Sequence[Column]
 
@@ -54,13 +57,15 @@ class EmbedView(Struct):
     drawn: Markup
     instead: str  # why nothing is drawn
     caption: Markup
+    caption_sources: Markup  # the notes of the figures that the caption cites
     sources: list[Link]
     tags: list[str]
     rescored: Link | None
+    retests: list[Link]
 
 
 def drawable(page: Page, run: Run, embed: Embed) -> Drawable:
-    """Any embed of a run that stands, but for a case, which needs the receipt."""
+    """The macro and view that draw an embed. A case needs the receipt, so `site.embeds` draws that."""
     assert run.facts, "a closed run has nothing to draw"
     match embed.kind:
         case "ranking":
@@ -76,11 +81,11 @@ def drawable(page: Page, run: Run, embed: Embed) -> Drawable:
     return Drawable("parts/figures.html", "table", results_table(page, run, run.facts))
 
 
-def embed_view(page: Page, library: Library, citation: Citation | None, caption: Markup, drawn: Markup) -> EmbedView:
-    """With no citation, it is released and leads nowhere now. `drawn` is empty if there was no room for it."""
+def embed_view(page: Page, library: Library, citation: Citation | None, caption: Line, drawn: Markup) -> EmbedView:
+    """`citation` is None for a released embed that leads nowhere. `drawn` is empty if the page had no room for it."""
     t = page.t
     if not (citation and citation.run and citation.embed):
-        return EmbedView("", [], Markup(), t("embed.gone"), caption, [], [], None)
+        return EmbedView("", [], Markup(), t("embed.gone"), caption.html, caption.sources, [], [], None, [])
     run, standing = citation.run, citation.standing
     instead = t(f"embed.{standing.status}") if standing.closed else t("embed.too_large")
     sources = [Link(f"{run.version.title(t.code)} {run.version.version}", page.to(run.version))]
@@ -95,11 +100,19 @@ def embed_view(page: Page, library: Library, citation: Citation | None, caption:
         notices=[brief_notice(page, library, notice, citation.url) for notice in notices],
         drawn=drawn,
         instead="" if drawn else instead,
-        caption=caption,
+        caption=caption.html,
+        caption_sources=caption.sources,
         sources=sources,
         tags=_tags(run, standing, t),
         rescored=Link(t("embed.rescored"), page.to(later)) if later else None,
+        retests=_retests(page, library, run) if drawn and not citation.case else [],
     )
+
+
+def _retests(page: Page, library: Library, run: Run) -> list[Link]:
+    notes = SourceNotes(library, page.t)
+    found = (notes.retests(run, figure, name_the_model=True) for figure in run_text.headline_figures(run))
+    return [Link(retest.text, page.file(retest.url)) for retests in found for retest in retests]
 
 
 def _tags(run: Run, standing: Standing, t: Language) -> list[str]:

@@ -2,7 +2,7 @@
 
 from itertools import starmap, zip_longest
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from msgspec import Struct, structs
 
 from generator.articles import citations, html
@@ -27,19 +27,21 @@ class ContentsEntry(Struct):
 
 class Stretch(Struct):
     html: Markup
-    embed: EmbedView | None  # that follows it
+    embed: EmbedView | None  # the embed that follows this text
 
 
 class GuideText(Struct):
+    title: Markup
     standfirst: Markup
+    sources: Markup  # of the figures that those two cite
     authors: str
     date: str  # the author's own
     iso_date: str  # empty if that is written in words
     contents: list[ContentsEntry]
     stretches: list[Stretch]
     has_embeds: bool
-    closings: list[BriefNotice]  # of what it cites or embeds
-    daggers: list[NoticeView]  # on parts of what it cites
+    closings: list[BriefNotice]  # withdrawals and removals of what it cites or embeds
+    daggers: list[NoticeView]  # notices on single cases of what it cites
 
 
 class GuidePage(PageView):
@@ -77,14 +79,16 @@ def moved_page(page: Page, library: Library, guide: Guide) -> MovedPage:
 
 
 def _text(page: Page, library: Library, document: Document, embeds: list[EmbedView]) -> GuideText:
-    byline = byline_of(document.guide_front)
+    byline, is_citing_title = byline_of(document.guide_front), html.cites_a_figure(document.heading)
     contents = [
         ContentsEntry(Link(words, f"#{section.anchors[0]}"), section.level)
         for section in document.sections
         if section.level <= _DEEPEST_CONTENTS and (words := plain_text(section.words))
     ]
     return GuideText(
-        standfirst=html.description_html(document, page.url),
+        title=html.header_line(document, document.heading, page.url) if is_citing_title else escape(document.title),
+        standfirst=html.header_line(document, document.description, page.url),
+        sources=html.source_notes(document, document.header, page.url),
         authors=page.t("guide.by", names=page.t.listed(byline.authors)) if byline.authors else "",
         date=page.t.date(byline.day) if byline.day else byline.date_as_written,
         iso_date=byline.day,

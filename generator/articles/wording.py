@@ -1,0 +1,124 @@
+"""What the build writes about a cited figure: the whole claim, and the note that says what the figure is."""
+
+from functools import cache, partial
+from typing import NamedTuple
+
+from generator.figures.figure import ACCEPTANCE, Figure
+from generator.language import figure_text
+from generator.language.language import Language
+from generator.language.untranslated import joined
+from generator.library import addresses, run_text
+from generator.library.histories import newer_result
+from generator.library.library import Library, Run
+
+WHOLE_CLAIM = "="  # the link text that asks for `claim`
+
+
+class Retest(NamedTuple):
+    """A newer result of a cited model, in words."""
+
+    text: str
+    url: str
+    run: Run
+
+
+class SourceNote(NamedTuple):
+    model: str  # for a figure that compares two models, the whole comparison
+    value: str  # empty if `model` has it already
+    measure: str
+    kit: str  # with its version and the run
+    url: str
+    caveats: tuple[str, ...]  # and the statuses that notices give it
+    retests: tuple[Retest, ...]
+
+    def __str__(self) -> str:
+        measured = f"{self.measure}: {self.value}" if self.value else self.measure
+        return " · ".join([self.model, measured, self.kit, *self.caveats, *(one.text for one in self.retests)])
+
+
+def claim(run: Run, figure: Figure, t: Language) -> str:
+    """A clause that states a figure, such as "Sonnet got 1,275 of 1,319 right (96.7%)".
+
+    Its pattern is the catalogue string `claim.<kind>` if there is one, so a new kind of figure needs none of its own.
+    """
+    if figure.value is None:  # only a badge can cite such a figure
+        return figure_text.with_notes(run.name_of(figure.configuration), [t.figure(figure)], t)
+    if figure.unit == "points":
+        return _lead(run, figure, t)
+    own = f"claim.{figure.measure.kind}"
+    return t(
+        own if own in t.strings else "claim.ratio" if figure.of else "claim.other",
+        model=run.name_of(figure.configuration),
+        rival=run.name_of(figure.rival) if figure.rival else "",
+        measure=t.inside_a_sentence(label(run, figure, t)),
+        subject=_subject(run, figure, t),
+        value=t.figure(figure),
+        count=int(figure.value),
+        of=figure.of,
+        percent=t.share(figure.share) if figure.share is not None else "",
+    )
+
+
+def _lead(run: Run, figure: Figure, t: Language) -> str:
+    """The one place that words a lead. Whether the gap is more than chance belongs at the end of this clause."""
+    points = figure.value or 0
+    return t(
+        "claim.leads" if points > 0 else "claim.trails" if points < 0 else "claim.level",
+        model=run.name_of(figure.configuration),
+        rival=run.name_of(figure.rival),
+        value=t.figure(figure._replace(value=abs(figure.value)) if figure.value else figure),
+    )
+
+
+def label(run: Run, figure: Figure, t: Language) -> str:
+    """What a figure measures. For a lead or wins, that is the measure in which the two models are compared."""
+    if figure.rival:
+        return t(f"figures.{ACCEPTANCE}")
+    return figure_text.figure_label(figure.measure, t, _subject(run, figure, t))
+
+
+def _subject(run: Run, figure: Figure, t: Language) -> str:
+    """The field or class that a figure is about. A kit's README may translate the names of its classes."""
+    prose, subject = run.version.in_language(t.code), figure.measure.subject
+    return prose.class_name(subject) if prose and figure.measure.kind == "class" else subject
+
+
+class SourceNotes:
+    """Writes the notes of one language."""
+
+    def __init__(self, library: Library, t: Language) -> None:
+        self._t = t
+        self._newer_result = cache(partial(newer_result, library))
+
+    def of(self, run: Run, figure: Figure) -> SourceNote:
+        t, version = self._t, run.version
+        return SourceNote(
+            model=claim(run, figure, t) if figure.rival else run.name_of(figure.configuration),
+            value="" if figure.rival else figure_text.with_notes(t.figure(figure), self._percent(figure), t),
+            measure=label(run, figure, t),
+            kit=joined(", ", [f"{version.title(t.code)} {version.version}", t("run.named", run=run.run_id)]),
+            url=self._url(run, figure),
+            caveats=tuple(run_text.figure_notes(run, figure, t)),
+            retests=tuple(self.retests(run, figure)),
+        )
+
+    def retests(self, run: Run, figure: Figure, *, name_the_model: bool = False) -> list[Retest]:
+        """For each of a figure's models that was tested again: the same figure then or, failing that, its headline."""
+        t, found = self._t, []
+        for side in filter(None, (figure.configuration, figure.rival)):
+            if not (newer := self._newer_result(run, side)):
+                continue
+            same = newer.run.figures[newer.summary.id].get(figure.name)
+            later = same if same and same.value is not None else newer.figure
+            value = t.figure(later) if later is same else figure_text.stated(later, t)
+            version = [] if newer.run.version is run.version else [newer.run.version.version]
+            result = joined(", ", [value, *self._percent(later), *version, *run_text.figure_notes(newer.run, later, t)])
+            key = "source.model_retested" if figure.rival or name_the_model else "source.retested"
+            found.append(Retest(t(key, model=run.name_of(side), result=result), self._url(newer.run, later), newer.run))
+        return found
+
+    def _percent(self, figure: Figure) -> list[str]:
+        return [self._t.share(figure.share)] if figure.of and figure.share is not None else []
+
+    def _url(self, run: Run, figure: Figure) -> str:
+        return addresses.in_language(f"{addresses.page(run.subject)}#{figure.anchor}", self._t.code, run.languages)

@@ -1,0 +1,181 @@
+"""What the build writes about a cited figure: whole claims, source notes, and word of a newer result."""
+
+import json
+import re
+import shutil
+
+import pytest
+
+from generator.library.survey import survey
+from generator.project.layout import Project as ProjectFolder
+from generator.project.releases.publication import Publication
+from generator.project.settings import Settings
+from tests.pages.claims import BASE, with_two_models
+from tests.pages.showcase import notice
+from tests.support.html import broken_links, read_page
+from tests.support.projects import KIT, Project, configuration, make_project, manifest, row
+
+RUN = "evidence:pets/v1/run-1"
+URL = f"{BASE}{KIT}/receipts/run-1/index.html"
+GUIDE, PAGE = "site/guides/g.md", "guides/g/index.html"
+NAMES = f"title: T\nbase_url: {BASE}\nmodels:\n  anthropic/claude-3-5-sonnet: Sonnet\n  model-b: Haiku\n"
+
+
+def with_class(page, name):
+    found = (pieces for _, attributes, pieces in page.elements if attributes.get("class") == name)
+    return [re.sub("[\u00a0\u202f\n]", " ", "".join(pieces)) for pieces in found]
+
+
+@pytest.fixture
+def two(project):
+    with_two_models(project).write("site/site.yaml", NAMES)
+    return project
+
+
+def test_an_equals_sign_becomes_the_whole_claim(two):
+    claims = {
+        "a.task-acceptance": ("Sonnet got 67 of 90 right (74.4%)", "Sonnet a réussi 67 fois sur 90 (74,4 %)"),
+        "a.lead-over-b": ("Sonnet leads Haiku by 8.9 points", "Sonnet devance Haiku de 8,9 points"),
+        "b.lead-over-a": ("Haiku trails Sonnet by 8.9 points", "Haiku a 8,9 points de retard sur Sonnet"),
+        "a.wins-over-b": (
+            "Sonnet did better than Haiku on 4 of 30 cases (13.3%)",
+            "Sonnet a fait mieux que Haiku dans 4 cas sur 30 (13,3 %)",
+        ),
+        "b.latency-median": ("Haiku’s median latency came to 2,410 ms", "Haiku affiche 2 410 ms en latence médiane"),
+    }
+    for name in (GUIDE, "site/guides/g.fr.md"):
+        two.write(name, "# G\n" + "".join(f"\n[=]({RUN}#{anchor}).\n" for anchor in claims))
+    two.publish()
+    for folder, expected in zip(("", "fr/"), zip(*claims.values(), strict=True), strict=True):
+        assert with_class(read_page(two, folder + PAGE), "claim") == list(expected)
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_every_figure_of_every_kind_of_kit_has_a_claim_that_passes_the_check(format_2, tmp_path, language):
+    project = Project(shutil.copytree(format_2.root, tmp_path / "copy"))
+    library = survey(Publication(ProjectFolder(project.root)), Settings("Test"), lambda _: None)
+    links = []
+    for run in library.runs.values():
+        first, *others = run.facts.summaries
+        figures = [*run.figures[first.id].values(), *(run.between(first, others[0]).values() if others else ())]
+        links += [f"evidence:{run.subject}#{figure.anchor}" for figure in figures if figure.value is not None]
+    name, folder = ("g.md", "") if language == "en" else ("g.fr.md", "fr/")
+    project.write(f"site/guides/{name}", "# G\n" + "".join(f"\n[=]({link})\n" for link in links))
+    project.publish()
+    page = read_page(project, folder + PAGE)
+    claims, notes = with_class(page, "claim"), with_class(page, "source-note")
+    assert len(claims) == len(notes) == len(links) > 100
+    assert all(re.search(r"\d|level|égalité", claim) for claim in claims)
+    assert 'lang="en">' not in project.page(folder + PAGE).partition("<main")[2]
+    written = (re.sub(r"([\[\]*_])", r"\\\1", claim) for claim in claims)
+    project.write(
+        f"site/guides/x{name}", "# X\n" + "".join(f"\n[{a}]({b})\n" for a, b in zip(written, links, strict=True))
+    )
+    project.run("check").ok()
+
+
+def test_an_equals_sign_needs_a_figure(two):
+    two.write(GUIDE, f"# G\n\n[=]({RUN})\n")
+    two.run("check").refused("names no figure", "#a.task-acceptance")
+
+
+def test_titles_summaries_and_the_feed_get_the_written_claim(two):
+    two.write(GUIDE, f"# [=]({RUN}#a.lead-over-b)\n\nIn short, [=]({RUN}#a.task-acceptance).\n")
+    two.publish()
+    listed = read_page(two, "index.html").text("guides")
+    assert "Sonnet leads Haiku by 8.9 points" in listed and "In short, Sonnet got 67 of 90 right (74.4%)." in listed
+    assert "Sonnet leads Haiku by 8.9 points" in two.page("feed.xml")
+    assert len(with_class(read_page(two, PAGE), "source-note")) == 2
+
+
+def test_cite_gives_the_claim_to_paste_in_place_of_an_equals_sign(two):
+    said = two.run("cite", two.write("post.md", f"[=]({URL}#a.task-acceptance)")).refused("filled in only").err
+    claim = json.loads(re.search('Write (".*")', said)[1])
+    assert claim == "Sonnet got 67 of 90 right (74.4%)"
+    two.run("cite", two.write("post.md", f"[{claim}]({URL}#a.task-acceptance)")).ok()
+
+
+def test_each_cited_figure_has_a_note_of_its_model_measure_and_kit(two):
+    twice = f"Haiku got [74%]({RUN}#a.task-acceptance), or []({RUN}#a.task-acceptance)"
+    two.write(GUIDE, f"# G\n\n{twice}, and its F1 is [8.9 points]({RUN}#b.lead-over-a) higher. See [this]({RUN}).\n")
+    two.write("site/notices/n.md", notice("dispute", "pets/v1/run-1"))
+    two.publish()
+    page = read_page(two, PAGE)
+    assert with_class(page, "source-note") == [
+        "Sonnet 67 of 90 (74.4%) Answers accepted Pets v1, run run-1 disputed",
+        "Haiku trails Sonnet by 8.9 points Answers accepted Pets v1, run run-1 disputed",
+    ]
+    assert page.values("popovertarget") == ["source.a", "source.a", "source.b"]
+    assert broken_links(two.site) == []
+
+
+def test_a_kits_prose_and_a_notice_have_notes_too(two):
+    two.write(f"{KIT}/LIMITS.md", f"Even the best got only []({RUN}#a.task-acceptance).\n")
+    two.write("site/notices/n.md", notice("correction", "pets/v1", f"It is []({RUN}#b.task-acceptance)."))
+    two.publish()
+    assert {note.split()[0] for note in with_class(read_page(two, f"{KIT}/index.html"), "source-note")} == {
+        "Sonnet",
+        "Haiku",
+    }
+    assert broken_links(two.site) == []
+
+
+def test_markup_in_a_models_name_stays_text(two):
+    two.write("site/site.yaml", NAMES.replace("Sonnet\n", "'<b id=planted>{x}'\n"))
+    two.write(GUIDE, f"# G\n\n[=]({RUN}#a.task-acceptance)\n")
+    two.publish()
+    page = read_page(two, PAGE)
+    assert "planted" not in page.values("id") and page.text().count("<b id=planted>{x}") == 2
+
+
+def test_release_prints_each_new_sentence_beside_what_it_cites(two):
+    two.write(GUIDE, f"# G\n\nAn opening. Haiku got []({RUN}#a.task-acceptance). An end.\n")
+    said = two.release().ok().out
+    assert f"{GUIDE}, line 3: Haiku got 67 of 90.\n    = Sonnet · Answers accepted: 67 of 90 (74.4%) · Pets v1" in said
+    two.edit(GUIDE, "An end.", f"So [=]({RUN}#a.lead-over-b).")
+    said = two.release().ok().out
+    assert "line 3: So Sonnet leads Haiku by 8.9 points.\n" in said and "Haiku got" not in said
+
+
+def test_cite_prints_each_sentence_beside_what_it_cites(two):
+    said = two.run("cite", two.write("post.md", f"First. Sonnet got [66%]({URL}#b.task-acceptance).")).ok().out
+    assert "line 1: Sonnet got 66%.\n    = Haiku · Answers accepted: 59 of 90 (65.6%) · Pets v1, run run-1" in said
+
+
+@pytest.fixture(scope="module")
+def retested(tmp_path_factory):
+    """Sonnet falls from 67 of 90 to 45 of 90 after four guides have cited it."""
+    project = with_two_models(make_project(tmp_path_factory.mktemp("retested")))
+    project.write("site/site.yaml", NAMES)
+    project.write(GUIDE, f"# G\n\nUse it: it got [%]({RUN}#a.task-acceptance).\n\n![]({RUN}#ranking)\n")
+    project.write("site/guides/title.md", f"# It got 74.4%\n\nText.\n\n[]({RUN}#a.task-acceptance)\n")
+    project.write("site/guides/lead.md", f"# Lead\n\nText.\n\n[=]({RUN}#b.lead-over-a)\n")
+    project.write("site/guides/other.md", f"# Other\n\nText.\n\n[]({RUN}#b.task-acceptance)\n")
+    project.publish()
+    assert "tested again" not in project.page("index.html") + project.page(PAGE)
+    rows = [row(n // 3, "x", n % 3 + 1, **({"output": "No."} if n >= 45 else {})) for n in range(90)]
+    declared = [configuration("x", model_id="anthropic/claude-3-5-sonnet")]
+    project.score(rows, manifest(run_id="run-2", configurations=declared, started_at="2027-01-03T00:00:00Z")).ok()
+    fall = f"It fell from [%]({RUN}#a.task-acceptance) to [%](evidence:pets/v1/run-2#x.task-acceptance)."
+    project.write("site/guides/fall.md", f"# Fall\n\nText.\n\n{fall}\n")
+    project.publish()
+    return project
+
+
+def test_a_result_that_was_tested_again_says_so_wherever_it_is_cited(retested):
+    newer = "tested again since: 45 of 90, 50.0%"
+    home, guide = read_page(retested, "index.html").text("guides"), read_page(retested, PAGE)
+    assert f"Use it: it got 74.4% ({newer})." in home and f"It got 74.4% ({newer})" in home
+    assert f"Use it: it got 74.4% ({newer})." in guide.text()
+    assert "Sonnet has since been tested again: 45 of 90" in guide.texts("figure")[0]
+    assert f"../../{KIT}/receipts/run-2/index.html#x.task-acceptance" in guide.values("href")
+    assert "Sonnet has since been tested again: 45 of 90" in read_page(retested, "guides/lead/index.html").text()
+    assert "tested again" not in retested.page("guides/other/index.html")
+    assert newer in retested.run("cite", retested.write("post.md", f"[74%]({URL}#a.task-acceptance)")).ok().out
+    assert broken_links(retested.site) == []
+
+
+def test_a_comparison_with_the_newer_result_has_it_only_in_the_note(retested):
+    page = read_page(retested, "guides/fall/index.html")
+    assert "It fell from 74.4% to 50.0%." in page.text()
+    assert ["tested again" in note for note in with_class(page, "source-note")] == [True, False]
