@@ -1,5 +1,6 @@
 import pytest
 
+from tests.authoring.conftest import empty as empty
 from tests.importers.files import Desk
 
 

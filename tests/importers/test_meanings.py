@@ -14,16 +14,9 @@ from tests.importers.files import (
     promptfoo_file,
     promptfoo_row,
 )
-from tests.support.projects import Project, cli
 
 STAMP = "2027-01-01T10-00-00.123456"
 RUN_PAGE = "kits/k/v1/receipts/r/index.html"
-
-
-@pytest.fixture
-def empty(tmp_path):
-    cli("init", tmp_path / "site").ok()
-    return Project(tmp_path / "site")
 
 
 def add(project, log, *options, run="r"):
@@ -95,7 +88,7 @@ def test_another_scorer_and_a_recomputed_rule_do_not_affect_each_other(empty):
     out = add(empty, inspect_file(samples, scorers=[{"name": "answer", "options": {"pattern": "word"}}])).ok().out
     assert outcomes(empty) == ["accepted", "parse"]
     assert (figures(empty)["verdicts"], figures(empty)["metrics"]["score-tone"]) == ("recomputed", 0.75)
-    assert "accepted 1 of 2 (50.0%)\n" in out
+    assert "graded" not in next(line for line in out.splitlines() if "accepted 1 of 2" in line)
     assert "as graded by Inspect's tone" in out
 
 
