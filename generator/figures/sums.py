@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import add
 
 from msgspec import Struct, field
@@ -118,7 +118,7 @@ class Summer:
             if (verdict, asked) not in known:
                 known[verdict, asked] = credit_of(self._kit, verdict, asked)
         return {
-            name: reduce(add, [known[result.verdict, asked] for result in found if result.decides])
+            name: _total(*[known[result.verdict, asked] for result in found if result.decides])
             for name, found in results.attempts.items()
         }
 
@@ -201,3 +201,9 @@ def _same_wrong_answer(results: CaseResults, cells: dict[str, Cells]) -> WrongAn
         return None
     answers = {(result.verdict.failed_fields, result.verdict.wrong_answers) for result in wrong}
     return dict(zip(*answers.pop(), strict=True)) if len(answers) == 1 else None
+
+
+@lru_cache(4096)
+def _total(*credits: Credit) -> Credit:
+    """Most cases earn the same few credits, and adding them is slow."""
+    return reduce(add, credits)

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -31,7 +32,7 @@ class Grid(NamedTuple):
         return planned > _MOST_REPETITIONS or (planned > 1 and planned * len(self.configurations) > _MOST_MARKS)
 
 
-class Ending(Struct, frozen=True, gc=False):
+class Ending(Struct, frozen=True, cache_hash=True, gc=False):
     """How one cell ended."""
 
     outcome: str
@@ -39,6 +40,9 @@ class Ending(Struct, frozen=True, gc=False):
     attempt: int = 0  # the one that decides the cell
     is_recorded: bool = False  # the verdict is a grader's word
     count: int = 0  # where it stands for all the cells that ended alike
+
+
+_ending = lru_cache(4096)(Ending)  # a large run has few different ones, and shared ones compare at once
 
 
 class MatrixRow(Struct):
@@ -70,7 +74,7 @@ def _endings(attempts: Sequence[Scored], planned: int, is_counted: bool) -> tupl
     for result in attempts:
         if result.decides:
             row, verdict = result.attempt, result.verdict
-            found[row.repetition] = Ending(verdict.outcome, row.repetition, row.attempt, bool(verdict.graded_by))
+            found[row.repetition] = _ending(verdict.outcome, row.repetition, row.attempt, bool(verdict.graded_by))
     if is_counted:
         return _counted([found[number] for number in sorted(found)], planned)
     return tuple([found.get(number) or Ending(MISSING, number) for number in range(1, planned + 1)])

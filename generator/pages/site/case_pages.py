@@ -10,6 +10,7 @@ from generator.library.library import Library, Run, Version
 from generator.pages.site.heavy_cases import CASE_BYTES, CaseListing, DrawnStatement, statement_file
 from generator.pages.site.renderer import Renderer, SiteFile
 from generator.pages.views.cases import CaseView, Column, case_view, cases_page
+from generator.pages.views.explorer import explorer_view
 from generator.pages.views.matrix import Matrices
 from generator.pages.views.outputs import Outputs
 from generator.pages.views.page import Page
@@ -58,10 +59,11 @@ class CasePages:
         for language in run.languages:
             t = self._renderer.theme.language(language)
             outputs, matrices = Outputs(self._kit, run, t), Matrices(run, t)
+            explorer = explorer_view(self._page(run, range(1), language), run, has_source)
             for stretch in addresses.page_stretches(part.start + len(part.cases), part.start):
                 page = self._page(run, stretch, language)
                 results = part.cases[stretch.start - part.start : stretch.stop - part.start]
-                view = cases_page(page, self._library, run, stretch, has_source)
+                view = cases_page(page, self._library, run, stretch, explorer)
                 if stretch.start == 0 or attempts <= _MOST_WITH_MATRICES:
                     view.matrix = matrices.of(matrix_rows(results, run.grid), len(results))
                 statements = self._statements[language][stretch.start : stretch.stop]
@@ -87,9 +89,10 @@ class CasePages:
     def _of_kit(self, language: str, places: range, statements: list[DrawnStatement]) -> Iterator[SiteFile]:
         """`places` covers whole pages of cases, and `statements` has one for each place."""
         version = self._version
+        explorer = explorer_view(self._page(version, places, language), version)
         for stretch in addresses.page_stretches(places.stop, places.start):
             page = self._page(version, stretch, language)
-            view = cases_page(page, self._library, version, stretch)
+            view = cases_page(page, self._library, version, stretch, explorer)
             own = statements[stretch.start - places.start : stretch.stop - places.start]
             cases = self._cases(page, version, stretch, own)
             yield from CaseListing(self._renderer, page, version, view).files(cases, own)

@@ -2,9 +2,10 @@
 
 import hashlib
 import marshal
+import re
 from collections.abc import Callable, Hashable
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from importlib.util import MAGIC_NUMBER
 from pathlib import Path
 
@@ -18,6 +19,9 @@ from generator.pages.theme import Theme
 _HOLE, _SECOND_HOLE = "<>", "<2>"  # neither our markup nor escaped text can contain these
 _MOST_STENCILS = 4096
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
+
+_as_markup: Callable[[str], Markup] = partial(str.__new__, Markup)  # `Markup(text)` takes three times as long
+_needs_escaping = re.compile("[&<>\"']").search
 
 
 def new_environment(theme: Theme) -> jinja2.Environment:
@@ -49,8 +53,6 @@ def _stencil_filter() -> Callable[..., Markup]:
     def with_holes(macro: Callable[..., Markup], view: Hashable, holes: int) -> str:
         return str(macro(view, *map(Markup, (_HOLE, _SECOND_HOLE)[:holes])))
 
-    escaped = lru_cache(1)(escape)  # all the outputs of a case come with the same text
-
     def stencil(
         view: Hashable | list[Hashable], macro: Callable[..., Markup], text: str, second: str | None = None
     ) -> Markup:
@@ -59,10 +61,15 @@ def _stencil_filter() -> Callable[..., Markup]:
             drawn = "".join([with_holes(macro, one, holes) for one in view])
         else:
             drawn = with_holes(macro, view, holes)
-        drawn = drawn.replace(_HOLE, escaped(text))
-        return Markup(drawn if second is None else drawn.replace(_SECOND_HOLE, escape(second)))
+        drawn = drawn.replace(_HOLE, _escaped(text))
+        return _as_markup(drawn if second is None else drawn.replace(_SECOND_HOLE, _escaped(second)))
 
     return stencil
+
+
+def _escaped(text: str) -> str:
+    """Most texts are IDs and anchors, which need no escaping, and `escape` is slow even then."""
+    return escape(text) if _needs_escaping(text) else text
 
 
 class _TemplateCache(jinja2.BytecodeCache):

@@ -25,6 +25,7 @@ from generator.pages.views.sizes import html_bytes, paginate
 CASE_BYTES = 700_000  # of one case, on one of its own pages
 
 _PAGE_BYTES = 900_000  # of a page's cases, matrix and filters together
+_CASE_TAG_BYTES = 150
 _SHORT_CASE_BYTES = 2000  # a case this short never moves
 _SHORT_STATEMENT_BYTES = 4000  # a statement this short also stays behind, where its case moves
 _ANCHOR_BYTES = 400_000  # of the anchors that all the moved cases of a page leave behind
@@ -59,8 +60,9 @@ class CaseListing:
         self._template = "receipt_cases.html" if isinstance(target, Run) else "kit_cases.html"
 
     def files(self, cases: list[CaseView], statements: Sequence[DrawnStatement]) -> Iterator[SiteFile]:
-        sizes = [statement.size + _bytes_beside(case) for case, statement in zip(cases, statements, strict=True)]
-        if sum(sizes) + self._view.navigation_bytes() > _PAGE_BYTES or any(one.whole_text for one in statements):
+        total = self._view.navigation_bytes() + _bytes_of(cases, statements)
+        if total > _PAGE_BYTES or any(statement.whole_text for statement in statements):
+            sizes = [_bytes_of([case], [statement]) for case, statement in zip(cases, statements, strict=True)]
             moving = [place for place, size in enumerate(sizes) if size > _SHORT_CASE_BYTES]
             kept = self._kept_anchors([cases[place] for place in moving])
             for place, anchors in zip(moving, kept, strict=True):
@@ -149,12 +151,14 @@ class CaseListing:
         return addresses.single_case_page(self._target.subject, number, sheet).rpartition("/")[2]
 
 
-def _bytes_beside(case: CaseView) -> int:
-    """The size of all of a case but its statement."""
-    texts = [case.id, case.anchor, case.anchor, case.class_name, *[column.name for column in case.columns]]
-    notices = sum([len(notice.prose.html.encode()) for notice in case.notices if not isinstance(notice, Link)])
-    outputs = [output for column in case.columns for output in column.outputs]
-    return html_bytes(texts) + notices + output_bytes(outputs, case.anchor)
+def _bytes_of(cases: Sequence[CaseView], statements: Sequence[DrawnStatement]) -> int:
+    columns = [column for case in cases for column in case.columns]
+    names = [case.id + 2 * case.anchor + case.class_name for case in cases] + [column.name for column in columns]
+    notices = [notice.prose.html for case in cases for notice in case.notices if not isinstance(notice, Link)]
+    outputs = [output for column in columns for output in column.outputs]
+    drawn = sum([statement.size for statement in statements]) + len("".join(notices).encode())
+    longest_anchor = max([case.anchor for case in cases], key=len)
+    return drawn + _CASE_TAG_BYTES * len(cases) + html_bytes(names) + output_bytes(outputs, longest_anchor)
 
 
 def _columns(items: Sequence[DrawnStatement | _Answer]) -> list[Column]:

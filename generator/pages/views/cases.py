@@ -11,7 +11,7 @@ from generator.library import addresses, run_text
 from generator.library.library import Library, Run, Version, version_of
 from generator.pages.views.case_links import case_anchor
 from generator.pages.views.common import Link, PageView
-from generator.pages.views.explorer import Explorer, explorer_view
+from generator.pages.views.explorer import Explorer
 from generator.pages.views.matrix import Matrix
 from generator.pages.views.navigation import Pager, crumbs, pager
 from generator.pages.views.notices import NewerVersion, Notices, case_notices, newer_version
@@ -66,9 +66,7 @@ def case_view(page: Page, library: Library, target: Version | Run, case: Case, s
     return CaseView(case.id, case_anchor(case.id), class_name, notices, statement)
 
 
-def cases_page(
-    page: Page, library: Library, target: Version | Run, stretch: range, has_source: bool = False
-) -> CasesPage:
+def cases_page(page: Page, library: Library, target: Version | Run, stretch: range, explorer: Explorer) -> CasesPage:
     """All but its matrix and its cases. `stretch` is their place among the kit's."""
     t, number = page.t, addresses.page_number(stretch.start)
     run, version = (target, target.version) if isinstance(target, Run) else (None, target)
@@ -84,7 +82,7 @@ def cases_page(
         caveat=run_text.mode_caveat(run, t) if run else version.prose_in(t.code).labels,
         notices=case_notices(page, library, target, ""),
         newer=newer_version(page, library, version),
-        explorer=explorer_view(page, target, has_source),
+        explorer=explorer,
         pager=pager(number, addresses.page_count(version.case_count), t),
         number=number,
     )

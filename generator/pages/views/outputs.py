@@ -108,7 +108,7 @@ class Outputs:
         groups: dict[tuple[object, ...], tuple[Scored, list[int]]] = {}
         for result in attempts:
             row = result.attempt
-            remarks = (row.altered, row.source_pass, self._other_model(row), row.error and repr(row.error))
+            remarks = (row.altered, row.source_pass, row.served_model, row.error and repr(row.error))
             key = (reply_of(row), remarks, row.attempt, result.decides, (row.repetition - 1) // _MOST_GROUPED)
             groups.setdefault(key, (result, []))[1].append(row.repetition)
         return [
