@@ -5,7 +5,7 @@ from functools import partial
 from generator.cli.terminal import counted, progress, report, say
 from generator.commands.serve import Previewer
 from generator.evidence.problems import Problem
-from generator.pages.site.messages import preview_message
+from generator.pages.site.overview_pages import preview_message
 from generator.preview.live import LiveSite
 from generator.preview.server import PreviewServer
 from generator.project.layout import Project

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from generator.library.library import Library
-from generator.pages.site.files import HeldFiles
-from generator.pages.site.renderer import SiteFile
+from generator.pages.site.renderer import HeldFiles, SiteFile
 from generator.pages.site.writer import SiteWriter
 from generator.project.layout import Project
 from generator.project.releases.drafts import find_drafts

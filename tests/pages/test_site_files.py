@@ -69,7 +69,7 @@ def test_a_sitemap_past_its_limit_is_split_under_an_index(project, monkeypatch):
     project.score().ok()
     project.publish()
     whole = locations(project, "sitemap.xml")
-    monkeypatch.setattr("generator.pages.views.site_files.MOST_IN_A_SITEMAP", 5)
+    monkeypatch.setattr("generator.pages.views.overview.site_files.MOST_IN_A_SITEMAP", 5)
     project.run("build").ok()
     assert ElementTree.fromstring(project.page("sitemap.xml")).tag.endswith("}sitemapindex")
     parts = [locations(project, url.removeprefix(BASE)) for url in locations(project, "sitemap.xml")]

@@ -1,5 +1,9 @@
-"""What a chart is made of. Places are whole pixels from the top left, and a `style` is a class in the style sheet."""
+"""The shapes that a chart is made of, and the sheet that holds a chart as a file.
 
+Positions are whole pixels from the top left, and a `style` is a class in the style sheet.
+"""
+
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -11,6 +15,9 @@ Alignment = Literal["start", "middle", "end"]
 
 SIZES: dict[TextStyle, int] = {"title": 19, "name": 13, "strong": 13, "small": 11, "note": 11}
 _LEADING = 1.36
+SHEET_WIDTH = 800  # of what is drawn on it
+_MARGIN = 24
+_SPACE = 14
 
 
 class Text(Struct):
@@ -77,3 +84,33 @@ def line_height(style: TextStyle) -> int:
 
 def text_width(words: str, style: TextStyle) -> int:
     return int(text.width(words, SIZES[style])) + 1
+
+
+class Placed(Struct):
+    left: int
+    top: int
+    drawing: Drawing
+
+
+class Sheet(Struct):
+    title: str
+    description: str  # the chart in words
+    width: int
+    height: int
+    parts: list[Placed]
+
+
+def paragraphs(*texts: tuple[str, TextStyle], href: str = "") -> Drawing:
+    mark, bottom = Mark(href), 0
+    for words, style in texts:
+        if words:
+            bottom = mark.write(words, style, 0, bottom, SHEET_WIDTH) + 3
+    return Drawing(SHEET_WIDTH, bottom, [mark])
+
+
+def stack(title: str, description: str, drawings: Sequence[Drawing]) -> Sheet:
+    parts, top = [], _MARGIN
+    for drawing in drawings:
+        parts.append(Placed(_MARGIN, top, drawing))
+        top += drawing.height + _SPACE
+    return Sheet(title, description, SHEET_WIDTH + 2 * _MARGIN, top - _SPACE + _MARGIN, parts)

@@ -1,21 +1,27 @@
-"""The pages of cases, which can be rendered only while a kit or a part of a receipt is in memory."""
+"""The pages of cases, which need a kit or a part of a receipt in memory, and the lists and index that lead to them."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 
+from generator.evidence import jsontext
 from generator.evidence.kits.kit import Kit
 from generator.evidence.receipts.parts import Part
 from generator.library import addresses
+from generator.library.facts.cases import CaseLists
 from generator.library.facts.matrix import matrix_rows
-from generator.library.library import Library, Run, Version
+from generator.library.library import Library, Run, Version, version_of
 from generator.pages.site.heavy_cases import CASE_BYTES, CaseListing, DrawnStatement, statement_file
 from generator.pages.site.renderer import Renderer, SiteFile
-from generator.pages.views.cases import CaseView, Column, case_view, cases_page
-from generator.pages.views.explorer import explorer_view
-from generator.pages.views.matrix import Matrices
-from generator.pages.views.outputs import Outputs
+from generator.pages.views.cases.case_page import CaseView, Column, case_view, cases_page
+from generator.pages.views.cases.explorer import case_index, explorer_view
+from generator.pages.views.cases.links import case_anchor
+from generator.pages.views.cases.lists import case_lists_page
+from generator.pages.views.cases.matrix import Matrices
+from generator.pages.views.cases.outputs import Outputs
+from generator.pages.views.cases.statements import abridged_statement, statement_texts, statement_view
+from generator.pages.views.common import Link
 from generator.pages.views.page import Page
 from generator.pages.views.sizes import html_bytes
-from generator.pages.views.statements import abridged_statement, statement_texts, statement_view
 from generator.project import workers
 
 _CASES_IN_A_JOB = 10 * addresses.CASES_PER_PAGE
@@ -106,3 +112,21 @@ class CasePages:
     def _page(self, target: Version | Run, stretch: range, language: str) -> Page:
         url = addresses.cases_page(target.subject, addresses.page_number(stretch.start))
         return Page(url, self._renderer.theme.language(language), target.languages)
+
+
+def case_list_files(
+    renderer: Renderer, library: Library, target: Version | Run, lists: CaseLists
+) -> Iterator[SiteFile]:
+    version = version_of(target)
+    link_to = cache(partial(_link_to, version))
+    for number in range(1, len(lists.pages) + 1):
+        for page in renderer.in_languages(addresses.lists_page(target.subject, number), target.languages, listed=False):
+            yield renderer.page("case_lists.html", page, case_lists_page(page, library, target, lists, number, link_to))
+    # A script, and not JSON, because a page that is opened from disk may load nothing else.
+    index = jsontext.dump_record(case_index(target, map(renderer.theme.language, target.languages)))
+    yield SiteFile(addresses.case_index(target.subject), b"window.caseIndex = " + index.strip() + b";\n")
+
+
+def _link_to(version: Version, case_id: str) -> Link:
+    anchor = case_anchor(case_id)
+    return Link(case_id, f"../../cases/{version.case_pages[anchor.removeprefix('case-')]}/index.html#{anchor}")

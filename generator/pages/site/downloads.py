@@ -1,4 +1,4 @@
-"""A run's receipt, CSV and bundle, and what stands in for a download that was taken down."""
+"""The files that a site offers for download, and the tombstones that replace those that were removed."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -6,13 +6,15 @@ from contextlib import contextmanager
 from generator.evidence import jsontext
 from generator.evidence.records.receipts import ConfigurationCounts
 from generator.library import addresses
-from generator.library.library import Run
+from generator.library.library import Library, Run
+from generator.library.prose.texts import attachments_of
 from generator.pages.site import results_csv
-from generator.pages.site.files import SiteFiles
-from generator.pages.site.renderer import SiteFile
+from generator.pages.site.renderer import SiteFile, SiteFiles
+from generator.pages.theme import Theme
+from generator.project.bundles import wheel
 from generator.project.bundles.archives import Archive
 from generator.project.bundles.writer import Bundler
-from generator.project.layout import receipt_path
+from generator.project.layout import KIT_ROLES, receipt_path
 from generator.project.releases.publication import Publication
 
 
@@ -65,3 +67,28 @@ def tombstone(digest: str, configurations: Sequence[ConfigurationCounts] = ()) -
     return jsontext.dump_document(
         {"status": "removed", "sha256": digest} | ({"recorded": recorded} if recorded else {})
     )
+
+
+def copied_files(library: Library, theme: Theme) -> Iterator[SiteFile]:
+    publication = library.publication
+    for path, info in publication.files.items():
+        if info.role in KIT_ROLES:
+            yield _copy(publication, path, addresses.kit_file(path))
+        elif info.role == "image" and path in publication.removed:
+            yield _copy(publication, path, addresses.image(path))
+    attached = {path for document in library.documents() for path in attachments_of(document)}
+    for path in sorted(attached & publication.entries.keys()):
+        yield _copy(publication, path, addresses.image(path))
+    for release in publication.ledger.releases:
+        for name in release.own_files:
+            yield SiteFile(f"releases/{release.label}/{name}", publication.project.read(f"{release.folder}/{name}"))
+    if any(run.release for run in library.runs.values()):
+        yield SiteFile(addresses.VERIFIER, wheel.packed())
+    for name, url in theme.assets.items():
+        yield SiteFile(url, theme.asset(name))
+
+
+def _copy(publication: Publication, path: str, url: str) -> SiteFile:
+    if path in publication.entries:
+        return SiteFile(url, publication.read(path))
+    return SiteFile(url, tombstone(publication.entry(path).sha256))

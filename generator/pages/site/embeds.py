@@ -13,11 +13,11 @@ from generator.evidence.receipts.parts import CaseResults, Part
 from generator.library.library import Library, Run
 from generator.library.prose.texts import Guide
 from generator.pages.site.renderer import Renderer
-from generator.pages.views.cases import Column
+from generator.pages.views.cases.case_page import Column
+from generator.pages.views.cases.outputs import Outputs
+from generator.pages.views.cases.statements import statement_view
 from generator.pages.views.embeds import Drawable, EmbeddedCase, EmbedView, drawable, embed_view
-from generator.pages.views.outputs import Outputs
 from generator.pages.views.page import Page
-from generator.pages.views.statements import statement_view
 from generator.project.layout import receipt_path
 
 _MOST_BYTES = 800_000  # of all the embeds of one guide; one that would pass it is only a link

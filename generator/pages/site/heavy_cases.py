@@ -16,9 +16,9 @@ from generator.evidence import jsontext
 from generator.library import addresses
 from generator.library.library import Run, Version, version_of
 from generator.pages.site.renderer import Renderer, SiteFile
-from generator.pages.views.cases import CasesPage, CaseView, Column, name_of
+from generator.pages.views.cases.case_page import CasesPage, CaseView, Column, name_of
+from generator.pages.views.cases.outputs import Output, abridged_output, output_bytes, output_text
 from generator.pages.views.common import Link
-from generator.pages.views.outputs import Output, abridged_output, output_bytes, output_text
 from generator.pages.views.page import Page
 from generator.pages.views.sizes import html_bytes, paginate
 

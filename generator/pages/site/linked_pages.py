@@ -1,32 +1,37 @@
-"""The pages that need no kit or receipt in memory, drawn from a complete library whose links are resolved."""
+"""The pages that need no kit or receipt in memory. They are rendered last, once the links in prose are resolved."""
 
 from collections.abc import Iterable, Iterator
 from functools import partial
 
 from generator.evidence import jsontext
 from generator.library import addresses
+from generator.library.facts.run import RunFacts
 from generator.library.library import Library, Run, Version
 from generator.library.prose.texts import Guide
-from generator.pages.site.case_lists import case_list_files
+from generator.library.ranking import as_listed
+from generator.pages.site.case_pages import case_list_files
 from generator.pages.site.chart_files import chart_files
 from generator.pages.site.embeds import Embeds
 from generator.pages.site.evidence_index import evidence_index
-from generator.pages.site.messages import not_found_page
-from generator.pages.site.overview_pages import overview_pages
+from generator.pages.site.overview_pages import not_found_page, overview_pages
 from generator.pages.site.renderer import Renderer, SiteFile
-from generator.pages.site.run_pages import run_pages
-from generator.pages.views.badge import badge_view
 from generator.pages.views.closed import closed_cases_page, closed_page, main_anchors
+from generator.pages.views.common import ITEMS_ON_A_PAGE, LISTED_BYTES, MOST_ROWS
 from generator.pages.views.guide import guide_page, moved_page
-from generator.pages.views.kit import kit_page
-from generator.pages.views.long_lists import ITEMS_ON_A_PAGE, LISTED_BYTES
+from generator.pages.views.kit.changes import changes_page, long_groups
+from generator.pages.views.kit.kit_page import kit_page
+from generator.pages.views.kit.retests import MOST_CARDS, MOST_IN_BRIEF, kit_steps, retests_page
+from generator.pages.views.kit.version_page import version_page
 from generator.pages.views.navigation import crumbs
 from generator.pages.views.notices import NoticesPage, are_too_many, notice_bytes, notice_views
-from generator.pages.views.releases import item_bytes, items_of, release_page, releases_page
-from generator.pages.views.retests import MOST_CARDS, MOST_IN_BRIEF, kit_steps, retests_page
-from generator.pages.views.site_files import feed_view, sitemaps
-from generator.pages.views.version.changes import changes_page, long_groups
-from generator.pages.views.version.page import version_page
+from generator.pages.views.overview.releases import item_bytes, items_of, release_page, releases_page
+from generator.pages.views.overview.site_files import feed_view, sitemaps
+from generator.pages.views.run.badge import badge_view
+from generator.pages.views.run.fields import line_bytes, long_list_lines, long_list_page, long_lists_of
+from generator.pages.views.run.layout import comparisons_page, configurations_page
+from generator.pages.views.run.provenance import configuration_cards
+from generator.pages.views.run.run_page import receipt_page
+from generator.pages.views.run.sharing import citables
 from generator.project.layout import DEFAULT_LANGUAGE
 from generator.project.subjects import Subject
 
@@ -90,7 +95,7 @@ def _run_pages(renderer: Renderer, library: Library, run: Run) -> Iterator[SiteF
     if not run.facts:
         yield from _closed_pages(renderer, library, run.version, run)
         return
-    yield from run_pages(renderer, library, run, run.facts)
+    yield from _receipt_pages(renderer, library, run, run.facts)
     yield from case_list_files(renderer, library, run, run.facts.lists)
 
 
@@ -147,3 +152,35 @@ def _indexes(renderer: Renderer, library: Library) -> Iterator[SiteFile]:
     yield renderer.file("feed.xml", "feed.xml", feed_view(library, settings.base_url, english))
     index = jsontext.plain(evidence_index(library, settings, english))
     yield SiteFile("evidence.json", jsontext.dump_line(index) + b"\n")
+
+
+def _receipt_pages(renderer: Renderer, library: Library, run: Run, facts: RunFacts) -> Iterator[SiteFile]:
+    is_crowded = has_ranking = False
+    for page in renderer.in_languages(addresses.page(run.subject), run.languages):
+        view = receipt_page(page, library, run, facts, renderer.settings)
+        is_crowded, has_ranking = is_crowded or not view.layout.has_details, bool(view.ranking)
+        yield renderer.page("receipt.html", page, view)
+    if is_crowded:
+        yield from _configuration_pages(renderer, as_listed(run))
+    if is_crowded and has_ranking:
+        for page in renderer.in_languages(addresses.rest_page(run.subject, "comparisons"), run.languages):
+            yield renderer.page("run_comparisons.html", page, comparisons_page(page, run))
+    for name in long_lists_of(facts):
+        yield from _wrong_list_pages(renderer, run, facts, name)
+
+
+def _configuration_pages(renderer: Renderer, run: Run) -> Iterator[SiteFile]:
+    assert run.facts, "a closed run has no such page"
+    url, count = addresses.rest_page(run.subject, "configurations"), len(run.configurations)
+    for page, places in renderer.in_pages(url, run.languages, range(count), MOST_ROWS):
+        shown = slice(places[0], places[-1] + 1 if page.number < page.last else None)
+        cards, citable = configuration_cards(run.facts, page.t)[shown], citables(page, run, renderer.settings)[shown]
+        yield renderer.page("run_configurations.html", page, configurations_page(page, run, cards, citable))
+
+
+def _wrong_list_pages(renderer: Renderer, run: Run, facts: RunFacts, name: str) -> Iterator[SiteFile]:
+    url = addresses.rest_page(run.subject, name)
+    for language in run.languages:
+        lines = long_list_lines(run, facts, name, renderer.theme.language(language))
+        for page, shown in renderer.in_pages(url, [language], lines, LISTED_BYTES, line_bytes):
+            yield renderer.page("long_list.html", page, long_list_page(page, run, name, shown))

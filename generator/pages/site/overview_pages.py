@@ -1,22 +1,28 @@
-"""The pages above a single kit: the home page, the models and all the runs. Each is in every language of the site."""
+"""The pages that span all kits: the home page, the models, the runs, and the page for a wrong address."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, product
 
+from generator.evidence.problems import Problem, Refused
 from generator.library import addresses
 from generator.library.histories import History, histories_by_model, latest_results, spellings_of
 from generator.library.library import Library
 from generator.pages.site.chart_files import history_file
 from generator.pages.site.renderer import Renderer, SiteFile
-from generator.pages.views.common import MOST_ROWS, Link, PageView
+from generator.pages.theme import Theme
+from generator.pages.views.common import ITEMS_ON_A_PAGE, MOST_ROWS, Link, PageView
 from generator.pages.views.guide import MovedPage
-from generator.pages.views.home import guides_page, home_page, kits_page, listed_guides
-from generator.pages.views.long_lists import ITEMS_ON_A_PAGE
-from generator.pages.views.models import page as model_views
-from generator.pages.views.models.table import RESULTS_ON_A_PAGE, lines_of, models_page
-from generator.pages.views.retests import long_moves, moves_page, moves_url
-from generator.pages.views.run_list import MOST_LISTED, newest_first, runs_page
+from generator.pages.views.kit.retests import long_moves, moves_page, moves_url
+from generator.pages.views.overview import model_page as model_views
+from generator.pages.views.overview.home import guides_page, home_page, kits_page, listed_guides
+from generator.pages.views.overview.model_table import RESULTS_ON_A_PAGE, lines_of, models_page
+from generator.pages.views.overview.run_list import MOST_LISTED, newest_first, runs_page
+from generator.pages.views.overview.site_files import message_view
+from generator.project.layout import DEFAULT_LANGUAGE, Project
 from generator.project.models import model_slug
+from generator.project.settings import Settings, read_settings
+
+_NOT_FOUND = "404.html"
 
 
 def overview_pages(renderer: Renderer, library: Library) -> Iterator[SiteFile]:
@@ -96,3 +102,25 @@ def _moves_pages(renderer: Renderer, history: History) -> Iterator[SiteFile]:
             url = moves_url(step, direction)
             for page, shown in renderer.in_pages(url, history.version.languages, moves, ITEMS_ON_A_PAGE):
                 yield renderer.page("long_list.html", page, moves_page(page, step, direction, shown))
+
+
+def not_found_page(renderer: Renderer) -> SiteFile:
+    base_url = renderer.settings.base_url
+    return _message(renderer, base_url and base_url + addresses.HOME, [])
+
+
+def preview_message(project: Project, problems: Sequence[Problem]) -> bytes:
+    """With no problems, it says that there is no such page. The problem may be in the project's own theme."""
+    try:
+        renderer = Renderer(Theme(project), read_settings(project), preview=True, has_guides=False)
+        return _message(renderer, "/", problems).data
+    except (Refused, OSError):
+        settings = Settings(title=project.root.resolve().name)
+        renderer = Renderer(Theme(), settings, preview=True, has_guides=False)
+        return _message(renderer, "/", problems).data
+
+
+def _message(renderer: Renderer, home: str, problems: Sequence[Problem]) -> SiteFile:
+    t, kind = renderer.theme.language(DEFAULT_LANGUAGE), "broken" if problems else "missing"
+    view = message_view(renderer.theme, t(f"{kind}.title"), t(f"{kind}.text"), home, problems)
+    return renderer.file(_NOT_FOUND, _NOT_FOUND, view)

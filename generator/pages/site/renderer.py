@@ -1,4 +1,4 @@
-"""Views and templates in, files out."""
+"""Rendering a view with a template into a file, and collecting a site's files."""
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -18,11 +18,11 @@ from generator.library import addresses
 from generator.pages.site.environment import new_environment
 from generator.pages.theme import Theme
 from generator.pages.views.common import PageView
-from generator.pages.views.frame import frame_view
-from generator.pages.views.page import Page
+from generator.pages.views.page import Page, frame_view
 from generator.pages.views.sizes import paginate
 from generator.project.layout import DEFAULT_LANGUAGE
 from generator.project.settings import Settings
+from generator.project.site_folder import Create, in_memory
 
 _Item = TypeVar("_Item")
 
@@ -118,3 +118,31 @@ def visible(text: str) -> bytes:
     for hidden in {found for pattern in _HIDDEN for found in pattern.findall(unusual)}:
         data = data.replace(hidden, b"\\u%04x" % ord(hidden.decode()))
     return data.replace(b"\r", b"&#13;")
+
+
+class SiteFiles:
+    def __init__(self, create: Create) -> None:
+        self.create = create  # for a file that is too large to hold whole
+        self.listed_urls: list[str] = []
+
+    def add(self, files: Iterable[SiteFile]) -> None:
+        for file in files:
+            with self.create(file.url) as stream:
+                stream.write(file.data)
+            if file.listed:
+                self.listed_urls.append(file.url)
+
+
+class HeldFiles(SiteFiles):
+    """In memory: those of a job, which may write nothing itself, or of a preview."""
+
+    def __init__(self) -> None:
+        held: list[SiteFile] = []
+        super().__init__(in_memory(lambda url, data: held.append(SiteFile(url, data))))
+        self.held = held
+
+    def add(self, files: Iterable[SiteFile]) -> None:
+        for file in files:
+            self.held.append(file)
+            if file.listed:
+                self.listed_urls.append(file.url)

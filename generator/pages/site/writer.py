@@ -11,11 +11,9 @@ from generator.library.library import Library, Run, Version
 from generator.library.survey import Batch, OpenReceipt, Survey, VerifiedReceipt
 from generator.pages.site import results_csv
 from generator.pages.site.case_pages import CasePages
-from generator.pages.site.copies import copied_files
-from generator.pages.site.downloads import Downloads
-from generator.pages.site.files import HeldFiles, SiteFiles
+from generator.pages.site.downloads import Downloads, copied_files
 from generator.pages.site.linked_pages import linked_pages, sitemap_files
-from generator.pages.site.renderer import Renderer, SiteFile
+from generator.pages.site.renderer import HeldFiles, Renderer, SiteFile, SiteFiles
 from generator.pages.theme import Theme
 from generator.project.layout import receipt_path
 from generator.project.releases.publication import Publication

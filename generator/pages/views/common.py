@@ -1,5 +1,7 @@
 """Small pieces that many views share."""
 
+from collections.abc import Sequence
+
 from markupsafe import Markup
 from msgspec import Struct
 
@@ -14,6 +16,8 @@ from generator.project.releases.ledger import Release
 MOST_ROWS = MOST_NAMED  # of one kind; a page says how many more there are
 
 _LEEWAY = 5  # characters by which a text may pass its length before it is worth cutting
+ITEMS_ON_A_PAGE = 500
+LISTED_BYTES = 300_000  # on a page of items that differ much in length
 
 
 class PageView(Struct):
@@ -78,3 +82,15 @@ def shortened(text: str, length: int) -> str:
     if len(text) <= length + _LEEWAY:
         return text
     return text[: length - 1] + "…"
+
+
+class ListItem(Struct):
+    text: str
+    href: str  # of the case, if it is about one that is still there
+    before: str = ""
+    after: str = ""
+
+
+class LongList(PageView):
+    crumbs: list[Link]
+    items: Sequence[ListItem]

@@ -15,16 +15,16 @@ from generator.library import run_text
 from generator.library.library import Library, Run
 from generator.library.prose.document import Embed
 from generator.library.ranking import rank_run
-from generator.pages.views.cases import Column
+from generator.pages.views.cases.case_page import Column
+from generator.pages.views.cases.matrix import matrix_embed
 from generator.pages.views.common import Link
-from generator.pages.views.matrix import matrix_embed
 from generator.pages.views.notices import notice_views
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.classes import classes_view
 from generator.pages.views.ranking.plots import cost_view
 from generator.pages.views.ranking.table import ranking_view
-from generator.pages.views.receipt.cards import results_table
-from generator.pages.views.receipt.confusion import confusion_view
+from generator.pages.views.run.cards import results_table
+from generator.pages.views.run.confusion import confusion_view
 from generator.project.notices.notice import Notice, Standing
 
 

@@ -9,11 +9,11 @@ from generator.library.facts.cases import ListName
 from generator.library.ranking import Entry, Ranking
 from generator.pages.charts.rows import Cell, Grid, draw_grid
 from generator.pages.charts.shapes import Drawing
-from generator.pages.views.case_links import CaseFilter, to_filtered, to_list
+from generator.pages.views.cases.links import CaseFilter, to_filtered, to_list
 from generator.pages.views.common import MOST_ROWS, Link
-from generator.pages.views.figures import anchor_of
 from generator.pages.views.page import Page
-from generator.pages.views.ranking.results import Result, missing_text, result_views, shown_entries, to_all
+from generator.pages.views.ranking.entries import Result, missing_text, result_views, shown_entries, to_all
+from generator.pages.views.tables import anchor_of
 
 _MOST_CELLS = 400
 _MOST_COLUMNS = 7  # of one block, so that it fits a page of paper

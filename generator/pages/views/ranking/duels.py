@@ -9,10 +9,10 @@ from generator.figures.figure import ACCEPTANCE
 from generator.language.untranslated import joined
 from generator.library import run_text
 from generator.library.ranking import Duel, Entry, Ranking, duels
-from generator.pages.views.case_links import to_cases_won
+from generator.pages.views.cases.links import to_cases_won
 from generator.pages.views.common import Link
 from generator.pages.views.page import Page
-from generator.pages.views.ranking.results import Result, measure_text, missing_text, result_views, to_all
+from generator.pages.views.ranking.entries import Result, measure_text, missing_text, result_views, to_all
 
 MOST_DUELLISTS = 10  # the table grows with their square
 

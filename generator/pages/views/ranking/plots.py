@@ -18,9 +18,8 @@ from generator.pages.charts.scales import Scale, amount_scale, share_scale
 from generator.pages.charts.shapes import Drawing
 from generator.pages.views.common import MOST_ROWS
 from generator.pages.views.page import Page
+from generator.pages.views.ranking.entries import Result, measure_text, own_settings, result_view, results_across_runs
 from generator.pages.views.ranking.remarks import unlikeness_remarks
-from generator.pages.views.ranking.results import Result, measure_text, result_view, results_across_runs
-from generator.pages.views.ranking.settings import own_settings
 
 WIDE, NARROW = 640, 330  # pixels; a page has both, since text that shrinks with its plot cannot be read on a phone
 _NUDGE = 0.02  # of an axis: a dot stands beside one that it would hide

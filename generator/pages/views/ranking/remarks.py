@@ -10,7 +10,7 @@ from generator.language.untranslated import joined
 from generator.library import run_text
 from generator.library.histories import has_unordered
 from generator.library.ranking import Entry, Ranking
-from generator.pages.views.ranking.results import Result
+from generator.pages.views.ranking.entries import Result
 
 
 def claim_text(ranking: Ranking, results: Sequence[Result], t: Language) -> str:

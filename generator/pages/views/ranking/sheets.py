@@ -6,8 +6,7 @@ from generator.language.language import Language
 from generator.library import addresses, run_text
 from generator.library.library import Run, Version
 from generator.library.ranking import Ranking
-from generator.pages.charts.shapes import Drawing
-from generator.pages.charts.sheet import WIDTH, Sheet, paragraphs, stack
+from generator.pages.charts.shapes import SHEET_WIDTH, Drawing, Sheet, paragraphs, stack
 from generator.pages.views.notices import status_tags
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.classes import classes_drawings, classes_view
@@ -31,7 +30,7 @@ class SheetPage(Page):
 def ranking_sheet(page: SheetPage, ranking: Ranking) -> Sheet:
     t, table = page.t, ranking_view(page, ranking, in_brief=True)
     sentences = [row.result.sentence for row in table.ranked + table.apart]
-    drawings, source = [ranking_drawing(table, t, WIDTH)], ranking.source
+    drawings, source = [ranking_drawing(table, t, SHEET_WIDTH)], ranking.source
     return _sheet(page, source, table.measure, table.claim, drawings, table.remarks, sentences)
 
 
@@ -40,7 +39,9 @@ def classes_sheet(page: SheetPage, ranking: Ranking) -> Sheet:
     sentences = [row.result.sentence for row in grid.blocks[0].rows]
     remarks = [grid.more, *unlikeness_remarks(ranking.entries, t)]
     title, source = t("ranking.classes.title"), ranking.source
-    return _sheet(page, source, title, t("ranking.classes.intro"), classes_drawings(grid, WIDTH), remarks, sentences)
+    return _sheet(
+        page, source, title, t("ranking.classes.intro"), classes_drawings(grid, SHEET_WIDTH), remarks, sentences
+    )
 
 
 def cost_sheet(page: SheetPage, ranking: Ranking) -> Sheet:
@@ -51,7 +52,10 @@ def cost_sheet(page: SheetPage, ranking: Ranking) -> Sheet:
 
 
 def plot_sheet(page: SheetPage, source: Run | Version, plot: Plot) -> Sheet:
-    drawings, sentences = [plot.drawn(WIDTH), key_drawing(plot, WIDTH)], [point.title for point in plot.points]
+    drawings, sentences = (
+        [plot.drawn(SHEET_WIDTH), key_drawing(plot, SHEET_WIDTH)],
+        [point.title for point in plot.points],
+    )
     return _sheet(page, source, plot.title, page.t("ranking.claim.alone"), drawings, plot.remarks, sentences)
 
 

@@ -16,9 +16,9 @@ from generator.pages.charts.shapes import Drawing
 from generator.pages.views.common import MOST_ROWS, Link
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.duels import to_wins
+from generator.pages.views.ranking.entries import Result, gap_text, measure_text, result_views, shown_entries, to_all
 from generator.pages.views.ranking.plots import tick_text
 from generator.pages.views.ranking.remarks import claim_text, interval_remarks, unlikeness_remarks
-from generator.pages.views.ranking.results import Result, gap_text, measure_text, result_views, shown_entries, to_all
 
 
 class Span(Struct):

@@ -1,0 +1,93 @@
+"""A page of cases, of a kit version or of a run."""
+
+from collections.abc import Sequence
+
+from markupsafe import Markup
+from msgspec import Struct
+
+from generator.evidence.kits.cases import Case
+from generator.evidence.names import slug
+from generator.library import addresses, run_text
+from generator.library.library import Library, Run, Version, version_of
+from generator.pages.views.cases.explorer import Explorer
+from generator.pages.views.cases.links import case_anchor
+from generator.pages.views.cases.matrix import Matrix
+from generator.pages.views.cases.outputs import Output
+from generator.pages.views.common import Link, PageView
+from generator.pages.views.navigation import Pager, crumbs, pager
+from generator.pages.views.notices import NewerVersion, Notices, case_notices, newer_version
+from generator.pages.views.page import Page
+from generator.pages.views.sizes import html_bytes
+
+
+class Column(Struct):
+    name: str
+    outputs: list[Output]
+
+
+class CaseView(Struct):
+    id: str
+    anchor: str
+    class_name: str
+    notices: Notices
+    statement: Markup
+    columns: Sequence[Column] = ()  # none on a kit version's own pages
+    own_page: Link | None = None  # where all of it is, if it is too heavy to be here
+    kept_anchors: Sequence[str] = ()  # of attempts that are on its own page
+
+
+class CasesPage(PageView):
+    heading: str
+    crumbs: list[Link]
+    mode: str  # empty on a kit version's own pages
+    caveat: str  # of the mode; or who made the expected answers
+    notices: Notices
+    newer: NewerVersion | None
+    explorer: Explorer | None  # None on the page of one case
+    pager: Pager | None
+    number: int
+    matrix: Matrix | None = None
+    cases: Sequence[CaseView] = ()
+    back: str = ""  # from the page of one case to the page that lists it
+    earlier: str = ""  # where one case takes several pages
+    later: str = ""
+    later_anchors: Sequence[str] = ()  # of the attempts on those pages
+
+    def navigation_bytes(self) -> int:
+        """About how much of the page its matrix and its filters take."""
+        menus = self.explorer.menus if self.explorer else []
+        choices = [choice.value + choice.label for menu in menus for choice in menu.choices]
+        return html_bytes(choices) + (self.matrix.size if self.matrix else 0)
+
+
+def case_view(page: Page, library: Library, target: Version | Run, case: Case, statement: Markup) -> CaseView:
+    notices = case_notices(page, library, target, slug(case.id))
+    class_name = version_of(target).prose_in(page.t.code).class_name(case.class_name)
+    return CaseView(case.id, case_anchor(case.id), class_name, notices, statement)
+
+
+def cases_page(page: Page, library: Library, target: Version | Run, stretch: range, explorer: Explorer) -> CasesPage:
+    """All but its matrix and its cases. `stretch` is their place among the kit's."""
+    t, number = page.t, addresses.page_number(stretch.start)
+    run, version = (target, target.version) if isinstance(target, Run) else (None, target)
+    heading = t(
+        "output.range" if run else "case.range", first=stretch.start + 1, last=stretch.stop, of=version.case_count
+    )
+    return CasesPage(
+        title=f"{heading} · {name_of(page, target)}",
+        description=t("output.lede" if run else "case.kit_lede"),
+        heading=heading,
+        crumbs=crumbs(page, version, run),
+        mode=t(f"mode.{run.mode}.name") if run else "",
+        caveat=run_text.mode_caveat(run, t) if run else version.prose_in(t.code).labels,
+        notices=case_notices(page, library, target, ""),
+        newer=newer_version(page, library, version),
+        explorer=explorer,
+        pager=pager(number, addresses.page_count(version.case_count), t),
+        number=number,
+    )
+
+
+def name_of(page: Page, target: Version | Run) -> str:
+    """For the title of a page."""
+    return target.run_id if isinstance(target, Run) else f"{target.title(page.t.code)} {target.version}"

@@ -1,0 +1,223 @@
+"""Raw outputs as a page of cases shows them: grouped where identical, with the judged and faulty parts marked."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
+from typing import Literal
+
+from msgspec import Struct
+
+from generator.evidence.kits.cases import Case
+from generator.evidence.kits.kit import Kit
+from generator.evidence.receipts.parts import CaseResults, Scored
+from generator.evidence.records.attempts import Attempt
+from generator.evidence.scoring.scorer import WHOLLY_RIGHT, reply_of
+from generator.explanations.reasons import Reasons, explain
+from generator.explanations.spans import Span
+from generator.figures.model_names import is_same_model
+from generator.language.language import Language
+from generator.library.library import Run
+from generator.pages.views.cases.links import attempt_suffix
+from generator.pages.views.cases.reasons import Reason, TextReasons, reply_reasons
+from generator.pages.views.outcomes import outcome_label, shown_outcome
+from generator.pages.views.sizes import EXCERPT_PARTS, excerpt, html_bytes
+
+_MOST_GROUPED = 500  # repetitions that share one output; each has an anchor, and all must fit on one page
+_HEADING_BYTES = 100
+Marking = Literal["", "judged", "fault", "hit", "extra"]
+
+
+class Piece(Struct, gc=False):
+    text: str
+    marking: Marking = ""
+
+
+class OutputHeading(Struct, frozen=True, cache_hash=True):
+    outcome: str
+    is_recorded: bool  # the verdict rests on a grade
+    verdict: str  # the outcome in words
+    anchor: str  # what follows the case's own
+    other_anchors: tuple[str, ...]  # of the group's other attempts
+    label: str  # which repetitions and attempt; empty where there is only the first
+    size: int  # about how many bytes it takes, without the case's anchor
+
+
+class Verbatim(Struct):
+    """A reply's text, or the arguments of one of its tool calls."""
+
+    pieces: Sequence[Piece]
+    call: str | None = None  # the tool's name
+
+
+class Output(Struct):
+    """The attempts of one configuration on one case that came back alike."""
+
+    heading: OutputHeading
+    texts: Sequence[Verbatim]  # none if nothing came back
+    reasons: Sequence[Reason]
+    whole: str = ""  # the link to a text file with all of it, if this is only its start
+
+
+def output_bytes(outputs: Sequence[Output], case_anchor: str) -> int:
+    """About how much of a page these outputs of one case take."""
+    texts, size, anchors = [], 0, 0
+    for output in outputs:
+        size += output.heading.size
+        anchors += 2 + len(output.heading.other_anchors)
+        for verbatim in output.texts:
+            texts.append(verbatim.call or "")
+            texts += [piece.text for piece in verbatim.pieces]
+        for reason in output.reasons:
+            texts += (reason.text, reason.quoted)
+    return size + anchors * len(case_anchor.encode()) + html_bytes(texts)
+
+
+def output_text(output: Output) -> str:
+    """The reply as plain text, then each tool call, then any reason that `abridged_output` does not show whole."""
+    parts = [_plain(text) if text.call is None else f"{text.call}({_plain(text)})" for text in output.texts]
+    if list(output.reasons) != _abridged_reasons(output):
+        parts += ["---", *(f"{reason.text}\n{reason.quoted}".strip() for reason in output.reasons)]
+    return "\n\n".join(parts)
+
+
+def abridged_output(output: Output, href: str) -> Output:
+    """The start of each part of an output that is too long for a page, with a link to the whole."""
+    texts = [
+        Verbatim([Piece(excerpt(_plain(text)))], text.call and excerpt(text.call))
+        for text in output.texts[:EXCERPT_PARTS]
+    ]
+    return Output(output.heading, texts, _abridged_reasons(output), href)
+
+
+def _abridged_reasons(output: Output) -> list[Reason]:
+    return [Reason(excerpt(one.text), one.kind, excerpt(one.quoted)) for one in output.reasons[:EXCERPT_PARTS]]
+
+
+def _plain(text: Verbatim) -> str:
+    return "".join([piece.text for piece in text.pieces])
+
+
+class Outputs:
+    """Makes the views of one run's outputs, in one language."""
+
+    def __init__(self, kit: Kit, run: Run, t: Language) -> None:
+        self._kit = kit
+        self._graders = run.graders
+        self._models = run.models
+        self._t = t
+        self._text_reasons = TextReasons(run.graders, t)
+        self._headings: dict[tuple[object, ...], OutputHeading] = {}
+
+    def of(self, results: CaseResults, configuration: str) -> list[Output]:
+        attempts = results.attempts.get(configuration, ())
+        if len(attempts) == 1:
+            (only,) = attempts
+            return [self._output(results.case, only, self._heading(only, [only.attempt.repetition], True))]
+        groups: dict[tuple[object, ...], tuple[Scored, list[int]]] = {}
+        for result in attempts:
+            row = result.attempt
+            remarks = (row.altered, row.source_pass, row.served_model, row.error and repr(row.error))
+            key = (reply_of(row), remarks, row.attempt, result.decides, (row.repetition - 1) // _MOST_GROUPED)
+            groups.setdefault(key, (result, []))[1].append(row.repetition)
+        return [
+            self._output(results.case, result, self._heading(result, sorted(found), False))
+            for result, found in groups.values()
+        ]
+
+    def _output(self, case: Case, result: Scored, heading: OutputHeading) -> Output:
+        row, assessment = result.attempt, result.assessment
+        assert assessment, "a part's attempts have theirs"
+        text, calls = row.output or "", row.tool_calls
+        reasons = reply_reasons(self._kit, result, self._t)
+        if assessment is WHOLLY_RIGHT and not calls:
+            return Output(heading, [Verbatim([Piece(text)])], reasons)
+        why = explain(self._kit, case, assessment, text, calls)
+        texts = [Verbatim(marked_pieces(text, why))] if text or (row.output is not None and not calls) else []
+        for index, call in enumerate(calls or ()):
+            texts.append(Verbatim(marked_pieces(call.arguments, why, index), call.name))
+        return Output(heading, texts, reasons + self._text_reasons.of(why))
+
+    def _heading(self, result: Scored, repetitions: list[int], is_alone: bool) -> OutputHeading:
+        """A large run has few different headings, so each is made once."""
+        t, row, outcome, graded_by = self._t, result.attempt, result.verdict.outcome, result.verdict.graded_by
+        other_model = self._other_model(row)
+        key = (
+            row.configuration_id,
+            outcome,
+            graded_by,
+            other_model,
+            row.attempt,
+            result.decides,
+            is_alone,
+            *repetitions,
+        )
+        if heading := self._headings.get(key):
+            return heading
+        is_obvious = is_alone and repetitions == [1]
+        label = "" if is_obvious else t("output.repetitions", n=len(repetitions), list=_ranges(repetitions))
+        if row.attempt > 1 or not result.decides:
+            label += ", " + t("output.attempt" if result.decides else "output.not_deciding", n=row.attempt)
+        verdict = outcome_label(outcome, self._kit.settings, t)
+        if graded_by:
+            verdict += ", " + t("figure.graded_by", names=", ".join(self._graders[name].name for name in graded_by))
+        if other_model:
+            verdict += ", " + t("figure.served_as", names=excerpt(other_model))
+        anchor, *others = (attempt_suffix(row.configuration_id, number, row.attempt) for number in repetitions)
+        size = _HEADING_BYTES + html_bytes([verdict + label + 2 * anchor, *others])
+        shown = shown_outcome(outcome, self._kit.settings)
+        heading = OutputHeading(shown, bool(graded_by), verdict, anchor, tuple(others), label, size)
+        self._headings[key] = heading
+        return heading
+
+    def _other_model(self, row: Attempt) -> str | None:
+        """The model that gave this reply, if it is not the one that was asked for."""
+        asked, served = self._models.get(row.configuration_id), row.served_model
+        return served if asked and served and not is_same_model(asked, served) else None
+
+
+def _ranges(numbers: Sequence[int]) -> str:
+    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
+    return ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 3 else ", ".join(map(str, run)) for run in runs)
+
+
+def marked_pieces(text: str, why: Reasons, call: int | None = None) -> list[Piece]:
+    """Together the pieces are the text, verbatim. `call` is the index of the tool call whose arguments it is."""
+    judged = [span for span in why.judged if span.call == call and text[span.start : span.end] != text.strip()]
+    judged.sort()
+    pieces, done = [], 0
+    for span, marking in _marks(why, call) if why.fields or why.schema_faults else ():
+        if span.start >= done:
+            pieces += _unmarked(text, done, span.start, judged)
+            pieces.append(Piece(text[span.start : span.end], marking))
+            done = span.end
+    return pieces + _unmarked(text, done, len(text), judged) or [Piece(text)]
+
+
+def _marks(why: Reasons, call: int | None) -> list[tuple[Span, Marking]]:
+    """In the order of the text."""
+    found: list[tuple[Span | None, Marking]] = []
+    for fault in why.schema_faults:
+        found.append((fault.span, "fault"))
+    for result in why.fields:
+        if result.members and any(result.members):
+            found += [(hit.span, "hit") for hit in result.members.hits]
+            found += [(extra.span, "extra") for extra in result.members.extras]
+        elif result.passed is False and not result.grade and not result.parts:
+            found.append((result.span, "fault"))
+    return sorted([(span, marking) for span, marking in found if span and span.call == call], key=itemgetter(0))
+
+
+def _unmarked(text: str, start: int, end: int, judged: list[Span]) -> list[Piece]:
+    """A stretch between two marks, cut where a judged part starts or ends."""
+    pieces = []
+    for span in judged:
+        if span.start < end and span.end > start:
+            if span.start > start:
+                pieces.append(Piece(text[start : span.start]))
+                start = span.start
+            if judged_text := text[start : min(span.end, end)]:
+                pieces.append(Piece(judged_text, "judged"))
+                start += len(judged_text)
+    if start < end:
+        pieces.append(Piece(text[start:end]))
+    return pieces

@@ -1,0 +1,153 @@
+"""How an attempt was judged and why it failed, in words."""
+
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from typing import Literal
+
+from msgspec import Struct
+
+from generator.evidence.kits.kit import Kit
+from generator.evidence.problems import key_path
+from generator.evidence.receipts.parts import Scored
+from generator.evidence.records.attempts import Grade
+from generator.evidence.records.manifests import Grader
+from generator.evidence.records.values import Json
+from generator.evidence.scoring.assertions import Assertion
+from generator.evidence.scoring.scorer import is_cut_off
+from generator.explanations.reasons import FieldResult, Members, Reasons
+from generator.language.language import Language
+from generator.pages.views.cases.values import closest, first_difference, value_text
+from generator.pages.views.common import more_text
+
+MOST_REASONS = 100  # for one output, or members of one list; the page says how many more there are
+
+
+class Reason(Struct, gc=False):
+    text: str
+    kind: Literal["", "held", "broken", "grade", "caution"] = ""
+    quoted: str = ""  # a grader's own words
+
+
+def reply_reasons(kit: Kit, result: Scored, t: Language) -> list[Reason]:
+    """What a reader must know of the reply, whatever its text says."""
+    row, verdict, reasons = result.attempt, result.verdict, []
+    if row.altered:
+        reasons.append(Reason(t("reason.altered", how=row.altered), "caution"))
+    if result.decides and row.source_pass is not None and row.source_pass != (verdict.outcome == "accepted"):
+        reasons.append(Reason(t("reason.source_accepted" if row.source_pass else "reason.source_rejected"), "caution"))
+    if verdict.outcome == "transport":
+        stated = (row.error.code, row.error.message) if row.error else ()
+        detail = ": ".join(str(value) for value in stated if value is not None)
+        return [*reasons, Reason(t(f"reason.transport.{row.transport_status}") + (f" ({detail})" if detail else ""))]
+    if verdict.outcome == "incomplete":
+        reasons.append(Reason(t("reason.incomplete")))
+    if row.refusal:
+        reasons.append(Reason(t("reason.refusal") + ("" if row.refusal is True else f" ({row.refusal})")))
+    if is_cut_off(kit, row):
+        reasons.append(Reason(t("reason.finish", reason=row.finish_reason)))
+    if verdict.matches_differ:
+        reasons.append(Reason(t("reason.matches_differ")))
+    return reasons
+
+
+class TextReasons:
+    """Says what is wrong with a text, how each check went, and what each grader said."""
+
+    def __init__(self, graders: Mapping[str, Grader], t: Language) -> None:
+        self._graders = graders
+        self._t = t
+        self._wrong_answers: dict[tuple[object, ...], Reason] = {}
+
+    def of(self, why: Reasons) -> list[Reason]:
+        t = self._t
+        reasons = [Reason(t(f"reason.parse.{why.unparsed}"))] if why.unparsed else []
+        for keyword, path, _ in why.schema_faults:
+            key = f"reason.schema.{keyword}" if path else "reason.schema.whole"
+            key = key if key in t.strings else "reason.schema.other_rule"
+            reasons.append(Reason(t(key, field=key_path(path), keyword=keyword)))
+        for result in why.fields:
+            reasons += self._of_field(result)
+        if len(reasons) > MOST_REASONS:
+            return [*reasons[:MOST_REASONS], Reason(more_text(len(reasons), MOST_REASONS, t))]
+        return reasons
+
+    def _of_field(self, result: FieldResult) -> list[Reason]:
+        name, t = result.field.name, self._t
+        if result.passed is None:
+            return [Reason(t("reason.ungraded", field=name))]
+        if result.grade:
+            return [_grade(result, result.grade, self._graders[result.grade.by], t)]
+        if result.field.key_lists_checks:
+            return [_assertion(name, part.assertion, part.held, t) for part in result.parts if part.assertion]
+        if result.parts:
+            return [Reason(t("reason.field", field=name, text=_numbered_parts(result, t)))]
+        if result.passed:
+            return []
+        if result.members and (result.members.extras or result.members.misses):
+            return [Reason(t("reason.field", field=name, text=_members(result.members, t)))]
+        # Models make the same mistakes again and again, so each is put into words once.
+        mistake = (name, result.needs_review, repr(result.expected), repr(result.answered))
+        if mistake not in self._wrong_answers:
+            self._wrong_answers[mistake] = Reason(_wrong_answer(result, t))
+        return [self._wrong_answers[mistake]]
+
+
+def assertion_text(assertion: Assertion, t: Language) -> str:
+    """What a check asks of an answer."""
+    return t(f"assertion.{assertion.type}", value=value_text(assertion.value, t))
+
+
+def _wrong_answer(result: FieldResult, t: Language) -> str:
+    rule, expected, answered = result.field.rule, result.expected, result.answered
+    key = "reason.task.needs_review" if result.needs_review else f"reason.task.{rule}"
+    values = {"field": result.field.name, "expected": value_text(expected, t), "answered": value_text(answered, t)}
+    text = t(key if key in t.strings else "reason.task.equals", **values)
+    if result.field.key_lists_answers:
+        expected = closest(expected, answered)
+    difference = first_difference(expected, answered, t) if result.field.key_shows_answer else ""
+    return f"{text} {difference}" if difference else text
+
+
+def _members(members: Members, t: Language) -> str:
+    texts = [t("reason.members.hits", n=len(members.hits))]
+    if members.extras:
+        extras = _listed([extra.value for extra in members.extras], t)
+        texts.append(t("reason.members.extras", n=len(members.extras), list=extras))
+    if members.misses:
+        texts.append(t("reason.members.misses", n=len(members.misses), list=_listed(members.misses, t)))
+    return t.in_turn(texts)
+
+
+def _listed(values: Sequence[Json], t: Language) -> str:
+    texts = [value_text(value, t) for value in values[:MOST_REASONS]]
+    return f"{', '.join(texts)} {more_text(len(values), MOST_REASONS, t)}".rstrip()
+
+
+def _assertion(field: str, assertion: Assertion, held: bool, t: Language) -> Reason:
+    text = t("reason.held" if held else "reason.broken", field=field, check=assertion_text(assertion, t))
+    return Reason(text, "held" if held else "broken")
+
+
+def _numbered_parts(result: FieldResult, t: Language) -> str:
+    """A function's or a grader's parts have no names, only places."""
+    failed = [number for number, part in enumerate(result.parts, 1) if not part.held]
+    text = t("reason.parts", count=len(result.parts) - len(failed), n=len(result.parts))
+    return text + " (" + t("reason.failed_parts", n=len(failed), list=_listed(failed, t)) + ")" if failed else text
+
+
+def _grade(result: FieldResult, grade: Grade, grader: Grader, t: Language) -> Reason:
+    if result.parts:
+        verdict = _numbered_parts(result, t)
+    elif isinstance(grade.verdict, bool) or result.score is None:
+        verdict = t("reason.grade.passes" if result.passed else "reason.grade.fails")
+    else:
+        score = t.numbers.share(Decimal(result.score.numerator) / result.score.denominator)
+        verdict = t("reason.grade.scored", verdict=value_text(grade.verdict, t), score=score)
+    by = t("figure.graded_by", names=grader_text(grader, t))
+    return Reason(
+        t("reason.field", field=result.field.name, text=f"{verdict}, {by}"), "grade", t.english(grade.reason or "")
+    )
+
+
+def grader_text(grader: Grader, t: Language) -> str:
+    return f"{grader.name} ({t(f'grader.{grader.kind}')})" if grader.kind else grader.name

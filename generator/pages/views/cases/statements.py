@@ -1,0 +1,100 @@
+"""What a case asks and expects."""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec import Struct, structs
+
+from generator.evidence import jsontext
+from generator.evidence.kits.cases import Case
+from generator.evidence.kits.kit import Kit
+from generator.evidence.records.values import Json
+from generator.language.language import Language
+from generator.pages.views.cases.values import with_escapes
+from generator.pages.views.sizes import EXCERPT_PARTS, excerpt
+from generator.project.prompts import conversation_of
+from generator.providers.lookup import dig, text_in
+
+
+class Member(Struct):
+    key: str
+    text: str
+    is_json: bool = True
+
+
+class Turn(Struct):
+    """One message of a conversation."""
+
+    role: str
+    members: list[Member]  # its content, with no key, and then whatever else it holds
+
+
+class Statement(Struct):
+    input_members: list[Member] | None  # None unless the input is an object
+    input_text: str
+    expected: list[Member]  # none where only a grader can say what is right
+    rationale: str
+    turns: Sequence[Turn] = ()
+    tools: Sequence[Member] = ()
+    whole: str = ""  # the link to a text file with all of it, if this is only its start
+
+
+def statement_view(kit: Kit, case: Case, t: Language) -> Statement:
+    expected, rationale = _expected(kit, case), t.english(case.rationale)
+    if not isinstance(case.input, dict):
+        text = case.input if isinstance(case.input, str) else jsontext.dumps(case.input)
+        return Statement(None, text, expected, rationale)
+    if not (conversation := conversation_of(kit, case)):
+        return Statement(_members(case.input), "", expected, rationale)
+    rest = _members(case.input, "messages", *(["tools"] if conversation.tools else []))
+    turns = [_turn(message) for message in conversation.messages]
+    return Statement(rest, "", expected, rationale, turns, tool_members(conversation.tools))
+
+
+def statement_texts(statement: Statement) -> list[str]:
+    """Every text that a page shows of it."""
+    texts = [statement.input_text]
+    for turn in statement.turns:
+        texts += [turn.role, *[text for member in turn.members for text in (member.key, member.text)]]
+    for member in (*statement.tools, *(statement.input_members or ()), *statement.expected):
+        texts += (member.key, member.text)
+    return [*texts, statement.rationale]
+
+
+def abridged_statement(statement: Statement, href: str) -> Statement:
+    """The start of each part of a statement that is too long for a page, with a link to the whole."""
+    asked = statement_texts(structs.replace(statement, expected=[], rationale=""))
+    expected = [Member(excerpt(member.key), excerpt(member.text)) for member in statement.expected[:EXCERPT_PARTS]]
+    return Statement(None, excerpt("\n".join(filter(None, asked))), expected, excerpt(statement.rationale), whole=href)
+
+
+def tool_members(tools: Sequence[Json]) -> list[Member]:
+    """Each tool's definition, under its name."""
+    names = (text_in(dig(tool, "function", "name")) or text_in(dig(tool, "name")) or "" for tool in tools)
+    return [Member(name, jsontext.dumps(tool)) for name, tool in zip(names, tools, strict=True)]
+
+
+def _expected(kit: Kit, case: Case) -> list[Member]:
+    members = []
+    for key, value in case.expected.items():
+        listed = value if any(field.name == key for field in kit.assertion_fields) else [value]
+        members += [Member(key, with_escapes(jsontext.dumps(item))) for item in listed]
+    return members
+
+
+def _turn(message: Mapping[str, Json]) -> Turn:
+    content = message.get("content")
+    parts = content if isinstance(content, list) else [] if content is None else [content]
+    texts = [_member("", part["text"] if _is_plain_text(part) else part) for part in parts]
+    return Turn(message["role"], texts + _members(message, "role", "content"))
+
+
+def _is_plain_text(part: Json) -> bool:
+    return isinstance(part, dict) and part.keys() == {"type", "text"}
+
+
+def _members(values: Mapping[str, Json], *left_out: str) -> list[Member]:
+    return [_member(key, value) for key, value in values.items() if key not in left_out]
+
+
+def _member(key: str, value: Json) -> Member:
+    return Member(key, value, is_json=False) if isinstance(value, str) else Member(key, jsontext.dumps(value))

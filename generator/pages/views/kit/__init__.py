@@ -1,0 +1,1 @@
+"""A kit's page and the pages of its versions."""

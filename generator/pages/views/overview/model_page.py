@@ -1,0 +1,185 @@
+"""A model's page: its results on each kit version, and how they moved."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from generator.language.language import Language
+from generator.language.untranslated import joined
+from generator.library import addresses
+from generator.library.histories import History, Step, has_unordered, latest_of, spellings_of
+from generator.library.library import Run, count_runs
+from generator.library.ranking import Entry, Ranking
+from generator.pages.views.common import MOST_ROWS, Link, PageView, more_text
+from generator.pages.views.kit.retests import MOST_IN_BRIEF, Retests, retests_view
+from generator.pages.views.notices import status_tags
+from generator.pages.views.overview.scores import (
+    QuotedResult,
+    Score,
+    add_detail,
+    quoted_result,
+    score_views,
+    take_shared_notes,
+    terms_text,
+)
+from generator.pages.views.page import Page
+from generator.pages.views.ranking.entries import measure_text, own_settings
+from generator.pages.views.ranking.plots import Plot, history_view
+
+KILOBYTES_ON_A_PAGE = 500
+_MOST_LATEST = 10
+
+
+class Place(NamedTuple):
+    """A result's place among the latest complete results on a kit."""
+
+    rank: int
+    of: int
+    is_tied: bool
+
+
+Places = dict[tuple[Run, str], Place]  # by run and configuration
+
+
+class Overview(Struct):
+    """The latest results on one kit."""
+
+    link: Link
+    measure: str
+    ranked: list[Score]
+    apart: list[Score]
+    shared: str  # the notes that all of them have
+
+
+class HistorySection(Struct):
+    anchor: str
+    kit: Link
+    version: Link
+    tags: list[str]  # the kit version's status, which its results do not repeat
+    plot: Plot | None
+    results: list[QuotedResult]  # where there is no plot
+    retests: Retests
+    set_aside: list[QuotedResult]  # withdrawn, or scored again
+    more: str
+
+
+class ModelPage(PageView):
+    models: Link
+    spellings: list[str]  # as runs recorded it, if that is not just its name
+    overviews: list[Overview]
+    is_ordered: bool  # whether each of those results is known to be the latest with its settings
+    terms: str
+    sections: list[HistorySection]
+
+
+def places_in(latest: Iterable[Ranking]) -> Places:
+    return {
+        entry.key: Place(entry.rank, len(ranking.ranked), entry.is_tied)
+        for ranking in latest
+        for entry in ranking.ranked
+        if entry.rank
+    }
+
+
+def kilobytes(history: History) -> int:
+    """An upper estimate of the size of a history's section."""
+    return 5 + 2 * min(len(history.results), MOST_ROWS) + 12 * min(len(history.steps), MOST_IN_BRIEF)
+
+
+def chart_url(history: History) -> str:
+    """Empty for a model with a single run. A chart's address outlives the withdrawal of its runs."""
+    has_chart = len({run for run, _ in history.results}) > 1
+    return addresses.history_chart(history.model.id, history.version.subject) if has_chart else ""
+
+
+def chart_title(history: History, t: Language) -> str:
+    return t("model.over_time", name=history.model.name)
+
+
+def charted(history: History) -> list[Entry]:
+    """The results to chart. There are none once all the runs count under another key, and are charted there."""
+    return history.trend if history.counting else []
+
+
+def model_page(page: Page, histories: Sequence[History], shown: Sequence[History], places: Places) -> ModelPage:
+    """One page of a model. `shown` is the share of its histories that fits."""
+    t, model, spellings = page.t, histories[0].model, spellings_of(histories)
+    kits = {history.version.kit for history in histories}
+    runs = count_runs(run for history in histories for run, _ in history.results)
+    latest = _latest_by_history(histories)
+    overviews = {history: latest[history] for history in shown if history in latest}
+    return ModelPage(
+        title=model.name,
+        description=t("model.lede", kits=t("model.kits", n=len(kits)), runs=t("kit.run_count", n=runs)),
+        models=Link(t("nav.models"), page.link(addresses.MODELS)),
+        spellings=[] if spellings == [model.name] else spellings,
+        overviews=[_overview(page, history, entries, places) for history, entries in overviews.items()],
+        is_ordered=not any(map(has_unordered, overviews.values())),
+        terms=terms_text((entry.figure for history in shown for entry in history.entries), t),
+        sections=[_section(page, history) for history in shown],
+    )
+
+
+def _anchor(history: History) -> str:
+    return f"{history.version.kit}-{history.version.version}"
+
+
+def _latest_by_history(histories: Sequence[History]) -> dict[History, list[Entry]]:
+    """For each kit, the model's latest results under the newest version that has any of those."""
+    found = {}
+    for _, group in groupby(histories, lambda history: history.version.kit):
+        of_kit = list(group)
+        latest = latest_of([entry for history in of_kit for entry in history.counting])
+        versions = {entry.run.version for entry in latest}
+        if newest := next((history for history in of_kit if history.version in versions), None):
+            found[newest] = [entry for entry in latest if entry.run.version is newest.version][-_MOST_LATEST:]
+    return found
+
+
+def _overview(page: Page, history: History, entries: list[Entry], places: Places) -> Overview:
+    t, version = page.t, history.version
+    scores = list(zip(entries, score_views(page, entries), strict=True))
+    steps = {step.after.key: step for step in history.steps}
+    for entry, score in scores:
+        score.name = Link(quoted_result(page, entry.run, entry.summary.id).link.text, "")
+        if place := places.get(entry.key):
+            add_detail(score, t("model.shared_place" if place.is_tied else "model.place", n=place.rank, of=place.of))
+        if step := steps.get(entry.key):
+            score.before = _before(page, step)
+    return Overview(
+        link=Link(version.title(t.code), f"#{_anchor(history)}"),
+        measure=measure_text(entries[0].figure, t) + f" · {version.version}",
+        ranked=[score for entry, score in scores if entry.is_complete],
+        apart=[score for entry, score in scores if not entry.is_complete],
+        shared=take_shared_notes([score for _, score in scores], t),
+    )
+
+
+def _before(page: Page, step: Step) -> QuotedResult:
+    """The result before a re-test, with its settings if they differed."""
+    result = quoted_result(page, step.before.run, step.before.summary.id)
+    settings, _ = own_settings([step.before, step.after], page.t)
+    result.text = joined(" · ", filter(None, [result.text, settings]))
+    return result
+
+
+def _section(page: Page, history: History) -> HistorySection:
+    page = page.stating(history.version.standing.open)
+    t, version, results = page.t, history.version, [entry.key for entry in history.counting]
+    has_plot = len({entry.run for entry in charted(history)}) > 1
+    plot = history_view(page, chart_title(history, t), charted(history), chart_url(history)) if has_plot else None
+    set_aside = [(run, name) for run, name in reversed(history.results) if run.superseded_by or not run.facts]
+    listed = [] if plot else results
+    return HistorySection(
+        anchor=_anchor(history),
+        kit=Link(version.title(t.code), page.link(addresses.page(version.subject.kit), version.languages)),
+        version=Link(t("kit.version", version=str(version.number)), page.to(version)),
+        tags=status_tags(version, t),
+        plot=plot,
+        results=[quoted_result(page, *result) for result in listed[:MOST_ROWS]],
+        retests=retests_view(page, history.steps, MOST_IN_BRIEF),
+        set_aside=[quoted_result(page, *result) for result in set_aside[:MOST_ROWS]],
+        more=more_text(len(results) + len(set_aside), len(results[:MOST_ROWS]) + len(set_aside[:MOST_ROWS]), t),
+    )

@@ -1,0 +1,103 @@
+"""A configuration's headline figure, for the pages that show results of many runs."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+
+from generator.figures.figure import ACCEPTANCE, Figure
+from generator.language import figure_text
+from generator.language.language import Language
+from generator.language.untranslated import joined
+from generator.library import addresses, run_text
+from generator.library.library import Run
+from generator.library.ranking import Entry
+from generator.pages.views.common import Link
+from generator.pages.views.notices import run_tags
+from generator.pages.views.page import Page
+from generator.pages.views.ranking.entries import own_settings
+
+
+class QuotedResult(Struct):
+    link: Link
+    text: str
+
+
+class Score(Struct):
+    name: Link  # it leads to the model's page, if a model is recorded
+    detail: str  # what tells it from another result of the same name
+    href: str  # of the figure on its receipt
+    width: float  # of its bar, in percent
+    value: str  # 96.7%, or 0.692
+    count: str  # 29 of 30 accepted, for a figure that is a ratio
+    notes: list[str]
+    before: QuotedResult | None = None  # what it was a re-test of
+
+
+def score_view(page: Page, run: Run, configuration: str, detail: str = "", *, with_status: bool = True) -> Score:
+    t, figure, model = page.t, run.headline(configuration), run.model_of(configuration)
+    notes = run_text.evidence_notes(run, figure, t) + (run_tags(run, t, page.stated) if with_status else [])
+    is_ratio = figure.of is not None and figure.share is not None
+    return Score(
+        name=Link(run.name_of(configuration), page.link(addresses.model_page(model.id)) if model else ""),
+        detail=detail,
+        href=f"{page.to(run)}#{figure.anchor}",
+        width=round(100 * float(figure.position or 0), 2),
+        value=t.share(figure.share) if figure.share is not None and is_ratio else t.figure(figure),
+        count=figure_text.stated(figure, t) if is_ratio else "",
+        notes=notes,
+    )
+
+
+def score_views(page: Page, entries: Sequence[Entry]) -> list[Score]:
+    """Of results under one key that stand side by side."""
+    namesakes: dict[str, list[Entry]] = {}
+    for entry in entries:
+        namesakes.setdefault(entry.run.model_name(entry.summary.id), []).append(entry)
+    details = {name: iter(_telling_apart(group, page.t)) for name, group in namesakes.items()}
+    return [
+        score_view(page, entry.run, entry.summary.id, next(details[entry.run.model_name(entry.summary.id)]))
+        for entry in entries
+    ]
+
+
+def take_shared_notes(scores: Sequence[Score], t: Language) -> str:
+    """Take from several scores the notes that all of them have, and say those once."""
+    if len(scores) < 2:
+        return ""
+    shared = [note for note in scores[0].notes if all(note in score.notes for score in scores)]
+    for score in scores:
+        score.notes = [note for note in score.notes if note not in shared]
+    return t("home.shared", notes=t.in_turn(shared)) if shared else ""
+
+
+def add_detail(score: Score, text: str) -> None:
+    score.detail = joined(" · ", filter(None, [score.detail, text]))
+
+
+def quoted_result(page: Page, run: Run, configuration: str) -> QuotedResult:
+    """On one line, with its run and its date."""
+    t, figure = page.t, run.headline(configuration)
+    notes = run_text.evidence_notes(run, figure, t) + run_tags(run, t, page.stated)
+    notes += [] if run.facts else [t("closed.not_recomputed")]
+    name = run.name_of(configuration)
+    words = [run.run_id, t.date(run.date) if run.date else "", "" if name == run.model_name(configuration) else name]
+    link = Link(joined(" · ", filter(None, words)), f"{page.to(run)}#{figure.anchor}")
+    return QuotedResult(link, figure_text.with_notes(figure_text.stated(figure, t), notes, t))
+
+
+def terms_text(figures: Iterable[Figure], t: Language) -> str:
+    """What the words of their caveats mean, for a reader who has seen no receipt."""
+    failing = [figure for figure in figures if figure.caveats.failed_transports]
+    terms = ["terms.transport"] * bool(failing)
+    terms += ["ranking.failed_requests"] * any(figure.name == ACCEPTANCE for figure in failing)
+    return joined(" ", map(t, terms))
+
+
+def _telling_apart(entries: Sequence[Entry], t: Language) -> list[str]:
+    """Of one model's results: the settings in which they differ, or else their runs. One run's names suffice."""
+    if len({entry.run for entry in entries}) == 1:
+        return [""] * len(entries)
+    texts = own_settings(entries, t)
+    if len(set(texts)) == len(texts):
+        return texts
+    return [joined(" · ", filter(None, [text, entry.run.run_id])) for text, entry in zip(texts, entries, strict=True)]

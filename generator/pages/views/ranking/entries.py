@@ -1,0 +1,173 @@
+"""One entry of a ranking in words, the same in every table and chart, with the settings that tell it from others."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from msgspec import Struct
+
+from generator.figures.figure import ACCEPTANCE, Figure, as_decimal
+from generator.language import figure_text
+from generator.language.language import Language
+from generator.language.untranslated import joined
+from generator.library import addresses, run_text
+from generator.library.histories import parameters_of, prompt_of
+from generator.library.library import Run
+from generator.library.ranking import Entry, Ranking, points, run_sections
+from generator.pages.charts.rows import Heading
+from generator.pages.views.cases.links import CaseFilter, to_filtered
+from generator.pages.views.common import MOST_ROWS, Link, shortened
+from generator.pages.views.notices import run_tags
+from generator.pages.views.page import Page
+
+_LONGEST_SETTINGS = 80
+_LONGEST_JSON = 48
+_LONGEST_VERSION = 16
+
+
+class Result(Struct):
+    rank: str  # empty for one that has none
+    name: str
+    model_href: str  # empty if no model is recorded
+    run: Link | None  # among results of several runs, its own
+    value: str  # 96.7%, or 0.692
+    count: str  # 29 of 30, for a figure that is a ratio
+    interval: str
+    notes: str  # the figure's caveats, and its run's status
+    outputs_href: str
+    sentence: str  # all of it, for a mark that has no room for words
+
+    @property
+    def heading(self) -> Heading:
+        run = self.run.text if self.run else ""
+        return Heading(self.rank, self.name, run, self.notes, self.outputs_href, self.sentence)
+
+
+def result_view(page: Page, entry: Entry, *, names_run: bool, settings: str = "") -> Result:
+    t, run, figure, configuration = page.t, entry.run, entry.figure, entry.summary.id
+    name, model, notes = run.name_of(configuration), run.model_of(configuration), _notes(page, entry)
+    source = Link(_run_text(run, settings, t), f"{page.to(run)}#{figure.anchor}") if names_run else None
+    interval = t.interval(figure.interval) if figure.interval else ""
+    is_ratio = figure.of is not None and figure.share is not None
+    words = [
+        name,
+        source.text if source else "",
+        figure_text.with_notes(figure_text.stated(figure, t), notes, t),
+        interval,
+    ]
+    return Result(
+        rank=_rank_text(entry, t),
+        name=name,
+        model_href=page.link(addresses.model_page(model.id)) if model else "",
+        run=source,
+        value=t.share(entry.position) if is_ratio else t.figure(figure),
+        count=t.figure(figure) if is_ratio else "",
+        interval=interval,
+        notes=t.in_turn(notes),
+        outputs_href=to_filtered(page, run, CaseFilter(model=configuration)),
+        sentence=" · ".join(filter(None, words)),
+    )
+
+
+def result_views(page: Page, ranking: Ranking, entries: Sequence[Entry]) -> list[Result]:
+    """Of some of a ranking's entries. Each names its run, unless all are of one."""
+    if len(ranking.runs) == 1:
+        return [result_view(page, entry, names_run=False) for entry in entries]
+    return results_across_runs(page, entries)
+
+
+def results_across_runs(page: Page, entries: Sequence[Entry]) -> list[Result]:
+    """Each names its run, and any settings in which it differs from another of its model."""
+    models = [entry.run.model_name(entry.summary.id) for entry in entries]
+    namesakes: dict[str, list[Entry]] = {}
+    for model, entry in zip(models, entries, strict=True):
+        namesakes.setdefault(model, []).append(entry)
+    settings = {model: iter(own_settings(group, page.t)) for model, group in namesakes.items()}
+    return [
+        result_view(page, entry, names_run=True, settings=next(settings[model]))
+        for model, entry in zip(models, entries, strict=True)
+    ]
+
+
+def shown_entries(ranking: Ranking) -> tuple[list[Entry], list[Entry]]:
+    """The ranked ones and those apart, as many as a page has room for."""
+    return ranking.ranked[:MOST_ROWS], ranking.apart[:MOST_ROWS]
+
+
+def to_all(page: Page, ranking: Ranking, words: str, section: str) -> Link:
+    """To the section of its run's page that leaves nothing out, or else to the list of its runs."""
+    if isinstance(source := ranking.source, Run):
+        is_there = section in (*addresses.RECEIPT_SECTIONS, *run_sections(source))
+        return Link(page.t(words), f"{page.to(source)}#{section if is_there else 'results'}")
+    return Link(page.t("rest.runs"), f"{page.to(source)}#receipts")
+
+
+def measure_text(figure: Figure, t: Language) -> str:
+    """What the headline figure is called."""
+    return t("ranking.accepted") if figure.name == ACCEPTANCE else figure_text.figure_label(figure.measure, t)
+
+
+def gap_text(first: Figure, second: Figure, t: Language) -> str:
+    """How far apart two headline figures are, in their own unit. Empty if they are level."""
+    apart = abs((first.position or Fraction()) - (second.position or Fraction()))
+    if not apart:
+        return ""
+    if first.of is not None:
+        return t("figure.points", n=t.numbers.points(points(apart)))
+    return t.figure(first._replace(value=as_decimal(apart * (first.measure.high - first.measure.low))))
+
+
+def missing_text(cells: int, t: Language) -> str:
+    """Short enough for a grid, whose row has the whole note."""
+    return t("ranking.missing", n=cells) if cells else ""
+
+
+def _rank_text(entry: Entry, t: Language) -> str:
+    if entry.rank is None:
+        return ""
+    return t("ranking.tied", rank=entry.rank) if entry.is_tied else t.count(entry.rank)
+
+
+def _notes(page: Page, entry: Entry) -> list[str]:
+    t = page.t
+    notes = run_text.evidence_notes(entry.run, entry.figure, t) + run_tags(entry.run, t, page.stated)
+    return [*notes, t("ranking.outdated")] if entry.is_outdated else notes
+
+
+def _run_text(run: Run, settings: str, t: Language) -> str:
+    return joined(" · ", filter(None, [settings, run.run_id, t.date(run.date) if run.date else ""]))
+
+
+def own_settings(entries: Sequence[Entry], t: Language) -> list[str]:
+    """For each of one model's results, the settings that not all of them share."""
+    each = [parameters_of(entry) for entry in entries]
+    shared = set.intersection(*(set(parameters.items()) for parameters in each))
+    differing = sorted({name for parameters in each for name, _ in parameters.items() - shared})
+    own = [
+        [*prompt, *(f"{name}: {_value_text(entry, name, parameters.get(name), t)}" for name in differing)]
+        for entry, parameters, prompt in zip(entries, each, _prompts(entries, t), strict=True)
+    ]
+    return [shortened(", ".join(words), _LONGEST_SETTINGS) for words in own]
+
+
+def _prompts(entries: Sequence[Entry], t: Language) -> list[list[str]]:
+    """Nothing where all had one prompt. Each is named by its profile or, where that is not enough, its version."""
+    prompts = [prompt_of(entry) for entry in entries]
+    if len(set(prompts)) == 1:
+        return [[] for _ in prompts]
+    profiles = [profile for profile, _ in set(prompts)]
+    names = [
+        profile if profile and profiles.count(profile) == 1 else f"{profile} {shortened(version, _LONGEST_VERSION)}"
+        for profile, version in prompts
+    ]
+    return [[t("ranking.prompt", name=name.strip() or t("provenance.not_recorded"))] for name in names]
+
+
+def _value_text(entry: Entry, name: str, text: str | None, t: Language) -> str:
+    """A long object or list, such as a schema, is told by its `type` if it has one."""
+    if text is None:
+        return t("ranking.unset")
+    value = entry.run.parameters[entry.summary.id][name]
+    if isinstance(value, str) or len(text) <= _LONGEST_JSON:
+        return text
+    kind = value.get("type") if isinstance(value, dict) else None
+    return kind if isinstance(kind, str) else t("ranking.set")

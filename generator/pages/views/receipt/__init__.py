@@ -1,1 +1,0 @@
-"""A receipt's page, with a module for each of the sections in templates/receipt/."""

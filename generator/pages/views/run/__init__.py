@@ -1,0 +1,1 @@
+"""A run's page, with a module for each of its sections, and a run's badges."""

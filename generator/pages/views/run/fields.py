@@ -1,0 +1,182 @@
+"""A run by its fields: how often each was wrong, the credit that it earned, and what was answered in its place."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from generator.evidence.problems import key_path
+from generator.evidence.records.verdicts import SetCounts
+from generator.figures.records import Summary
+from generator.language import figure_text
+from generator.language.language import Language
+from generator.library import run_text
+from generator.library.facts.kit import FieldRule, KitFacts
+from generator.library.facts.run import Confusion, RunFacts
+from generator.library.library import Run
+from generator.pages.views.cases.values import written_value
+from generator.pages.views.common import MOST_ROWS, Link, ListItem, LongList, more_link
+from generator.pages.views.navigation import crumbs
+from generator.pages.views.notices import status_tags
+from generator.pages.views.page import Page
+from generator.pages.views.run import confusion
+from generator.pages.views.tables import (
+    MOST_SIDE_BY_SIDE,
+    Row,
+    Table,
+    Value,
+    anchor_of,
+    configuration_names,
+    figure_row,
+    measures_at,
+    quiet_value,
+    ratio_value,
+)
+
+_MOST_MATRICES = 10  # fields
+_MOST_IN_VIEW = 12  # wrong answers; a longer list starts folded
+
+
+class ConfusionRow(Struct):
+    field: str
+    expected: str
+    answered: str
+    counts: list[str]  # for each of `confusion_columns`
+    by_name: list[str]  # where the configurations are too many for a column each
+    more: Link | None = None
+
+
+class Fields(Struct):
+    wrong: Table
+    has_one_field: bool
+    more_fields: Link | None
+    unjudged: str
+    needs_review: str
+    credit: Table  # it has no rows unless a rule gives partial credit
+    credit_terms: list[str]
+    matrices: list[confusion.Confusion]
+    more_matrices: Link | None
+    confusion_columns: list[str]
+    confusions: list[ConfusionRow]
+    are_confusions_in_view: bool
+    more_confusions: Link | None
+
+
+def fields_view(page: Page, run: Run, facts: RunFacts) -> Fields:
+    t, names, answers = page.t, configuration_names(run), page.to_rest(run, "answers")
+    rows = [
+        Row(field.name, [wrong_value(run, summary, field, t) for summary in facts.summaries])
+        for field in facts.kit.fields[:MOST_ROWS]
+    ]
+    for_review = sum(summary.needs_review for summary in facts.summaries)
+    confused = {found.field for found in facts.confusions}
+    with_matrix = [field for field in confusion.label_fields(facts) if field in confused]
+    by_field = measures_at(run, "fields")
+    return Fields(
+        wrong=Table(t("fields.field"), names, rows),
+        has_one_field=len(facts.kit.fields) == 1,
+        more_fields=more_link(len(facts.kit.fields), MOST_ROWS, page.to_rest(run, "fields"), t),
+        unjudged=f"{unjudged_text(facts.kit, t)} {openings_text(facts.kit, t)}".strip(),
+        needs_review=t("fields.needs_review", n=for_review) if for_review else "",
+        credit=Table(
+            t("cost.figure"), names, _set_counts(facts, t) + [figure_row(run, measure, t) for measure in by_field]
+        ),
+        credit_terms=[t(f"results.term.{kind}") for kind in dict.fromkeys(found.kind for found in by_field)],
+        matrices=[confusion.confusion_view(page, run, facts, field) for field in with_matrix[:_MOST_MATRICES]],
+        more_matrices=more_link(len(with_matrix), _MOST_MATRICES, answers, t),
+        confusion_columns=[t("fields.total")] if len(names) > MOST_SIDE_BY_SIDE else [name.name for name in names],
+        confusions=[_confusion_row(run, found, answers, t) for found in facts.confusions[:MOST_ROWS]],
+        are_confusions_in_view=len(facts.confusions) <= _MOST_IN_VIEW and not with_matrix,
+        more_confusions=more_link(len(facts.confusions), MOST_ROWS, answers, t),
+    )
+
+
+def are_answers_cut(facts: RunFacts) -> bool:
+    """Whether a page that shows its wrong answers may leave some out."""
+    is_crowded = any(sum(map(bool, found.counts)) > MOST_SIDE_BY_SIDE for found in facts.confusions)
+    is_long = len(facts.confusions) > MOST_ROWS or len({found.field for found in facts.confusions}) > _MOST_MATRICES
+    return is_crowded or is_long or confusion.may_be_cut(facts)
+
+
+def expected_and_answered(found: Confusion, t: Language) -> list[str]:
+    return [written_value(text) or t("reason.absent") for text in (found.expected, found.answered)]
+
+
+def unjudged_text(kit: KitFacts, t: Language) -> str:
+    return t("fields.unjudged", fields=", ".join(kit.unjudged)) if kit.unjudged else ""
+
+
+def openings_text(kit: KitFacts, t: Language) -> str:
+    """What the schema lets through and no rule looks at."""
+    places = [
+        t(f"fields.opening.{kind}", field=key_path(path)) if path else t(f"fields.opening.top_{kind}")
+        for kind, path in kit.openings
+    ]
+    return t("fields.openings", list=t.in_turn(places)) if places else ""
+
+
+def wrong_value(run: Run, summary: Summary, field: FieldRule, t: Language) -> Value:
+    anchor = anchor_of(run, summary.id, f"wrong-{field.name}")
+    if not field.traits.is_judged():
+        return quiet_value(t("fields.not_judged"), anchor)
+    if not field.can_fail:
+        return quiet_value(t("fields.no_pass_mark"))
+    wrong = summary.fields[field.name]
+    return ratio_value(wrong.count, wrong.of, summary.field_caveats(field.name), t, anchor)
+
+
+def _set_counts(facts: RunFacts, t: Language) -> list[Row]:
+    """Pooled over the fields, as precision and recall are."""
+    if not facts.summaries[0].sets:
+        return []
+    hits, extras, misses = rows = [Row(t(f"fields.{kind}"), []) for kind in ("hits", "extras", "misses")]
+    for summary in facts.summaries:
+        counts = sum(summary.sets.values(), SetCounts())
+        notes = figure_text.caveat_notes(summary.credit_caveats(summary.sets), t)
+        for row, count in ((hits, counts.hits), (extras, counts.extras), (misses, counts.misses)):
+            row.values.append(Value(t.count(count), notes=notes))
+    return rows
+
+
+def _confusion_row(run: Run, found: Confusion, answers: str, t: Language) -> ConfusionRow:
+    expected, answered = expected_and_answered(found, t)
+    if len(found.counts) <= MOST_SIDE_BY_SIDE:
+        return ConfusionRow(found.field, expected, answered, [t.count(count) for count in found.counts], [])
+    each = sorted(zip(found.counts, run.figures, strict=True), key=lambda pair: -pair[0])
+    by_name = [f"{run.name_of(name)}: {t.count(count)}" for count, name in each[:MOST_SIDE_BY_SIDE] if count]
+    more = more_link(sum(map(bool, found.counts)), MOST_SIDE_BY_SIDE, answers, t)
+    return ConfusionRow(found.field, expected, answered, [t.count(sum(found.counts))], by_name, more)
+
+
+def long_lists_of(facts: RunFacts) -> list[str]:
+    return ["answers"] * are_answers_cut(facts) + ["fields"] * (len(facts.kit.fields) > MOST_ROWS)
+
+
+def long_list_lines(run: Run, facts: RunFacts, name: str, t: Language) -> Iterator[str]:
+    return _answer_lines(run, facts, t) if name == "answers" else _field_lines(run, facts, t)
+
+
+def line_bytes(line: str) -> int:
+    return len(line.encode(errors="replace")) + 20
+
+
+def long_list_page(page: Page, run: Run, name: str, shown: Sequence[str]) -> LongList:
+    t = page.t
+    description = figure_text.with_notes(run_text.mode_caveat(run, t), status_tags(run, t), t)
+    items = [ListItem(line, "") for line in shown]
+    return LongList(t(f"rest.{name}"), description, crumbs(page, run.version, run), items)
+
+
+def _answer_lines(run: Run, facts: RunFacts, t: Language) -> Iterator[str]:
+    names = [run.name_of(summary.id) for summary in facts.summaries]
+    for found in facts.confusions:
+        counts = [f"{name}: {t.count(count)}" for name, count in zip(names, found.counts, strict=True) if count]
+        yield figure_text.with_notes(f"{found.field} · {' → '.join(expected_and_answered(found, t))}", counts, t)
+
+
+def _field_lines(run: Run, facts: RunFacts, t: Language) -> Iterator[str]:
+    for field in facts.kit.fields:
+        for summary in facts.summaries:
+            value = wrong_value(run, summary, field, t)
+            yield figure_text.with_notes(
+                f"{field.name} · {run.name_of(summary.id)}: {value.text}", list(value.notes), t
+            )

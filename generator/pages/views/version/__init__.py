@@ -1,1 +1,0 @@
-"""A kit version's page, with a module for each of its larger sections."""
