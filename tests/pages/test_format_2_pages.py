@@ -137,7 +137,7 @@ def test_every_caveat_travels_with_the_headline_and_is_explained(format_2):
     for text in (letters.text("a.task-acceptance"), badge(format_2, "letters")):
         assert "1 reply cut off" in text
         assert "1 output altered" in text
-    for words in ("A cell is one answer", "A failed transport is a request", "neither accepted nor wrong"):
+    for words in ("A missing answer was planned", "An answer is lost when its request", "neither accepted nor wrong"):
         assert words in essays.text("results")
 
 

@@ -138,8 +138,8 @@ def test_the_first_screen_explains_any_term_that_it_uses(project):
     for url in ("index.html", "models/index.html", "models/scripted-a/index.html", "runs/index.html"):
         text = read_page(project, url).text()
         assert "1 answer missing; 1 answer lost to a failed request" in text and "configuration" not in text
-        assert "A cell is one model's try at one case. A failed transport is a request" in text
-        assert text.index("A cell is") < text.index("1 answer missing")
+        assert "An answer is lost when its request brings no reply." in text
+        assert text.index("An answer is lost") < text.index("1 answer missing")
 
 
 def test_a_card_says_a_shared_note_once_and_leads_to_the_failures_however_many_it_leaves_out(project):

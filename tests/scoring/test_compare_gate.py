@@ -78,7 +78,7 @@ def test_another_grader_could_hide_anything(project, second_judge, kinds):
 
 def test_a_configuration_that_has_gone(project):
     two_runs(project, [row(1), row(1, "b")], [row(1)])
-    project.run("compare", *RUNS, *LOOSE).refused("The gate FAILED", "b: this configuration has gone")
+    project.run("compare", *RUNS, *LOOSE).refused("The gate FAILED", "b: the later run lacks this model")
     assert breaches(project, *LOOSE, runs=RUNS[::-1]) == []
 
 

@@ -5,7 +5,6 @@ import pytest
 from generator.commands.readout import read_run
 from generator.evidence.jsontext import plain
 from generator.figures.numbers import NumberStyle
-from generator.figures.table import figures_of
 from generator.project.layout import Project
 from generator.project.releases.publication import Publication
 from generator.providers.bodies import read_body
@@ -61,7 +60,7 @@ def test_cost_covers_every_attempt_in_decimals(project):
     rows = [row(1, usage=paid, **failed), row(1, attempt=2, usage=paid), wrong(2, usage=paid), row(3, **failed)]
     project.score(rows).ok()
     assert counts(project, *RATES)["cost"] == {"list": "0.009", "reported": "0.3", "per_accepted": "0.009"}
-    assert "failed requests 2 (1 carry no usage)" in said(project)
+    assert "failed requests 2, retried ones included (1 without usage)" in said(project)
 
 
 @pytest.mark.parametrize(
@@ -106,10 +105,10 @@ def test_latency_is_over_completed_responses(project, size, median, p95):
 
 def test_what_was_not_recorded_is_unavailable(project):
     project.score().ok()
-    figures = figures_of(read_run(Publication(Project(project.root)), "pets/v1/run-1").readout.configurations[0])
+    figures = read_run(Publication(Project(project.root)), "pets/v1/run-1").readout.figures["a"]
     known = {name for name, figure in figures.items() if figure.value is not None}
     counted = {"attempts", "failed-transports", "missing-cells", "class-plain", "class-tricky"}
-    counted |= {"wrong-animal", "wrong-name"}
+    counted |= {"wrong-animal", "wrong-name", "macro-f1-animal"}
     assert known == counted | {"task-acceptance", "first-attempt-acceptance", "schema-pass"}
     assert figures["task-acceptance"].anchor == "a.task-acceptance"
 

@@ -86,7 +86,7 @@ def test_a_filled_sheet_comes_back_right(waiting, name, save):
     if name == "a.xlsx":
         rows = [found | {"reason": found["reason"].lstrip("=")} for found in rows]
     said = grade(waiting, rows, save=save, name=name).ok().out
-    assert "a: accepted 2 of 3 (66.7%), as graded by Reviewer One" in said
+    assert "a: accepted 2 of 3 (66.7%), 1 answer lost to a failed request, as graded by Reviewer One" in said
     outcomes = [found["outcome"] for found in attempts(waiting)]
     assert outcomes == ["accepted", "accepted", "accepted", "task", "transport", "task"]
     assert attempts(waiting)[3]["output"] == ROWS[3]["output"]
