@@ -186,7 +186,8 @@ def _unknown_embed(run: Run, name: str, offered: list[str]) -> BadLink:
     if run.figure_at(slug(name)):
         return BadLink(f"#{name} is a figure, and no embed", "To cite it, take away the ! before the link.")
     if name in addresses.CHARTS:
-        why = "its outputs are authored" if run.is_demo else "no model has both a cost and all its answers"
+        lacks = {"classes": "its kit has no pass mark", "cost": "no model has both a cost and all its answers"}
+        why = "its outputs are authored" if run.is_demo else lacks[name]
         cause = f"this run has no #{name}, for {why}"
     else:
         cause = f"this run has no embed named {shown(name)}" if name else "the embed does not say what to draw"

@@ -1,4 +1,4 @@
-"""Usage and cost. Both are the caller's word; what is unknown is None, never zero."""
+"""Usage and cost, as whoever made the run reports them. What is unknown is None, never zero."""
 
 from collections.abc import Iterable
 from decimal import Context, Decimal, localcontext

@@ -67,6 +67,7 @@ def summarise(receipt: Receipt, kit: Kit, parts: Iterable[Sums], rates: Mapping[
 
 
 def nearest_rank(ordered: Sequence[float], percent: int) -> float:
+    """A percentile. The rank is rounded up in integers, since floats get some ranks wrong."""
     value = ordered[-(-percent * len(ordered) // 100) - 1]
     return int(value) if value == int(value) else value
 
@@ -141,6 +142,7 @@ def _source_counts(counts: ConfigurationCounts, sums: ConfigurationSums) -> Sour
 
 
 def _detail(sums: ConfigurationSums, labels: Mapping[str, list[str]]) -> Detail:
+    """The sums hold only the missed labels, so every answer starts as a hit and the misses are then moved."""
     pairs: dict[str, LabelPairs] = {name: Counter() for name in labels}
     for name, expected in labels.items():
         for (label, cells), cases in Counter(zip(expected, sums.cells, strict=True)).items():
@@ -174,7 +176,7 @@ def _kind_of_verdicts(kit: Kit, counts: ConfigurationCounts) -> Literal["recompu
 
 
 def _consistency(cases: list[Cells]) -> Consistency:
-    """A case whose cells are all ungraded is in none of the three."""
+    """A case whose cells are all ungraded is counted nowhere."""
     judged = {cells: count for cells, count in Counter(cases).items() if cells.judged}
     always = sum(count for cells, count in judged.items() if not cells.has_failure)
     never = sum(count for cells, count in judged.items() if not cells.accepted)
@@ -221,7 +223,7 @@ def _field_notes(kit: Kit, sums: ConfigurationSums, graders: Mapping[str, str]) 
 
 
 def _graders_of(graded: str, pairs: set[tuple[str, str]], graders: Mapping[str, str]) -> tuple[str, ...]:
-    """The names of those who graded a class or a field, in the manifest's order."""
+    """Who graded a class or a field, in the manifest's order. `pairs` joins each of those with a grader's ID."""
     return tuple(name for grader, name in graders.items() if (graded, grader) in pairs)
 
 

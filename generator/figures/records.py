@@ -1,4 +1,4 @@
-"""A readout's records. As JSON they are what `readout --json` prints, with null for what is unavailable."""
+"""The records of a readout. As JSON, most of them are what `readout --json` prints. None means unavailable."""
 
 from collections.abc import Iterable
 from fractions import Fraction

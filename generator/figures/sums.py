@@ -63,7 +63,9 @@ class ConfigurationSums(Struct):
 
 
 class Sums(Struct):
-    configurations: dict[str, ConfigurationSums]  # of a part, only those that have an attempt in it
+    """The sums of all configurations over one part, or over several."""
+
+    configurations: dict[str, ConfigurationSums]  # a part's sums have only those with an attempt in it
     cases: int = 0
     same_wrong_answer: dict[str, WrongAnswer] = {}  # by case
 
@@ -75,7 +77,7 @@ class Sums(Struct):
 
 
 class Summer:
-    """Makes the sums of each part of one receipt."""
+    """Makes the sums of each part of one receipt, while that part is in memory."""
 
     def __init__(self, receipt: Receipt | None, kit: Kit) -> None:
         self._kit = kit
@@ -192,7 +194,7 @@ def unwraps(kit: Kit) -> bool:
 
 
 def _same_wrong_answer(results: CaseResults, cells: dict[str, Cells]) -> WrongAnswer | None:
-    """The answer, if each configuration that ran the case gave a schema-valid one, and all were alike and wrong."""
+    """The answer that every configuration gave, if it is schema-valid and wrong. That puts the key in doubt."""
     if any(found.accepted or found.ungraded for found in cells.values()):
         return None
     wrong = [result for found in results.attempts.values() for result in found if result.decides]

@@ -1,7 +1,7 @@
 """The table of figures: every measure that a model's result can have, and how its value is found.
 
-A new figure is an entry here, with a `figures` string in each catalogue. Cards, rankings, badges, citations,
-evidence.json, the gate and the terminal all loop over the result.
+A new figure is an `Entry` in `entries`, with a `figures` string in each catalogue. Cards, rankings,
+badges, citations, evidence.json, the gate and the terminal all loop over the result.
 """
 
 import re
@@ -100,7 +100,7 @@ def _label_entries(kit: Kit) -> Iterator[Entry]:
 
 
 def _score_entries(kit: Kit) -> Iterator[Entry]:
-    """The mean over all graded fields is shown first only where each of them runs from 0, the worst, to 1."""
+    """A mean for each graded field, and one over them all. The card has that one only if all run from 0 up to 1."""
     fields = kit.graded_fields
     is_plain = all(field.can_fail and field.scale.worst == 0 and field.scale.best == 1 for field in fields)
 
@@ -159,7 +159,7 @@ def _share_of_draws(k: int, among: int, case: Case) -> Fraction | None:
 
 
 def _of_grades(summary: Summary) -> Caveats:
-    """A figure of grades also lacks the ungraded answers that another field has already made wrong."""
+    """A figure of all grades names every grader, and counts every missing grade, even of an answer that is wrong."""
     caveats = summary.caveats + Caveats(graded_by=summary.credit_caveats(summary.field_notes).graded_by)
     return caveats if summary.unscored is None else replace(caveats, ungraded=summary.unscored)
 
@@ -181,7 +181,7 @@ def recorded_figures(counts: ConfigurationCounts, run: Sequence[Counts], *, can_
         at_first = Measure("first-attempt-acceptance", "ratio", shown_if("retries"))
         yield _accepted(counts, ACCEPTED, counts.task_acceptance, caveats)
         yield _accepted(counts, at_first, counts.first_attempt_acceptance, caveats)
-    # Its whole leaves out failed requests, and no grade has a say in it.
+    # Schema pass is counted among the replies, so neither failed requests nor grades affect it.
     of_format = replace(caveats.of_run, cut_off=caveats.cut_off, altered=caveats.altered)
     valid = Measure("schema-pass", "ratio", "card" if can_fail else "more", whole="completed response")
     yield _ratio(counts.id, valid, counts.schema_pass, of_format)

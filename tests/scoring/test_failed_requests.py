@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.scoring.helpers import notice
+from tests.pages.showcase import notice
 from tests.support.html import read_page
 from tests.support.projects import KIT, manifest, row
 
@@ -18,7 +18,7 @@ def test_lost_answers_and_failed_requests_have_different_names(project):
     project.publish()
     page = read_page(project, f"{KIT}/receipts/run-1/index.html")
     assert "1 answer lost to a failed request" in page.text("a.task-acceptance")
-    assert page.text("a.failed-transports").split() == ["Requests", "that", "failed,", "retried", "or", "not", "3"]
+    assert page.text("a.failed-transports").removeprefix("Requests that failed, retried or not").strip() == "3"
     project.write("site/notices/n.md", notice("withdrawal", RUNS[0]))
     project.publish()
     assert "2 of 3 accepted · 3 failed requests, retried ones included" in project.page(

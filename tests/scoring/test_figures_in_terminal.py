@@ -39,7 +39,7 @@ def test_every_caveat_is_on_the_line_of_its_figure(project):
     rows = [row(1, output="{", finish_reason="length"), row(2, altered="A prefix was added.")]
     rows.append(row(1, repetition=2, transport_status="error", output=None))
     for said in said_by_each(project, rows):
-        [line] = [line for line in said.splitlines() if "1 of 3 (33.3%)" in line and "accept" in line]
+        [line] = [line for line in said.splitlines() if "1 of 3" in line and "accept" in line and "always" not in line]
         assert all(
             words in line
             for words in (

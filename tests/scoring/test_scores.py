@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from tests.scoring.helpers import counts, notice
+from tests.pages.showcase import notice
+from tests.scoring.helpers import counts
 from tests.support.html import broken_links, read_page
 from tests.support.projects import KIT, case, manifest, row
 
@@ -96,6 +97,13 @@ def test_a_kit_in_which_nothing_can_fail_shows_no_acceptance(project, models):
         project.write(f"site/notices/{name}.md", notice("withdrawal", about))
         project.publish()
         assert "accept" not in shown(project)
+
+
+def test_such_a_kit_has_no_chart_of_classes_to_embed(project):
+    add_kit(project, RATING)
+    score(project, "rating", {"a": [4, 4, 4], "b": [1, 2, 3]})
+    project.write("site/guides/g.md", "# G\n\n![Classes](evidence:pets/v1/run-1#classes)\n")
+    project.release().refused("no #classes", "no pass mark")
 
 
 def test_the_gate_knows_which_way_is_worse(project):
