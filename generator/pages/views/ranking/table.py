@@ -77,7 +77,8 @@ def ranking_view(page: Page, ranking: Ranking, *, in_brief: bool = False) -> Ran
     rows = [_row(page, entry, result, gap) for entry, result, gap in zip_longest(entries, results, gaps)]
     has_gaps, headline = bool(gaps), ranking.entries[0].figure
     measure = measure_text(headline, t)
-    gap = t("ranking.gap") if headline.name == ACCEPTANCE else t("ranking.gap_in", measure=measure)
+    has_two_measures = ranking.version.can_fail and headline.name != ACCEPTANCE  # cases are won by acceptance
+    gap = t("ranking.gap_in", measure=measure) if has_two_measures else t("ranking.gap")
     has_costs, has_latencies = any(row.cost for row in rows), any(row.latency for row in rows)
     is_of_one_run = isinstance(source, Run) and not ranking.run
     is_whole = len(entries) == len(ranking.entries) + len(ranking.earlier)

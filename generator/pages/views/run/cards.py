@@ -80,7 +80,9 @@ def results_table(page: Page, run: Run, facts: RunFacts) -> Table:
 
 
 def _on_cards(run: Run, facts: RunFacts) -> list[Measure]:
-    return [measure for measure in _besides_headline(run, facts, "card") if has_values(run, measure)]
+    """The results come first, and then the counts that qualify them."""
+    measures = [measure for measure in _besides_headline(run, facts, "card") if has_values(run, measure)]
+    return sorted(measures, key=lambda measure: measure.unit == "count")
 
 
 def _besides_headline(run: Run, facts: RunFacts, place: Place) -> list[Measure]:
