@@ -1,1 +1,1 @@
-"""Floor 2: view data, Markdown, citations, charts, and writing the site."""
+"""The site: what each page shows, its charts, its theme, and the writing of its files."""

@@ -17,7 +17,7 @@ from generator.project import disk
 from generator.project.layout import DEFAULT_LANGUAGE, Project, walk
 
 _PACKAGE = Path(__file__).resolve().parents[1]
-# A wheel holds the theme inside the package; a checkout, beside it.
+# The theme is inside the package in a wheel, and beside the package in a checkout.
 BUILT_IN = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
 
@@ -49,7 +49,7 @@ class Theme:
         return decode_prose(self.read(name, root), f"templates/{name}")
 
     def asset(self, name: str) -> bytes:
-        """As the site has it. A project's own files are left as they are."""
+        """An asset's published bytes. Built-in style sheets are minified, and a project's own files are not."""
         if name not in self._assets:
             data = self.read(name)
             self._assets[name] = cssmin(data) if name.endswith(".css") and self._roots[name] == BUILT_IN else data
@@ -57,7 +57,7 @@ class Theme:
 
     @cached_property
     def assets(self) -> dict[str, str]:
-        """Each asset's URL. A style sheet's or script's has its hash, so that no browser keeps a stale one."""
+        """Each asset's URL. Style sheets and scripts have a hash in theirs, so that no browser keeps a stale copy."""
         urls = {}
         for name in self._roots:
             if name.startswith("assets/"):
@@ -78,7 +78,7 @@ class Theme:
         return self._languages[code]
 
     def gaps(self, code: str) -> Iterator[str]:
-        """What its author should know of a language's catalogue."""
+        """Warnings about a language's catalogue: that it is missing, lacks strings, or has unused ones."""
         file, own = f"templates/strings/{code}.yaml", self.language(code).own
         english = self._built_in_strings(DEFAULT_LANGUAGE)
         lacking = set() if own is english else catalogues.names_in(english) - catalogues.names_in(own)

@@ -1,6 +1,6 @@
-// An attempt of a heavy case is on a page of the case's own, or on a later one. This leads there.
+// A long case has pages of its own. If the URL names an attempt that is on one of those, go on to the next of them.
 
-function leadOn() {
+function followAttempt() {
   const target = decodeURIComponent(location.hash.slice(1));
   const [anchor, attempt] = target.split("~");
   const article = attempt && document.getElementById(anchor);
@@ -10,6 +10,6 @@ function leadOn() {
   }
 }
 
-addEventListener("hashchange", leadOn);
-addEventListener("load", leadOn);
-if (location.search) keepFilters(); // site.js has it
+addEventListener("hashchange", followAttempt);
+addEventListener("load", followAttempt);
+if (location.search) keepFilters(); // defined in site.js

@@ -31,7 +31,8 @@ window.explore = (() => {
     return made;
   };
 
-  // Verdicts. A case has a word for each configuration, and a letter in it for each repetition.
+  // Verdicts. A case's pattern has a word for each configuration, with a letter for the outcome of each repetition.
+  // A capital letter means that the tool that made the run gave another verdict.
 
   const { accepted, ungraded, missing } = index.letters;
   const isJudged = (letter) => letter !== ungraded && letter !== missing;
@@ -44,8 +45,8 @@ window.explore = (() => {
     return both.reduce((lead, [ours, theirs]) => lead + (ours === accepted) - (theirs === accepted), 0) > 0;
   }
 
-  function wayMatches(way, wanted) {
-    const all = way.toLowerCase().split(" ");
+  function patternMatches(pattern, wanted) {
+    const all = pattern.toLowerCase().split(" ");
     const wordOf = (id, words = all) => words[index.configurations.indexOf(id)] ?? "";
     const chosen = wanted.model ? [wordOf(wanted.model)] : all;
     const distinct = [...new Set(all)];
@@ -55,7 +56,7 @@ window.explore = (() => {
       never: () => isCounted && chosen.every((word) => !passes(word) && !word.includes(ungraded)),
       unstable: () => chosen.some((word) => passes(word) && fails(word)),
       disagree: () => distinct.some((first) => distinct.some((second) => beats(first, second))),
-      source: () => /[A-Z]/.test(wanted.model ? wordOf(wanted.model, way.split(" ")) : way),
+      source: () => /[A-Z]/.test(wanted.model ? wordOf(wanted.model, pattern.split(" ")) : pattern),
     };
     if (!chosen[0]) return false;
     if (wanted.show && !(Object.hasOwn(shows, wanted.show) && shows[wanted.show]())) return false;
@@ -66,9 +67,9 @@ window.explore = (() => {
   }
 
   function filtered(wanted) {
-    const ways = index.ways.map((way) => wayMatches(way, wanted));
+    const matches = index.patterns.map((pattern) => patternMatches(pattern, wanted));
     const isOfClass = (place) => !wanted.class || index.classes[index.class_of[place]] === wanted.class;
-    return everyCase.filter((place) => isOfClass(place) && (ways[index.way_of[place]] ?? true));
+    return everyCase.filter((place) => isOfClass(place) && (matches[index.pattern_of[place]] ?? true));
   }
 
   // Text. A passage is a case's input and expected answer, or one output, with the anchor that leads to it.
@@ -122,7 +123,7 @@ window.explore = (() => {
     return cases;
   }
 
-  // Where a case has all the words, or null. Only the outputs of `models` count, if there are any.
+  // The first passage that matches, if the case has all the words, or else null. Only the outputs of `models` count, if there are any.
   function hitIn(place, passages, words, models) {
     const anchor = anchorOf(place);
     const name = folded(`${index.ids[place]}\n${index.classes[index.class_of[place]]}`);
@@ -204,7 +205,7 @@ window.explore = (() => {
     }
   }
 
-  // `isHere` has the places of those that this page shows.
+  // Lists links to the matches. `isHere` has the indexes of the cases that this page shows.
   function listHits(hits, wanted, isHere) {
     const exact = hits.filter((hit) => index.ids[hit.place] === wanted.q.trim());
     const ordered = [...exact, ...hits.filter((hit) => !exact.includes(hit))];
@@ -241,7 +242,7 @@ window.explore = (() => {
     return groups.findIndex((group) => pageOf(group.at(-1)) >= here || group === groups.at(-1));
   }
 
-  // Returns those of the group that this page now shows.
+  // Copies a group's cases from other pages onto this one, and returns the cases of the group that it then shows.
   async function bringTogether(group, signal) {
     const elsewhere = [...Map.groupBy(group.filter((place) => !own.has(place)), pageOf)];
     scope.classList.toggle("has-gathered", canGather && elsewhere.length > 0);
@@ -287,7 +288,7 @@ window.explore = (() => {
     ].filter(Boolean).join(" · ");
   }
 
-  // A page of cases is headed by its filter. Paper has no filter, so it keeps the page's own heading.
+  // The heading names the filter. A printed page is not filtered, so the original heading is kept for print.
   const heading = articles.length ? scope.querySelector("h1") : null;
   const [ownHeading, ownTitle] = [heading?.textContent, document.title];
 
@@ -330,7 +331,7 @@ window.explore = (() => {
   let running = new AbortController();
   let awaited = location.hash.slice(1); // a browser does not scroll to a case that is brought here later
 
-  // `isArriving` when a link with a filter was followed: from disk it then leads to the first page that has a match.
+  // `isArriving` is true if a link with a filter was just followed. From disk, that goes on to the first page with a match.
   return async (wanted, isArriving) => {
     running.abort();
     const { signal } = (running = new AbortController());
@@ -359,12 +360,12 @@ window.explore = (() => {
     const isHere = new Set(await bringTogether(group, signal));
     if (signal.aborted) return;
 
-    const isRepeated = wanted.right && wanted.wrong && index.ways.some((way) => way.indexOf(" ") > 1);
+    const isRepeated = wanted.right && wanted.wrong && index.patterns.some((pattern) => pattern.indexOf(" ") > 1);
     const needsAll = wanted.show === "disagree" || (wanted.show === "never" && !wanted.model);
     coverage.textContent = [
       found.covered,
       isRepeated && say("better"),
-      needsAll && index.ways.some((way) => !way.split(" ").every(ran)) && say("not_run"),
+      needsAll && index.patterns.some((pattern) => !pattern.split(" ").every(ran)) && say("not_run"),
       models.length && say("chosen"),
       articles.length && !found.count && isHere.size < places.length && say("here", isHere.size),
       canGather && isHere.size < group.length && say("ungathered", group.length - isHere.size),

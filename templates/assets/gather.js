@@ -1,9 +1,9 @@
 // Brings matching cases from other pages onto this one. explore.js imports it, and only over HTTP.
 
 const READERS = 4; // pages that are fetched at once
-const gathered = new Map(); // articles, by their place among all cases
+const gathered = new Map(); // articles, by the case's index in the kit
 
-// A copy's links still lead to the page that it is from, which is its lasting address.
+// A copied case links to its original page, which is its permanent address.
 function copied(article, url) {
   const copy = document.importNode(article, true);
   for (const link of copy.querySelectorAll("a[href]")) link.href = new URL(link.getAttribute("href"), url);

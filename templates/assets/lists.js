@@ -1,3 +1,3 @@
-// A link to the cases that a model won comes to their list, which needs no script. With one, their outputs can be shown.
+// A link to the cases that a model won leads to this static list. With JavaScript, show those cases' outputs instead.
 
 if (new URLSearchParams(location.search).has("right")) location.replace(`../../cases/1/index.html${location.search}`);

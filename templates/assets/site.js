@@ -12,7 +12,7 @@ for (const finder of document.querySelectorAll("[data-finder]")) {
     count.textContent = shown === items.length ? "" : count.dataset.pattern.replace("#1", shown).replace("#2", items.length);
   };
   search.addEventListener("input", apply);
-  addEventListener("pageshow", () => setTimeout(apply)); // Back fills the box again, with no event
+  addEventListener("pageshow", () => setTimeout(apply)); // the Back button restores the box's text without an input event
   finder.hidden = false;
 }
 
@@ -57,7 +57,7 @@ for (const form of document.querySelectorAll(".explorer")) {
     keepFilters();
   };
 
-  // Each change is a step for Back, but a word that is being typed is one change.
+  // Each change adds an entry to the browser's history, except that consecutive keystrokes share one.
   const change = (changes, field) => {
     clearTimeout(typing);
     const wanted = { ...inUrl(), q: form.elements.q.value, ...changes };
@@ -84,7 +84,7 @@ for (const form of document.querySelectorAll(".explorer")) {
     form.elements.q.value = inUrl().q;
     apply();
   });
-  // A page has room for the anchors of only some pairs. That of any other leads to the cases which its first won.
+  // Only some pairs of models have an anchor. A link to any other pair filters to the cases that the first model won.
   const leadToPair = () => {
     const anchor = decodeURIComponent(location.hash.slice(1));
     const pair = !document.getElementById(anchor) && anchor.match(/^(.+)\.(?:lead|wins)-over-(.+)$/);
@@ -102,7 +102,7 @@ for (const form of document.querySelectorAll(".explorer")) {
   apply(isNew && !location.hash).then(() => isNew && applied && document.querySelector(":target")?.scrollIntoView());
 }
 
-// A page that has no room for the filters leaves a pair's anchor to the one that has them.
+// A crowded run's page has no filters, so it forwards a link to such a pair to the first page of cases.
 for (const link of document.querySelectorAll("[data-has-filters]")) {
   if (/\.(lead|wins)-over-/.test(location.hash) && !document.getElementById(decodeURIComponent(location.hash.slice(1)))) {
     location.replace(link.pathname + location.hash);

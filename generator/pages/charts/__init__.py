@@ -1,1 +1,1 @@
-"""Charts as shapes at their places. They know nothing of runs or languages: a view gives them finished words."""
+"""The geometry of SVG charts. It knows nothing of runs or languages, since the views supply all the text."""

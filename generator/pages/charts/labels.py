@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 _CELL = 3  # pixels
 _GAP = 9  # from a dot's centre to a label beside it
-_RING = 14  # how much farther each new try is
+_RING = 14  # how much farther from the dot each ring of candidate places lies
 
 
 class Area(NamedTuple):
@@ -20,7 +20,7 @@ class Area(NamedTuple):
 
 
 class Room:
-    """The free parts of an area. It is a grid of bits, so that a try costs the same however full it is."""
+    """The free parts of an area, as a grid of bits, so that testing a place stays fast as the area fills."""
 
     def __init__(self, bounds: Area) -> None:
         self._bounds = bounds

@@ -1,4 +1,4 @@
-"""Dots on two axes, each with a label that touches no other."""
+"""Scatter plots and line charts, whose labels do not overlap."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from generator.pages.charts import text
 from generator.pages.charts.labels import Area, Room, along
 from generator.pages.charts.shapes import SIZES, Dot, Drawing, Mark, line_height, text_width
 
-_DOT = 5  # its radius
+_DOT = 5  # a dot's radius, in pixels
 _INSET = 16  # keeps the dots at an axis's ends off the frame
 _NEAR, _FAR = 1, 8  # how many steps a label, or a short one, may stand from its dot
 _TONES = 4  # colours that the style sheets have for series
@@ -25,7 +25,7 @@ class Axis(NamedTuple):
 
 
 class Point(NamedTuple):
-    """Places run from 0 to 1, rightwards and upwards."""
+    """A point of a plot. Its coordinates run from 0 to 1, rightwards and upwards."""
 
     x: float
     y: float
@@ -34,14 +34,15 @@ class Point(NamedTuple):
     href: str
     title: str
     interval: tuple[float, float] | None = None  # of y
-    series: str = ""  # its name; points of one series share a colour and, unless they are hollow, a line
+    series: str = ""  # points with the same name here share a colour and, unless hollow, a line
     is_hollow: bool = False
 
 
 def draw_plot(points: Sequence[Point], across: Axis, up: Axis, width: int, height: int) -> Drawing:
-    """`height` is that of the axes alone."""
+    """Draw the points with their axes. `height` excludes the legend and the axes' labels."""
     frame = Mark()
-    names = sorted({point.series for point in points if point.series})  # so that like charts have like colours
+    # Sorted, so that a series has the same colour in every chart.
+    names = sorted({point.series for point in points if point.series})
     tones = {name: f" tone-{place % _TONES}" if place % _TONES else "" for place, name in enumerate(names)}
     top = _draw_legend(frame, tones, width) if 1 < len(tones) <= _TONES else 0
     top = frame.write(up.title, "small", 0, top, width) + 10
@@ -60,7 +61,7 @@ def draw_plot(points: Sequence[Point], across: Axis, up: Axis, width: int, heigh
 
 
 def _draw_legend(frame: Mark, tones: dict[str, str], width: int) -> int:
-    """Returns where it ends."""
+    """Draw the legend, and return the y of its bottom."""
     top, indent = 0, 3 * _DOT
     for name, tone in tones.items():
         frame.dots.append(Dot(_DOT + 1, top + 7, f"dot{tone}"))
@@ -74,7 +75,7 @@ def _at(area: Area, x: float, y: float) -> tuple[int, int]:
 
 
 def _draw_axes(frame: Mark, area: Area, across: Axis, up: Axis) -> int:
-    """Returns where they end."""
+    """Draw both axes, and return the y of the bottom of their labels."""
     right, bottom = area.left + area.width, area.top + area.height
     for tick in up.ticks:
         _, y = _at(area, 0, tick.place)
@@ -86,7 +87,7 @@ def _draw_axes(frame: Mark, area: Area, across: Axis, up: Axis) -> int:
 
 
 def _draw_ticks(frame: Mark, area: Area, ticks: list[Tick]) -> int:
-    """Beneath the area, as many as fit. The last and the first have their places before any other."""
+    """Draw as many ticks of the horizontal axis as fit, giving priority to the last and the first."""
     right, bottom = area.left + area.width, area.top + area.height
     room = max((area.width - 2 * _INSET) // len(ticks) - 6, _NARROWEST_TICK)
     taken: list[range] = []
@@ -111,7 +112,7 @@ def _dot(point: Point, area: Area, tone: str) -> Mark:
 
 
 def _label(marks: list[Mark], points: Sequence[Point], area: Area, obstacles: list[Area]) -> None:
-    """All get their labels, or else all their short ones. A dot for which even that finds no place keeps its title."""
+    """Label the dots, with short labels if the full ones do not all fit. A dot with no room has only its tooltip."""
     dots, labels = [mark.dots[0] for mark in marks], [point.label for point in points]
     places = _places(dots, labels, area, obstacles, _NEAR)
     if None in places:

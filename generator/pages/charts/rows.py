@@ -14,7 +14,7 @@ _THICKNESS = 14  # of a bar
 
 
 class Heading(NamedTuple):
-    """What a row is about."""
+    """The text at the left of a row, with the row's link and tooltip."""
 
     rank: str
     name: str

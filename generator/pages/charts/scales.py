@@ -7,15 +7,15 @@ from fractions import Fraction
 from typing import NamedTuple
 
 _MOST_STEPS = 5
-_WIDEST_LINEAR_RANGE = 20  # the greatest amount over the least
+_WIDEST_LINEAR_RANGE = 20  # above this ratio of greatest to least, an axis is logarithmic
 
 
 class Scale(NamedTuple):
-    ticks: list[Decimal]  # rising; the first and the last are its ends
+    ticks: list[Decimal]  # ascending; the first and the last are the ends of the axis
     is_logarithmic: bool = False
 
     def place(self, value: float | Decimal | Fraction) -> float:
-        """From 0 to 1."""
+        """The position of a value along the axis, from 0 to 1."""
         low, high, found = float(self.ticks[0]), float(self.ticks[-1]), float(value)
         if self.is_logarithmic:
             return math.log(found / low) / math.log(high / low)
@@ -23,9 +23,9 @@ class Scale(NamedTuple):
 
 
 def share_scale(values: Collection[float], cases: int) -> Scale:
-    """For dots, which need not start at zero as bars must.
+    """An axis for shares drawn as dots. Unlike an axis for bars, it need not start at zero.
 
-    It spans ten points and ten cases at least, or noise would look large.
+    It spans at least ten points and ten cases, so that noise does not look large.
     """
     half = min(max(10 / cases, 0.1), 1) / 2
     middle = min(max((min(values) + max(values)) / 2, half), 1 - half)
@@ -34,7 +34,7 @@ def share_scale(values: Collection[float], cases: int) -> Scale:
 
 
 def amount_scale(values: Collection[Decimal]) -> Scale:
-    """From zero, or by powers of ten where the least amounts would be lost beside the greatest."""
+    """An axis for costs. It is linear from zero, or logarithmic if the amounts differ widely."""
     low, high = min(values), max(values)
     if low > 0 and high > low * _WIDEST_LINEAR_RANGE:
         return Scale([Decimal(1).scaleb(power) for power in range(low.adjusted(), high.adjusted() + 2)], True)

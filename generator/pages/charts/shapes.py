@@ -15,7 +15,7 @@ Alignment = Literal["start", "middle", "end"]
 
 SIZES: dict[TextStyle, int] = {"title": 19, "name": 13, "strong": 13, "small": 11, "note": 11}
 _LEADING = 1.36
-SHEET_WIDTH = 800  # of what is drawn on it
+SHEET_WIDTH = 800  # in pixels, without the margins
 _MARGIN = 24
 _SPACE = 14
 
@@ -58,7 +58,7 @@ class Mark(Struct):
     texts: list[Text] = []
 
     def write(self, words: str, style: TextStyle, x: int, top: int, room: int, align: Alignment = "start") -> int:
-        """Add a text that wraps within `room`, and return where it ends."""
+        """Add a text that wraps within `room` pixels, and return the y of its bottom."""
         size = SIZES[style]
         for line in text.wrap(words, size, room):
             self.texts.append(Text(x, top + size, line, style, align))
@@ -66,7 +66,7 @@ class Mark(Struct):
         return top
 
     def rule(self, style: str, *points: tuple[int, int]) -> None:
-        """Lines of one style that follow each other share a path, which keeps a page light."""
+        """Add a line through the points. Consecutive lines of one style share a path, to keep the SVG small."""
         if not self.lines or self.lines[-1].style != style:
             self.lines.append(Line("", style))
         self.lines[-1].path += "M" + "L".join(f"{x} {y}" for x, y in points)

@@ -1,4 +1,4 @@
-"""Fitting text with no font at hand. A text is wrapped and never cut, for names often differ only at their ends."""
+"""Measuring and wrapping text without a font. Text is never truncated, since names often differ only at the end."""
 
 import math
 import re
@@ -13,7 +13,7 @@ _PIECES = re.compile(r"[^ /_-]*[ /_-]|[^ /_-]+")
 
 
 def width(text: str, size: float) -> float:
-    """At least what the text takes, in pixels."""
+    """An upper estimate of the text's width, in pixels."""
     return size * math.fsum(map(_em_width, text))  # `sum` rounds differently from Python 3.12 on
 
 

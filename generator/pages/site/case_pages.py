@@ -122,7 +122,7 @@ def case_list_files(
     for number in range(1, len(lists.pages) + 1):
         for page in renderer.in_languages(addresses.lists_page(target.subject, number), target.languages, listed=False):
             yield renderer.page("case_lists.html", page, case_lists_page(page, library, target, lists, number, link_to))
-    # A script, and not JSON, because a page that is opened from disk may load nothing else.
+    # The index is a script, because a page that is opened from disk is not allowed to fetch JSON.
     index = jsontext.dump_record(case_index(target, map(renderer.theme.language, target.languages)))
     yield SiteFile(addresses.case_index(target.subject), b"window.caseIndex = " + index.strip() + b";\n")
 

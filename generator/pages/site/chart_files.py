@@ -1,4 +1,4 @@
-"""The SVG files of a run's charts, of a kit version's, and of a model over time."""
+"""The SVG files of the charts of runs, kit versions and models."""
 
 from collections.abc import Iterator, Sequence
 
@@ -21,7 +21,7 @@ _SHEETS = {"ranking": ranking_sheet, "cost": cost_sheet, "classes": classes_shee
 
 
 def chart_files(renderer: Renderer, library: Library) -> Iterator[SiteFile]:
-    """A demo has none."""
+    """The charts of every kit version and run, except demos."""
     for ranking in (ranking for versions in library.kits.values() for ranking in kit_rankings(versions)):
         if runs := [run for run in ranking.version.runs if not run.is_demo]:
             yield from _files(renderer, ranking.version, ranking)
@@ -32,7 +32,7 @@ def chart_files(renderer: Renderer, library: Library) -> Iterator[SiteFile]:
 def history_file(
     renderer: Renderer, url: str, language: str, title: str, version: Version, results: Sequence[Entry]
 ) -> SiteFile:
-    """`url` is that of the English file. The rest is as for `history_view`."""
+    """The chart of one model's results over time. `url` is the URL of the English file."""
     page = SheetPage(url, renderer.theme.language(language), renderer.settings)
     plot = history_view(page, title, results)
     sheet = plot_sheet(page, version, plot) if plot else empty_sheet(page, version, is_unordered=len(results) > 1)
@@ -40,7 +40,7 @@ def history_file(
 
 
 def _files(renderer: Renderer, source: Run | Version, ranking: Ranking) -> Iterator[SiteFile]:
-    """Articles elsewhere may show a chart, so its address outlives its results, and says that they are gone."""
+    """The charts of one ranking. Other sites may embed them, so if the results are gone, a placeholder says so."""
     possible = [name for name in addresses.CHARTS if ranking.run or name != "cost"]
     for language in source.languages:
         for name in chart_names(ranking) or possible:

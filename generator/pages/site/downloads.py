@@ -25,7 +25,10 @@ class Downloads:
 
     @contextmanager
     def writing(self, site: SiteFiles, run: Run, receipt: bytes, header: bytes) -> Iterator[Callable[[bytes], None]]:
-        """The block adds each part's lines of results.csv. The bundle is packed in step, while workers are busy."""
+        """Write a run's downloads. The context yields a function that appends one part's lines to results.csv.
+
+        Each call also packs one part into the bundle, so that packing overlaps with the workers' scoring.
+        """
         site.add([_download(run, "receipt.json", receipt)])
         results_url = addresses.download(run.subject, "results.csv")
         with site.create(results_url) as results, self._packing(site, run, receipt) as pack_next:

@@ -107,7 +107,7 @@ def _badges(renderer: Renderer, run: Run) -> Iterator[SiteFile]:
 
 
 def _closed_pages(renderer: Renderer, library: Library, version: Version, run: Run | None) -> Iterator[SiteFile]:
-    """Every page of what is withdrawn or removed says so, and keeps the anchors that it may."""
+    """A placeholder at each URL of a withdrawn or removed kit version or run."""
     target, slugs = run or version, list(version.case_pages)
     for page in renderer.in_languages(addresses.page(target.subject), version.languages, listed=False):
         yield renderer.page("closed.html", page, closed_page(page, library, version, run))
@@ -116,7 +116,7 @@ def _closed_pages(renderer: Renderer, library: Library, version: Version, run: R
         for stretch in addresses.page_stretches(version.case_count)
     }
     main = dict.fromkeys(cases, main_anchors(version, run))
-    # Which cases had a page of their own depended on outputs that are no longer read, so each gets one.
+    # The outputs are no longer read, so it is not known which cases had pages of their own. Every case gets one.
     for index in range(version.case_count) if run else ():
         cases[addresses.single_case_page(target.subject, index + 1)] = slugs[index : index + 1]
     cases[addresses.lists_page(target.subject, 1)] = []

@@ -55,7 +55,7 @@ def _lists_beyond_home(renderer: Renderer, library: Library) -> Iterator[SiteFil
 
 
 def _vacant_pages(renderer: Renderer, library: Library) -> Iterator[SiteFile]:
-    """At the address of each model that a release had, and that no run names any longer."""
+    """A placeholder for each model that had a page in some release, but whose runs were all removed."""
     recorded = library.publication.ledger.recorded_model_pages()
     for name in sorted(recorded - set(map(model_slug, library.model_ids))):
         for page in renderer.in_languages(addresses.model_page_at(name), library.languages, listed=False):
@@ -63,7 +63,10 @@ def _vacant_pages(renderer: Renderer, library: Library) -> Iterator[SiteFile]:
 
 
 def _vacant_charts(renderer: Renderer, library: Library, drawn: set[str]) -> Iterator[SiteFile]:
-    """Articles elsewhere may show a model's chart. A removed run names no model, so any model may have had one."""
+    """Placeholders for models' charts that other sites may embed.
+
+    A removed run no longer names its models, so any model may have had a chart for that kit version.
+    """
     recorded = sorted(library.publication.ledger.recorded_model_pages())
     for version in library.versions.values():
         runs = [run for run in version.runs if not run.is_demo]
@@ -110,7 +113,10 @@ def not_found_page(renderer: Renderer) -> SiteFile:
 
 
 def preview_message(project: Project, problems: Sequence[Problem]) -> bytes:
-    """With no problems, it says that there is no such page. The problem may be in the project's own theme."""
+    """The preview's page of problems or, if there are none, its page for a wrong address.
+
+    It falls back on the built-in theme, since the problem may be in the project's own.
+    """
     try:
         renderer = Renderer(Theme(project), read_settings(project), preview=True, has_guides=False)
         return _message(renderer, "/", problems).data

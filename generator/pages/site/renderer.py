@@ -26,7 +26,7 @@ from generator.project.site_folder import Create, in_memory
 
 _Item = TypeVar("_Item")
 
-# What a browser would hide, drop or obey, as UTF-8.
+# The UTF-8 of the control, direction and non-characters that a browser would hide or act on.
 _HIDDEN = [
     re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]"),
     re.compile(rb"\xc2[\x80-\x9f]"),
@@ -43,7 +43,7 @@ class SiteFile(NamedTuple):
 
 
 class Renderer:
-    """A template gets its `view`, the language `t` and the settings `site`. A page's also gets the `frame`."""
+    """Renders templates. Each gets its `view`, the language `t` and the settings `site`. Pages also get `frame`."""
 
     def __init__(self, theme: Theme, settings: Settings, *, preview: bool, has_guides: bool) -> None:
         self.theme = theme
@@ -74,11 +74,11 @@ class Renderer:
         return SiteFile(page.url, visible(untranslated.marked(text)), page.listed)
 
     def file(self, template: str, url: str, view: object, language: str = DEFAULT_LANGUAGE) -> SiteFile:
-        """A file that is not a page in the site's frame."""
+        """Render a file that has no header or footer of the site's, such as a chart or the feed."""
         return SiteFile(url, visible(untranslated.unmarked(self._render(template, language, view=view))))
 
     def fragments(self, template: str, macro: str, language: str, views: Iterable[object]) -> list[Markup]:
-        """What one of a template's macros draws for each view, for markup that goes into other views or into prose."""
+        """Call one macro of a template on each view, for markup that goes into other views or into prose."""
         with _naming_the_template():
             draw = getattr(self._environment_for(language).get_template(template).module, macro)
             return [draw(view) for view in views]
@@ -88,7 +88,7 @@ class Renderer:
             return self._environment_for(language).get_template(template).render(values)
 
     def _new_environment(self, language: str) -> jinja2.Environment:
-        """Each language has its own, so that `t` is a global and a file of macros is loaded once, not on each page."""
+        """Each language has its own environment, so that `t` is a global and macros are loaded only once."""
         theme = self.theme
         environment = new_environment(theme)
         environment.globals |= {"t": theme.language(language), "site": self.settings, "generator_version": __version__}
@@ -99,7 +99,7 @@ class Renderer:
 
 @contextmanager
 def _naming_the_template() -> Iterator[None]:
-    """A project's own template can fail in any way that Python can."""
+    """Turn any error in a template into a refusal that names the template and the line."""
     try:
         yield
     except (Refused, OSError, MemoryError):
@@ -114,7 +114,7 @@ def _naming_the_template() -> Iterator[None]:
 def visible(text: str) -> bytes:
     """Show control and direction characters as escapes, and keep a carriage return from being dropped."""
     data = jsontext.encode(text)
-    unusual = data.translate(None, _PLAIN_BYTES)  # most often few, and so much quicker to search than the page
+    unusual = data.translate(None, _PLAIN_BYTES)  # usually few bytes, so far quicker to search than the page
     for hidden in {found for pattern in _HIDDEN for found in pattern.findall(unusual)}:
         data = data.replace(hidden, b"\\u%04x" % ord(hidden.decode()))
     return data.replace(b"\r", b"&#13;")
@@ -134,7 +134,7 @@ class SiteFiles:
 
 
 class HeldFiles(SiteFiles):
-    """In memory: those of a job, which may write nothing itself, or of a preview."""
+    """Keeps the files in memory, for a preview or for a worker, which may not write to disk."""
 
     def __init__(self) -> None:
         held: list[SiteFile] = []

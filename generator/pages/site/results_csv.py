@@ -29,15 +29,15 @@ _RECENT_OUTPUTS = 16  # the attempts on a case stand together, and often reply a
 
 
 def _cell(text: str) -> str:
-    """An apostrophe keeps a spreadsheet from running text as a formula. Quotes keep a semicolon from splitting it.
+    """Quote a text for CSV, with a leading apostrophe if a spreadsheet would run it as a formula.
 
-    The csv module would take a tenth of a large build to do no more than the quoting.
+    Every text is quoted, since some locales split at semicolons. The csv module would add a tenth to a large build.
     """
     return ("\"'" if _FORMULA.match(text) else '"') + text.replace('"', '""') + '"'
 
 
 def header(*, with_outputs: bool) -> bytes:
-    """Without a byte-order mark, Excel would read the file in the computer's own code page."""
+    """The first line. It has a byte-order mark, without which Excel would use the computer's own code page."""
     columns = [_COLUMNS, "output", _LATER_COLUMNS, "tool_calls"] if with_outputs else [_COLUMNS, _LATER_COLUMNS]
     return BOM_UTF8 + _file([",".join(columns)])
 
@@ -45,7 +45,7 @@ def header(*, with_outputs: bool) -> bytes:
 def lines(run: Run, part: Part, *, with_outputs: bool) -> bytes:
     cases = {case.id: f"{_cell(case.id)},{_cell(case.class_name)}" for case, _ in part.cases}
     shared_cells, output_cell = cache(partial(_shared_cells, run)), lru_cache(_RECENT_OUTPUTS)(_cell)
-    rows = io.BytesIO()  # joining them would hold them three times
+    rows = io.BytesIO()  # joining and then encoding the lines would hold three copies
     for result in part.attempts:
         row = result.attempt
         name, outcome, ending, credit = shared_cells(
@@ -80,7 +80,10 @@ def _shared_cells(
     source_pass: bool | None,
     altered: str | None,
 ) -> tuple[str, str, str, str]:
-    """The stretches of a row that many have alike: from `configuration_id`, `decides_cell`, `model_id`, `graded_by`."""
+    """Four groups of columns that many rows share, so that they can be cached.
+
+    The groups start at `configuration_id`, `decides_cell`, `model_id` and `graded_by`.
+    """
     outcome, credit = _verdict_cells(run, verdict)
     return (
         _cell(configuration),
@@ -91,14 +94,14 @@ def _shared_cells(
 
 
 def _usage_cells(usage: Usage) -> tuple[str, str]:
-    """`prompt_tokens` and `completion_tokens`, and those from `cached_tokens` to `reported_cost`."""
+    """The columns `prompt_tokens` and `completion_tokens`, and the columns from `cached_tokens` to `reported_cost`."""
     cached = usage.prompt_tokens_details
     caching = f"{_number(cached.cached_tokens)},{_number(cached.cache_write_tokens)}" if cached else ","
     return f"{_number(usage.prompt_tokens)},{_number(usage.completion_tokens)}", f"{caching},{_number(usage.cost)}"
 
 
 def _verdict_cells(run: Run, verdict: Verdict) -> tuple[str, str]:
-    """Those from `outcome` to `failed_fields`, and from `graded_by` to `misses`."""
+    """The columns from `outcome` to `failed_fields`, and the columns from `graded_by` to `misses`."""
     stages = f"{_WORDS[verdict.parsed]},{_WORDS[verdict.schema_pass]},{_WORDS[verdict.task_pass]}"
     failed = _cell(" ".join(verdict.failed_fields)) if verdict.failed_fields else ""
     graders = _cell_or_nothing(", ".join(run.graders[grader].name for grader in verdict.graded_by))
@@ -118,7 +121,7 @@ def _number(value: float | str | None) -> float | str:
 
 
 def recorded(run: Run) -> bytes:
-    """In place of the results of a run that is no longer scored."""
+    """The results.csv of a withdrawn or removed run, which has only the counts that its release recorded."""
     rows = [_RECORDED_COLUMNS]
     for c in run.configurations:
         counts = f"{c.task_acceptance.count},{c.task_acceptance.of},{c.missing_cells}"

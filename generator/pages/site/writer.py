@@ -49,7 +49,7 @@ class SiteWriter:
         self._downloads = Downloads(publication)
 
     def verify_and_write_cases(self) -> None:
-        """The one pass over all attempts. Once anything has failed, later kit versions are only checked."""
+        """Verify every attempt and write its page, in one pass. After a failure, the rest is only checked."""
         survey = self.survey
         for batch in survey.batches():
             pages: dict[str, CasePages] = {}
@@ -68,7 +68,7 @@ class SiteWriter:
         self.survey.audit.progress("Writing the pages")
 
     def write_noticed_cases(self) -> None:
-        """A second pass, for the few kit versions and runs whose cases show a notice."""
+        """Write the pages of cases that show a notice, which the first pass had to leave out."""
         audit, library = self.survey.audit, self.survey.library
         for version in library.versions.values():
             runs = [run for run in version.runs if run.facts and _shows_notices(run)]

@@ -13,11 +13,11 @@ from generator.library.prose.document import Document
 from generator.pages.views.page import Page
 from generator.project.releases.ledger import Release
 
-MOST_ROWS = MOST_NAMED  # of one kind; a page says how many more there are
+MOST_ROWS = MOST_NAMED  # in one table or list; the page says how many more there are
 
 _LEEWAY = 5  # characters by which a text may pass its length before it is worth cutting
 ITEMS_ON_A_PAGE = 500
-LISTED_BYTES = 300_000  # on a page of items that differ much in length
+LISTED_BYTES = 300_000  # on one page of a list whose items vary in length
 
 
 class PageView(Struct):
@@ -74,7 +74,7 @@ def more_text(total: int, shown: int, t: Language) -> str:
 
 
 def more_link(total: int, shown: int, href: str, t: Language) -> Link | None:
-    """To the items that a list leaves out."""
+    """The link to the items that a list leaves out, if there are any."""
     return Link(more_text(total, shown, t), href) if total > shown else None
 
 
@@ -86,7 +86,7 @@ def shortened(text: str, length: int) -> str:
 
 class ListItem(Struct):
     text: str
-    href: str  # of the case, if it is about one that is still there
+    href: str  # empty if the item has nothing to link to
     before: str = ""
     after: str = ""
 

@@ -1,4 +1,4 @@
-"""Ways around a site: crumbs, tables of contents and page numbers."""
+"""Breadcrumbs, tables of contents and page numbers."""
 
 from collections.abc import Callable, Iterable
 
@@ -10,7 +10,7 @@ from generator.library.library import Run, Version, version_of
 from generator.pages.views.common import Link
 from generator.pages.views.page import Page
 
-MOST_WITHOUT_SEARCH = 8  # items of a list
+MOST_WITHOUT_SEARCH = 8  # a list with more items than this gets a search box
 
 
 class PageNumber(Struct):
@@ -43,7 +43,10 @@ def _beside(number: int) -> str:
 
 
 def pager(current: int, last: int, t: Language, href: Callable[[int], str] = _beside) -> Pager | None:
-    """`current` is 0 on a page that is not one of them. Leaps of 10, 100 and so on reach any page in a few clicks."""
+    """Links to the pages near `current`, and to those 10, 100 and so on away, so that any is a few clicks off.
+
+    `current` is 0 on a page outside the sequence.
+    """
     if last <= 1:
         return None
     steps = [0, 1, 2, *(10**power for power in range(1, len(str(last))))]
@@ -57,6 +60,6 @@ def pager(current: int, last: int, t: Language, href: Callable[[int], str] = _be
 
 
 def pager_to_cases(page: Page, target: Version | Run) -> Pager | None:
-    """From a page that is not one of them."""
+    """Links to the pages of cases, from a page that is not one of them."""
     count = addresses.page_count(version_of(target).case_count)
     return pager(0, count, page.t, lambda n: page.link(addresses.cases_page(target.subject, n), target.languages))

@@ -25,7 +25,7 @@ class OutcomeCount(Struct):
 
 
 class Segment(Struct):
-    """Places and widths are in percent of the bar."""
+    """One outcome's part of a bar. Positions and widths are in percent of the bar."""
 
     outcome: str
     start: float

@@ -15,7 +15,10 @@ from generator.project.settings import Settings
 
 
 class Page:
-    """`url` is that of the English page. One that is not `listed` is kept out of the sitemap and of search engines."""
+    """A page in one language, which makes the relative links to other pages.
+
+    `url` is that of the English page. A page that is not `listed` is kept out of the sitemap and of search engines.
+    """
 
     def __init__(self, url: str, t: Language, languages: Collection[str] = (), *, listed: bool = True) -> None:
         self.t = t
@@ -37,7 +40,7 @@ class Page:
         return addresses.relative(self.url, url)
 
     def link(self, url: str, languages: Collection[str] | None = None) -> str:
-        """To a page, in this one's language if it is among `languages`."""
+        """The link to a page, in this page's language if that is among `languages`."""
         return self.file(addresses.in_language(url, self.t.code, languages))
 
     def to(self, target: Version | Run) -> str:
@@ -47,7 +50,7 @@ class Page:
         return self.link(addresses.rest_page(target.subject, name), target.languages)
 
     def to_case(self, target: Version | Run, case_id: str) -> str:
-        """To a case on the pages of a kit version, or of a run."""
+        """The link to a case on the pages of a kit version or of a run."""
         version = version_of(target)
         return self.link(version.case_url(case_id, target.subject), target.languages)
 
@@ -59,7 +62,7 @@ class Translation(Struct):
 
 
 class Turning(Struct):
-    """From one page of a long list to its neighbours."""
+    """The links from one page of a long list to the previous and the next."""
 
     place: str
     previous: str  # empty on the first page
@@ -67,7 +70,7 @@ class Turning(Struct):
 
 
 class Frame(Struct):
-    root: str  # the way from the page to the site's root
+    root: str  # the relative path from the page to the site's root
     home: str
     models: str
     runs: str

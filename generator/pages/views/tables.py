@@ -11,10 +11,10 @@ from generator.language.language import Language
 from generator.library import run_text
 from generator.library.library import Run
 
-MOST_SIDE_BY_SIDE = 4  # configurations; past it, each has a row
+MOST_SIDE_BY_SIDE = 4  # with more models than this, each has a row instead of a column
 
-_MOST_COLUMNS = 5  # of figures; they fit a sheet of paper
-_MOST_CUT_FIGURES = 2000  # past it a table scrolls, for naming its rows again in each grid would be too heavy
+_MOST_COLUMNS = 5  # columns of figures that fit a sheet of paper
+_MOST_CUT_FIGURES = 2000  # a larger table scrolls, since splitting it would repeat too many headings
 
 
 class Value(Struct):
@@ -26,14 +26,14 @@ class Value(Struct):
     notes_nearby: Sequence[str] = ()  # caveats that a heading states; shown here too once a link leads here
 
     def beside(self, stated: Collection[str]) -> "Value":
-        """For a place that states these caveats already."""
+        """This value, for a place whose heading already states some of its caveats."""
         nearby = [note for note in self.notes if note in stated]
         return structs.replace(self, notes=[note for note in self.notes if note not in stated], notes_nearby=nearby)
 
 
 class ConfigurationName(Struct, frozen=True):
     id: str
-    model: str = ""  # its name on the site; empty if that is the ID again
+    model: str = ""  # the name on the site; empty if it is the same as the ID
 
     @property
     def name(self) -> str:
@@ -41,7 +41,7 @@ class ConfigurationName(Struct, frozen=True):
 
     @property
     def tag(self) -> str:
-        """Its ID, unless its name gives that."""
+        """The configuration's ID, unless the name already includes it."""
         return self.id if self.model and not self.model.endswith(f"({self.id})") else ""
 
 
@@ -94,7 +94,7 @@ class Table(Struct):
 
 
 def _line(name: ConfigurationName, values: list[Value]) -> Line:
-    """The caveats that all of a configuration's figures share are stated once, with its name."""
+    """One model's figures. The caveats that they all share are stated once, beside its name."""
     figures = [value for value in values if not value.is_quiet]
     shared = [note for note in figures[0].notes if all(note in value.notes for value in figures)] if figures else []
     return Line(Heading(name.name, tag=name.tag, notes=shared), [value.beside(shared) for value in values])

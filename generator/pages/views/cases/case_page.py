@@ -32,15 +32,15 @@ class CaseView(Struct):
     notices: Notices
     statement: Markup
     columns: Sequence[Column] = ()  # none on a kit version's own pages
-    own_page: Link | None = None  # where all of it is, if it is too heavy to be here
-    kept_anchors: Sequence[str] = ()  # of attempts that are on its own page
+    own_page: Link | None = None  # set if the case is too large for this page, and has moved
+    kept_anchors: Sequence[str] = ()  # the anchors of a moved case's attempts, which stay beside `own_page`
 
 
 class CasesPage(PageView):
     heading: str
     crumbs: list[Link]
     mode: str  # empty on a kit version's own pages
-    caveat: str  # of the mode; or who made the expected answers
+    caveat: str  # what is checked of a run; or, for a kit, who made the expected answers
     notices: Notices
     newer: NewerVersion | None
     explorer: Explorer | None  # None on the page of one case
@@ -49,9 +49,9 @@ class CasesPage(PageView):
     matrix: Matrix | None = None
     cases: Sequence[CaseView] = ()
     back: str = ""  # from the page of one case to the page that lists it
-    earlier: str = ""  # where one case takes several pages
+    earlier: str = ""  # the previous page of a case that takes several
     later: str = ""
-    later_anchors: Sequence[str] = ()  # of the attempts on those pages
+    later_anchors: Sequence[str] = ()  # the anchors of the attempts on the case's later pages
 
     def navigation_bytes(self) -> int:
         """About how much of the page its matrix and its filters take."""
@@ -67,7 +67,7 @@ def case_view(page: Page, library: Library, target: Version | Run, case: Case, s
 
 
 def cases_page(page: Page, library: Library, target: Version | Run, stretch: range, explorer: Explorer) -> CasesPage:
-    """All but its matrix and its cases. `stretch` is their place among the kit's."""
+    """A page of cases, to which the caller adds the matrix and the cases. `stretch` is their indexes in the kit."""
     t, number = page.t, addresses.page_number(stretch.start)
     run, version = (target, target.version) if isinstance(target, Run) else (None, target)
     heading = t(
@@ -89,5 +89,5 @@ def cases_page(page: Page, library: Library, target: Version | Run, stretch: ran
 
 
 def name_of(page: Page, target: Version | Run) -> str:
-    """For the title of a page."""
+    """The name of a run or kit version in a page's title."""
     return target.run_id if isinstance(target, Run) else f"{target.title(page.t.code)} {target.version}"

@@ -16,12 +16,12 @@ from generator.pages.views.outcomes import outcome_label
 from generator.pages.views.page import Page
 
 _MOST_CLASSES = 100  # in a page's own markup; the script adds the others from the index
-_SAID = (
+_SCRIPT_STRINGS = (
     *("matching", "here", "filtered", "better", "not_run", "chosen", "previous", "next"),
     *("searching", "unread", "from_disk", "ids_only", "matching_on_page", "matching_ids", "gathering", "ungathered"),
     *(f"named.{name}" for name in ("duel", "right", "wrong", "model", "outcome", "class", "q")),
 )
-_BLANKS = {"count": "#1", "of": "#2", "name": "#1", "rival": "#2"}  # the script fills them in
+_PLACEHOLDERS = {"count": "#1", "of": "#2", "name": "#1", "rival": "#2"}  # the script fills these in
 
 
 class Choice(Struct):
@@ -41,28 +41,28 @@ class Explorer(Struct):
     lists: str
     search: str
     search_from_disk: str
-    has_cases: bool  # on its own page, where matches can be brought together
+    has_cases: bool  # whether the form's page shows cases, so that matches can be shown on it
     shows: list[Choice]
     menus: list[Menu]
 
 
 class CaseIndex(Struct):
-    """What assets/explore.js knows of all cases. It has no input and no output: those are read from their pages."""
+    """What assets/explore.js needs to filter all the cases. To search their text, it fetches their pages."""
 
     per_page: int
     ids: list[str]
-    slugs: dict[str, str]  # of the IDs of cases and configurations that an anchor spells otherwise
+    slugs: dict[str, str]  # the spelling in anchors of each ID that is spelled differently there
     classes: list[str]
     class_of: list[int]
     configurations: list[str]
     letters: dict[str, str]  # by outcome
-    ways: list[str]  # each different way in which a case went, in letters
-    way_of: list[int]
-    sentences: dict[str, dict[str, str]]  # what the script may say: by language, then by name
+    patterns: list[str]  # each distinct pattern of outcomes on a case, in those letters
+    pattern_of: list[int]
+    sentences: dict[str, dict[str, str]]  # the script's messages, by language and then by name
 
 
 def explorer_view(page: Page, target: Version | Run, has_source: bool = False, *, has_cases: bool = True) -> Explorer:
-    """With `has_source`, it offers the cases on which the tool that made the run decided otherwise."""
+    """The form of filters. `has_source` adds the filter for verdicts that differ from the source tool's."""
     t, kit = page.t, _kit_of(target)
     prose = version_of(target).prose_in(t.code)
     classes = [Choice(name, prose.class_name(name)) for name in islice(kit.classes, _MOST_CLASSES)]
@@ -98,8 +98,10 @@ def case_index(target: Version | Run, languages: Iterable[Language]) -> CaseInde
     numbers = {case: number for number, listed in enumerate(kit.classes.values()) for case in listed.cases}
     facts = target.facts if isinstance(target, Run) else None
     configurations, letters = ([summary.id for summary in facts.summaries], facts.letters) if facts else ([], [])
-    ways = {way: number for number, way in enumerate(dict.fromkeys(letters))}
-    keys = {name: f"find.{name}" for name in _SAID} | {"searched": f"find.searched.{'run' if facts else 'kit'}"}
+    patterns = {pattern: number for number, pattern in enumerate(dict.fromkeys(letters))}
+    keys = {name: f"find.{name}" for name in _SCRIPT_STRINGS} | {
+        "searched": f"find.searched.{'run' if facts else 'kit'}"
+    }
     return CaseIndex(
         per_page=addresses.CASES_PER_PAGE,
         ids=kit.case_ids,
@@ -108,9 +110,9 @@ def case_index(target: Version | Run, languages: Iterable[Language]) -> CaseInde
         class_of=[numbers[case] for case in kit.case_ids],
         configurations=configurations,
         letters=LETTERS,
-        ways=list(ways),
-        way_of=[ways[way] for way in letters],
-        sentences={t.code: {name: str(t(key, **_BLANKS)) for name, key in keys.items()} for t in languages},
+        patterns=list(patterns),
+        pattern_of=[patterns[pattern] for pattern in letters],
+        sentences={t.code: {name: str(t(key, **_PLACEHOLDERS)) for name, key in keys.items()} for t in languages},
     )
 
 

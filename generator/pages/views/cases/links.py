@@ -1,4 +1,4 @@
-"""Links to cases: to the first few of some, to all that match a filter, and to one attempt."""
+"""Links to cases: to the first few of a list, to all that match a filter, and to one attempt."""
 
 from typing import Literal
 from urllib.parse import urlencode
@@ -19,7 +19,7 @@ class CaseFilter(Struct, frozen=True, kw_only=True):
     """Narrows the pages of cases. A case must match all that is given. assets/explore.js reads these names."""
 
     show: Show = ""
-    outcome: str = ""  # of an attempt that decides a cell, or "missing"
+    outcome: str = ""  # the outcome of an answer, or "missing"
     class_name: str = ""
     model: str = ""  # a configuration's ID: `show`, `outcome` and the search of outputs then look at it alone
     right: str = ""  # with `wrong`, the cases on which this configuration did better than that one
@@ -39,25 +39,28 @@ def case_links(page: Page, target: Version | Run, listed: CaseList, most: int = 
 
 
 def to_list(page: Page, target: Version | Run, listed: CaseList) -> str:
-    """To a whole list, which needs no script."""
+    """The link to a whole list of cases, which works without JavaScript."""
     return f"{page.link(addresses.lists_page(target.subject, listed.page), target.languages)}#{listed.anchor}"
 
 
 def to_later_classes(page: Page, target: Version | Run, lists: CaseLists) -> Link | None:
-    """To the classes that a table has no room for."""
+    """The link to the classes that a table has no room for, if there are any."""
     later = [listed for name, listed in lists.by_name.items() if name.kind == "class"][MOST_ROWS:]
     return Link(page.t("lists.more_classes", n=len(later)), to_list(page, target, later[0])) if later else None
 
 
 def to_filtered(page: Page, target: Version | Run, wanted: CaseFilter) -> str:
-    """To the cases that match, on all pages. A kit version's have only a class and words."""
+    """The link to the cases that match a filter. A kit version's cases take only `class_name` and `q`."""
     given = {name.removesuffix("_name"): value for name, value in structs.asdict(wanted).items() if value}
     href = page.link(addresses.cases_page(target.subject, 1), target.languages)
     return f"{href}?{urlencode(given)}" if given else href
 
 
 def to_cases_won(page: Page, run: Run, winner: str, loser: str) -> str:
-    """To their list if they have one, which needs no script. assets/lists.js leads on from it to their outputs."""
+    """The link to the cases on which one model beat another.
+
+    It leads to a static list if there is one. With JavaScript, assets/lists.js then goes on to the outputs.
+    """
     listed = run.facts.lists.by_name.get(ListName("better", winner, loser)) if run.facts else None
     if not listed:
         return to_filtered(page, run, CaseFilter(right=winner, wrong=loser))
@@ -69,5 +72,5 @@ def case_anchor(case_id: str) -> str:
 
 
 def attempt_suffix(configuration: str, repetition: int, attempt: int) -> str:
-    """What follows a case's anchor in that of one of its attempts."""
+    """The text that is appended to a case's anchor to make an attempt's anchor."""
     return f"~{slug(configuration)}~{repetition}.{attempt}"

@@ -20,9 +20,9 @@ class ListSection(Struct):
     anchor: str
     heading: str
     extent: str
-    filtered: str  # the same cases with their text; empty if no filter gives them
+    filtered: str  # the link to these cases in full; empty if no filter selects them
     links: list[Link]
-    goes_on: str  # on the next page
+    goes_on: str  # the link to the rest of the list, on the next page
 
 
 class CaseListsPage(PageView):
@@ -38,7 +38,7 @@ class CaseListsPage(PageView):
 def case_lists_page(
     page: Page, library: Library, target: Version | Run, lists: CaseLists, number: int, link_to: Callable[[str], Link]
 ) -> CaseListsPage:
-    """`link_to` gives the link to a case, which is the same from each page of lists."""
+    """One page of lists. `link_to` makes the link to a case, and can be cached across these pages."""
     t, heading = page.t, page.t("lists.title")
     run, version = (target, target.version) if isinstance(target, Run) else (None, target)
     return CaseListsPage(
@@ -65,7 +65,7 @@ def list_label(target: Version | Run, name: ListName, t: Language) -> str:
 
 
 def to_same_cases(page: Page, target: Version | Run, name: ListName) -> str:
-    """To the pages of cases, filtered to those of a list. Empty if no filter gives them."""
+    """The link to the pages of cases, filtered to one list's cases. It is empty if no filter selects them."""
     match name.kind:
         case "class":
             wanted = CaseFilter(class_name=name.of)

@@ -1,4 +1,4 @@
-"""The case by configuration by repetition matrix."""
+"""The matrix of marks, with a row for each case, a column for each model, and a mark for each answer."""
 
 from collections.abc import Iterable, Sequence
 
@@ -15,19 +15,19 @@ from generator.pages.views.outcomes import occurring, outcome_label, shown_outco
 from generator.pages.views.page import Page
 
 _MOST_BYTES = 320_000  # of marks; a matrix that would pass it has fewer cases, and says so
-_MOST_BYTES_IF_CROWDED = 50_000  # with so many configurations, the rest of a receipt's page needs the room
+_MOST_BYTES_IF_CROWDED = 50_000  # with more than `_CROWD` models, the rest of the page needs the room
 _CROWD = 50
 _MARK_BYTES = 70  # about what surrounds a mark's link and name
-_MOST_UPRIGHT = 3  # configurations whose names are written across
-_ROWS_IN_A_BLOCK = {False: 10, True: 25}  # by whether it is wide, for a wide one has a tall heading
+_MOST_UPRIGHT = 3  # with more models than this, the columns' names are rotated
+_ROWS_IN_A_BLOCK = {False: 10, True: 25}  # by whether the matrix is wide, since rotated names make a tall heading
 
 
 class Mark(Struct, frozen=True):
     outcome: str
     classes: str
-    suffix: str  # of its attempt's anchor
-    label: str  # its accessible name, less the case
-    count: str  # where a mark stands for all the cells of one outcome
+    suffix: str  # appended to the case's anchor to link to the attempt
+    label: str  # for screen readers, after the case's ID
+    count: str  # set if the mark stands for all the answers with its outcome
 
 
 class MarkGroup(Struct, frozen=True, cache_hash=True):
@@ -53,27 +53,23 @@ class LegendKey(Struct):
 class Matrix(Struct):
     columns: list[str]
     is_wide: bool
-    blocks: list[Sequence[CaseRow]]  # they flow across the page
-    extent: str  # says so, if these are only the first cases
+    blocks: list[Sequence[CaseRow]]  # groups of rows, which stand side by side on a wide screen
+    extent: str  # a remark, if the matrix shows only the first cases
     legend: list[LegendKey]
-    rest: str  # the page of their outputs, if these are only the first cases and that is another page
+    rest: str  # the link that follows `extent`, unless it would lead to this same page
     size: int  # about how many bytes its marks take
 
-    @property
-    def case_count(self) -> int:
-        return sum(map(len, self.blocks))
-
     def anchors(self) -> set[str]:
-        """Of the attempts that it leads to."""
+        """The anchors of the attempts that the marks link to."""
         rows = (row for block in self.blocks for row in block)
         return {case_anchor(row.case_id) + mark.suffix for row in rows for group in row.groups for mark in group.marks}
 
 
-def matrix_embed(page: Page, run: Run, most: int = addresses.CASES_PER_PAGE) -> Matrix:
-    """The run's first cases, on a page other than theirs."""
+def matrix_embed(page: Page, run: Run) -> Matrix:
+    """The matrix of a run's first page of cases, for use on another page."""
     assert run.facts, "a closed run has no matrix"
     href = page.link(addresses.cases_page(run.subject, 1), run.languages)
-    return Matrices(run, page.t).of(run.facts.matrix[:most], run.version.case_count, href)
+    return Matrices(run, page.t).of(run.facts.matrix, run.version.case_count, href)
 
 
 class Matrices:
@@ -91,7 +87,7 @@ class Matrices:
         self._legend = _legend(run, self._kit, t)
 
     def of(self, rows: Iterable[MatrixRow], cases: int, href: str = "") -> Matrix:
-        """`rows` are the first of so many `cases`. `href` leads to their page, and is empty on that page itself."""
+        """The matrix of `rows`, out of `cases` in all. `href` leads to their page, and is empty on that page itself."""
         shown: list[CaseRow] = []
         size, most = 0, _MOST_BYTES if len(self._ids) <= _CROWD else _MOST_BYTES_IF_CROWDED
         for row in rows:
@@ -142,7 +138,7 @@ class Matrices:
 
 
 def outcomes_in(run: Run) -> list[str]:
-    """Those that occur, in the order of a legend."""
+    """The outcomes that occur in a run, in the order of a legend."""
     present = {outcome for counts in run.configurations for outcome in occurring(counts.outcomes)}
     if any(counts.missing_cells for counts in run.configurations):
         present.add(MISSING)

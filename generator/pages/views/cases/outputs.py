@@ -36,8 +36,8 @@ class OutputHeading(Struct, frozen=True, cache_hash=True):
     outcome: str
     is_recorded: bool  # the verdict rests on a grade
     verdict: str  # the outcome in words
-    anchor: str  # what follows the case's own
-    other_anchors: tuple[str, ...]  # of the group's other attempts
+    anchor: str  # appended to the case's anchor
+    other_anchors: tuple[str, ...]  # likewise, for the other attempts with the same output
     label: str  # which repetitions and attempt; empty where there is only the first
     size: int  # about how many bytes it takes, without the case's anchor
 
@@ -50,7 +50,7 @@ class Verbatim(Struct):
 
 
 class Output(Struct):
-    """The attempts of one configuration on one case that came back alike."""
+    """An output with its verdict. It stands for all of one model's identical attempts at one case."""
 
     heading: OutputHeading
     texts: Sequence[Verbatim]  # none if nothing came back
@@ -181,7 +181,7 @@ def _ranges(numbers: Sequence[int]) -> str:
 
 
 def marked_pieces(text: str, why: Reasons, call: int | None = None) -> list[Piece]:
-    """Together the pieces are the text, verbatim. `call` is the index of the tool call whose arguments it is."""
+    """Split a text into marked and plain pieces. `call` is the index of the tool call that it belongs to."""
     judged = [span for span in why.judged if span.call == call and text[span.start : span.end] != text.strip()]
     judged.sort()
     pieces, done = [], 0
@@ -194,7 +194,7 @@ def marked_pieces(text: str, why: Reasons, call: int | None = None) -> list[Piec
 
 
 def _marks(why: Reasons, call: int | None) -> list[tuple[Span, Marking]]:
-    """In the order of the text."""
+    """The spans to mark as faults, hits or extras, in the order of the text."""
     found: list[tuple[Span | None, Marking]] = []
     for fault in why.schema_faults:
         found.append((fault.span, "fault"))
@@ -208,7 +208,7 @@ def _marks(why: Reasons, call: int | None) -> list[tuple[Span, Marking]]:
 
 
 def _unmarked(text: str, start: int, end: int, judged: list[Span]) -> list[Piece]:
-    """A stretch between two marks, cut where a judged part starts or ends."""
+    """The pieces between two marks, split where a judged part starts or ends."""
     pieces = []
     for span in judged:
         if span.start < end and span.end > start:

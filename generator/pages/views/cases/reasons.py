@@ -29,7 +29,7 @@ class Reason(Struct, gc=False):
 
 
 def reply_reasons(kit: Kit, result: Scored, t: Language) -> list[Reason]:
-    """What a reader must know of the reply, whatever its text says."""
+    """Remarks on a reply that do not depend on its text, such as that it failed or was cut off."""
     row, verdict, reasons = result.attempt, result.verdict, []
     if row.altered:
         reasons.append(Reason(t("reason.altered", how=row.altered), "caution"))
@@ -129,7 +129,7 @@ def _assertion(field: str, assertion: Assertion, held: bool, t: Language) -> Rea
 
 
 def _numbered_parts(result: FieldResult, t: Language) -> str:
-    """A function's or a grader's parts have no names, only places."""
+    """How many parts passed. The parts of a function or a grader have no names, so they are numbered."""
     failed = [number for number, part in enumerate(result.parts, 1) if not part.held]
     text = t("reason.parts", count=len(result.parts) - len(failed), n=len(result.parts))
     return text + " (" + t("reason.failed_parts", n=len(failed), list=_listed(failed, t)) + ")" if failed else text

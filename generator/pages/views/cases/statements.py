@@ -1,4 +1,4 @@
-"""What a case asks and expects."""
+"""A case's statement: its input, its expected answer and its rationale."""
 
 from collections.abc import Mapping, Sequence
 
@@ -51,7 +51,7 @@ def statement_view(kit: Kit, case: Case, t: Language) -> Statement:
 
 
 def statement_texts(statement: Statement) -> list[str]:
-    """Every text that a page shows of it."""
+    """Every text that a page shows of a statement."""
     texts = [statement.input_text]
     for turn in statement.turns:
         texts += [turn.role, *[text for member in turn.members for text in (member.key, member.text)]]

@@ -16,7 +16,7 @@ _BLANK_LETTERS = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\
 
 
 def value_text(value: Json, t: Language) -> str:
-    """As JSON, and cut short if it is long."""
+    """A value as JSON, shortened if it is long."""
     return t("reason.absent") if value is ABSENT else written_value(jsontext.dumps(value))
 
 
@@ -33,7 +33,7 @@ def with_escapes(json_text: str) -> str:
 
 
 def first_difference(expected: Json, answered: Json, t: Language) -> str:
-    """Where two values part, if a reader would not find it in their `value_text`. Otherwise it is empty."""
+    """A sentence that locates the first difference between two values, if it is hard to see. Else empty."""
     if expected is ABSENT or answered is ABSENT:
         return ""
     are_texts = isinstance(expected, str) and isinstance(answered, str)
@@ -47,7 +47,7 @@ def first_difference(expected: Json, answered: Json, t: Language) -> str:
 
 
 def closest(options: list[Json], answered: Json) -> Json:
-    """The one that starts most like the answer."""
+    """The option that shares the longest prefix with the answer."""
     written = "" if answered is ABSENT else jsontext.dumps(answered)
     return max(options, key=lambda option: shared_length(jsontext.dumps(option), written))
 
@@ -61,7 +61,7 @@ def shared_length(first: str, second: str) -> int:
 def _look_alike(first: str, second: str, position: int) -> bool:
     if _shapes(first) == _shapes(second):
         return True
-    # A Cyrillic letter in a Latin word, and the like.
+    # Letters of two scripts can look the same, such as a Cyrillic one in a Latin word.
     scripts = {unicodedata.name(text[position], "").partition(" ")[0] for text in (first, second) if text[position:]}
     return len(first) == len(second) and len(scripts) == 2 and (first[position] + second[position]).isalpha()
 

@@ -14,9 +14,9 @@ from generator.pages.views.common import MOST_ROWS, Link, ListItem, LongList, sh
 from generator.pages.views.navigation import crumbs
 from generator.pages.views.page import Page
 
-_MOST_MINOR = 10  # of the changes that move no verdict
+_MOST_MINOR = 10  # changes listed in the group of those that affect no verdict
 _LONGEST_VALUE = 200
-_LEAD_IN = 60  # characters that are kept before two long values part
+_LEAD_IN = 60  # characters shown before the first difference between two long values
 
 
 class ChangeGroup(Struct):
@@ -29,7 +29,7 @@ class ChangeGroup(Struct):
 class Changes(Struct):
     title: str
     reason: str
-    are_known: bool  # they are not if the earlier version is not published
+    are_known: bool  # false if the earlier version is not published
     groups: list[ChangeGroup]
 
 
@@ -45,7 +45,7 @@ def changes_view(page: Page, version: Version, facts: KitFacts) -> Changes | Non
 
 
 def long_groups(facts: KitFacts) -> dict[str, list[Change]]:
-    """Those that get pages of their own, by name."""
+    """The groups of changes that are long enough to need pages of their own, by name."""
     return {name: changes for name, changes in _grouped(facts).items() if len(changes) > _most_of(name)}
 
 

@@ -24,7 +24,7 @@ from generator.project.prompts import Profile
 class RuleRow(Struct):
     field: str
     passes: str
-    patterns: list[Fact]  # that extract the field from a text, each after the words that bring it in
+    patterns: list[Fact]  # the patterns that extract the field from a text, each with its introduction
 
 
 class ListedProfile(Struct):
@@ -35,7 +35,7 @@ class ListedProfile(Struct):
 
 class Rules(Struct):
     intro: str
-    steps: list[str]  # of unwrapping
+    steps: list[str]  # how a reply is unwrapped
     rows: list[RuleRow]
     remarks: list[str]
     profiles: list[ListedProfile]  # those that have parameters or tools

@@ -27,7 +27,7 @@ from generator.pages.views.overview.run_list import MOST_LISTED, ListedRun, newe
 from generator.pages.views.overview.scores import Score, add_detail, score_views, take_shared_notes, terms_text
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.entries import measure_text
-from generator.pages.views.ranking.remarks import unlikeness_remarks
+from generator.pages.views.ranking.remarks import comparability_remarks
 from generator.project.layout import DEFAULT_LANGUAGE
 from generator.project.settings import Settings
 from generator.project.subjects import Subject
@@ -46,7 +46,7 @@ class KitCard(Struct):
     cases: str
     runs: str
     tags: list[str]
-    has_board: bool  # which shows its summary
+    has_board: bool  # if so, the board shows the summary and the card does not
 
 
 class Board(Struct):
@@ -56,7 +56,7 @@ class Board(Struct):
     measure: str
     ranked: list[Score]
     apart: list[Score]
-    shared: str  # the notes that all of them have
+    shared: str  # the caveats that all the scores share
     remarks: list[str]
     onward: Link
 
@@ -71,7 +71,7 @@ class ListedGuide(Struct):
 class HomePage(PageView):
     boards: list[Board]
     terms: str
-    by_model: Link | None  # where there is more to see than the boards have
+    by_model: Link | None  # the link to the table of models, if there are several kits
     latest: list[ListedRun]
     all_runs: Link | None
     kits: list[KitCard]
@@ -126,7 +126,7 @@ def _all_of(page: Page, title: str, tagged: list[tuple[Link, list[str]]]) -> Lon
 
 
 def _latest_runs(library: Library, shown: list[Ranking]) -> list[Run]:
-    """None if the boards above lead to each of them already."""
+    """The newest runs, or an empty list if the boards already link to all of them."""
     runs = [run for run in newest_first(library) if run.facts and not run.superseded_by][:_MOST_RUNS]
     sources = [ranking.source for ranking in shown]
     return [] if all(run in sources for run in runs) else runs
@@ -136,7 +136,7 @@ def _board(page: Page, library: Library, ranking: Ranking, most: int) -> Board:
     t, version = page.t, ranking.version
     ranked = ranking.ranked[:most]
     entries = ranked + ranking.apart[: most - len(ranked)]
-    scores, remarks = score_views(page, entries), list(unlikeness_remarks(entries, t))
+    scores, remarks = score_views(page, entries), list(comparability_remarks(entries, t))
     kit = _kit_card(page, library, version.subject.kit, has_board=True)
     measure = t("home.measure", measure=measure_text(ranking.entries[0].figure, t), n=version.case_count)
     details = [version.version] if len(library.kits[version.subject.kit]) > 1 else []

@@ -32,7 +32,7 @@ KILOBYTES_ON_A_PAGE = 500
 _MOST_LATEST = 10
 
 
-class Place(NamedTuple):
+class KitRank(NamedTuple):
     """A result's place among the latest complete results on a kit."""
 
     rank: int
@@ -40,7 +40,7 @@ class Place(NamedTuple):
     is_tied: bool
 
 
-Places = dict[tuple[Run, str], Place]  # by run and configuration
+Places = dict[tuple[Run, str], KitRank]  # by run and configuration
 
 
 class Overview(Struct):
@@ -50,7 +50,7 @@ class Overview(Struct):
     measure: str
     ranked: list[Score]
     apart: list[Score]
-    shared: str  # the notes that all of them have
+    shared: str  # the caveats that all the scores share
 
 
 class HistorySection(Struct):
@@ -59,7 +59,7 @@ class HistorySection(Struct):
     version: Link
     tags: list[str]  # the kit version's status, which its results do not repeat
     plot: Plot | None
-    results: list[QuotedResult]  # where there is no plot
+    results: list[QuotedResult]  # listed only if there is no plot
     retests: Retests
     set_aside: list[QuotedResult]  # withdrawn, or scored again
     more: str
@@ -67,7 +67,7 @@ class HistorySection(Struct):
 
 class ModelPage(PageView):
     models: Link
-    spellings: list[str]  # as runs recorded it, if that is not just its name
+    spellings: list[str]  # the model IDs that runs recorded, unless the name is the only one
     overviews: list[Overview]
     is_ordered: bool  # whether each of those results is known to be the latest with its settings
     terms: str
@@ -76,7 +76,7 @@ class ModelPage(PageView):
 
 def places_in(latest: Iterable[Ranking]) -> Places:
     return {
-        entry.key: Place(entry.rank, len(ranking.ranked), entry.is_tied)
+        entry.key: KitRank(entry.rank, len(ranking.ranked), entry.is_tied)
         for ranking in latest
         for entry in ranking.ranked
         if entry.rank
@@ -89,7 +89,7 @@ def kilobytes(history: History) -> int:
 
 
 def chart_url(history: History) -> str:
-    """Empty for a model with a single run. A chart's address outlives the withdrawal of its runs."""
+    """The URL of a model's chart over time, or empty if it has one run. Withdrawn runs count, so the URL lasts."""
     has_chart = len({run for run, _ in history.results}) > 1
     return addresses.history_chart(history.model.id, history.version.subject) if has_chart else ""
 

@@ -24,27 +24,27 @@ _COLUMNS_ON_A_PHONE = 2
 _MOST_IN_A_CELL = 4
 
 
-class Line(NamedTuple):
+class ModelLine(NamedTuple):
     """A model's row in one of the tables."""
 
     columns: Sequence[Ranking]  # none for a model that has no result in any table
     model: Model
     entries: list[list[Entry]]  # by column
-    histories: Mapping[Subject, History]  # its newest on each kit
+    histories: Mapping[Subject, History]  # the model's history on the newest version of each kit
 
     @property
     def weight(self) -> int:
         return 1 + sum(min(len(entries), _MOST_IN_A_CELL) or 1 for entries in self.entries)
 
 
-class Column(Struct):
+class KitColumn(Struct):
     link: Link
     measure: str
     basis: str
     tags: list[str]  # the kit version's status, which its results do not repeat
 
 
-class Cell(Struct):
+class ResultCell(Struct):
     ranked: list[Score]
     apart: list[Score]
     elsewhere: Link | None  # to results that are not shown here
@@ -52,13 +52,13 @@ class Cell(Struct):
 
 class ModelRow(Struct):
     link: Link
-    cells: list[Cell]
+    cells: list[ResultCell]
 
 
 class ModelTable(Struct):
     label: str
     sideways: str  # for a narrow screen, which shows only its first columns
-    columns: list[Column]
+    columns: list[KitColumn]
     rows: list[ModelRow]
 
 
@@ -69,8 +69,11 @@ class ModelsPage(PageView):
     has_search: bool
 
 
-def lines_of(histories: Mapping[Model, list[History]], latest: Mapping[Subject, Ranking]) -> list[Line]:
-    """Kits are shared evenly among as few tables as can be read. A table has the models that ran one of its kits."""
+def lines_of(histories: Mapping[Model, list[History]], latest: Mapping[Subject, Ranking]) -> list[ModelLine]:
+    """The rows of all the tables. Kits are spread evenly over as few tables as their columns allow.
+
+    A table has a row for each model that ran one of its kits.
+    """
     kits = [ranking for ranking in latest.values() if any(_model_of(entry) for entry in ranking.entries)]
     tables = -(-len(kits) // _MOST_COLUMNS)
     places = {model: place for place, model in enumerate(histories)}
@@ -85,12 +88,14 @@ def lines_of(histories: Mapping[Model, list[History]], latest: Mapping[Subject, 
             for entry in ranking.entries:
                 if model := _model_of(entry):
                     rows.setdefault(model, [[] for _ in columns])[index].append(entry)
-        lines += [Line(columns, model, rows[model], newest[model]) for model in sorted(rows, key=places.__getitem__)]
+        lines += [
+            ModelLine(columns, model, rows[model], newest[model]) for model in sorted(rows, key=places.__getitem__)
+        ]
     listed = {line.model for line in lines}
-    return lines + [Line((), model, [], {}) for model in histories if model not in listed]
+    return lines + [ModelLine((), model, [], {}) for model in histories if model not in listed]
 
 
-def models_page(page: Page, lines: Sequence[Line]) -> ModelsPage:
+def models_page(page: Page, lines: Sequence[ModelLine]) -> ModelsPage:
     tabled = groupby((line for line in lines if line.columns), lambda line: id(line.columns))
     return ModelsPage(
         title=page.t("nav.models"),
@@ -110,7 +115,7 @@ def _model_link(page: Page, model: Model) -> Link:
     return Link(model.name, page.link(addresses.model_page(model.id)))
 
 
-def _table(page: Page, lines: list[Line]) -> ModelTable:
+def _table(page: Page, lines: list[ModelLine]) -> ModelTable:
     columns = [_column(page, ranking) for ranking in lines[0].columns]
     rows = [
         ModelRow(_model_link(page, line.model), [_cell(page, line, index) for index in range(len(columns))])
@@ -120,23 +125,25 @@ def _table(page: Page, lines: list[Line]) -> ModelTable:
     return ModelTable(page.t.listed(column.link.text for column in columns), sideways, columns, rows)
 
 
-def _column(page: Page, ranking: Ranking) -> Column:
+def _column(page: Page, ranking: Ranking) -> KitColumn:
     t, version = page.t, ranking.version
     link = Link(version.title(t.code), page.link(addresses.page(version.subject.kit), version.languages))
     basis = f"{version.version} · " + t("case.count", n=version.case_count)
-    return Column(link, measure_text(ranking.entries[0].figure, t), basis, run_text.status_notes(version.standing, t))
+    return KitColumn(
+        link, measure_text(ranking.entries[0].figure, t), basis, run_text.status_notes(version.standing, t)
+    )
 
 
-def _cell(page: Page, line: Line, index: int) -> Cell:
+def _cell(page: Page, line: ModelLine, index: int) -> ResultCell:
     t, entries, href = page.t, line.entries[index], _model_link(page, line.model).href
     if not entries:
         has_run = line.columns[index].version.subject.kit in line.histories
-        return Cell([], [], Link(t("model.table.earlier"), href) if has_run else None)
+        return ResultCell([], [], Link(t("model.table.earlier"), href) if has_run else None)
     shown = entries[:_MOST_IN_A_CELL]
     scores = score_views(page.stating(line.columns[index].version.standing.open), shown)
     for score in scores:
-        if score.name.text != line.model.name:  # its run has this model twice
+        if score.name.text != line.model.name:  # the run has this model twice, with different settings
             score.detail = joined(" · ", filter(None, [score.name.text, score.detail]))
     complete = sum(entry.is_complete for entry in shown)
     more = Link(t("more", n=len(entries) - len(shown)), href) if len(entries) > len(shown) else None
-    return Cell(scores[:complete], scores[complete:], more)
+    return ResultCell(scores[:complete], scores[complete:], more)

@@ -26,10 +26,10 @@ class ListedRun(Struct):
     link: Link
     tags: list[str]
     details: str
-    measure: str  # empty where the scores say it themselves
+    measure: str  # the headline's name; empty if the scores already include it
     ranked: list[Score]  # the best first, unless the run ranks nowhere
     apart: list[Score]
-    shared: str  # the notes that all of them have
+    shared: str  # the caveats that all the scores share
     more: str
 
 
@@ -40,7 +40,7 @@ class RunsPage(PageView):
 
 
 def newest_first(library: Library) -> list[Run]:
-    """Demos come last."""
+    """All the runs, newest first, with demos last."""
     return sorted(library.runs.values(), key=lambda run: (not run.is_demo, run.order), reverse=True)
 
 
@@ -55,13 +55,13 @@ def runs_page(page: Page, runs: Sequence[Run]) -> RunsPage:
 
 
 def run_list(page: Page, runs: Iterable[Run], *, with_kit: bool = False, with_scores: bool = True) -> list[ListedRun]:
-    """`with_kit` leads each run with its kit's title. Far down a long list, runs go without their scores."""
+    """A list of runs. `with_kit` adds each kit's title. Only the first `MOST_ROWS` runs show their scores."""
     scored = MOST_ROWS if with_scores else 0
     return [_listed(page, run, with_kit, MOST_SCORES if place < scored else 0) for place, run in enumerate(runs)]
 
 
 def to_later_runs(page: Page, count: int) -> Link | None:
-    """For a page that has so many runs to list."""
+    """The link to the list of all runs, if a page has `count` runs and cannot list them all."""
     return more_link(count, MOST_LISTED, page.link(addresses.RUNS), page.t)
 
 
@@ -72,7 +72,7 @@ def superseding_link(page: Page, run: Run) -> Link | None:
 
 
 def models_named(run: Run, t: Language) -> list[str]:
-    """One phrase that names its models, or counts them if they are many. None if it has none."""
+    """A list of one phrase that names or counts a run's models. It is empty if the run names none."""
     names = list(dict.fromkeys(map(run.model_as_served, run.identities)))
     if len(names) > _MOST_NAMED:
         return [t("model.count", n=len(names))]
@@ -103,7 +103,7 @@ def _listed(page: Page, run: Run, with_kit: bool, most: int) -> ListedRun:
 
 
 def _in_order(run: Run) -> tuple[list[str], list[str]]:
-    """The IDs of its complete configurations, and of the others. A demo's and a closed run's keep their order."""
+    """The IDs of a run's ranked configurations, and of those listed apart. An unranked run keeps its own order."""
     ranking = rank_run(run)
     if not ranking.entries:
         return [counts.id for counts in run.configurations], []

@@ -23,14 +23,14 @@ class QuotedResult(Struct):
 
 
 class Score(Struct):
-    name: Link  # it leads to the model's page, if a model is recorded
-    detail: str  # what tells it from another result of the same name
+    name: Link  # links to the model's page, if a model is recorded
+    detail: str  # tells this result from another of the same name
     href: str  # of the figure on its receipt
     width: float  # of its bar, in percent
     value: str  # 96.7%, or 0.692
     count: str  # 29 of 30 accepted, for a figure that is a ratio
     notes: list[str]
-    before: QuotedResult | None = None  # what it was a re-test of
+    before: QuotedResult | None = None  # the earlier result, if this one is a re-test
 
 
 def score_view(page: Page, run: Run, configuration: str, detail: str = "", *, with_status: bool = True) -> Score:
@@ -49,11 +49,11 @@ def score_view(page: Page, run: Run, configuration: str, detail: str = "", *, wi
 
 
 def score_views(page: Page, entries: Sequence[Entry]) -> list[Score]:
-    """Of results under one key that stand side by side."""
+    """The scores of results on one kit version, with details that tell a model's several results apart."""
     namesakes: dict[str, list[Entry]] = {}
     for entry in entries:
         namesakes.setdefault(entry.run.model_name(entry.summary.id), []).append(entry)
-    details = {name: iter(_telling_apart(group, page.t)) for name, group in namesakes.items()}
+    details = {name: iter(_distinguishing_details(group, page.t)) for name, group in namesakes.items()}
     return [
         score_view(page, entry.run, entry.summary.id, next(details[entry.run.model_name(entry.summary.id)]))
         for entry in entries
@@ -75,7 +75,7 @@ def add_detail(score: Score, text: str) -> None:
 
 
 def quoted_result(page: Page, run: Run, configuration: str) -> QuotedResult:
-    """On one line, with its run and its date."""
+    """A result on one line, with its run and its date."""
     t, figure = page.t, run.headline(configuration)
     notes = run_text.evidence_notes(run, figure, t) + run_tags(run, t, page.stated)
     notes += [] if run.facts else [t("closed.not_recomputed")]
@@ -86,15 +86,18 @@ def quoted_result(page: Page, run: Run, configuration: str) -> QuotedResult:
 
 
 def terms_text(figures: Iterable[Figure], t: Language) -> str:
-    """What the words of their caveats mean, for a reader who has seen no receipt."""
+    """An explanation of the terms in these figures' caveats, for a reader who has not seen a run's page."""
     failing = [figure for figure in figures if figure.caveats.failed_transports]
     terms = ["terms.transport"] * bool(failing)
     terms += ["ranking.failed_requests"] * any(figure.name == ACCEPTANCE for figure in failing)
     return joined(" ", map(t, terms))
 
 
-def _telling_apart(entries: Sequence[Entry], t: Language) -> list[str]:
-    """Of one model's results: the settings in which they differ, or else their runs. One run's names suffice."""
+def _distinguishing_details(entries: Sequence[Entry], t: Language) -> list[str]:
+    """What tells one model's results apart: the settings that differ, or else the runs' IDs.
+
+    Within one run, the names already differ.
+    """
     if len({entry.run for entry in entries}) == 1:
         return [""] * len(entries)
     texts = own_settings(entries, t)

@@ -30,12 +30,12 @@ class FeedEntry(Struct):
     href: str
     date: str
     note: str
-    released: list[Link]  # with no figure, for a feed reader's copy would not show a later notice
+    released: list[Link]  # no figures, since a feed reader's copy would not show a later notice
     more: str
 
 
 class Feed(Struct):
-    """It is read elsewhere, so it has links only if the site has an address."""
+    """The Atom feed. It is read outside the site, so it has links only if there is a `base_url`."""
 
     id: str
     date: str
@@ -44,7 +44,7 @@ class Feed(Struct):
 
 class Sitemap(Struct):
     urls: list[str]
-    is_index: bool = False  # of other sitemaps
+    is_index: bool = False  # whether the URLs are those of other sitemaps
 
 
 def feed_view(library: Library, base_url: str, t: Language) -> Feed:
@@ -69,7 +69,7 @@ def _entry(library: Library, release: Release, base_url: str, t: Language) -> Fe
 
 
 def _released(library: Library, release: Release, t: Language) -> Iterator[Link]:
-    """Notices first: they are what a subscriber must not miss."""
+    """Links to what a release added. Notices come first, since a subscriber must not miss them."""
 
     def named(label: str, subject: Subject, detail: str) -> Link:
         return Link(t("feed.item", kind=label, name=detail), citations.resolve(library, subject, "", t).url)
@@ -115,7 +115,7 @@ class ListedProblem(Struct):
 
 
 class Message(Struct):
-    """It is served at any depth, so it can load nothing by a relative URL and carries the site's style itself."""
+    """The page for a wrong address. It is served at any depth, so its style is inline and it loads nothing."""
 
     title: str
     text: str

@@ -1,1 +1,1 @@
-"""Rankings and charts. Each view takes any page and needs nothing else of it, so that a guide can embed it."""
+"""Rankings and their charts. These views work on any page, so that a guide can embed them."""

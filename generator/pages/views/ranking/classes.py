@@ -1,4 +1,4 @@
-"""Classes by models: where each does well, and where it fails."""
+"""The grid of each model's results on each class of cases."""
 
 from fractions import Fraction
 
@@ -43,11 +43,11 @@ class ClassGrid(Struct):
     blocks: list[ClassBlock]
     more: str
     rest: Link | None
-    has_anchors: bool  # of all its run's figures by class
+    has_anchors: bool  # whether the cells carry the anchors of all the run's figures by class
 
 
 def classes_view(page: Page, ranking: Ranking, *, with_anchors: bool = False) -> ClassGrid:
-    """Of a ranking that has entries. If not all classes fit, the hardest are shown, and none has its anchors."""
+    """The grid for a ranking that has entries. If not all classes fit, it shows the hardest, without anchors."""
     t, (ranked, apart) = page.t, shown_entries(ranking)
     entries, more = ranked + apart, ""
     names, most = list(entries[0].summary.classes), min(max(_MOST_CELLS // len(entries), _MOST_COLUMNS), MOST_ROWS)
@@ -77,7 +77,7 @@ def classes_drawings(view: ClassGrid, width: int) -> list[Drawing]:
 
 
 def _heading(page: Page, ranking: Ranking, name: str) -> Link:
-    """A run has a list of each class's cases, which needs no script."""
+    """A class's name. In a run, it links to the list of the class's cases."""
     run, label = ranking.run, ranking.version.prose_in(page.t.code).class_name(name)
     return Link(
         label, to_list(page, run, run.facts.lists.by_name[ListName("class", name)]) if run and run.facts else ""

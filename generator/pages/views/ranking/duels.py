@@ -1,4 +1,4 @@
-"""Each result against each other: cases won and lost, and the lead in points."""
+"""The head-to-head table: for each pair of results, the cases won and lost, and the lead in points."""
 
 from collections.abc import Iterator
 from itertools import combinations
@@ -14,7 +14,7 @@ from generator.pages.views.common import Link
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.entries import Result, measure_text, missing_text, result_views, to_all
 
-MOST_DUELLISTS = 10  # the table grows with their square
+_MOST_COMPARED = 10  # results in the table, which has a cell for each pair
 
 
 class DuelCell(Struct):
@@ -28,7 +28,7 @@ class DuelCell(Struct):
 
 
 class DuelRow(Struct):
-    letter: str  # stands for it at the head of its column
+    letter: str  # stands for this result at the head of its column
     result: Result
     cells: list[DuelCell | None]  # None against itself
 
@@ -47,9 +47,9 @@ class DuelTable(Struct):
 
 
 def duels_view(page: Page, ranking: Ranking, *, with_anchors: bool = False) -> DuelTable | None:
-    """An incomplete entry meets only those of its own run, on the cells that both ran."""
+    """The table for three or more results. Across runs it leaves out those that are listed apart."""
     t, everyone = page.t, ranking.entries if ranking.run else ranking.ranked
-    entries = everyone[:MOST_DUELLISTS]
+    entries = everyone[:_MOST_COMPARED]
     if len(entries) < 3 or not ranking.version.can_fail:
         return None
     rows = [
@@ -69,12 +69,12 @@ def duels_view(page: Page, ranking: Ranking, *, with_anchors: bool = False) -> D
 
 
 def cited_duels(page: Page, ranking: Ranking, rest: Link) -> DuelTable:
-    """What stays on a run's page when the table is elsewhere."""
+    """Only the pairs that prose cites. Their anchors must stay on a run's page when the table moves."""
     return DuelTable([], list(_cited(page, ranking.entries, [])), "", rest)
 
 
 def to_wins(page: Page, winner: Entry, loser: Entry, duel: Duel) -> str:
-    """The pages of cases belong to one run, so there is no link across two."""
+    """The link to the cases won. It is empty across runs, since a page of cases shows only one run."""
     if winner.run is not loser.run or not duel.wins.value:
         return ""
     return to_cases_won(page, winner.run, winner.summary.id, loser.summary.id)

@@ -25,16 +25,16 @@ _LONGEST_VERSION = 16
 
 
 class Result(Struct):
-    rank: str  # empty for one that has none
+    rank: str  # empty for an unranked result
     name: str
     model_href: str  # empty if no model is recorded
-    run: Link | None  # among results of several runs, its own
+    run: Link | None  # set where results of several runs are shown together
     value: str  # 96.7%, or 0.692
     count: str  # 29 of 30, for a figure that is a ratio
     interval: str
     notes: str  # the figure's caveats, and its run's status
     outputs_href: str
-    sentence: str  # all of it, for a mark that has no room for words
+    sentence: str  # all of the above, for a chart's tooltip
 
     @property
     def heading(self) -> Heading:
@@ -69,14 +69,14 @@ def result_view(page: Page, entry: Entry, *, names_run: bool, settings: str = ""
 
 
 def result_views(page: Page, ranking: Ranking, entries: Sequence[Entry]) -> list[Result]:
-    """Of some of a ranking's entries. Each names its run, unless all are of one."""
+    """The views of some of a ranking's entries. Each names its run, unless the ranking has only one."""
     if len(ranking.runs) == 1:
         return [result_view(page, entry, names_run=False) for entry in entries]
     return results_across_runs(page, entries)
 
 
 def results_across_runs(page: Page, entries: Sequence[Entry]) -> list[Result]:
-    """Each names its run, and any settings in which it differs from another of its model."""
+    """Views that name each entry's run, and the settings in which it differs from its model's other entries."""
     models = [entry.run.model_name(entry.summary.id) for entry in entries]
     namesakes: dict[str, list[Entry]] = {}
     for model, entry in zip(models, entries, strict=True):
@@ -89,12 +89,12 @@ def results_across_runs(page: Page, entries: Sequence[Entry]) -> list[Result]:
 
 
 def shown_entries(ranking: Ranking) -> tuple[list[Entry], list[Entry]]:
-    """The ranked ones and those apart, as many as a page has room for."""
+    """The ranked entries and those listed apart, as many of each as a page shows."""
     return ranking.ranked[:MOST_ROWS], ranking.apart[:MOST_ROWS]
 
 
 def to_all(page: Page, ranking: Ranking, words: str, section: str) -> Link:
-    """To the section of its run's page that leaves nothing out, or else to the list of its runs."""
+    """The link to everything that a table leaves out: a section of the run's page, or the kit's list of runs."""
     if isinstance(source := ranking.source, Run):
         is_there = section in (*addresses.RECEIPT_SECTIONS, *run_sections(source))
         return Link(page.t(words), f"{page.to(source)}#{section if is_there else 'results'}")
@@ -117,7 +117,7 @@ def gap_text(first: Figure, second: Figure, t: Language) -> str:
 
 
 def missing_text(cells: int, t: Language) -> str:
-    """Short enough for a grid, whose row has the whole note."""
+    """A short note of missing answers, for a cell of a grid. The row's heading has the full one."""
     return t("ranking.missing", n=cells) if cells else ""
 
 
@@ -150,7 +150,7 @@ def own_settings(entries: Sequence[Entry], t: Language) -> list[str]:
 
 
 def _prompts(entries: Sequence[Entry], t: Language) -> list[list[str]]:
-    """Nothing where all had one prompt. Each is named by its profile or, where that is not enough, its version."""
+    """Each entry's prompt, by its profile or else its version. The lists are empty if all had the same prompt."""
     prompts = [prompt_of(entry) for entry in entries]
     if len(set(prompts)) == 1:
         return [[] for _ in prompts]
@@ -163,7 +163,7 @@ def _prompts(entries: Sequence[Entry], t: Language) -> list[list[str]]:
 
 
 def _value_text(entry: Entry, name: str, text: str | None, t: Language) -> str:
-    """A long object or list, such as a schema, is told by its `type` if it has one."""
+    """A parameter's value. A long object or list, such as a schema, is shown by its `type` if it has one."""
     if text is None:
         return t("ranking.unset")
     value = entry.run.parameters[entry.summary.id][name]

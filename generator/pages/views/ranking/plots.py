@@ -1,4 +1,4 @@
-"""Results as dots: against their cost, and over time. Each plot has a key, which says all of it in words."""
+"""Plots of results against cost and over time. Each has a key that gives the same data in words."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -19,14 +19,14 @@ from generator.pages.charts.shapes import Drawing
 from generator.pages.views.common import MOST_ROWS
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.entries import Result, measure_text, own_settings, result_view, results_across_runs
-from generator.pages.views.ranking.remarks import unlikeness_remarks
+from generator.pages.views.ranking.remarks import comparability_remarks
 
 WIDE, NARROW = 640, 330  # pixels; a page has both, since text that shrinks with its plot cannot be read on a phone
-_NUDGE = 0.02  # of an axis: a dot stands beside one that it would hide
+_NUDGE = 0.02  # the fraction of an axis by which a dot is moved if it would hide another
 
 
 class KeyRow(Struct):
-    number: str  # what labels its dot over time, or in a crowded plot
+    number: str  # labels the dot in a plot over time, or in a crowded one
     result: Result
     cost: str = ""
 
@@ -58,7 +58,7 @@ class Plot(Struct):
 
 
 def cost_view(page: Page, ranking: Ranking) -> Plot | None:
-    """Of one run, whose complete entries all answered the same cells. None if no such entry has a cost."""
+    """The plot of one run's ranked results against their cost. It is None if none has a cost."""
     t = page.t
     priced = [(entry, cost) for entry in ranking.ranked if (cost := _cost(entry))][:MOST_ROWS]
     if not priced:
@@ -74,7 +74,7 @@ def cost_view(page: Page, ranking: Ranking) -> Plot | None:
     is_lower = priced[0][0].figure.measure.lower_is_better
     remarks = [
         t("ranking.cost.lower" if is_lower else "ranking.cost.word"),
-        *unlikeness_remarks([entry for entry, _ in priced], t),
+        *comparability_remarks([entry for entry, _ in priced], t),
     ]
     if left_out := len(ranking.entries) - len(priced):
         remarks.append(t("ranking.cost.left_out", n=left_out))
@@ -106,7 +106,7 @@ def history_view(page: Page, title: str, found: Sequence[Entry], file_url: str =
         point = _point(entry, row, across_at, up, f"({row.number}) {row.result.value}")
         key.append(row)
         points.append(point._replace(series=series if uses[place, series] == 1 else ""))
-    remarks = list(unlikeness_remarks(entries, t))
+    remarks = list(comparability_remarks(entries, t))
     if not all(entry.is_complete for entry in entries):
         remarks.append(t("ranking.history.hollow"))
     if len(found) > len(entries):
@@ -140,7 +140,7 @@ def tick_text(position: float | Decimal, measure: Measure, t: Language) -> str:
 
 
 def _series(entries: Sequence[Entry], t: Language) -> list[str]:
-    """Each result's is named after its settings, and after its configuration where those do not tell it apart."""
+    """The name of each result's series: its settings, and its configuration's ID if those are not enough."""
     setups = setups_of(entries)
     firsts = dict(reversed(list(zip(setups, entries, strict=True))))
     settings = own_settings(list(firsts.values()), t)

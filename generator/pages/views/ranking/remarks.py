@@ -1,4 +1,4 @@
-"""What a ranking may claim, and what keeps its results from being quite alike."""
+"""The sentence that leads a ranking, and remarks on what makes its results less than fully comparable."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -14,7 +14,7 @@ from generator.pages.views.ranking.entries import Result
 
 
 def claim_text(ranking: Ranking, results: Sequence[Result], t: Language) -> str:
-    """`results` are those of the ranked entries."""
+    """The sentences above a ranking. `results` are the views of its ranked entries."""
     if len(results) < 2:
         return t("ranking.claim.none" if ranking.apart else "ranking.claim.alone")
     sentences = [_order_text(ranking, results[0], t)]
@@ -28,7 +28,7 @@ def claim_text(ranking: Ranking, results: Sequence[Result], t: Language) -> str:
 
 
 def _order_text(ranking: Ranking, best: Result, t: Language) -> str:
-    """Only a random sample singles anybody out. A result that is listed apart may be better than the first."""
+    """What the order means. It names a winner only if the cases are a random sample."""
     facts, first = ranking.version.facts, ranking.ranked[0]
     if (sampling := facts.settings.sampling if facts else "authored") != "random":
         return t(f"ranking.claim.{sampling}")
@@ -40,7 +40,7 @@ def _order_text(ranking: Ranking, best: Result, t: Language) -> str:
 
 
 def _rival_text(ranking: Ranking, t: Language) -> Iterator[str]:
-    """The first would seem to have no rival, where its nearest one is listed apart."""
+    """A sentence on the best result listed apart, if that would be first or second in the ranking."""
     rival = ranking.apart[0]
     if passed := next((entry for entry in ranking.ranked[:2] if rival.merit > entry.merit), None):
         figure = run_text.quoted(rival.run, rival.figure, t, figure_text.stated(rival.figure, t))
@@ -57,7 +57,7 @@ def interval_remarks(ranking: Ranking, t: Language) -> Iterator[str]:
             yield t(f"run.withheld.{reason}") if ranking.run else t(f"ranking.withheld.{reason}")
 
 
-def unlikeness_remarks(entries: Sequence[Entry], t: Language) -> Iterator[str]:
+def comparability_remarks(entries: Sequence[Entry], t: Language) -> Iterator[str]:
     """What differs between entries besides their models, and may account for a gap."""
     if len({frozenset(names) for entry in entries if (names := entry.figure.caveats.graded_by)}) > 1:
         yield t("ranking.differ.graders")

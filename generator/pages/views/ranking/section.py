@@ -26,7 +26,7 @@ class RankingSection(Struct):
         return bool(self.classes and self.classes.has_anchors)
 
     def contents(self, t: Language) -> list[Link]:
-        """To the sections that follow the table."""
+        """The links to the sections that follow the table."""
         parts = {
             "by-class": (self.classes or self.classes_page) and t("ranking.classes.title"),
             "head-to-head": self.duels and t("ranking.duels.title"),
@@ -36,7 +36,7 @@ class RankingSection(Struct):
 
 
 def ranking_section(page: Page, ranking: Ranking) -> RankingSection:
-    """Of a ranking that has entries."""
+    """The table and all the comparisons of a ranking that has entries."""
     cost = cost_view(page, ranking) if ranking.run else None
     return RankingSection(
         table=ranking_view(page, ranking),

@@ -1,4 +1,4 @@
-"""Charts as files that a writer can take. Far from their page, they must say for themselves what they are."""
+"""Charts as SVG files. They are shown away from their page, so each states its own source and caveats."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ from generator.pages.views.notices import status_tags
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.classes import classes_drawings, classes_view
 from generator.pages.views.ranking.plots import Plot, cost_view, key_drawing
-from generator.pages.views.ranking.remarks import interval_remarks, unlikeness_remarks
+from generator.pages.views.ranking.remarks import comparability_remarks, interval_remarks
 from generator.pages.views.ranking.table import ranking_drawing, ranking_view
 from generator.project.settings import Settings
 
@@ -37,7 +37,7 @@ def ranking_sheet(page: SheetPage, ranking: Ranking) -> Sheet:
 def classes_sheet(page: SheetPage, ranking: Ranking) -> Sheet:
     t, grid = page.t, classes_view(page, ranking)
     sentences = [row.result.sentence for row in grid.blocks[0].rows]
-    remarks = [grid.more, *unlikeness_remarks(ranking.entries, t)]
+    remarks = [grid.more, *comparability_remarks(ranking.entries, t)]
     title, source = t("ranking.classes.title"), ranking.source
     return _sheet(
         page, source, title, t("ranking.classes.intro"), classes_drawings(grid, SHEET_WIDTH), remarks, sentences

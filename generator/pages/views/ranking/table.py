@@ -18,21 +18,21 @@ from generator.pages.views.page import Page
 from generator.pages.views.ranking.duels import to_wins
 from generator.pages.views.ranking.entries import Result, gap_text, measure_text, result_views, shown_entries, to_all
 from generator.pages.views.ranking.plots import tick_text
-from generator.pages.views.ranking.remarks import claim_text, interval_remarks, unlikeness_remarks
+from generator.pages.views.ranking.remarks import claim_text, comparability_remarks, interval_remarks
 
 
 class Span(Struct):
-    """In percent of a bar's track."""
+    """A part of a bar's track, in percent."""
 
     start: float
     end: float
 
 
 class Gap(Struct):
-    """Between one result and the next."""
+    """The difference between one result and the next."""
 
     text: str
-    between: str  # says so, if figures that are listed apart lie in it
+    between: str  # a remark, if results that are listed apart fall within the gap
     wins: Link | None = None  # with no href across runs; None in a kit in which nothing can fail
     losses: Link | None = None
 
@@ -45,20 +45,20 @@ class RankedRow(Struct):
     cost: str
     cost_basis: str
     latency: str
-    anchor: str = ""  # of its figure, on its run's own page
+    anchor: str = ""  # set only on the run's own page
 
 
 class RankingTable(Struct):
     claim: str
     tags: list[str]  # the statuses that all its rows have, where the rows do not repeat them
-    only_run: Link | None  # in a kit's ranking whose results are all of one run
+    only_run: Link | None  # set if all the results in a kit's ranking come from one run
     measure: str
     headline: Measure
     ranked: list[RankedRow]
     apart: list[RankedRow]
     earlier: list[RankedRow]
     has_ranks: bool
-    is_lone: bool  # the only complete result must not look better than those apart
+    is_lone: bool  # one result is ranked and others are apart, so it must not look like a winner
     gap: str  # the heading of the gaps; empty if there are none
     has_costs: bool
     has_latencies: bool
@@ -68,7 +68,7 @@ class RankingTable(Struct):
 
 
 def ranking_view(page: Page, ranking: Ranking, *, in_brief: bool = False) -> RankingTable:
-    """Of a ranking that has entries. `in_brief` leaves out the gaps and the earlier results."""
+    """The table of a ranking that has entries. `in_brief` leaves out the gaps and the earlier results."""
     t, (ranked, apart) = page.t, shown_entries(ranking)
     earlier = [] if in_brief else ranking.earlier[:MOST_ROWS]
     entries, source = [*ranked, *apart, *earlier], ranking.source
@@ -149,7 +149,7 @@ def _remarks(ranking: Ranking, shown: list[Entry], has_gaps: bool, t: Language) 
         yield t("ranking.runs_left_out", n=unranked)
     if has_gaps and ranking.version.can_fail and ranking.entries[0].figure.name != ACCEPTANCE:
         yield t("ranking.won_by_acceptance")
-    yield from unlikeness_remarks(shown, t)
+    yield from comparability_remarks(shown, t)
     yield from interval_remarks(ranking, t)
 
 

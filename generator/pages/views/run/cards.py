@@ -48,7 +48,7 @@ class Card(Struct):
     outcomes: list[OutcomeCount]
     remarks: list[Remark]  # on how its replies were read
     details: list[Detail]
-    is_in_ranking: bool = False  # which then has its headline
+    is_in_ranking: bool = False  # if so, the ranking shows the headline and the card does not
 
 
 class Cards(Struct):
@@ -95,7 +95,7 @@ def _table(run: Run, facts: RunFacts, measures: list[Measure], t: Language) -> T
 
 
 def _label(measure: Measure, facts: RunFacts, t: Language) -> str:
-    """Plainer than the figure's own label, where that needs a term that the page has not explained yet."""
+    """A figure's label, in plainer words where its usual one has a term that the page has not explained yet."""
     if measure.name == "schema-pass" and facts.kit.is_all_graded:
         return t("results.any_format")
     plainer = f"results.label.{measure.key}"

@@ -17,13 +17,13 @@ from generator.pages.views.page import Page
 from generator.pages.views.tables import Row, Table, anchor_of, configuration_names, percent_value, ratio_value
 
 _MOST_LINKS = 12  # of each list; the rest are a click away
-_MOST_WITH_PERCENT = 2000  # figures by class; past it, their percentages would make the page too heavy
+_MOST_WITH_PERCENT = 2000  # with more figures by class than this, percentages are left out to save room
 
 
 class CaseGroup(Struct):
     label: str
     total: str
-    href: str  # of these cases with their outputs; empty if there are none, or if no filter gives them
+    href: str  # the link to these cases' outputs; empty if there are none, or no filter selects them
     cases: CaseLinks
 
 
@@ -101,7 +101,7 @@ def _consistency(run: Run, facts: RunFacts, t: Language) -> Table:
 
 
 def _listed(run: Run, facts: RunFacts) -> list[ListName]:
-    """The lists that say something even when they are empty, and then the others that have cases."""
+    """The lists to show: those that are informative even when empty, and then the others that have cases."""
     if not run.version.can_fail:
         return [ListName("failed"), *(name for name in [ListName("left_out")] if name in facts.lists.by_name)]
     ids = [summary.id for summary in facts.summaries]

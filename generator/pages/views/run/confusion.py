@@ -16,7 +16,7 @@ from generator.pages.views.common import MOST_ROWS, Link, more_link
 from generator.pages.views.page import Page
 from generator.pages.views.tables import MOST_SIDE_BY_SIDE
 
-_MOST_IN_A_TABLE = 12  # labels; past it, the matrix is a picture with a list
+_MOST_IN_A_TABLE = 12  # with more labels than this, the matrix is a picture with a list
 _MOST_MISTAKES = 8  # listed for one label
 _SHADES = 4
 _SQUARE = 11  # pixels
@@ -28,7 +28,7 @@ Answers = Counter[str | None]  # None for a reply that gave no label
 
 class Count(Struct):
     text: str
-    look: str  # whether it is right, and how large a share of its row it is; empty for 0
+    look: str  # CSS classes for right or wrong, and for the share of the row; empty for 0
 
 
 class CountRow(Struct):
@@ -71,7 +71,7 @@ class LabelRow(Struct):
     more: Link | None
 
 
-class Matrix(Struct):
+class ConfusionMatrix(Struct):
     name: str
     notes: list[str]
     counts: Counts | None  # for a few labels
@@ -82,11 +82,11 @@ class Matrix(Struct):
 
 class Confusion(Struct):
     field: str
-    matrices: list[Matrix]  # one for each configuration, or one for all where they are many
+    matrices: list[ConfusionMatrix]  # one for each configuration, or one for all where they are many
 
 
 def confusion_view(page: Page, run: Run, facts: RunFacts, field: str) -> Confusion:
-    """`field` is one of `label_fields`."""
+    """The matrices of one of `label_fields`."""
     t, rest = page.t, page.to_rest(run, "answers")
     pairs = {summary.id: facts.labels[summary.id][field] for summary in facts.summaries}
     caveats = {summary.id: summary.credit_caveats([field]) for summary in facts.summaries}
@@ -110,17 +110,17 @@ def may_be_cut(facts: RunFacts) -> bool:
     return False
 
 
-def _matrix(name: str, caveats: Caveats, pairs: LabelPairs, rest: str, t: Language) -> Matrix:
+def _matrix(name: str, caveats: Caveats, pairs: LabelPairs, rest: str, t: Language) -> ConfusionMatrix:
     rows: dict[str, Answers] = {}
     for (expected, answered), count in sorted(pairs.items(), key=lambda item: (item[0][0], item[0][1] or "")):
         rows.setdefault(expected, Counter())[answered] = count
     notes, columns = figure_text.caveat_notes(caveats, t), _columns(rows)
     if len(columns) <= _MOST_IN_A_TABLE:
-        return Matrix(name, notes, _counts(rows, columns, t), None, [], None)
+        return ConfusionMatrix(name, notes, _counts(rows, columns, t), None, [], None)
     worst = sorted(rows, key=lambda label: rows[label][label] - rows[label].total())[:MOST_ROWS]
     shown = {label: rows[label] for label in sorted(worst)}
     labels = [_label_row(label, rows[label], rest, t) for label in worst]
-    return Matrix(name, notes, None, _picture(shown, t), labels, more_link(len(rows), MOST_ROWS, rest, t))
+    return ConfusionMatrix(name, notes, None, _picture(shown, t), labels, more_link(len(rows), MOST_ROWS, rest, t))
 
 
 def _columns(rows: Mapping[str, Answers]) -> list[str | None]:
@@ -158,7 +158,7 @@ def _picture(rows: Mapping[str, Answers], t: Language) -> Picture:
 
 
 def _tick(label: str | None, place: int, t: Language) -> Tick:
-    """A long label is cut in the middle, for labels tend to differ at an end."""
+    """A label on an axis. A long one is shortened in the middle, since labels tend to differ at an end."""
     text, half = _written(label, t), _LONGEST_LABEL // 2
     return Tick(text if len(text) <= _LONGEST_LABEL else f"{text[: half - 1]}…{text[-half:]}", place + _SQUARE // 2)
 

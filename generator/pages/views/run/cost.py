@@ -38,7 +38,10 @@ def _label(measure: Measure, facts: RunFacts, t: Language) -> str:
 
 
 def _shared_notes(run: Run, facts: RunFacts, t: Language) -> list[Fact]:
-    """What is true of every configuration is said once, with no name. Those with the same other notes share a line."""
+    """The notes on costs.
+
+    Notes that apply to every model come first, and models with the same other notes share a line.
+    """
     each = {run.name_of(summary.id): list(_notes(run, summary, t)) for summary in facts.summaries}
     shared = [note for note in next(iter(each.values())) if all(note in notes for notes in each.values())]
     names: dict[str, list[str]] = {}

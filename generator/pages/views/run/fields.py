@@ -32,7 +32,7 @@ from generator.pages.views.tables import (
     ratio_value,
 )
 
-_MOST_MATRICES = 10  # fields
+_MOST_MATRICES = 10  # fields that get a confusion matrix
 _MOST_IN_VIEW = 12  # wrong answers; a longer list starts folded
 
 
@@ -106,7 +106,7 @@ def unjudged_text(kit: KitFacts, t: Language) -> str:
 
 
 def openings_text(kit: KitFacts, t: Language) -> str:
-    """What the schema lets through and no rule looks at."""
+    """A remark on the parts of an answer that the schema allows and no rule judges."""
     places = [
         t(f"fields.opening.{kind}", field=key_path(path)) if path else t(f"fields.opening.top_{kind}")
         for kind, path in kit.openings
@@ -125,7 +125,7 @@ def wrong_value(run: Run, summary: Summary, field: FieldRule, t: Language) -> Va
 
 
 def _set_counts(facts: RunFacts, t: Language) -> list[Row]:
-    """Pooled over the fields, as precision and recall are."""
+    """Rows of hits, extras and misses, pooled over the fields as precision and recall are."""
     if not facts.summaries[0].sets:
         return []
     hits, extras, misses = rows = [Row(t(f"fields.{kind}"), []) for kind in ("hits", "extras", "misses")]

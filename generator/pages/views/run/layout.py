@@ -53,20 +53,20 @@ def layout_of(run: Run, facts: RunFacts, matrix: Matrix) -> Layout:
     return Layout(with_matrix <= _PAGE_BYTES, with_matrix + details <= _PAGE_BYTES)
 
 
-class Source(Struct):
+class RunHeader(Struct):
     crumbs: list[Link]
     mode: str
     tags: list[str]
 
 
 class ConfigurationsPage(PageView):
-    source: Source
+    source: RunHeader
     cards: Sequence[ConfigurationCard]
     citables: Sequence[Citable]
 
 
 class ComparisonsPage(PageView):
-    source: Source
+    source: RunHeader
     ranking: RankingSection
 
 
@@ -84,5 +84,5 @@ def comparisons_page(page: Page, run: Run) -> ComparisonsPage:
     return ComparisonsPage(t("rest.comparisons"), run_text.mode_caveat(run, t), _source(page, run), section)
 
 
-def _source(page: Page, run: Run) -> Source:
-    return Source(crumbs(page, run.version, run), page.t(f"mode.{run.mode}.name"), status_tags(run, page.t))
+def _source(page: Page, run: Run) -> RunHeader:
+    return RunHeader(crumbs(page, run.version, run), page.t(f"mode.{run.mode}.name"), status_tags(run, page.t))

@@ -28,7 +28,7 @@ class ConfigurationCard(Struct):
     id: str
     facts: list[Fact]
     parameters: list[Fact]
-    no_parameters: str  # what stands in their place
+    no_parameters: str  # shown if there are no parameters
 
 
 class Provenance(Struct):
@@ -65,7 +65,7 @@ def provenance_view(page: Page, run: Run, facts: RunFacts) -> Provenance:
 
 
 def configuration_cards(facts: RunFacts, t: Language) -> list[ConfigurationCard]:
-    """In the order of its results. Any that has none comes last."""
+    """Each model's settings, in the order of the run's results. Models with no results come last."""
     places = {summary.id: place for place, summary in enumerate(facts.summaries)}
     declared = facts.manifest.configurations if facts.manifest else []
     ordered = sorted(declared, key=lambda entry: places.get(entry.id, len(places)))
@@ -111,7 +111,7 @@ def _card(configuration: Configuration, served: list[str], t: Language) -> Confi
 
 
 def _facts(values: Mapping[str, str | float | None], t: Language) -> list[Fact]:
-    """The keys are those of the catalogue's `provenance`. What is None is left out, unless a run should state it."""
+    """Label values by their keys in the catalogue's `provenance`. None is left out, unless a run should record it."""
     return [
         Fact(t(f"provenance.{key}"), _written(value, t))
         for key, value in values.items()

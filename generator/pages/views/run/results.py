@@ -35,7 +35,7 @@ class Lead(Struct):
 
 
 class Pair(Struct):
-    gap: str  # between the figures that lead the page, if those are not of acceptance
+    gap: str  # the gap in the headline figure, unless that is acceptance
     leads: list[Lead]  # the one that is ahead first; the other is shown only when a link leads to it
     wins: list[Wins]
     notes: list[str]  # the caveats, which all these figures share
@@ -93,7 +93,7 @@ def _interval(run: Run, facts: RunFacts, t: Language) -> str:
 
 
 class Caveat(Struct):
-    limits: str  # the first paragraph of the kit's
+    limits: str  # the first paragraph of the kit's limits
     language: str  # of `limits`; empty when it is the page's own
     sampling: str
     unjudged: str

@@ -36,7 +36,7 @@ class MatrixSection(Struct):
     cases_href: str
     explorer: Explorer
     matrix: Matrix
-    order: str  # for each column, its place among the receipt's configurations, which is how the filters know it
+    order: str  # each column's index among the receipt's configurations, which the filters use
     pager: Pager | None
 
 
@@ -108,7 +108,7 @@ def receipt_page(page: Page, library: Library, run: Run, facts: RunFacts, settin
 
 
 def _cite_in_ranking(table: RankingTable, ranking: Ranking, cards: Cards) -> None:
-    """Each headline figure stands once, with its anchor: in the ranking, unless that has no room for it."""
+    """Move each headline figure's anchor from its card to its row of the ranking, if it has a row."""
     by_id, (ranked, apart) = {card.name.id: card for card in cards.cards}, shown_entries(ranking)
     for row, entry in zip(table.ranked + table.apart, ranked + apart, strict=True):
         card = by_id[entry.summary.id]

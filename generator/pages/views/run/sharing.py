@@ -33,7 +33,7 @@ class Checking(Struct):
 
 
 def checking_view(page: Page, run: Run, base_url: str) -> Checking:
-    """A draft has no bundle, and so no commands."""
+    """The downloads and commands for checking a run. A draft has no bundle, and so no commands."""
     t = page.t
     is_in_parts = run.facts and run.facts.is_in_parts
     purposes = {
@@ -82,12 +82,12 @@ class Sharing(Struct):
     reference: str
     charts: list[Fact]
     citables: list[Citable]
-    are_citables_in_view: bool  # more start folded
-    are_citables_many: bool  # so that their list does too
+    are_citables_in_view: bool  # false if there are enough to start folded
+    are_citables_many: bool  # true if the whole list starts folded
 
 
 def sharing_view(page: Page, run: Run, settings: Settings, summary: str) -> Sharing:
-    """`summary` opens the reference: the page's title and description."""
+    """The sections on checking and citing. `summary` is the start of the reference to copy."""
     t, base_url = page.t, settings.base_url or _UNKNOWN_BASE
     source = [settings.title, str(run.version.subject), t("run.named", run=run.run_id)]
     if release := run.release:
