@@ -1,1 +1,1 @@
-"""What authors write: Markdown, and the citations in it."""
+"""Citations: resolving the links in prose, checking their text, and writing what they cite."""

@@ -1,0 +1,1 @@
+"""Interface strings, and how each language writes numbers, dates and figures."""

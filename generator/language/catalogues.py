@@ -21,7 +21,7 @@ BUILT_IN = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 # What a catalogue may state in place of its language's conventions, with the placeholders of each.
 _CONVENTIONS = {
-    **{f"language.{key}": set[str]() for key in ("decimal", "group", "singular", "first_day", "months")},
+    **{f"language.{key}": set[str]() for key in ("decimal", "group", "first_day", "months")},
     **{f"language.{key}": {"n"} for key in ("percent", "usd")},
     "language.date": {"day", "month", "year"},
 }
@@ -56,7 +56,7 @@ def flattened(document: Json, file: str) -> Strings:
 
 
 def checked(strings: Strings, english: Strings, file: str) -> Catalogue:
-    """A project's catalogue may have only the placeholders of the built-in English one."""
+    """Check a project's catalogue. Its strings may use only the placeholders of the built-in English ones."""
     allowed = _CONVENTIONS | _placeholders(english)
     problems, unused = Problems(), []
     for key, text in strings.items():
@@ -76,13 +76,13 @@ def checked(strings: Strings, english: Strings, file: str) -> Catalogue:
 
 
 def laid_over(strings: Strings, below: Strings) -> Strings:
-    """A string takes the place of all the forms below it. Forms are added to those below."""
+    """Override the strings `below`. A plain string replaces all their plural forms, and a single form only itself."""
     forms = {f"{key}.{form}" for key in strings for form in PLURAL_FORMS}
     return {key: text for key, text in below.items() if key not in forms} | strings
 
 
 def names_in(strings: Strings) -> set[str]:
-    """The keys, with one for all the forms of a string."""
+    """The keys, counting all the plural forms of a string as one."""
     return {_name(key, strings) for key in strings}
 
 
@@ -101,7 +101,7 @@ def _placeholders(english: Strings) -> dict[str, set[str]]:
 
 
 def _is_mistyped(key: str, known: Iterable[str]) -> bool:
-    """A letter short of a known key, or a letter over. Any other may be a key that an earlier version had."""
+    """Whether a key is a known one with a letter missing or added. Any other may come from an earlier version."""
     return any(key in _less_a_letter(other) or other in _less_a_letter(key) for other in known)
 
 

@@ -10,7 +10,7 @@ _MONTHS = "January February March April May June July August September October N
 
 
 class Conventions:
-    """Those of English, which most sites speak alone, and so do not wait for Babel."""
+    """The conventions of English, written out so that a site in English alone need not import Babel."""
 
     name = ""
     direction = "ltr"

@@ -16,14 +16,16 @@ from generator.project.layout import DEFAULT_LANGUAGE
 
 
 class Language:
-    """What its catalogue states under `language` comes before its conventions."""
+    """Called with a key, it gives that string of its catalogue, or the English one if the catalogue lacks it.
+
+    Numbers and dates follow the language's usual conventions, unless the catalogue states others under `language`.
+    """
 
     def __init__(self, code: str, own: Strings, english: "Language | None" = None) -> None:
         self.code = code
         self.own = own
         self.strings: Strings = english.strings | own if english else own
         self._english = english
-        self._singular = own["language.singular"].split() if "language.singular" in own else None
 
     def __call__(self, key: str, /, **values: object) -> str:
         """A string with its placeholders filled in. `n` chooses among its plural forms."""
@@ -37,14 +39,9 @@ class Language:
 
     def _string(self, key: str, n: object) -> str | None:
         own = self.own
-        if type(n) is int and (form := f"{key}.{self._plural_form(n)}") in own:
+        if type(n) is int and (form := f"{key}.{self._conventions.plural_form(n)}") in own:
             return own[form]
         return own.get(key, own.get(f"{key}.other"))
-
-    def _plural_form(self, count: int) -> str:
-        if self._singular is None:
-            return self._conventions.plural_form(count)
-        return "one" if str(count) in self._singular else "other"
 
     def _filled(self, text: str, values: dict[str, object]) -> str:
         written = {name: self.count(value) if type(value) is int else value for name, value in values.items()}
@@ -60,13 +57,13 @@ class Language:
 
     @cached_property
     def name(self) -> str:
-        """In the language itself. A copy of the English catalogue may still say English."""
+        """The language's own name for itself. "English" in a copy of the English catalogue is ignored."""
         stated = self.own.get("language.name", "English")
         return stated if stated != "English" or not self._english else self._conventions.name or self.code
 
     @property
     def quotes(self) -> list[str]:
-        """They open and close the outer, then the inner. A copy of the English catalogue may still have its marks."""
+        """The opening and closing outer marks, then the inner. English marks in a copied catalogue are ignored."""
         usual = zip(("open", "close", "inner_open", "inner_close"), self._conventions.quotes, strict=True)
         stated = [self.own.get(f"quotes.{name}", mark) for name, mark in usual]
         return list(self._conventions.quotes) if stated == list(Conventions.quotes) else stated
@@ -128,7 +125,7 @@ class Language:
         return self.numbers.percent(count, of) if of else ""
 
     def share(self, share: Fraction) -> str:
-        """As a percentage."""
+        """A share from 0 to 1, as a percentage."""
         return self.numbers.percent(share.numerator, share.denominator)
 
     def interval(self, interval: tuple[float, float]) -> str:
@@ -159,7 +156,7 @@ class Language:
         return pattern.format(day=number, month=self.months[day.month - 1], year=day.year)
 
     def month(self, day: datetime.date) -> str:
-        """Short, with its year."""
+        """Like `Jan 2027`."""
         return self._conventions.month(day)
 
 
@@ -174,5 +171,5 @@ class Languages(Protocol):
 
 @cache
 def built_in_english() -> Language:
-    """For the terminal, which says a thing in the words of the pages, whatever a project's theme has."""
+    """The terminal's language. It has the words of the pages, and ignores a project's own catalogues."""
     return Language(DEFAULT_LANGUAGE, built_in(DEFAULT_LANGUAGE))

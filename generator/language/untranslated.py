@@ -5,13 +5,13 @@ from collections.abc import Iterable, Mapping
 
 from markupsafe import Markup
 
-# Escaped text cannot hold these.
+# These tags cannot occur in escaped text, so no user's text can pass for them.
 _START, _END = "<untranslated>", "</untranslated>"
 _WHERE_NO_SPAN_MAY_STAND = re.compile(r'(?s)="[^"]*"|<(title|option|svg)\b.*?</\1>')
 
 
 class _Marked(str):
-    """A template prints it like any text, in an attribute too. `+` keeps its marks, and an f-string loses them."""
+    """A string that remembers which of its parts are untranslated. `+` keeps those marks, and an f-string loses them."""
 
     __slots__ = ()
 
@@ -37,14 +37,14 @@ class _PartlyUntranslated(_Marked):
 
 
 def joined(separator: str, parts: Iterable[str]) -> str:
-    """As `str.join`, which would lose the marks."""
+    """Like `str.join`, but keeps the marks of untranslated parts."""
     parts = list(parts)
     text = separator.join(parts)
     return _with_marks(text, Markup.escape(separator).join(parts)) if _any_is_marked(parts) else text
 
 
 def filled(pattern: str, values: Mapping[str, object]) -> str:
-    """As `str.format_map`, which would lose the marks."""
+    """Like `str.format_map`, but keeps the marks of untranslated values."""
     text = pattern.format_map(values)
     return _with_marks(text, Markup.escape(pattern).format_map(values)) if _any_is_marked(values.values()) else text
 
@@ -60,6 +60,7 @@ def _with_marks(text: str, html: Markup) -> str:
 
 
 def marked(page: str) -> str:
+    """Turn a rendered page's marks into `lang` spans, or drop them where HTML allows no span."""
     if _START not in page:
         return page
     page = _WHERE_NO_SPAN_MAY_STAND.sub(lambda match: unmarked(match[0]), page)

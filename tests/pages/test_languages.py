@@ -164,7 +164,7 @@ def test_a_catalogue_may_state_its_own_conventions_and_outlive_a_string(project)
         "group": "'",
         "percent": "{n} v. H.",
         "usd": "{n} $",
-        "singular": "1 3",
+        "singular": "1 3",  # a key that earlier versions had
     }
     stated |= {"date": "{year}, {month} {day}", "first_day": "Erster", "months": "A B C D E F G H I J K L"}
     strings = {"case": {"count": {"one": "{n} Fall", "other": "{n} Fälle"}}, "retired": {"string": "Weg"}}
@@ -172,9 +172,9 @@ def test_a_catalogue_may_state_its_own_conventions_and_outlive_a_string(project)
     project.write(f"{KIT}/README.de.md", "# Haustiere\n\nText.\n")
     project.write("site/guides/g.de.md", "---\ndate: 2027-03-01\n---\n# G\n\nText.\n")
     project.score([row(1), row(2), row(3, output="No.")]).ok()
-    assert 'has "retired.string", which no page uses' in project.publish().err
+    assert '"retired.string", which no page uses' in project.publish().err
     assert "66·7 v. H." in read_page(project, f"de/{RUN}/index.html").text("a.task-acceptance")
-    assert "3 Fall" in read_page(project, f"de/{KIT}/index.html").text("self-test")
+    assert "3 Fälle" in read_page(project, f"de/{KIT}/index.html").text("self-test")
     assert "2027, C Erster" in read_page(project, "de/guides/g/index.html").text()
 
 
