@@ -82,7 +82,7 @@ class ClaimChecker:
         if self._reader.can_read(self._own_words(text, [citation])):
             if _state(numbers, figure):
                 return True
-            if all(number.is_label for number in numbers):
+            if not numbers:
                 return False
             # The words around a link can excuse its number, as in "over [80%]" and "[1.4] seconds", but never spoil it.
             offset = max(start - _NEARBY, 0)

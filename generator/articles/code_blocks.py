@@ -11,7 +11,7 @@ from pygments.util import ClassNotFound
 
 _LONGEST = 50_000  # characters; more is data, and slow to colour
 _OTHER_NAMES = {"yml": "yaml", "jsonc": "json"}
-# The first that a token belongs to gives its class.
+# A token gets the class of the first family here that it belongs to.
 _CLASSES = (
     (token.Comment, "comment"),
     (token.Generic.Prompt, "comment"),

@@ -17,7 +17,6 @@ from generator.library.prose.document import Document
 from generator.library.prose.passages import Spot, plain_text
 
 _OPTIONS = MarkdownIt("zero").options
-_MOST_IN_THE_MARGIN = 6  # more notes would run far below their block, so they stand under it in columns
 Tokens = Sequence[Token]
 
 
@@ -69,10 +68,7 @@ def cites_a_figure(line: Token | None) -> bool:
 def source_notes(document: Document, block: Tokens, page_url: str) -> Markup:
     """The notes that say what a block's cited figures are. Each is a popover, which wide screens and paper show."""
     notes = [_source_note(source, mark, document.anchor_prefix, page_url) for mark, source in _marks(block).items()]
-    if not notes:
-        return Markup()
-    style = "sources" if len(notes) <= _MOST_IN_THE_MARGIN else "sources many"
-    return Markup('<div class="{}">\n{}</div>').format(style, Markup().join(notes))
+    return Markup('<div class="sources">\n{}</div>').format(Markup().join(notes)) if notes else Markup()
 
 
 def _marks(block: Tokens) -> dict[str, SourceNote]:
@@ -84,7 +80,9 @@ def _source_note(source: SourceNote, mark: str, prefix: str, page_url: str) -> M
     def link(text: str, url: str) -> Markup:
         return Markup('<a href="{}">{}</a>').format(addresses.relative(page_url, _encoded(url)), text)
 
-    head = Markup("<b>{}</b>").format(source.model) + (" " + source.value if source.value else "")
+    head = Markup("<b>{}</b>").format(source.model) + (
+        Markup(" <span>{}</span>").format(source.value) if source.value else ""
+    )
     lines = [Markup("<span>{}</span>").format(line) for line in (head, source.measure, link(source.kit, source.url))]
     warnings = [*source.caveats, *(link(retest.text, retest.url) for retest in source.retests)]
     lines += [Markup('<span class="caveat-line">{}</span>').format(warning) for warning in warnings]

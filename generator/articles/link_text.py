@@ -10,7 +10,7 @@ from markdown_it.token import Token
 
 from generator.articles.citations import BadLink, Citation
 from generator.articles.own_links import SCHEME
-from generator.articles.wording import WHOLE_CLAIM, SourceNote, SourceNotes, claim
+from generator.articles.wording import WHOLE_CLAIM, Retest, SourceNote, SourceNotes, claim
 from generator.language.language import Language
 from generator.library import run_text
 from generator.library.library import Run
@@ -30,6 +30,11 @@ class Link(NamedTuple):
     dagger: str = ""  # the statuses that concern only some of the cited cases
     run: Run | None = None
     source: SourceNote | None = None
+
+    @property
+    def retests(self) -> list[Retest]:
+        """The newer results to give in the text itself. One that repeats the figure is left to the source note."""
+        return [retest for retest in self.source.retests if retest.differs] if self.source else []
 
 
 def links_of(
@@ -133,7 +138,7 @@ class _BlockWriter(NamedTuple):
         if note := self._note(link):
             yield Token("words_close", "span", -1)
         # A title or a summary is plain text that is shown alone, so there a figure's dagger and re-tests are spelt out.
-        more = [link.dagger, *(retest.text for retest in link.source.retests)] if link.source else []
+        more = [link.dagger, *(retest.text for retest in link.retests)] if link.source else []
         plain = self.t.in_turn(filter(None, [*link.notes, *more]))
         if plain or link.dagger:
             yield Token("notes", "", 0, content=plain, meta={"note": note, "dagger": link.dagger, "brackets": brackets})
@@ -144,7 +149,7 @@ class _BlockWriter(NamedTuple):
 
     def _note(self, link: Link) -> str:
         """A block that cites the newer run too, as a comparison does, need not repeat it after the older figure."""
-        retests = [one.text for one in link.source.retests if one.run not in self.runs] if link.source else []
+        retests = [one.text for one in link.retests if one.run not in self.runs]
         return self.t.in_turn([*link.notes, *retests])
 
 

@@ -70,7 +70,8 @@ class _Linker:
         for spot, bad in faults.items():
             if bad.lacking and self._is_draft(bad.lacking):  # a draft drops a heading that this link needs
                 self._library.audit.problems.extend([bad.at(document.path, spot.line, spot.href)])
-        write_links(document, links, self._t)
+        if links:
+            write_links(document, links, self._t)
         _record(document, cited)
         self._annotate(document, list({one.url: one for one in cited.values() if one.run}.values()))
 
@@ -114,7 +115,7 @@ class _Linker:
 
     def _notes(self, citation: Citation) -> list[str]:
         retests = self._sources.retests(citation.run, citation.figure) if citation.run and citation.figure else []
-        return citation.notes(self._t) + [retest.text for retest in retests]
+        return citation.notes(self._t) + [retest.text for retest in retests if retest.differs]
 
 
 def _record(document: Document, cited: dict[Spot, Citation]) -> None:

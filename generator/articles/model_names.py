@@ -28,10 +28,11 @@ class _Name(NamedTuple):
     spelling: str
     configuration: str | None  # None for a model of another run
     may_be_shortened: bool
+    pieces: tuple[str, ...]
 
-    @property
-    def pieces(self) -> tuple[str, ...]:
-        return _pieces(self.spelling)
+
+def _name(spelling: str, configuration: str | None, may_be_shortened: bool) -> _Name:
+    return _Name(spelling, configuration, may_be_shortened, _pieces(spelling))
 
 
 class ModelNames:
@@ -45,9 +46,9 @@ class ModelNames:
             for configuration, model_id in run.models.items():
                 for spelling in (model_id, run.model_name(configuration), run.name_of(configuration)):
                     for form in (spelling, spelling.rpartition("/")[2]):
-                        names.add(_Name(form, configuration if run is cited else None, is_on_the_kit))
+                        names.add(_name(form, configuration if run is cited else None, is_on_the_kit))
         for configuration in cited.figures if cited else ():
-            names |= {_Name(f"{word} {configuration}", configuration, False) for word in ("", *_WORDS_BEFORE_AN_ID)}
+            names |= {_name(f"{word} {configuration}", configuration, False) for word in ("", *_WORDS_BEFORE_AN_ID)}
         self._families = {piece for name in names if name.may_be_shortened for piece in name.pieces[:1]}
         self._by_piece: dict[str, list[_Name]] = {}
         for name in names:

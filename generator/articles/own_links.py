@@ -10,11 +10,11 @@ from generator.library import addresses
 from generator.library.prose.passages import Passage, Spot
 
 SCHEME = "evidence:"
-# These are slow to compile, and prose without links needs only the last.
+# The patterns are slow to compile, so they stay strings until one is needed.
 _KIT_PAGE = r"(?:^|/)((?:[a-z]{2}(?:-[A-Za-z]{2,4})?/)?kits/[^/?]+/v[0-9]+(?:/[^?]*)?)"
 _HOST = r"(?i)(?:[a-z][a-z0-9+.-]*:)?//|(?:[a-z0-9-]+\.)+[a-z]{2,}/"
 _PREVIEW = r"(?i)SITE/|(?:https?://)?(?:localhost|127\.0\.0\.1|\[::1\])(?::[0-9]+)?/|file://"
-_EVIDENCE = "^releases/[0-9]|/receipts/"  # other pages may share the site's address
+_EVIDENCE = "^releases/[0-9]|/receipts/"  # paths that are surely ours, though other pages may share base_url
 _ADDRESS = r"[^\s<>()\[\]{}\"'“”«»`|]+"
 _SUBJECT = r"[\w.-]+/v[0-9]+\b"
 _BROKEN = (
@@ -30,7 +30,7 @@ class OwnAddress(NamedTuple):
 
 
 def own_address(href: str, base_url: str, languages: list[str]) -> OwnAddress | None:
-    """With no base_url, or no host, only the path of a kit version shows that an address is this site's."""
+    """None for another site's address. With no base_url, or no host, any path of a kit version counts as ours."""
     address, _, fragment = href.partition("#")
     if base_url:
         root, bare = (re.sub(r"(?i)^(?:(?:https?:)?//)?(?:www\.)?", "", url) for url in (base_url, address))
@@ -51,14 +51,14 @@ def is_misspelt_scheme(href: str) -> bool:
 
 
 def addresses_in(text: str) -> Iterator[tuple[int, str]]:
-    """Each run of text that has the path of a kit version, with its place."""
+    """Each word that holds the path of a kit version, with its position."""
     for found in re.finditer(_ADDRESS, text):
         if re.search(_KIT_PAGE, found[0]) and not found[0].startswith("kits/"):
             yield found.start(), found[0].rstrip(".,;:!?’*_")
 
 
 def add_bare_addresses(passage: Passage) -> None:
-    """An address that stands in the text is a link too, outside code."""
+    """Add a link for each address that stands in the text, outside code."""
     if "kits/" not in passage.text:
         return
     for start, address in addresses_in(passage.prose()):
@@ -68,7 +68,7 @@ def add_bare_addresses(passage: Passage) -> None:
 
 
 def broken_links(passage: Passage) -> Iterator[str]:
-    """What was meant to be a citation, and would be published as text."""
+    """Text that was meant to be a citation, but that Markdown did not read as a link."""
     if found := re.search(_BROKEN, passage.prose()):
         yield passage.text[found.start() :][:80]
         return

@@ -8,8 +8,9 @@ from generator.language import figure_text
 from generator.language.language import Language
 from generator.language.untranslated import joined
 from generator.library import addresses, run_text
-from generator.library.histories import newer_result
+from generator.library.histories import newer_result, setups_of
 from generator.library.library import Library, Run
+from generator.library.ranking import Entry, entries_of
 
 WHOLE_CLAIM = "="  # the link text that asks for `claim`
 
@@ -20,6 +21,7 @@ class Retest(NamedTuple):
     text: str
     url: str
     run: Run
+    differs: bool  # from the cited figure
 
 
 class SourceNote(NamedTuple):
@@ -103,19 +105,28 @@ class SourceNotes:
         )
 
     def retests(self, run: Run, figure: Figure, *, name_the_model: bool = False) -> list[Retest]:
-        """For each of a figure's models that was tested again: the same figure then or, failing that, its headline."""
-        t, found = self._t, []
+        """One for each of a figure's models that has since been tested again on the kit."""
+        found = []
         for side in filter(None, (figure.configuration, figure.rival)):
-            if not (newer := self._newer_result(run, side)):
-                continue
-            same = newer.run.figures[newer.summary.id].get(figure.name)
-            later = same if same and same.value is not None else newer.figure
-            value = t.figure(later) if later is same else figure_text.stated(later, t)
-            version = [] if newer.run.version is run.version else [newer.run.version.version]
-            result = joined(", ", [value, *self._percent(later), *version, *run_text.figure_notes(newer.run, later, t)])
-            key = "source.model_retested" if figure.rival or name_the_model else "source.retested"
-            found.append(Retest(t(key, model=run.name_of(side), result=result), self._url(newer.run, later), newer.run))
+            if newer := self._newer_result(run, side):
+                found.append(self._retest(run, figure, side, newer, name_the_model or bool(figure.rival)))
         return found
+
+    def _retest(self, run: Run, figure: Figure, side: str, newer: Entry, name_the_model: bool) -> Retest:
+        """The same figure in the newer run or, if that run lacks it, the model's headline figure there."""
+        t, same = self._t, newer.run.figures[newer.summary.id].get(figure.name)
+        later = same if same and same.value is not None else newer.figure
+        details = [t.figure(later) if later is same else figure_text.stated(later, t), *self._percent(later)]
+        if newer.run.version is not run.version:
+            details.append(newer.run.version.version)
+        if any(setups_of([cited]) != setups_of([newer]) for cited in entries_of(run) if cited.summary.id == side):
+            details.append(t("source.other_settings"))
+        said = run_text.status_notes(run.standing, t)  # a notice on the kit is on both runs
+        details += [note for note in run_text.figure_notes(newer.run, later, t) if note not in said]
+        key = "source.model_retested" if name_the_model else "source.retested"
+        text = t(key, model=run.name_of(side), result=joined(", ", details))
+        differs = (later.name, later.value, later.of) != (figure.name, figure.value, figure.of)
+        return Retest(text, self._url(newer.run, later), newer.run, differs)
 
     def _percent(self, figure: Figure) -> list[str]:
         return [self._t.share(figure.share)] if figure.of and figure.share is not None else []

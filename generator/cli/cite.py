@@ -17,7 +17,7 @@ def run(args: Namespace) -> int:
         if not article.problems:
             say(f"{article.file}: {counted(article.links, 'evidence link')} checked, and all agree with the release")
             if article.sentences:
-                say("Only the links were checked. See that each sentence says what its figures are:")
+                say("The words around a link are not checked. See that each sentence agrees with its figures:")
                 say_sentences(article.file, article.sentences)
         say_list("Your readers should know:", article.notes)
         problems.extend(article.problems)

@@ -35,7 +35,7 @@ def _say_plan(plan: Plan) -> None:
         for counts in new.configurations:
             say_headline(counts, new.headline(counts.id), new.figures[counts.id].values())
     if plan.new_sentences:
-        say("Only the links were checked. See that each new sentence says what its figures are:")
+        say("The words around a link are not checked. See that each new sentence agrees with its figures:")
     for path, sentences in plan.new_sentences.items():
         say_sentences(path, sentences)
     if record.unreleased_receipts:

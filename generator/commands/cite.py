@@ -1,4 +1,4 @@
-"""`cite`: holding articles that are published elsewhere to the newest release."""
+"""`cite`: checking articles that are published elsewhere against the newest release."""
 
 from collections.abc import Callable, Iterable, Iterator
 
@@ -16,7 +16,7 @@ from generator.project.settings import read_settings
 
 
 def check_articles(project: Project, files: Iterable[str], progress: Callable[[str], None]) -> Iterator[CheckedArticle]:
-    """An article in which nothing could be checked has that as its problem."""
+    """An article with no link to check is refused, so that a wrong base_url cannot pass for success."""
     theme, settings = Theme(project), read_settings(project)
     library = survey(Publication(project), settings, progress)
     base_url = settings.base_url

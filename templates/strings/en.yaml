@@ -148,6 +148,7 @@ claim:
   other: "{model}’s {measure} came to {value}"
 source:  # the note that says what a cited figure is
   mark: What this figure is (note {mark})
+  other_settings: with other settings
   retested: "tested again since: {result}"
   model_retested: "{model} has since been tested again: {result}"
 # The words by which the numbers in a citation are read, with commas between them. No page shows them.

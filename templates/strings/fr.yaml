@@ -149,6 +149,7 @@ claim:
   other: "{model} affiche {value} en {measure}"
 source:
   mark: Ce que mesure ce chiffre (note {mark})
+  other_settings: avec d’autres réglages
   retested: "testé de nouveau depuis\u00a0: {result}"
   model_retested: "{model} a été testé de nouveau depuis\u00a0: {result}"
 claims:

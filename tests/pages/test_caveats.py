@@ -93,8 +93,9 @@ def test_what_a_page_offers_to_copy_works_in_an_article_and_in_a_guide(project, 
     project.write(f"site/guides/g{'.fr' if folder else ''}.md", f"# G\n\n{reference}\n\n{figure}\n\n{badge}\n")
     project.publish()
     page = read_page(project, folder + PAGE)
-    assert page.text().count("contesté" if folder else "disputed") == 2
-    assert page.text().count("1 réponse manquante" if folder else "1 answer missing") == 2
+    text = " ".join(page.texts("p"))  # which leaves out the source notes
+    assert text.count("contesté" if folder else "disputed") == 2
+    assert text.count("1 réponse manquante" if folder else "1 answer missing") == 2
     assert page.values("src", "img") == [f"../../{KIT}/receipts/run-1/badges/a.svg"]
     assert broken_links(project.site) == []
 

@@ -179,3 +179,14 @@ def test_a_comparison_with_the_newer_result_has_it_only_in_the_note(retested):
     page = read_page(retested, "guides/fall/index.html")
     assert "It fell from 74.4% to 50.0%." in page.text()
     assert ["tested again" in note for note in with_class(page, "source-note")] == [True, False]
+
+
+def test_an_unchanged_result_is_only_in_the_note_which_names_other_settings(project):
+    project.score().ok()
+    declared = [configuration(name, parameters={"temperature": 1}) for name in "ab"]
+    project.score(None, manifest(run_id="run-2", configurations=declared, started_at="2027-01-03T00:00:00Z")).ok()
+    project.write(GUIDE, f"# G\n\nIt got []({RUN}#a.task-acceptance).\n")
+    project.publish()
+    page = read_page(project, PAGE)
+    assert "It got 3 of 3." in page.text()
+    assert with_class(page, "source-note")[0].endswith("tested again since: 3 of 3, 100%, with other settings")
