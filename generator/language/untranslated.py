@@ -11,7 +11,7 @@ _WHERE_NO_SPAN_MAY_STAND = re.compile(r'(?s)="[^"]*"|<(title|option|svg)\b.*?</\
 
 
 class _Marked(str):
-    """A string that remembers which of its parts are untranslated. `+` keeps those marks, and an f-string loses them."""
+    """A string that remembers which of its parts are untranslated. `+` keeps those marks; an f-string loses them."""
 
     __slots__ = ()
 

@@ -226,7 +226,7 @@ def test_a_notice_reaches_articles_and_guides(cited):
     cited.write("site/notices/wrong.md", notice("withdrawal", "pets/v1/run-1"))
     cited.publish()
     cite(cited, f"[86%]({FIGURE})").refused("withdrawn on 2027-01-02")
-    assert "77 of 90† (withdrawn)" in read_page(cited, "guides/g/index.html").text()
+    assert re.search(r"77 of 90† \(withdrawn\).*Dispute · case c2", read_page(cited, "guides/g/index.html").text())
 
 
 def test_after_a_withdrawal_old_citations_stay_readable_and_none_may_be_added(cited):
