@@ -101,14 +101,15 @@ def test_a_writer_is_told_where_a_languages_units_go(check):
     assert "`claims`" not in check("Grand 5: [13.2 furlongs](MEDIAN).").refused().err
 
 
-@pytest.mark.parametrize("models", [("Wren (low)", "Wren (high)"), ("Wren", "Wren")])
+@pytest.mark.parametrize("models", [{"x": "Wren (low)", "y": "Wren (high)"}, {"low": "Wren", "high": "Wren"}])
 def test_a_name_with_brackets_is_recognised(project, models):
     """The site itself tells two settings of one model apart by their IDs, in brackets."""
-    declared = [configuration(name, model_id=model) for name, model in zip(("low", "high"), models, strict=True)]
-    project.score([row(n, name) for n in (1, 2, 3) for name in ("low", "high")], manifest(configurations=declared)).ok()
-    project.write("site/guides/g.md", f"# G\n\n[Wren (low) got 3 of 3]({RUN}#low.task-acceptance)\n")
+    low, high = models
+    declared = [configuration(name, model_id=model) for name, model in models.items()]
+    project.score([row(n, name) for n in (1, 2, 3) for name in models], manifest(configurations=declared)).ok()
+    project.write("site/guides/g.md", f"# G\n\n[Wren (low) got 3 of 3]({RUN}#{low}.task-acceptance)\n")
     project.run("check").ok()
-    project.edit("site/guides/g.md", "#low", "#high")
+    project.edit("site/guides/g.md", f"#{low}", f"#{high}")
     project.run("check").refused('names "Wren (low)"', "a figure of Wren (high)")
 
 

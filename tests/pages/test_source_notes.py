@@ -11,6 +11,7 @@ from generator.project.layout import Project as ProjectFolder
 from generator.project.releases.publication import Publication
 from generator.project.settings import Settings
 from tests.pages.claims import BASE, with_two_models
+from tests.pages.format_2 import JUDGE
 from tests.pages.showcase import notice
 from tests.support.html import broken_links, read_page
 from tests.support.projects import KIT, Project, configuration, make_project, manifest, row
@@ -72,6 +73,24 @@ def test_every_figure_of_every_kind_of_kit_has_a_claim_that_passes_the_check(for
         f"site/guides/x{name}", "# X\n" + "".join(f"\n[{a}]({b})\n" for a, b in zip(written, links, strict=True))
     )
     project.run("check").ok()
+
+
+def test_a_score_in_its_own_units_and_pass_at_k_have_claims(project):
+    settings = (
+        "format: 3\nfields: {animal: equals, name: equals, tone: {rule: graded, range: [-5, 5], better: lower}}\n"
+    )
+    project.add_kit(settings=settings)
+    grades = {"tone": {"by": "j", "verdict": -2}}
+    rows = [row(number, "a", repetition, grades=grades) for number in (1, 2, 3) for repetition in (1, 2)]
+    project.score(rows, manifest("a", graders=[JUDGE])).ok()
+    project.write(GUIDE, f"# G\n\n[=]({RUN}#a.score-tone)\n\n[=]({RUN}#a.pass-any-2)\n\n[−2]({RUN}#a.score-tone)\n")
+    project.publish()
+    assert with_class(read_page(project, PAGE), "claim") == [
+        "scripted-a’s mean tone (−5 to 5; lower is better) came to −2.00 (as graded by Judge Dee)",
+        "scripted-a’s pass@2 came to 1.000",
+    ]
+    project.edit(GUIDE, "[−2]", "[2]")
+    project.run("check").refused("a.score-tone is −2")
 
 
 def test_an_equals_sign_needs_a_figure(two):
