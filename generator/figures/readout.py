@@ -83,6 +83,8 @@ def _summary(
     """`summarise` fills in the interval and the metrics."""
     failures, is_graded = sums.field_failures, any(field.is_graded for field in kit.fields)
     unwrapping = Unwrapping(Ratio(sums.bare, counts.completed), sums.accepted_bare)
+    if receipt.mode == DEMO:
+        stated = replace(stated, model_id=None)  # authored outputs are credited to no model, asked for or served
     caveats = _caveats(counts, sums, stated)
     graders = {grader.id: grader.name for grader in receipt.manifest.graders} if receipt.manifest else {}
     credits = Counter(sums.credits)
@@ -90,7 +92,7 @@ def _summary(
     with_score = sum(credit.score.of * cases for credit, cases in credits.items())
     return Summary(
         **asdict(counts),
-        model_id=None if receipt.mode == DEMO else stated.model_id,
+        model_id=stated.model_id,
         interval=None,
         cases=_consistency(sums.cells),
         classes=_by_class(receipt, kit, sums.cells),

@@ -43,7 +43,7 @@ def test_a_withdrawn_run_keeps_the_anchors_of_its_partial_credit_and_its_badge_n
     page = read_page(project, f"{RUN}/index.html")
     assert {"a.macro-f1-animal", "b.f1", "b.score"} <= set(page.values("id"))
     assert "no other figure of this run is shown" in page.text("results")
-    assert "3 of 3 accepted · withdrawn" in project.page(f"{RUN}/badges/a.svg")
+    assert "Macro-F1 (animal) unavailable · withdrawn" in project.page(f"{RUN}/badges/a.svg")
 
 
 def test_a_kit_whose_runs_share_no_model_says_so_where_its_retests_were(project):

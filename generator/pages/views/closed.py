@@ -83,7 +83,7 @@ def main_anchors(version: Version, run: Run | None) -> list[str]:
 def _unrecorded(run: Run) -> list[str]:
     """Anchors for the figures of partial credit that the run may have had. A closed kit's fields are not known."""
     kit, headline = run.version.facts, run.version.headline
-    names = [*(kit.measures if kit else _OF_ANY_KIT), *([headline.name] if headline else [])]
+    names = [*_OF_ANY_KIT, *(kit.measures if kit else []), *([headline.name] if headline else [])]
     anchors = dict.fromkeys(f"{slug(counts.id)}.{slug(name)}" for name in names for counts in run.configurations)
     return list(islice((anchor for anchor in anchors if anchor not in run.by_anchor), _MOST_UNRECORDED))
 
