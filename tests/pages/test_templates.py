@@ -4,6 +4,8 @@ import jinja2
 import pytest
 from jinja2 import nodes
 
+from generator.pages.site.environment import new_environment
+from generator.pages.theme import Theme
 from tests.support.projects import REPOSITORY
 
 FOLDER = REPOSITORY / "templates"
@@ -14,7 +16,7 @@ ARITHMETIC = (nodes.Add, nodes.Sub, nodes.Mul, nodes.Div, nodes.FloorDiv, nodes.
 def computations(source):
     tree = jinja2.Environment().parse(source)
     found = [*tree.find_all(ARITHMETIC)]
-    found += [node for node in tree.find_all(nodes.Filter) if node.name != "stencil"]
+    found += [node for node in tree.find_all(nodes.Filter) if not node.name.startswith("stencil")]
     found += [node for node in tree.find_all(nodes.Tuple) if node.ctx == "store"]
     found += [node for node in tree.find_all(nodes.Call) if not isinstance(node.node, nodes.Name)]
     return found
@@ -32,3 +34,14 @@ def test_a_template_has_short_lines_and_computes_nothing(name):
 )
 def test_each_kind_of_computing_is_noticed(source):
     assert computations(source)
+
+
+@pytest.mark.parametrize("text", ["".join(map(chr, range(0x300))) + "&amp;", "<>", "<2>"])
+def test_a_stencil_prints_what_its_macro_would(text):
+    def printed(call):
+        macro = '{% macro m(kind, first, second) %}<a id="{{ first }}">{{ kind }}{{ second }}</a>{% endmacro %}'
+        return new_environment(Theme()).from_string(macro + call).render(x=text)
+
+    expected = printed("{{ m(x, x, x) }}")
+    assert printed("{{ x | stencil(m, x, x) }}") == expected
+    assert [printed(f"{{{{ [(x, x, x)] | stencil_rows(m, {holes}) }}}}") for holes in (1, 2)] == [expected] * 2

@@ -15,11 +15,10 @@ from generator.pages.site.renderer import Renderer, SiteFile
 from generator.pages.views.cases.case_page import CaseView, Column, case_view, cases_page
 from generator.pages.views.cases.explorer import case_index, explorer_view
 from generator.pages.views.cases.links import case_anchor
-from generator.pages.views.cases.lists import case_lists_page
+from generator.pages.views.cases.lists import CaseLink, case_lists_page
 from generator.pages.views.cases.matrix import Matrices
 from generator.pages.views.cases.outputs import Outputs
 from generator.pages.views.cases.statements import abridged_statement, statement_texts, statement_view
-from generator.pages.views.common import Link
 from generator.pages.views.page import Page
 from generator.pages.views.sizes import html_bytes
 from generator.project import workers
@@ -127,6 +126,6 @@ def case_list_files(
     yield SiteFile(addresses.case_index(target.subject), b"window.caseIndex = " + index.strip() + b";\n")
 
 
-def _link_to(version: Version, case_id: str) -> Link:
+def _link_to(version: Version, case_id: str) -> CaseLink:
     anchor = case_anchor(case_id)
-    return Link(case_id, f"../../cases/{version.case_pages[anchor.removeprefix('case-')]}/index.html#{anchor}")
+    return CaseLink(case_id, f"../../cases/{version.case_pages[anchor.removeprefix('case-')]}/index.html#{anchor}")

@@ -2,12 +2,12 @@
 
 import hashlib
 import marshal
-import re
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable, MutableMapping
 from contextlib import suppress
 from functools import lru_cache, partial
 from importlib.util import MAGIC_NUMBER
 from pathlib import Path
+from typing import Any
 
 import jinja2
 from jinja2.bccache import Bucket
@@ -16,16 +16,23 @@ from markupsafe import Markup, escape
 from generator import __version__
 from generator.pages.theme import Theme
 
+_Macro = Callable[..., Markup]
+
 _HOLE, _SECOND_HOLE = "<>", "<2>"  # neither our markup nor escaped text can contain these
 _MOST_STENCILS = 4096
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 _as_markup: Callable[[str], Markup] = partial(str.__new__, Markup)  # `Markup(text)` takes three times as long
-_needs_escaping = re.compile("[&<>\"']").search
+
+
+class _Environment(jinja2.Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Our globals never change, so a dict will do. Jinja's ChainMap is slow, and each import iterates it."""
+        return {**self.globals, **(d or {})}
 
 
 def new_environment(theme: Theme) -> jinja2.Environment:
-    environment = jinja2.Environment(
+    environment = _Environment(
         loader=jinja2.FunctionLoader(
             lambda name: (theme.text(name), f"templates/{name}", None) if name in theme else None
         ),
@@ -38,38 +45,50 @@ def new_environment(theme: Theme) -> jinja2.Environment:
         optimized=False,  # the optimiser would only fold constants, and takes a tenth of the time of compiling
         bytecode_cache=_template_cache(),
     )
-    environment.filters["stencil"] = _stencil_filter()
+    stencils = _Stencils()
+    environment.filters |= {"stencil": stencils.one, "stencil_rows": stencils.rows}
     return environment
 
 
-def _stencil_filter() -> Callable[..., Markup]:
-    """`view | stencil(macro, text)` prints what `macro(view, text)` would, provided that the macro only prints `text`.
+class _Stencils:
+    """Filters that render a macro once, with placeholders, and then only fill in the texts that differ.
 
-    A large run repeats a few views thousands of times with different links. Each is rendered once with a placeholder
-    for the text, which saves a fifth of a build. The filter also takes a second text, and a list of views.
+    A large run repeats a few shapes thousands of times, and this saves a fifth of its build. The macro must do nothing
+    with those texts but print them.
     """
 
-    @lru_cache(_MOST_STENCILS)
-    def with_holes(macro: Callable[..., Markup], view: Hashable, holes: int) -> str:
-        return str(macro(view, *map(Markup, (_HOLE, _SECOND_HOLE)[:holes])))
+    def __init__(self) -> None:
+        self._with_holes = lru_cache(_MOST_STENCILS)(self._render)
 
-    def stencil(
-        view: Hashable | list[Hashable], macro: Callable[..., Markup], text: str, second: str | None = None
-    ) -> Markup:
+    def one(self, view: Hashable | list[Hashable], macro: _Macro, text: str, second: str | None = None) -> Markup:
+        """`view | stencil(macro, text)` prints `macro(view, text)`. It takes a second text, and a list of views."""
         holes = 1 if second is None else 2
         if isinstance(view, list):
-            drawn = "".join([with_holes(macro, one, holes) for one in view])
+            drawn = "".join([self._with_holes(macro, holes, one) for one in view])
         else:
-            drawn = with_holes(macro, view, holes)
+            drawn = self._with_holes(macro, holes, view)
         drawn = drawn.replace(_HOLE, _escaped(text))
         return _as_markup(drawn if second is None else drawn.replace(_SECOND_HOLE, _escaped(second)))
 
-    return stencil
+    def rows(self, rows: Iterable[tuple[Any, ...]], macro: _Macro, holes: int) -> Markup:
+        """`rows | stencil_rows(macro, 1)` prints `macro(*row)` for each row, whose last 1 or 2 values are texts."""
+        drawn = []
+        for row in rows:
+            filled = self._with_holes(macro, holes, *row[:-holes]).replace(_HOLE, _escaped(row[-holes]))
+            drawn.append(filled if holes == 1 else filled.replace(_SECOND_HOLE, _escaped(row[-1])))
+        return _as_markup("".join(drawn))
+
+    @staticmethod
+    def _render(macro: _Macro, holes: int, *values: Hashable) -> str:
+        return str(macro(*values, *map(Markup, (_HOLE, _SECOND_HOLE)[:holes])))
 
 
 def _escaped(text: str) -> str:
-    """Most texts are IDs and anchors, which need no escaping, and `escape` is slow even then."""
-    return escape(text) if _needs_escaping(text) else text
+    """What `markupsafe.escape` gives, without the cost of making a Markup that is only joined to others."""
+    if type(text) is not str:
+        return escape(text)
+    escaped = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return escaped.replace('"', "&#34;").replace("'", "&#39;")
 
 
 class _TemplateCache(jinja2.BytecodeCache):

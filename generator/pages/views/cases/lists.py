@@ -1,6 +1,7 @@
 """A page of whole lists of cases, which need no script."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -16,12 +17,19 @@ from generator.pages.views.notices import Notices, case_notices
 from generator.pages.views.page import Page
 
 
+class CaseLink(NamedTuple):
+    """A tuple, for the filter `stencil_rows`."""
+
+    text: str
+    href: str
+
+
 class ListSection(Struct):
     anchor: str
     heading: str
     extent: str
     filtered: str  # the link to these cases in full; empty if no filter selects them
-    links: list[Link]
+    links: list[CaseLink]
     goes_on: str  # the link to the rest of the list, on the next page
 
 
@@ -36,7 +44,12 @@ class CaseListsPage(PageView):
 
 
 def case_lists_page(
-    page: Page, library: Library, target: Version | Run, lists: CaseLists, number: int, link_to: Callable[[str], Link]
+    page: Page,
+    library: Library,
+    target: Version | Run,
+    lists: CaseLists,
+    number: int,
+    link_to: Callable[[str], CaseLink],
 ) -> CaseListsPage:
     """One page of lists. `link_to` makes the link to a case, and can be cached across these pages."""
     t, heading = page.t, page.t("lists.title")
@@ -81,7 +94,7 @@ def to_same_cases(page: Page, target: Version | Run, name: ListName) -> str:
 
 
 def _section(
-    page: Page, target: Version | Run, stretch: Stretch, number: int, link_to: Callable[[str], Link]
+    page: Page, target: Version | Run, stretch: Stretch, number: int, link_to: Callable[[str], CaseLink]
 ) -> ListSection:
     t, (whole, places) = page.t, stretch
     total = len(whole.cases)

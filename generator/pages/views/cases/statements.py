@@ -1,6 +1,7 @@
 """A case's statement: its input, its expected answer and its rationale."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from msgspec import Struct, structs
 
@@ -15,10 +16,12 @@ from generator.project.prompts import conversation_of
 from generator.providers.lookup import dig, text_in
 
 
-class Member(Struct):
+class Member(NamedTuple):
+    """A key with its value. The text comes last, for the filter `stencil_rows`."""
+
     key: str
+    is_json: bool
     text: str
-    is_json: bool = True
 
 
 class Turn(Struct):
@@ -63,21 +66,23 @@ def statement_texts(statement: Statement) -> list[str]:
 def abridged_statement(statement: Statement, href: str) -> Statement:
     """The start of each part of a statement that is too long for a page, with a link to the whole."""
     asked = statement_texts(structs.replace(statement, expected=[], rationale=""))
-    expected = [Member(excerpt(member.key), excerpt(member.text)) for member in statement.expected[:EXCERPT_PARTS]]
+    expected = [
+        Member(excerpt(member.key), True, excerpt(member.text)) for member in statement.expected[:EXCERPT_PARTS]
+    ]
     return Statement(None, excerpt("\n".join(filter(None, asked))), expected, excerpt(statement.rationale), whole=href)
 
 
 def tool_members(tools: Sequence[Json]) -> list[Member]:
     """Each tool's definition, under its name."""
     names = (text_in(dig(tool, "function", "name")) or text_in(dig(tool, "name")) or "" for tool in tools)
-    return [Member(name, jsontext.dumps(tool)) for name, tool in zip(names, tools, strict=True)]
+    return [Member(name, True, jsontext.dumps(tool)) for name, tool in zip(names, tools, strict=True)]
 
 
 def _expected(kit: Kit, case: Case) -> list[Member]:
-    members = []
+    members, with_checks = [], [field.name for field in kit.assertion_fields]
     for key, value in case.expected.items():
-        listed = value if any(field.name == key for field in kit.assertion_fields) else [value]
-        members += [Member(key, with_escapes(jsontext.dumps(item))) for item in listed]
+        listed = value if key in with_checks else [value]
+        members += [Member(key, True, with_escapes(jsontext.dumps(item))) for item in listed]
     return members
 
 
@@ -97,4 +102,4 @@ def _members(values: Mapping[str, Json], *left_out: str) -> list[Member]:
 
 
 def _member(key: str, value: Json) -> Member:
-    return Member(key, value, is_json=False) if isinstance(value, str) else Member(key, jsontext.dumps(value))
+    return Member(key, False, value) if isinstance(value, str) else Member(key, True, jsontext.dumps(value))
