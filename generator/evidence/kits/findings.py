@@ -69,7 +69,7 @@ def check_output(kit: Kit, case_id: str, output: str, tool_calls: Sequence[ToolC
         return Finding("parse", case_id, f"the output cannot be parsed ({assessment.unparsed.replace('_', ' ')})")
     value = kit.parser.parse(output, tool_calls).value if assessment.parsed else ABSENT
     if verdict.outcome == "schema":
-        return schema_finding(kit, case_id, kit.schema.faults(value))
+        return schema_finding(kit, case_id, kit.schema_faults(value))
     reasons = [
         f"{field.name}: {_why_wrong(field, judgement, field.pick(value), case)}"
         for field, judgement in zip(kit.judged, assessment.judgements, strict=True)

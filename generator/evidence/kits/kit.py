@@ -21,6 +21,7 @@ from generator.evidence.records.receipts import KitHashes
 from generator.evidence.records.values import Json
 from generator.evidence.scoring.parser import Parser, Pattern
 from generator.evidence.scoring.rules import Field, Functions, make_field
+from generator.evidence.scoring.schema_faults import SchemaFault
 
 REQUIRED_FILES = ("kit.yaml", "fixture.jsonl", "schema.json", "controls.json")
 HASHED_FILES = {"fixture": "fixture.jsonl", "schema": "schema.json", "controls": "controls.json"}
@@ -98,7 +99,7 @@ class Kit(Struct, frozen=True, dict=True):
     @cached_property
     def enumerated_fields(self) -> list[Field]:
         """The recomputed fields whose values the schema lists."""
-        return [field for field in self.fields if field.is_recomputed and self.schema.labels(field.path)]
+        return [field for field in self.fields if field.is_recomputed and field.labels]
 
     @cached_property
     def label_fields(self) -> list[Field]:
@@ -112,11 +113,18 @@ class Kit(Struct, frozen=True, dict=True):
             whole = [field for field in self.judged if field.is_recomputed or self.schema.describes(field.path)]
             patterns = {field.path[0]: [] for field in whole}
         if self.settings.output == "text" and self.conventions.matches_labels:
-            as_label = {field.path[0]: _label_reader(field, self.schema) for field in self.enumerated_fields}
+            as_label = {field.path[0]: _label_reader(field) for field in self.enumerated_fields}
         takes_list = self.settings.format > 1 and len(self.fields) == 1 and self.schema.takes_object_or_list
         list_key = self.fields[0].path[0] if takes_list else None
         file = f"{self.folder}/kit.yaml"
-        return Parser(self.settings.output, self.settings.unwrap, patterns, as_label, self.conventions, list_key, file)
+        marked = frozenset(field.path[0] for field in self.fields if field.reads_reply)
+        output, unwrap = self.settings.output, self.settings.unwrap
+        return Parser(output, unwrap, patterns, as_label, self.conventions, list_key, file, marked)
+
+    def schema_faults(self, value: Json) -> list[SchemaFault]:
+        """The schema has no say on a field whose rule reads the whole reply: it only lists that field's labels."""
+        faults = self.schema.faults(value)
+        return [fault for fault in faults if self.parser.marked_keys.isdisjoint(fault.path[:1])]
 
     @cached_property
     def hashes(self) -> KitHashes:
@@ -172,6 +180,8 @@ def make_kit(ref: str, files: Mapping[str, bytes]) -> Kit:
     problems.raise_any()
 
     kit = Kit(name, version, files, settings, conventions, schema, fields, extract, cases, controls)
+    for field in fields:
+        field.labels = schema.labels(field.path)
     problems.extend(_ruled_twice(fields, f"{folder}/kit.yaml"))
     problems.extend(schema.uncovered(fields, f"{folder}/kit.yaml"))
     problems.raise_any()
@@ -191,9 +201,9 @@ def _run_checks(source: bytes, file: str) -> Functions:
     return {name: value for name, value in vars(module).items() if callable(value)}
 
 
-def _label_reader(field: Field, schema: OutputSchema) -> Callable[[str], str]:
+def _label_reader(field: Field) -> Callable[[str], str]:
     """Map a text like `**B**.` to the label that it equals under the rule, so that it passes the schema's `enum`."""
-    labels = [label for label in schema.labels(field.path) if isinstance(label, str)]
+    labels = [label for label in field.labels if isinstance(label, str)]
     exact, by_form = set(labels), {field.canonical(label): label for label in reversed(labels)}
     return lambda text: text if text in exact else by_form.get(field.canonical(text), text)
 

@@ -58,6 +58,10 @@ def _faults_in_reading(settings: KitSettings, file: str) -> Iterator[Problem]:
         yield Problem(file, "extract", "`extract` applies only to `output: text`", _REMOVE)
     if settings.output == "tool_calls" and (idle := [step for step in settings.unwrap if step != "reasoning"]):
         yield Problem(file, "unwrap", f"{listed(idle)} does not apply to `output: tool_calls`", _REMOVE)
+    for name, entry in settings.rules.items():
+        if RULES[entry.rule].reads_reply and (settings.output != "text" or len(field_path(name)) > 1):
+            cause = f"the rule {entry.rule} needs `output: text`, and a field that is not nested"
+            yield Problem(file, f"fields.{name}", cause, "Change the output, or the rule.")
     if settings.output != "text":
         return
     recomputed = [name for name, entry in settings.rules.items() if RULES[entry.rule].is_recomputed]
@@ -119,6 +123,8 @@ def read_controls(data: bytes, file: str, kit_format: int) -> list[Control]:
 def _features_of_control(control: Control, place: str) -> Iterator[Feature]:
     if control.tool_calls is not None:
         yield Feature(2, place, "`tool_calls`")
+    if control.generated:
+        yield Feature(3, f"{place}.generated", "`generated`")
     if control.fails is None and not control.file:
         yield Feature(2, f"{place}.fails", "an output that must pass")
 

@@ -8,7 +8,10 @@ from generator.evidence.records.attempts import ToolCall
 from generator.evidence.records.values import Amount, Format, Json, Record, RelativePath, Score, Text, VersionName
 
 # Each name belongs to a class in `scoring.rules`, which says what options the rule takes.
-Rule = Literal["equals", "one_of", "set", "number", "quote_from", "assertions", "custom", "graded", "human_review"]
+Rule = Literal[
+    "answer", "equals", "one_of", "set", "number", "quote_from", "assertions", "custom", "graded", "human_review"
+]
+AnswerKind = Literal["number", "choice", "text"]
 UnwrapStep = Literal["tool_call", "reasoning", "fence", "prose"]
 UNWRAP_STEPS: tuple[UnwrapStep, ...] = get_args(UnwrapStep)  # in the order in which they are applied
 Finding = Literal["missing_id", "duplicate_id", "unknown_id", "task", "schema", "parse", "unfinished", "transport"]
@@ -30,6 +33,7 @@ class RuleSettings(Record):
     range: Annotated[list[Score], Meta(min_length=2, max_length=2)] | None = None  # the lowest and highest score
     better: Literal["lower", "higher"] | None = None
     pass_mark: Score | None = field(default=None, name="pass")  # the worst score that passes
+    kind: AnswerKind | None = None
 
 
 class Extraction(Record):
@@ -96,6 +100,7 @@ class Control(Record, kw_only=True):
     fails: Finding | None
     field: Text | None = None
     why: Text
+    generated: bool = False  # `add` or `new` wrote it, so it is set aside if other rules make it obsolete
 
 
 Controls = list[Control]

@@ -11,6 +11,8 @@ Outcome = Literal["accepted", "ungraded", "task", "schema", "parse", "unfinished
 OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 NO_RESPONSE = frozenset({"transport", "incomplete"})  # the outcomes of an attempt that was not completed
 SCHEMA_VALID = frozenset({"accepted", "ungraded", "task"})
+# Why the rule `answer` left a reply undecided or, with `absent`, failed one that has no final answer.
+Cause = Literal["unclear", "conflict", "unmarked", "absent"]
 
 
 class SetCounts(Struct, frozen=True):

@@ -13,7 +13,7 @@ from generator.evidence.records.attempts import ToolCall
 from generator.evidence.records.kits import UnwrapStep
 from generator.evidence.records.values import Json
 from generator.evidence.scoring.equality import KeysCollide, in_nfc, is_plain_ascii, nfc
-from generator.evidence.scoring.patterns import TooSlow, first_and_last
+from generator.evidence.scoring.patterns import TooSlow, all_matches
 from generator.evidence.scoring.unwrap import TEXT_STEPS, Bounds, ParseFailure, Unparsed, after_reasoning
 
 # The JSON library's message decides only what a failure is called, and never a verdict.
@@ -54,12 +54,20 @@ class Capture(Struct, gc=False):
     matches_differ: bool = False
 
 
+class Marked(NamedTuple):
+    """What a rule that reads the whole reply is given."""
+
+    reply: str
+    answers: Sequence[str] = ()  # the texts that are marked as the answer, in the reply's order
+
+
 class Parsed(Struct, gc=False):
     value: Json
     inner: Inner | None = None  # None with `output: tool_calls`
     captures: Sequence[Capture] = ()
     matches_differ: bool = False
     is_bare_list: bool = False
+    marked: Mapping[str, Marked] | None = None  # by key of the value
 
     @property
     def unwrapped(self) -> bool:
@@ -76,6 +84,7 @@ class Parser(Struct, frozen=True, dict=True):
     conventions: Conventions
     list_key: str | None = None  # the key that a reply stands for if it is a bare list
     file: str = "kit.yaml"  # where the patterns come from, for messages
+    marked_keys: frozenset[str] = frozenset()  # the keys whose patterns only mark answers, and need not match
 
     def parse(self, output: str, tool_calls: Sequence[ToolCall] | None = None) -> Parsed:
         """Raises Unparsed."""
@@ -90,13 +99,18 @@ class Parser(Struct, frozen=True, dict=True):
                 return Parsed({self.list_key: document}, inner, is_bare_list=True)
             return Parsed(document, inner)
         text = self.normalised(inner.text)
-        value, captures, matches_differ = {}, [], False
+        value, captures, matches_differ, marked = {}, [], False, {}
         for key, patterns in self.patterns.items():
-            capture = self._capture(key, patterns, text)
+            if key in self.marked_keys:
+                places = self._marks(key, patterns, text)
+                marked[key] = Marked(text.strip(), [text[start:end] for start, end in places])
+                capture = Capture(key, *places[-1]) if places else self._capture(key, (), text)
+            else:
+                capture = self._capture(key, patterns, text)
             value[key] = self.read_text(key, text[capture.start : capture.end])
             captures.append(capture)
             matches_differ |= capture.matches_differ
-        return Parsed(value, inner, captures, matches_differ)
+        return Parsed(value, inner, captures, matches_differ, marked=marked or None)
 
     def inner(self, output: str, tool_calls: Sequence[ToolCall] | None) -> Inner:
         text, start, in_call, was_wrapped = output, 0, False, False
@@ -138,20 +152,30 @@ class Parser(Struct, frozen=True, dict=True):
                 raise Unparsed("empty")
             return Capture(key, *trimmed(text, (0, len(text))))
         for regex, takes_first, trims in patterns:
-            try:
-                matches = first_and_last(regex, text)
-            except TooSlow as slow:
-                remedy = "Take out what can match in many ways, such as a leading `.*` or a repeat inside a repeat."
-                raise slow.refusal(self.file, f"extract.{key}", remedy) from None
-            if not matches:
+            if not (matches := self._matches(key, regex, text)):
                 continue
-            first, last = matches
+            first, last = matches[0], matches[-1]
             chosen = first if takes_first else last
             if chosen[1] is not None:
                 start, end = trimmed(text, chosen.span(1)) if trims else chosen.span(1)
                 differ = first is not last and (first[1] or "").strip() != (last[1] or "").strip()
                 return Capture(key, start, end, differ)
         raise Unparsed("no_match")
+
+    def _marks(self, key: str, patterns: Sequence[Pattern], text: str) -> list[Bounds]:
+        """Where the patterns mark an answer, in order. With `match: first`, a pattern marks only one."""
+        places = []
+        for regex, takes_first, _ in patterns:
+            matches = self._matches(key, regex, text)[: 1 if takes_first else None]
+            places += [trimmed(text, match.span(1)) for match in matches if match[1] is not None]
+        return sorted(places)
+
+    def _matches(self, key: str, regex: re.Pattern[str], text: str) -> list[re.Match[str]]:
+        try:
+            return all_matches(regex, text)
+        except TooSlow as slow:
+            remedy = "Take out what can match in many ways, such as a leading `.*` or a repeat inside a repeat."
+            raise slow.refusal(self.file, f"extract.{key}", remedy) from None
 
     def _parse_calls(self, tool_calls: Sequence[ToolCall]) -> Json:
         _refuse_too_long("".join(call.name + call.arguments for call in tool_calls))

@@ -54,19 +54,16 @@ def time_limit(seconds: float) -> Iterator[None]:
         _SECONDS.reset(token)
 
 
-def first_and_last(regex: re.Pattern[str], text: str) -> tuple[re.Match[str], re.Match[str]] | None:
-    """The first and the last match of one of Python's patterns. Raises TooSlow."""
-    first = last = None
+def all_matches(regex: re.Pattern[str], text: str) -> list[re.Match[str]]:
+    """The matches of one of Python's patterns. Raises TooSlow."""
     is_timed = _start_timer()
     try:
-        for last in regex.finditer(text):
-            first = first or last
+        return list(regex.finditer(text))
     except TooSlow:
         raise _out_of_time(regex.pattern) from None
     finally:
         if is_timed:
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-    return (first, last) if first and last else None
 
 
 def _start_timer() -> bool:

@@ -8,7 +8,7 @@ from decimal import MAX_PREC, Context, Decimal
 from fractions import Fraction
 from functools import cached_property
 from itertools import count
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from msgspec import Struct
 
@@ -20,12 +20,16 @@ from generator.evidence.problems import Code, Refused, listed, refusal, shown, s
 from generator.evidence.records.attempts import Grade
 from generator.evidence.records.kits import Rule, RuleSettings
 from generator.evidence.records.values import Json
-from generator.evidence.records.verdicts import SetCounts
+from generator.evidence.records.verdicts import Cause, SetCounts
 from generator.evidence.scoring import assertions
 from generator.evidence.scoring.assertions import Assertion
 from generator.evidence.scoring.equality import CanonicalForm, NumberReader, canonical_form, nfc, number_reader
+from generator.evidence.scoring.parser import Marked
 from generator.evidence.scoring.patterns import TooSlow
 from generator.evidence.scoring.scales import Scale
+
+if TYPE_CHECKING:
+    from generator.evidence.scoring.answers import Comparer
 
 Functions = Mapping[str, Callable[..., object]]
 
@@ -43,6 +47,7 @@ class Judgement(Struct, frozen=True):
     parts: tuple[bool, ...] = ()
     grade: Grade | None = None  # the grade that decided it
     score: Fraction | None = None  # of a graded field, in its own units
+    cause: Cause | None = None
 
     @property
     def is_open(self) -> bool:
@@ -69,6 +74,7 @@ class Field:
     is_recomputed: ClassVar[bool] = True  # the rule reads the answer itself, so every build can check it
     is_graded: ClassVar[bool] = False  # only a recorded grade decides it
     takes_grades: ClassVar[bool] = False  # `assess` may leave an answer open, and a grade then settles it
+    reads_reply: ClassVar[bool] = False  # `assess` is given the whole reply with its marked answers, as `Marked`
     key_shows_answer: ClassVar[bool] = True  # a right answer can be made from the case's `expected`
     key_lists_answers: ClassVar[bool] = False  # `expected` is a list of answers, each of them right
     key_lists_checks: ClassVar[bool] = False  # `expected` is a list of assertions
@@ -85,6 +91,7 @@ class Field:
         self.settings = settings
         self._conventions = conventions
         self._folder = folder
+        self.labels: list[Json] = []  # the values that the schema lists for this field
 
     @classmethod
     def is_judged(cls) -> bool:
@@ -286,6 +293,52 @@ class Number(Field):
         return f"{self._read(expected):f}" if self.settings.find and isinstance(expected, str) else expected
 
 
+class Answer(Field):
+    """The final answer of a free reply. A key that is a list holds several accepted answers."""
+
+    rule = "answer"
+    since = 3
+    takes_options = ("kind", "case", "decimal")
+    needs_option = "kind"
+    takes_grades = True
+    reads_reply = True
+    key_is_label = True
+
+    @cached_property
+    def _comparer(self) -> "Comparer":
+        from generator.evidence.scoring.answers import Comparer  # noqa: PLC0415 (other kits need not load it)
+
+        return Comparer(self.settings, [label for label in self.labels if isinstance(label, str)])
+
+    @cached_property
+    def canonical(self) -> CanonicalForm:
+        return self._comparer.label
+
+    def assess(self, answered: Json, case: Case) -> Judgement:
+        marked = answered if isinstance(answered, Marked) else Marked(answered, [answered])
+        results = [self._comparer.judge(marked, key) for key in self._keys(case)]
+        if (True, None) in results:
+            return PASSED
+        passed, cause = next((result for result in results if result[0] is None), results[0])
+        return Judgement(passed, cause=cause)
+
+    def fault_in_key(self, case: Case) -> str | None:
+        expected = self.pick(case.expected)
+        keys = expected if isinstance(expected, list) else [expected]
+        if keys and all(isinstance(key, str | int | float | Decimal) and str(key).strip() for key in keys):
+            return None
+        return f"the rule answer needs a text, a number or a list of them, found {shown_value(expected)}"
+
+    def right_answer(self, case: Case) -> Json:
+        return self._keys(case)[0]
+
+    def _keys(self, case: Case) -> list[str]:
+        """As a reply would write them."""
+        expected, mark = self.pick(case.expected), "," if self.settings.decimal else "."
+        keys = expected if isinstance(expected, list) else [expected]
+        return [key.strip() if isinstance(key, str) else jsontext.dumps(key).replace(".", mark) for key in keys]
+
+
 class Assertions(Field):
     rule = "assertions"
     since = 2
@@ -383,7 +436,8 @@ def make_field(
     if strays := [option for option in field.options if option not in field.takes_options]:
         raise field.refused(f"the rule {rule} has no option {listed(strays)}", "Remove the option.")
     if needed and needed not in field.options:
-        raise field.refused(f"the rule {rule} needs `{needed}`", f"Write {{rule: {rule}, {needed}: NAME}}.")
+        value = "number, choice or text" if needed == "kind" else "NAME"
+        raise field.refused(f"the rule {rule} needs `{needed}`", f"Write {{rule: {rule}, {needed}: {value}}}.")
     field.prepare(functions)
     return field
 

@@ -85,9 +85,9 @@ def assess_output(
     value = parsed.value
     if kit.settings.output != "text":
         parsed.value = ABSENT  # the JSON values of a whole part would take several times the memory of its text
-    if not kit.schema.accepts(value):
+    if not kit.schema.accepts(value) and (not parsed.marked or kit.schema_faults(value)):
         return Assessment(_failed_early(kit, case, "schema", grades, parsed), parsed)
-    judgements = _assess_fields(kit, case, value, grades)
+    judgements = _assess_fields(kit, case, {**value, **parsed.marked} if parsed.marked else value, grades)
     if judgements.count(PASSED) < len(judgements):
         return Assessment(_verdict(kit, parsed, value, judgements), parsed, None, judgements)
     if parsed.matches_differ or parsed.unwrapped:
@@ -123,7 +123,8 @@ def _verdict(kit: Kit, parsed: Parsed, value: Json, judgements: list[Judgement])
             ungraded.append(field.name)
         elif not judgement.passed:
             failed.append(field.name)
-            answers.append(answer_as_json(field.pick(value)))
+            has_none = parsed.marked and (judgement.cause == "absent" or judgement.grade)
+            answers.append(answer_as_json(ABSENT if has_none else field.pick(value)))
         if judgement.needs_review:
             needs_review.append(field.name)
         if judgement.grade and field.name in kit.deciding and judgement.grade.by not in graders:

@@ -1,0 +1,246 @@
+"""The rule `answer`: whether a reply's final answer is the key, is plainly something else, or cannot be told.
+
+This is part of format 3. A comparison looks only at one key and one reply, and takes time in proportion to them.
+"""
+
+import json
+import re
+import unicodedata
+from collections.abc import Collection
+from contextlib import suppress
+from decimal import Decimal
+from fractions import Fraction
+from typing import Literal
+
+from generator.evidence.records.kits import RuleSettings
+from generator.evidence.records.verdicts import Cause
+from generator.evidence.scoring.parser import Marked
+
+# How a text compares with the key. `unclear` may be the key in another form, and `none` states no value at all.
+Match = Literal["same", "other", "unclear", "none"]
+
+_MOST_LAYERS = 8  # of decoration
+_LONGEST_NUMBER = 100  # characters
+_ENDING = 200  # characters at the end of a reply, where its answer may be a number in words
+_WORDS_OF_A_SENTENCE = 5
+_QUOTED = re.compile(r"""(?s)"(.*)"|'(.*)'|`(.*)`|“(.*)”|‘(.*)’""")
+_DECORATED = re.compile(
+    r"(?s)\*\*(.+)|(.+)\*\*|\*(.+)\*|_(.+)_|(.*[^.])[.。।]|(.*[^\W\d])!|#+ (.+)"
+    r"|\$(.+)\$|\\[(\[](.+)\\[)\]]|\\(?:boxed|text|textbf|mathbf|mathrm)\{([^{}]+)\}"
+)
+_WORD = re.compile(r"[^\s!-/:-@\[-`{-~–—‘’“”。।，]+")  # not \w, which would cut a word at each vowel sign
+_LETTER = re.compile(r"(?s)(?i:option |choice )?(?:\(?([A-Za-z])\)?|[(*]*([A-Z])(?:\)|[.:]\**\s|\*\*|\s[-–(])(.*))")
+_FURTHER_LETTER = re.compile(r"\([A-Z]\)|(?:\b(?:or|and)|^\W*[,/&])\W+[A-Z]\b|\s[A-Z]\)?$")
+
+_LATEX_SPACING = re.compile(r"\\[!,; ]|\\(?=[$%])|\\(?:left|right)\b|\\text(?=\{)|\{(?=,\})|(?<=\{,)\}")
+_NUMERAL = r"(?:\d+(?:[.,'’ \u00a0\u202f]\d+)*|\.\d+)(?:[eE][-+]?\d{1,3})?"
+_UNIT = r"%|[$€£¥₹]|\^?\{?(?:°[CF]?|\\circ)\}?|[ {]+[A-Za-zÀ-ÿ]+(?:[ /][A-Za-zÀ-ÿ]+){0,2}(?:\^?[23²³])?\}?"
+_AMOUNT = re.compile(rf"(?:(?:[A-Za-z]|[-+*/×$., \d]+) ?= ?)?\+?(-?)[$€£¥₹]?(-?)({_NUMERAL}) ?({_UNIT})?")
+_BEFORE_PROSE = re.compile(r"\S+?(?: [a-z]+\b|(?=, which))")
+_FRACTION = re.compile(r"(-?)(?:(\d+) ?/ ?(\d+)|\\[dt]?frac\{(\d+)\}\{(\d+)\})")
+_NUMBER_WORD = re.compile(
+    r"(?i)\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w{3,5}teen|half|third|quarter"
+    r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|dozen|hundred|thousand|[mb]illi\w+|trillion|mil|lakh|crore)s?\b"
+)
+_NO_UNIT = re.compile(r"(?i)\b(?:[a-fijknxyz]|bn|pi|or|and|not|to|plus|minus|more|less|times|over|divided|squared|cubed|factorial)\b")
+_GROUPED = {
+    mark: re.compile(rf"(?:\d*|\d{{1,3}}(?:[{separator}'’\s]\d{{2,3}})*[{separator}'’\s]\d{{3}})(?:[{mark}]\d+)?(?:[eE].*)?")
+    for mark, separator in (".,", ",.")
+}
+
+_FORMULA = re.compile(r"[\\^=√]|[\d)] ?[-+*/] ?[\d(]|\b[a-z] ?[-+*/] ?\w|\d[a-z]\b")
+_TOKEN = re.compile(r"""(?s)'(?:[^'\\]|\\.)*+'?|"(?:[^"\\]|\\.)*+"?|-?\d+(?:\.\d+)?|\w+|\S""")
+_TOKEN_OF_DATA = re.compile(r"""(?si)['"].*|-?\d+(?:\.\d+)?|true|false|none|null|[][(){},:]""")
+
+
+class Comparer:
+    """Compares texts with keys under one field's settings. `labels` are the choices that the schema lists."""
+
+    def __init__(self, settings: RuleSettings, labels: Collection[str] = ()) -> None:
+        self._kind = settings.kind
+        self._folds_case = bool(settings.case) or settings.kind == "choice"
+        self._marks = ",." if settings.decimal else ".,"  # the decimal marks, the likelier one first
+        self._labels = {self.label(label) for label in labels}
+
+    def judge(self, marked: Marked, key: str) -> tuple[bool | None, Cause | None]:
+        """Right, wrong or None for undecided. The last marked answer decides, unless an earlier one contradicts it."""
+        answers = marked.answers or ([marked.reply] if _is_short(marked.reply, key) else [])
+        matches = {text: self._compare(text, key) for text in set(answers)}
+        final = matches[answers[-1]] if answers else "none"
+        if final == "unclear" and self._kind == "number" and (opening := _BEFORE_PROSE.match(answers[-1])):
+            restated = self._compare(opening[0], key)  # like `13 miles walked on Monday`, after a marked 13
+            final = restated if restated in {"same", "other"} & {*matches.values()} else final
+        if {"same", "other"} <= set(matches.values()):
+            return None, "conflict"
+        if final == "none":
+            return (None, "unmarked") if self._may_hold(marked.reply, key) else (False, "absent")
+        return (None, "unclear") if final == "unclear" else (final == "same", None)
+
+    def label(self, text: str) -> str | Decimal:
+        """The form in which two spellings of one choice are equal."""
+        bare = " ".join(_undecorated(text).split())
+        if self._kind == "number" and (numbers := self._numbers(bare)):
+            return numbers[0]
+        letter = _LETTER.fullmatch(bare) if self._kind == "choice" else None
+        if letter and not _FURTHER_LETTER.search(letter[3] or ""):
+            bare = letter[1] or letter[2]
+        return bare.casefold() if self._folds_case else bare
+
+    def _compare(self, text: str, key: str) -> Match:
+        if self._kind == "choice":
+            answer, wanted = self.label(text), self.label(key)
+            are_letters = all(re.fullmatch("[a-z]", str(label)) for label in (answer, wanted))
+            return "same" if answer == wanted else "other" if are_letters or answer in self._labels else "unclear"
+        if quoted := _QUOTED.fullmatch(key):
+            return _compare_strings(text, key, _inside(quoted))
+        if key.startswith(("[", "(", "{")) and _is_data(key):
+            return _compare_data(_undecorated(text), key)
+        bare, bare_key = (" ".join(_undecorated(side).split()) for side in (text, key))
+        if bare == bare_key or (self._folds_case and bare.casefold() == bare_key.casefold()):
+            return "same"
+        if numbers := self._numbers(bare_key):
+            match = self._compare_numbers(bare, numbers[0], bare_key)
+            return "unclear" if match == "same" and self._kind == "text" else match  # 3.10 may be a version
+        return _compare_words(bare, bare_key)
+
+    def _may_hold(self, reply: str, key: str) -> bool:
+        """Whether the key may be somewhere in a reply. This errs towards yes, since no makes the reply wrong."""
+        key = _undecorated(key)
+        if numbers := self._numbers(key):
+            numerals = (part for found in re.findall(_NUMERAL, reply) for part in (found, *re.split(r"[,\s]", found)))
+            if _NUMBER_WORD.search(reply[-_ENDING:]) or (_places(numbers[0]) and re.search(r"\d[./,]\d|frac", reply)):
+                return True
+            return _significant(f"{numbers[0]:f}") in map(_significant, set(numerals))
+        if re.fullmatch("[A-Za-z]", key):
+            return bool(re.search(rf"(?<![A-Za-z]){key.upper()}(?![A-Za-z])|\b{key.lower()}(?:[).]|$)", reply))
+        words = _words(key)
+        if not 0 < len(words) < _WORDS_OF_A_SENTENCE or _FORMULA.search(key):
+            return True  # it can be put in too many ways to search for
+        return bool(re.search(f"(?<![a-z])(?:{'|'.join(map(re.escape, words))})", " ".join(_words(reply))))
+
+    def _numbers(self, text: str) -> list[Decimal]:
+        """What an amount is worth under each decimal mark that can read it."""
+        amount = _AMOUNT.fullmatch(_plain_math(text)) if len(text) <= _LONGEST_NUMBER else None
+        if not amount or _NO_UNIT.search(unit := amount[4] or "") or _NUMBER_WORD.search(unit):
+            return []
+        sign, numeral = amount[1] or amount[2], amount[3]
+        marks = [mark for mark in self._marks if _GROUPED[mark].fullmatch(numeral)]
+        return [Decimal(sign + re.sub(rf"[^\deE+{mark}-]", "", numeral).replace(",", ".")) for mark in marks]
+
+    def _compare_numbers(self, text: str, key: Decimal, key_text: str) -> Match:
+        numbers = self._numbers(text)
+        if numbers and numbers[0] == key:
+            return "same"
+        values = [*map(Fraction, numbers), *_fraction(text)]
+        if not values:
+            is_value = len(text.split()) == 1 or _NUMBER_WORD.search(text) or re.search(r"[\d\\]", text)
+            return "unclear" if is_value else "none"
+        # The key may be rounded, or be in another unit: 50% for 0.5, or 1.5 kg for 1500.
+        places = min([_places(number) for number in (key, *numbers[:1]) if _places(number)] if _places(key) else [2])
+        is_near = any(2 * abs(value - Fraction(key)) * 10**places <= 1 for value in values)
+        has_unit = re.search("[%A-Za-z]$", text) or "%" in key_text
+        return "unclear" if is_near or (has_unit and _significant(text) == _significant(key_text)) else "other"
+
+
+def _undecorated(text: str) -> str:
+    """A text without the emphasis, quotes, math delimiters and final stop around it."""
+    for _ in range(_MOST_LAYERS):
+        if not (layer := _QUOTED.fullmatch(text) or _DECORATED.fullmatch(text)):
+            break
+        is_latex = re.search(r"(?<!\\)\\[bfnrt][a-z]", text)  # JSON would read `\times` as a tab
+        text = (_inside(layer) if is_latex else _unescaped(layer)).strip()
+    return text
+
+
+def _is_short(reply: str, key: str) -> bool:
+    """Whether a reply is no sentence around an answer, so that all of it is the answer."""
+    words, of_key = (len(re.findall(r"(?<!\S)[^\W\d]{2}", text)) for text in (reply, key))
+    return words <= of_key + 1 and reply.count("\n") <= key.count("\n")
+
+
+def _compare_strings(text: str, key: str, content: str) -> Match:
+    """A key in quotes is a string to the letter, so the spaces and stops inside an answer's quotes count."""
+    readings = [text, text.removesuffix(".").strip("*")]
+    for _ in range(3):
+        if quoted := _QUOTED.fullmatch(readings[-1]):
+            readings += [_inside(quoted), _unescaped(quoted)]
+    if key in readings or content in readings:
+        return "same"
+    answer = readings[-1]
+    words, wanted = _words(answer), _words(content)
+    if key in answer or answer.strip("'\"") == content or (wanted and set(wanted) < set(words)):
+        return "unclear"
+    if key[0] == "'" and "\\" not in key and _QUOTED.fullmatch(text):
+        return "other"  # both are written as strings in code, so every character is meant
+    if "".join(words) == "".join(wanted) or "\\" in key or (key[0] != "'" and len(wanted) >= _WORDS_OF_A_SENTENCE):
+        return "unclear"
+    return "other" if _is_short(answer, content) else "none"
+
+
+def _compare_data(text: str, key: str) -> Match:
+    """Lists, tuples and objects, as JSON or Python writes them."""
+    answer, wanted = ([token.replace('"', "'") for token in _TOKEN.findall(side)] for side in (text, key))
+    if answer == wanted:
+        return "same"
+    if not _is_data(text) or "\\" in text + key:
+        return "unclear"
+    members, of_key = (
+        [re.sub(r"\.0+$", "", token.strip("' ").casefold()) for token in side if token not in "[](){},:"]
+        for side in (answer, wanted)
+    )
+    return "unclear" if members == of_key or (key[0] == "{" and sorted(members) == sorted(of_key)) else "other"
+
+
+def _compare_words(text: str, key: str) -> Match:
+    if key.islower() and text in (key.capitalize(), key.title()):
+        return "same"
+    if _FORMULA.search(key):
+        if _plain_math(text).replace(" ", "") == _plain_math(key).replace(" ", ""):
+            return "same"
+        values = [*_fraction(text), *_fraction(key)]
+        return "other" if len(set(values)) == 2 else "unclear"
+    words, wanted = _words(text), _words(key)
+    if len(wanted) >= _WORDS_OF_A_SENTENCE or not set(words).isdisjoint(wanted):
+        return "unclear"  # a right answer need not repeat a sentence, or all of a name
+    shorter, longer = sorted(("".join(words), "".join(wanted)), key=len)
+    return "unclear" if shorter in longer else "other" if _is_short(text, key) else "none"
+
+
+def _is_data(text: str) -> bool:
+    return all(map(_TOKEN_OF_DATA.fullmatch, _TOKEN.findall(text)))
+
+
+def _inside(layer: re.Match[str]) -> str:
+    return layer[layer.lastindex or 0]
+
+
+def _unescaped(layer: re.Match[str]) -> str:
+    """The inside of a layer, with its escapes read if it is a JSON string."""
+    if layer[0].startswith('"'):
+        with suppress(ValueError):
+            return str(json.loads(layer[0], strict=False))
+    return _inside(layer)
+
+
+def _plain_math(text: str) -> str:
+    return _LATEX_SPACING.sub("", text).replace("−", "-").replace("–", "-").replace("\\dfrac", "\\frac")
+
+
+def _fraction(text: str) -> list[Fraction]:
+    found = _FRACTION.fullmatch(_plain_math(text)) if len(text) <= _LONGEST_NUMBER else None
+    above, below = (int(found[1] + (found[2] or found[4])), int(found[3] or found[5])) if found else (0, 0)
+    return [Fraction(above, below)] if below else []
+
+
+def _places(number: Decimal) -> int:
+    return len(f"{number:f}".partition(".")[2].rstrip("0"))
+
+
+def _significant(numeral: str) -> str:
+    return "".join(str(int(digit)) for digit in re.findall(r"\d", numeral)).strip("0")
+
+
+def _words(text: str) -> list[str]:
+    """Without letter case or Latin accents. Normalising a whole text could take quadratic time."""
+    apart = text if text.isascii() else "".join([unicodedata.normalize("NFD", sign) for sign in text])
+    return _WORD.findall(re.sub("[\u0300-\u036f]", "", apart).casefold())

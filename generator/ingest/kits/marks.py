@@ -1,0 +1,52 @@
+"""The patterns that `add` and `new` write under `extract`: the ways in which a reply marks its final answer.
+
+They only find where an answer stands. The rule `answer` decides what it says. Each pattern takes linear time.
+"""
+
+import re
+
+from generator.evidence.records.kits import AnswerKind
+
+_DEEPEST_BRACES = 4
+_STRING = r'"(?:[^"\\]++|\\[\s\S])*+"'
+_GAP = r"[*_]*+\s*+"
+_IN_OTHER_LANGUAGES = (
+    r"\b(?:réponse|respuesta|resposta|risposta|antwort|ответ)(?: ?:| (?:est|es|ist|é|è)\b)|答案[是为:：]+"
+)
+# A number or a choice ends with its sentence. Other text may hold a full stop, so it ends with its line.
+_SENTENCE = r"(?:[^\n.]|\.(?![\s*]))++"
+_ANSWER = {"number": _SENTENCE, "choice": rf"[A-Z][.)] .{{0,300}}+\n++[A-Z][.)]|{_SENTENCE}", "text": ".++"}
+# A base model may go on to make up further questions. This takes all of them, and marks nothing.
+_FURTHER_QUESTIONS = r"\n\nQ(?:uestion)?:[\s\S]*+"
+
+
+def marks(name: str, kind: AnswerKind, *, is_alone: bool) -> list[str]:
+    """The patterns for one field. A field that is one of several is found only by its name."""
+    names = re.escape(name) if not is_alone or name.lower() == "answer" else f"(?:answer|{re.escape(name)})"
+    answer = rf"(?!```|\{{\s*+\x22|the answer is)({_ANSWER[kind]})"
+    found = {
+        "a member of a JSON object, valid or not": rf"""["'](?:final_)?{names}["']\s*+:\s*+({_json_value()})""",
+        "a line that names the answer": rf"(?<![^\W_]){names}[*_]*+ ?[:：]{_GAP}{answer}",
+    }
+    if is_alone:
+        stated = rf"(?:the|my|final|correct) {names}|(?:the|my) (?:correct|right|best) (?:option|choice)"
+        found |= {
+            "a sentence that states it": rf"\b(?:{stated}) is\b:?\s*+{answer}",
+            "the same in some other languages": rf"(?:{_IN_OTHER_LANGUAGES}){_GAP}{answer}",
+            "a box": rf"\\boxed\{{({_balanced(_DEEPEST_BRACES)})\}}",
+            "a tag": r"<answer>((?:[^<]++|<(?!/?answer>))*+)</answer>",
+        }
+    if is_alone and kind == "number":
+        found["the last line of a worked solution"] = r"(?<![^\n])(?:####|A:) *+(.++)\s*+\Z"
+    return [f"(?i)(?# {about} ){pattern}|{_FURTHER_QUESTIONS}" for about, pattern in found.items()]
+
+
+def _balanced(depth: int) -> str:
+    """Text whose braces are paired."""
+    return rf"(?:[^{{}}]++|\{{{_balanced(depth - 1)}\}})*+" if depth else "[^{}]*+"
+
+
+def _json_value() -> str:
+    """All that stands before the next member or the end of the object, even where quotes are not escaped."""
+    comma = r""",(?!\s*+(?:["']\w++["']\s*+:|\}))"""
+    return rf'(?:{_STRING}|[^"\n,{{}}\[]++|(?:\[|{comma})\s*+|\s++\]|\{{{_balanced(2)}\}})++'
