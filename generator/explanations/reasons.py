@@ -12,6 +12,7 @@ from generator.evidence.kits.kit import Kit
 from generator.evidence.pointers import ABSENT
 from generator.evidence.records.attempts import Grade, ToolCall
 from generator.evidence.records.values import Json
+from generator.evidence.records.verdicts import Cause
 from generator.evidence.scoring.assertions import Assertion
 from generator.evidence.scoring.rules import PASSED, RIGHTLY_EMPTY, Field, Judgement
 from generator.evidence.scoring.scorer import Assessment
@@ -56,6 +57,7 @@ class FieldResult(Struct):
     parts: Sequence[PartResult]
     grade: Grade | None  # the grade that decided it: the grader's ID, the verdict and the reason
     score: Fraction | None
+    cause: Cause | None
 
 
 class Reasons(Struct):
@@ -88,7 +90,7 @@ def explain(
         return Reasons(judged, fields=_field_results(kit, case, value, assessment.judgements, locator))
     breaches = [
         Breach(keyword, path, locator.find(tuple(map(str, path))) if path else None)
-        for keyword, path in kit.schema.faults(value)
+        for keyword, path in kit.schema_faults(value)
     ]
     return Reasons(judged, schema_faults=breaches)
 
@@ -120,6 +122,7 @@ def _field_results(
             parts=_parts(field, case, judgement) if judgement.parts else (),
             grade=judgement.grade,
             score=judgement.score,
+            cause=judgement.cause,
         )
         results.append(result)
     return results

@@ -545,6 +545,11 @@ reason:
   source_rejected: The source did not count this as accepted.
   matches_differ: The pattern's first and last match disagree.
   ungraded: "{field}: no grade is recorded."
+  answer:
+    unclear: "{field}: undecided. The final answer, {answered}, is neither the expected {expected} nor plainly another value."
+    conflict: "{field}: undecided. The reply marks more than one answer, and one of them is the expected {expected}."
+    unmarked: "{field}: undecided. The reply gives no clear final answer, but may hold the expected {expected}."
+    absent: "{field}: the reply gives no final answer, and the expected {expected} is nowhere in it."
   difference: "They first differ at character {n}: {expected} against {answered}."
   end_of_text: its end
   held: "{field}: passed the check that it {check}."
@@ -625,6 +630,9 @@ rule:
     reasoning: Take what follows the last closing think tag. A think block that is never closed is a parse failure.
     fence: If there is a code fence, take the content of the last one.
     prose: Take the first complete JSON object.
+  final_answer: Only the reply's final answer is judged. That is all of a short reply, or what a longer one marks as its answer.
+  marked_last: "An answer is marked by:"
+  marked_first: "An answer is marked by the first match of:"
   extract_first: "It is the first match of:"
   else_last: "Failing that, the last match of:"
   else_first: "Failing that, the first match of:"
@@ -637,6 +645,7 @@ rule:
   unfinished:
     score: A refusal or a cut-off reply is scored like any other text.
     fail: A refusal or a cut-off reply fails, whatever it holds.
+  answer: It is the expected answer, apart from emphasis, quotes, a final stop or a unit. It fails if it is plainly another value, or if there is none and the expected answer is nowhere in the reply. Otherwise it is undecided until a grade settles it.
   equals: It equals the expected value.
   one_of: It equals one of the expected values.
   set: It has the expected members, in any order.
@@ -649,6 +658,9 @@ rule:
   extract: "It is the last match of:"
   bounds: from {low} to {high}
   option:
+    kind_number: The answer is a number.
+    kind_choice: The answer is a letter or a label.
+    kind_text: The answer is a text.
     whitespace: Runs of white space count as one space.
     case: Letter case is ignored.
     ignore: Punctuation and emphasis at either end are ignored.

@@ -547,6 +547,11 @@ reason:
   source_rejected: La source n’a pas compté cette réponse comme acceptée.
   matches_differ: La première et la dernière occurrence du motif divergent.
   ungraded: "{field} : aucune note n’est consignée."
+  answer:
+    unclear: "{field} : indécise. La réponse finale, {answered}, n’est ni la valeur attendue, {expected}, ni clairement une autre."
+    conflict: "{field} : indécise. Plusieurs réponses sont données comme finales, dont la valeur attendue, {expected}."
+    unmarked: "{field} : indécise. Aucune réponse finale n’est claire, mais le texte contient peut-être la valeur attendue, {expected}."
+    absent: "{field} : aucune réponse finale n’est donnée, et la valeur attendue, {expected}, ne figure nulle part."
   difference: "La première différence est au caractère {n} : {expected} contre {answered}."
   end_of_text: sa fin
   held: "{field} : réussit le contrôle « {check} »."
@@ -620,6 +625,10 @@ rule:
   headline: "Chiffre qui ouvre ses résultats : {figure}."
   all_graded: Aucune réponse n’est analysée. Le verdict consigné d’un évaluateur nommé décide de chacune, et ce site ne le recalcule pas.
   whole_text: Le texte de la sortie est la réponse, et doit respecter le schéma. Elle n’est jugée qu’ensuite.
+  final_answer: Seule la réponse finale est jugée. C’est la totalité d’un texte court, ou ce qu’un texte plus long donne pour réponse.
+  marked_last: "Une réponse est signalée par :"
+  marked_first: "Une réponse est signalée par la première occurrence de :"
+  answer: C’est la réponse attendue, hormis la mise en forme, les guillemets, un point final ou une unité. Elle échoue si c’est clairement une autre valeur, ou s’il n’y en a pas et que la réponse attendue ne figure nulle part. Sinon elle reste indécise jusqu’à ce qu’une note tranche.
   wrapped_json: La réponse doit être un seul document JSON conforme au schéma. Ses champs ne sont jugés qu’ensuite.
   unwrapping: "C’est la sortie brute qui est conservée et montrée. La réponse y est trouvée par ces étapes, dans l’ordre :"
   unwrap:
@@ -652,6 +661,9 @@ rule:
   bounds: de {low} à {high}
   option:
     whitespace: Une suite d’espaces compte pour une seule.
+    kind_number: La réponse est un nombre.
+    kind_choice: La réponse est une lettre ou une étiquette.
+    kind_text: La réponse est un texte.
     case: La casse est ignorée.
     ignore: La ponctuation et la mise en relief aux deux bouts sont ignorées.
     decimal: La virgule peut servir de séparateur décimal.

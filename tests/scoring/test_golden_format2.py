@@ -7,7 +7,8 @@ import yaml
 from tests.scoring.helpers import attempts, counts
 from tests.support.projects import KIT, case, manifest, row
 
-CORPUS = yaml.safe_load(Path(__file__).with_name("golden_format2.yaml").read_bytes())
+CORPORA = {n: yaml.safe_load(Path(__file__).with_name(f"golden_format{n}.yaml").read_bytes()) for n in (2, 3)}
+ENTRIES = [pytest.param(n, entry, id=name) for n, corpus in CORPORA.items() for name, entry in corpus.items()]
 OUTCOMES = {name: name for name in ("accepted", "task", "parse", "unfinished", "ungraded", "transport")}
 OUTCOMES["schema_fails"] = "schema"
 GRADERS = [{"id": "script", "kind": "program", "name": "The corpus"}]
@@ -20,11 +21,11 @@ def keys_of_row(reply):
     return keys
 
 
-@pytest.mark.parametrize("entry", CORPUS.values(), ids=CORPUS)
-def test_verdicts_are_those_of_format_2(project, entry):
+@pytest.mark.parametrize(("kit_format", "entry"), ENTRIES)
+def test_verdicts_are_those_of_their_format(project, kit_format, entry):
     wanted = [(reply, outcome) for key, outcome in OUTCOMES.items() for reply in entry.get(key, [])]
     only = case(1, expected=entry["expected"], input=entry.get("input", "A question."))
-    settings = json.dumps({"format": 2} | entry["kit"], ensure_ascii=False)
+    settings = json.dumps({"format": kit_format} | entry["kit"], ensure_ascii=False)
     is_for_tools = entry["kit"].get("output") == "tool_calls"
     nothing = {"tool_calls": [{"name": "f", "arguments": ""}]} if is_for_tools else {"output": ""}
     project.add_kit(cases=[only], schema=entry.get("schema", {"type": "object"}), settings=settings)

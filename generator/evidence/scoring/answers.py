@@ -28,7 +28,7 @@ _DECORATED = re.compile(
     r"(?s)\*\*(.+)|(.+)\*\*|\*(.+)\*|_(.+)_|(.*[^.])[.。।]|(.*[^\W\d])!|#+ (.+)"
     r"|\$(.+)\$|\\[(\[](.+)\\[)\]]|\\(?:boxed|text|textbf|mathbf|mathrm)\{([^{}]+)\}"
 )
-_WORD = re.compile(r"[^\s!-/:-@\[-`{-~–—‘’“”。।，]+")  # not \w, which would cut a word at each vowel sign
+_WORD = re.compile(r"[^\s!-/:-@\[-`{-~–—‘’“”。।\uff0c]+")  # not \w, which would cut a word at each vowel sign
 _LETTER = re.compile(r"(?s)(?i:option |choice )?(?:\(?([A-Za-z])\)?|[(*]*([A-Z])(?:\)|[.:]\**\s|\*\*|\s[-–(])(.*))")
 _FURTHER_LETTER = re.compile(r"\([A-Z]\)|(?:\b(?:or|and)|^\W*[,/&])\W+[A-Z]\b|\s[A-Z]\)?$")
 
@@ -42,9 +42,13 @@ _NUMBER_WORD = re.compile(
     r"(?i)\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w{3,5}teen|half|third|quarter"
     r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|dozen|hundred|thousand|[mb]illi\w+|trillion|mil|lakh|crore)s?\b"
 )
-_NO_UNIT = re.compile(r"(?i)\b(?:[a-fijknxyz]|bn|pi|or|and|not|to|plus|minus|more|less|times|over|divided|squared|cubed|factorial)\b")
+_NO_UNIT = re.compile(
+    r"(?i)\b(?:[a-fijknxyz]|bn|pi|or|and|not|to|plus|minus|more|less|times|over|divided|squared|cubed|factorial)\b"
+)
 _GROUPED = {
-    mark: re.compile(rf"(?:\d*|\d{{1,3}}(?:[{separator}'’\s]\d{{2,3}})*[{separator}'’\s]\d{{3}})(?:[{mark}]\d+)?(?:[eE].*)?")
+    mark: re.compile(
+        rf"(?:\d*|\d{{1,3}}(?:[{separator}'’\s]\d{{2,3}})*[{separator}'’\s]\d{{3}})(?:[{mark}]\d+)?(?:[eE].*)?"
+    )
     for mark, separator in (".,", ",.")
 }
 
@@ -60,6 +64,7 @@ class Comparer:
         self._kind = settings.kind
         self._folds_case = bool(settings.case) or settings.kind == "choice"
         self._marks = ",." if settings.decimal else ".,"  # the decimal marks, the likelier one first
+        self._listed = {label.casefold() for label in labels}
         self._labels = {self.label(label) for label in labels}
 
     def judge(self, marked: Marked, key: str) -> tuple[bool | None, Cause | None]:
@@ -82,7 +87,7 @@ class Comparer:
         if self._kind == "number" and (numbers := self._numbers(bare)):
             return numbers[0]
         letter = _LETTER.fullmatch(bare) if self._kind == "choice" else None
-        if letter and not _FURTHER_LETTER.search(letter[3] or ""):
+        if letter and not (letter[3] and (_FURTHER_LETTER.search(letter[3]) or bare.casefold() in self._listed)):
             bare = letter[1] or letter[2]
         return bare.casefold() if self._folds_case else bare
 

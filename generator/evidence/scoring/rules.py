@@ -306,7 +306,7 @@ class Answer(Field):
 
     @cached_property
     def _comparer(self) -> "Comparer":
-        from generator.evidence.scoring.answers import Comparer  # noqa: PLC0415 (other kits need not load it)
+        from generator.evidence.scoring.answers import Comparer  # only for a kit that has this rule
 
         return Comparer(self.settings, [label for label in self.labels if isinstance(label, str)])
 

@@ -11,7 +11,7 @@ _DEEPEST_BRACES = 4
 _STRING = r'"(?:[^"\\]++|\\[\s\S])*+"'
 _GAP = r"[*_]*+\s*+"
 _IN_OTHER_LANGUAGES = (
-    r"\b(?:réponse|respuesta|resposta|risposta|antwort|ответ)(?: ?:| (?:est|es|ist|é|è)\b)|答案[是为:：]+"
+    r"\b(?:réponse|respuesta|resposta|risposta|antwort|ответ)(?: ?:| (?:est|es|ist|é|è)\b)|答案[是为:\uff1a]+"
 )
 # A number or a choice ends with its sentence. Other text may hold a full stop, so it ends with its line.
 _SENTENCE = r"(?:[^\n.]|\.(?![\s*]))++"
@@ -26,7 +26,7 @@ def marks(name: str, kind: AnswerKind, *, is_alone: bool) -> list[str]:
     answer = rf"(?!```|\{{\s*+\x22|the answer is)({_ANSWER[kind]})"
     found = {
         "a member of a JSON object, valid or not": rf"""["'](?:final_)?{names}["']\s*+:\s*+({_json_value()})""",
-        "a line that names the answer": rf"(?<![^\W_]){names}[*_]*+ ?[:：]{_GAP}{answer}",
+        "a line that names the answer": rf"(?<![^\W_]){names}[*_]*+ ?[:\uff1a]{_GAP}{answer}",
     }
     if is_alone:
         stated = rf"(?:the|my|final|correct) {names}|(?:the|my) (?:correct|right|best) (?:option|choice)"

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from msgspec import Struct
 
 from generator.evidence.kits.kit import Kit
+from generator.evidence.kits.selftest import controls_in_force
 from generator.evidence.records.kits import Control, KitSettings
 from generator.evidence.records.receipts import KitHashes
 from generator.evidence.scoring.rules import RULES, Field
@@ -68,7 +69,7 @@ def kit_facts(kit: Kit, publication: Publication) -> KitFacts:
         profiles=[
             found for found in profiles_of(kit).values() if f"{kit.folder}/{found.files[0]}" in publication.entries
         ],
-        controls=kit.controls,
+        controls=controls_in_force(kit),
         hashes=kit.hashes,
         changes=changes_between(earlier, version, publication) if earlier else None,
     )

@@ -73,6 +73,9 @@ class TextReasons:
 
     def _of_field(self, result: FieldResult) -> list[Reason]:
         name, t = result.field.name, self._t
+        if result.cause:
+            values = {"expected": value_text(result.expected, t), "answered": value_text(result.answered, t)}
+            return [Reason(t(f"reason.answer.{result.cause}", field=name, **values))]
         if result.passed is None:
             return [Reason(t("reason.ungraded", field=name))]
         if result.grade:

@@ -51,7 +51,8 @@ def rules_view(page: Page, version: Version, facts: KitFacts) -> Rules:
         intro=t(_reading(facts)) + " " + t(f"rule.unfinished.{settings.unfinished}"),
         steps=[t(f"rule.unwrap.{step}") for step in steps],
         rows=[
-            RuleRow(found.name, _passes(found, t), _patterns(patterns.get(found.name, []), t)) for found in facts.fields
+            RuleRow(found.name, _passes(found, t), _patterns(found, patterns.get(found.name, []), t))
+            for found in facts.fields
         ],
         remarks=[remark for remark in remarks if remark],
         profiles=[
@@ -65,6 +66,8 @@ def _reading(facts: KitFacts) -> str:
     settings = facts.settings
     if facts.is_all_graded:
         return "rule.all_graded"
+    if all(field.traits.reads_reply for field in facts.fields if field.traits.is_recomputed):
+        return "rule.final_answer"
     if settings.output == "text" and not settings.extract:
         return "rule.whole_text"
     if settings.output == "json" and settings.unwrap:
@@ -76,7 +79,8 @@ def _passes(field: FieldRule, t: Language) -> str:
     sentences = [t(f"rule.{field.rule}")]
     for option, value in field.options.items():
         key = "pass_at_most" if option == "pass" and field.options.get("better") == "lower" else option
-        sentences.append(t(f"rule.option.{f'better_{value}' if option == 'better' else key}", value=_option(value, t)))
+        key = f"{option}_{value}" if option in ("better", "kind") else key
+        sentences.append(t(f"rule.option.{key}", value=_option(value, t)))
     if "range" in field.options and "pass" not in field.options:
         sentences.append(t("rule.option.no_pass"))
     return joined(" ", sentences)
@@ -90,7 +94,9 @@ def _option(value: Json, t: Language) -> str:
     return t.decimal(value) if isinstance(value, int | float) else str(value)
 
 
-def _patterns(extractions: list[Extraction], t: Language) -> list[Fact]:
+def _patterns(field: FieldRule, extractions: list[Extraction], t: Language) -> list[Fact]:
+    if field.traits.reads_reply:
+        return [Fact(t(f"rule.marked_{found.match}"), found.pattern) for found in extractions]
     patterns: list[Fact] = []
     for found in extractions:
         opening = "rule.extract_first" if found.match == "first" else "rule.extract"
