@@ -23,12 +23,12 @@ _MOST_LAYERS = 8  # of decoration
 _LONGEST_NUMBER = 100  # characters
 _ENDING = 200  # characters at the end of a reply, where its answer may be a number in words
 _WORDS_OF_A_SENTENCE = 5
-_QUOTED = re.compile(r"""(?s)"(.*)"|'(.*)'|`(.*)`|“(.*)”|‘(.*)’""")
+_QUOTED = re.compile(r"""(?s)"(.*)"|'(.*)'|`(.*)`|“(.*)”|\u2018(.*)’""")
 _DECORATED = re.compile(
     r"(?s)\*\*(.+)|(.+)\*\*|\*(.+)\*|_(.+)_|(.*[^.])[.。।]|(.*[^\W\d])!|#+ (.+)"
     r"|\$(.+)\$|\\[(\[](.+)\\[)\]]|\\(?:boxed|text|textbf|mathbf|mathrm)\{([^{}]+)\}"
 )
-_WORD = re.compile(r"[^\s!-/:-@\[-`{-~–—‘’“”。।\uff0c]+")  # not \w, which would cut a word at each vowel sign
+_WORD = re.compile(r"[^\s!-/:-@\[-`{-~–—\u2018’“”。।\uff0c]+")  # not \w, which would cut a word at each vowel sign
 _LETTER = re.compile(r"(?s)(?i:option |choice )?(?:\(?([A-Za-z])\)?|[(*]*([A-Z])(?:\)|[.:]\**\s|\*\*|\s[-–(])(.*))")
 _FURTHER_LETTER = re.compile(r"\([A-Z]\)|(?:\b(?:or|and)|^\W*[,/&])\W+[A-Z]\b|\s[A-Z]\)?$")
 
