@@ -63,7 +63,9 @@ class CaseListing:
         total = self._view.navigation_bytes() + _bytes_of(cases, statements)
         if total > _PAGE_BYTES or any(statement.whole_text for statement in statements):
             sizes = [_bytes_of([case], [statement]) for case, statement in zip(cases, statements, strict=True)]
-            moving = [place for place, size in enumerate(sizes) if size > _SHORT_CASE_BYTES]
+            moving = [
+                place for place, size in enumerate(sizes) if size > _SHORT_CASE_BYTES or statements[place].whole_text
+            ]
             kept = self._kept_anchors([cases[place] for place in moving])
             for place, anchors in zip(moving, kept, strict=True):
                 number = (self._view.number - 1) * addresses.CASES_PER_PAGE + place + 1
