@@ -81,6 +81,10 @@ def case_index(subject: Subject) -> str:
     return f"{folder(subject)}/cases/index.js"
 
 
+def sides_page(version: Subject) -> str:
+    return f"{folder(version)}/compare/index.html"
+
+
 def download(run: Subject, name: str) -> str:
     return f"{folder(run)}/{name}"
 

@@ -736,12 +736,6 @@ ranking:
     graders: These results had different graders, so a gap may come from the grader.
     repetitions: These runs asked each case a different number of times, from {least} to {most}.
     prompts: These runs used different prompts, so a gap may come from the prompt.
-  duels:
-    title: Head to head
-    pair: "{first} against {second}"
-    intro: The cases that each row won and lost against each column. Beneath is its lead in the share of answers accepted, in points.
-    other_measure: "The ranking is by another measure ({measure}), so its leads and its order can differ."
-    first: {one: "Only the first is shown.", other: "Only the first {n} are shown."}
   classes:
     title: Results by class of case
     intro: The answers accepted on these cases, class by class.
@@ -824,6 +818,11 @@ retest:
 feed:
   item: "{kind}: {name}"
   amended: Amended
+sides:
+  title: Two models side by side
+  intro: See which of two models leads, in which classes, and on which cases they differ.
+  open: Compare any two
+  figure: "{name}, {label}: {value}"
 model:
   count: {one: "{n} model", other: "{n} models"}
   kits: {one: "{n} test", other: "{n} tests"}
@@ -855,7 +854,6 @@ rest:
   settings: Each model's settings
   citations: Each model's badge and citation
   results: See every result
-  pairs: Choose any two to compare
   classes: See every class
   moved: See it on its own page
   comparisons: How the models compare

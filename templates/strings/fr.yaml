@@ -738,12 +738,6 @@ ranking:
     graders: Ces résultats ont eu des correcteurs différents, et un écart peut donc venir du correcteur.
     repetitions: Ces exécutions ont posé chaque cas un nombre de fois différent, de {least} à {most}.
     prompts: Ces exécutions ont utilisé des invites différentes, et un écart peut donc venir de l’invite.
-  duels:
-    title: Face à face
-    pair: "{first} contre {second}"
-    intro: Les cas que chaque ligne a gagnés et perdus contre chaque colonne. Dessous, son avance en part de réponses acceptées, en points.
-    other_measure: "Le classement suit une autre mesure ({measure}), et ses écarts comme son ordre peuvent donc différer."
-    first: {one: "Seul le premier figure ici.", other: "Seuls les {n} premiers figurent ici."}
   classes:
     title: Résultats par classe de cas
     intro: Les réponses acceptées sur ces cas, classe par classe.
@@ -826,6 +820,11 @@ retest:
 feed:
   item: "{kind} : {name}"
   amended: Modifié
+sides:
+  title: Deux modèles côte à côte
+  intro: Voyez lequel de deux modèles est en tête, dans quelles classes, et sur quels cas ils diffèrent.
+  open: Comparer deux modèles
+  figure: "{name}, {label} : {value}"
 model:
   count: {one: "{n} modèle", other: "{n} modèles"}
   kits: {one: "{n} test", other: "{n} tests"}
@@ -857,7 +856,6 @@ rest:
   settings: Réglages de chaque modèle
   citations: Badge et citation de chaque modèle
   results: Voir tous les résultats
-  pairs: Choisir deux modèles à comparer
   classes: Voir toutes les classes
   moved: Voir sur sa propre page
   comparisons: Comparaison des modèles

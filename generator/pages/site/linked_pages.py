@@ -26,6 +26,7 @@ from generator.pages.views.navigation import crumbs
 from generator.pages.views.notices import NoticesPage, are_too_many, notice_bytes, notice_views
 from generator.pages.views.overview.releases import item_bytes, items_of, release_page, releases_page
 from generator.pages.views.overview.site_files import feed_view, sitemaps
+from generator.pages.views.ranking.sides import sides_page
 from generator.pages.views.run.badge import badge_view
 from generator.pages.views.run.fields import line_bytes, long_list_lines, long_list_page, long_lists_of
 from generator.pages.views.run.layout import comparisons_page, configurations_page
@@ -84,6 +85,8 @@ def _version_pages(renderer: Renderer, library: Library, version: Version) -> It
         return
     for page in renderer.in_languages(addresses.page(version.subject), version.languages):
         yield renderer.page("version.html", page, version_page(page, library, version, version.facts))
+    for page in renderer.in_languages(addresses.sides_page(version.subject), version.languages):
+        yield renderer.page("sides.html", page, sides_page(page, version))
     for group, changes in long_groups(version.facts).items():
         url = addresses.changes_page(version.subject, group)
         for page, shown in renderer.in_pages(url, version.languages, changes, ITEMS_ON_A_PAGE):

@@ -8,14 +8,14 @@ from generator.library.ranking import FEWEST_TO_LEAD, Ranking, offered_charts
 from generator.pages.views.common import Fact, Link
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.classes import ClassGrid, classes_view
-from generator.pages.views.ranking.duels import DuelTable, cited_duels, duels_view
 from generator.pages.views.ranking.plots import Plot, cost_view
+from generator.pages.views.ranking.sides import HeadToHead, head_to_head
 from generator.pages.views.ranking.table import RankingTable, ranking_view
 
 
 class RankingSection(Struct):
     table: RankingTable
-    duels: DuelTable | None
+    pairs: HeadToHead | None
     classes: ClassGrid | None
     cost: Plot | None
     classes_page: Link | None = None  # in place of `classes`, where the page has no room
@@ -29,7 +29,7 @@ class RankingSection(Struct):
         """The links to the sections that follow the table."""
         parts = {
             "by-class": (self.classes or self.classes_page) and t("ranking.classes.title"),
-            "head-to-head": self.duels and t("ranking.duels.title"),
+            "head-to-head": self.pairs and t("sides.title"),
             "against-cost": (self.cost or self.cost_page) and t("ranking.cost.title"),
         }
         return [Link(title, f"#{anchor}") for anchor, title in parts.items() if title]
@@ -40,7 +40,7 @@ def ranking_section(page: Page, ranking: Ranking) -> RankingSection:
     cost = cost_view(page, ranking) if ranking.run else None
     return RankingSection(
         table=ranking_view(page, ranking),
-        duels=duels_view(page, ranking, with_anchors=bool(ranking.run)),
+        pairs=head_to_head(page, ranking),
         classes=classes_view(page, ranking, with_anchors=bool(ranking.run)) if ranking.has_classes else None,
         cost=cost if cost and len(cost.points) > 1 else None,
     )
@@ -56,12 +56,10 @@ def leading_section(page: Page, ranking: Ranking, moved_to: str, *, with_gaps: b
     page = page.stating(ranking.source.standing.open)
     if not moved_to:
         return ranking_section(page, ranking)
-    classes, duels, cost = (
-        Link(page.t("rest.moved"), f"{moved_to}#{anchor}") for anchor in ("by-class", "head-to-head", "against-cost")
-    )
+    classes, cost = (Link(page.t("rest.moved"), f"{moved_to}#{anchor}") for anchor in ("by-class", "against-cost"))
     return RankingSection(
         table=ranking_view(page, ranking, in_brief=not with_gaps),
-        duels=cited_duels(page, ranking, duels),
+        pairs=head_to_head(page, ranking),
         classes=None,
         cost=None,
         classes_page=classes if ranking.has_classes else None,

@@ -15,10 +15,10 @@ from generator.pages.charts.rows import Bar, Bars, draw_bars
 from generator.pages.charts.shapes import Drawing
 from generator.pages.views.common import MOST_ROWS, Link
 from generator.pages.views.page import Page
-from generator.pages.views.ranking.duels import to_wins
 from generator.pages.views.ranking.entries import Result, gap_text, measure_text, result_views, shown_entries, to_all
 from generator.pages.views.ranking.plots import tick_text
 from generator.pages.views.ranking.remarks import claim_text, comparability_remarks, interval_remarks
+from generator.pages.views.ranking.sides import to_sides
 
 
 class Span(Struct):
@@ -135,8 +135,8 @@ def _gap(page: Page, entry: Entry, below: Entry, apart: Sequence[Entry]) -> Gap:
     gap = Gap(sign + lead if lead else t("ranking.level"), t("ranking.between", n=between) if between else "")
     if entry.run.version.can_fail:
         ours, theirs = duels(entry, below)
-        gap.wins = Link(t("ranking.won", n=theirs.losses), to_wins(page, entry, below, ours))
-        gap.losses = Link(t("ranking.lost", n=ours.losses), to_wins(page, below, entry, theirs))
+        gap.wins = Link(t("ranking.won", n=theirs.losses), to_sides(page, entry, below))
+        gap.losses = Link(t("ranking.lost", n=ours.losses), to_sides(page, entry, below))
     return gap
 
 
