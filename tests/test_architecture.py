@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 
 import pytest
 
@@ -11,15 +12,20 @@ from tests.support.projects import REPOSITORY, environment
 
 FLOORS = {
     "evidence": 0,
-    "project": 1,
-    "readout": 1,
-    "importers": 2,
-    "pages": 2,
-    "preview": 2,
-    "runner": 2,
-    "scaffold": 2,
-    "workflows": 3,
-    "cli": 4,
+    "providers": 1,
+    "figures": 1,
+    "explanations": 2,
+    "project": 2,
+    "language": 3,
+    "ingest": 3,
+    "library": 4,
+    "runner": 4,
+    "scaffold": 4,
+    "preview": 4,
+    "articles": 5,
+    "pages": 6,
+    "commands": 7,
+    "cli": 8,
 }
 FILES_AND_CLOCKS = {"os", "pathlib", "shutil", "subprocess", "tempfile", "time", "random", "zipfile"}
 NETWORK = {"httpx2": "runner", "socket": "runner", "ssl": "runner", "urllib.request": None, "http.client": None}
@@ -58,6 +64,13 @@ def test_imports_point_down():
     assert [(own, other) for own, other in crossings if own != other and FLOORS[other] >= FLOORS[own]] == []
 
 
+def test_no_files_import_in_a_circle():
+    names = {".".join(path.relative_to(REPOSITORY).with_suffix("").parts): path for path in MODULES}
+    graph = {name: set(imports(path)) & names.keys() for name, path in names.items()}
+    order = list(TopologicalSorter(graph).static_order())  # raises CycleError, which names the files
+    assert order.index("generator.evidence.scoring.scorer") < order.index("generator.cli.verify")
+
+
 def test_evidence_and_figures_touch_no_file_and_no_clock():
     for path in (path for path in MODULES if package_of(path) in ("evidence", "figures")):
         called = {ast.unparse(node.func).rpartition(".")[2] for node in nodes(path) if isinstance(node, ast.Call)}
@@ -76,8 +89,11 @@ def test_only_the_runner_connects_outward():
     ("module", "heavy"),
     [
         ("generator.cli", "yaml jinja2 jiter jsonschema_rs markdown_it"),
-        ("generator.cli.assert_", "jinja2 markdown_it jsonschema httpx2 genai_prices generator.project.ledger"),
-        ("generator.cli.build", "jsonschema httpx2 genai_prices pydantic pygments generator.project.tables"),
+        (
+            "generator.cli.assert_",
+            "jinja2 markdown_it jsonschema httpx2 genai_prices generator.project.releases.ledger",
+        ),
+        ("generator.cli.build", "jsonschema httpx2 genai_prices pydantic pygments generator.ingest.tables"),
     ],
 )
 def test_nothing_heavy_is_imported_on_the_way(module, heavy):

@@ -1,1 +1,1 @@
-"""Floor 3: what each command does, step by step. A workflow joins the floors below it, and prints nothing."""
+"""What each command does, step by step. These modules join the packages below them, and print nothing."""

@@ -16,6 +16,8 @@ PORTABLE_PATH = re.compile(rf"{PORTABLE_NAME}(?:/{PORTABLE_NAME})*")
 _LISTED_NAME = r"[A-Za-z0-9_(-](?:[A-Za-z0-9_.,+@() -]*[A-Za-z0-9_.,+@()-])?"
 LISTED_PATH = re.compile(rf"{_LISTED_NAME}(?:/{_LISTED_NAME})*")
 MODEL_SLUG = r"[a-z0-9][a-z0-9._-]*(?<!\.html)"
+_LFS_POINTER = re.compile(rb"version https://git-lfs\.github\.com/spec/v1\r?\noid sha256:[0-9a-f]{64}\r?\nsize [0-9]")
+LFS_POINTER_BYTES = 200
 
 
 def slug(identifier: str) -> str:
@@ -70,3 +72,10 @@ def mismatch(data: bytes, expected: str) -> str:
     if expected in (sha256(data.removeprefix(b"\xef\xbb\xbf")), sha256(unix.removeprefix(b"\xef\xbb\xbf"))):
         return f"{cause}; an editor added a byte-order mark (BOM)"
     return cause
+
+
+def refuse_lfs_pointer(data: bytes, name: str) -> None:
+    if _LFS_POINTER.match(data):
+        cause = "this is a Git LFS pointer, which stands in for a file that was not downloaded"
+        remedy = "Run `git lfs install` and `git lfs pull`. In a workflow, give the checkout `lfs: true`."
+        raise refusal(name, "", cause, remedy, "missing")

@@ -1,7 +1,6 @@
 """Reading within limits, and writing so that a crash loses nothing."""
 
 import os
-import re
 import shutil
 import stat
 import sys
@@ -11,10 +10,8 @@ from pathlib import Path
 from typing import IO
 
 from generator.evidence import jsontext, limits
+from generator.evidence.names import LFS_POINTER_BYTES, refuse_lfs_pointer
 from generator.evidence.problems import refusal, suggestion
-
-_LFS_POINTER = re.compile(rb"version https://git-lfs\.github\.com/spec/v1\r?\noid sha256:[0-9a-f]{64}\r?\nsize [0-9]")
-_LFS_POINTER_BYTES = 200
 
 
 @contextmanager
@@ -22,7 +19,7 @@ def opened(path: Path, limit: int, name: str = "") -> Iterator[IO[bytes]]:
     """Open an ordinary file that is within `limit` bytes. `name` is what messages call it."""
     name = name or str(path)
     with _opened_as_it_is(path, limit, name) as stream:
-        refuse_lfs_pointer(stream.read(_LFS_POINTER_BYTES), name)
+        refuse_lfs_pointer(stream.read(LFS_POINTER_BYTES), name)
         stream.seek(0)
         yield stream
 
@@ -31,13 +28,6 @@ def read_as_it_is(path: Path, limit: int, name: str) -> bytes:
     """Read without the check for a Git LFS pointer, for a file whose hash will be checked."""
     with _opened_as_it_is(path, limit, name) as stream:
         return stream.read()
-
-
-def refuse_lfs_pointer(data: bytes, name: str) -> None:
-    if _LFS_POINTER.match(data):
-        cause = "this is a Git LFS pointer, which stands in for a file that was not downloaded"
-        remedy = "Run `git lfs install` and `git lfs pull`. In a workflow, give the checkout `lfs: true`."
-        raise refusal(name, "", cause, remedy, "missing")
 
 
 @contextmanager

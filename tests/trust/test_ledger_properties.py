@@ -51,10 +51,10 @@ def test_the_ledger_only_grows_and_publishes_what_was_last_released(steps):
 @given(DIGESTS, st.data())
 def test_a_set_of_digests_has_exactly_one_listing(digests, data):
     text = listing(digests)
-    assert parse_listing(text, "file") == digests
+    assert parse_listing(text, "file", "Restore it.") == digests
     at = data.draw(st.integers(0, len(text)))
     other = text[:at] + data.draw(st.binary(max_size=2)) + text[at + data.draw(st.integers(0, 2)) :]
     try:
-        assert (parse_listing(other, "file") == digests) == (other == text)
+        assert (parse_listing(other, "file", "Restore it.") == digests) == (other == text)
     except Refused:
         assert other != text

@@ -12,7 +12,7 @@ from typing import IO
 
 from generator.evidence import jsontext, limits
 from generator.evidence.bundle import DOWNLOAD_AGAIN, Files
-from generator.evidence.names import PORTABLE_PATH, sha256
+from generator.evidence.names import LFS_POINTER_BYTES, PORTABLE_PATH, refuse_lfs_pointer, sha256
 from generator.evidence.paths import kit_file
 from generator.evidence.problems import refusal, shown
 from generator.project import workers
@@ -38,6 +38,8 @@ class _Download:
         self._path = path
         self._opened: dict[int, zipfile.ZipFile] = {}  # one for each process, as forks share a file position
         with self._refusing_damage(), open(path, "rb") as stream:
+            refuse_lfs_pointer(stream.read(LFS_POINTER_BYTES), str(path))
+            stream.seek(0)
             # zipfile would first build an object for every entry, however many.
             if jsontext.holds_more_than(2 * limits.BUNDLE_ENTRIES, _ENTRY_MARK, stream):
                 check_size(2 * limits.BUNDLE_ENTRIES, 0, str(path), DOWNLOAD_AGAIN)

@@ -7,7 +7,7 @@ from functools import cached_property
 from generator.evidence import jsontext
 from generator.evidence.formats import FORMAT_1
 from generator.evidence.kits.cases import read_cases
-from generator.evidence.names import mismatch, sha256, slug
+from generator.evidence.names import mismatch, refuse_lfs_pointer, sha256, slug
 from generator.evidence.problems import Refused, refusal
 from generator.evidence.receipts.receipt import StoredReceipt
 from generator.project import disk
@@ -120,7 +120,7 @@ class Publication:
         data = disk.read_as_it_is(self.project.root / entry.stored, info.limit, entry.stored)
         if sha256(data) == entry.sha256:
             return data
-        disk.refuse_lfs_pointer(data, entry.stored)
+        refuse_lfs_pointer(data, entry.stored)
         cause = f"this file was frozen by release {entry.release:04} and has changed: {mismatch(data, entry.sha256)}"
         raise refusal(entry.stored, "", cause, remedy, "changed")
 
