@@ -1,6 +1,6 @@
 """`assert`: from saved attempts to a receipt."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -48,12 +48,13 @@ class Written(NamedTuple):
 
 def score_saved(project: Project, run: SavedRun, progress: Say, note: Say) -> Written:
     ref = project.resolve_kit(run.kit)
-    problems, manifest = Problems(), None
+    problems, manifest, kit_format = Problems(), None, 1
     with problems.gathering():
         kit = load_kit(project, ref)
+        kit_format = kit.settings.format
     with problems.gathering():
         manifest = _load_manifest(project, run, note)
-    attempts = _load_attempts(project, run, note)
+    attempts = _load_attempts(project, run, kit_format, note)
     if problems.found:
         for _ in problems.gathered(attempts):  # so that one run reports all that is wrong
             pass
@@ -110,18 +111,20 @@ def _load_manifest(project: Project, run: SavedRun, note: Say) -> Manifest | Non
         _note_unknown_keys(run.manifest, ignored, Manifest.__struct_fields__, note)
 
 
-def _load_attempts(project: Project, run: SavedRun, note: Say) -> Iterator[Placed]:
+def _load_attempts(project: Project, run: SavedRun, kit_format: int, note: Say) -> Iterator[Placed]:
     ignored: set[str] = set()
     try:
-        yield from saved_runs.load_attempts(project.locate(run.outputs), run.mode, ignored)
+        yield from saved_runs.load_attempts(project.locate(run.outputs), run.mode, ignored, kit_format)
     finally:
         _note_unknown_keys(run.outputs, ignored, Attempt.__struct_fields__, note)
 
 
-def _note_unknown_keys(file: str, keys: set[str], known: Iterable[str], note: Say) -> None:
+def _note_unknown_keys(file: str, keys: set[str], known: Collection[str], note: Say) -> None:
     for key in sorted(keys)[:_MOST_UNKNOWN_KEYS]:
         match = None if key.startswith("usage.") else near_miss(key, known)
         hint = f" Did you mean {shown(match)}?" if match else ""
+        if key in known:
+            hint = " It needs a kit of format 3."
         note(f"{file}: the unknown key {shown(key)} is not copied into the receipt.{hint}")
 
 

@@ -1,7 +1,7 @@
 """The files that a receipt is made from: attempts and a manifest."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from generator.evidence import jsontext
@@ -9,23 +9,37 @@ from generator.evidence.modes import Mode
 from generator.evidence.problems import refusal, shown
 from generator.evidence.records.attempts import Placed
 from generator.evidence.records.manifests import Manifest
-from generator.evidence.records.values import Json
+from generator.evidence.records.values import FORMAT, Json
 from generator.ingest.tables import inputs
-from generator.ingest.tables.table import open_table
+from generator.ingest.tables.table import Row, open_table
 from generator.project.receipts.rows import read_manifest, read_placed_attempts
+from generator.providers.transcripts import messages_in, passages_in, read_cell
 
 _NOT_TEXT = ("repetition", "attempt", "latency_ms", "usage", "refusal", "source_pass", "tool_calls", "grades")
 _NESTING = ("usage", "error", "grades")
+_SINCE_FORMAT_3: dict[str, Callable[[Json], list[Json]]] = {"context": passages_in, "transcript": messages_in}
 _MAYBE_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")
 
 
-def load_attempts(path: Path, mode: Mode, ignored: set[str] | None = None) -> Iterator[Placed]:
+def load_attempts(
+    path: Path, mode: Mode, ignored: set[str] | None = None, kit_format: int = FORMAT
+) -> Iterator[Placed]:
     """The file is read as the attempts are taken."""
+    ignored = set() if ignored is None else ignored
     with open_table(path, exact=False) as table:
-        rows = ((row.place, row.cells) for row in table.rows)
-        if table.all_text:
-            rows = ((place, _row_of_cells(cells, table.delimiter, table.file, place)) for place, cells in rows)
-        yield from read_placed_attempts(rows, mode, table.file, ignored)
+
+        def read(row: Row) -> tuple[str, Json]:
+            cells = _row_of_cells(row.cells, table.delimiter, table.file, row.place) if table.all_text else row.cells
+            for key in _SINCE_FORMAT_3:
+                if key in cells and kit_format < 3:  # rows for an earlier kit may use the name for something private
+                    ignored.add(key)
+                    del cells[key]
+                elif key in cells:
+                    found = read_cell(_SINCE_FORMAT_3[key], cells[key], table.file, f"{row.place}, {key}")
+                    cells[key] = jsontext.plain(found)
+            return row.place, cells
+
+        yield from read_placed_attempts(map(read, table.rows), mode, table.file, ignored)
 
 
 def load_manifest(path: Path, mode: Mode, ignored: set[str] | None = None) -> Manifest:

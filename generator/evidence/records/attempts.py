@@ -7,6 +7,7 @@ from msgspec import Meta
 from generator.evidence.records.values import Amount, Count, Digest, Json, Measure, Ordinal, Record, Text
 
 TransportStatus = Literal["ok", "timeout", "error", "cancelled"]
+Role = Literal["system", "user", "assistant", "tool"]
 
 ERROR_CHARACTERS = 200  # what is kept of an error's code and message
 
@@ -38,6 +39,15 @@ class TransportError(Record):
 class ToolCall(Record):
     name: str
     arguments: str  # as raw text
+
+
+class Message(Record):
+    """One turn of a transcript."""
+
+    role: Role
+    content: str = ""
+    tool_calls: list[ToolCall] | None = None
+    name: str | None = None  # of the tool whose result this is
 
 
 class Grade(Record):
@@ -72,6 +82,8 @@ class Observed(Record, kw_only=True):
     served_model: str | None = None
     provider: str | None = None
     error: TransportError | None = None
+    context: list[str] | None = None  # the passages that the system retrieved
+    transcript: list[Message] | None = None
 
 
 class Attempt(Observed, kw_only=True):

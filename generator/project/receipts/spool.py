@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from generator.evidence import limits
+from generator.evidence import jsontext, limits
 from generator.evidence.kits.kit import Kit
 from generator.evidence.records.attempts import Attempt, Placed
 
@@ -20,6 +20,8 @@ def rough_size(attempt: Attempt) -> int:
         size += sum(len(call.arguments) for call in attempt.tool_calls)
     if attempt.grades:
         size += sum(len(grade.reason or "") for grade in attempt.grades.values())
+    if attempt.context or attempt.transcript:
+        size += len(jsontext.dump_line([attempt.context, jsontext.plain(attempt.transcript)]))
     return size
 
 
