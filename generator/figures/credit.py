@@ -12,6 +12,8 @@ from generator.evidence.records.verdicts import SetCounts, Verdict
 
 # Answers by their expected and their answered label, each as JSON. One that failed before it was judged has None.
 LabelPairs = Counter[tuple[str, str | None]]
+# One answer that lacks the right label: its field, the expected and the answered label as above, and its case.
+MissedLabel = tuple[str, str, str | None, str]
 
 
 class Quotient(Struct, frozen=True, cache_hash=True, gc=False):

@@ -149,13 +149,14 @@ def _detail(sums: ConfigurationSums, labels: Mapping[str, list[str]]) -> Detail:
     for name, expected in labels.items():
         for (label, cells), cases in Counter(zip(expected, sums.cells, strict=True)).items():
             pairs[name][label, label] += cases * cells.attempted.bit_count()
-    for (name, label, answered), count in sums.missed_labels.items():
-        pairs[name][label, label] -= count
-        pairs[name][label, answered] += count
+    for name, label, answered, _ in sums.missed_labels:
+        pairs[name][label, label] -= 1
+        pairs[name][label, answered] += 1
     served = sorted(" · ".join(filter(None, names)) for names in sums.served if any(names))
     differing = list(dict.fromkeys(sums.source_differs_on))
     in_key = {name: set(expected) for name, expected in labels.items()}
-    return Detail(sums.cells, sums.credits, {name: +found for name, found in pairs.items()}, in_key, served, differing)
+    pairs = {name: +found for name, found in pairs.items()}
+    return Detail(sums.cells, sums.credits, pairs, sums.missed_labels, in_key, served, differing)
 
 
 def _expected_labels(kit: Kit, field: Field) -> list[str]:

@@ -13,7 +13,7 @@ from generator.evidence.records.verdicts import SetCounts
 from generator.figures.caveats import Caveats, combined
 from generator.figures.cells import Cells
 from generator.figures.cost import Cost, CostBasis, Tokens
-from generator.figures.credit import Credit, LabelPairs, Quotient
+from generator.figures.credit import Credit, LabelPairs, MissedLabel, Quotient
 from generator.figures.figure import ACCEPTANCE, Figure, Interval, Measure
 
 WhyNoIntervals = Literal["not_random", "demo", "missing_cells", "repeated_inputs", "ungraded", "only_scores"]
@@ -145,6 +145,7 @@ class Detail(NamedTuple):
     cells: list[Cells]  # one for each case, in the kit's order
     credits: list[Credit]  # likewise
     labels: dict[str, LabelPairs]  # by field
+    missed_labels: list[MissedLabel]
     labels_in_key: dict[str, set[str]]  # by field, as JSON
     served: list[str]  # what providers said that they served
     source_differs_on: list[str]  # cases

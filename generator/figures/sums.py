@@ -14,7 +14,7 @@ from generator.evidence.records.verdicts import NO_RESPONSE, Verdict
 from generator.evidence.scoring.scorer import answer_as_json, is_cut_off
 from generator.figures.cells import NOT_RUN, Cells, cells_of
 from generator.figures.cost import Spending
-from generator.figures.credit import NO_CREDIT, Credit, credit_of, gives_credit
+from generator.figures.credit import NO_CREDIT, Credit, MissedLabel, credit_of, gives_credit
 
 WrongAnswer = dict[str, str]  # each failed field's answer, as JSON
 _KnownCredit = dict[tuple[Verdict, int], Credit]  # answers that went alike share one record
@@ -45,7 +45,7 @@ class ConfigurationSums(Struct):
     graders: Counter[tuple[str, str, str]] = field(default_factory=Counter)  # class, field, the grader's ID
     ungraded_fields: Counter[str] = field(default_factory=Counter)
     accepted_bare: int = 0
-    missed_labels: Counter[tuple[str, str, str | None]] = field(default_factory=Counter)  # as `confusions`
+    missed_labels: list[MissedLabel] = []
     with_source_verdict: int = 0
     source_accepted: int = 0
     accepted_with_source_verdict: int = 0
@@ -134,10 +134,10 @@ class Summer:
             if name in labels:
                 sums.confusions[name, labels[name], answered] += 1
                 if result.decides and name in self._label_names:
-                    sums.missed_labels[name, labels[name], answered] += 1
+                    sums.missed_labels.append((name, labels[name], answered, result.attempt.case_id))
         if result.decides and not verdict.schema_pass:
             for name in self._label_names:
-                sums.missed_labels[name, labels[name], None] += 1
+                sums.missed_labels.append((name, labels[name], None, result.attempt.case_id))
 
     def _add_replies(self, sums: ConfigurationSums, attempts: list[Scored]) -> None:
         sums.served.update([(result.attempt.served_model, result.attempt.provider) for result in attempts])

@@ -293,9 +293,7 @@ confusion:
   pooled: All {n} together
   corner: Expected ↓ Answered →
   no_label: (no label)
-  picture: Confusion matrix. The list that follows gives it in words.
-  picture_key: Each row is an expected label, and each column an answered one. Right answers lie on the diagonal. The stronger the colour, the larger the share of the row.
-  by_label: The same by label, with the most mistakes first
+  fewer_mistakes: Labels with fewer mistakes
   right: Right
   mistaken_for: Answered instead
 grader: {model: a model, person: a person, program: a program}
@@ -388,7 +386,7 @@ lists:
   doubted: Labels worth reviewing
   left_out: Not run by every model
   wrong: Failed by {name}
-  better: "{name} did better than {rival}"
+  confused: "{field}: expected {expected}, answered {answered}"
   by_model: Failed by each model
   class: "Class: {name}"
 case:

@@ -291,9 +291,7 @@ confusion:
   pooled: Les {n} ensemble
   corner: Attendu ↓ Répondu →
   no_label: (aucune étiquette)
-  picture: Matrice de confusion. La liste qui suit la donne en toutes lettres.
-  picture_key: Chaque ligne est une étiquette attendue, et chaque colonne une étiquette répondue. Les bonnes réponses sont sur la diagonale. Plus la couleur est soutenue, plus la part de la ligne est grande.
-  by_label: La même chose par étiquette, en commençant par les plus confondues
+  fewer_mistakes: Étiquettes moins souvent confondues
   right: Justes
   mistaken_for: Répondu à la place
 grader: {model: un modèle, person: une personne, program: un programme}
@@ -386,7 +384,7 @@ lists:
   doubted: Étiquettes à revoir
   left_out: Non soumis à tous les modèles
   wrong: Manqués par {name}
-  better: "{name} a fait mieux que {rival}"
+  confused: "{field} : attendu {expected}, répondu {answered}"
   by_model: Manqués par chaque modèle
   class: "Classe : {name}"
 case:

@@ -238,12 +238,13 @@ def test_provenance_says_what_is_not_recorded(format_2):
 
 def test_a_confusion_matrix_of_77_labels_holds_every_answer(format_2):
     page = receipt(format_2, "intents")
-    squares = [re.fullmatch(r"(.+) → (.+): (\d+)", text) for text in page.texts("title") if "→" in text]
-    assert {square[1] for square in squares} == set(LABELS)
-    assert sum(int(square[3]) for square in squares) == 231
-    right = sum(int(square[3]) for square in squares if square[1] == square[2])
+    rows = re.findall(r'<tr><th scope="row">(.+)</th><td>(?:<a [^>]+>)?(\d+) of (\d+)\D.*?<td>(.*)</tr>', page.source)
+    mistakes = {label: re.findall(r">([^<]+) \((\d+)\)</a>", rest) for label, _, _, rest in rows if label in LABELS}
+    right = sum(int(count) for label, count, _, _ in rows if label in LABELS)
+    assert set(mistakes) == set(LABELS)
+    assert right + sum(int(count) for found in mistakes.values() for _, count in found) == 231
     assert f"{right} of 231" in page.text("a.task-acceptance")
-    assert f"{LABELS[0]} → (no label): 1" in page.texts("title")
+    assert ("(no label)", "1") in mistakes[LABELS[0]]
 
 
 @pytest.mark.parametrize(

@@ -71,9 +71,8 @@ def test_a_link_to_a_figure_shows_its_grader_on_the_spot(visit, format_2, figure
 
 def test_the_labels_of_a_large_confusion_matrix_can_all_be_read(visit, format_2):
     page = visit(format_2.site / run_url("intents") / "index.html")
-    frame = page.locator(".confusion svg").bounding_box()
-    boxes = page.locator(".confusion text").evaluate_all("texts => texts.map(t => t.getBoundingClientRect().toJSON())")
-    assert len(boxes) == 2 * 77 + 1
-    assert all(box["left"] >= frame["x"] and box["top"] >= frame["y"] for box in boxes)
-    assert min(min(box["width"], box["height"]) for box in boxes) >= 10
-    assert page.locator(".confusion .scroll").first.evaluate("box => box.scrollWidth <= box.clientWidth")
+    page.locator(".confusion summary").click()
+    labels = page.locator(".confusion tbody th")
+    assert labels.count() == 77
+    assert labels.evaluate_all(CUT) == []
+    assert page.locator(".confusion").evaluate("box => box.scrollWidth <= box.clientWidth")

@@ -1,29 +1,35 @@
 """Ready-made lists of cases, such as those of one class, and how the lists are split into pages."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping
-from itertools import compress, pairwise
+from itertools import compress
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 from generator.evidence.kits.kit import Kit
-from generator.figures.cells import Cells, advantage
+from generator.evidence.scoring.scorer import answer_as_json
+from generator.figures.cells import Cells
 from generator.figures.records import Readout
-from generator.library.facts.order import best_first
 
 MOST_CASE_LINKS = 30  # of one list, outside the pages of lists
+MOST_MATRICES = 10  # fields that get a confusion matrix
+MOST_UNPOOLED = 4  # configurations that get a confusion matrix each; more of them share one
 
 _PAGE_BYTES = 200_000
 _LINK_BYTES = 60  # about what surrounds a case's ID, which a link has twice
 _HEADING_BYTES = 400
 
-Kind = Literal["better", "disagree", "never", "unstable", "failed", "source", "doubted", "left_out", "wrong", "class"]
+Kind = Literal[
+    "better", "disagree", "never", "unstable", "failed", "source", "doubted", "left_out", "wrong", "class", "confused"
+]
 
 
 class ListName(NamedTuple):
     kind: Kind
-    of: str = ""  # the class; or the configuration, for `better` and `wrong`
+    of: str = ""  # the class; or the configuration, for `better`, `wrong` and an unpooled `confused`
     rival: str = ""  # for `better`
+    labels: tuple[str, str, str | None] | None = None  # for `confused`: the field, the expected label, the answered one
 
 
 class CaseList(Struct):
@@ -49,7 +55,7 @@ class CaseLists:
         self._room = _PAGE_BYTES
         for number, (name, cases) in enumerate(lists.items(), 1):
             if cases:
-                self._add(name, cases, f"{name.kind}-{number}" if name.of else name.kind)
+                self._add(name, cases, f"{name.kind}-{number}" if name.of or name.labels else name.kind)
 
     def _add(self, name: ListName, cases: list[str], anchor: str) -> None:
         link_bytes = _LINK_BYTES + 2 * max(map(len, cases))
@@ -61,7 +67,7 @@ class CaseLists:
             whole = self.by_name.setdefault(name, CaseList(name, cases, anchor, len(self.pages)))
             places = range(start, min(start + max(self._room // link_bytes, 1), len(cases)))
             self.pages[-1].append(Stretch(whole, places))
-            self._room -= _HEADING_BYTES + len(name.of + name.rival) + len(places) * link_bytes
+            self._room -= _HEADING_BYTES + len(str(name)) + len(places) * link_bytes
             start = places.stop
 
 
@@ -101,20 +107,28 @@ def run_lists(kit: Kit, readout: Readout) -> CaseLists:
         for name, detail in details.items():
             failing = {cells for cells in set(detail.cells) if cells.has_failure}
             lists[ListName("wrong", name)] = list(compress(kit.cases, map(failing.__contains__, detail.cells)))
-    if len(details) > 2:
-        lists |= _wins_of_neighbours(kit, readout)
     if not readout.has_acceptance:
         lists = {name: cases for name, cases in lists.items() if name.kind in ("failed", "left_out")}
-    return CaseLists(lists | class_lists(kit))
+    return CaseLists(lists | class_lists(kit) | _confusion_lists(kit, readout))
 
 
-def _wins_of_neighbours(kit: Kit, readout: Readout) -> dict[ListName, list[str]]:
-    """The cases won between neighbours in the ranking. Lists for all pairs would grow quadratically."""
-    lists = {}
-    for higher, lower in pairwise(best_first(readout)):
-        rows = list(zip(readout.details[higher].cells, readout.details[lower].cells, strict=True))
-        leads = {row: advantage(*row) for row in set(rows)}
-        for name, sign in ((ListName("better", higher, lower), 1), (ListName("better", lower, higher), -1)):
-            won = {row for row, lead in leads.items() if lead * sign > 0}
-            lists[name] = list(compress(kit.cases, map(won.__contains__, rows)))
-    return lists
+def _confusion_lists(kit: Kit, readout: Readout) -> dict[ListName, list[str]]:
+    """The cases behind each cell of the confusion matrices."""
+    confused = {found.field for summary in readout.configurations for found in summary.confusions}
+    fields = [(index, field) for index, field in enumerate(kit.label_fields) if field.name in confused][:MOST_MATRICES]
+    names, cells = {field.name for _, field in fields}, defaultdict(set)
+    for configuration, detail in readout.details.items():
+        of = configuration if len(readout.details) <= MOST_UNPOOLED else ""
+        for name, expected, answered, case_id in detail.missed_labels:
+            if name in names:
+                cells[of, (name, expected, answered)].add(case_id)
+        for index, field in fields:
+            for case, credit in zip(kit.ordered_cases, detail.credits, strict=True):
+                if credit.right_labels and credit.right_labels[index]:
+                    label = answer_as_json(field.pick(case.expected))
+                    cells[of, (field.name, label, label)].add(case.id)
+    places = {case_id: place for place, case_id in enumerate(kit.cases)}
+    return {
+        ListName("confused", of, labels=labels): sorted(cases, key=places.__getitem__)
+        for (of, labels), cases in cells.items()
+    }

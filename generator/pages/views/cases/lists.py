@@ -1,11 +1,13 @@
 """A page of whole lists of cases, which need no script."""
 
+import json
 from collections.abc import Callable
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from generator.language.language import Language
+from generator.language.untranslated import joined
 from generator.library import run_text
 from generator.library.facts.cases import CaseLists, ListName, Stretch
 from generator.library.library import Library, Run, Version, version_of
@@ -70,11 +72,20 @@ def case_lists_page(
 def list_label(target: Version | Run, name: ListName, t: Language) -> str:
     if name.kind == "class":
         return t("lists.class", name=version_of(target).prose_in(t.code).class_name(name.of))
-    if name.rival and isinstance(target, Run) and len(target.configurations) > 2:
-        return t("lists.better", name=target.name_of(name.of), rival=target.name_of(name.rival))
+    if name.labels and isinstance(target, Run):
+        field, expected, answered = name.labels
+        text = t("lists.confused", field=field, expected=label_text(expected, t), answered=label_text(answered, t))
+        return joined(" · ", [target.name_of(name.of), text]) if name.of else text
     if name.of and isinstance(target, Run):
         return t("cases.better" if name.kind == "better" else "lists.wrong", name=target.name_of(name.of))
     return t(f"lists.{name.kind}")
+
+
+def label_text(label: str | None, t: Language) -> str:
+    """A label of a confusion matrix, from its JSON."""
+    if label is None:
+        return t("confusion.no_label")
+    return json.loads(label) or label if label.startswith('"') else label or t("reason.absent")
 
 
 def to_same_cases(page: Page, target: Version | Run, name: ListName) -> str:

@@ -105,7 +105,7 @@ def _listed(run: Run, facts: RunFacts) -> list[ListName]:
     if not run.version.can_fail:
         return [ListName("failed"), *(name for name in [ListName("left_out")] if name in facts.lists.by_name)]
     ids = [summary.id for summary in facts.summaries]
-    names = [ListName("better", *pair) for pair in permutations(ids)] if len(ids) == 2 else []
+    names = [ListName("better", one, other) for one, other in permutations(ids)] if len(ids) == 2 else []
     if len(facts.summaries) > 2:
         names.append(ListName("disagree"))
     others = [ListName("unstable"), ListName("failed"), ListName("source"), ListName("left_out")]

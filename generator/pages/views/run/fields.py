@@ -10,6 +10,7 @@ from generator.figures.records import Summary
 from generator.language import figure_text
 from generator.language.language import Language
 from generator.library import run_text
+from generator.library.facts.cases import MOST_MATRICES
 from generator.library.facts.kit import FieldRule, KitFacts
 from generator.library.facts.run import Confusion, RunFacts
 from generator.library.library import Run
@@ -32,7 +33,6 @@ from generator.pages.views.tables import (
     ratio_value,
 )
 
-_MOST_MATRICES = 10  # fields that get a confusion matrix
 _MOST_IN_VIEW = 12  # wrong answers; a longer list starts folded
 
 
@@ -81,8 +81,8 @@ def fields_view(page: Page, run: Run, facts: RunFacts) -> Fields:
             t("cost.figure"), names, _set_counts(facts, t) + [figure_row(run, measure, t) for measure in by_field]
         ),
         credit_terms=[t(f"results.term.{kind}") for kind in dict.fromkeys(found.kind for found in by_field)],
-        matrices=[confusion.confusion_view(page, run, facts, field) for field in with_matrix[:_MOST_MATRICES]],
-        more_matrices=more_link(len(with_matrix), _MOST_MATRICES, answers, t),
+        matrices=[confusion.confusion_view(page, run, facts, field) for field in with_matrix[:MOST_MATRICES]],
+        more_matrices=more_link(len(with_matrix), MOST_MATRICES, answers, t),
         confusion_columns=[t("fields.total")] if len(names) > MOST_SIDE_BY_SIDE else [name.name for name in names],
         confusions=[_confusion_row(run, found, answers, t) for found in facts.confusions[:MOST_ROWS]],
         are_confusions_in_view=len(facts.confusions) <= _MOST_IN_VIEW and not with_matrix,
@@ -93,7 +93,7 @@ def fields_view(page: Page, run: Run, facts: RunFacts) -> Fields:
 def are_answers_cut(facts: RunFacts) -> bool:
     """Whether a page that shows its wrong answers may leave some out."""
     is_crowded = any(sum(map(bool, found.counts)) > MOST_SIDE_BY_SIDE for found in facts.confusions)
-    is_long = len(facts.confusions) > MOST_ROWS or len({found.field for found in facts.confusions}) > _MOST_MATRICES
+    is_long = len(facts.confusions) > MOST_ROWS or len({found.field for found in facts.confusions}) > MOST_MATRICES
     return is_crowded or is_long or confusion.may_be_cut(facts)
 
 

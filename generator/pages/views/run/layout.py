@@ -29,7 +29,7 @@ _PAGE_BYTES = 900_000  # leaves room for prose, notices and lists of cases
 # About how many bytes of markup each thing takes, apart from the names in it.
 _FIGURE = 80
 _CAVEAT = 60
-_LABEL_PAIR = 150  # a square of a confusion matrix
+_LABEL_PAIR = 200  # a cell of a confusion matrix that has cases, with its share of the empty ones
 _DETAILS = 2200  # one model's bars, settings, badge, citation and dot in the chart of cost
 _NAMES_IN_DETAILS = 15
 _COMPARISONS = 150_000  # the grids of classes and of pairs, which have a bounded number of cells
