@@ -3,6 +3,7 @@
 import shlex
 from argparse import Namespace
 from collections import Counter
+from collections.abc import Sequence
 
 from generator.cli import terminal
 from generator.cli.counts import say_scored
@@ -17,6 +18,7 @@ from generator.evidence.problems import listed, shown
 from generator.evidence.records.manifests import Rates
 from generator.evidence.records.values import Json
 from generator.project.layout import Project
+from generator.runner.gateway import Access
 from generator.runner.plan import ModelOptions, RunOptions, UsageError
 from generator.runner.progress import Progress
 from generator.runner.sender import Policy
@@ -48,7 +50,8 @@ def _options(args: Namespace) -> RunOptions:
         models=models,
         profile=args.prompt_profile,
         repetitions=args.repetitions,
-        policy=Policy(args.concurrency, args.deadline, args.retries, args.keep_going),
+        access=access_of(args),
+        policy=policy_of(args),
         note=args.note,
         run_id=args.run_id,
         attempts=args.attempts,
@@ -66,16 +69,27 @@ def _models(args: Namespace) -> list[ModelOptions]:
     if unknown := [name for name in mentioned if name and name not in ids]:
         args.wrong_usage(f"there is no configuration {listed(unknown)}")
     rates = {name: Rates(**given) for name, given in chosen_rates(args, list(ids)).items()} if ids else {}
-    described = []
-    for name, model in models:
-        # A change to one configuration wins over a change to all, and a later one over an earlier.
-        changes = [change for scope in ("", name) for change in args.changes if change.configuration == scope]
-        parameters = {key: _parameter(args, key, text) for _, key, text in changes if text is not None}
-        last_words = {key: text for _, key, text in changes}
-        omitted = [key for key, text in last_words.items() if text is None]
-        own_note = " ".join(text for about, text in args.config_note if about == name)
-        described.append(ModelOptions(name, model, parameters, omitted, rates.get(name), own_note))
-    return described
+    return [model_options(args, name, model, rates.get(name), args.config_note) for name, model in models]
+
+
+def access_of(args: Namespace) -> Access:
+    return Access(args.base_url, args.api_key_env, args.header, args.header_env)
+
+
+def policy_of(args: Namespace) -> Policy:
+    return Policy(args.concurrency, args.deadline, args.retries, args.keep_going)
+
+
+def model_options(
+    args: Namespace, name: str, model: str, rates: Rates | None, notes: Sequence[tuple[str, str]] = ()
+) -> ModelOptions:
+    # A change to one configuration wins over a change to all, and a later one over an earlier.
+    changes = [change for scope in ("", name) for change in args.changes if change.configuration == scope]
+    parameters = {key: _parameter(args, key, text) for _, key, text in changes if text is not None}
+    last_words = {key: text for _, key, text in changes}
+    omitted = [key for key, text in last_words.items() if text is None]
+    own_note = " ".join(text for about, text in notes if about == name)
+    return ModelOptions(name, model, parameters, omitted, rates, own_note)
 
 
 def _parameter(args: Namespace, key: str, text: str) -> Json:
@@ -94,7 +108,7 @@ def _mode(args: Namespace, configurations: int) -> Mode:
     if mode == "paired" and configurations != 2:
         args.wrong_usage("a paired run needs --config-a and --config-b; for any other number, use --mode recorded")
     if mode == "recorded" and not configurations:
-        args.wrong_usage("a recorded run needs at least one --config ID=MODEL")
+        args.wrong_usage("a recorded run needs at least one --config MODEL")
     return {"instructional": DEMO, "paired": PAIRED, "recorded": RECORDED}[mode]
 
 
@@ -137,13 +151,13 @@ class _Reporter:
             warn("Stopped before any attempt was recorded. Run the command again, with or without --resume.")
             return
         args = self._args
-        words = [PROGRAM, *args.words]
-        if not (args.run_id or args.attempts):
-            words.append(f"--run-id={start.manifest.run_id}")
-        if not args.resume:
-            words.append("--resume")
+        more = [] if args.run_id or args.attempts else [f"--run-id={start.manifest.run_id}"]
+        more += [] if args.resume else ["--resume"]
         warn(f"Stopped, with no receipt and no score: {_answers(start.progress)} are in {start.journal.attempts}.")
-        warn("To go on:", f"  {shlex.join(words)}")
+        if args.header or start.gateway.redact(args.base_url) != args.base_url:  # the command must not be repeated
+            warn(f"To go on, run the same command {f'with {shlex.join(more)}' if more else 'again'}")
+        else:
+            warn("To go on:", f"  {shlex.join([PROGRAM, *args.words, *more])}")
 
     def scoring(self) -> None:
         terminal.progress("Scoring")

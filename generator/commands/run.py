@@ -101,7 +101,7 @@ def write_instructional(project: Project, options: RunOptions, prepared: Instruc
 def prepare(project: Project, options: RunOptions, note: Say) -> Start:
     """Check the options and the paths, and find what is left to send. Nothing is sent or written."""
     kit = load_kit(project, project.resolve_kit(options.kit))
-    now, gateway = datetime.now(UTC), Gateway(os.environ)
+    now, gateway = datetime.now(UTC), Gateway(os.environ, options.access)
     plan = make_plan(kit, options, gateway, now)
     named = options.run_id or run_id_in(project, options.receipt)
     run_id = named or new_run_id(project, plan, now, in_runs=not options.attempts)
@@ -169,7 +169,9 @@ def _send(options: RunOptions, start: Start, watcher: Watcher) -> None:
     recorder = Recorder(journal, start.manifest, progress, watcher, keep_going=options.policy.keep_going)
     try:
         with closing(recorder):
-            Sender(start.gateway, options.policy, recorder).send(progress.pending())
+            sender = Sender(start.gateway, options.policy, recorder)
+            sender.send(progress.pending())
+            sender.refuse_unanswered()
     except (Refused, OSError, KeyboardInterrupt):
         watcher.stopped(start)
         raise

@@ -41,7 +41,7 @@ def open_client(gateway: Gateway, concurrency: int) -> httpx2.AsyncClient:
     """The client has no timeouts. They apply to each read, which a slow trickle outlasts, so `ask` sets a deadline."""
     try:
         return httpx2.AsyncClient(
-            headers={"User-Agent": f"evidence-generator/{__version__}"} | gateway.authorization,
+            headers={"User-Agent": f"evidence-generator/{__version__}"} | gateway.headers,
             timeout=None,
             follow_redirects=False,
             limits=httpx2.Limits(max_connections=concurrency, max_keepalive_connections=concurrency),

@@ -10,7 +10,7 @@ from generator.evidence.records.attempts import Usage
 from generator.evidence.records.values import Json
 from generator.providers.bodies import answer_text, upstream_error
 from generator.providers.lookup import dig, mapping_in, objects_in, text_in
-from generator.runner.gateway import KEY_VARIABLE, URL_VARIABLE
+from generator.runner.gateway import KEY_SOURCES, URL_VARIABLE
 
 ErrorKind = Literal[
     # These are recorded as failed attempts.
@@ -29,14 +29,15 @@ ErrorKind = Literal[
 # Groq's codes for a model's output that it could not parse. Asking again would give the model a second chance.
 BAD_OUTPUT_CODES = ("json_validate_failed", "tool_use_failed", "output_parse_failed")
 
-CHECK_ADDRESS = f"Check {URL_VARIABLE} (it usually ends in /v1), and that the server is up."
+_ADDRESS = f"--base-url or {URL_VARIABLE}"
+CHECK_ADDRESS = f"Check {_ADDRESS} (it usually ends in /v1), and that the server is up."
 RAISE_CONTEXT = (
     "Give the model a longer context; for Ollama, set OLLAMA_CONTEXT_LENGTH and restart it. "
     "To record such cases as failed requests, add --keep-going."
 )
-_CHECK_KEY = f"Check {KEY_VARIABLE}, its limits and its access to this model."
+_CHECK_KEY = f"Check the key, its limits and its access to this model. It comes from {KEY_SOURCES}."
 _CHECK_REQUEST = (
-    f"Check the model's name, {URL_VARIABLE} and the parameters. "
+    f"Check the model's name, the parameters, and {_ADDRESS}. "
     "--omit leaves out one that the model does not take, like temperature."
 )
 _OR_THE_CASE = " If it is this one case that the gateway will not take, add --keep-going."
@@ -84,7 +85,7 @@ class Diagnosis(NamedTuple):
 def diagnose(status: int, error: Json, *, asks_to_wait: bool) -> Diagnosis:
     """Classify an error by its status and its words. `error` is the reply's error object, or else its whole body."""
     if 300 <= status < 400:
-        remedy = f"A redirect is never followed, for the key would go with it. Set {URL_VARIABLE} to the final address."
+        remedy = f"A redirect is never followed, for the key would go with it. Set {_ADDRESS} to the final address."
         return Diagnosis("set-up", remedy)
     if status in _ALWAYS_SET_UP:
         return Diagnosis("set-up", _ALWAYS_SET_UP[status])

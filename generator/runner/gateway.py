@@ -1,9 +1,10 @@
-"""The gateway's address and key, read from the environment, and the redaction of that key from replies."""
+"""The gateway's address, key and headers, and the redaction of their secrets from replies."""
 
 import re
 from base64 import b64encode
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from ipaddress import ip_address
+from typing import NamedTuple
 from urllib.parse import quote
 
 import httpx2
@@ -13,56 +14,87 @@ from generator.evidence.records.values import Json
 from generator.providers.secrets import REDACTED, is_secret_in_query
 
 URL_VARIABLE, KEY_VARIABLE = "OPENROUTER_BASE_URL", "OPENROUTER_API_KEY"
+KEY_SOURCES = f"the variable that --api-key-env names or, without --base-url, {KEY_VARIABLE}"
 DEFAULT_URL = "https://openrouter.ai/api/v1"
 
 _ENDPOINT = "/chat/completions"
 _SHORTEST_REAL_KEY = 8  # local servers are given placeholders like "none", which are also words
+_NAMES_A_SECRET = re.compile("(?i)(auth|authorization|cookie|key|password|secret|token)$")
+
+
+class Access(NamedTuple):
+    """How the command line says to reach the gateway."""
+
+    base_url: str | None = None
+    key_variable: str | None = None
+    headers: Sequence[tuple[str, str]] = ()
+    header_variables: Sequence[tuple[str, str]] = ()  # a header's name, and the variable that holds its value
 
 
 class Gateway:
-    def __init__(self, environment: Mapping[str, str]) -> None:
-        address = _read_address(environment.get(URL_VARIABLE, "").strip() or DEFAULT_URL)
+    def __init__(self, environment: Mapping[str, str], access: Access = Access()) -> None:  # noqa: B008
+        self._access, self._url_source = access, "--base-url" if access.base_url else URL_VARIABLE
+        self._stated_url = access.base_url or environment.get(URL_VARIABLE, "").strip()
+        address = _read_address(self._stated_url or DEFAULT_URL, self._url_source)
         path = address.path.rstrip("/").removesuffix(_ENDPOINT)
         self.url = address.copy_with(path=path + _ENDPOINT, userinfo=b"", fragment=None)
         self.is_loopback = _is_loopback(address.host)
-        self._key = environment.get(KEY_VARIABLE, "").strip()
+        # OpenRouter's key was set for OpenRouter, so it never follows --base-url unless the user names it.
+        key_variable = access.key_variable or (None if access.base_url else KEY_VARIABLE)
+        self._key = environment.get(key_variable, "").strip() if key_variable else ""
+        from_variables = [(name, environment.get(variable, "").strip()) for name, variable in access.header_variables]
+        self._headers = [*access.headers, *from_variables]
+        self._secret_headers = [pair for pair in access.headers if _NAMES_A_SECRET.search(pair[0])] + from_variables
         self._login = b64encode(f"{address.username}:{address.password}".encode()).decode() if address.userinfo else ""
         in_query = [value for name, value in address.params.multi_items() if is_secret_in_query(name)]
-        secrets = [self._key, self._login, address.password or address.username, *in_query]
-        spellings = {spelling for secret in secrets if secret for spelling in _spellings(secret)}
-        self._secrets = sorted(spellings, key=len, reverse=True)
-        self.route: str = f"{address.scheme}://{address.netloc.decode()}{self.redact(path)}"
+        in_headers = [value.removeprefix("Bearer ") for _, value in self._secret_headers]
+        self._secrets = _spellings(self._key, self._login, address.password or address.username, *in_query, *in_headers)
+        self.route: str = f"{address.scheme}://{address.netloc.decode()}{_without(path, self._secrets)}"
 
     @property
-    def authorization(self) -> dict[str, str]:
-        if self._key:
-            return {"Authorization": f"Bearer {self._key}"}
-        return {"Authorization": f"Basic {self._login}"} if self._login else {}
+    def headers(self) -> dict[str, str]:
+        """An extra header replaces the key's own, whatever the letter case of its name."""
+        authorization = f"Bearer {self._key}" if self._key else self._login and f"Basic {self._login}"
+        return {name.title(): value for name, value in [("Authorization", authorization), *self._headers] if value}
 
     def check_key(self) -> None:
-        """Refuse a key that is malformed, missing, or about to travel unencrypted."""
-        if not re.fullmatch("[!-~]*", self._key):
-            cause = "the key holds a space, a line break or a character that is not ASCII"
-            raise refusal(KEY_VARIABLE, "", cause, "Set it again, to the key alone.")
+        """Refuse a key that is malformed or missing, or that would travel unencrypted or to the wrong host."""
+        self._check_values()
+        if not self._stated_url and (self._secret_headers or self._access.key_variable not in (None, KEY_VARIABLE)):
+            cause = f"no address is given, so this key would go to {self.route}"
+            raise refusal("--base-url", "", cause, "Give the address of the gateway that the key is for.")
         if self.is_loopback:
             return
         if self.url.scheme == "http" and self._secrets:
-            cause = f"the key would travel unencrypted to {self.route}"
-            raise refusal(URL_VARIABLE, "", cause, f"Use https, or unset {KEY_VARIABLE} if the server needs no key.")
-        if self.url.scheme == "https" and not self._secrets:
-            remedy = f"Export it, or point {URL_VARIABLE} at a local server. --dry-run needs no key."
+            remedy = f"Use https. If the server needs no key, use --base-url and give none, or unset {KEY_VARIABLE}."
+            raise refusal(self._url_source, "", f"the key would travel unencrypted to {self.route}", remedy)
+        if self.url.scheme == "https" and not self._secrets and not self._access.base_url:
+            remedy = "Export it, or give another gateway with --base-url. --dry-run needs no key."
             raise refusal(KEY_VARIABLE, "", f"it is not set, and {self.route} needs a key", remedy)
 
+    def _check_values(self) -> None:
+        """No message names the user's variable, in case the secret itself was typed in its place."""
+        key_source = "--api-key-env" if self._access.key_variable else KEY_VARIABLE
+        if self._access.key_variable and not self._key:
+            raise refusal(key_source, "", "no such variable is set", "Export the key, and give its variable's name.")
+        if not re.fullmatch("[!-~]*", self._key):
+            cause = "the key holds a space, a line break or a character that is not ASCII"
+            raise refusal(key_source, "", cause, "Set it again, to the key alone.")
+        for name, value in self._headers:
+            if not re.fullmatch("[ -~]+", value):
+                cause = "its variable is not set, or its value holds a line break or a character that is not ASCII"
+                raise refusal(f"the header {name}", "", cause, "Correct the value, or the variable's name.")
+
     def redact(self, value: Json) -> Json:
-        """A message or an error body, without any secret."""
-        return _without(value, self._secrets)
+        """A message or an error body, without any secret or any header's value."""
+        return _without(_without(value, self._secrets), _spellings(*(text for _, text in self._headers)))
 
     def redact_content(self, value: Json, asked: str = "") -> Json:
         """A model's answer, without any real key. A short key, or one in the prompt, may be an honest word of it."""
         return _without(value, [s for s in self._secrets if len(s) >= _SHORTEST_REAL_KEY and s not in asked])
 
 
-def _read_address(text: str) -> httpx2.URL:
+def _read_address(text: str, source: str) -> httpx2.URL:
     try:
         address = httpx2.URL(text)
         if address.scheme in ("http", "https") and address.host and 0 <= (address.port or 0) <= 65535:
@@ -70,7 +102,7 @@ def _read_address(text: str) -> httpx2.URL:
     except (httpx2.InvalidURL, ValueError):
         pass
     # The value is not shown, for it may hold a key.
-    raise refusal(URL_VARIABLE, "", "this is not an http or https address", "Write it like http://127.0.0.1:8080/v1.")
+    raise refusal(source, "", "this is not an http or https address", "Write it like http://127.0.0.1:8080/v1.")
 
 
 def _is_loopback(host: str) -> bool:
@@ -80,8 +112,10 @@ def _is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
-def _spellings(secret: str) -> set[str]:
-    return {secret, quote(secret, safe="", errors="replace"), secret.replace("/", "\\/")}
+def _spellings(*secrets: str) -> list[str]:
+    """The longest come first, since one may hold another."""
+    forms = ((secret, quote(secret, safe="", errors="replace"), secret.replace("/", "\\/")) for secret in secrets)
+    return sorted({spelling for found in forms for spelling in found if spelling}, key=len, reverse=True)
 
 
 def _without(value: Json, secrets: list[str]) -> Json:

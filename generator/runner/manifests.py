@@ -11,7 +11,7 @@ from generator.evidence.receipts.provenance import check_manifest
 from generator.evidence.records.manifests import Configuration, Manifest
 from generator.evidence.records.values import Json
 from generator.providers import secrets
-from generator.runner.gateway import KEY_VARIABLE, Gateway
+from generator.runner.gateway import KEY_SOURCES, Gateway
 from generator.runner.plan import ORDERING, Plan, RunOptions
 
 _KEEP_GOING = "The run was told to record every failure, even those of an outage, and every reply that was cut off."
@@ -62,7 +62,7 @@ def refuse_credentials(manifest: Manifest, gateway: Gateway) -> None:
         cause = (
             "a model's name, a parameter, a note or the address looks like a credential, which a receipt would publish"
         )
-        raise refusal("the command line", "", cause, f"Take it out. A key goes in {KEY_VARIABLE}.", "leak")
+        raise refusal("the command line", "", cause, f"Take it out. A key goes in {KEY_SOURCES}.", "leak")
 
 
 def names_a_home_directory(manifest: Manifest) -> bool:

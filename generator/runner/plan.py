@@ -20,7 +20,7 @@ from generator.evidence.records.manifests import Configuration, Rates
 from generator.evidence.records.values import Json
 from generator.project.prompts import Profile, conversation_in, profiles_of, read_profile
 from generator.providers.prices import has_own_price, look_up_rates, provider_at
-from generator.runner.gateway import Gateway
+from generator.runner.gateway import Access, Gateway
 from generator.runner.sender import Policy
 
 
@@ -41,6 +41,7 @@ class RunOptions(NamedTuple):
     models: list[ModelOptions]
     profile: str | None
     repetitions: int
+    access: Access
     policy: Policy
     note: str | None
     run_id: str | None

@@ -29,7 +29,7 @@ _TRIES_AT_THE_FRONT = 3  # then a request goes to the back of the queue, in case
 _HALVINGS = 6  # enough to bring the highest concurrency down to one request
 _YEAR_S = 365 * 86_400
 _AFTER_FAILURES = (
-    "Go on with --resume once the cause is mended; a slow model needs a longer --deadline. "
+    "Go on once the cause is mended; a slow model needs a longer --deadline. "
     "If these very requests always fail, add --keep-going too, and they are counted as failed requests."
 )
 
@@ -87,12 +87,14 @@ class Sender(Generic[_Key]):
         self._stop: Exception | None = None
 
     def send(self, keys: Iterable[_Key]) -> None:
-        """Send every request. Raises `Refused` if the job is left unfinished, after recording the replies in flight."""
+        """Send every request. Raises `Refused` if the job has to stop, after recording the replies in flight."""
         self._queue.extend(keys)
         asyncio.run(self._send_all())
         if self._stop:
             raise self._stop
-        # A refused request is final, unless its model has answered nothing at all.
+
+    def refuse_unanswered(self) -> None:
+        """For a job that needs every answer. A refused request is final, unless its model has answered nothing."""
         failures = [
             (configuration, reply)
             for configuration, reply, kind in self._failures

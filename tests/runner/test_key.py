@@ -3,6 +3,7 @@
 import pytest
 
 from generator.evidence.problems import Refused
+from generator.runner.gateway import Access
 from generator.runner.gateway import Gateway as Address
 from tests.runner.runs import MANIFEST, PAIR, RECEIPT, right_answer, rows
 from tests.support.gateway import Gateway, completion, error, reply
@@ -117,3 +118,60 @@ def test_where_a_key_may_go(address):
     checked = Address({"OPENROUTER_BASE_URL": address, "OPENROUTER_API_KEY": KEY})
     checked.check_key()
     assert str(checked.url) == address.rstrip("/") + "/chat/completions"
+
+
+def test_openrouter_s_key_does_not_follow_another_address(project, gateway, monkeypatch):
+    monkeypatch.setenv("OPENROUTER_API_KEY", KEY)
+    with Gateway(right_answer) as other:
+        project.run(*PAIR, "--base-url", other.url).ok()
+    assert (len(other.requests), gateway.requests) == (6, [])
+    assert not any("Authorization" in request.headers for request in other.requests)
+
+
+def test_a_named_key_and_headers_are_sent_and_never_shown(project, gateway, monkeypatch):
+    monkeypatch.setenv("MY_KEY", KEY)
+    monkeypatch.setenv("MY_PASS", "made-up-pass")
+    options = ("--base-url", gateway.url, "--api-key-env", "MY_KEY", "--header-env", "X-Pass:MY_PASS")
+    options += ("--header", "X-Team: made-up-team")
+    gateway.faults = {2: error(500, "For made-up-team."), 3: error(401, f"Bad: {KEY} made-up-pass made-up-team")}
+    first = project.run(*PAIR, *options).refused("Bad: [redacted] [redacted] [redacted]", "same command with --resume")
+    assert_no_key(project, first, project.run(*PAIR, *options, "--resume").ok())
+    sent = {tuple(map(request.headers.get, ("Authorization", "X-Pass", "X-Team"))) for request in gateway.requests}
+    assert sent == {(f"Bearer {KEY}", "made-up-pass", "made-up-team")}
+
+
+def test_a_header_that_is_no_secret_leaves_answers_alone(project, gateway):
+    gateway.script = lambda request: completion("billing-team")
+    project.run(*PAIR, "--header", "X-Team: billing-team").ok()
+    assert {row["output"] for row in rows(project)} == {"billing-team"}
+
+
+def test_a_suggested_command_leaves_out_a_key_in_the_address(project, gateway):
+    gateway.faults = {2: error(401)}
+    assert_no_key(project, project.run(*PAIR, "--base-url", f"{gateway.url}?key=7f3a9c1e5b").refused("same command"))
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (("--api-key-env", KEY), "no such variable is set"),
+        (("--header-env", f"X-Pass:{KEY}"), "its variable is not set"),
+        (("--header", "X-Team: made-up\nX-More: 1"), "a line break"),
+    ],
+)
+def test_an_unusable_key_or_header_is_refused_unseen(project, gateway, options, cause):
+    assert_no_key(project, project.run(*PAIR, *options).refused(cause))
+    assert gateway.requests == []
+
+
+@pytest.mark.parametrize(
+    "access",
+    [
+        Access(key_variable="MY_KEY"),
+        Access(header_variables=[("X-Pass", "MY_KEY")]),
+        Access(headers=[("Api-Key", KEY)]),
+    ],
+)
+def test_another_gateway_s_key_does_not_go_to_the_default_address(access):
+    with pytest.raises(Refused, match="no address is given"):
+        Address({"MY_KEY": KEY, "OPENROUTER_API_KEY": "other"}, access).check_key()

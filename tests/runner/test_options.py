@@ -133,7 +133,7 @@ def test_a_profile_must_exist_and_be_clear(project, gateway):
         (("run", "pets", "--mode", "paired", "--config-a", "m"), "--config-b"),
         (("run", "pets", "--mode", "recorded"), "at least one"),
         (("run", "pets", "--mode", "instructional", "--config-a", "m"), "asks no model"),
-        (("run", "pets", "--config", "m"), "ID"),
+        (("run", "pets", "--config", "=m"), "ID"),
         ((*UNNAMED, "--config", "a=m"), "twice"),
         ((*UNNAMED, "--repetitions", "0"), "whole number"),
         ((*UNNAMED, "--concurrency", "65"), "1 to 64"),
@@ -149,3 +149,12 @@ def test_a_profile_must_exist_and_be_clear(project, gateway):
 def test_wrong_usage(project, gateway, arguments, words):
     project.run(*arguments).refused(words, code=2)
     assert gateway.requests == []
+
+
+def test_a_model_s_name_is_its_id_unless_one_is_given(project, gateway):
+    options = ("--config", "vendor/big:free", "--config", "b=small", "--param", "vendor/big:free:seed=7")
+    project.run("run", "pets", *options, "--run-id", "run-1").ok()
+    stated = project.json(RECEIPT)["manifest"]["configurations"]
+    found = [(entry["id"], entry["model_id"], entry["parameters"].get("seed")) for entry in stated]
+    assert found == [("vendor/big:free", "vendor/big:free", 7), ("b", "small", None)]
+    project.publish()

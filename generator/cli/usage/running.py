@@ -1,13 +1,14 @@
 """The command that sends a kit to models."""
 
 import math
+import re
 from argparse import ArgumentTypeError
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from generator.cli.usage.commands import KIT_HELP, Commands, text
+from generator.cli.usage.commands import KIT_HELP, Commands, Parser, text
 from generator.cli.usage.rates import add_rate_options
 from generator.evidence import limits
 
@@ -30,13 +31,7 @@ def add_commands(commands: Commands) -> None:
         "send a kit's cases to models, and write the attempts and a receipt",
         "run tickets --mode instructional",
         "run tickets --mode paired --config-a anthropic/claude-sonnet-5 --config-b openai/gpt-5.6-terra --dry-run",
-        "run tickets --mode recorded --config small=my-model --omit temperature --param max_tokens=1000",
-    )
-    parser.epilog = (
-        "environment:\n"
-        "  OPENROUTER_BASE_URL  any OpenAI-compatible gateway (default: OpenRouter)\n"
-        "  OPENROUTER_API_KEY   its key; a server on loopback needs none\n\n"
-        f"{parser.epilog}"
+        "run tickets --config my-model --base-url http://127.0.0.1:8080/v1 --param max_tokens=1000",
     )
     add = parser.add_argument
     add("kit", metavar="KIT", help=KIT_HELP)
@@ -49,15 +44,10 @@ def add_commands(commands: Commands) -> None:
     )
     add("--config-a", type=text, metavar="MODEL", help="the model of configuration a")
     add("--config-b", type=text, metavar="MODEL", help="the model of configuration b")
-    add("--config", type=_named, action="append", default=[], metavar="ID=MODEL", help="a configuration; repeatable")
+    add("--config", type=_model, action="append", default=[], metavar="[ID=]MODEL", help="a model to ask; repeatable")
     add("--repetitions", type=_count(limits.ATTEMPTS), default=3, metavar="N", help="of each case (default: 3)")
     add("--prompt-profile", metavar="NAME", help="in the kit's prompts/ (default: `default`, `short` or the only one)")
-    add_change = partial(add, dest="changes", action="append", default=[])
-    add_change("--param", type=_set, metavar="[ID:]KEY=VALUE", help="set a request parameter, to JSON or text")
-    add_change("--omit", type=_omitted, metavar="[ID:]KEY", help="leave a parameter out, like temperature")
-    add("--concurrency", type=_count(MOST_AT_ONCE), default=1, metavar="N", help="requests at once (default: 1)")
-    add("--deadline", type=_seconds, default=120, metavar="SECONDS", help="for a whole request (default: 120)")
-    add("--retries", type=_count(MOST_RETRIES, 0), default=2, metavar="N", help="of a request that fails (default: 2)")
+    _add_request_options(parser)
     add_rate_options(parser)
     add("--note", type=text, metavar="TEXT", help="published with the run, like the hardware")
     add(
@@ -74,6 +64,37 @@ def add_commands(commands: Commands) -> None:
     add("--resume", action="store_true", help="send the requests that an unfinished run has no answer to")
     add("--keep-going", action="store_true", help="write a receipt even if requests fail or replies are cut off")
     add("--dry-run", action="store_true", help="show the requests and their number; send and write nothing")
+
+
+def _add_request_options(parser: Parser) -> None:
+    parser.epilog = (
+        "environment:\n"
+        "  OPENROUTER_BASE_URL  the gateway, if there is no --base-url (default: OpenRouter)\n"
+        "  OPENROUTER_API_KEY   that gateway's key; a server on loopback needs none\n\n"
+        f"{parser.epilog}"
+    )
+    add = parser.add_argument
+    add("--base-url", type=text, metavar="URL", help="any OpenAI-compatible gateway; it usually ends in /v1")
+    add("--api-key-env", type=text, metavar="NAME", help="the environment variable that holds its key")
+    add_header = partial(add, type=_header, action="append", default=[])
+    add_header("--header", metavar="NAME:VALUE", help="send this header too; it is recorded nowhere")
+    add_header("--header-env", metavar="NAME:VARIABLE", help="send a header whose secret value is in the environment")
+    add_change = partial(add, dest="changes", action="append", default=[])
+    add_change("--param", type=_set, metavar="[ID:]KEY=VALUE", help="set a request parameter, to JSON or text")
+    add_change("--omit", type=_omitted, metavar="[ID:]KEY", help="leave a parameter out, like temperature")
+    add("--concurrency", type=_count(MOST_AT_ONCE), default=1, metavar="N", help="requests at once (default: 1)")
+    add("--deadline", type=_seconds, default=120, metavar="SECONDS", help="for a whole request (default: 120)")
+    add("--retries", type=_count(MOST_RETRIES, 0), default=2, metavar="N", help="of a request that fails (default: 2)")
+
+
+def _header(argument: str) -> tuple[str, str]:
+    if not (found := re.fullmatch(r"([A-Za-z0-9_-]+) *[:=] *(\S.*)", argument.strip(), re.DOTALL)):
+        raise ArgumentTypeError("expected a header's name, a colon and the rest, in quotes, like 'X-Team: search'")
+    return found[1], found[2]
+
+
+def _model(argument: str) -> tuple[str, str]:
+    return _named(argument) if "=" in argument else (text(argument), argument)
 
 
 def _named(argument: str) -> tuple[str, str]:
