@@ -8,7 +8,7 @@ import pytest
 
 from tests.pages.contests import ESSAY_SCHEMA
 from tests.pages.showcase import notice
-from tests.support.html import broken_links, read_page
+from tests.support.html import Html, broken_links, read_page
 from tests.support.projects import KIT, REPOSITORY, answer, case, configuration, make_project, manifest, row
 
 RUN = f"{KIT}/receipts/run-1"
@@ -136,7 +136,8 @@ def test_below_a_ranking_the_models_stand_in_its_order(project):
     for section in ("ranking", "outcomes", "matrix", "cases", "fields", "cost", "provenance"):
         assert list(dict.fromkeys(re.findall(r"scripted-(best|good|poor)", page.text(section)))) == ranked, section
     assert "scripted-best" in page.text("best.task-acceptance") in page.text("ranking")
-    assert "2 of 3" not in page.text("outcomes")
+    unfolded = Html(re.sub("(?s)<details>.*?</details>", "", project.page(f"{RUN}/index.html")))
+    assert "2 of 3" not in unfolded.text("outcomes")
     assert "classes.svg" not in project.page(f"{RUN}/index.html")
 
 

@@ -34,9 +34,9 @@ def test_a_pair_with_no_anchor_leads_to_the_cases_that_it_won(visit, ranked):
 
 def test_a_link_to_a_folded_figure_opens_its_table(visit, ranked):
     page = visit(ranked, java_script_enabled=False)
-    figure = page.locator("[id='x-m3.schema-pass']")
+    figure = page.locator("[id='x-m3.first-attempt-acceptance']")
     expect(figure).to_be_hidden()
-    page.goto(f"{page.url}#x-m3.schema-pass")
+    page.goto(f"{page.url}#x-m3.first-attempt-acceptance")
     expect(figure).to_be_in_viewport()
 
 

@@ -27,7 +27,8 @@ from generator.pages.views.sizes import html_bytes
 _PAGE_BYTES = 900_000  # leaves room for prose, notices and lists of cases
 
 # About how many bytes of markup each thing takes, apart from the names in it.
-_FIGURE = 80
+_FIGURE = 25
+_MODEL = 1500  # its rows in the ranking and in the tables
 _CAVEAT = 60
 _LABEL_PAIR = 200  # a cell of a confusion matrix that has cases, with its share of the empty ones
 _DETAILS = 2200  # one model's bars, settings, badge, citation and dot in the chart of cost
@@ -47,6 +48,7 @@ def layout_of(run: Run, facts: RunFacts, matrix: Matrix) -> Layout:
         for anchor, figure in run.by_anchor.items()
     )
     figures += _LABEL_PAIR * sum(len(pairs) for by_field in facts.labels.values() for pairs in by_field.values())
+    figures += _MODEL * len(run.configurations)
     with_matrix = figures + matrix.size + 5 * names  # three menus of filters, the matrix's heading, and the links
     parameters = html_bytes([jsontext.dumps(run.parameters)])
     details = _COMPARISONS + _DETAILS * len(run.configurations) + _NAMES_IN_DETAILS * names + parameters
