@@ -8,7 +8,7 @@ from generator.cli.usage.commands import PROGRAM, command_line
 from generator.commands.add import Added, add_run
 from generator.evidence.problems import listed, shown
 from generator.ingest.columns.roles import Columns
-from generator.ingest.kits.choices import Choices
+from generator.ingest.kits.cells import Choices
 from generator.ingest.results.request import Request, ScoreOptions
 from generator.project.layout import Project
 

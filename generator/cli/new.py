@@ -8,9 +8,9 @@ from generator.evidence import jsontext
 from generator.evidence.modes import DEMO
 from generator.evidence.problems import listed, shown
 from generator.ingest.columns.roles import Columns
-from generator.ingest.kits.choices import Choices
+from generator.ingest.kits.cells import Choices
 from generator.ingest.kits.documents import PROMPT
-from generator.ingest.kits.field_rules import InferredField
+from generator.ingest.kits.fields import InferredField
 from generator.ingest.kits.new_kit import CasesFile, Draft
 from generator.project.layout import Project
 from generator.scaffold.starter import PLACEHOLDER_CASES

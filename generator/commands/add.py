@@ -23,7 +23,7 @@ from generator.evidence.scoring.scorer import score_attempt
 from generator.ingest.columns.memory import remember_columns, remembered_columns
 from generator.ingest.columns.roles import Columns
 from generator.ingest.kits import readme
-from generator.ingest.kits.given_rules import GivenRules, read_rules
+from generator.ingest.kits.documents import GivenRules, read_rules
 from generator.ingest.kits.rule_choice import Chosen, KitMaker
 from generator.ingest.results.grades import agrees_with_options, record_grades
 from generator.ingest.results.models import refuse_namesakes

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from generator.evidence import limits
 from generator.evidence.problems import refusal, shown
-from generator.ingest.kits.choices import Choices
+from generator.ingest.kits.cells import Choices
 from generator.ingest.kits.new_kit import CasesFile, Draft, draft_kit
 from generator.project import disk
 from generator.project.editor_schemas import schema_files

@@ -9,7 +9,7 @@ from generator.evidence.problems import Problems, Refused, refusal
 from generator.evidence.records.decoder import read_as
 from generator.evidence.records.kits import KitSettings, Revision
 from generator.evidence.yamltext import decode_prose, parse_yaml
-from generator.ingest.kits.given_rules import top_mapping, with_entry
+from generator.ingest.kits.documents import top_mapping, with_entry
 from generator.project.layout import FROZEN_ROLES, RUN_ROLES, file_info, kit_order
 from generator.project.releases.publication import Publication
 from generator.project.subjects import Subject

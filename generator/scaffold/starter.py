@@ -7,7 +7,7 @@ from pathlib import Path
 from generator.evidence import jsontext
 from generator.evidence.modes import DEMO
 from generator.evidence.receipts.provenance import Terms
-from generator.ingest.kits.choices import Choices
+from generator.ingest.kits.cells import Choices
 from generator.ingest.kits.new_kit import CasesFile, draft_kit
 from generator.project import settings
 from generator.project.editor_schemas import schema_comment

@@ -12,10 +12,8 @@ from generator.evidence.records.decoder import Schema
 from generator.evidence.records.kits import KitSettings, Rule, RuleSettings, UnwrapStep
 from generator.evidence.records.values import FORMAT, Json
 from generator.evidence.scoring.rules import RULES
-from generator.ingest.kits.cells import spelled
-from generator.ingest.kits.choices import Choices
-from generator.ingest.kits.field_rules import InferredField
-from generator.ingest.kits.labels import labels_of, refuse_unknown_fields
+from generator.ingest.kits.cells import Choices, spelled
+from generator.ingest.kits.fields import InferredField, labels_of, refuse_unknown_fields
 from generator.ingest.kits.patterns import patterns
 from generator.ingest.kits.schemas import closed_object, schema_of_values, schema_under_rule
 

@@ -7,9 +7,8 @@ from generator.evidence.names import collisions
 from generator.evidence.problems import Problems, listed, refusal, shown
 from generator.evidence.records.values import Json
 from generator.ingest.columns.roles import Columns, Side, key_of
-from generator.ingest.kits import assertion_cells, cells
-from generator.ingest.kits.cells import CaseTable
-from generator.ingest.kits.choices import Choices
+from generator.ingest.kits import cells
+from generator.ingest.kits.cells import CaseTable, Choices
 
 Values = dict[int, Json]  # by line; a line that has no value is left out
 
@@ -22,8 +21,8 @@ def make_cases(
 ) -> list[Case]:
     """Each case's `line` is its line in the table's file."""
     inputs = _inputs(table, roles.input)
-    if may_hold_assertions and assertion_cells.hold_assertions(table, roles.expected, choices):
-        answers = assertion_cells.read_assertions(table, roles.expected)
+    if may_hold_assertions and cells.hold_assertions(table, roles.expected, choices):
+        answers = cells.read_assertions(table, roles.expected)
     else:
         answers = _answers(table, roles.expected, choices, notes)
     asking = {line for column in roles.input for line in _lines_that_ask(table, column)}

@@ -21,7 +21,7 @@ from generator.evidence.scoring.scorer import score_output
 from generator.ingest.kits import plain_text
 from generator.ingest.kits.blueprints import right_value, with_answer
 from generator.ingest.kits.cells import spelled
-from generator.ingest.kits.field_rules import right_output
+from generator.ingest.kits.fields import right_output
 
 _CASES_TRIED = 30
 _REFUSAL = "I cannot help with that."

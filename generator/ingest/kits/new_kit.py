@@ -13,9 +13,8 @@ from generator.ingest.columns.roles import Columns
 from generator.ingest.kits import blueprints, documents, plain_text, readme
 from generator.ingest.kits.assembly import Parts, finished_kit
 from generator.ingest.kits.cases import make_cases
-from generator.ingest.kits.cells import CaseTable, decimal_mark
-from generator.ingest.kits.choices import Choices
-from generator.ingest.kits.field_rules import InferredField, cautions, infer_fields
+from generator.ingest.kits.cells import CaseTable, Choices, decimal_mark
+from generator.ingest.kits.fields import InferredField, cautions, infer_fields
 from generator.ingest.tables.nested_rows import rows_of
 from generator.ingest.tables.table import open_table, pick
 

@@ -6,7 +6,7 @@ Readers meet them in kit.yaml, so each is written in lines that say what they ma
 
 import re
 
-from generator.ingest.kits.field_rules import InferredField
+from generator.ingest.kits.fields import InferredField
 
 _CANNOT = r"can(?:\s?not|.t)(?!\sbe)|won.t|do(?:n.t|\snot)\sknow"
 _DECLINES = rf"\bI(?:\s(?:{_CANNOT})|(?:\sam|.m)\s(?:unable|not\sable|not\ssure))\b"

@@ -7,7 +7,7 @@ from generator.evidence.problems import refusal, shown
 from generator.evidence.records.kits import RuleSettings
 from generator.evidence.records.values import Json
 from generator.ingest.kits.cells import spelled
-from generator.ingest.kits.field_rules import InferredField
+from generator.ingest.kits.fields import InferredField
 from generator.ingest.kits.patterns import are_letters
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 from generator.evidence.kits.kit import Kit
 from generator.evidence.records.kits import KitSettings
 from generator.evidence.scoring.rules import RULES
-from generator.ingest.kits.choices import Choices
+from generator.ingest.kits.cells import Choices
 from generator.ingest.kits.documents import as_yaml
 from generator.project.releases.leaks import PLACEHOLDER
 

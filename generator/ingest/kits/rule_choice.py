@@ -16,12 +16,12 @@ from generator.evidence.records.kits import UNWRAP_STEPS, KitSettings
 from generator.evidence.records.values import FORMAT
 from generator.evidence.scoring.scorer import score_attempt
 from generator.ingest.columns.roles import key_of
-from generator.ingest.kits import guesses
+from generator.ingest.kits import likely_rules
 from generator.ingest.kits.assembly import Parts, finished_kit, trial_kit
 from generator.ingest.kits.blueprints import for_given_rules
-from generator.ingest.kits.choices import Choices
-from generator.ingest.kits.given_rules import GivenRules
-from generator.ingest.kits.guesses import Guess
+from generator.ingest.kits.cells import Choices
+from generator.ingest.kits.documents import GivenRules
+from generator.ingest.kits.likely_rules import Guess
 from generator.ingest.kits.misfits import doubt_in
 from generator.ingest.results.grades import PASS_OR_FAIL
 from generator.ingest.results.request import Request
@@ -49,7 +49,7 @@ class KitMaker:
         self._progress = progress
         step = max(1, len(source.entries) // _SAMPLES)
         self._samples = [entry.attempt for entry in source.entries[::step]]
-        self._objects = guesses.object_replies(self._samples)
+        self._objects = likely_rules.object_replies(self._samples)
         self._has_keys = any(case.key is not None for case in source.cases)
         others = [] if source.columns else list(source.graded.items())[1:]  # in a table, each column is a graded field
         self._side_scores = {name: rule for name, rule in others if rule.range and rule.pass_mark is None}
@@ -61,7 +61,7 @@ class KitMaker:
             cause = f"the rule of {listed(keyed)} needs each case's expected answer, and {self._file} shows none"
             raise refusal(given.file, "fields", cause, "Name their column with --expected.", "missing")
         cases = self._source.kit_cases(self._choices_under(settings), with_keys=True)
-        cases = guesses.under_fields(cases, keyed or list(settings.fields))
+        cases = likely_rules.under_fields(cases, keyed or list(settings.fields))
         blueprint = for_given_rules(settings, cases, self._choices, self._file)
         parts = Parts(self._ref, blueprint, given.files, self._file, given.file)
         return Chosen(finished_kit(parts), "The rules are those that the kit's author gave.")
@@ -84,7 +84,7 @@ class KitMaker:
             account = "No verdicts were taken from the source, so the rules were inferred from the keys."
             # Nothing shows that these models were asked for bare JSON, so a wrapping must not decide their scores.
             if guess.settings.output == "json" and not self._unwrap:
-                self._unwrap = list(guesses.needed_steps(self._samples))
+                self._unwrap = list(likely_rules.needed_steps(self._samples))
                 if self._unwrap:
                     account += f" The replies wrap their JSON, so the kit unwraps `{'` and `'.join(self._unwrap)}`."
             kit = finished_kit(self._parts(guess))
@@ -131,11 +131,11 @@ class KitMaker:
         is_unscored = not any(entry.grades for entry in source.entries)
         if self._has_keys and (source.likely_rules is None or is_unscored):
             cases = source.kit_cases(self._choices_under(None), with_keys=True)
-            if guesses.are_lists(cases, self._samples):
-                yield from guesses.guess_list_rules(cases)
+            if likely_rules.are_lists(cases, self._samples):
+                yield from likely_rules.guess_list_rules(cases)
             else:
                 choices = self._choices._replace(decimal=source.decimal or self._choices.decimal)
-                yield from guesses.guess_rules(cases, self._objects, choices, self._file)
+                yield from likely_rules.guess_rules(cases, self._objects, choices, self._file)
 
     def _graded(self, account: str) -> Chosen:
         """A kit that records the source's verdicts. A key is kept beside each case, for the reader."""

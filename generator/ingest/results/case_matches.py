@@ -10,8 +10,7 @@ from generator.evidence.records.attempts import Attempt
 from generator.evidence.records.values import Json
 from generator.evidence.scoring.equality import nfc
 from generator.ingest.columns.roles import key_of
-from generator.ingest.kits.assertion_cells import assertions_in
-from generator.ingest.kits.cells import could_spell, end_of_working
+from generator.ingest.kits.cells import assertions_in, could_spell, end_of_working
 from generator.ingest.runs.run import Entry, SourceCase
 
 Question = str | tuple[tuple[str, str], ...]

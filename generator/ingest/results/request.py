@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from generator.evidence.records.kits import UnwrapStep
 from generator.evidence.records.manifests import GraderKind
 from generator.ingest.columns.roles import Columns
-from generator.ingest.kits.choices import Choices
+from generator.ingest.kits.cells import Choices
 
 
 class ScoreOptions(NamedTuple):

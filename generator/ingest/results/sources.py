@@ -16,8 +16,7 @@ from generator.evidence.scoring.rules import RULES
 from generator.ingest.columns.roles import Columns, option_of
 from generator.ingest.harnesses.formats import format_of
 from generator.ingest.kits.cases import DEFAULT_CLASS, make_cases
-from generator.ingest.kits.cells import CaseTable, decimal_mark
-from generator.ingest.kits.choices import Choices
+from generator.ingest.kits.cells import CaseTable, Choices, decimal_mark
 from generator.ingest.results import case_matches, models
 from generator.ingest.results.grades import GRADER_ID
 from generator.ingest.results.log_scorers import LogScorers

@@ -15,8 +15,8 @@ from generator.evidence.records.values import FORMAT, Json
 from generator.evidence.scoring.parser import Parser
 from generator.evidence.scoring.unwrap import Unparsed
 from generator.ingest.kits import blueprints, cells, plain_text
-from generator.ingest.kits.choices import Choices
-from generator.ingest.kits.field_rules import InferredField, infer_fields
+from generator.ingest.kits.cells import Choices
+from generator.ingest.kits.fields import InferredField, infer_fields
 
 _FORGIVING = Parser("json", UNWRAP_STEPS, {}, {}, FORMAT_2)
 _UNFENCING = Parser("json", ("reasoning", "fence"), {}, {}, FORMAT_2)
