@@ -29,7 +29,9 @@ def run(args: Namespace) -> int:
         command=[PROGRAM, *args.words],
         columns=columns,
         scores=ScoreOptions(dict(args.ranges), dict(args.pass_marks), dict(args.better)),
-        choices=Choices(title=args.title, task=args.task, labels=args.labels, text=args.text, decimal=args.decimal),
+        choices=Choices(
+            title=args.title, task=args.task, labels=args.labels, text=args.text, decimal=args.decimal, lists=args.lists
+        ),
         models=args.model,
         started_at=args.date,
         run_id=args.run_id,

@@ -17,7 +17,7 @@ from generator.scaffold.starter import PLACEHOLDER_CASES
 
 
 def run(args: Namespace) -> int:
-    choices = Choices(*(getattr(args, name) for name in Choices._fields))
+    choices = Choices(args.title, args.task, args.output, args.labels, args.text, args.decimal)
     if both := set(choices.labels) & set(choices.text):
         args.wrong_usage(f"{listed(sorted(both))} is in both --labels and --text")
     named = Columns(args.input, args.expected, id=args.id, class_name=args.class_name, rationale=args.rationale)
@@ -48,9 +48,9 @@ def _say_inferred(draft: Draft) -> None:
     if draft.left_out:
         say(f"Left out of the kit: {listed(draft.left_out, 30)}")
     say_list("Inferred (change it in kit.yaml and schema.json):", map(_described, draft.fields))
-    if any(field.labels for field in draft.fields):
+    if any(field.labels and field.rule.kind != "number" for field in draft.fields):
         say("The prompt lists the labels. If a field is free text, start again with --text FIELD.")
-    elif any(field.rule.rule == "equals" and "string" in field.types for field in draft.fields):
+    elif any(field.traits.key_is_label and "string" in field.types for field in draft.fields):
         say("If a text field is a closed set of labels, start again with --labels FIELD.")
     say_list("Look over:", draft.notes)
 
@@ -58,4 +58,4 @@ def _say_inferred(draft: Draft) -> None:
 def _described(field: InferredField) -> str:
     rule = ", ".join(f"{option}: {value}" for option, value in jsontext.plain(field.rule).items())
     example = "" if field.labels else f", like {shown(next(iter(field.answers.values())), 40)}"
-    return f"{field.name}: {field.kind}{example} ({rule})"
+    return f"{field.name}: {field.description}{example} ({rule})"

@@ -19,6 +19,7 @@ from generator.evidence.receipts.parts import Part
 from generator.evidence.receipts.provenance import Terms, check_manifest
 from generator.evidence.records.attempts import Attempt
 from generator.evidence.records.manifests import Grader
+from generator.evidence.scoring.rules import RULES
 from generator.evidence.scoring.scorer import score_attempt
 from generator.ingest.columns.memory import remember_columns, remembered_columns
 from generator.ingest.columns.roles import Columns
@@ -73,7 +74,11 @@ def add_run(project: Project, request: Request, progress: Say) -> Added:
 
 def _option_that_sets_rules(request: Request) -> str | None:
     scores = request.scores
-    options: dict[str, object] = {"--rules": request.rules, "--unwrap": request.unwrap}
+    options: dict[str, object] = {
+        "--rules": request.rules,
+        "--unwrap": request.unwrap,
+        "--lists": request.choices.lists,
+    }
     options |= {"--range": scores.ranges, "--pass": scores.pass_marks, "--better": scores.better}
     return next((option for option, value in options.items() if value), None)
 
@@ -84,6 +89,9 @@ def _has_rules(project: Project, ref: str, given: GivenRules | None, request: Re
     settings = read_settings(project.read(file), Subject.parse(ref).version, file)
     if given:
         return replace(settings, sampling=given.settings.sampling, revision=None) == given.settings
+    are_sets = any(RULES[rule.rule].counts_members for rule in settings.rules.values())
+    if request.choices.lists not in (None, "unordered" if are_sets else "ordered"):
+        return False
     return set(request.unwrap) <= set(settings.unwrap) and agrees_with_options(settings, request)
 
 

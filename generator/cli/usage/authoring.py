@@ -71,8 +71,9 @@ def _add_add_options(parser: Parser) -> None:
     kit = parser.add_argument_group("a new kit")
     rules = kit.add_mutually_exclusive_group()
     rules.add_argument("--rules", type=Path, metavar="FILE", help="its kit.yaml (default: rules that match the source)")
-    steps, about = ("tool_call", "reasoning", "fence", "prose"), "of inferred rules (default: as the replies need)"
+    steps, about = ("tool_call", "reasoning", "fence", "prose"), "read the replies as JSON, after only these steps"
     rules.add_argument("--unwrap", nargs="+", choices=steps, default=[], metavar="STEP", help=about)
+    kit.add_argument("--lists", choices=("ordered", "unordered"), help="whether the positions in a list count")
     kit.add_argument("--trust-rules", action="store_true", help="keep inferred rules that fail nearly every reply")
     kit.add_argument("--title", type=text, metavar="TEXT", help="what pages call it (default: its name)")
     kit.add_argument("--limits", type=text, metavar="TEXT", help="what a result on it does not show")

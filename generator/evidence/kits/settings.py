@@ -123,8 +123,6 @@ def read_controls(data: bytes, file: str, kit_format: int) -> list[Control]:
 def _features_of_control(control: Control, place: str) -> Iterator[Feature]:
     if control.tool_calls is not None:
         yield Feature(2, place, "`tool_calls`")
-    if control.generated:
-        yield Feature(3, f"{place}.generated", "`generated`")
     if control.fails is None and not control.file:
         yield Feature(2, f"{place}.fails", "an output that must pass")
 

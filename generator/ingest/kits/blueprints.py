@@ -11,10 +11,10 @@ from generator.evidence.problems import refusal, shown
 from generator.evidence.records.decoder import Schema
 from generator.evidence.records.kits import KitSettings, Rule, RuleSettings, UnwrapStep
 from generator.evidence.records.values import FORMAT, Json
-from generator.evidence.scoring.rules import RULES
+from generator.evidence.scoring.rules import RULES, Field
 from generator.ingest.kits.cells import Choices, spelled
-from generator.ingest.kits.fields import InferredField, labels_of, refuse_unknown_fields
-from generator.ingest.kits.patterns import patterns
+from generator.ingest.kits.fields import InferredField, answer_labels, labels_of, refuse_unknown_fields
+from generator.ingest.kits.marks import marks
 from generator.ingest.kits.schemas import closed_object, schema_of_values, schema_under_rule
 
 _CALL = {"name": {"type": "string"}, "arguments": {"type": "object"}}
@@ -31,12 +31,12 @@ def json_settings(fields: list[InferredField], unwrap: Sequence[UnwrapStep] = ()
     return KitSettings(FORMAT, _rules_of(fields), unwrap=["reasoning", *unwrap])
 
 
-def text_settings(fields: list[InferredField]) -> KitSettings:
-    """Assertions are checks on the whole reply, so nothing is extracted for them."""
+def text_settings(fields: list[InferredField], members: Sequence[str] = ()) -> KitSettings:
+    """`members` are other names that the replies' JSON has for a lone field."""
     settings = KitSettings(FORMAT, _rules_of(fields), output="text", unwrap=["reasoning"])
-    if not RULES[fields[0].rule.rule].key_lists_checks:
-        for name, found in patterns(fields).items():
-            settings.extract[name] = found[0] if len(found) == 1 else [*found]
+    for field in fields:
+        if field.rule.kind:
+            settings.extract[field.name] = [*marks(field.name, field.rule.kind, members, is_alone=len(fields) == 1)]
     return settings
 
 
@@ -108,7 +108,7 @@ def _is_one_list(settings: KitSettings, cases: list[Case]) -> bool:
         return False
     [(name, rule)] = settings.rules.items()
     are_lists = all(isinstance(case.expected.get(name), list) for case in cases)
-    return RULES[rule.rule].counts_members or (rule.rule == "equals" and are_lists)
+    return RULES[rule.rule].counts_members or (RULES[rule.rule].key_is_label and are_lists)
 
 
 def right_value(settings: KitSettings, case: Case) -> dict[str, Json]:
@@ -141,12 +141,14 @@ def _rules_of(fields: list[InferredField]) -> dict[str, Rule | RuleSettings]:
 
 def _with_keys_as_text(settings: KitSettings, cases: list[Case]) -> list[Case]:
     """A pattern extracts text, which would never equal a key of 2 or true, so such keys become text too."""
-    compared = {name: rule.rule for name, rule in settings.rules.items() if rule.rule in ("equals", "one_of")}
+    traits = {name: RULES[rule.rule] for name, rule in settings.rules.items()}
 
     def as_text(name: str, key: Json) -> Json:
-        if compared.get(name) == "one_of":
+        rule = traits.get(name, Field)
+        if rule.key_lists_answers:
             return [spelled(item).strip() for item in (key if isinstance(key, list) else [key])]
-        return spelled(key).strip() if name in compared else key
+        is_compared_as_text = isinstance(key, int) if rule.reads_reply else rule.key_is_label
+        return spelled(key).strip() if is_compared_as_text else key
 
     return [case._replace(expected={name: as_text(name, key) for name, key in case.expected.items()}) for case in cases]
 
@@ -161,10 +163,12 @@ def _labels_under(
     settings: KitSettings, name: str, keys: list[tuple[Case, Json]], choices: Choices, file: str
 ) -> list[str]:
     rule = settings.rules[name]
+    if rule.kind:
+        return answer_labels(name, rule.kind, keys, choices, file)
     if name in choices.labels or settings.headline == f"macro-f1-{name}":
         return labels_of(name, keys, Choices(labels=[name]), file)
     # In JSON, an `enum` is met to the letter, so it would refuse what the rule's options allow.
-    if rule.rule != "equals" or (settings.output != "text" and rule != RuleSettings("equals")):
+    if not RULES[rule.rule].key_is_label or (settings.output != "text" and rule != RuleSettings("equals")):
         return []
     spellings = {key for _, key in keys if isinstance(key, str)}
     if name in choices.text or len({key.casefold() for key in spellings}) < len(spellings):

@@ -4,7 +4,7 @@ Where two readings of a cell differ, the author is asked.
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
@@ -21,6 +21,7 @@ class Choices(NamedTuple):
     labels: Sequence[str] = ()  # the fields whose answers come from a closed set
     text: Sequence[str] = ()  # the fields whose answers stay as they are written
     decimal: str | None = None
+    lists: Literal["ordered", "unordered"] | None = None  # whether the positions in a list count
 
 
 Cells = dict[int, str]  # by line
@@ -30,11 +31,12 @@ VERSION_OR_NUMBER = "could be a version, in which the last 0 counts, or a number
 _FORMULA_ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|ERROR!|SPILL!|####+)")
 _ROUNDED = re.compile(r"[0-9](?:[.,][0-9]+)?E\+(?:1[1-9]|[2-9][0-9])")  # shown so from twelve digits on
 _CODE = re.compile(r"0[0-9]+|\+[0-9]{7,}|[0-9]{16,}|[0-9]+[eE][0-9]+")  # a postcode, telephone, account or part number
+_FORMULA = re.compile(r"\\[a-z]|[0-9][/^][0-9]")
 _DOTTED = re.compile(r"([0-9]+)\.([0-9]+)")
 _MOST_MAJOR_VERSIONS = 3
 _AMOUNT = r"-?[$€£¥]?(?:0|[1-9][0-9]{0,14}|[1-9][0-9]{0,2}(?:,[0-9]{3})+)(?:\.[0-9]+)?"
 _PLAIN_NUMERAL = re.compile(rf"(?:#+ )?{_AMOUNT}")
-_LAST_LINE_OF_WORKING = re.compile(rf"(?i)(?P<mark>####|A:|(?:final )?answer:) *(?P<amount>{_AMOUNT})")
+_LAST_LINE_OF_WORKING = re.compile(rf"(?i)(?:####|A:|(?:final )?answer:) *(?P<amount>{_AMOUNT})")
 _MARKS = {"point": (".", ","), "comma": (",", ".")}  # decimal, thousands
 _NUMERALS = {
     name: re.compile(
@@ -101,8 +103,8 @@ def read_answers(table: CaseTable, column: str, field: str, decimal: str | None,
         raise unclear(padded, VERSION_OR_NUMBER, "For numbers, add --decimal point.")
     elif not words:
         return nulls | _numbers(cells, decimal, table.delimiter, unclear)
-    elif 2 * len(words) < len(cells):
-        raise unclear(words[0], "is no number, though most of the column is", "Write a number, or null for none.")
+    elif 2 * len(words) < len(cells) and (strays := [line for line in words if not _FORMULA.search(cells[line])]):
+        raise unclear(strays[0], "is no number, though most of the column is", "Write a number, or null for none.")
     return nulls | cells
 
 
@@ -114,6 +116,11 @@ def filled_cells(table: CaseTable, column: str) -> Cells:
 def spelled(value: Json) -> str:
     """A value as a cell, or a reply in plain text, would hold it."""
     return value if isinstance(value, str) else jsontext.dumps(value)
+
+
+def as_lines(answers: Mapping[str, Json]) -> str:
+    """A reply in plain text that names each answer."""
+    return "\n".join(f"{name}: {spelled(answer)}" for name, answer in answers.items())
 
 
 def could_spell(cell: str, value: Json) -> bool:
@@ -189,13 +196,19 @@ def _numbers(
 
 def are_plain_numerals(values: list[Json]) -> bool:
     """Whether texts are amounts, as JSON files often hold them in quotes, and not codes or versions."""
-    if not all(isinstance(value, str) and _PLAIN_NUMERAL.fullmatch(value) for value in values):
-        return False
-    return not _version_among(dict(enumerate(values, 1)))
+    return all(isinstance(value, str) for value in values) and share_of_amounts(values) == 1
+
+
+def share_of_amounts(values: list[Json]) -> float:
+    """The share of values that are numbers or spell amounts. It is 0 if one of them is a code or a version."""
+    texts = {number: value for number, value in enumerate(values, 1) if isinstance(value, str)}
+    if not values or _version_among(texts) or any(map(_CODE.fullmatch, texts.values())):
+        return 0
+    return sum(bool(_PLAIN_NUMERAL.fullmatch(spelled(value))) or type(value) is float for value in values) / len(values)
 
 
 def end_of_working(key: Json) -> re.Match[str] | None:
-    """For a key that is a worked solution, like GSM8K's: its last line, with the `mark` and the `amount` on it."""
+    """For a key that is a worked solution, like GSM8K's: its last line, with the `amount` on it."""
     working, _, last = key.strip().rpartition("\n") if isinstance(key, str) else ("", "", "")
     return _LAST_LINE_OF_WORKING.fullmatch(last) if working else None
 

@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from generator.evidence import jsontext
 from generator.evidence.kits.cases import Case
 from generator.evidence.kits.kit import Kit
@@ -18,9 +20,8 @@ from generator.evidence.records.kits import Control, Finding
 from generator.evidence.records.values import Json
 from generator.evidence.scoring.rules import Field
 from generator.evidence.scoring.scorer import score_output
-from generator.ingest.kits import plain_text
 from generator.ingest.kits.blueprints import right_value, with_answer
-from generator.ingest.kits.cells import spelled
+from generator.ingest.kits.cells import as_lines, spelled
 from generator.ingest.kits.fields import right_output
 
 _CASES_TRIED = 30
@@ -62,11 +63,12 @@ def make_controls(kit: Kit) -> list[Control]:
 def _control(
     kit: Kit, name: str, replies: Iterable[Reply], fails: Finding | None, why: str, field: str | None = None
 ) -> Control | None:
-    """Of the first reply that ends as intended."""
+    """A control of the first of these replies that ends as intended, if one does."""
     for case, output, calls in replies:
         verdict = score_output(kit, case, output, calls)
         if verdict.outcome == (fails or "accepted") and (not field or verdict.failed_fields == (field,)):
-            return Control(id=name, case_id=case.id, output=output, tool_calls=calls, fails=fails, field=field, why=why)
+            control = Control(id=name, case_id=case.id, fails=fails, field=field, why=why, generated=True)
+            return replace(control, output=output, tool_calls=calls)
     return None
 
 
@@ -75,7 +77,6 @@ def _outcome(kit: Kit, reply: Reply) -> str:
 
 
 def _malformed(kit: Kit, right: Reply, write: Writer | None) -> Iterator[Control | None]:
-    """None is wrapped JSON, so that adding `fence` or `prose` to `unwrap` leaves the self-test passing."""
     case, text = right.case, right.output
     for name, output, why in (
         ("empty", "", "An empty reply holds no answer."),
@@ -99,6 +100,7 @@ def _right_value(kit: Kit, case: Case) -> dict[str, Json]:
     if kit.settings.output == "json" and case.example:
         return right_output(case)
     value = right_value(kit.settings, case)
+    value = value | {field.name: field.right_answer(case) for field in kit.fields if field.reads_reply}
     for field in kit.assertion_fields:
         wanted = [check.value for check in field.assertions_for(case) if not check.type.startswith("not-")]
         words = [word for entry in wanted for word in (entry if isinstance(entry, list) else [entry]) if word]
@@ -137,7 +139,7 @@ def _writers(kit: Kit) -> Iterator[Writer]:
         yield _as_tool_calls
         return
     if kit.settings.output == "text" and kit.extract:
-        yield lambda case, value: Reply(case, plain_text.reply(value))
+        yield lambda case, value: Reply(case, as_lines(value))
     if kit.settings.output == "text":
         yield from map(_in_sentence, _SENTENCES)
     yield lambda case, value: Reply(case, jsontext.dumps(value))

@@ -15,9 +15,10 @@ from generator.evidence.records.kits import UNWRAP_STEPS, KitSettings, PromptSet
 from generator.evidence.records.values import Json
 from generator.evidence.scoring.rules import RULES
 from generator.evidence.yamltext import decode_prose, parse_yaml
-from generator.ingest.kits import plain_text
 from generator.ingest.kits.blueprints import Blueprint
+from generator.ingest.kits.cells import as_lines
 from generator.ingest.kits.fields import InferredField
+from generator.ingest.kits.marks import marks
 from generator.ingest.kits.schemas import is_strict
 from generator.project import disk
 from generator.project.editor_schemas import schema_comment
@@ -28,7 +29,7 @@ _ANY_TASK = "Give the right answer for the input."
 _COMMENTS = {
     "sampling": "How the cases were chosen: authored, fixed (a whole public set), random (add `population`), unstated.",
     "unwrap": f"What is taken off a reply before it is read: any of {', '.join(UNWRAP_STEPS)}.",
-    "extract": "A field's patterns are tried in order. A reply that none matches is a format failure.",
+    "extract": "Where a reply states its answer. For any rule but `answer`, the first pattern to match counts.",
     "fields": f"Rules: {', '.join(RULES)}.",
 }
 _ORDER = ("format", "sampling", "population", "output", "unwrap", "extract", "unfinished", "headline", "fields")
@@ -94,7 +95,7 @@ def _reply_form(blueprint: Blueprint, fields: list[InferredField]) -> str:
         return f"{request}\n{jsontext.dumps(blueprint.schema)}"
     if not blueprint.settings.extract:
         return ""
-    lines = plain_text.reply({field.name: f"<{field.kind}>" for field in fields})
+    lines = as_lines({field.name: f"<{field.description}>" for field in fields})
     return f"End your reply with {'this line' if len(fields) == 1 else 'these lines'}, in plain text:\n{lines}"
 
 
@@ -125,12 +126,18 @@ class GivenRules(NamedTuple):
 
 
 def read_rules(path: Path) -> GivenRules:
-    """Before format 3 a kit.yaml with no `sampling` claims that its authors chose the cases, so one is written in."""
+    """`sampling` is written in if it is left out, since before format 3 that claims that the cases were authored.
+
+    So is `extract` for the rule `answer`, which would otherwise find no answer in any long reply.
+    """
     data, file = disk.read(path, limits.TEXT_BYTES), str(path)
-    read_settings(data, "v1", file)
-    text = decode_prose(data, file)
+    stated, text = read_settings(data, "v1", file), decode_prose(data, file)
     if "sampling" not in parse_yaml(text, file):
-        data = jsontext.encode(with_entry(text, "sampling: unstated"))
+        data = jsontext.encode(text := with_entry(text, "sampling: unstated"))
+    kinds = {name: rule.kind for name, rule in stated.rules.items() if rule.kind}
+    if kinds and "extract" not in parse_yaml(text, file):
+        found = {name: marks(name, kind, is_alone=len(kinds) == 1) for name, kind in kinds.items()}
+        data = jsontext.encode(with_entry(text, f"extract: {jsontext.dumps(found)}"))
     files, settings = {"kit.yaml": data}, read_settings(data, "v1", file)
     if any(rule.rule == "custom" for rule in settings.rules.values()):
         files["checks.py"] = disk.read(path.with_name("checks.py"), limits.TEXT_BYTES)

@@ -9,13 +9,20 @@ from generator.evidence import jsontext
 from generator.evidence.kits.cases import Case
 from generator.evidence.pointers import field_key
 from generator.evidence.problems import listed, refusal, shown, suggestion
-from generator.evidence.records.kits import RuleSettings
+from generator.evidence.records.kits import AnswerKind, RuleSettings
 from generator.evidence.records.values import Json
 from generator.evidence.scoring.equality import nfc
-from generator.ingest.kits.cells import Choices, are_assertions
+from generator.evidence.scoring.rules import RULES, Field
+from generator.ingest.kits.cells import Choices, are_assertions, share_of_amounts, spelled
 from generator.ingest.kits.schemas import types_of
 
 _LONG_ANSWER_WORDS = 12
+_LABEL = re.compile(r"(?=.*[^\W\d]).{1,100}")
+_CLASS_NUMBER = re.compile("0|[1-9][0-9]?")
+_MOST_LABELS = 20
+_CASES_SEARCHED = 200
+_CHOICE_LETTERS = "ABCDEFGHIJ"
+_MARKED_CHOICE = re.compile(r'(?:\b|\\n)([A-J])[).:"]')  # in an input's JSON
 
 
 class InferredField(NamedTuple):
@@ -30,15 +37,21 @@ class InferredField(NamedTuple):
         return field_key((self.name,))
 
     @property
+    def traits(self) -> type[Field]:
+        return RULES[self.rule.rule]
+
+    @property
     def types(self) -> list[str]:
         return types_of(list(self.answers.values()))
 
     @property
-    def kind(self) -> str:
-        """In words, for the author and the prompt."""
+    def description(self) -> str:
+        """What an answer is, in words for the author and the prompt."""
+        if self.rule.kind == "number":
+            return "number"
         if self.labels:
             return f"one of {listed(self.labels, len(self.labels))}" + (" or null" if "null" in self.types else "")
-        if self.rule.rule == "assertions":
+        if self.traits.key_lists_checks:
             return "text, held to each case's own checks"
         return " or ".join(self.types).replace("string", "text")
 
@@ -56,19 +69,76 @@ def infer_fields(cases: list[Case], choices: Choices, file: str) -> list[Inferre
     return fields
 
 
+def for_free_replies(
+    fields: list[InferredField], cases: list[Case], choices: Choices, file: str
+) -> tuple[list[InferredField], list[Case]]:
+    """The same fields under the rule `answer`, and the cases with their keys as that rule takes them."""
+    for case in cases:
+        for field in fields:
+            key = case.expected.get(field.name)
+            if not all(map(is_scalar, key if isinstance(key, list) and key else [key])):
+                cause = f"a free reply needs a key that is a text, a number or a list of them, found {shown(key)}"
+                remedy = "Fill it in, or delete the row. Keys of other kinds need replies in JSON."
+                raise refusal(file, f"line {case.line}, {field.name}", cause, remedy, "shape")
+    fields = [_answer_field(field.name, cases, choices, file) for field in fields]
+    return fields, [case._replace(expected={field.name: field.answers[case.id] for field in fields}) for case in cases]
+
+
+def _answer_field(name: str, cases: list[Case], choices: Choices, file: str) -> InferredField:
+    keyed = [(case, case.expected[name]) for case in cases]
+    keys = [item for _, key in keyed for item in (key if isinstance(key, list) else [key])]
+    kind: AnswerKind = "text"
+    if name not in (*choices.text, *choices.labels) and 2 * share_of_amounts(keys) > 1:
+        kind = "number"
+    elif name not in choices.text:
+        are_letters = 2 * sum(map(_is_letter, map(spelled, keys))) > len(keys)
+        kind = "choice" if are_letters or answer_labels(name, "choice", keyed, choices, file) else "text"
+    labels = answer_labels(name, kind, keyed, choices, file)
+    rule = RuleSettings(
+        "answer", kind=kind, decimal="comma" if kind == "number" and choices.decimal == "comma" else None
+    )
+    # A confusion matrix compares each key with the label that was answered, which is text.
+    return InferredField(name, rule, labels, {case.id: spelled(key).strip() if labels else key for case, key in keyed})
+
+
+def answer_labels(
+    name: str, kind: AnswerKind, keyed: list[tuple[Case, Json]], choices: Choices, file: str
+) -> list[str]:
+    """The labels of a field under the rule `answer`. Numbers are labels if they are few, small and whole."""
+    if kind == "text" or not all(is_scalar(key) for _, key in keyed):
+        return []
+    texts = [(case, spelled(key).strip()) for case, key in keyed]
+    if kind == "choice":
+        return labels_of(name, texts, choices._replace(text=()), file)
+    counts = Counter(text for _, text in texts)
+    return sorted(counts, key=int) if all(map(_CLASS_NUMBER.fullmatch, counts)) and _recur(counts) else []
+
+
+def _is_letter(text: str) -> bool:
+    return bool(re.fullmatch(r"\(?[A-Za-j]\)?", text))
+
+
+def is_scalar(key: Json) -> bool:
+    return not isinstance(key, dict | list | None) and bool(spelled(key).strip())
+
+
+def has_repeats(items: list[Json]) -> bool:
+    return len(set(map(jsontext.dumps, items))) < len(items)
+
+
 def cautions(field: InferredField, cases: list[Case]) -> list[str]:
     """What the author should look over."""
     name, answers = field.name, list(field.answers.values())
     found = []
     if len(answers) < len(cases):
         first = next(case.line for case in cases if case.id not in field.answers)
-        meaning = "it counts as an empty list" if field.rule.rule == "set" else "a reply must leave it out"
+        meaning = "it counts as an empty list" if field.traits.counts_members else "a reply must leave it out"
         found.append(f"{name} is absent from some cases (first on line {first}); there, {meaning}.")
-    if len(set(field.types) - {"null"}) > 1:
+    if len(set(field.types) - {"null"}) > 1 and not field.traits.reads_reply:
         found.append(f'{name} mixes types, and a reply must match each: "1" is not 1.')
     if all(isinstance(case.input, dict) and field.answers.get(case.id) in case.input.values() for case in cases):
         found.append(f"In every case, the input holds the very answer to {name}. If that is a leak, take it out.")
-    if field.rule.rule == "equals":
+    if field.traits.key_is_label and not field.traits.reads_reply:
         if "array" in field.types:
             found.append(f"{name} must match as a list, in order. The rules `set` and `one_of` are looser.")
         if any(isinstance(answer, str) and len(answer.split()) > _LONG_ANSWER_WORDS for answer in answers):
@@ -96,17 +166,10 @@ def _rule_for(name: str, answered: list[tuple[Case, Json]], labels: list[str], *
         return RuleSettings("one_of")
     types = types_of(answers)
     if is_sparse and types == ["array"]:  # under `equals`, an empty list would be wrong where the key has none
-        return RuleSettings("set")
+        return RuleSettings("set", repeats="count" if any(map(has_repeats, answers)) else None)
     if "string" in types and not labels:
         return RuleSettings("equals", whitespace="collapse")
     return RuleSettings("equals")
-
-
-_LABEL = re.compile(r"[^\W\d_][\w/&+-]{0,30}(?: [\w/&+-]{1,20}){0,2}")
-_MOST_LABELS = 20
-_CASES_SEARCHED = 200
-_CHOICE_LETTERS = "ABCDEFGHIJ"
-_MARKED_CHOICE = re.compile(r'(?:\b|\\n)([A-J])[).:"]')  # in an input's JSON
 
 
 def refuse_unknown_fields(names: list[str], choices: Choices, file: str) -> None:
@@ -119,7 +182,7 @@ def refuse_unknown_fields(names: list[str], choices: Choices, file: str) -> None
 
 
 def labels_of(name: str, answered: list[tuple[Case, Json]], choices: Choices, file: str) -> list[str]:
-    """`answered` has each case with its right answer to this field. Free answers give no labels."""
+    """A field's labels, or none if its answers are free. `answered` has each case with its right answer."""
     given = [(case, answer) for case, answer in answered if answer is not None]
     if not all(isinstance(answer, str) for _, answer in given):
         if name in choices.labels or name in choices.text:
@@ -152,15 +215,19 @@ def _letters_on_offer(given: list[tuple[Case, str]]) -> str:
 
 
 def _look_closed(given: list[tuple[Case, str]]) -> bool:
-    """A wrong guess here lists free answers in the prompt and files wrong ones as malformed, so doubt means no."""
+    """Whether answers come from a closed set. A prompt would list them all, so doubt means no."""
     counts = Counter(answer.casefold() for _, answer in given)
     if counts.keys() in ({"yes", "no"}, {"true", "false"}):
         return True
-    if not 2 <= len(counts) <= _MOST_LABELS or not all(map(_LABEL.fullmatch, counts)):
+    if not _recur(counts) or not all(map(_LABEL.fullmatch, counts)):
         return False
-    # The share of answers seen only once estimates the chance that the next one is new (Good-Turing).
-    seen_once = sum(count == 1 for count in counts.values())
-    are_copied_out = all(
-        len(answer) > 1 and answer.casefold() in jsontext.dumps(case.input).casefold() for case, answer in given
+    # An answer that is copied out of its input is no label, unless the input offers all of them.
+    inputs = ((jsontext.dumps(case.input).casefold(), answer.casefold()) for case, answer in given)
+    return not all(
+        len(answer) > 1 and answer in text and not all(label in text for label in counts) for text, answer in inputs
     )
-    return 10 * seen_once <= len(given) and not are_copied_out
+
+
+def _recur(counts: Counter[str]) -> bool:
+    """The share of answers that are seen only once estimates the chance that the next one is new (Good-Turing)."""
+    return 2 <= len(counts) <= _MOST_LABELS and 10 * sum(count == 1 for count in counts.values()) <= counts.total()

@@ -1,7 +1,12 @@
-"""The rules that may suit replies to somebody else's prompt, judging by the keys and by some of the replies."""
+"""The rules for replies to somebody else's prompt. They follow from the keys, and from the form of the replies.
 
+A free reply gets the rule `answer`. Only keys with a structure, such as lists and objects, are compared as JSON.
+"""
+
+import re
+import shlex
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -11,61 +16,89 @@ from generator.evidence.pointers import field_key, field_path
 from generator.evidence.problems import refusal, shown
 from generator.evidence.records.attempts import Attempt
 from generator.evidence.records.kits import UNWRAP_STEPS, KitSettings, RuleSettings, UnwrapStep
-from generator.evidence.records.values import FORMAT, Json
+from generator.evidence.records.values import Json
 from generator.evidence.scoring.parser import Parser
 from generator.evidence.scoring.unwrap import Unparsed
-from generator.ingest.kits import blueprints, cells, plain_text
+from generator.ingest.kits import blueprints, cells
 from generator.ingest.kits.cells import Choices
-from generator.ingest.kits.fields import InferredField, infer_fields
+from generator.ingest.kits.fields import InferredField, for_free_replies, has_repeats, infer_fields, is_scalar
+from generator.ingest.results.replies import ONE_OF_RULES
+from generator.ingest.results.request import Request
 
-_FORGIVING = Parser("json", UNWRAP_STEPS, {}, {}, FORMAT_2)
-_UNFENCING = Parser("json", ("reasoning", "fence"), {}, {}, FORMAT_2)
-_WRAPPINGS: dict[str, tuple[UnwrapStep, ...]] = {
-    "bare JSON": (),
-    "JSON, bare or in a code fence": ("fence",),
-    "JSON, wherever it stands in the reply": ("fence", "prose"),
-}
-_LOOSE = RuleSettings("equals", whitespace="collapse", case="fold", ignore="punctuation")
+_OBJECT_FINDER = Parser("json", UNWRAP_STEPS, {}, {}, FORMAT_2)
+_LIST_FINDER = Parser("json", ("reasoning", "fence"), {}, {}, FORMAT_2)
+_TAG_OF_A_TOKEN = re.compile("[BI]-.+")
 
 
-class Guess(NamedTuple):
+class Candidate(NamedTuple):
     name: str  # for messages
     settings: KitSettings
     cases: list[Case]
 
 
-class ObjectReply(NamedTuple):
-    case_id: str
-    members: dict[str, Json]
+class Replies:
+    """The first replies of each model, and the JSON that they hold."""
+
+    def __init__(self, samples: Sequence[Attempt]) -> None:
+        self.texts = [attempt for attempt in samples if attempt.output]
+        self.objects = _holding(dict, _OBJECT_FINDER, self.texts)
+        self.are_objects = 2 * len(self.objects) > len(self.texts)
+        self.are_lists = 2 * len(_holding(list, _LIST_FINDER, self.texts)) > len(self.texts)
+
+    def members_with_key(self, cases: list[Case], name: str) -> list[str]:
+        """For each model whose objects have no member `name`, the member that most often holds the key."""
+        keys = {case.id: _letters_and_digits(case.expected.get(name)) for case in cases}
+        counts: dict[str, Counter[str]] = {}
+        for attempt, members in self.objects:
+            if name not in members:
+                holding = [
+                    member for member in members if _letters_and_digits(members[member]) == keys[attempt.case_id]
+                ]
+                counts.setdefault(attempt.configuration_id, Counter()).update(holding)
+        return sorted({member for found in counts.values() for member, _ in found.most_common(1)})
 
 
-def object_replies(samples: Sequence[Attempt]) -> list[ObjectReply]:
-    """The JSON objects in some replies, if most of them hold one."""
-    texts = [attempt for attempt in samples if attempt.output]
+def _holding(kind: type, parser: Parser, attempts: list[Attempt]) -> list[tuple[Attempt, Json]]:
     found = []
-    for attempt in texts:
+    for attempt in attempts:
         with suppress(Unparsed):
-            if isinstance(value := _FORGIVING.parse(str(attempt.output)).value, dict):
-                found.append(ObjectReply(attempt.case_id, value))
-    return found if 2 * len(found) > len(texts) else []
+            if isinstance(value := parser.parse(attempt.output or "").value, kind):
+                found.append((attempt, value))
+    return found
 
 
-def needed_steps(samples: Sequence[Attempt]) -> tuple[UnwrapStep, ...]:
-    """The least unwrapping that reads as many of these replies as any does."""
+def _letters_and_digits(value: Json) -> str:
+    return "".join(filter(str.isalnum, cells.spelled(value).casefold()))
 
-    def readable(steps: tuple[UnwrapStep, ...]) -> int:
-        parser, count = Parser("json", ("reasoning", *steps), {}, {}, FORMAT_2), 0
-        for attempt in samples:
-            with suppress(Unparsed):
-                parser.parse(attempt.output or "")
-                count += 1
-        return count
 
-    return max(_WRAPPINGS.values(), key=readable)
+def likely_rules(cases: list[Case], replies: Replies, request: Request, *, has_verdicts: bool) -> list[Candidate]:
+    """The first is for a source with no verdicts. Any other is kept only if the source's verdicts bear it out."""
+    choices, file = request.choices, str(request.files[0])
+    cases = cases if choices.text else _without_working(cases)
+    if all(isinstance(key, dict) for case in cases for key in case.expected.values()):
+        cases = under_fields(cases, list(dict.fromkeys(name for _, found in replies.objects for name in found)))
+    fields = infer_fields(cases, choices, file)
+    for field in fields:
+        _refuse_doubtful_versions(field, choices, file)
+    if fields[0].traits.key_lists_checks and len(fields) == 1:
+        return [Candidate("each case's own assertions", blueprints.text_settings(fields), cases)]
+    keys = [case.expected.get(field.name) for case in cases for field in fields]
+    if len(fields) == 1 and replies.are_lists and all(isinstance(key, list) for key in keys):
+        return _for_lists(fields[0], cases, request, has_verdicts=has_verdicts)
+    if len(fields) > 1:
+        is_free = all(map(is_scalar, keys)) and not replies.are_objects
+    else:  # --unwrap says how JSON is to be read, so it asks for the rules of JSON
+        is_free = not replies.are_objects or (all(map(is_scalar, keys)) and not request.unwrap)
+    if not is_free:
+        return _for_objects(fields, cases, replies, request)
+    _refuse_enumerations(fields[0], replies, file)
+    members = replies.members_with_key(cases, fields[0].name) if len(fields) == 1 else []
+    fields, cases = for_free_replies(fields, cases, choices, file)
+    return [Candidate("the reply's final answer", blueprints.text_settings(fields, members), cases)]
 
 
 def under_fields(cases: list[Case], fields: Sequence[str]) -> list[Case]:
-    """A lone column of keys goes under the one field that needs a key, or else its objects hold the fields."""
+    """Put a lone column of keys under the one field that needs a key, unless its objects hold the fields."""
     columns = {name for case in cases for name in case.expected}
     names = {field_path(field)[0] for field in fields}
     if len(columns) != 1 or columns <= names:
@@ -81,60 +114,64 @@ def under_fields(cases: list[Case], fields: Sequence[str]) -> list[Case]:
     return cases
 
 
-def guess_rules(cases: list[Case], replies: list[ObjectReply], choices: Choices, file: str) -> list[Guess]:
-    """The first is what `new` would infer. The others are worth keeping only if a source's verdicts bear them out."""
-    cases, mark = (cases, None) if choices.text else _without_working(cases)
-    if replies:
-        cases = under_fields(cases, _answering_keys(cases, replies))
-    elif all(isinstance(key, dict) for case in cases for key in case.expected.values()):
-        cases = under_fields(cases, [])
-    fields = infer_fields(cases, choices, file)
-    for field in fields:
-        _refuse_doubtful_versions(field, choices, file)
-    if [field.rule.rule for field in fields] == ["assertions"]:
-        return [Guess("each case's own assertions", blueprints.text_settings(fields), cases)]
-    are_one_line = all(plain_text.is_one_line(case.expected.get(field.name)) for case in cases for field in fields)
-    if replies or (len(fields) > 1 and not are_one_line):
-        return list(_for_json(fields, cases, choices))
-    guesses = []
-    if are_one_line:
-        fields, cases = plain_text.for_text(fields, cases, choices.decimal, file)
-        fields = [_as_number(field, choices) for field in fields]
-        guesses.append(Guess("the answer, found in the text", blueprints.text_settings(fields), cases))
-    if mark:
-        settings = blueprints.text_settings(fields)
-        settings.extract = {fields[0].name: rf"(?m)^{mark} *(.+)"}
-        guesses.append(Guess(f"the number after {mark}", settings, cases))
-    return guesses + (list(_for_whole_reply(fields[0], cases)) if len(fields) == 1 else [])
+def _for_objects(fields: list[InferredField], cases: list[Case], replies: Replies, request: Request) -> list[Candidate]:
+    """Nothing shows that these models were asked for bare JSON or for our types, so neither decides a score."""
+    if len(fields) == 1 and (members := replies.members_with_key(cases, fields[0].name)):
+        cases = under_fields(cases, [field_key((members[0],))])
+        fields = [fields[0]._replace(name=members[0])]
+    fields = [_with_numerals(field, request.choices) if len(field.answers) == len(cases) else field for field in fields]
+    wrappings: dict[str, Sequence[UnwrapStep]] = {"JSON, wherever it stands in the reply": ("fence", "prose")}
+    wrappings = {"JSON": ()} if request.unwrap else wrappings | {"bare JSON": ()}
+    return [Candidate(name, blueprints.json_settings(fields, steps), cases) for name, steps in wrappings.items()]
 
 
-def guess_list_rules(cases: list[Case]) -> Iterator[Guess]:
+def _with_numerals(field: InferredField, choices: Choices) -> InferredField:
+    """A number may stand in quotes, in a reply or in the key."""
+    if field.types == ["number"]:
+        return field._replace(rule=RuleSettings("number", decimal="comma" if choices.decimal == "comma" else None))
+    if field.name in (*choices.text, *choices.labels) or not cells.are_plain_numerals(list(field.answers.values())):
+        return field
+    return field._replace(rule=RuleSettings("number", thousands=",", find="first"))
+
+
+def _for_lists(field: InferredField, cases: list[Case], request: Request, *, has_verdicts: bool) -> list[Candidate]:
     """For replies that are lists, like their keys: the tools that were called, or the names that were found."""
-    [name] = cases[0].expected
+    keys, stated = list(field.answers.values()), request.choices.lists
+    repeats = any(map(has_repeats, keys))
     rules = {
-        "the key's items, in any order": RuleSettings("set", whitespace="collapse"),
-        "the key's items, in any order and letter case": RuleSettings("set", whitespace="collapse", case="fold"),
-        "the key's items, in their order": RuleSettings("equals", whitespace="collapse"),
+        "unordered": RuleSettings("set", whitespace="collapse", repeats="count" if repeats else None),
+        "ordered": RuleSettings("equals", whitespace="collapse"),
     }
-    for about, rule in rules.items():
-        for wrapping, steps in _WRAPPINGS.items():
-            if "prose" in steps:  # which finds only objects
-                continue
-            settings = blueprints.json_settings([InferredField(name, rule, [], {})], steps)
-            settings.headline = "f1" if rule.rule == "set" else settings.headline
-            yield Guess(f"{about}, as {wrapping}", settings, cases)
+    doubt = "a key repeats an item" if repeats else _sign_of_positions(keys)
+    if doubt and not stated and not has_verdicts:
+        cause = f"the keys are lists in which an item's position may matter, since {doubt}"
+        remedy = f"If not, add --lists unordered. If it does, run `{shlex.join(request.command)} --lists ordered`"
+        raise refusal(str(request.files[0]), field.name, cause, remedy, "ambiguous")
+    candidates = []
+    for order in [stated] if stated else ["ordered"] if doubt else rules:
+        settings = blueprints.json_settings([field._replace(rule=rules[order])], () if request.unwrap else ["fence"])
+        settings.headline = "f1" if order == "unordered" else settings.headline
+        candidates.append(Candidate(f"the key's items, {order}", settings, cases))
+    return candidates
 
 
-def are_lists(cases: list[Case], samples: Sequence[Attempt]) -> bool:
-    """Whether each key is one list, and most replies are lists too."""
-    if not all([*map(type, case.expected.values())] == [list] for case in cases):
-        return False
-    texts = [attempt.output for attempt in samples if attempt.output]
-    found = 0
-    for text in texts:
-        with suppress(Unparsed):
-            found += isinstance(_UNFENCING.parse(text).value, list)
-    return 2 * found > len(texts)
+def _sign_of_positions(keys: list[list[Json]]) -> str | None:
+    items = [item for key in keys for item in key]
+    if any(isinstance(item, int | float) for item in items):
+        return "they hold numbers or booleans"
+    if any(isinstance(item, str) and _TAG_OF_A_TOKEN.fullmatch(item) for item in items):
+        return "they hold tags like B-PER"
+    return "all have the same length" if len(keys[0]) > 1 and len(set(map(len, keys))) == 1 else None
+
+
+def _refuse_enumerations(field: InferredField, replies: Replies, file: str) -> None:
+    """A key that is a list is read as accepted answers, and so a reply that gave only one item would be right."""
+    for attempt in replies.texts:
+        key, items = field.answers.get(attempt.case_id), map(str.strip, re.split("[,;\n]", attempt.output or ""))
+        if isinstance(key, list) and len(set(items) & set(map(cells.spelled, key))) > 1:
+            cause = f"the keys are lists, and the reply {shown(attempt.output)} names several of a key's items"
+            remedy = f"If all the items are needed, save the replies as lists too. Or give {ONE_OF_RULES}."
+            raise refusal(file, field.name, cause, remedy, "ambiguous")
 
 
 def _refuse_doubtful_versions(field: InferredField, choices: Choices, file: str) -> None:
@@ -146,81 +183,12 @@ def _refuse_doubtful_versions(field: InferredField, choices: Choices, file: str)
         raise refusal(file, field.name, f"{shown(keys[found])} {cells.VERSION_OR_NUMBER}", remedy, "ambiguous")
 
 
-def _without_working(cases: list[Case]) -> tuple[list[Case], str | None]:
-    """Where every key is a worked solution, its result is the key and the rest its rationale. Also gives their mark."""
-    shortened, mark = [], None
+def _without_working(cases: list[Case]) -> list[Case]:
+    """Where a key is a worked solution, its result becomes the key and the whole its rationale."""
+    shortened = []
     for case in cases:
         keys = list(case.expected.values())
-        if len(keys) != 1 or not (end := cells.end_of_working(keys[0])):
-            return cases, None
-        shortened.append(case._replace(expected=dict.fromkeys(case.expected, end["amount"]), rationale=keys[0]))
-        mark = end["mark"]
-    return shortened, mark
-
-
-def _answering_keys(cases: list[Case], replies: list[ObjectReply]) -> list[str]:
-    """Where replies give the answer of a lone column: under its name, or the key that most often holds it."""
-    given = Counter(key for reply in replies for key in reply.members)
-    keys = {case.id: next(iter(case.expected.values()), None) for case in cases}
-    inner = {name for key in keys.values() if isinstance(key, dict) for name in key}
-    if given.keys() & {*cases[0].expected, *inner}:
-        return list(given)
-    holding = Counter(
-        name for reply in replies for name, value in reply.members.items() if _bare(value) == _bare(keys[reply.case_id])
-    )
-    return [field_key((name,)) for name, _ in (holding or given).most_common(1)]
-
-
-def _bare(value: Json) -> str:
-    return "".join(filter(str.isalnum, cells.spelled(value).casefold()))
-
-
-def _for_json(fields: list[InferredField], cases: list[Case], choices: Choices) -> Iterator[Guess]:
-    """Nobody asked these replies for our types, so a number may stand in quotes, in a reply or in the key."""
-    numeric = [_as_number(field, choices) if len(field.answers) == len(cases) else field for field in fields]
-    variants = {
-        "": numeric,
-        ", in any letter case and order": [field._replace(rule=_loosened(field)) for field in numeric],
-    }
-    if numeric != fields:
-        variants[", with numbers as they are written"] = fields
-    for suffix, variant in variants.items():
-        for name, steps in _WRAPPINGS.items():
-            yield Guess(name + suffix, blueprints.json_settings(variant, steps), cases)
-
-
-def _loosened(field: InferredField) -> RuleSettings:
-    if field.rule.rule not in ("equals", "set"):
-        return field.rule
-    return RuleSettings("set" if field.types == ["array"] else "equals", whitespace="collapse", case="fold")
-
-
-def _as_number(field: InferredField, choices: Choices) -> InferredField:
-    """If its keys are numbers, or texts that spell amounts."""
-    if field.rule.rule == "equals" and field.types == ["number"]:
-        return field._replace(rule=RuleSettings("number", decimal="comma" if choices.decimal == "comma" else None))
-    if field.name in (*choices.text, *choices.labels) or not cells.are_plain_numerals(list(field.answers.values())):
-        return field
-    return field._replace(rule=plain_text.number_rule("point"))
-
-
-def _for_whole_reply(field: InferredField, cases: list[Case]) -> Iterator[Guess]:
-    def guess(name: str, rule: RuleSettings, key_of: Callable[[Json], Json] = lambda key: key) -> Guess:
-        settings = KitSettings(FORMAT, {field.key: rule}, output="text", unwrap=["reasoning"])
-        keys = [{field.name: key_of(case.expected.get(field.name))} for case in cases]
-        return Guess(name, settings, [case._replace(expected=key) for case, key in zip(cases, keys, strict=True)])
-
-    if "array" in field.types:
-        yield guess("the whole reply is one of the keys", RuleSettings("one_of", "collapse", "fold", "punctuation"))
-        yield guess("the reply contains one of the keys", RuleSettings("assertions"), _contains("contains-any"))
-        return
-    yield guess("the whole reply is the key", RuleSettings("equals", whitespace="collapse"))
-    yield guess("the whole reply is the key, in any letter case", _LOOSE)
-    if field.rule.rule == "number":
-        yield guess("the reply's first number", field.rule)
-    yield guess("the reply contains the key", RuleSettings("assertions"), _contains("contains"))
-    yield guess("the reply contains the key, in any letter case", RuleSettings("assertions"), _contains("icontains"))
-
-
-def _contains(kind: str) -> Callable[[Json], Json]:
-    return lambda key: [{"type": kind, "value": key if isinstance(key, list) else cells.spelled(key)}]
+        if len(keys) == 1 and (end := cells.end_of_working(keys[0])):
+            case = case._replace(expected=dict.fromkeys(case.expected, end["amount"]), rationale=keys[0])
+        shortened.append(case)
+    return shortened

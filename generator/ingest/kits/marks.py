@@ -4,6 +4,7 @@ They only find where an answer stands. The rule `answer` decides what it says. E
 """
 
 import re
+from collections.abc import Sequence
 
 from generator.evidence.records.kits import AnswerKind
 
@@ -20,12 +21,16 @@ _ANSWER = {"number": _SENTENCE, "choice": rf"[A-Z][.)] .{{0,300}}+\n++[A-Z][.)]|
 _FURTHER_QUESTIONS = r"\n\nQ(?:uestion)?:[\s\S]*+"
 
 
-def marks(name: str, kind: AnswerKind, *, is_alone: bool) -> list[str]:
-    """The patterns for one field. A field that is one of several is found only by its name."""
-    names = re.escape(name) if not is_alone or name.lower() == "answer" else f"(?:answer|{re.escape(name)})"
+def marks(name: str, kind: AnswerKind, members: Sequence[str] = (), *, is_alone: bool) -> list[str]:
+    """The patterns for one field, which the replies' JSON may call by one of `members`.
+
+    A field that is one of several is found only by its name.
+    """
+    names = _any_of([name, "answer"] if is_alone else [name])
+    in_json = _any_of([name, "answer", "final_answer", *members] if is_alone else [name])
     answer = rf"(?!```|\{{\s*+\x22|the answer is)({_ANSWER[kind]})"
     found = {
-        "a member of a JSON object, valid or not": rf"""["'](?:final_)?{names}["']\s*+:\s*+({_json_value()})""",
+        "a member of a JSON object, valid or not": rf"""["']{in_json}["']\s*+:\s*+({_json_value()})""",
         "a line that names the answer": rf"(?<![^\W_]){names}[*_]*+ ?[:\uff1a]{_GAP}{answer}",
     }
     if is_alone:
@@ -39,6 +44,10 @@ def marks(name: str, kind: AnswerKind, *, is_alone: bool) -> list[str]:
     if is_alone and kind == "number":
         found["the last line of a worked solution"] = r"(?<![^\n])(?:####|A:) *+(.++)\s*+\Z"
     return [f"(?i)(?# {about} ){pattern}|{_FURTHER_QUESTIONS}" for about, pattern in found.items()]
+
+
+def _any_of(names: list[str]) -> str:
+    return f"(?:{'|'.join(map(re.escape, dict.fromkeys(names)))})"
 
 
 def _balanced(depth: int) -> str:

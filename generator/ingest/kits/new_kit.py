@@ -5,16 +5,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from generator.evidence import jsontext, limits
+from generator.evidence.kits.cases import Case
 from generator.evidence.kits.kit import Kit
-from generator.evidence.problems import refusal
+from generator.evidence.problems import refusal, shown
 from generator.ingest.columns.guesser import Contents, columns_of_cases
 from generator.ingest.columns.names import known_as
 from generator.ingest.columns.roles import Columns
-from generator.ingest.kits import blueprints, documents, plain_text, readme
+from generator.ingest.kits import blueprints, documents, readme
 from generator.ingest.kits.assembly import Parts, finished_kit
 from generator.ingest.kits.cases import make_cases
-from generator.ingest.kits.cells import CaseTable, Choices, decimal_mark
-from generator.ingest.kits.fields import InferredField, cautions, infer_fields
+from generator.ingest.kits.cells import CaseTable, Choices, decimal_mark, spelled
+from generator.ingest.kits.fields import InferredField, cautions, for_free_replies, infer_fields, is_scalar
 from generator.ingest.tables.nested_rows import rows_of
 from generator.ingest.tables.table import open_table, pick
 
@@ -49,14 +50,14 @@ def draft_kit(ref: str, source: CasesFile, choices: Choices) -> Draft:
     if not roles.id:
         notes.append("The cases have no IDs, so they are case-1, case-2 and so on. Outputs must use those.")
     fields = infer_fields(cases, choices, table.file)
-    if [field.rule.rule for field in fields] == ["assertions"]:
+    if [field.traits.key_lists_checks for field in fields] == [True]:
         settings = blueprints.text_settings(fields)
     elif choices.output == "tool_calls":
         settings = blueprints.tool_call_settings(cases, table.file)
     elif choices.output == "text":
-        fields, cases = plain_text.for_text(
-            fields, cases, decimal_mark(table, roles.expected, choices.decimal), table.file
-        )
+        choices = choices._replace(decimal=decimal_mark(table, roles.expected, choices.decimal))
+        _refuse_structured_keys(cases, table.file)
+        fields, cases = for_free_replies(fields, cases, choices, table.file)
         settings = blueprints.text_settings(fields)
     else:
         settings = blueprints.json_settings(fields)
@@ -69,6 +70,17 @@ def draft_kit(ref: str, source: CasesFile, choices: Choices) -> Draft:
     prose = {"README.md": readme.for_cases(ref, choices, settings), "LIMITS.md": readme.UNWRITTEN_LIMITS}
     files = {**kit.files, **{name: jsontext.encode(text) for name, text in prose.items()}}
     return Draft(kit, files, roles, left_out, fields, notes)
+
+
+def _refuse_structured_keys(cases: list[Case], file: str) -> None:
+    """The prompt asks for each answer on a line of its own."""
+    for case in cases:
+        for name, key in case.expected.items():
+            if not is_scalar(key) or "\n" in spelled(key).strip():
+                cause = f"a plain-text answer is one line of text or a number, found {shown(key)}"
+                raise refusal(
+                    file, f"line {case.line}, {name}", cause, "Change it, or have the replies be JSON.", "shape"
+                )
 
 
 def _read_cases(source: CasesFile) -> tuple[CaseTable, Columns, list[str]]:

@@ -1,4 +1,4 @@
-"""The README and the limits of a new kit. They say only what is known to be so."""
+"""The README and the limits of a new kit. They state only what is known."""
 
 import re
 from collections import Counter
@@ -47,6 +47,8 @@ def limits(kit: Kit, file_name: str) -> str:
     elif kit.graded_fields:
         graded = ", ".join(_as_code(field.name) for field in kit.graded_fields)
         sentences.append(f"The verdicts on {graded} are a grader's recorded word, and cannot be recomputed.")
+    elif kit.parser.marked_keys:
+        sentences.append("Only a reply's final answer is judged, and not the reasoning around it.")
     elif kit.extract:
         sentences.append("Only the answer that a pattern finds is judged, and not the reasoning around it.")
     elif kit.settings.output == "json":
@@ -82,6 +84,8 @@ def _describe_reply(settings: KitSettings) -> str:
         if [RULES[rule.rule].counts_members for rule in settings.rules.values()] == [True]:
             return "The reply to each case gives a list in JSON, whose items are compared with the key's in any order."
         return f"The reply to each case is a JSON object with the field{'s' * (len(settings.fields) > 1)} {names}."
+    if any(RULES[rule.rule].reads_reply for rule in settings.rules.values()):
+        return "The reply to each case is free text. Its final answer is right, wrong or undecided."
     if len(settings.extract) > 1:
         return f"The reply to each case is plain text, in which patterns find the fields {names}."
     if settings.extract:

@@ -1,8 +1,11 @@
-"""The rules of a new kit: those that were given, the first that agree with the source, or else its recorded word."""
+"""Choosing the rules of a kit that `add` makes.
+
+They are the given rules, or else likely ones. If the source has verdicts, likely rules are kept only if they
+contradict none of them. Otherwise the verdicts are recorded as grades. Either way the source's figure is reproduced.
+"""
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
 from typing import NamedTuple
 
 from msgspec import structs
@@ -10,26 +13,26 @@ from msgspec import structs
 from generator.evidence.kits.cases import Case
 from generator.evidence.kits.kit import Kit
 from generator.evidence.pointers import field_path
-from generator.evidence.problems import Refused, listed, refusal
+from generator.evidence.problems import Refused, listed, refusal, shown
 from generator.evidence.records.attempts import Attempt
 from generator.evidence.records.kits import UNWRAP_STEPS, KitSettings
 from generator.evidence.records.values import FORMAT
+from generator.evidence.scoring.rules import RULES
 from generator.evidence.scoring.scorer import score_attempt
 from generator.ingest.columns.roles import key_of
-from generator.ingest.kits import likely_rules
 from generator.ingest.kits.assembly import Parts, finished_kit, trial_kit
 from generator.ingest.kits.blueprints import for_given_rules
 from generator.ingest.kits.cells import Choices
 from generator.ingest.kits.documents import GivenRules
-from generator.ingest.kits.likely_rules import Guess
-from generator.ingest.kits.misfits import doubt_in
-from generator.ingest.results.grades import PASS_OR_FAIL
+from generator.ingest.kits.likely_rules import Candidate, Replies, likely_rules, under_fields
+from generator.ingest.results.grades import PASS_OR_FAIL, settling_grades
 from generator.ingest.results.request import Request
 from generator.ingest.results.sources import Results, Say
+from generator.ingest.runs.run import Entry
 
-_SAMPLES = 200
+_SAMPLES = 100  # replies of each model
+_FEWEST_UNREAD = 3
 _GRADED_FIELD = "answer"
-_NEED_NO_KEY = ("graded", "human_review", "custom")
 _NO_PASS = "The source passes no reply, so rules that accept nothing would agree too. Look over kit.yaml."
 
 
@@ -43,33 +46,33 @@ class KitMaker:
         self._ref = ref
         self._source = source
         self._choices = request.choices
-        self._unwrap = request.unwrap
-        self._trusts_rules = request.trusts_rules
+        self._request = request
         self._file = str(request.files[0])
         self._progress = progress
-        step = max(1, len(source.entries) // _SAMPLES)
-        self._samples = [entry.attempt for entry in source.entries[::step]]
-        self._objects = likely_rules.object_replies(self._samples)
+        self._replied = [entry for entry in source.entries if entry.attempt.transport_status == "ok"]
+        self._by_model: dict[str, list[Attempt]] = {}
+        for entry in self._replied:
+            self._by_model.setdefault(entry.attempt.configuration_id, []).append(entry.attempt)
+        self._replies = Replies([attempt for own in self._by_model.values() for attempt in own[:_SAMPLES]])
         self._has_keys = any(case.key is not None for case in source.cases)
         others = [] if source.columns else list(source.graded.items())[1:]  # in a table, each column is a graded field
         self._side_scores = {name: rule for name, rule in others if rule.range and rule.pass_mark is None}
 
     def under(self, given: GivenRules) -> Chosen:
         settings = given.settings
-        keyed = [name for name, rule in settings.rules.items() if rule.rule not in _NEED_NO_KEY]
+        traits = {name: RULES[rule.rule] for name, rule in settings.rules.items()}
+        keyed = [name for name, rule in traits.items() if rule.key_shows_answer or rule.key_lists_checks]
         if keyed and not self._has_keys:
             cause = f"the rule of {listed(keyed)} needs each case's expected answer, and {self._file} shows none"
             raise refusal(given.file, "fields", cause, "Name their column with --expected.", "missing")
         cases = self._source.kit_cases(self._choices_under(settings), with_keys=True)
-        cases = likely_rules.under_fields(cases, keyed or list(settings.fields))
+        cases = under_fields(cases, keyed or list(settings.fields))
         blueprint = for_given_rules(settings, cases, self._choices, self._file)
         parts = Parts(self._ref, blueprint, given.files, self._file, given.file)
         return Chosen(finished_kit(parts), "The rules are those that the kit's author gave.")
 
     def inferred(self) -> Chosen:
-        # A harness may pass the text of an error, which is no reply under any rule.
-        replied = (entry.attempt for entry in self._source.entries if entry.attempt.transport_status == "ok")
-        judged = [attempt for attempt in replied if attempt.source_pass is not None]
+        judged = [entry for entry in self._replied if entry.attempt.source_pass is not None]
         # No recomputed rule gives a score, or stands for several verdicts. Further scores can stand beside one.
         deciding = [rule for name, rule in self._source.graded.items() if name not in self._side_scores]
         if deciding not in ([], [PASS_OR_FAIL]) or (self._source.headline or "").startswith("score-"):
@@ -80,62 +83,67 @@ class KitMaker:
             return self._agreeing(judged)
         if self._source.graded and not self._source.columns:
             return self._graded("The source's scorer gave no verdict, so each reply waits for a grade.")
-        if guess := next(self._guesses(), None):
-            account = "No verdicts were taken from the source, so the rules were inferred from the keys."
-            # Nothing shows that these models were asked for bare JSON, so a wrapping must not decide their scores.
-            if guess.settings.output == "json" and not self._unwrap:
-                self._unwrap = list(likely_rules.needed_steps(self._samples))
-                if self._unwrap:
-                    account += f" The replies wrap their JSON, so the kit unwraps `{'` and `'.join(self._unwrap)}`."
-            kit = finished_kit(self._parts(guess))
-            if not self._trusts_rules and (doubt := doubt_in(kit, self._source, self._samples, self._file)):
-                raise doubt
-            return Chosen(kit, account)
+        if candidate := next(self._candidates(has_verdicts=False), None):
+            kit = finished_kit(self._parts(candidate))
+            if not self._request.trusts_rules and not self._choices.lists:
+                self._refuse_misfit(kit)
+            return Chosen(kit, "No verdicts were taken from the source, so the rules were inferred from the keys.")
         return self._graded("The source gives neither a key nor a verdict, so each reply waits for a grade.")
 
-    def _agreeing(self, judged: list[Attempt]) -> Chosen:
-        tried = []
-        for guess in self._guesses():
-            self._progress(f"Trying {guess.name}")
+    def _refuse_misfit(self, kit: Kit) -> None:
+        """Refuse inferred rules that cannot read some model's JSON, or that no reply of a table could meet."""
+        remedy = "Check the columns, or give --rules that suit the replies. If they fail so, give --trust-rules."
+        for model, attempts in self._by_model.items() if kit.settings.output == "json" else ():
+            unread = [attempt for attempt in attempts if not score_attempt(kit, attempt).schema_pass]
+            if len(unread) >= _FEWEST_UNREAD and 5 * len(unread) > len(attempts):
+                cause = f"the inferred rules find no answer in {len(unread):,} of {len(attempts):,} replies of "
+                cause += f"{shown(model)}, such as {shown(unread[0].output, 160)}"
+                raise refusal(self._file, "", cause, remedy, "ambiguous")
+        verdicts = (score_attempt(kit, entry.attempt) for entry in self._replied)
+        credited = (found.outcome in ("accepted", "ungraded") or any(s.hits for s in found.sets) for found in verdicts)
+        if self._source.columns and self._replied and not any(credited):  # a log is sure of which part is the key
+            first = self._replied[0].attempt
+            keys = listed(kit.cases[first.case_id].expected.values())
+            cause = f"the inferred rules accept no reply. For the key {keys}, a reply is {shown(first.output, 160)}"
+            raise refusal(self._file, "", cause, remedy, "ambiguous")
+
+    def _agreeing(self, judged: list[Entry]) -> Chosen:
+        differences = {}
+        for candidate in self._candidates(has_verdicts=True):
+            self._progress(f"Trying {candidate.name}")
             with suppress(Refused):  # these keys cannot serve these rules
-                parts = self._parts(guess)
+                parts = self._parts(candidate)
                 kit = trial_kit(parts)
-                if next(_disagreements(kit, judged), None) is None:
-                    account = (
-                        f"The rules ({guess.name}) agree with the source's own verdict on every reply of the first run."
-                    )
-                    if not any(attempt.source_pass for attempt in judged):
+                differences[candidate.name] = [entry.attempt.case_id for entry in judged if _differs(kit, entry)]
+                if not differences[candidate.name]:
+                    if not any(entry.attempt.source_pass for entry in judged):
                         self._source.notes.append(_NO_PASS)
+                    account = f"The rules ({candidate.name}) agree with the source's own verdict on every reply"
+                    account += " of the first run" + (" that they decide." if kit.parser.marked_keys else ".")
                     return Chosen(finished_kit(parts), account)
-                tried.append((guess.name, kit))
-        closest, differing = "", list[Attempt]()
-        for name, kit in tried:
-            found = list(islice(_disagreements(kit, judged), len(differing) or None))
-            if not closest or len(found) < len(differing):
-                closest, differing = name, found
-        if closest:
-            cases = listed(dict.fromkeys(attempt.case_id for attempt in differing))
+        if differences:
+            closest, cases = min(differences.items(), key=lambda found: len(found[1]))
             self._source.notes.append(
-                f"The closest rule ({closest}) differs from the source on {len(differing):,} of {len(judged):,} "
-                f"attempts, in the cases {cases}. To recompute the verdicts under rules of your own, give --rules."
+                f"The closest rule ({closest}) differs from the source on {len(cases):,} of {len(judged):,} attempts, "
+                f"in the cases {listed(dict.fromkeys(cases))}. To recompute the verdicts, give --rules of your own."
             )
         return self._graded("The source's verdicts are recorded as grades, since no likely rule gives them all.")
 
-    def _guesses(self) -> Iterator[Guess]:
+    def _candidates(self, *, has_verdicts: bool) -> Iterator[Candidate]:
         """A harness says how it scored. Rules that agree with it in some other way would do so by chance."""
         source = self._source
         cases = source.kit_cases(self._choices, with_keys=False) if source.likely_rules else []
         for name, settings, expected_of in source.likely_rules or []:
             keys = map(expected_of, source.cases)
-            yield Guess(name, settings, [case._replace(expected=key) for case, key in zip(cases, keys, strict=True)])
+            yield Candidate(
+                name, settings, [case._replace(expected=key) for case, key in zip(cases, keys, strict=True)]
+            )
         is_unscored = not any(entry.grades for entry in source.entries)
         if self._has_keys and (source.likely_rules is None or is_unscored):
-            cases = source.kit_cases(self._choices_under(None), with_keys=True)
-            if likely_rules.are_lists(cases, self._samples):
-                yield from likely_rules.guess_list_rules(cases)
-            else:
-                choices = self._choices._replace(decimal=source.decimal or self._choices.decimal)
-                yield from likely_rules.guess_rules(cases, self._objects, choices, self._file)
+            cases = source.kit_cases(self._choices, with_keys=True)
+            choices = self._choices._replace(decimal=source.decimal or self._choices.decimal)
+            request = self._request._replace(choices=choices)
+            yield from likely_rules(cases, self._replies, request, has_verdicts=has_verdicts)
 
     def _graded(self, account: str) -> Chosen:
         """A kit that records the source's verdicts. A key is kept beside each case, for the reader."""
@@ -150,28 +158,32 @@ class KitMaker:
         blueprint = for_given_rules(settings, cases, Choices(), self._file)
         return Chosen(finished_kit(Parts(self._ref, blueprint, {}, self._file)), account)
 
-    def _parts(self, guess: Guess) -> Parts:
-        unwrap = [step for step in UNWRAP_STEPS if step in (*guess.settings.unwrap, *self._unwrap)]
-        settings = structs.replace(guess.settings, unwrap=unwrap, sampling="unstated")
+    def _parts(self, candidate: Candidate) -> Parts:
+        unwrap = [step for step in UNWRAP_STEPS if step in (*candidate.settings.unwrap, *self._request.unwrap)]
+        settings = structs.replace(candidate.settings, unwrap=unwrap, sampling="unstated")
         settings.fields = settings.fields | self._side_scores
         settings.headline = self._source.headline or settings.headline
-        return Parts(self._ref, for_given_rules(settings, guess.cases, self._choices, self._file), {}, self._file)
+        return Parts(self._ref, for_given_rules(settings, candidate.cases, self._choices, self._file), {}, self._file)
 
-    def _choices_under(self, settings: KitSettings | None) -> Choices:
+    def _choices_under(self, settings: KitSettings) -> Choices:
         """A sheet's keys stay as they are written wherever the replies give text to compare them with."""
-        columns = self._source.columns
+        columns, objects = self._source.columns, [members for _, members in self._replies.objects]
         names = [key_of(column, "expected") for column in columns.expected] if columns else []
-        rules = {rule.rule for rule in settings.rules.values()} if settings else set()
-        if settings and settings.output == "text" and not rules & {"one_of", "assertions", "custom"}:
+        rules = {rule.rule for rule in settings.rules.values()}
+        if settings.output == "text" and not rules & {"answer", "one_of", "assertions", "custom"}:
             return self._choices._replace(text=names)
-        if "number" in rules or not settings:
+        if rules & {"answer", "number"} or not self._replies.are_objects:
             return self._choices
-        as_text = [name for name in names if all(isinstance(reply.members.get(name), str) for reply in self._objects)]
-        return self._choices._replace(text=[*self._choices.text, *as_text]) if self._objects else self._choices
+        as_text = [name for name in names if all(isinstance(members.get(name), str) for members in objects)]
+        return self._choices._replace(text=[*self._choices.text, *as_text])
 
 
-def _disagreements(kit: Kit, judged: list[Attempt]) -> Iterator[Attempt]:
-    return (attempt for attempt in judged if (score_attempt(kit, attempt).outcome == "accepted") != attempt.source_pass)
+def _differs(kit: Kit, entry: Entry) -> bool:
+    """Whether the kit's verdict is not the source's, even once the source has settled what the rules leave open."""
+    verdict = score_attempt(kit, entry.attempt)
+    if verdict.outcome == "ungraded":
+        return not settling_grades(kit, entry, verdict)
+    return (verdict.outcome == "accepted") != entry.attempt.source_pass
 
 
 def _with_one_key(case: Case, field: str) -> Case:

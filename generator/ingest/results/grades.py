@@ -8,6 +8,8 @@ from generator.evidence.pointers import field_key
 from generator.evidence.problems import Refused, listed, refusal, shown
 from generator.evidence.records.attempts import Grade
 from generator.evidence.records.kits import KitSettings, RuleSettings
+from generator.evidence.records.verdicts import Verdict
+from generator.evidence.scoring.scorer import score_attempt
 from generator.ingest.columns import verdicts
 from generator.ingest.columns.roles import Columns
 from generator.ingest.results.request import Request
@@ -96,10 +98,28 @@ class GradeReader:
 
 
 def record_grades(kit: Kit, entries: list[Entry], request: Request, *, is_table: bool) -> bool:
-    """Give the source's verdicts to the kit's graded fields, and say whether there were any to give.
+    """Give the source's verdicts to the graded fields and the undecided answers, and say whether any was given.
 
-    A kit with no such field recomputes every verdict, and the source's only stand beside ours.
+    Where a rule decides an answer, the source's verdict only stands beside ours.
     """
+    has_grades = _fill_graded_fields(kit, entries, request, is_table=is_table)
+    for entry in entries if kit.parser.marked_keys else ():
+        attempt = entry.attempt
+        if attempt.source_pass is not None and (grades := settling_grades(kit, entry, score_attempt(kit, attempt))):
+            attempt.grades, has_grades = (attempt.grades or {}) | grades, True
+    return has_grades
+
+
+def settling_grades(kit: Kit, entry: Entry, verdict: Verdict) -> dict[str, Grade]:
+    """The source's verdict on a reply, for each undecided field. A fail does not say which of several is wrong."""
+    fields = [name for name in verdict.ungraded_fields if kit.fields_by_name[name].reads_reply]
+    passes, grade = entry.attempt.source_pass, next(iter(entry.grades.values()), None)
+    if verdict.outcome != "ungraded" or passes is None or grade is None or (len(fields) > 1 and not passes):
+        return {}
+    return dict.fromkeys(fields, Grade(grade.by, passes, grade.reason))
+
+
+def _fill_graded_fields(kit: Kit, entries: list[Entry], request: Request, *, is_table: bool) -> bool:
     names = list(dict.fromkeys(name for entry in entries for name in entry.grades))
     graded, file = [field.name for field in kit.graded_fields], str(request.files[0])
     if not graded and is_table and any(entry.grades and entry.attempt.source_pass is None for entry in entries):
