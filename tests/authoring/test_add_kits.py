@@ -28,23 +28,25 @@ def only(project):
 
 
 @pytest.mark.parametrize(
-    ("replies", "verdicts"),
+    ("replies", "verdicts", "kind"),
     [
-        (["Oslo", "Answer: Lima", "Rome"], [True, True, False]),
-        (["Oslo", "Answer: Lima", "Nairobi."], ["pass", "FAIL", "fail"]),
-        (["oslo", "LIMA.", "Rome"], [1, 1.0, 0]),
-        (["I would guess at Oslo, in the south", "lima, on the coast", "Rome"], ["yes", "no", "no"]),
-        (["I would guess at Oslo, in the south", "lima, on the coast", None], ["C", "C", "I"]),
-        (['```json\n{"city": "Oslo", "why": "x"}\n```', '{"city": "Lima"}', '{"city": "Rome"}'], [True, True, False]),
-        (['So {"answer": "Oslo"}', '{"answer": "Lima"}', '{"answer": "Rome"}'], [False, True, False]),
+        (["Oslo", "Answer: Lima", "Rome"], [True, True, False], "recomputed"),
+        (['```json\n{"city": "Oslo", "why": "x"}\n```', '{"city": "Lima"}', "{}"], ["pass", 1, "FAIL"], "recomputed"),
+        (["oslo", "LIMA.", "Rome"], [1, 1.0, 0], "mixed"),
+        (["I would guess at Oslo, in the south", "lima, on the coast", "Rome"], ["yes", "no", "no"], "mixed"),
+        (["I would guess at Oslo, in the south", "lima, on the coast", None], ["C", "C", "I"], "mixed"),
+        (["Oslo", "Answer: Lima", "Nairobi."], ["pass", "FAIL", "fail"], "recorded"),
+        (['So {"answer": "Oslo"}', '{"answer": "Lima"}', '{"answer": "Rome"}'], [False, True, False], "recorded"),
     ],
 )
-def test_rules_that_agree_with_the_source_are_recomputed(empty, replies, verdicts):
-    assert "agree with the source" in add(empty, rows(*replies, correct=verdicts)).ok().out
+def test_the_sources_figure_is_kept_and_is_recomputed_as_far_as_the_rules_agree(empty, replies, verdicts, kind):
+    said = add(empty, rows(*replies, correct=verdicts)).ok().out
     passes = sum(verdict in (True, "pass", "yes", "C") for verdict in verdicts)
-    assert counts(empty) == {"m": (passes, 3, 0)}
-    assert (only(empty)["verdicts"], only(empty)["source"]) == ("recomputed", {"accepted": passes, "differing": 0})
-    assert {control["fails"] for control in empty.json(f"{KIT}/controls.json")} >= {None, "parse", "task"}
+    assert (counts(empty), only(empty)["verdicts"]) == ({"m": (passes, 3, 0)}, kind)
+    assert ("agree with the source" in said) == (kind != "recorded")
+    if kind != "recorded":
+        assert only(empty)["source"] == {"accepted": passes, "differing": 0}
+        assert {control["fails"] for control in empty.json(f"{KIT}/controls.json")} >= {None, "parse", "task"}
 
 
 def test_verdicts_that_no_rule_gives_are_recorded_and_the_closest_rule_is_named(empty):
@@ -86,21 +88,19 @@ def test_ratings_need_a_scale(empty):
     assert outcomes(empty) == ["task", "task", "accepted"]
 
 
-@pytest.mark.parametrize(
-    ("wrapping", "steps"), [("%s", []), ("```json\n%s\n```", ["fence"]), ("Here it is: %s", ["fence", "prose"])]
-)
-def test_with_no_verdicts_the_kit_unwraps_what_the_replies_need(empty, wrapping, steps):
-    table = [row | {"output": json.dumps({"answer": row["answer"]})} for row in rows()]
+@pytest.mark.parametrize("wrapping", ["%s", "```json\n%s\n```", "Here it is: %s"])
+@pytest.mark.parametrize("keys", [["answer"], ["answer", "question"]])
+def test_with_no_verdicts_a_wrapping_never_decides_a_score(empty, wrapping, keys):
+    table = [row | {"output": json.dumps({key: row[key] for key in keys}), "text": row["question"]} for row in rows()]
     table[0]["output"] = wrapping % table[0]["output"]
-    said = add(empty, table).ok().out
-    assert (settings(empty)["unwrap"], outcomes(empty)) == (["reasoning", *steps], ["accepted"] * 3)
-    assert ("wrap their JSON" in said) == bool(steps)
+    add(empty, table, "--input", "text", "--reply", "output", "--expected", *keys).ok()
+    assert outcomes(empty) == ["accepted"] * 3
 
 
 def test_under_strict_parsing_wrapped_json_fails_and_the_step_that_would_read_it_is_named(empty):
     table = [row | {"output": f"```json\n{json.dumps({'answer': row['answer']})}\n```"} for row in rows()]
     strict = ("--unwrap", "reasoning")
-    add(empty, table, *strict).refused("find no answer", "again with --unwrap fence")
+    add(empty, table, *strict).refused("find no answer in 3 of 3 replies", "--trust-rules")
     assert "again with --unwrap reasoning fence" in add(empty, table, *strict, "--trust-rules").ok().out
     assert (settings(empty)["unwrap"], outcomes(empty)) == (["reasoning"], ["parse"] * 3)
     for run in ("r", "second"):
@@ -276,8 +276,11 @@ def test_the_file_that_made_a_kit_can_be_added_to_it_again(empty, keys):
     ("keys", "replies"),
     [
         (["# 18", "# 1,200", "# -3"], ['{"answer": "18"}', '{"answer": 1200}', '{"answer": "3"}']),
-        (["$18", "$1,200.50", "$3"], ["18 dollars", "It is 1200.5.", "$30"]),
-        (["2 * 9 = 18\n#### 18", "3 * 400\n#### 1,200", "1 + 2\n#### 3"], ["18", "So 1200 in all.", "1 + 2 = 4"]),
+        (["$18", "$1,200.50", "$3"], ["18 dollars", "Answer: 1200.5.", "$30"]),
+        (
+            ["2 * 9 = 18\n#### 18", "3 * 400\n#### 1,200", "1 + 2\n#### 3"],
+            ["18", "So the answer is 1200.", "1 + 2 = 4"],
+        ),
     ],
 )
 def test_a_key_that_dresses_a_number_is_that_number(empty, keys, replies):

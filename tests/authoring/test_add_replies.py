@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tests.authoring.adding import KIT, add, counts, outcomes, rows
+from tests.authoring.adding import KIT, add, counts, outcomes, rows, run_suggested
 from tests.authoring.test_add_kits import only, rules, settings
 from tests.authoring.test_add_tables import as_csv
 
@@ -17,58 +17,54 @@ def table(*pairs):
 
 
 @pytest.mark.parametrize(
-    ("key", "others", "right", "wrong", "malformed"),
+    ("key", "others", "right", "wrong", "undecided"),
     [
         (
             1500, [4],
-            ["So \\boxed{1500} pens in 2 boxes.", "$\\boxed{1{,}500}$", "**1500**\n\nThat is 750 times 2.",
-             "Answer:\n1,500\n\nWe took 2 steps.", "\\boxed{\\text{\\$1500}}", "\\boxed{x = 1500}", "1500 m^2",
-             "I cannot be sure, but it is 1500.", "1. Take 750.\n2. Double it: 1500", "1000\n+ 500\n= 1500"],
-            ["\\boxed{15} of the 1500", "**15**\n\nOut of 1500.", "\\boxed{-1500}"],
-            ["\\boxed{\\frac{1}{1500}}", "\\boxed{\\frac{1500}{7}}", "\\boxed{\\sqrt{1500}}", "It is 1500 million.",
-             "Answer: 1500 or 1600", "Answer: 1400 or 1500", "1400 or 1500", "Answer: 3 or 4, from 1500", "1400-1500",
-             "The answer is not 1500.", "Answer: not 1500", "1500,5", "2^1500", "So \\frac{3}{1500}"],
+            ["So \\boxed{1500} pens in 2 boxes.", "$\\boxed{1{,}500}$", "Answer:\n1,500\n\nWe took 2 steps.",
+             "\\boxed{\\text{\\$1500}}", "\\boxed{x = 1500}", "1500 m^2", "1000\n+ 500\n1500", "750 * 2\nA: 1500",
+             '{"reasoning": "Two\nlines", "answer": "1500"}', "{'answer': 1500, 'sure': True", '{"answer": 1,500}',
+             "答案是1500", "La réponse est 1 500.", "Answer: 1500\n\nQuestion: And twice that?\nAnswer: 3000"],
+            ["\\boxed{15} of the 1500", "\\boxed{-1500}", "\\boxed{\\frac{1}{1500}}", "\\boxed{\\frac{1500}{7}}",
+             "She makes 1400 in the end.", '{"reasoning": "Not 1500.", "answer": 1400}'],
+            ["\\boxed{\\sqrt{1500}}", "It is 1500 million.", "Answer: 1500 or 1600", "Answer: 1400 or 1500",
+             "1400 or 1500", "Answer: 3 or 4, from 1500", "1400-1500", "The answer is not 1500.", "Answer: not 1500",
+             "2^1500", "So \\frac{3}{1500}", "I cannot be sure, but it is 1500.", "**15**\n\nOut of 1500.",
+             '{"answer": "1500'],
         ),
         (
             "C", ["A", "B", "D"] * 2,
-            ["The correct option is C.", "I would go with option C.", "Answer: C, B is too heavy.", "Option C"],
+            ["The correct option is C.", "Option C", "<answer>C</answer>", "Tin is a metal.\nC", "Answer:\nC. tin"],
             ["The best choice is **B**."],
-            ["Answer: C and D", "The answer is (C) or (D).", "Answer: C, D", "The incorrect option is C.", "C) or D)"],
+            ["Answer: C and D", "The answer is (C) or (D).", "Answer: C, D", "The incorrect option is C.", "C) or D)",
+             "The answer is:\nC. tin\nD. lead"],
         ),
         (
             "no", ["yes"],
-            ["No, whales are mammals.", "No. It is not.", "**No** - never.", "The answer is no, since it swims."],
-            ["Yes, no doubt."],
-            ["No idea at all, to be quite honest.", "No, I can't help with that.", "Answer: no or yes", "No, yes."],
+            ["No.", "**Answer:** no"],
+            ["Yes.", "Yes, whales are fish."],
+            ["No, whales are mammals.", "No idea at all.", "No, I can't help with that.", "Answer: no or yes"],
         ),
         (
             "good", ["bad", "bad"],
-            ["Sentiment: Good", "The mood is good.", '{"label": "good"}', "Good - it praises the film."],
-            ["Bad, though it starts good."],
-            ["Not good", "I don't think that it is good.", "It is not good.", "Good, bad or neither: hard to say."],
+            ["Good", '{"label": "good"}'],
+            ["Bad.", '{"label": "bad"}'],
+            ["Not good", "I don't think that it is good.", "Bad, though it starts good.", "The mood is good."],
         ),
-        ("Quito", ["Lima", "Oslo"], [], [], ["I doubt whether it is Quito."]),
+        ("Quito", ["Lima", "Oslo"], ["Quito."], ["The capital is Cusco."], ["I doubt whether it is Quito."]),
     ],
 )  # fmt: skip
-def test_replies_in_plain_text(empty, key, others, right, wrong, malformed):
-    replies = right + wrong + malformed
-    result = add(empty, table(*((key, reply) for reply in replies), *((other, str(other)) for other in others))).ok()
-    found = {
-        reply: outcome.replace("schema", "parse") for reply, outcome in zip(replies, outcomes(empty), strict=False)
-    }
-    assert found == dict.fromkeys(right, "accepted") | dict.fromkeys(wrong, "task") | dict.fromkeys(malformed, "parse")
-    assert json.dumps(malformed[0]) in result.err
-
-
-def test_a_sentence_may_end_in_the_answer(empty):
-    add(empty, rows("The capital of Norway is Oslo.", "The capital of Peru is Cusco.")).ok()
-    assert outcomes(empty) == ["accepted", "task", "accepted"]
+def test_free_replies(empty, key, others, right, wrong, undecided):
+    replies = right + wrong + undecided
+    add(empty, table(*((key, reply) for reply in replies), *((other, str(other)) for other in others))).ok()
+    wanted = dict.fromkeys(right, "accepted") | dict.fromkeys(wrong, "task") | dict.fromkeys(undecided, "ungraded")
+    assert dict(zip(replies, outcomes(empty), strict=False)) == wanted
 
 
 def test_a_decimal_comma_is_read_in_replies_as_in_keys(empty):
     pairs = [
         ("2,5", "2,5"),
-        ("1,234", "So 1,234 kg"),
+        ("1,234", "Answer: 1,234 kg"),
         ("1500", "1.500 g"),
         ("0,5", "0.5"),
         ("2", "2,5"),
@@ -92,7 +88,9 @@ def test_given_rules_must_say_that_a_comma_is_decimal(empty):
 
 
 @pytest.mark.parametrize("name", ["m.csv", "m.jsonl"])
-@pytest.mark.parametrize(("options", "first"), [(["--text", "answer"], "task"), (["--decimal", "point"], "accepted")])
+@pytest.mark.parametrize(
+    ("options", "first"), [(["--text", "answer"], "ungraded"), (["--decimal", "point"], "accepted")]
+)
 def test_keys_that_could_be_versions_are_asked_about(empty, name, options, first):
     versions = table(("1.20", "1.2"), ("1.21", "1.21"), ("1.22", "1.22"))
     files = {name: as_csv(versions) if name == "m.csv" else versions}
@@ -125,6 +123,32 @@ def test_a_lists_order_counts_if_the_sources_verdicts_say_so(empty):
     assert (outcomes(empty), only(empty)["verdicts"]) == (["task", "accepted", "task", "task"], "recomputed")
 
 
+@pytest.mark.parametrize(
+    ("pairs", "doubt", "unordered"),
+    [
+        ([([1, 0, 0], [0, 1, 1]), ([0, 1, 0], [1, 0, 0])], "repeats an item", ["task", "accepted"]),
+        ([(["B-PER", "O"], ["O", "B-PER"]), (["O"], ["B-LOC"])], "tags like", ["accepted", "task"]),
+        ([([1, 2, 3], [3, 2, 1]), ([4, 5], [4, 6])], "numbers", ["accepted", "task"]),
+        ([(["a", "b"], ["b", "a"]), (["c", "d"], ["c", "e"])], "same length", ["accepted", "task"]),
+    ],
+)
+def test_lists_whose_positions_may_matter_are_asked_about(empty, pairs, doubt, unordered):
+    asked = add(empty, table(*pairs)).refused(doubt, "--lists unordered")
+    run_suggested(asked).ok()
+    assert outcomes(empty) == ["task", "task"]
+    add(empty, table(*pairs), "--lists", "unordered").ok()
+    assert outcomes(empty) == unordered
+
+
+def test_json_that_one_model_breaks_is_not_published_as_its_failure(empty):
+    def replies(text):
+        return [{"question": f"Q{n}", "expected": {"a": [n], "b": 1}, "output": text % n} for n in range(6)]
+
+    files = {f"{name}.jsonl": replies('{"a": [%d], "b": 1}') for name in "abcdef"}
+    files["loose.jsonl"] = replies('{"why": "Two\nlines", "a": [%d], "b": 1}')
+    add(empty, files).refused('6 of 6 replies of "loose"')
+
+
 def test_a_bare_list_is_no_object_where_the_schema_asks_for_one(empty):
     add(empty, LISTS).ok()
     empty.write(f"{KIT}/schema.json", json.dumps(empty.json(f"{KIT}/schema.json") | {"type": "object"}))
@@ -149,8 +173,8 @@ def test_a_list_that_could_mean_two_things_is_refused(empty, files, options, wor
     ("replies", "words"),
     [
         (["Rome", "Bern", "Riga"], ["accept no reply", 'the key "Oslo", a reply is "Rome"']),
-        (["That would have to be the city on the fjord."] * 3, ["find no answer", "on the fjord"]),
-        ([{"text": "x", "ms": 5}] * 3, ["dotted path"]),
+        (["That would have to be the city on the fjord."] * 3, ["accept no reply", "on the fjord"]),
+        ([{"text": "x", "ms": 5}] * 3, ["accept no reply", "Check the columns"]),
     ],
 )
 def test_rules_that_nothing_bears_out_publish_no_zero(empty, replies, words):
@@ -163,8 +187,9 @@ def test_sentences_are_not_matched_word_for_word(empty):
     pairs = [("Tides come from the pull of the Moon.", "The Moon pulls the sea."), ("Ice floats on water, yes.",) * 2]
     pairs.append(("Light bends in drops of rain.", "Raindrops bend light."))
     scored = [row | {"faithfulness": 0.5, "ms": 900} for row in table(*pairs)]
-    assert '"ms"' not in add(empty, scored).refused("keys are sentences", '"faithfulness"', "--verdict").text
-    add(empty, scored, "--verdict", "faithfulness").ok()
+    assert '"faithfulness" may hold verdicts' in add(empty, scored).ok().err
+    assert outcomes(empty) == ["ungraded", "accepted", "ungraded"]
+    add(empty, scored, "--verdict", "faithfulness", "--range", "faithfulness=0:1").ok()
     assert only(empty)["metrics"]["score-faithfulness"] == 0.5
 
 

@@ -55,7 +55,12 @@ def test_rows_are_joined_by_their_question_whatever_their_order_or_row_number(em
         asked = range(20) if name == "a" else chance.sample(range(20), chance.randint(5, 20))
         right = {n for n in asked if chance.random() < 0.6}
         files[f"{name}.jsonl"] = [
-            {"id": place, "question": f"Twice {n}?", "answer": 2 * n, "output": f"It is {2 * n + (n not in right)}."}
+            {
+                "id": place,
+                "question": f"Twice {n}?",
+                "answer": 2 * n,
+                "output": f"The answer is {2 * n + (n not in right)}.",
+            }
             for place, n in enumerate(asked)
         ]
         expected[name] = (len(right), len(asked), 20 - len(asked))
@@ -75,7 +80,7 @@ def test_paths_lead_into_rows_and_the_first_reply_that_is_present_is_taken(empty
 
 
 def test_a_sheet_may_have_a_column_for_each_model(empty):
-    sheet = {"m.csv": "question,answer,small-1.5,large\n7 times 8?,56,54,56\n9 plus 6?,15,15,It is 15.\n"}
+    sheet = {"m.csv": "question,answer,small-1.5,large\n7 times 8?,56,54,56\n9 plus 6?,15,15,Answer: 15.\n"}
     add(empty, sheet).refused("--models")
     add(empty, sheet, "--models", "small-1.5", "--reply", "large").refused("leave out --reply", code=2)
     add(empty, sheet, "--models", "small-1.5", "large").ok()

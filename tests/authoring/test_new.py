@@ -214,7 +214,7 @@ def test_plain_text_with_one_answer(empty):
 def test_plain_text_with_several_answers(empty):
     new(empty, [row | {"answer": True} for row in MOODS], "--output", "text").ok()
     replies = ["Label: Good\nanswer: TRUE", "label: superb\nanswer: true", "label: good"]
-    assert outcomes(empty, *replies) == ["accepted", "schema", "parse"]
+    assert outcomes(empty, *replies) == ["accepted", "ungraded", "ungraded"]
 
 
 def test_plain_text_cannot_hold_a_list(empty):

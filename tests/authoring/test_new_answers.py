@@ -1,4 +1,4 @@
-"""A new kit accepts right answers, files a reply with no answer as a format failure, and keeps its keys whole."""
+"""A new kit accepts right answers, fails a reply that has none, and keeps its keys whole."""
 
 import json
 import time
@@ -12,11 +12,9 @@ from tests.support.gateway import Gateway, completion
 from tests.support.projects import DEMO, row, shared
 
 NO_ANSWERS = [
-    "",
     "I can't help with that.",
     "I’m sorry, but I cannot answer. Please call 911.",
     "I don't know.",
-    "answer: I cannot say",
     "Let me think about what is being asked here before anything else.",
 ]
 
@@ -26,43 +24,45 @@ def keyed(*answers):
 
 
 @pytest.mark.parametrize(
-    ("keys", "right", "wrong"),
+    ("keys", "right", "wrong", "undecided"),
     [
         (
             [36, 20],
-            ["36", "$36.00", "**Answer:** 36", "answer: **36** pens", "6 * 6 = 36\n#### 36", "The total is $36.00.",
-             "answer: 36\n\nI hope that helps. Ask me 2 more!", "Final answer: 6 * 6 = 36", "\\boxed{36}",
-             "The answer is 36, as 6 is the price.", "<think>answer: 5</think>\n36", "Sorry for the wait: 36"],
-            ["35", "answer: -36", "36 is wrong\n360", "Answer: 36.5", "answer: 36\nNo, wait.\nanswer: 37"],
+            ["36", "$36.00", "**Answer:** 36", "answer: **36** pens", "6 * 6 = 36\n#### 36", "\\boxed{36}",
+             "answer: 36\n\nI hope that helps. Ask me 2 more!", "Final answer: 6 * 6 = 36",
+             "<think>answer: 5</think>\n36"],
+            ["35", "answer: -36", "36 is wrong\n360", "Answer: 36.5"],
+            ["The total is $36.00.", "answer: 36\nNo, wait.\nanswer: 37", "The answer is 36, as 6 is the price."],
         ),
-        ([-1200, 5], ["-1,200", "−1200", "answer: -$1,200.00"], ["1200", "answer: 1,200"]),
+        ([-1200, 5], ["-1,200", "−1200", "answer: -$1,200.00"], ["1200", "answer: 1,200"], []),
         (
             ["Quito", "Lima"],
             ["Quito", "Quito.", "**Answer:** Quito", "answer: **Quito**", "So the answer is Quito.", "Answer:\nQuito",
-             "Quito\n\nI hope that helps.", "answer: Quito\n\nBest,\nBot", "High in the Andes lies the city.\nQuito"],
-            ["Lima", "answer: La Paz", "answer: Quito or Lima"],
+             "answer: Quito\n\nBest,\nBot"],
+            ["Lima", "answer: La Paz"],
+            ["answer: Quito or Lima", "Quito\n\nI hope that helps."],
         ),
-        (["C", "C#", "F#"], ["C", "**Answer:** C"], ["C#", "answer: C++"]),
+        (["Go", "C#", "F#"], ["Go", "**Answer:** Go"], ["F#"], ["answer: Go++"]),
         (["B", "A", "D"], ["B", "(B)", "B) tin", "The answer is (B).", "Answer: B. Tin is a metal.",
-                           "**B**", "answer: b", "So $\\boxed{B}$", "Tin is a metal.\nB"], ["Answer: A"]),
+                           "**B**", "answer: b", "So $\\boxed{B}$", "Tin is a metal.\nB"], ["Answer: A"], []),
     ],
 )  # fmt: skip
-def test_text_replies(empty, keys, right, wrong):
+def test_text_replies(empty, keys, right, wrong, undecided):
     new(empty, keyed(*keys), "--output", "text").ok()
-    malformed = [*NO_ANSWERS, f"<think>\nA first guess:\nanswer: {keys[0]}"]
-    found = dict(zip(right + wrong + malformed, outcomes(empty, *right, *wrong, *malformed), strict=True))
-    assert found == dict.fromkeys(right, "accepted") | dict.fromkeys(wrong, "task") | dict.fromkeys(malformed, "parse")
+    wanted = dict.fromkeys(right, "accepted") | dict.fromkeys(wrong + NO_ANSWERS, "task")
+    wanted |= dict.fromkeys(undecided, "ungraded") | dict.fromkeys(["", f"<think>\nanswer: {keys[0]}"], "parse")
+    assert dict(zip(wanted, outcomes(empty, *wanted), strict=True)) == wanted
 
 
 def test_a_fraction_does_not_pass_for_its_first_digits(empty):
     new(empty, keyed(1, 2), "--output", "text").ok()
-    assert outcomes(empty, "answer: 1/2", "2/1", "1:30") == ["parse"] * 3
+    assert outcomes(empty, "answer: 1/2", "2/1", "1:30") == ["task", "task", "ungraded"]
 
 
 def test_announced_labels_are_an_enum(empty):
     assert 'one of "bad", "good"' in new(empty, MOODS, "--output", "text").ok().out
     assert empty.json(f"{KIT}/schema.json")["properties"]["label"]["enum"] == ["bad", "good"]
-    assert outcomes(empty, "**Label:** Good.", "bad", "label: superb") == ["accepted", "task", "schema"]
+    assert outcomes(empty, "**Label:** Good.", "bad", "label: superb") == ["accepted", "task", "ungraded"]
 
 
 @pytest.mark.parametrize("keys", [[36, 20], ["Quito", "Lima"], ["A", "B"], ["yes", "no"]])
@@ -196,7 +196,7 @@ def test_a_schema_that_cannot_be_strict_is_not_sent_as_one(empty, monkeypatch, k
 def test_a_choice_that_is_never_right_is_still_a_label(empty):
     rows = [{"question": f"Q{n}?\nA) oak\nB) tin\nC) wool\nD) clay", "answer": "AC"[n % 2]} for n in range(8)]
     assert 'one of "A", "B", "C", "D"' in new(empty, rows, "--output", "text").ok().out
-    assert outcomes(empty, "A", "B", "D", "E") == ["accepted", "task", "task", "schema"]
+    assert outcomes(empty, "A", "B", "D", "E") == ["accepted", "task", "task", "task"]
 
 
 def test_forgiving_wrapped_json_takes_one_edit(empty):

@@ -17,7 +17,7 @@ from generator.ingest.kits.cells import Choices, are_assertions, share_of_amount
 from generator.ingest.kits.schemas import types_of
 
 _LONG_ANSWER_WORDS = 12
-_LABEL = re.compile(r"(?=.*[^\W\d]).{1,100}")
+_LABEL = re.compile(r"(?=.*[^\W\d]).{1,100}(?<![.!?])")
 _CLASS_NUMBER = re.compile("0|[1-9][0-9]?")
 _MOST_LABELS = 20
 _CASES_SEARCHED = 200
@@ -108,6 +108,8 @@ def answer_labels(
     if kind == "text" or not all(is_scalar(key) for _, key in keyed):
         return []
     texts = [(case, spelled(key).strip()) for case, key in keyed]
+    if {type(key) for _, key in keyed} == {bool}:
+        return ["false", "true"]
     if kind == "choice":
         return labels_of(name, texts, choices._replace(text=()), file)
     counts = Counter(text for _, text in texts)

@@ -161,7 +161,7 @@ def _sign_of_positions(keys: list[list[Json]]) -> str | None:
         return "they hold numbers or booleans"
     if any(isinstance(item, str) and _TAG_OF_A_TOKEN.fullmatch(item) for item in items):
         return "they hold tags like B-PER"
-    return "all have the same length" if len(keys[0]) > 1 and len(set(map(len, keys))) == 1 else None
+    return "all have the same length" if min(len(keys), len(keys[0])) > 1 and len(set(map(len, keys))) == 1 else None
 
 
 def _refuse_enumerations(field: InferredField, replies: Replies, file: str) -> None:

@@ -17,6 +17,7 @@ _IN_OTHER_LANGUAGES = (
 # A number or a choice ends with its sentence. Other text may hold a full stop, so it ends with its line.
 _SENTENCE = r"(?:[^\n.]|\.(?![\s*]))++"
 _ANSWER = {"number": _SENTENCE, "choice": rf"[A-Z][.)] .{{0,300}}+\n++[A-Z][.)]|{_SENTENCE}", "text": ".++"}
+_ALONE = {"number": r"-?\$?\d++(?:[.,]\d++)*+", "choice": r"\(?(?-i:[A-Z])\)?"}
 # A base model may go on to make up further questions. This takes all of them, and marks nothing.
 _FURTHER_QUESTIONS = r"\n\nQ(?:uestion)?:[\s\S]*+"
 
@@ -41,6 +42,8 @@ def marks(name: str, kind: AnswerKind, members: Sequence[str] = (), *, is_alone:
             "a box": rf"\\boxed\{{({_balanced(_DEEPEST_BRACES)})\}}",
             "a tag": r"<answer>((?:[^<]++|<(?!/?answer>))*+)</answer>",
         }
+    if is_alone and kind in _ALONE:
+        found["a last line that holds nothing else"] = rf"\n\**+({_ALONE[kind]})\**+\s*+\Z"
     if is_alone and kind == "number":
         found["the last line of a worked solution"] = r"(?<![^\n])(?:####|A:) *+(.++)\s*+\Z"
     return [f"(?i)(?# {about} ){pattern}|{_FURTHER_QUESTIONS}" for about, pattern in found.items()]
