@@ -24,7 +24,16 @@ CHARTS = ("ranking", "classes", "cost")
 KIT_SECTIONS = ("limits", "receipts", "classes", "rules", "self-test", "files", "versions")
 RECEIPT_SECTIONS = ("results", "matrix", "cases", "fields", "cost", "limits", "provenance", "check", "cite")
 # The sections that a kit's page may have.
-KIT_OVERVIEW_SECTIONS = ("ranking", "by-class", "head-to-head", "other-rankings", "receipts", "retests", "versions")
+KIT_OVERVIEW_SECTIONS = (
+    "ranking",
+    "by-class",
+    "head-to-head",
+    "limits",
+    "other-rankings",
+    "receipts",
+    "retests",
+    "versions",
+)
 
 _INERT = (".json", ".jsonl", ".yaml", ".md", ".txt", ".py")
 _SITE_URL = re.compile(

@@ -1,3 +1,4 @@
-// A link to the cases that a model won leads to this static list. With JavaScript, show those cases' outputs instead.
+// A link to a static list may have a filter too. With JavaScript, show the outputs of those cases instead.
 
-if (new URLSearchParams(location.search).has("right")) location.replace(`../../cases/1/index.html${location.search}`);
+const names = new URLSearchParams(location.search);
+if (["right", "list", "show"].some((name) => names.has(name))) location.replace(`../../cases/1/index.html${location.search}`);

@@ -237,8 +237,8 @@ def test_provenance_says_what_is_not_recorded(format_2):
 
 
 def test_a_confusion_matrix_of_77_labels_holds_every_answer(format_2):
-    page = receipt(format_2, "intents")
-    rows = re.findall(r'<tr><th scope="row">(.+)</th><td>(?:<a [^>]+>)?(\d+) of (\d+)\D.*?<td>(.*)</tr>', page.source)
+    page, source = receipt(format_2, "intents"), format_2.page(f"{run_url('intents')}/index.html")
+    rows = re.findall(r'<tr><th scope="row">(.+)</th><td>(?:<a [^>]+>)?(\d+) of (\d+)\D.*?<td>(.*)</tr>', source)
     mistakes = {label: re.findall(r">([^<]+) \((\d+)\)</a>", rest) for label, _, _, rest in rows if label in LABELS}
     right = sum(int(count) for label, count, _, _ in rows if label in LABELS)
     assert set(mistakes) == set(LABELS)

@@ -24,6 +24,7 @@ class CaseFilter(Struct, frozen=True, kw_only=True):
     model: str = ""  # a configuration's ID: `show`, `outcome` and the search of outputs then look at it alone
     right: str = ""  # with `wrong`, the cases on which this configuration did better than that one
     wrong: str = ""
+    list: str = ""  # the anchor of a list of cases that no other filter selects
     q: str = ""  # words of the ID, the input or an output
 
 
@@ -56,15 +57,17 @@ def to_filtered(page: Page, target: Version | Run, wanted: CaseFilter) -> str:
     return f"{href}?{urlencode(given)}" if given else href
 
 
-def to_cases_won(page: Page, run: Run, winner: str, loser: str) -> str:
-    """The link to the cases on which one model beat another.
+def to_outputs(page: Page, run: Run, name: ListName, wanted: CaseFilter) -> str:
+    """The link to the cases that match a filter, by way of the static list that comes closest, if there is one.
 
-    It leads to a static list if there is one. With JavaScript, assets/lists.js then goes on to the outputs.
+    With JavaScript, assets/lists.js goes on from that list to the filtered cases.
     """
-    listed = run.facts.lists.by_name.get(ListName("better", winner, loser)) if run.facts else None
-    if not listed:
-        return to_filtered(page, run, CaseFilter(right=winner, wrong=loser))
-    return to_list(page, run, listed).replace("#", f"?{urlencode({'right': winner, 'wrong': loser})}#")
+    href, listed = to_filtered(page, run, wanted), run.facts.lists.by_name.get(name) if run.facts else None
+    return to_list(page, run, listed).replace("#", f"?{href.partition('?')[2]}#") if listed else href
+
+
+def to_cases_won(page: Page, run: Run, winner: str, loser: str) -> str:
+    return to_outputs(page, run, ListName("better", winner, loser), CaseFilter(right=winner, wrong=loser))
 
 
 def case_anchor(case_id: str) -> str:

@@ -6,7 +6,7 @@ from generator.library.facts.cases import MOST_CASE_LINKS
 from generator.library.histories import Step, has_unordered, kit_rankings
 from generator.library.library import Library, Run, count_runs
 from generator.library.ranking import Ranking
-from generator.pages.views.common import MOST_ROWS, Link, PageView
+from generator.pages.views.common import MOST_ROWS, Link, PageView, Prose, prose_view
 from generator.pages.views.kit.retests import MOST_CARDS, MOST_IN_BRIEF, Retests, kit_steps, retests_view
 from generator.pages.views.kit.versions import ListedVersion, version_list
 from generator.pages.views.navigation import MOST_WITHOUT_SEARCH
@@ -41,6 +41,7 @@ class KitPage(PageView):
     newest: Link
     tags: list[str]
     ranking: LeadingRanking | None
+    limits: Prose | None  # of the version that is ranked first, or else of the newest
     other_rankings: list[OtherRanking]
     runs: list[ListedRun]
     more_runs: Link | None
@@ -61,12 +62,14 @@ def kit_page(page: Page, library: Library, kit: Subject) -> KitPage:
     in_brief = _is_crowded(rankings[: 1 + _MOST_OTHER_RANKINGS], runs, steps)
     shown = rankings[: 1 if in_brief else 1 + _MOST_OTHER_RANKINGS]
     below = page.stating(notice for ranking in shown for notice in ranking.version.standing.open)
+    limited = shown[0].version if shown else newest
     return KitPage(
         title=newest.title(t.code),
         description=prose.readme.summary if prose else "",
         newest=Link(t("kit.open", version=newest.version), page.to(newest)),
         tags=status_tags(newest, t),
         ranking=_leading(page, library, shown[0], names_version=len(versions) > 1) if shown else None,
+        limits=prose_view(page, limited.prose_in(t.code).limits) if limited.facts else None,
         other_rankings=[_other(page, library, ranking) for ranking in shown[1:]],
         runs=run_list(below, runs[::-1][:MOST_LISTED], with_scores=not in_brief),
         more_runs=to_later_runs(page, len(runs)),

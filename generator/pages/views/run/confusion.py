@@ -13,7 +13,7 @@ from generator.language.language import Language
 from generator.library.facts.cases import MOST_UNPOOLED, ListName
 from generator.library.facts.run import RunFacts
 from generator.library.library import Run
-from generator.pages.views.cases.links import to_list
+from generator.pages.views.cases.links import CaseFilter, to_outputs
 from generator.pages.views.cases.lists import label_text
 from generator.pages.views.common import MOST_ROWS, Link, more_link
 from generator.pages.views.page import Page
@@ -57,7 +57,9 @@ def confusion_view(page: Page, run: Run, facts: RunFacts, field: str) -> Confusi
     def matrix(configuration: str, name: str, caveats: Caveats, pairs: LabelPairs) -> ConfusionMatrix:
         def to_cases(expected: str, answered: str | None) -> str:
             listed = facts.lists.by_name.get(ListName("confused", configuration, labels=(field, expected, answered)))
-            return to_list(page, run, listed) if listed else ""
+            if not listed:
+                return ""
+            return to_outputs(page, run, listed.name, CaseFilter(list=listed.anchor, model=configuration))
 
         rows: dict[str, Answers] = {}
         for (expected, answered), count in sorted(pairs.items(), key=lambda item: tuple(map(_order, item[0]))):
