@@ -1,13 +1,13 @@
-// A long case has pages of its own. If the URL names an attempt that is on one of those, go on to the next of them.
+// Opens the attempt that the URL names. A long case has pages of its own, so the attempt may be on the next of those.
 
 function followAttempt() {
   const target = decodeURIComponent(location.hash.slice(1));
   const [anchor, attempt] = target.split("~");
+  const output = attempt && document.getElementById(target)?.closest(".output");
   const article = attempt && document.getElementById(anchor);
   const onward = article && (article.querySelector("[data-onward]") ?? document.querySelector("main > p > [data-onward]"));
-  if (onward && !document.getElementById(target)?.closest(".output")) {
-    location.replace(onward.pathname + location.search + location.hash);
-  }
+  if (output && !article.querySelector("[data-onward]")) output.open = true;
+  else if (onward) location.replace(onward.pathname + location.search + location.hash);
 }
 
 addEventListener("hashchange", followAttempt);

@@ -69,7 +69,7 @@ def test_planted_markup_stays_text(embedded):
     page = read_page(embedded, PAGE)
     assert "planted" not in page.values("id") and "alert(1)" not in page.texts("script")
     assert f"By {PLANTED}" in page.text()
-    assert figures(embedded)[4].count(PLANTED) == 2  # in an output, and in the caption
+    assert figures(embedded)[4].count(PLANTED) == 3  # in an answer, in its whole output, and in the caption
 
 
 @pytest.mark.parametrize(

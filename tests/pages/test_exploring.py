@@ -90,7 +90,7 @@ def test_filters_survive_the_pager_reload_and_back(reader, root):
     )
     assert shown(reader) == first
     assert reader.texts("h1 span") == ["Where scripted-a did better than scripted-b/2"]
-    assert set(reader.texts(".outputs h3")) == {"scripted-a", "scripted-b/2"}
+    assert set(reader.texts(".output summary b")) == {"scripted-a", "scripted-b/2"}
     if second:
         reader.click(".pager [rel=next]")
     else:

@@ -40,7 +40,7 @@ def test_a_difference_that_the_eye_would_miss_is_spelled_out(page, number):
 
 
 def test_a_plain_difference_needs_no_more_words(page):
-    assert page.text(f"case-c{len(DIFFERENCES)}~a~1.1").endswith('v: expected "cat", answered "dog".')
+    assert page.texts("li")[-1] == 'v: expected "cat", answered "dog".'
 
 
 def test_mistakes_that_python_takes_for_equal_have_their_own_words(project):
@@ -50,9 +50,7 @@ def test_mistakes_that_python_takes_for_equal_have_their_own_words(project):
     project.score([row(number, output=f'{{"v": {text}}}') for number, text in enumerate(answers)]).ok()
     project.publish()
     page = read_page(project, CASES)
-    assert [page.text(f"case-c{n}~a~1.1").rpartition("answered ")[2] for n in range(len(answers))] == [
-        f"{text}." for text in answers
-    ]
+    assert page.texts("li")[-len(answers) :] == [f"v: expected 0, answered {text}." for text in answers]
 
 
 def test_reasons_never_stop_in_silence(project):
@@ -62,5 +60,5 @@ def test_reasons_never_stop_in_silence(project):
     project.score([row(1, output=json.dumps(dict.fromkeys(names, 2)))]).ok()
     project.publish()
     page = read_page(project, CASES)
-    assert page.text("case-c1~a~1.1").endswith("f99: expected 1, answered 2.and 5 more")
+    assert page.texts("li")[-2:] == ["f99: expected 1, answered 2.", "and 5 more"]
     assert len(page.texts("mark")) == 105

@@ -1,8 +1,8 @@
 """Keeping a page of cases under 1 MB.
 
 Sizes are estimated from the raw texts, before anything is rendered. If a page would be too large, each of its longer
-cases moves to pages of its own, and leaves a link and its attempts' anchors behind. An input or output that is too long
-for any page is shown by its start, and links to a text file.
+cases moves to pages of its own. It leaves behind a link and a line for each answer or, if there is no room for those,
+its attempts' anchors. An input or output that is too long for any page is shown by its start, and links to a text file.
 """
 
 from collections.abc import Iterator, Sequence
@@ -17,7 +17,7 @@ from generator.library import addresses
 from generator.library.library import Run, Version, version_of
 from generator.pages.site.renderer import Renderer, SiteFile
 from generator.pages.views.cases.case_page import CasesPage, CaseView, Column, name_of
-from generator.pages.views.cases.outputs import Output, abridged_output, output_bytes, output_text
+from generator.pages.views.cases.outputs import Output, abridged_output, moved_output, output_bytes, output_text
 from generator.pages.views.common import Link
 from generator.pages.views.page import Page
 from generator.pages.views.sizes import html_bytes, paginate
@@ -66,11 +66,17 @@ class CaseListing:
             moving = [
                 place for place, size in enumerate(sizes) if size > _SHORT_CASE_BYTES or statements[place].whole_text
             ]
-            kept = self._kept_anchors([cases[place] for place in moving])
-            for place, anchors in zip(moving, kept, strict=True):
+            statements = list(statements)
+            for place in moving:
                 number = (self._view.number - 1) * addresses.CASES_PER_PAGE + place + 1
                 yield from self._own_files(cases[place], statements[place], number)
-                cases[place] = self._stand_in(cases[place], statements[place], number, anchors)
+                if statements[place].size > _SHORT_STATEMENT_BYTES:
+                    statements[place] = DrawnStatement(Markup(), 0)
+                cases[place] = self._stand_in(cases[place], statements[place], number)
+            if self._view.navigation_bytes() + _bytes_of(cases, statements) > _PAGE_BYTES:
+                moved = [cases[place] for place in moving]
+                for case, anchors in zip(moved, self._kept_anchors(moved), strict=True):
+                    case.columns, case.kept_anchors = (), anchors
         yield self._renderer.page(self._template, self._page, structs.replace(self._view, cases=cases))
 
     def _kept_anchors(self, cases: list[CaseView]) -> list[list[str]]:
@@ -85,15 +91,11 @@ class CaseListing:
         share = _ANCHOR_BYTES // 2 // addresses.CASES_PER_PAGE
         return [list(dict.fromkeys([*_first(own, share), *filter(marked.__contains__, own)])) for own in anchors]
 
-    def _stand_in(self, case: CaseView, statement: DrawnStatement, number: int, anchors: list[str]) -> CaseView:
+    def _stand_in(self, case: CaseView, statement: DrawnStatement, number: int) -> CaseView:
         words = self._page.t("output.own_page" if isinstance(self._target, Run) else "case.own_page")
-        return structs.replace(
-            case,
-            statement=statement.html if statement.size <= _SHORT_STATEMENT_BYTES else Markup(),
-            columns=(),
-            own_page=Link(words, f"{self._href(number, 1)}#{case.anchor}"),
-            kept_anchors=anchors,
-        )
+        own_page = Link(words, f"{self._href(number, 1)}#{case.anchor}")
+        columns = [Column(name, [moved_output(one, own_page) for one in outputs]) for name, outputs in case.columns]
+        return structs.replace(case, statement=statement.html, columns=columns, own_page=own_page)
 
     def _own_files(self, case: CaseView, statement: DrawnStatement, number: int) -> Iterator[SiteFile]:
         """`number` counts the kit's cases from one."""

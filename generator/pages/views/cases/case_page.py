@@ -1,6 +1,7 @@
 """A page of cases, of a kit version or of a run."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from markupsafe import Markup
 from msgspec import Struct
@@ -20,7 +21,7 @@ from generator.pages.views.page import Page
 from generator.pages.views.sizes import html_bytes
 
 
-class Column(Struct):
+class Column(NamedTuple):
     name: str
     outputs: list[Output]
 

@@ -1,29 +1,32 @@
-"""Raw outputs as a page of cases shows them: grouped where identical, with the judged and faulty parts marked."""
+"""Outputs as a page of cases shows them: one line with the answer and its verdict, over the whole text, marked up."""
 
 from collections.abc import Sequence
 from itertools import groupby
 from operator import itemgetter
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from generator.evidence.kits.cases import Case
 from generator.evidence.kits.kit import Kit
 from generator.evidence.receipts.parts import CaseResults, Scored
 from generator.evidence.records.attempts import Attempt
 from generator.evidence.scoring.scorer import WHOLLY_RIGHT, reply_of
-from generator.explanations.reasons import Reasons, explain
+from generator.explanations.reasons import FieldResult, Reasons, explain
 from generator.explanations.spans import Span
 from generator.figures.model_names import is_same_model
 from generator.language.language import Language
 from generator.library.library import Run
 from generator.pages.views.cases.links import attempt_suffix
 from generator.pages.views.cases.reasons import Reason, TextReasons, reply_reasons
+from generator.pages.views.cases.values import value_text
+from generator.pages.views.common import Link
 from generator.pages.views.outcomes import outcome_label, shown_outcome
 from generator.pages.views.sizes import EXCERPT_PARTS, excerpt, html_bytes
 
 _MOST_GROUPED = 500  # repetitions that share one output; each has an anchor, and all must fit on one page
-_HEADING_BYTES = 100
+_HEADING_BYTES = 130
+_LONGEST_ANSWER = 140  # characters, on the line that is always shown
 Marking = Literal["", "judged", "fault", "hit", "extra"]
 
 
@@ -33,6 +36,7 @@ class Piece(Struct, gc=False):
 
 
 class OutputHeading(Struct, frozen=True, cache_hash=True):
+    model: str
     outcome: str
     is_recorded: bool  # the verdict rests on a grade
     verdict: str  # the outcome in words
@@ -53,9 +57,12 @@ class Output(Struct):
     """An output with its verdict. It stands for all of one model's identical attempts at one case."""
 
     heading: OutputHeading
+    answer: str  # what was judged, in short
     texts: Sequence[Verbatim]  # none if nothing came back
     reasons: Sequence[Reason]
+    details: str = ""  # follows the verdict: which fields are wrong, and the scores
     whole: str = ""  # the link to a text file with all of it, if this is only its start
+    moved_to: Link | None = None  # the case's own page, if only the answer and verdict are here
 
 
 def output_bytes(outputs: Sequence[Output], case_anchor: str) -> int:
@@ -63,7 +70,8 @@ def output_bytes(outputs: Sequence[Output], case_anchor: str) -> int:
     texts, size, anchors = [], 0, 0
     for output in outputs:
         size += output.heading.size
-        anchors += 2 + len(output.heading.other_anchors)
+        anchors += (2 if output.moved_to else 1) + len(output.heading.other_anchors)
+        texts.append(output.answer + output.details + (output.moved_to.text if output.moved_to else ""))
         for verbatim in output.texts:
             texts.append(verbatim.call or "")
             texts += [piece.text for piece in verbatim.pieces]
@@ -86,7 +94,12 @@ def abridged_output(output: Output, href: str) -> Output:
         Verbatim([Piece(excerpt(_plain(text)))], text.call and excerpt(text.call))
         for text in output.texts[:EXCERPT_PARTS]
     ]
-    return Output(output.heading, texts, _abridged_reasons(output), href)
+    return structs.replace(output, texts=texts, reasons=_abridged_reasons(output), whole=href)
+
+
+def moved_output(output: Output, own_page: Link) -> Output:
+    moved_to = Link(own_page.text, own_page.href + output.heading.anchor)
+    return structs.replace(output, texts=(), reasons=(), moved_to=moved_to)
 
 
 def _abridged_reasons(output: Output) -> list[Reason]:
@@ -104,6 +117,7 @@ class Outputs:
         self._kit = kit
         self._graders = run.graders
         self._models = run.models
+        self._name_of = run.name_of
         self._t = t
         self._text_reasons = TextReasons(run.graders, t)
         self._headings: dict[tuple[object, ...], OutputHeading] = {}
@@ -130,12 +144,35 @@ class Outputs:
         text, calls = row.output or "", row.tool_calls
         reasons = reply_reasons(self._kit, result, self._t)
         if assessment is WHOLLY_RIGHT and not calls:
-            return Output(heading, [Verbatim([Piece(text)])], reasons)
+            return Output(heading, self._answer(result, ()), [Verbatim([Piece(text)])], reasons)
         why = explain(self._kit, case, assessment, text, calls)
         texts = [Verbatim(marked_pieces(text, why))] if text or (row.output is not None and not calls) else []
         for index, call in enumerate(calls or ()):
             texts.append(Verbatim(marked_pieces(call.arguments, why, index), call.name))
-        return Output(heading, texts, reasons + self._text_reasons.of(why))
+        reasons += self._text_reasons.of(why)
+        return Output(heading, self._answer(result, why.judged), texts, reasons, self._details(why.fields))
+
+    def _answer(self, result: Scored, judged: Sequence[Span]) -> str:
+        """The judged part of a reply, or else its start. Long JSON is reduced to its judged fields."""
+        kit, text, calls = self._kit, result.attempt.output or "", result.attempt.tool_calls
+        if calls:
+            text = ", ".join([f"{call.name}({call.arguments})" for call in calls])
+        elif judged:
+            text = " · ".join([text[span.start : span.end] for span in judged])
+        if len(text) > _LONGEST_ANSWER and judged and kit.settings.output == "json" and result.verdict.schema_pass:
+            value = kit.parser.parse(result.attempt.output or "", calls).value
+            picked = [(field.name, field.pick(value)) for field in kit.judged if not field.is_graded]
+            text = ", ".join([f"{name}: {value_text(found, self._t)}" for name, found in picked]) or text
+        return "" if len(text) > _LONGEST_ANSWER and result.verdict.outcome == "parse" else _in_short(text)
+
+    def _details(self, fields: Sequence[FieldResult]) -> str:
+        texts = []
+        for result in fields:
+            if result.grade and not isinstance(result.grade.verdict, bool | list):
+                texts.append(f"{result.field.name} {result.grade.verdict}")
+            elif result.passed is False and len(self._kit.judged) > 1:
+                texts.append(result.field.name)
+        return _in_short(", ".join(texts)) if texts else ""
 
     def _heading(self, result: Scored, repetitions: list[int], is_alone: bool) -> OutputHeading:
         """A large run has few different headings, so each is made once."""
@@ -163,9 +200,10 @@ class Outputs:
         if other_model:
             verdict += ", " + t("figure.served_as", names=excerpt(other_model))
         anchor, *others = (attempt_suffix(row.configuration_id, number, row.attempt) for number in repetitions)
-        size = _HEADING_BYTES + html_bytes([verdict + label + 2 * anchor, *others])
+        model = self._name_of(row.configuration_id)
+        size = _HEADING_BYTES + html_bytes([model + verdict + label + anchor, *others])
         shown = shown_outcome(outcome, self._kit.settings)
-        heading = OutputHeading(shown, bool(graded_by), verdict, anchor, tuple(others), label, size)
+        heading = OutputHeading(model, shown, bool(graded_by), verdict, anchor, tuple(others), label, size)
         self._headings[key] = heading
         return heading
 
@@ -173,6 +211,10 @@ class Outputs:
         """The model that gave this reply, if it is not the one that was asked for."""
         asked, served = self._models.get(row.configuration_id), row.served_model
         return served if asked and served and not is_same_model(asked, served) else None
+
+
+def _in_short(text: str) -> str:
+    return text if len(text) <= _LONGEST_ANSWER else text[:_LONGEST_ANSWER].rstrip() + "…"
 
 
 def _ranges(numbers: Sequence[int]) -> str:

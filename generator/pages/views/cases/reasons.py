@@ -25,7 +25,7 @@ MOST_REASONS = 100  # for one output, or members of one list; the page says how 
 class Reason(Struct, gc=False):
     text: str
     kind: Literal["", "held", "broken", "grade", "caution"] = ""
-    quoted: str = ""  # a grader's own words
+    quoted: str = ""  # the words of a grader, an error or a refusal
 
 
 def reply_reasons(kit: Kit, result: Scored, t: Language) -> list[Reason]:
@@ -38,11 +38,11 @@ def reply_reasons(kit: Kit, result: Scored, t: Language) -> list[Reason]:
     if verdict.outcome == "transport":
         stated = (row.error.code, row.error.message) if row.error else ()
         detail = ": ".join(str(value) for value in stated if value is not None)
-        return [*reasons, Reason(t(f"reason.transport.{row.transport_status}") + (f" ({detail})" if detail else ""))]
+        return [*reasons, Reason(t(f"reason.transport.{row.transport_status}"), quoted=detail)]
     if verdict.outcome == "incomplete":
         reasons.append(Reason(t("reason.incomplete")))
     if row.refusal:
-        reasons.append(Reason(t("reason.refusal") + ("" if row.refusal is True else f" ({row.refusal})")))
+        reasons.append(Reason(t("reason.refusal"), quoted="" if row.refusal is True else row.refusal))
     if is_cut_off(kit, row):
         reasons.append(Reason(t("reason.finish", reason=row.finish_reason)))
     if verdict.matches_differ:

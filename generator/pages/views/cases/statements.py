@@ -1,6 +1,8 @@
 """A case's statement: its input, its expected answer and its rationale."""
 
+import re
 from collections.abc import Mapping, Sequence
+from string import ascii_uppercase
 from typing import NamedTuple
 
 from msgspec import Struct, structs
@@ -14,6 +16,11 @@ from generator.pages.views.cases.values import with_escapes
 from generator.pages.views.sizes import EXCERPT_PARTS, excerpt
 from generator.project.prompts import conversation_of
 from generator.providers.lookup import dig, text_in
+
+_LINE = 60  # characters
+_MOST_LINES = 24  # a longer input scrolls in a box of its own
+_OPTIONS = re.compile("(?i)option|choice")
+_LETTERED = re.compile(r"\(?A[.):]\s")
 
 
 class Member(NamedTuple):
@@ -38,7 +45,14 @@ class Statement(Struct):
     rationale: str
     turns: Sequence[Turn] = ()
     tools: Sequence[Member] = ()
+    options: Mapping[str, Sequence[str]] = {}  # of a multiple-choice question, under their key in the input
     whole: str = ""  # the link to a text file with all of it, if this is only its start
+
+    @property
+    def is_long(self) -> bool:
+        members = [*(self.input_members or ()), *(member for turn in self.turns for member in turn.members)]
+        text = "\n".join([self.input_text, *[member.text for member in members]])
+        return len(text) // _LINE + text.count("\n") > _MOST_LINES
 
 
 def statement_view(kit: Kit, case: Case, t: Language) -> Statement:
@@ -47,7 +61,8 @@ def statement_view(kit: Kit, case: Case, t: Language) -> Statement:
         text = case.input if isinstance(case.input, str) else jsontext.dumps(case.input)
         return Statement(None, text, expected, rationale)
     if not (conversation := conversation_of(kit, case)):
-        return Statement(_members(case.input), "", expected, rationale)
+        options = _options(case)
+        return Statement(_members(case.input, *options), "", expected, rationale, options=options)
     rest = _members(case.input, "messages", *(["tools"] if conversation.tools else []))
     turns = [_turn(message) for message in conversation.messages]
     return Statement(rest, "", expected, rationale, turns, tool_members(conversation.tools))
@@ -60,6 +75,8 @@ def statement_texts(statement: Statement) -> list[str]:
         texts += [turn.role, *[text for member in turn.members for text in (member.key, member.text)]]
     for member in (*statement.tools, *(statement.input_members or ()), *statement.expected):
         texts += (member.key, member.text)
+    for key, options in statement.options.items():
+        texts += (key, *options)
     return [*texts, statement.rationale]
 
 
@@ -84,6 +101,21 @@ def _expected(kit: Kit, case: Case) -> list[Member]:
         listed = value if key in with_checks else [value]
         members += [Member(key, True, with_escapes(jsontext.dumps(item))) for item in listed]
     return members
+
+
+def _options(case: Case) -> dict[str, list[str]]:
+    """The input's options, unless they have letters already, or the expected answer names one by its number."""
+    answers = [str(value) for value in case.expected.values()]
+    return {
+        key: value
+        for key, value in case.input.items()
+        if _OPTIONS.search(key)
+        and isinstance(value, list)
+        and 1 < len(value) <= len(ascii_uppercase)
+        and all(isinstance(option, str) for option in value)
+        and not _LETTERED.match(value[0])
+        and not any(answer.isdecimal() and answer not in value for answer in answers)
+    }
 
 
 def _turn(message: Mapping[str, Json]) -> Turn:
