@@ -14,7 +14,7 @@ from generator.evidence.records.attempts import ToolCall
 from generator.evidence.records.kits import Control
 from generator.evidence.records.values import Json
 from generator.evidence.scoring.patterns import time_limit
-from generator.evidence.scoring.rules import shown_value
+from generator.evidence.scoring.rules import Field, shown_value
 from generator.evidence.scoring.schema_faults import SchemaFault
 from generator.evidence.scoring.unwrap import Unparsed
 
@@ -45,7 +45,17 @@ def self_test(kit: Kit, read_output_file: ReadOutputFile) -> None:
 
 
 def controls_in_force(kit: Kit) -> list[Control]:
-    return [control for control in kit.controls if not (control.generated and _is_obsolete(kit, control))]
+    """The controls that test the rules. Under a rubric, only a judge can get a control right."""
+    of_judges = [control for field in kit.judged if field.settings.rubric for control in controls_for_judge(kit, field)]
+    of_rules = (control for control in kit.controls if control not in of_judges or not (control.field or control.fails))
+    return [control for control in of_rules if not (control.generated and _is_obsolete(kit, control))]
+
+
+def controls_for_judge(kit: Kit, field: Field) -> list[Control]:
+    """The right and the wrong replies that name the field. Where only one field is judged, they need not name it."""
+    names = (field.name, None) if len(kit.judged) == 1 else (field.name,)
+    replies = kit.controls if field.settings.rubric else controls_in_force(kit)
+    return [c for c in replies if c.field in names and c.fails in ("task", None) and c.output is not None]
 
 
 def _is_obsolete(kit: Kit, control: Control) -> bool:
@@ -107,7 +117,7 @@ def _check_control(kit: Kit, control: Control, file: str, read_output_file: Read
     findings = [finding for finding in findings if finding.kind != "ungraded"]  # a control tests the rules alone
     remedy = "Correct the control, or the rule that lets it through."
     if kit.is_all_graded and not control.file:
-        remedy = "Every judged field is graded, so no rule can fail a reply. Delete the control: this kit needs none."
+        remedy = "Every judged field is graded, so no rule can fail a reply. Delete the control, or give its field a `rubric`."
     elif not control.file:
         reply = "a right answer" if control.fails is None else "a reply that fails so"
         remedy += (

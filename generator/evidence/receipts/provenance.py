@@ -9,7 +9,7 @@ from generator.evidence.kits.kit import Kit
 from generator.evidence.modes import DEMO, PAIRED, RECORDED, Mode
 from generator.evidence.names import collisions, slug
 from generator.evidence.problems import Code, Problem, Problems, listed, refusal, shown, suggestion
-from generator.evidence.records.attempts import Attempt, Grade, Placed
+from generator.evidence.records.attempts import Attempt, Opinion, Placed
 from generator.evidence.records.manifests import (
     CONFIGURATION_PROVENANCE,
     RUN_PROVENANCE,
@@ -21,6 +21,7 @@ Fault = tuple[str, str, Code]  # cause, remedy, code
 
 # Spelled out, because what `fromisoformat` accepts changes with Python's version.
 _TIMESTAMP = re.compile(r"[12]\d{3}-\d\d-\d\d[T ](?!24)\d\d:\d\d(:\d\d([.,]\d+)?)?(Z|[+-]\d\d(:?\d\d)?)", re.ASCII)
+_UNCHECKED = "the receipt does not show that this judge got the kit's controls right"
 _FILL_IN = f"Fill it in. For somebody else's run, state its `source` and use --mode {RECORDED}: then it may stay null."
 
 
@@ -74,6 +75,7 @@ class Terms:
         self.graders = {grader.id: grader for grader in stated.graders}
         self.planned_repetitions = stated.repetitions
         self.repetitions_by_case = stated.repetitions_by_case
+        self._checked_judges: set[tuple[str, str]] = set()  # a grader's ID and a field
 
     def check_attempts(self, attempts: Sequence[Placed], file: str) -> None:
         """`attempts` must be all that the run has on their cases, or a retry would seem to follow a gap."""
@@ -127,13 +129,14 @@ class Terms:
             cause = f"repetition {attempt.repetition} is past the manifest's {planned}"
             return cause, "Correct `repetitions` or the row.", "provenance"
         for field_name, grade in attempt.grades.items() if attempt.grades else ():
-            if fault := self._fault_in_grade(field_name, grade):
-                return fault
+            for opinion in filter(None, (grade, grade.replaces)):
+                if fault := self.fault_in_grade(attempt, field_name, opinion):
+                    return fault
         if self.declared and (attempt.model_id or attempt.route):
             return _disagreement(attempt, self.declared[name])
         return None
 
-    def _fault_in_grade(self, field_name: str, grade: Grade) -> Fault | None:
+    def fault_in_grade(self, attempt: Attempt, field_name: str, grade: Opinion) -> Fault | None:
         if grade.by not in self.graders:
             remedy = f"Name it in the manifest's `graders`. {suggestion(grade.by, self.graders)}"
             return f"the manifest has no grader {shown(grade.by)}", remedy, "missing"
@@ -146,6 +149,17 @@ class Terms:
             cause = f"{shown(grade.verdict)} is no verdict for {shown(field_name)}"
             remedy = f"A verdict is {field.scale.verdicts_in_words}. The field's `scale` or `range` can allow others."
             return cause, remedy, "shape"
+        grader = self.graders[grade.by]
+        if grader.judge or grader.sha256 or grade.reply:
+            from generator.evidence.receipts import judges  # only for a receipt that `grade` has written
+
+            unsound = judges.fault_in_grade(self.kit, field, attempt, grader, grade)
+            if not unsound and (grader.judge or grade.reply) and (grade.by, field_name) not in self._checked_judges:
+                unsound = None if judges.has_passed_controls(self.kit, field, grader) else _UNCHECKED
+            if unsound:
+                cause = f"the grade for {shown(field_name)} by {shown(grader.name)} does not hold: {unsound}"
+                return cause, "Restore the receipt. Or `rescore` it, which drops this grade, and `grade` it.", "verdict"
+            self._checked_judges.add((grade.by, field_name))
         return None
 
 

@@ -50,12 +50,20 @@ class Message(Record):
     name: str | None = None  # of the tool whose result this is
 
 
-class Grade(Record):
+class Opinion(Record):
     """A grader's recorded verdict on one field of one output."""
 
     by: Text  # the ID of a grader in the manifest
     verdict: bool | int | float | str | Annotated[list[bool], Meta(min_length=1)]
     reason: str | None = None
+    reply: str | None = None  # a judge's raw reply, from which the verdict and the reason are read
+    basis: Digest | None = None  # of what `grade` showed the judge or the function
+
+
+class Grade(Opinion):
+    """The verdict that counts."""
+
+    replaces: Opinion | None = None  # a model's or a program's verdict on an output that a person then graded
 
 
 class Asked(Record):

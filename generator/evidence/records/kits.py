@@ -34,6 +34,7 @@ class RuleSettings(Record):
     better: Literal["lower", "higher"] | None = None
     pass_mark: Score | None = field(default=None, name="pass")  # the worst score that passes
     kind: AnswerKind | None = None
+    rubric: Text | None = None  # what a judge is asked
 
 
 class Extraction(Record):

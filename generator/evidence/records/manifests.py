@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from generator.evidence import limits
+from generator.evidence.records.attempts import Opinion
 from generator.evidence.records.values import Amount, Count, Digest, Json, Measure, Ordinal, Record, Text
 
 RATE_KINDS = ("input", "output", "cache_read", "cache_write")
@@ -39,6 +40,42 @@ class Configuration(Record):
     never_run: Count | None = None  # answers that another tool planned, and that its log lacks
 
 
+class Trial(Record):
+    """A control that a judge was given, and what it said."""
+
+    id: Text
+    case_id: Text
+    output: str
+    must_pass: bool
+    why: Text
+    grade: Opinion
+
+
+class Briefing(Record):
+    """What a judge was told about one field, and how it was checked."""
+
+    prompt: Text
+    response_format: Json
+    controls: list[Trial]
+
+
+class Bill(Record):
+    """What one `grade` command spent, controls and retries included."""
+
+    requests: Count
+    unreadable: Count  # replies that held no verdict
+    input_tokens: Count | None = None
+    output_tokens: Count | None = None
+    cost: Amount | None = None  # in USD: at list prices, or else as the gateway reported it
+    served: list[str] = []  # the models that the replies name
+
+
+class Judge(Record):
+    settings: Configuration
+    fields: dict[str, Briefing] = {}
+    bills: list[Bill] = []
+
+
 GraderKind = Literal["model", "person", "program"]
 
 
@@ -46,6 +83,8 @@ class Grader(Record):
     id: Text
     kind: GraderKind | None  # None where somebody else's files do not say
     name: Text
+    judge: Judge | None = None  # if `grade` asked it
+    sha256: Digest | None = None  # of the file of a function that `grade` called
 
 
 class Manifest(Record):

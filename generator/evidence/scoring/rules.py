@@ -398,7 +398,7 @@ class Custom(Field):
 class Graded(Field):
     rule = "graded"
     since = 2
-    takes_options = ("scale", "range", "better", "pass")
+    takes_options = ("scale", "range", "better", "pass", "rubric")
     is_recomputed = False
     is_graded = True
     takes_grades = True

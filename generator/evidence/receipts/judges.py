@@ -1,0 +1,72 @@
+"""Checking what `grade` recorded: each verdict is read from the judge's raw reply again, and so are its controls."""
+
+import re
+from decimal import Decimal
+from fractions import Fraction
+
+from generator.evidence import jsontext
+from generator.evidence.kits.kit import Kit
+from generator.evidence.kits.selftest import controls_for_judge
+from generator.evidence.names import sha256
+from generator.evidence.records.attempts import Attempt, Opinion
+from generator.evidence.records.manifests import Grader, Trial
+from generator.evidence.scoring.rules import Field
+from generator.evidence.scoring.unwrap import Unparsed, after_reasoning
+
+_FENCED = re.compile(r"```\w*\n(.*)```", re.DOTALL)
+
+
+def read_reply(field: Field, by: str, reply: str) -> Opinion | None:
+    """None unless the reply is one JSON object. An object amid prose may be a quotation of the graded output."""
+    try:
+        text = reply[after_reasoning(reply)[0] :].strip()
+        said = jsontext.parse_strictly((fenced[1] if (fenced := _FENCED.fullmatch(text)) else text).encode())
+        verdict, reason = said["verdict"], said.get("reason")
+    except (Unparsed, ValueError, TypeError, KeyError):
+        return None
+    verdict = float(verdict) if isinstance(verdict, Decimal) else verdict
+    return Opinion(by, verdict, reason, reply) if is_verdict(field, verdict) and isinstance(reason, str | None) else None
+
+
+def is_verdict(field: Field, value: object) -> bool:
+    if not field.is_graded:
+        return isinstance(value, bool)
+    return isinstance(value, int | float | str) and field.scale.score(value) is not None
+
+
+def is_right(field: Field, trial: Trial) -> bool:
+    """Where a score has no pass mark, a control must fall in the better or the worse half of the range."""
+    scale, verdict = field.scale, trial.grade.verdict
+    if scale.can_fail:
+        return scale.passes(verdict) == trial.must_pass
+    lead = scale.share(scale.score(verdict) or Fraction()) - Fraction(1, 2)
+    return lead > 0 if trial.must_pass else lead < 0
+
+
+def basis_of(kit: Kit, field: Field, attempt: Attempt) -> str:
+    """The digest of everything that a verdict depends on. The pass mark is applied later, so it is left out."""
+    rule = {option: value for option, value in field.options.items() if option != "pass"}
+    reply = jsontext.plain([attempt.output, attempt.tool_calls, attempt.context, attempt.transcript])
+    case = kit.cases[attempt.case_id]
+    return sha256(jsontext.dump_line([field.name, rule, case.input, case.expected, reply]))
+
+
+def fault_in_grade(kit: Kit, field: Field, attempt: Attempt, grader: Grader, grade: Opinion) -> str | None:
+    if grade.basis != basis_of(kit, field, attempt):
+        return "it was given for another output, key or rubric"
+    if (grader.judge or grade.reply) and not _follows_from_reply(field, grade):
+        return "it is not what the judge's raw reply says"
+    return None
+
+
+def has_passed_controls(kit: Kit, field: Field, grader: Grader) -> bool:
+    trials = grader.judge.fields[field.name].controls if grader.judge and field.name in grader.judge.fields else []
+    tried = {(trial.case_id, trial.output, trial.must_pass) for trial in trials}
+    wanted = {(control.case_id, control.output, not control.fails) for control in controls_for_judge(kit, field)}
+    are_right = all(_follows_from_reply(field, trial.grade) and is_right(field, trial) for trial in trials)
+    return are_right and wanted <= tried and not all(trial.must_pass for trial in trials)
+
+
+def _follows_from_reply(field: Field, grade: Opinion) -> bool:
+    read = read_reply(field, grade.by, grade.reply or "")
+    return read is not None and (repr(read.verdict), read.reason) == (repr(grade.verdict), grade.reason)
