@@ -1,7 +1,7 @@
 from argparse import Namespace
 
 from generator.cli.counts import say_scored, say_totals
-from generator.cli.terminal import say
+from generator.cli.terminal import counted, say
 from generator.commands.rescore import Rescored, is_released, rescore
 from generator.project.layout import Project
 
@@ -15,6 +15,8 @@ def run(args: Namespace) -> int:
     say_totals(rescored.old.totals, can_fail=rescored.new.readout.has_acceptance)
     say(f"Scored under {rescored.new.receipt.kit_ref}:")
     say_scored(rescored.new)
+    if rescored.dropped:
+        say(f"Dropped {counted(rescored.dropped, 'verdict')} from `grade` that the kit has outdated. Grade again.")
     return 0
 
 

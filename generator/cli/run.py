@@ -123,10 +123,21 @@ def _instruct(project: Project, options: RunOptions, dry_run: bool) -> None:
     say(written.receipt.caveat)
 
 
-class _Reporter:
+class Waits:
+    _has_waited = False
+
+    def waiting(self, seconds: float, cause: str) -> None:
+        text = f"waiting {seconds:.1f} s, then sending again ({cause})"
+        if self._has_waited and seconds < _LONG_WAIT_S:
+            terminal.progress(text)
+        else:
+            note(text)
+        self._has_waited = True
+
+
+class _Reporter(Waits):
     def __init__(self, args: Namespace) -> None:
         self._args = args
-        self._has_waited = False
 
     def note(self, text: str) -> None:
         note(text)
@@ -137,14 +148,6 @@ class _Reporter:
 
     def recorded(self, progress: Progress) -> None:
         terminal.progress(f"{_answers(progress)}, {counted(progress.failures, 'failed request')}")
-
-    def waiting(self, seconds: float, cause: str) -> None:
-        text = f"waiting {seconds:.1f} s, then sending again ({cause})"
-        if self._has_waited and seconds < _LONG_WAIT_S:
-            terminal.progress(text)
-        else:
-            note(text)
-        self._has_waited = True
 
     def stopped(self, start: running.Start) -> None:
         if not start.journal.has_content:

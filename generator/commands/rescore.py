@@ -1,8 +1,11 @@
 """`rescore`: from an earlier receipt to a new one, which replaces a draft and stands beside a released one."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from generator.commands.assert_ import Written, record
 from generator.evidence.kits.kit import Kit
@@ -10,7 +13,8 @@ from generator.evidence.names import sha256
 from generator.evidence.problems import listed, refusal
 from generator.evidence.receipts.provenance import Terms, check_manifest
 from generator.evidence.receipts.receipt import StoredReceipt, verdict_in
-from generator.evidence.records.attempts import Placed
+from generator.evidence.records.attempts import Attempt, Opinion, Placed
+from generator.evidence.records.manifests import Manifest
 from generator.evidence.records.receipts import Origin, Receipt
 from generator.evidence.scoring import scorer
 from generator.project.kits import load_kit
@@ -38,6 +42,7 @@ class Rescored(NamedTuple):
     old: Receipt
     new: Written
     replaces_source: bool  # or else the source is released, and stays
+    dropped: int = 0  # verdicts from `grade` that do not hold under the new kit
 
 
 def rescore(project: Project, argument: str, to: str | None, run_id: str | None) -> Rescored:
@@ -54,7 +59,33 @@ def rescore(project: Project, argument: str, to: str | None, run_id: str | None)
         remedy = "Correct the key in a new version (`revise`), then rescore to it."
         raise refusal(stored.file, "", cause, remedy, "duplicate")
     run_id = run_id or old.run_id + ("-rescored" if beside_itself else "")
-    return score_again(project, source, Terms(kit, old.mode, old.manifest), run_id, stored.attempts())
+    terms = Terms(kit, old.mode, old.manifest)
+    if not any(grader.judge or grader.sha256 for grader in terms.graders.values()):
+        return score_again(project, source, terms, run_id, stored.attempts())
+    kept = Counter(found for attempt, _ in _with_current_grades(stored, terms) for found in _graders_of(attempt))
+    dropped = sum(len(_graders_of(attempt)) for attempt, _ in stored.attempts()) - kept.total()
+    graders = [grader for grader in terms.graders.values() if kept[grader.id] or not (grader.judge or grader.sha256)]
+    pruned = Terms(kit, old.mode, replace(old.manifest or Manifest(), graders=graders))
+    return score_again(project, source, pruned, run_id, _with_current_grades(stored, terms))._replace(dropped=dropped)
+
+
+def _with_current_grades(stored: StoredReceipt, terms: Terms) -> Iterator[Placed]:
+    """A verdict from `grade` answers one key, rubric and set of controls, so it goes when they change."""
+
+    def holds(attempt: Attempt, field: str, opinion: Opinion | None) -> bool:
+        return not (opinion and opinion.basis and terms.fault_in_grade(attempt, field, opinion))
+
+    for attempt, place in stored.attempts():
+        attempt.grades = {
+            field: grade if holds(attempt, field, grade.replaces) else replace(grade, replaces=None)
+            for field, grade in (attempt.grades or {}).items()
+            if holds(attempt, field, grade)
+        } or None
+        yield attempt, place
+
+
+def _graders_of(attempt: Attempt) -> list[str]:
+    return [said.by for grade in (attempt.grades or {}).values() for said in (grade, grade.replaces) if said]
 
 
 def open_source(project: Project, argument: str) -> Source:

@@ -1,6 +1,8 @@
 """`review`: the outputs that wait for a person go out in a sheet, and come back with verdicts."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Collection, Iterator, Mapping
+from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,42 +33,95 @@ class Reviewed(NamedTuple):
     waiting: int  # outputs
 
 
-def make_sheet(project: Project, argument: str, path: Path) -> int:
+class Opened(NamedTuple):
+    """A verified receipt, with its outputs that have or need a grade."""
+
+    source: Source
+    kit: Kit
+    manifest: Manifest
+    items: review.Items
+
+
+def make_sheet(project: Project, argument: str, path: Path, *, judged: bool = False) -> int:
     """Write the outputs that wait for a grade into a sheet, and return the number of its rows."""
-    _, kit, items = _open(project, argument)
+    _, kit, _, items = open_items(project, argument)
     if path.exists() and not _is_spent(path, items):
         cause = "this file exists, and holds something that the receipt does not"
         raise refusal(str(path), "", cause, "Record its verdicts with --grades, or choose another name.", "exists")
-    rows = list(review.sheet_rows(kit, items))
+    rows = list(review.sheet_rows(kit, items, judged=judged))
     write_sheet(path, review.COLUMNS, rows)
     return len(rows)
 
 
 def record_grades(project: Project, argument: str, path: Path, name: str, run_id: str | None) -> Reviewed:
     """`name` is the reviewer's. `run_id` names the new receipt of a released run."""
-    source, kit, items = _open(project, argument)
-    old = source.stored.receipt
-    manifest, grader = _with_grader(old.manifest or Manifest(), name)
-    check_manifest(manifest, old.mode, "--by")
-    grades = review.read_grades(_rows_of(path), items, grader.id, str(path))
+    opened = open_items(project, argument)
+    grader = grader_in(opened.manifest, Grader(name, "person", name))
+    check_manifest(_with_grader(opened.manifest, grader), opened.source.stored.receipt.mode, "--by")
+    grades = review.read_grades(_rows_of(path), opened.items, grader.id, str(path))
     if not grades:
         cause = "there is no verdict here that the receipt does not have already"
         raise refusal(str(path), "", cause, "Fill in the column `verdict`, and save the sheet.", "missing")
-    run_id = run_id or old.run_id + ("-reviewed" if source.released else "")
-    if source.released and (project.root / (home := reader.home_of(kit, run_id))).exists():
-        remedy = "Give the sheet to that receipt, so that it keeps the grades that it has. Or choose another --run-id."
+    return record_with(project, opened, grader, grades, new_run_id(project, opened, run_id, "-reviewed"))
+
+
+def open_items(project: Project, argument: str) -> Opened:
+    source = open_source(project, argument)
+    kit = load_kit(project, project.resolve_kit(source.stored.receipt.kit_ref), source.publication.read)
+    opened = Opened(source, kit, source.stored.receipt.manifest or Manifest(), {})
+    verify_receipt(source.stored, kit, lambda part: review.add_items(opened.items, kit, part, _machines(opened)))
+    return opened
+
+
+def new_run_id(project: Project, opened: Opened, chosen: str | None, suffix: str) -> str:
+    """A draft keeps its ID. A released receipt stays as it is, so its successor needs an ID that is free."""
+    source = opened.source
+    run_id = chosen or source.stored.receipt.run_id + (suffix if source.released else "")
+    if source.released and (project.root / (home := reader.home_of(opened.kit, run_id))).exists():
+        remedy = "Name that receipt instead, so that it keeps the grades that it has. Or choose another --run-id."
         raise refusal(home, "", "this receipt exists", remedy, "exists")
-    attempts = _graded(source.stored, kit, grades)
-    rescored = score_again(project, source, Terms(kit, old.mode, manifest), run_id, attempts)
+    return run_id
+
+
+def record_with(project: Project, opened: Opened, grader: Grader, grades: Mapping[str, Grade], run_id: str) -> Reviewed:
+    """Write the receipt with a grader's `grades`, which are by item. A person's count over a model's or a program's."""
+    source, kit, manifest, items = opened
+    attempts = _graded(source.stored, kit, grades, _machines(opened) if grader.kind == "person" else ())
+    terms = Terms(kit, source.stored.receipt.mode, _with_grader(manifest, grader))
+    rescored = score_again(project, source, terms, run_id, attempts)
     return Reviewed(rescored, len(grades), sum(item.waits and key not in grades for key, item in items.items()))
 
 
-def _open(project: Project, argument: str) -> tuple[Source, Kit, review.Items]:
-    source = open_source(project, argument)
-    kit = load_kit(project, project.resolve_kit(source.stored.receipt.kit_ref), source.publication.read)
-    items: review.Items = {}
-    verify_receipt(source.stored, kit, lambda part: review.add_items(items, kit, part))
-    return source, kit, items
+def grader_in(manifest: Manifest, new: Grader) -> Grader:
+    """The manifest's entry for this grader, or else one whose ID and name tell it from the others."""
+    if known := next((grader for grader in manifest.graders if _is_same(grader, new)), None):
+        return known
+    taken, grader_id = {slug(grader.id).casefold() for grader in manifest.graders}, new.id
+    while slug(grader_id).casefold() in taken:
+        grader_id += "-2"
+    taken, names = {grader.name for grader in manifest.graders}, (f"{new.name} ({number})" for number in count(2))
+    return replace(new, id=grader_id, name=next(name for name in chain([new.name], names) if name not in taken))
+
+
+def _is_same(known: Grader, new: Grader) -> bool:
+    """A judge with other settings or another prompt is another grader, and so is a function whose file has changed."""
+    if known.judge and new.judge:
+        old, asked = known.judge.settings, new.judge.settings
+        prompts = [(known.judge.fields.get(name, told).prompt, told.prompt) for name, told in new.judge.fields.items()]
+        are_same = (old.model_id, old.route, old.parameters) == (asked.model_id, asked.route, asked.parameters)
+        return are_same and all(before == after for before, after in prompts)
+    is_named_so = re.fullmatch(re.escape(new.name) + r"( \(\d+\))?", known.name) is not None
+    return is_named_so and (known.kind, known.sha256, known.judge) == (new.kind, new.sha256, new.judge)
+
+
+def _with_grader(manifest: Manifest, grader: Grader) -> Manifest:
+    return replace(
+        manifest, graders=[*({known.id: known for known in manifest.graders} | {grader.id: grader}).values()]
+    )
+
+
+def _machines(opened: Opened) -> set[str]:
+    return {grader.id for grader in opened.manifest.graders if grader.kind in ("model", "program")}
 
 
 def _rows_of(path: Path) -> Iterator[tuple[str, dict[str, str]]]:
@@ -87,17 +142,8 @@ def _is_spent(path: Path, items: review.Items) -> bool:
         return False
 
 
-def _with_grader(manifest: Manifest, name: str) -> tuple[Manifest, Grader]:
-    for grader in manifest.graders:
-        if (grader.kind, grader.name) == ("person", name):
-            return manifest, grader
-    taken, grader_id = {slug(grader.id).casefold() for grader in manifest.graders}, name
-    while slug(grader_id).casefold() in taken:
-        grader_id += "-2"
-    grader = Grader(grader_id, "person", name)
-    return replace(manifest, graders=[*manifest.graders, grader]), grader
-
-
-def _graded(stored: StoredReceipt, kit: Kit, grades: Mapping[str, Grade]) -> Iterator[Placed]:
+def _graded(
+    stored: StoredReceipt, kit: Kit, grades: Mapping[str, Grade], yielding: Collection[str]
+) -> Iterator[Placed]:
     for attempt, place in stored.attempts():
-        yield review.with_grades(kit, Scored(attempt, scorer.score_attempt(kit, attempt)), grades), place
+        yield review.with_grades(kit, Scored(attempt, scorer.score_attempt(kit, attempt)), grades, yielding), place

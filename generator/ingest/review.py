@@ -1,9 +1,10 @@
-"""The outputs that wait for a person: how a sheet shows them, and what its verdicts mean."""
+"""The outputs that wait for a grade: how a sheet shows them, and what its verdicts mean."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from msgspec import Struct
+from msgspec.structs import astuple, replace
 
 from generator.evidence import jsontext
 from generator.evidence.kits.kit import Kit
@@ -11,7 +12,7 @@ from generator.evidence.names import sha256
 from generator.evidence.pointers import ABSENT
 from generator.evidence.problems import Problems, refusal, shown
 from generator.evidence.receipts.parts import Part, Scored
-from generator.evidence.records.attempts import Attempt, Grade
+from generator.evidence.records.attempts import Attempt, Grade, Opinion
 from generator.evidence.records.values import Json
 from generator.evidence.scoring.rules import Field
 from generator.evidence.scoring.scales import GradeVerdict
@@ -29,7 +30,8 @@ class Item(Struct):
     attempt: Attempt  # any one of those attempts
     field: Field
     waits: bool = False  # some attempt has no grade for it yet
-    grades: list[Grade] = []  # the grades that the other attempts have
+    is_judged: bool = False  # a model or a program has graded some attempt, and a person may check that
+    grades: list[Grade] = []  # from anyone else
 
 
 Items = dict[str, Item]  # by ID
@@ -39,28 +41,33 @@ def item_id(kit: Kit, attempt: Attempt, field_name: str) -> str:
     """The ID starts with a letter, so that no spreadsheet takes it for a number."""
     case, calls = attempt.case_id, jsontext.plain(attempt.tool_calls or [])
     identity = [case, kit.input_digests[case], field_name, attempt.output or "", calls]
+    if attempt.context or attempt.transcript:
+        identity.append(jsontext.plain([attempt.context, attempt.transcript]))
     return "r-" + sha256(jsontext.dump_line(identity))[:20]
 
 
-def add_items(items: Items, kit: Kit, part: Part) -> None:
+def add_items(items: Items, kit: Kit, part: Part, machines: Collection[str]) -> None:
+    """`machines` are the IDs of the graders that are models or programs."""
     for result in part.attempts:
         attempt = result.attempt
         for name, grade in _gradable(result).items():
             item = items.setdefault(item_id(kit, attempt, name), Item(attempt, kit.fields_by_name[name]))
-            if grade:
-                item.grades.append(grade)
-            else:
+            if grade is None:
                 item.waits = True
+            elif grade.by not in machines:
+                item.grades.append(grade)
+            elif result.assessment and any(found.grade == grade for found in result.assessment.judgements):
+                item.is_judged = True
 
 
-def sheet_rows(kit: Kit, items: Items) -> Iterator[list[str]]:
+def sheet_rows(kit: Kit, items: Items, *, judged: bool) -> Iterator[list[str]]:
     """The rows under COLUMNS. They are sorted by their digests, so the order does not show which model answered."""
     for key, item in sorted(items.items()):
-        if item.waits:
+        if item.waits or (judged and item.is_judged):
             case, attempt = kit.cases[item.attempt.case_id], item.attempt
             value = ABSENT if kit.is_all_graded else kit.parser.parse(attempt.output or "", attempt.tool_calls).value
-            question = [case.id, _readable(case.input), _readable(item.field.pick(case.expected)), case.rationale]
-            reply = [_reply(attempt), item.field.name, _readable(item.field.pick(value))]
+            question = [case.id, readable(case.input), readable(item.field.pick(case.expected)), case.rationale]
+            reply = [reply_text(attempt), item.field.name, readable(item.field.pick(value))]
             yield [key, *question, *reply, _allowed(item.field), "", ""]
 
 
@@ -87,13 +94,14 @@ def read_grades(rows: Iterable[tuple[str, dict[str, str]]], items: Items, by: st
     return {key: grade for key, (grade, _) in found.items() if _changes_receipt(items[key], grade)}
 
 
-def with_grades(kit: Kit, result: Scored, new: Mapping[str, Grade]) -> Attempt:
-    """Add the `new` grades, which are by item, to an attempt. Another grader's grade is never replaced."""
+def with_grades(kit: Kit, result: Scored, new: Mapping[str, Grade], yielding: Collection[str]) -> Attempt:
+    """Add the `new` grades, by item, to an attempt. Only the graders in `yielding` give way, and their word is kept."""
     attempt = result.attempt
     for name, old in _gradable(result).items():
         grade = new.get(item_id(kit, attempt, name))
-        if grade and (old is None or old.by == grade.by):
-            attempt.grades = (attempt.grades or {}) | {name: grade}
+        if grade and (old is None or old.by == grade.by or old.by in yielding):
+            replaced = old and (old.replaces if old.by == grade.by else Opinion(*astuple(old)[:-1]))
+            attempt.grades = (attempt.grades or {}) | {name: replace(grade, replaces=replaced)}
     return attempt
 
 
@@ -111,7 +119,8 @@ def _conflicting_grade(item: Item, grade: Grade) -> Grade | None:
 
 
 def _changes_receipt(item: Item, grade: Grade) -> bool:
-    return item.waits or any(old.by == grade.by and old != grade for old in item.grades)
+    corrects = any(old.by == grade.by and replace(old, replaces=None) != grade for old in item.grades)
+    return item.waits or item.is_judged or corrects
 
 
 def _item_in(cells: dict[str, str], item: Item | None, file: str, place: str) -> Item:
@@ -119,7 +128,7 @@ def _item_in(cells: dict[str, str], item: Item | None, file: str, place: str) ->
     if item is None:
         cause = f"the receipt has no output with the id {shown(cells['id'])}: the output has changed, or the id has"
         raise refusal(file, place, cause, remedy, "changed")
-    if "output" in cells and not is_same_text(cells["output"], as_cells(_reply(item.attempt))[0]):
+    if "output" in cells and not is_same_text(cells["output"], as_cells(reply_text(item.attempt))[0]):
         cause = f"the output has changed: it is not the one that the receipt has for case {shown(item.attempt.case_id)}"
         raise refusal(file, place, cause, remedy, "changed")
     return item
@@ -154,12 +163,12 @@ def _allowed(judged: Field) -> str:
     return "yes, no, or a score from 0 to 1" if judged.is_graded else "yes or no"
 
 
-def _reply(attempt: Attempt) -> str:
+def reply_text(attempt: Attempt) -> str:
     calls = [f"Tool call {call.name}: {call.arguments}" for call in attempt.tool_calls or ()]
     return "\n".join(filter(None, [attempt.output, *calls]))
 
 
-def _readable(value: Json) -> str:
+def readable(value: Json) -> str:
     if isinstance(value, dict):
         return "\n".join(f"{key}: {_plain_or_json(member)}" for key, member in value.items())
     return "" if value is ABSENT else _plain_or_json(value)

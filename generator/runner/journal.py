@@ -67,7 +67,7 @@ class Journal:
         self._hold.enter_context(disk.locked(self.attempts, self._refuse_to_wait))
 
     def _refuse_to_wait(self) -> None:
-        remedy = "Wait for it to end, or give this run another --attempts or --run-id."
+        remedy = "Wait for it to end. A second `run` needs another --attempts or --run-id."
         raise refusal(str(self.attempts), "", "another run is writing to this file", remedy, "exists")
 
     def repair(self) -> bool:

@@ -144,14 +144,21 @@ def _is_all_conversations(kit: Kit) -> bool:
 
 
 def _configuration(kit: Kit, profile: Profile, model: ModelOptions, gateway: Gateway, now: datetime) -> Configuration:
-    provider = None if gateway.is_loopback else provider_at(gateway.route)
-    parameters = parameters_of(kit, profile, model, provider)
+    cached = "The system prompt ends in a cache breakpoint." if _sets_breakpoint(profile, model.model_id) else ""
+    parameters = parameters_of(kit, profile, model, _provider(gateway))
+    return configuration_of(model._replace(note=f"{model.note} {cached}".strip()), parameters, gateway, now)
+
+
+def _provider(gateway: Gateway) -> str | None:
+    return None if gateway.is_loopback else provider_at(gateway.route)
+
+
+def configuration_of(model: ModelOptions, parameters: Json, gateway: Gateway, now: datetime) -> Configuration:
     rates: Rates | None
     if model.rates:
         rates = replace(model.rates, as_of=f"{now:%Y-%m-%d}")
     else:
-        rates = None if has_own_price(parameters) else look_up_rates(model.model_id, provider, now)
-    cached = "The system prompt ends in a cache breakpoint." if _sets_breakpoint(profile, model.model_id) else ""
+        rates = None if has_own_price(parameters) else look_up_rates(model.model_id, _provider(gateway), now)
     return Configuration(
         id=model.id,
         model_id=model.model_id,
@@ -159,7 +166,7 @@ def _configuration(kit: Kit, profile: Profile, model: ModelOptions, gateway: Gat
         sdk_version=f"evidence-generator {__version__}, httpx2 {httpx2.__version__}",
         parameters=jsontext.as_read_back(parameters),  # so that the manifest holds exactly what is sent
         rates=rates,
-        notes=f"{model.note} {cached}".strip() or None,
+        notes=model.note or None,
     )
 
 
@@ -186,7 +193,11 @@ def parameters_of(kit: Kit, profile: Profile, model: ModelOptions, provider: str
     if profile.tools:
         parameters["tools"] = profile.tools
     parameters = {key: value for key, value in (parameters | profile.parameters).items() if value is not None}
-    parameters |= model.parameters
+    return overridden(parameters, model)
+
+
+def overridden(defaults: dict[str, Json], model: ModelOptions) -> dict[str, Json]:
+    parameters = defaults | model.parameters
     for key in model.omitted:
         if key not in parameters and key not in _DEFAULT_KEYS:
             raise UsageError(f"--omit {key}: no such parameter is sent. {suggestion(key, parameters)}")

@@ -11,7 +11,7 @@ from generator.cli.usage.commands import PROGRAM, Commands, Parser
 GROUPS = {
     "authoring": ("init", "add", "new", "revise", "serve", "schemas", "theme"),
     "importing": ("import",),
-    "running": ("run",),
+    "running": ("run", "grade"),
     "scoring": ("assert", "validate", "readout", "rescore", "review", "compare"),
     "publishing": ("check", "release", "build", "cite", "verify"),
 }

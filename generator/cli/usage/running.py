@@ -1,4 +1,4 @@
-"""The command that sends a kit to models."""
+"""The commands that send requests to models."""
 
 import math
 import re
@@ -8,8 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from generator.cli.usage.commands import KIT_HELP, Commands, Parser, text
-from generator.cli.usage.rates import add_rate_options
+from generator.cli.usage.commands import KIT_HELP, RECEIPT_HELP, Commands, Parser, text
+from generator.cli.usage.rates import add_rate_options, rates
 from generator.evidence import limits
 
 MOST_AT_ONCE = 64
@@ -65,6 +65,24 @@ def add_commands(commands: Commands) -> None:
     add("--keep-going", action="store_true", help="write a receipt even if requests fail or replies are cut off")
     add("--dry-run", action="store_true", help="show the requests and their number; send and write nothing")
 
+    parser = commands.add(
+        "grade",
+        "have a judge or a function settle the answers that wait for a grade",
+        "grade summaries/v1/run-1 --judge anthropic/claude-sonnet-5 --dry-run",
+        "grade math/v1/run-1 --function same_value.py:same_value",
+    )
+    add = parser.add_argument
+    add("receipt", metavar="RECEIPT", help=RECEIPT_HELP)
+    grader = parser.add_mutually_exclusive_group(required=True)
+    grader.add_argument("--judge", type=text, metavar="MODEL", help="a model; it must get the kit's controls right")
+    grader.add_argument("--function", type=_function, metavar="FILE:NAME", help="NAME(answered, expected, case)")
+    add("--field", type=text, metavar="FIELD", help="grade only this field")
+    add("--run-id", type=text, metavar="ID", help="names the new receipt of a released run")
+    _add_request_options(parser)
+    add("--rate", type=rates, metavar="RATES", help="the judge's: in,out[,cache_read,cache_write] in USD per million")
+    add("--keep-going", action="store_true", help="do not stop when many requests fail")
+    add("--dry-run", action="store_true", help="show a request and their number; send and write nothing")
+
 
 def _add_request_options(parser: Parser) -> None:
     parser.epilog = (
@@ -85,6 +103,13 @@ def _add_request_options(parser: Parser) -> None:
     add("--concurrency", type=_count(MOST_AT_ONCE), default=1, metavar="N", help="requests at once (default: 1)")
     add("--deadline", type=_seconds, default=120, metavar="SECONDS", help="for a whole request (default: 120)")
     add("--retries", type=_count(MOST_RETRIES, 0), default=2, metavar="N", help="of a request that fails (default: 2)")
+
+
+def _function(argument: str) -> tuple[Path, str]:
+    file, _, name = argument.rpartition(":")
+    if not file or not name.isidentifier():
+        raise ArgumentTypeError("expected a Python file, a colon and a function's name, like grader.py:is_right")
+    return Path(file), name
 
 
 def _header(argument: str) -> tuple[str, str]:

@@ -53,6 +53,7 @@ def add_commands(commands: Commands) -> None:
     step = parser.add_mutually_exclusive_group(required=True)
     step.add_argument("--sheet", type=_sheet, metavar="FILE", help="write what waits for a person, as .csv or .xlsx")
     step.add_argument("--grades", type=Path, metavar="FILE", help="record the verdicts of a sheet that was filled in")
+    parser.add_argument("--judged", action="store_true", help="put in the sheet what a model or a program has graded")
     parser.add_argument("--by", type=text, metavar="NAME", help="who gave them; it is published with every figure")
     parser.add_argument("--run-id", type=text, metavar="ID", help="names the new receipt of a released run")
 

@@ -153,7 +153,7 @@ def make_kit(ref: str, files: Mapping[str, bytes]) -> Kit:
     """`ref` is like name/v1. This runs the kit's checks.py, if it has one, and does not run the self-test."""
     name, version = ref.split("/")
     folder = f"kits/{ref}"
-    functions = _run_checks(files["checks.py"], f"{folder}/checks.py") if "checks.py" in files else {}
+    functions = run_code(files["checks.py"], f"{folder}/checks.py") if "checks.py" in files else {}
     problems = Problems()
     for required in REQUIRED_FILES:
         if required not in files:
@@ -190,9 +190,10 @@ def make_kit(ref: str, files: Mapping[str, bytes]) -> Kit:
     return kit
 
 
-def _run_checks(source: bytes, file: str) -> Functions:
+def run_code(source: bytes, file: str) -> Functions:
     """Run exactly the bytes that are hashed. An import would trust a stale .pyc, and would write one."""
     module = sys.modules["kit_checks"] = ModuleType("kit_checks")
+    module.__file__ = file
     try:
         exec(compile(source, file, "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:

@@ -46,7 +46,7 @@ def self_test(kit: Kit, read_output_file: ReadOutputFile) -> None:
 
 def controls_in_force(kit: Kit) -> list[Control]:
     """The controls that test the rules. Under a rubric, only a judge can get a control right."""
-    of_judges = [control for field in kit.judged if field.settings.rubric for control in controls_for_judge(kit, field)]
+    of_judges = [control for field in kit.graded_fields for control in controls_for_judge(kit, field)]
     of_rules = (control for control in kit.controls if control not in of_judges or not (control.field or control.fails))
     return [control for control in of_rules if not (control.generated and _is_obsolete(kit, control))]
 
@@ -54,8 +54,9 @@ def controls_in_force(kit: Kit) -> list[Control]:
 def controls_for_judge(kit: Kit, field: Field) -> list[Control]:
     """The right and the wrong replies that name the field. Where only one field is judged, they need not name it."""
     names = (field.name, None) if len(kit.judged) == 1 else (field.name,)
-    replies = kit.controls if field.settings.rubric else controls_in_force(kit)
-    return [c for c in replies if c.field in names and c.fails in ("task", None) and c.output is not None]
+    found = (kit.controls if field.settings.rubric else []) if field.is_graded else controls_in_force(kit)
+    replies = (control for control in found if control.case_id in kit.cases and control.output is not None)
+    return [control for control in replies if control.field in names and control.fails in ("task", None)]
 
 
 def _is_obsolete(kit: Kit, control: Control) -> bool:
@@ -117,7 +118,7 @@ def _check_control(kit: Kit, control: Control, file: str, read_output_file: Read
     findings = [finding for finding in findings if finding.kind != "ungraded"]  # a control tests the rules alone
     remedy = "Correct the control, or the rule that lets it through."
     if kit.is_all_graded and not control.file:
-        remedy = "Every judged field is graded, so no rule can fail a reply. Delete the control, or give its field a `rubric`."
+        remedy = "Every judged field is graded, so no rule can fail a reply. Delete the control, or add a `rubric`."
     elif not control.file:
         reply = "a right answer" if control.fails is None else "a reply that fails so"
         remedy += (

@@ -15,7 +15,7 @@ from generator.evidence.scoring.rules import RULES
 from generator.evidence.yamltext import decode_prose, parse_yaml
 
 _FAILURES_OF_AN_OUTPUT = ("parse", "schema", "task")
-OPTIONS_SINCE = {"ignore": 2, "decimal": 2, "find": 2, "repeats": 3, "range": 3, "better": 3}
+OPTIONS_SINCE = {"ignore": 2, "decimal": 2, "find": 2, "repeats": 3, "range": 3, "better": 3, "rubric": 3}
 _REMOVE = "Remove it, or change the kit to match."
 
 

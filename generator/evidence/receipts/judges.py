@@ -25,7 +25,9 @@ def read_reply(field: Field, by: str, reply: str) -> Opinion | None:
     except (Unparsed, ValueError, TypeError, KeyError):
         return None
     verdict = float(verdict) if isinstance(verdict, Decimal) else verdict
-    return Opinion(by, verdict, reason, reply) if is_verdict(field, verdict) and isinstance(reason, str | None) else None
+    return (
+        Opinion(by, verdict, reason, reply) if is_verdict(field, verdict) and isinstance(reason, str | None) else None
+    )
 
 
 def is_verdict(field: Field, value: object) -> bool:

@@ -62,6 +62,7 @@ class Briefing(Record):
 class Bill(Record):
     """What one `grade` command spent, controls and retries included."""
 
+    number: Ordinal  # it covers the rows of the journal up to those that have this number
     requests: Count
     unreadable: Count  # replies that held no verdict
     input_tokens: Count | None = None

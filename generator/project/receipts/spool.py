@@ -19,7 +19,7 @@ def rough_size(attempt: Attempt) -> int:
     if attempt.tool_calls:
         size += sum(len(call.arguments) for call in attempt.tool_calls)
     if attempt.grades:
-        size += sum(len(grade.reason or "") for grade in attempt.grades.values())
+        size += sum(len(grade.reason or "") + len(grade.reply or "") for grade in attempt.grades.values())
     if attempt.context or attempt.transcript:
         size += len(jsontext.dump_line([attempt.context, jsontext.plain(attempt.transcript)]))
     return size
