@@ -212,16 +212,19 @@ def _state(numbers: list[Numeral], figure: Figure) -> bool:
         return False
     allowed = [n for n in others if n.is_label or (n.value in counts and not n.unit and not n.of)]
     if figure.interval:
-        percents = [number for number in numbers if number.unit in ("percent", "") and not number.of]
-        low, high = ([number for number in percents if _is_the_end(number, end)] for end in figure.interval)
+        percents = [number for number in numbers if number.unit in ("percent", "points", "") and not number.of]
+        low, high = ([number for number in percents if _is_the_end(number, end, figure)] for end in figure.interval)
         if low and high:
             allowed += [*low, *high, *(number for number in percents if number.value == _CONFIDENCE)]
     return set(others) <= set(allowed)
 
 
-def _is_the_end(number: Numeral, end: float) -> bool:
+def _is_the_end(number: Numeral, end: float, figure: Figure) -> bool:
     """An interval's ends are rounded outward, so they may be off by a whole last digit."""
-    return abs(number.value - Decimal(end * 100)) < Decimal(1).scaleb(-number.places)
+    value = float(figure.measure.low) + end * float(figure.measure.span)
+    scale = 100 if number.unit or figure.unit in ("ratio", "points") else 1
+    written = -number.value if number.sign == "-" else number.value
+    return abs(written - Decimal(value * scale)) < Decimal(1).scaleb(-number.places)
 
 
 def _other_model(named: list[Mention], figure: Figure) -> str:

@@ -3,7 +3,7 @@
 from functools import cache, partial
 from typing import NamedTuple
 
-from generator.figures.figure import ACCEPTANCE, Figure
+from generator.figures.figure import Figure
 from generator.language import figure_text
 from generator.language.language import Language
 from generator.language.untranslated import joined
@@ -45,8 +45,8 @@ def claim(run: Run, figure: Figure, t: Language) -> str:
     """
     if figure.value is None:  # only a badge can cite such a figure
         return figure_text.with_notes(run.name_of(figure.configuration), [t.figure(figure)], t)
-    if figure.unit == "points":
-        return _lead(run, figure, t)
+    if figure.measure.kind == "lead-over":
+        return figure_text.lead_text(figure, run.name_of(figure.configuration), run.name_of(figure.rival), t)
     own = f"claim.{figure.measure.kind}"
     return t(
         own if own in t.strings else "claim.ratio" if figure.of else "claim.other",
@@ -61,21 +61,10 @@ def claim(run: Run, figure: Figure, t: Language) -> str:
     )
 
 
-def _lead(run: Run, figure: Figure, t: Language) -> str:
-    """The one place that words a lead. Whether the gap is more than chance belongs at the end of this clause."""
-    points = figure.value or 0
-    return t(
-        "claim.leads" if points > 0 else "claim.trails" if points < 0 else "claim.level",
-        model=run.name_of(figure.configuration),
-        rival=run.name_of(figure.rival),
-        value=t.figure(figure._replace(value=abs(figure.value)) if figure.value else figure),
-    )
-
-
 def label(run: Run, figure: Figure, t: Language) -> str:
     """What a figure measures. For a lead or wins, that is the measure in which the two models are compared."""
     if figure.rival:
-        return t(f"figures.{ACCEPTANCE}")
+        return figure_text.figure_label(run.lead_measure, t)
     return figure_text.figure_label(figure.measure, t, _subject(run, figure, t))
 
 
@@ -97,7 +86,7 @@ class SourceNotes:
         return SourceNote(
             model=claim(run, figure, t) if figure.rival else run.name_of(figure.configuration),
             value="" if figure.rival else figure_text.with_notes(t.figure(figure), self._percent(figure), t),
-            measure=label(run, figure, t),
+            measure=joined(", ", filter(None, [label(run, figure, t), t.interval(figure)])),
             kit=joined(", ", [f"{version.title(t.code)} {version.version}", t("run.named", run=run.run_id)]),
             url=self._url(run, figure),
             caveats=tuple(run_text.figure_notes(run, figure, t)),

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from generator.cli.counts import NUMBERS, acceptance, other_metrics, reading_notes, value_of, with_caveats
+from generator.cli.counts import acceptance, other_metrics, reading_notes, value_of, with_caveats
 from generator.cli.terminal import counted, say, say_json
 from generator.cli.usage.rates import chosen_rates
 from generator.commands.readout import read_run
@@ -12,8 +12,9 @@ from generator.evidence.problems import listed
 from generator.evidence.receipts.provenance import unrecorded_keys
 from generator.evidence.records.manifests import RATE_KINDS, Manifest, Rates
 from generator.figures.figure import ACCEPTANCE, Figure
-from generator.figures.pairs import leads
 from generator.figures.records import ClassCounts, Readout, Summary
+from generator.figures.standings import Standings
+from generator.language import figure_text
 from generator.language.language import Language, built_in_english
 from generator.project.layout import Project
 from generator.project.releases.publication import Publication
@@ -52,10 +53,22 @@ def run(args: Namespace) -> int:
         ]
         say("", summary.id + model, *(f"  {label:<18} {text}" for label, text in lines if text))
     say("")
-    for points, wins in leads(readout):
-        say(f"{points.configuration} over {points.rival}: lead {value_of(points)}; cases won {with_caveats(wins)}")
+    _say_ranking(Standings(readout.results.values()), t)
     _say_across(readout, t)
     return 0
+
+
+def _say_ranking(standings: Standings, t: Language) -> None:
+    if conclusion := figure_text.conclusion(standings, lambda result: result.figure.configuration, t):
+        say(t("conclusion.sentence", conclusion=conclusion))
+    for found in standings.leads.values():
+        lead = found.lead.points
+        text = figure_text.lead_text(lead, lead.configuration, lead.rival, t)
+        counts = f"better on {found.wins:,} and worse on {found.losses:,} of {counted(found.cases, 'case')}"
+        notes = [t.interval(lead), counts, *figure_text.caveat_notes(lead.caveats, t)]
+        say("  " + figure_text.with_notes(text, list(filter(None, notes)), t))
+    if standings.apart and standings.top:
+        say(f"{t('ranking.apart')}: {listed([result.figure.configuration for result in standings.apart])}")
 
 
 def _say_source(manifest: Manifest) -> None:
@@ -75,8 +88,9 @@ def _verdict_lines(readout: Readout, summary: Summary) -> list[tuple[str, str]]:
     outcomes = {words.get(name, name): count for name, count in plain(summary.outcomes).items()}
     return [
         (headline.name, "" if headline is accepted else f"{with_caveats(headline)} (the kit's headline)"),
+        ("95% interval", "" if headline is accepted else _interval(headline)),
         ("task acceptance", acceptance(summary, accepted) if accepted else ""),
-        ("95% interval", "{}% to {}%".format(*NUMBERS.bounds(summary.interval)) if summary.interval else ""),
+        ("95% interval", _interval(accepted) if accepted else ""),
         *((figure.name, with_caveats(figure)) for figure in other_metrics(readout, summary)),
         ("schema pass", with_caveats(figures["schema-pass"])),
         ("verdicts", _KINDS_OF_VERDICT[summary.verdicts]),
@@ -88,6 +102,11 @@ def _verdict_lines(readout: Readout, summary: Summary) -> list[tuple[str, str]]:
         ("needs review", counted(summary.needs_review, "unlisted quote") if summary.needs_review else ""),
         ("refused or cut off", f"{summary.replies.unfinished:,}" if summary.replies.unfinished else ""),
     ]
+
+
+def _interval(figure: Figure) -> str:
+    t = built_in_english()
+    return t("figure.range", **t.interval_ends(figure)) if figure.interval else ""
 
 
 def _acceptance_lines(summary: Summary) -> list[tuple[str, str]]:
@@ -145,13 +164,9 @@ def _rates(rates: Rates) -> str:
 
 def _say_across(readout: Readout, t: Language) -> None:
     across, ids = readout.across, [summary.id for summary in readout.configurations]
-    if readout.has_acceptance and (pair := across.pair):
+    if pair := across.pair:
         for name, cases in zip(ids, (pair.first_better, pair.second_better), strict=True):
             say(f"{name} did better on {counted(len(cases), 'case')}" + (f": {listed(cases)}" if cases else ""))
-        if difference := pair.difference:
-            low, high = NUMBERS.bounds(difference.interval)
-            mean = NUMBERS.number(difference.mean * 100, 1)
-            say(f"{ids[0]} minus {ids[1]}: {mean} points (95% interval {low} to {high})")
     if len(ids) > 1 and across.cases_left_out:
         say(f"Not run by two models, so not compared: {counted(across.cases_left_out, 'case')}")
     if readout.has_acceptance and across.never_accepted:

@@ -12,9 +12,11 @@ from generator.evidence.receipts.verifier import verify_receipt
 from generator.evidence.records.manifests import Rates
 from generator.evidence.records.receipts import Receipt
 from generator.evidence.records.values import Ratio
-from generator.figures.pairs import Lead, leads
+from generator.figures.figure import LeadVerdict
+from generator.figures.pairs import Comparison
 from generator.figures.readout import summarise
 from generator.figures.records import Across, Readout, Summary
+from generator.figures.standings import Standings
 from generator.figures.sums import Summer
 from generator.project.kits import load_kit
 from generator.project.receipts.reader import find_receipt, open_receipt, status_of
@@ -29,6 +31,9 @@ class ReportedLead(Struct):
     over: str
     points: float | None
     wins: Ratio
+    low: float | None
+    high: float | None
+    verdict: LeadVerdict | None
 
 
 class ReadoutReport(Across):
@@ -65,7 +70,7 @@ class ReadRun(NamedTuple):
             status=self.status,
             headline=readout.headline.name,
             configurations=readout.configurations,
-            leads=list(map(_reported, leads(readout))),
+            leads=list(map(_reported, Standings(readout.results.values()).leads.values())),
             source_differs_on={name: detail.source_differs_on for name, detail in readout.details.items()},
         )
 
@@ -81,7 +86,7 @@ def read_run(publication: Publication, argument: str, choose_rates: ChooseRates 
     return ReadRun(receipt, kit, summarise(receipt, kit, sums, rates), status_of(publication, kit, receipt.run_id))
 
 
-def _reported(lead: Lead) -> ReportedLead:
-    points = None if lead.points.value is None else float(lead.points.value)
-    wins = Ratio(int(lead.wins.value or 0), lead.wins.of or 0)
-    return ReportedLead(lead.points.configuration, lead.points.rival, points, wins)
+def _reported(found: Comparison) -> ReportedLead:
+    name, rival = found.first.figure.configuration, found.second.figure.configuration
+    low, high = found.ends
+    return ReportedLead(name, rival, found.points, Ratio(found.wins, found.cases), low, high, found.verdict)

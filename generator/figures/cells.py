@@ -3,9 +3,7 @@
 A cell is one answer that was asked for: one configuration, one case and one repetition.
 """
 
-from collections import Counter
 from collections.abc import Collection, Iterable
-from fractions import Fraction
 from functools import lru_cache
 
 from msgspec import Struct, structs
@@ -32,6 +30,10 @@ class Cells(Struct, frozen=True, cache_hash=True, gc=False):
     @property
     def ratio(self) -> Ratio:
         return Ratio(self.accepted.bit_count(), self.attempted.bit_count())
+
+    @property
+    def replied(self) -> int:
+        return self.attempted & ~self.failed_transports
 
     @property
     def judged(self) -> int:
@@ -88,18 +90,3 @@ def cells_of(results: CaseResults, normal_stops: Collection[str]) -> dict[str, C
                     altered |= bit
         cells[name] = _shared(attempted, accepted, ungraded, lost, cut_off, altered)
     return cells
-
-
-def advantage(first: Cells, second: Cells) -> int:
-    """How many more cells the first had accepted, of those that both ran and that have a verdict."""
-    both = first.judged & second.judged
-    return (first.accepted & both).bit_count() - (second.accepted & both).bit_count()
-
-
-def share(cells: Cells) -> Fraction:
-    """The share of cells accepted, on a case that was attempted."""
-    return Fraction(cells.accepted.bit_count(), cells.attempted.bit_count())
-
-
-def sum_of_shares(cases: Iterable[Cells]) -> Fraction:
-    return sum((share(cells) * count for cells, count in Counter(cases).items() if cells.attempted), Fraction())

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from generator.evidence.names import slug
 from generator.figures.caveats import Caveats
+from generator.figures.credit import Quotient
 
 # A ratio is a count of a whole. A share runs from 0 to 1 and has no whole. A score is in a graded field's own units.
 # Points are a difference of percentages.
@@ -15,7 +16,10 @@ Unit = Literal["ratio", "share", "score", "points", "count", "ms", "usd"]
 # Where a run's page shows a figure: on the model's card, folded under the cards, with the fields, with the costs, or
 # in a place of its own. The terminal's short report has the figures of the card.
 Place = Literal["card", "more", "fields", "cost", "own"]
-Interval = tuple[float, float]
+# How the cases make up a figure: as the mean of their values, by pooling their items, or label by label.
+Pooling = Literal["mean", "items", "labels"]
+Interval = tuple[float, float]  # of a position in the measure's range
+LeadVerdict = Literal["clear", "chance", "open"]
 
 ACCEPTANCE = "task-acceptance"
 _DIGITS = Context(prec=28)
@@ -32,6 +36,7 @@ class Measure(Struct, frozen=True, cache_hash=True):
     lower_is_better: bool = False
     low: Fraction = Fraction(0)
     high: Fraction = Fraction(1)
+    pooling: Pooling = "mean"
 
     @property
     def name(self) -> str:
@@ -44,6 +49,11 @@ class Measure(Struct, frozen=True, cache_hash=True):
     @property
     def span(self) -> Fraction:
         return self.high - self.low
+
+    @property
+    def of_one_case(self) -> "Measure":
+        """Macro-F1 has no value for one case or class, so the share of right labels stands in for it there."""
+        return Measure("right-labels", "ratio", "own", self.subject) if self.pooling == "labels" else self
 
     def position(self, value: Fraction) -> Fraction:
         """Where a value lies in the range, from 0 to 1: the length of its bar."""
@@ -63,6 +73,7 @@ class Figure(NamedTuple):
     interval: Interval | None = None
     rival: str = ""  # the other configuration, for a figure that compares two
     awaits_grades: bool = False  # it is unavailable because no reply behind it is graded yet
+    verdict: LeadVerdict | None = None  # of a lead
 
     @property
     def name(self) -> str:
@@ -94,6 +105,12 @@ class Figure(NamedTuple):
         if self.value is None or self.unit not in ("ratio", "share", "score"):
             return None
         return Fraction(self.value) / (self.of or 1)
+
+
+def figure_of(configuration: str, measure: Measure, total: Quotient, caveats: Caveats) -> Figure:
+    if measure.unit == "ratio":
+        return Figure(configuration, measure, Decimal(int(total.total)) if total.of else None, total.of, caveats)
+    return Figure(configuration, measure, None if total.value is None else as_decimal(total.value), caveats=caveats)
 
 
 def as_decimal(value: Fraction) -> Decimal:

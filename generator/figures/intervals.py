@@ -1,24 +1,65 @@
-"""95% intervals for kits that are a random sample. The case is the unit: repetitions are not new observations."""
+"""Confidence intervals. The case is the unit: repetitions are not new observations.
+
+Cases that went alike are given once, with their number.
+"""
 
 import math
 from collections.abc import Sequence
-from fractions import Fraction
+from statistics import NormalDist
 
-FEWEST_CASES_FOR_DIFFERENCE = 30
-_TAIL = 0.025
-_Z = 1.959963984540054  # the normal quantile of 0.975
+from generator.figures.credit import Quotient
+from generator.figures.figure import Interval
+
+FEWEST_CASES = 30
+RISK = 0.05  # that an interval misses the true value
+
+_PairOfCases = tuple[Quotient, Quotient, int]
 
 
-def acceptance_interval(successes: Fraction, cases: int) -> tuple[float, float]:
-    """Clopper-Pearson on the sum of the cases' means, rounded outward."""
-    return _lower_limit(math.floor(successes), cases), 1 - _lower_limit(cases - math.ceil(successes), cases)
+def mean_interval(total: float, cases: int) -> Interval:
+    """Clopper-Pearson on the sum of the cases' values, each from 0 to 1, rounded outward to whole cases."""
+    exact = round(total, 6)
+    return _lower_limit(math.floor(exact), cases), 1 - _lower_limit(cases - math.ceil(exact), cases)
 
 
-def difference_interval(differences: Sequence[float]) -> tuple[float, float]:
-    """Bonett-Price, applied to the differences between the cases' means."""
-    size = len(differences) + 2
-    centre = math.fsum(differences) / size
-    margin = _Z * math.sqrt(((math.fsum(d * d for d in differences) + 2) / size - centre**2) / size)
+def difference_interval(differences: Sequence[tuple[float, int]], risk: float = RISK) -> Interval:
+    """Bonett-Price, applied to the differences between two models' values on each case."""
+    size = sum(count for _, count in differences) + 2
+    centre = math.fsum(d * count for d, count in differences) / size
+    squares = math.fsum(d * d * count for d, count in differences) + 2
+    return _around(centre, (squares / size - centre**2) / size, risk)
+
+
+def pooled_difference_interval(cases: Sequence[_PairOfCases], risk: float = RISK) -> Interval:
+    """A jackknife over the cases, of the difference between two figures that pool their items, as F1 does."""
+    rows = [(float(ours.total), ours.of, float(theirs.total), theirs.of, count) for ours, theirs, count in cases]
+    sums = [math.fsum(row[column] * row[-1] for row in rows) for column in range(4)]
+    size = sum(row[-1] for row in rows)
+
+    def difference(left_out: Sequence[float]) -> float:
+        ours, of_ours, theirs, of_theirs = (total - one for total, one in zip(sums, left_out, strict=False))
+        return ours / (of_ours or 1) - theirs / (of_theirs or 1)
+
+    estimates = [(difference(row), row[-1]) for row in rows]
+    mean = math.fsum(value * count for value, count in estimates) / size
+    variance = math.fsum((value - mean) ** 2 * count for value, count in estimates) * (size - 1) / size
+    return _around(difference([0] * 4), variance, risk)
+
+
+def pooled_interval(cases: Sequence[tuple[Quotient, int]]) -> Interval:
+    """The same jackknife for one figure.
+
+    Two perfect and two empty cases of the usual size are added, as Agresti and Coull do for a share. Without them,
+    a model that happened to make no mistake would get an interval of no width.
+    """
+    usual = math.ceil(sum(value.of * count for value, count in cases) / sum(count for _, count in cases)) or 1
+    padded = [*cases, (Quotient(0, usual), 2), (Quotient(usual, usual), 2)]
+    low, high = pooled_difference_interval([(value, Quotient(), count) for value, count in padded])
+    return max(low, 0.0), high
+
+
+def _around(centre: float, variance: float, risk: float) -> Interval:
+    margin = NormalDist().inv_cdf(1 - risk / 2) * math.sqrt(variance)
     return max(-1.0, centre - margin), min(1.0, centre + margin)
 
 
@@ -28,7 +69,7 @@ def _lower_limit(successes: int, cases: int) -> float:
     low, high = 0.0, successes / cases
     for _ in range(60):
         middle = (low + high) / 2
-        low, high = (middle, high) if _at_least(successes, cases, middle) < _TAIL else (low, middle)
+        low, high = (middle, high) if _at_least(successes, cases, middle) < RISK / 2 else (low, middle)
     return low
 
 

@@ -14,6 +14,10 @@ def rounded(value: Decimal, places: int) -> Decimal:
     return value.quantize(Decimal(1).scaleb(-places), context=_WIDE)
 
 
+def score_places(span: Fraction) -> int:
+    return max(3 - round(math.log10(span)), 0)
+
+
 class NumberStyle(NamedTuple):
     decimal: str = "."
     group: str = ","
@@ -49,8 +53,7 @@ class NumberStyle(NamedTuple):
 
     def score(self, value: Decimal, span: Fraction) -> str:
         """To about a thousandth of its range's `span`, or to as many places as it takes to show that it is not 0."""
-        places = max(3 - round(math.log10(span)), 0)
-        return self._to_at_least(value, places)
+        return self._to_at_least(value, score_places(span))
 
     def points(self, value: Decimal) -> str:
         """To one decimal, or to as many as it takes to show that there is a difference."""
@@ -60,10 +63,11 @@ class NumberStyle(NamedTuple):
         enough = places if rounded(value, places) or not value else -value.adjusted()
         return self.number(value, enough).replace("-", "−")
 
-    def bounds(self, interval: tuple[float, float]) -> tuple[str, str]:
-        """An interval's ends in percentage points, rounded outward."""
-        low, high = math.floor(interval[0] * 1000), math.ceil(interval[1] * 1000)
-        return self.number(Decimal(low).scaleb(-1)), self.number(Decimal(high).scaleb(-1))
+    def bounds(self, low: float, high: float, places: int = 1) -> tuple[str, str]:
+        """An interval's ends, rounded outward."""
+        ends = math.floor(round(low * 10**places, 6)), math.ceil(round(high * 10**places, 6))
+        first, second = (self.number(Decimal(end).scaleb(-places)).replace("-", "−") for end in ends)
+        return first, second
 
     def usd(self, amount: Decimal) -> str:
         """To the cent, or to three significant digits below a dollar."""

@@ -1,127 +1,157 @@
-"""How the configurations of one run compare, case by case: where they differ, and each one's lead over another."""
+"""One result against another under the same answer key: the lead, whether it is real, and the cases won and lost."""
 
+import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
-from itertools import pairwise
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from generator.evidence.kits.kit import Kit
 from generator.figures import intervals
 from generator.figures.caveats import Caveats
-from generator.figures.cells import Cells, advantage, caveats_among, share, sum_of_shares
-from generator.figures.figure import ACCEPTANCE, Figure, Measure, as_decimal
-from generator.figures.records import Across, Difference, Pair, Readout, Summary, WhyNoIntervals
-from generator.figures.sums import Sums
+from generator.figures.cells import Cells, caveats_among
+from generator.figures.credit import Quotient, pooled
+from generator.figures.figure import Figure, Interval, LeadVerdict, Measure, as_decimal
+from generator.figures.records import Summary
+from generator.figures.results import CaseValue, Result
 from generator.figures.table import awaits_grades
 
-
-class HeadToHead(NamedTuple):
-    """Two configurations of one run, on the cells that both ran."""
-
-    cells: int
-    lead: int  # accepted cells: the first's less the second's
-    cases: int
-    wins: int  # cases on which the first had more cells accepted
-    losses: int
-    caveats: Caveats = Caveats()  # of both sides together
+_Shared = list[tuple[CaseValue, CaseValue, int]]
 
 
 class Lead(NamedTuple):
-    """The two figures of one configuration against another, both by acceptance."""
+    """The two figures of one model against another that can be cited."""
 
     points: Figure
     wins: Figure
 
 
-def head_to_head(first: Sequence[Cells], second: Sequence[Cells]) -> HeadToHead:
-    cells = lead = cases = wins = losses = 0
+class Comparison(NamedTuple):
+    """The first result against the second, on the cases on which both have a verdict."""
+
+    first: Result
+    second: Result
+    cases: int
+    wins: int
+    losses: int
+    difference: float | None  # in merit, so positive if the first did better; None if they share no case
+    interval: Interval | None
+    verdict: LeadVerdict | None  # None where the gap cannot be tested
+
+    @property
+    def points(self) -> float | None:
+        """Percentage points or, for a score, hundredths of its range."""
+        return None if self.difference is None else round(100 * self.difference, 10)
+
+    @property
+    def ends(self) -> tuple[float, float] | tuple[None, None]:
+        """The interval, in those points."""
+        return (round(100 * self.interval[0], 6), round(100 * self.interval[1], 6)) if self.interval else (None, None)
+
+    @property
+    def lead(self) -> Lead:
+        """A lead in a percentage is in points. Any other is in the figure's own units."""
+        ours, theirs = self.first.figure, self.second.figure
+        rival, caveats = theirs.configuration, ours.caveats + theirs.caveats
+        is_ratio, span = ours.unit == "ratio", ours.measure.span
+        measure = Measure("lead-over", "points" if is_ratio else "score", "own", rival, high=span)
+        size = Fraction(str(self.points or 0)) * (1 if is_ratio else span / 100)
+        lead = Figure(ours.configuration, measure, as_decimal(size), None, caveats, self.interval, rival)
+        wins = Figure(ours.configuration, _wins_over(rival), Decimal(self.wins), self.cases, caveats, None, rival)
+        if not self.cases:
+            is_waiting = ours.awaits_grades or theirs.awaits_grades
+            return Lead(*(figure._replace(value=None, awaits_grades=is_waiting) for figure in (lead, wins)))
+        return Lead(lead._replace(verdict=self.verdict), wins)
+
+
+def compare(first: Result, second: Result, risk: float = intervals.RISK) -> Comparison:
+    """The lead is `open` if the open answers could undo it, or else `clear` if its interval excludes 0.
+
+    Macro-F1 is not a sum over cases, so its lead is the difference between the two figures, and is not tested.
+    """
+    ways = Counter(zip(first.cases, second.cases, strict=True)).items()
+    shared = [(ours, theirs, n) for (ours, theirs), n in ways if ours.known is not None and theirs.known is not None]
+    margins = [(_margin(ours, theirs), count) for ours, theirs, count in shared]
+    cases = sum(count for _, count in margins)
+    wins, losses = (sum(count for margin, count in margins if sign * margin > 0) for sign in (1, -1))
+    if not cases:
+        return Comparison(first, second, 0, 0, 0, None, None, "open")
+    if first.measure.pooling == "labels":
+        return Comparison(first, second, cases, wins, losses, float(first.merit - second.merit), None, None)
+    is_tested = first.is_sample and second.is_sample and cases >= intervals.FEWEST_CASES
+    if first.measure.pooling == "mean":
+        difference = round(math.fsum(margin * count for margin, count in margins) / cases, 12) + 0.0
+        interval = intervals.difference_interval(margins, risk) if is_tested else None
+    else:
+        difference, interval = _pooled_difference(shared, risk if is_tested else None)
+    verdict = _verdict(*((first, second) if difference >= 0 else (second, first)), interval)
+    return Comparison(first, second, cases, wins, losses, difference, interval, verdict)
+
+
+def cases_won(first: Result, second: Result) -> list[int]:
+    """The indexes, in the kit's order, of the cases on which the first did better."""
+    ways = list(zip(first.cases, second.cases, strict=True))
+    won = {way for way in set(ways) if _margin(*way) > 0}
+    return [index for index, way in enumerate(ways) if way in won]
+
+
+def _margin(ours: CaseValue, theirs: CaseValue) -> float:
+    return 0.0 if ours.merit is None or theirs.merit is None else ours.merit - theirs.merit
+
+
+def _pooled_difference(shared: _Shared, risk: float | None) -> tuple[float, Interval | None]:
+    cases = [(ours.known or Quotient(), theirs.known or Quotient(), count) for ours, theirs, count in shared]
+    first = pooled((ours, count) for ours, _, count in cases).value or 0
+    second = pooled((theirs, count) for _, theirs, count in cases).value or 0
+    return float(first - second), intervals.pooled_difference_interval(cases, risk) if risk else None
+
+
+def _verdict(ahead: Result, behind: Result, interval: Interval | None) -> LeadVerdict | None:
+    holds = ahead.bounds[0] > behind.bounds[1]
+    if not holds and (ahead.open or behind.open):
+        return "open"
+    if interval is None:
+        return None
+    return "clear" if holds and (interval[0] > 0 or interval[1] < 0) else "chance"
+
+
+def _wins_over(rival: str) -> Measure:
+    return Measure("wins-over", "ratio", "own", rival)
+
+
+def lead_before_format_3(first: Summary, second: Summary, ours: Sequence[Cells], theirs: Sequence[Cells]) -> Lead:
+    """Released guides cite these figures of older receipts, so they keep their meaning there.
+
+    Both count the accepted answers among those that both models were asked for, whatever the kit's headline.
+    """
+    answers = lead = cases = wins = 0
     shared = []
-    for (ours, theirs), count in Counter(zip(first, second, strict=True)).items():
-        if both := ours.attempted & theirs.attempted:
+    for (one, other), count in Counter(zip(ours, theirs, strict=True)).items():
+        if both := one.attempted & other.attempted:
+            judged = one.judged & other.judged
             cases += count
-            cells += count * both.bit_count()
-            lead += count * ((ours.accepted & both).bit_count() - (theirs.accepted & both).bit_count())
-            wins += count * (advantage(ours, theirs) > 0)
-            losses += count * (advantage(ours, theirs) < 0)
-            shared += [(ours.within(both), count), (theirs.within(both), count)]
-    return HeadToHead(cells, lead, cases, wins, losses, caveats_among(shared))
-
-
-def lead_of(first: Summary, second: Summary, result: HeadToHead) -> Lead:
-    """There are too many pairs for these figures to be made with the others."""
+            answers += count * both.bit_count()
+            lead += count * ((one.accepted & both).bit_count() - (other.accepted & both).bit_count())
+            wins += count * ((one.accepted & judged).bit_count() > (other.accepted & judged).bit_count())
+            shared += [(one.within(both), count), (other.within(both), count)]
     planned = first.task_acceptance.of + first.missing_cells
     graders = Caveats(graded_by=first.caveats.graded_by) + Caveats(graded_by=second.caveats.graded_by)
-    of_run = replace(first.caveats.of_run + second.caveats.of_run, missing_cells=planned - result.cells)
-    caveats, is_waiting = of_run + result.caveats + graders, awaits_grades(first) or awaits_grades(second)
+    of_run = replace(first.caveats.of_run + second.caveats.of_run, missing_cells=planned - answers)
+    caveats, is_waiting = of_run + caveats_among(shared) + graders, awaits_grades(first) or awaits_grades(second)
 
-    def figure(measure: Measure, value: Decimal | None, of: int | None) -> Figure:
-        return Figure(first.id, measure, None if is_waiting else value, of, caveats, None, second.id, is_waiting)
+    def figure(measure: Measure, value: Decimal, of: int | None) -> Figure:
+        known = value if cases and not is_waiting else None
+        return Figure(first.id, measure, known, of, caveats, None, second.id, is_waiting)
 
-    points = as_decimal(Fraction(100 * result.lead, result.cells)) if result.cells else None
-    wins = Decimal(result.wins) if result.cases else None
+    points = as_decimal(Fraction(100 * lead, answers or 1))
     return Lead(
         figure(Measure("lead-over", "points", "own", second.id), points, None),
-        figure(Measure("wins-over", "ratio", "own", second.id), wins, result.cases),
+        figure(_wins_over(second.id), Decimal(wins), cases),
     )
 
 
-def leads(readout: Readout) -> list[Lead]:
-    """The lead of each configuration over the next, in order of acceptance. A kit in which nothing fails has none."""
-    if not readout.has_acceptance:
-        return []
-    details = readout.details
-    ranked = sorted(readout.configurations, key=lambda summary: -(readout.figures[summary.id][ACCEPTANCE].share or 0))
-    return [
-        lead_of(first, second, head_to_head(details[first.id].cells, details[second.id].cells))
-        for first, second in pairwise(ranked)
-    ]
-
-
-def compare_configurations(kit: Kit, sums: Sums, withheld: WhyNoIntervals | None) -> Across:
-    """A case is compared if at least two configurations ran it, or if the run has only one."""
-    columns = [own.cells for own in sums.configurations.values()]
-    rows = dict(zip(kit.cases, zip(*columns, strict=True), strict=True))
-    # Most cases go alike, so each distinct row is looked at once.
-    fewest = min(len(columns), 2)
-    shared = {row for row in set(rows.values()) if sum(bool(cells.attempted) for cells in row) >= fewest}
-    differing = {row for row in shared if _disagree(row)}
-    failing = {row for row in shared if not any(cells.accepted or cells.ungraded for cells in row)}
-    compared = sum([row in shared for row in rows.values()])
-    disagreements = [case for case, row in rows.items() if row in differing]
-    pair = None
-    if len(columns) == 2:
-        pair = Pair(
-            first_better=[case for case in disagreements if advantage(*rows[case]) > 0],
-            second_better=[case for case in disagreements if advantage(*rows[case]) < 0],
-            difference=None if withheld else _difference(*columns),
-        )
-    return Across(
-        cases_compared=compared,
-        cases_left_out=len(rows) - compared,
-        disagreements=disagreements,
-        never_accepted=[case for case, row in rows.items() if row in failing],
-        same_wrong_answer={case: answer for case, answer in sums.same_wrong_answer.items() if rows[case] in shared},
-        pair=pair,
-        intervals_withheld=withheld,
-        unjudged_fields=kit.unjudged,
-    )
-
-
-def _disagree(each: Iterable[Cells]) -> bool:
-    """Whether some configuration did better on this case than another."""
-    distinct = set(each)
-    return len(distinct) > 1 and any(advantage(first, second) for first in distinct for second in distinct)
-
-
-def _difference(first: Sequence[Cells], second: Sequence[Cells]) -> Difference | None:
-    """The mean difference in acceptance, with its interval. Both must have run every case."""
-    if len(first) < intervals.FEWEST_CASES_FOR_DIFFERENCE:
-        return None
-    shares = {cells: float(share(cells)) for cells in {*first, *second}}
-    differences = [shares[ours] - shares[theirs] for ours, theirs in zip(first, second, strict=True)]
-    mean = (sum_of_shares(first) - sum_of_shares(second)) / len(first)
-    return Difference(float(mean), intervals.difference_interval(differences))
+def agree(first: Figure, second: Figure) -> bool:
+    """Whether two ways of counting a lead or wins gave the same figure."""
+    return first.of == second.of and math.isclose(first.value or 0, second.value or 0, abs_tol=1e-8)

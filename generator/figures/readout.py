@@ -16,17 +16,22 @@ from generator.evidence.records.verdicts import SetCounts
 from generator.evidence.scoring.rules import Field
 from generator.evidence.scoring.scorer import answer_as_json
 from generator.figures import intervals, table
+from generator.figures.case_values import case_values, interval_of, plan_of
 from generator.figures.caveats import Caveats
-from generator.figures.cells import Cells, caveats_among, sum_of_shares
+from generator.figures.cells import Cells, caveats_among
 from generator.figures.credit import Credit, LabelPairs, pooled
+from generator.figures.figure import ACCEPTANCE
 from generator.figures.model_names import is_same_model
-from generator.figures.pairs import compare_configurations
+from generator.figures.pairs import cases_won, compare
 from generator.figures.records import (
+    Across,
     ClassCounts,
     Confusion,
     Consistency,
     Detail,
+    Difference,
     Latency,
+    Pair,
     Readout,
     Replies,
     SourceCounts,
@@ -34,10 +39,12 @@ from generator.figures.records import (
     Unwrapping,
     WhyNoIntervals,
 )
-from generator.figures.sums import ConfigurationSums, Sums, unwraps
+from generator.figures.results import Result
+from generator.figures.sums import ConfigurationSums, Sums, counts_failed_requests, unwraps
 
 FEWEST_VALUES_FOR_P95 = 20  # below this it is only the maximum
 _ALWAYS_IN_METRICS = ("precision", "recall", "f1", "score")  # `readout --json` has these keys for every kit
+_FEWEST_DISTINCT = 0.9  # the share of cases whose inputs must differ, for intervals
 _MOST_NAMED = 3
 _LONGEST_NAME = 100
 
@@ -52,18 +59,56 @@ def summarise(receipt: Receipt, kit: Kit, parts: Iterable[Sums], rates: Mapping[
     withheld, repetitions = _why_no_intervals(receipt, kit), repetitions_of(receipt, kit)
     headline, entries = table.headline_of(kit), table.entries(kit, repetitions)
     planned = receipt.manifest.repetitions_by_case if receipt.manifest else {}
-    readout = Readout([], {}, {}, {}, compare_configurations(kit, sums, withheld), repetitions, headline, planned)
+    plan, fewest = plan_of(kit, repetitions, planned), 1 if kit.settings.population else intervals.FEWEST_CASES
+    summaries, details, figures, results = [], {}, {}, {}
     for counts in receipt.totals.configurations:
         own, stated = sums.configurations[counts.id], declared.get(counts.id, Configuration(counts.id))
-        detail = readout.details[counts.id] = _detail(own, labels)
+        details[counts.id] = _detail(own, labels, counts_failures=counts_failed_requests(receipt))
         summary = _summary(receipt, kit, counts, own, stated, (rates or {}).get(counts.id, stated.rates))
-        if not withheld:
-            summary.interval = intervals.acceptance_interval(sum_of_shares(own.cells), len(kit.cases))
-        readout.figures[counts.id], metrics = table.evaluate(kit, entries, receipt.totals, summary, detail)
+        found, metrics = table.evaluate(kit, entries, receipt.totals, summary, details[counts.id])
+        values = case_values(entries[headline.name], plan, own.cells, own.earned)
+        for name in set() if withheld else {ACCEPTANCE, headline.name} & entries.keys():
+            each = values if name == headline.name else case_values(entries[name], plan, own.cells, own.earned)
+            if found[name].value is not None:
+                found[name] = found[name]._replace(interval=interval_of(entries[name].measure, each, fewest))
+        summary.interval = found[ACCEPTANCE].interval if ACCEPTANCE in found else None
         summary.metrics |= metrics
-        readout.by_case[counts.id] = table.values_by_case(entries[headline.name], detail)
-        readout.configurations.append(summary)
-    return readout
+        summaries.append(summary)
+        figures[counts.id] = found
+        results[counts.id] = Result(found[headline.name], values, plan.class_names, is_sample=not withheld)
+    across = _across(kit, sums, list(results.values()), withheld)
+    return Readout(summaries, details, figures, results, across, repetitions, headline, planned)
+
+
+def _across(kit: Kit, sums: Sums, results: list[Result], withheld: WhyNoIntervals | None) -> Across:
+    """A case is compared if at least two configurations ran it, or if the run has only one."""
+    rows = dict(zip(kit.cases, zip(*(own.cells for own in sums.configurations.values()), strict=True), strict=True))
+    values = dict(zip(kit.cases, zip(*(result.cases for result in results), strict=True), strict=True))
+    # Most cases go alike, so each distinct row is looked at once.
+    fewest = min(len(results), 2)
+    shared = {row for row in set(rows.values()) if sum(bool(cells.attempted) for cells in row) >= fewest}
+    failing = {row for row in shared if not any(cells.accepted or cells.ungraded for cells in row)}
+    differing = {row for row in set(values.values()) if len({value.merit for value in row} - {None}) > 1}
+    compared = sum([row in shared for row in rows.values()])
+    return Across(
+        cases_compared=compared,
+        cases_left_out=len(rows) - compared,
+        disagreements=[case for case, row in values.items() if row in differing],
+        never_accepted=[case for case, row in rows.items() if row in failing],
+        same_wrong_answer={case: answer for case, answer in sums.same_wrong_answer.items() if rows[case] in shared},
+        pair=_pair(list(kit.cases), *results) if len(results) == 2 else None,
+        intervals_withheld=withheld,
+        unjudged_fields=kit.unjudged,
+    )
+
+
+def _pair(case_ids: list[str], first: Result, second: Result) -> Pair:
+    found = compare(first, second)
+    return Pair(
+        first_better=[case_ids[index] for index in cases_won(first, second)],
+        second_better=[case_ids[index] for index in cases_won(second, first)],
+        difference=Difference(found.difference or 0.0, found.interval) if found.interval else None,
+    )
 
 
 def nearest_rank(ordered: Sequence[float], percent: int) -> float:
@@ -143,12 +188,12 @@ def _source_counts(counts: ConfigurationCounts, sums: ConfigurationSums) -> Sour
     return SourceCounts(sums.source_accepted, len(sums.source_differs_on), unjudged)
 
 
-def _detail(sums: ConfigurationSums, labels: Mapping[str, list[str]]) -> Detail:
+def _detail(sums: ConfigurationSums, labels: Mapping[str, list[str]], *, counts_failures: bool) -> Detail:
     """The sums hold only the missed labels, so every answer starts as a hit and the misses are then moved."""
     pairs: dict[str, LabelPairs] = {name: Counter() for name in labels}
     for name, expected in labels.items():
         for (label, cells), cases in Counter(zip(expected, sums.cells, strict=True)).items():
-            pairs[name][label, label] += cases * cells.attempted.bit_count()
+            pairs[name][label, label] += cases * (cells.attempted if counts_failures else cells.replied).bit_count()
     for name, label, answered, _ in sums.missed_labels:
         pairs[name][label, label] -= 1
         pairs[name][label, answered] += 1
@@ -242,14 +287,9 @@ def _latency(sums: ConfigurationSums) -> Latency:
 
 
 def _why_no_intervals(receipt: Receipt, kit: Kit) -> WhyNoIntervals | None:
-    if not kit.settings.population:
+    """A few repeated inputs, as most public test sets have, hardly narrow an interval. Many would."""
+    if kit.settings.sampling == "authored":
         return "not_random"
-    if not table.can_fail(kit.settings):
-        return "only_scores"
     if receipt.mode == DEMO:
         return "demo"
-    if receipt.totals.missing_cells:
-        return "missing_cells"
-    if receipt.totals.outcomes.ungraded:
-        return "ungraded"
-    return "repeated_inputs" if len(set(kit.input_digests.values())) < len(kit.cases) else None
+    return "repeated_inputs" if len(set(kit.input_digests.values())) < _FEWEST_DISTINCT * len(kit.cases) else None

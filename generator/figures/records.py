@@ -15,8 +15,9 @@ from generator.figures.cells import Cells
 from generator.figures.cost import Cost, CostBasis, Tokens
 from generator.figures.credit import Credit, LabelPairs, MissedLabel, Quotient
 from generator.figures.figure import ACCEPTANCE, Figure, Interval, Measure
+from generator.figures.results import Result
 
-WhyNoIntervals = Literal["not_random", "demo", "missing_cells", "repeated_inputs", "ungraded", "only_scores"]
+WhyNoIntervals = Literal["not_random", "demo", "repeated_inputs"]
 
 
 class Consistency(Struct):
@@ -155,11 +156,15 @@ class Readout(NamedTuple):
     configurations: list[Summary]
     details: dict[str, Detail]  # by configuration
     figures: dict[str, dict[str, Figure]]  # by configuration, then by name
-    by_case: dict[str, list[Quotient]]  # by configuration: each case's value in the headline measure
+    results: dict[str, Result]  # by configuration, in the headline measure
     across: Across
     repetitions: int
     headline: Measure
     repetitions_by_case: dict[str, int]  # for the cases that were planned another number of times
+
+    @property
+    def by_case(self) -> dict[str, list[Quotient]]:
+        return {name: [value.known or Quotient() for value in found.cases] for name, found in self.results.items()}
 
     @property
     def has_acceptance(self) -> bool:

@@ -18,13 +18,15 @@ from generator.figures.credit import NO_CREDIT, Credit, MissedLabel, credit_of, 
 
 WrongAnswer = dict[str, str]  # each failed field's answer, as JSON
 _KnownCredit = dict[tuple[Verdict, int], Credit]  # answers that went alike share one record
+_NO_CREDITS = NO_CREDIT, NO_CREDIT
 
 
 class ConfigurationSums(Struct):
     """The sums of one configuration. Every member can be added to with `+=`."""
 
     cells: list[Cells] = []  # one for each case
-    credits: list[Credit] = []  # likewise
+    credits: list[Credit] = []  # likewise; those that the figures count
+    earned: list[Credit] = []  # likewise; those of the replies alone
     spending: Spending = field(default_factory=Spending)
 
     # Over all attempts
@@ -53,7 +55,7 @@ class ConfigurationSums(Struct):
 
     @classmethod
     def not_run(cls, cases: int) -> "ConfigurationSums":
-        return cls([NOT_RUN] * cases, [NO_CREDIT] * cases)
+        return cls([NOT_RUN] * cases, [NO_CREDIT] * cases, [NO_CREDIT] * cases)
 
     def add(self, other: "ConfigurationSums") -> None:
         for name in self.__struct_fields__:
@@ -84,6 +86,8 @@ class Summer:
         self._normal_stops = kit.conventions.normal_stops
         self._enumerated = {field.name: field for field in kit.enumerated_fields}
         self._gives_credit = gives_credit(kit)
+        self._counts_failures = counts_failed_requests(receipt)
+        self._nothing = credit_of(kit, Verdict("transport", scores=(None,) * len(kit.graded_fields)), 0)
         self._label_names = [field.name for field in kit.label_fields]
 
     def __call__(self, part: Part) -> Sums:
@@ -95,7 +99,9 @@ class Summer:
             credits = self._credits(results, known) if self._gives_credit else {}
             for name, own in sums.configurations.items():
                 own.cells.append(cells.get(name, NOT_RUN))
-                own.credits.append(credits.get(name, NO_CREDIT))
+                counted, earned = credits.get(name, _NO_CREDITS)
+                own.credits.append(counted)
+                own.earned.append(earned)
             labels = {
                 name: answer_as_json(field.pick(results.case.expected)) for name, field in self._enumerated.items()
             }
@@ -112,17 +118,19 @@ class Summer:
             self._add_deciding(own, [result for result in attempts[name] if result.decides])
         return sums
 
-    def _credits(self, results: CaseResults, known: _KnownCredit) -> dict[str, Credit]:
-        """The credit of each configuration that ran the case. Only its answers tell how many parts a case has."""
+    def _credits(self, results: CaseResults, known: _KnownCredit) -> dict[str, tuple[Credit, Credit]]:
+        """What is counted and what was earned, by configuration. Only its answers tell how many parts a case has."""
         verdicts = [result.verdict for found in results.attempts.values() for result in found]
         asked = max([verdict.parts.of for verdict in verdicts if verdict.parts], default=0)
         for verdict in verdicts:
             if (verdict, asked) not in known:
                 known[verdict, asked] = credit_of(self._kit, verdict, asked)
-        return {
-            name: _total(*[known[result.verdict, asked] for result in found if result.decides])
-            for name, found in results.attempts.items()
-        }
+        credits = {}
+        for name, found in results.attempts.items():
+            each = [result.verdict for result in found if result.decides]
+            earned = _total(self._nothing, *[known[one, asked] for one in each if one.outcome != "transport"])
+            credits[name] = _total(*[known[one, asked] for one in each]) if self._counts_failures else earned, earned
+        return credits
 
     def _add_failure(self, sums: ConfigurationSums, result: Scored, labels: dict[str, str]) -> None:
         """`labels` are the case's expected answers, for the fields whose values the schema lists."""
@@ -135,7 +143,7 @@ class Summer:
                 sums.confusions[name, labels[name], answered] += 1
                 if result.decides and name in self._label_names:
                     sums.missed_labels.append((name, labels[name], answered, result.attempt.case_id))
-        if result.decides and not verdict.schema_pass:
+        if result.decides and not verdict.schema_pass and (self._counts_failures or verdict.outcome != "transport"):
             for name in self._label_names:
                 sums.missed_labels.append((name, labels[name], None, result.attempt.case_id))
 
@@ -186,6 +194,11 @@ class Summer:
             for name, grade in (result.attempt.grades or {}).items()
             if grade.by in result.verdict.graded_by or name not in self._kit.deciding
         )
+
+
+def counts_failed_requests(receipt: Receipt | None) -> bool:
+    """Before format 3, a failed request scored 0 and found no item. Released figures must keep their values."""
+    return receipt is not None and receipt.format < 3
 
 
 def unwraps(kit: Kit) -> bool:

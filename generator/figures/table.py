@@ -30,7 +30,7 @@ from generator.figures import credit
 from generator.figures.caveats import Caveats, recorded_caveats
 from generator.figures.cells import Cells
 from generator.figures.credit import Credit, Quotient
-from generator.figures.figure import ACCEPTANCE, Figure, Measure, Place, Unit, as_decimal
+from generator.figures.figure import ACCEPTANCE, Figure, Measure, Place, Unit, figure_of
 from generator.figures.records import Detail, Summary
 
 MOST_NAMED = 100  # figures of one kind that can be cited, such as those of classes or of fields
@@ -52,6 +52,7 @@ class Entry(NamedTuple):
     of_case: Callable[[Case], Quotient | None]  # None for a case that has too few verdicts to give one
     caveats: Callable[[Summary], Caveats] = attrgetter("caveats")
     summed: Callable[[Detail], Quotient] | None = None  # by default, the quotients of the cases are pooled
+    answered: Callable[[Case], int] = lambda case: case.cells.settled.bit_count()  # the answers that are not open
 
 
 ACCEPTED = Measure(ACCEPTANCE, "ratio", "card")
@@ -66,15 +67,16 @@ def entries(kit: Kit, repetitions: int) -> dict[str, Entry]:
 
 def _acceptance(kit: Kit) -> Iterator[Entry]:
     if can_fail(kit.settings):
-        yield Entry(ACCEPTED, lambda case: Quotient(case.cells.accepted.bit_count(), case.cells.attempted.bit_count()))
+        yield Entry(ACCEPTED, lambda case: Quotient(case.cells.accepted.bit_count(), case.cells.settled.bit_count()))
 
 
 def _set_entries(kit: Kit) -> Iterator[Entry]:
     def entry(measure: Measure, formula: Callable[[SetCounts], Quotient], fields: slice = slice(None)) -> Entry:
         return Entry(
-            measure,
+            replace(measure, pooling="items"),
             lambda case: formula(sum(case.credit.sets[fields], SetCounts())),
             lambda summary: summary.credit_caveats(field.name for field in kit.set_fields[fields]),
+            answered=_replies,
         )
 
     if kit.set_fields:
@@ -85,15 +87,20 @@ def _set_entries(kit: Kit) -> Iterator[Entry]:
         yield entry(Measure("f1", "share", "fields", field.name), credit.f1, slice(index, index + 1))
 
 
+def _replies(case: Case) -> int:
+    return case.cells.replied.bit_count()
+
+
 def _label_entries(kit: Kit) -> Iterator[Entry]:
     """Macro-F1 is no mean over cases. A case's own value is the share of its answers that have the right label."""
 
     def entry(index: int, name: str) -> Entry:
         return Entry(
-            Measure("macro-f1", "share", "fields", name),
-            lambda case: Quotient(case.credit.right_labels[index], case.cells.attempted.bit_count()),
+            Measure("macro-f1", "share", "fields", name, pooling="labels"),
+            lambda case: Quotient(case.credit.right_labels[index], _replies(case)),
             lambda summary: summary.credit_caveats([name]),
             summed=lambda detail: credit.macro_f1(detail.labels[name], detail.labels_in_key[name]),
+            answered=_replies,
         )
 
     return (entry(index, field.name) for index, field in enumerate(kit.label_fields))
@@ -112,16 +119,19 @@ def _score_entries(kit: Kit) -> Iterator[Entry]:
             Measure("score", unit, place, name, lower_is_better=scale.lower_is_better, low=scale.low, high=scale.high),
             lambda case: case.credit.scores[index],
             lambda summary: summary.credit_caveats([name]),
+            answered=lambda case: case.credit.scores[index].of,
         )
 
     if fields:
-        yield Entry(Measure("score", "share", "card" if is_plain else "more"), attrgetter("credit.score"), _of_grades)
+        mean = Measure("score", "share", "card" if is_plain else "more")
+        yield Entry(mean, attrgetter("credit.score"), _of_grades, answered=attrgetter("credit.score.of"))
     yield from (entry(index, field.name, field.scale) for index, field in enumerate(fields))
 
 
 def _parts(kit: Kit) -> Iterator[Entry]:
     if any(field.may_have_parts for field in kit.fields):
-        yield Entry(Measure("parts", "ratio", "card", whole="part"), attrgetter("credit.parts"), _of_grades)
+        measure = Measure("parts", "ratio", "card", whole="part", pooling="items")
+        yield Entry(measure, attrgetter("credit.parts"), _of_grades)
 
 
 def _repetition_entries(kit: Kit, repetitions: int) -> Iterator[Entry]:
@@ -271,24 +281,13 @@ def evaluate(kit: Kit, table: dict[str, Entry], run: Counts, summary: Summary, d
     return Evaluated(_citable(figures, _headline_name(kit.settings)), metrics)
 
 
-def values_by_case(entry: Entry, detail: Detail) -> list[Quotient]:
-    """In the kit's order. A case that has no value has an empty quotient, and cases that went alike share one."""
-    ways = list(zip(detail.cells, detail.credits, strict=True))
-    values = {way: (entry.of_case(Case(*way)) if way[0].attempted else None) or Quotient() for way in set(ways)}
-    return [values[way] for way in ways]
-
-
 def _summed(
     entry: Entry, cases: list[tuple[Case, int]], summary: Summary, detail: Detail
 ) -> tuple[Figure, Fraction | None]:
     values = [(entry.of_case(case), count) for case, count in cases]
     total = entry.summed(detail) if entry.summed else credit.pooled((value, n) for value, n in values if value)
     caveats = replace(entry.caveats(summary), cases_left_out=sum(count for value, count in values if value is None))
-    if entry.measure.unit == "ratio":
-        return _ratio(summary.id, entry.measure, Ratio(int(total.total), total.of), caveats), total.value
-    exact = total.value
-    value = None if exact is None else as_decimal(exact)
-    return Figure(summary.id, entry.measure, value, caveats=caveats), exact
+    return figure_of(summary.id, entry.measure, total, caveats), total.value
 
 
 def _ratio(configuration: str, measure: Measure, ratio: Ratio, caveats: Caveats) -> Figure:
@@ -299,7 +298,7 @@ def _accepted(counts: ConfigurationCounts, measure: Measure, ratio: Ratio, cavea
     figure = _ratio(counts.id, measure, ratio, caveats)
     if awaits_grades(counts):
         return figure._replace(value=None, awaits_grades=True)
-    return figure._replace(interval=counts.interval) if measure is ACCEPTED and isinstance(counts, Summary) else figure
+    return figure
 
 
 def awaits_grades(counts: ConfigurationCounts) -> bool:

@@ -1,7 +1,11 @@
 """What a figure is called, and its caveats in words: the same in the terminal, on pages and in citations."""
 
+from collections.abc import Callable
+
 from generator.figures.caveats import Caveats
 from generator.figures.figure import ACCEPTANCE, Figure, Measure, as_decimal
+from generator.figures.results import Result
+from generator.figures.standings import Standings
 from generator.language.language import Language
 
 _SHORTER_KEYS = {"missing_cells": "missing"}  # projects' own catalogues have this string under that key
@@ -37,3 +41,42 @@ def stated(figure: Figure, t: Language) -> str:
     if figure.name == ACCEPTANCE:
         return t("run.accepted", ratio=t.figure(figure))
     return t("figure.named", label=figure_label(figure.measure, t), value=t.figure(figure))
+
+
+def lead_text(lead: Figure, name: str, rival: str, t: Language) -> str:
+    """A clause such as "Sonnet leads Haiku by 2.2 points, more than chance explains"."""
+    if lead.value is None:
+        return t("claim.unshared", model=name, rival=rival)
+    key = "claim.leads" if lead.value > 0 else "claim.trails" if lead.value < 0 else "claim.level"
+    clause = t(key, model=name, rival=rival, value=t.figure(lead._replace(value=abs(lead.value))))
+    is_said = lead.verdict == "open" or (lead.verdict and lead.value)
+    return t(f"claim.{lead.verdict}", lead=clause) if is_said else clause
+
+
+def conclusion(standings: Standings, name_of: Callable[[Result], str], t: Language) -> str:
+    """The clause that leads a ranking: who is first, by how much, and whether that is clear.
+
+    It is empty for one result. Cases that are no sample of anything name no winner.
+    """
+    if not (top := standings.top):
+        return ""
+    first, lead = top.first, top.lead.points
+    if not first.is_sample:
+        return t("conclusion.counts_only", n=len(first.cases))
+    if lead.value is None:
+        return t("conclusion.none")
+    names = {"name": name_of(first), "rival": name_of(top.second)}
+    if first.merit == top.second.merit:
+        others = sum(result.merit == first.merit for result in standings.results) - 2
+        clause = t("conclusion.tied_with_more", **names, n=others) if others else t("conclusion.tied", **names)
+    elif lead.value <= 0:
+        clause = t("conclusion.behind_on_shared", **names)
+    else:
+        untested = "untestable" if first.measure.pooling == "labels" else "few_cases"
+        verdict = top.verdict or untested
+        if verdict == "clear" and (rest := [one for one in standings.contenders if one is not first]):
+            verdict, names["other"] = "contested", name_of(rest[0])
+        n = first.open + top.second.open if verdict == "open" else top.cases
+        clause = t(f"conclusion.{verdict}", **names, gap=t.figure(lead), n=n)
+    challenger = standings.challenger
+    return t("conclusion.challenged", conclusion=clause, name=name_of(challenger)) if challenger else clause

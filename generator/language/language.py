@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from typing import Protocol
 
 from generator.figures.figure import Figure
-from generator.figures.numbers import NumberStyle
+from generator.figures.numbers import NumberStyle, score_places
 from generator.language.catalogues import Strings, built_in
 from generator.language.conventions import Conventions
 from generator.language.untranslated import Untranslated, filled, joined
@@ -128,9 +128,19 @@ class Language:
         """A share from 0 to 1, as a percentage."""
         return self.numbers.percent(share.numerator, share.denominator)
 
-    def interval(self, interval: tuple[float, float]) -> str:
-        low, high = (self.numbers.percent_pattern.format(n=end) for end in self.numbers.bounds(interval))
-        return self("figure.interval", low=low, high=high)
+    def interval(self, figure: Figure) -> str:
+        """A figure's interval in words, or nothing if it has none."""
+        return self("figure.interval", **ends) if (ends := self.interval_ends(figure)) else ""
+
+    def interval_ends(self, figure: Figure) -> dict[str, str]:
+        if not figure.interval:
+            return {}
+        measure, numbers = figure.measure, self.numbers
+        scale, places = (100, 1) if figure.unit in ("ratio", "points") else (1, score_places(measure.span))
+        low, high = (scale * (float(measure.low) + end * float(measure.span)) for end in figure.interval)
+        pattern = numbers.percent_pattern if figure.unit == "ratio" else "{n}"
+        first, second = (pattern.format(n=end) for end in numbers.bounds(low, high, places))
+        return {"low": first, "high": second}
 
     def figure(self, figure: Figure) -> str:
         if figure.value is None:

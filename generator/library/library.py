@@ -13,7 +13,7 @@ from generator.evidence.records.manifests import Grader
 from generator.evidence.records.receipts import ConfigurationCounts
 from generator.evidence.records.values import Json
 from generator.figures.figure import ACCEPTANCE, Figure, Measure
-from generator.figures.pairs import head_to_head, lead_of
+from generator.figures.pairs import agree, compare, lead_before_format_3
 from generator.figures.records import Summary
 from generator.figures.table import ACCEPTED, recorded_figures
 from generator.library import addresses
@@ -184,12 +184,19 @@ class Run(Struct, eq=False, dict=True):
         return own.get(measure.name) or Figure(configuration, measure, None, caveats=next(iter(own.values())).caveats)
 
     def between(self, first: Summary, second: Summary) -> dict[str, Figure]:
-        """By name: the first's lead and wins over the second, if the kit has acceptance."""
+        """By name: the first's lead and wins over the second, which `lead_measure` says how to read."""
         assert self.facts, "a run that has summaries is not closed"
-        if not self.version.can_fail:
-            return {}
-        lead = lead_of(first, second, head_to_head(self.facts.cells[first.id], self.facts.cells[second.id]))
-        return {figure.name: figure for figure in lead}
+        lead, wins = compare(self.facts.results[first.id], self.facts.results[second.id]).lead
+        if self.facts.format < 3:
+            old, wins = lead_before_format_3(first, second, self.facts.cells[first.id], self.facts.cells[second.id])
+            is_same = self.lead_measure == self.facts.kit.headline and agree(old, lead)
+            lead = old._replace(interval=lead.interval, verdict=lead.verdict) if is_same else old
+        return {lead.name: lead, wins.name: wins}
+
+    @property
+    def lead_measure(self) -> Measure:
+        """What the leads and wins that can be cited are counted in."""
+        return self.facts.kit.headline if self.facts and self.facts.format >= 3 else ACCEPTED
 
     def figure_at(self, anchor: str) -> Figure | None:
         """The figure with this anchor. Leads and wins are computed on demand, because the pairs are many."""

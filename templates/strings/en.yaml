@@ -34,7 +34,6 @@ home:
     title: Some things cannot be proved
     text: No hash shows that the outputs came from the named model, that no run was withheld, or that the answer key is right.
   results: How the models did
-  results_intro: Each model's results on each test, less those that a later run replaces. A figure describes only that test's cases, and leads to the answers behind it.
   by_model: Compare the models across tests.
   measure: {one: "{measure}, on this {n} case", other: "{measure}, on these {n} cases"}
   shared: "For each result: {notes}"
@@ -146,6 +145,10 @@ claim:
   level: "{model} is level with {rival}"
   ratio: "{model} scored {value} ({percent}) on {measure}"
   other: "{model}’s {measure} came to {value}"
+  unshared: "{model} and {rival} have no case on which both have a verdict"
+  clear: "{lead}, more than chance explains"
+  chance: "{lead}, which chance could explain"
+  open: "{lead}, which open answers could undo"
 source:  # the note that says what a cited figure is
   mark: What this figure is (note {mark})
   other_settings: with other settings
@@ -206,6 +209,7 @@ figures:
   list-cost: List cost
   reported-cost: Charge that the gateway reported
   cost-per-accepted: Cost per accepted answer
+  right-labels-of: Right labels ({field})
 run:
   named: run {run}
   title:
@@ -223,17 +227,13 @@ run:
   attempts_beside:
     one: "The bar shows how {n} attempt ended:"
     other: "The bar shows how {n} attempts ended:"
-  difference: "{first} minus {second}: {mean} percentage points (95% interval {low} to {high}). An interval that contains zero does not show that they are equal."
   does_not_show: What this does not show.
   all_limits: All limits
   sampled: "The intervals treat each case as one draw from this population: {population}."
   withheld:
     not_random: The figures describe these cases in this run, support no statistical claim, and name no winner.
     demo: Authored outputs get no interval.
-    missing_cells: Answers are missing, so no interval is given.
-    ungraded: Some replies are not graded yet, so no interval is given.
-    repeated_inputs: Some cases share an input, so no interval is given.
-    only_scores: No interval is given for a score.
+    repeated_inputs: Many cases share an input, so no interval is given.
   rescored_from: "These outputs were first released under another answer key or scorer, with this result:"
   rescored_as: "The same outputs were later scored again, with this result:"
 results:
@@ -267,16 +267,13 @@ results:
   source_unjudged: The source did not judge {n} of ours.
   source_agrees: No verdict differs.
   source_differs: {one: "{n} verdict differs.", other: "{n} verdicts differ."}
-  lead: "In the share accepted on these cases, the lead of {name} over {rival} is"
-  above: "{measure}: on these cases, {name} is {gap} above {rival}."
-  level: "{measure}: on these cases, the two are level."
   wins: "Cases on which {name} did better:"
   term:
     precision: Precision is the share of the items in the answers that the key lists too.
     recall: Recall is the share of the items in the key that the answers found.
     f1: F1 runs from 0 to 1. It rises with each item of the key that is found, and falls with each item that is extra or missed.
     macro-f1: Macro-F1 runs from 0 to 1. It is the mean of each label's F1, so a rare label counts as much as a common one.
-    score: The score runs from 0 to 1. It is the mean of the grades, and a request that failed scores 0.
+    score: The score runs from 0 to 1. It is the mean of the grades.
     score-of: Mean {name} is the mean of the grades given for it. An answer with no reply or no grade is left out.
     pass-any-of: pass@{name} is the chance that at least one answer to a case is right, out of {name}. It is estimated from the answers that have a verdict.
     pass-all-of: pass^{name} is the chance that every answer to a case is right, out of {name}. It is estimated from the answers that have a verdict.
@@ -288,6 +285,11 @@ results:
     altered: An altered output is not raw, for the tool that ran the test (its harness) changed the model's text.
     ungraded: An ungraded answer waits for its grade. It is neither accepted nor wrong.
     unwrapping: This kit takes an answer out of a code fence or prose before it judges it.
+  lead: "{measure}: the lead of {name} over {rival} is"
+  older: "By the answers accepted, of those that both were asked for: {claim}."
+  pass_mark:
+    higher: "The pass mark for {field} is {mark} or more."
+    lower: "The pass mark for {field} is {mark} or less."
 confusion:
   title: "Which label was given for which: {field}"
   pooled: All {n} together
@@ -687,56 +689,25 @@ ranking:
   model: Model
   accepted: Answers accepted
   gap: Lead over the next
-  gap_in: "Lead over the next ({measure})"
-  between: {one: "{n} incomplete result lies between", other: "{n} incomplete results lie between"}
   level: level
   unset: not set
   set: set
   prompt: "prompt: {name}"
   won: {one: "{n} case won", other: "{n} cases won"}
   lost: {one: "{n} lost", other: "{n} lost"}
-  won_by_acceptance: A case is won or lost by the answers accepted, so partial credit has no say in it.
   per_accepted: Cost per accepted answer
   basis: {list: list price, reported: as charged}
   latency: Median latency
-  apart: Not ranked, as answers or grades are missing
-  missing: {one: "{n} missing", other: "{n} missing"}
-  run_again: Earlier or incomplete results of the same models, not ranked
-  latest: A model that was run again with the same settings is ranked by its latest complete result.
   superseded: since scored again
   outdated: since tested again
   more: {one: "{n} more result is not shown here.", other: "{n} more results are not shown here."}
-  runs_left_out:
-    one: "{n} run is left out: a demonstration, a withdrawn run, or one that was since scored again."
-    other: "{n} runs are left out: demonstrations, withdrawn runs, or ones that were since scored again."
   failed_requests: A request that failed, and brought no answer, counts as not accepted.
-  claim:
-    alone: The figures describe how each did on these cases.
-    none: The figures describe how each did on these cases. Fewer than two results are complete, so there is no order to give.
-    authored: In order of how they did on these cases. The kit's authors chose the cases, so the order may not hold on others.
-    fixed: In order of how they did on these cases. The order may not hold on others.
-    unstated: In order of how they did on these cases. The kit does not say how they were chosen, so the order may not hold on others.
-    first: "{name} comes first on these cases, with {figure}."
-    tied: {one: "{n} result has first place on these cases.", other: "{n} results share first place on these cases."}
-    first_of_complete: "Of the complete results, {name} comes first on these cases, with {figure}."
-    apart:
-      one: "{n} result is incomplete, so it is listed apart, whatever its figure."
-      other: "{n} results are incomplete, so they are listed apart, whatever their figures."
-    rival: "The highest figure listed apart, {figure}, is above the one ranked {rank}."
-    overlap: Where intervals overlap, another sample might change the order.
-  withheld:
-    missing_cells: A run from which answers are missing gets no intervals.
-    ungraded: A run with replies that are not graded yet gets no intervals.
-    repeated_inputs: Some cases share an input, so no interval is given.
-    only_scores: No interval is given for a score.
-    not_random: The figures describe these cases, support no statistical claim, and name no winner.
   differ:
     graders: These results had different graders, so a gap may come from the grader.
-    repetitions: These runs asked each case a different number of times, from {least} to {most}.
     prompts: These runs used different prompts, so a gap may come from the prompt.
   classes:
     title: Results by class of case
-    intro: The answers accepted on these cases, class by class.
+    intro: "{measure}, class by class. Open answers are counted apart."
     hardest: These are the {shown} hardest classes, of {of}.
   cost:
     title: Results against cost
@@ -754,12 +725,43 @@ ranking:
   file:
     take: "Charts to take, each with its source and caveats:"
     one: This chart as a file
+    key: {open: "Hatching shows how far the open answers (missing, failed or undecided) could take a result.", interval: A line shows the 95% interval on more cases like these.}
     offer: Charts, in Markdown
     title: "{kit} {version}: {chart}"
     status: "Status: {status}"
     source: "Source: {source}"
     gone: No results to show
     why_gone: The results that stood here were withdrawn, removed or scored again. The source says why.
+  apart: Listed apart, with more than a tenth of their answers open
+  run_again: Other runs of the same models, not ranked
+  open: {one: "{n} open", other: "{n} open"}
+  contender: contender
+  contenders: A contender is the first, or a model that the first has not clearly beaten.
+  verdict: {clear: clear, chance: could be chance, open: open answers could undo it}
+  key:
+    right: right
+    open: "open: missing, failed or undecided"
+    wrong_format: wrong format
+    wrong: wrong
+    interval: 95% interval, on more cases like these
+conclusion:  # the sentence that leads a ranking
+  sentence: "{conclusion}."
+  clear: "{name} is clearly first: {gap} ahead of {rival}, more than chance explains"
+  contested: "{name} is first, {gap} ahead of {rival} and more than chance explains, though {other} could still be the best"
+  chance: "{name} is first, {gap} ahead of {rival}, but that is too close to call"
+  open:
+    one: "{name} is first, {gap} ahead of {rival}, but that is not clear: {n} open answer could undo it"
+    other: "{name} is first, {gap} ahead of {rival}, but that is not clear: {n} open answers could undo it"
+  few_cases:
+    one: "{name} is first, {gap} ahead of {rival}, but {n} case is too few to tell that from chance"
+    other: "{name} is first, {gap} ahead of {rival}, but {n} cases are too few to tell that from chance"
+  untestable: "{name} is first, {gap} ahead of {rival}; a gap in macro-F1 is not tested against chance"
+  behind_on_shared: "{name} is first, but not ahead of {rival} on the cases where both have a verdict"
+  tied: "{name} and {rival} share first place"
+  tied_with_more: "{name}, {rival} and {n} more share first place"
+  challenged: "{conclusion}; {name}, listed apart, may be better still"
+  counts_only: {one: "In order of how they did on this {n} case, which names no winner", other: "In order of how they did on these {n} cases, which name no winner"}
+  none: Too few answers have a verdict to say which is first
 selftest:
   partly: "Cases with an example, which this build put through the whole scorer: {examples} of {cases}. For the others it checked what answer the key shows."
   all_graded: "Every verdict of this kit is a grader's word, so the scorer has no right answer to try. Cases with an example: {examples} of {cases}."

@@ -36,7 +36,6 @@ home:
     title: Tout ne peut pas être prouvé
     text: Aucune empreinte ne montre que les sorties viennent du modèle nommé, qu’aucune exécution n’a été écartée, ni que le corrigé est juste.
   results: Les résultats des modèles
-  results_intro: Les résultats de chaque modèle à chaque test, sauf ceux qu’une exécution ultérieure remplace. Un chiffre ne décrit que les cas de ce test, et mène aux réponses dont il découle.
   by_model: Comparer les modèles d’un test à l’autre.
   measure: {one: "{measure}, sur {n} cas", other: "{measure}, sur ces {n} cas"}
   shared: "Pour chaque résultat : {notes}"
@@ -147,6 +146,10 @@ claim:
   level: "{model} est à égalité avec {rival}"
   ratio: "{model} obtient {value} ({percent}) en {measure}"
   other: "{model} affiche {value} en {measure}"
+  unshared: "{model} et {rival} n’ont aucun cas où tous deux ont un verdict"
+  clear: "{lead}, plus que le hasard n’en explique"
+  chance: "{lead}, ce que le hasard peut expliquer"
+  open: "{lead}, ce que des réponses sans verdict pourraient annuler"
 source:
   mark: Ce que mesure ce chiffre (note {mark})
   other_settings: avec d’autres réglages
@@ -204,6 +207,7 @@ figures:
   list-cost: Coût au tarif public
   reported-cost: Frais déclarés par la passerelle
   cost-per-accepted: Coût par réponse acceptée
+  right-labels-of: Étiquettes justes ({field})
 run:
   named: exécution {run}
   title:
@@ -221,17 +225,13 @@ run:
   attempts_beside:
     one: "La barre montre l’issue de {n} tentative :"
     other: "La barre montre l’issue de {n} tentatives :"
-  difference: "{first} moins {second} : {mean} points de pourcentage (intervalle à 95 % de {low} à {high}). Un intervalle qui contient zéro ne prouve pas l’égalité."
   does_not_show: Ce que cela ne montre pas.
   all_limits: Toutes les limites
   sampled: "Les intervalles traitent chaque cas comme un tirage dans cette population : {population}."
   withheld:
     not_random: Les chiffres décrivent ces cas dans cette exécution, n’étayent aucune conclusion statistique et ne désignent aucun gagnant.
     demo: Des sorties rédigées n’ont pas d’intervalle.
-    missing_cells: Des réponses manquent, donc aucun intervalle n’est donné.
-    ungraded: Certaines réponses ne sont pas encore notées, donc aucun intervalle n’est donné.
-    repeated_inputs: Certains cas ont la même entrée, donc aucun intervalle n’est donné.
-    only_scores: Aucun intervalle n’est donné pour une note.
+    repeated_inputs: Beaucoup de cas ont la même entrée, donc aucun intervalle n’est donné.
   rescored_from: "Ces sorties ont d’abord été publiées avec un autre corrigé ou une autre notation, pour ce résultat :"
   rescored_as: "Les mêmes sorties ont ensuite été notées de nouveau, pour ce résultat :"
 results:
@@ -265,16 +265,13 @@ results:
   source_unjudged: La source n’a pas jugé {n} des nôtres.
   source_agrees: Aucun verdict ne diffère.
   source_differs: {one: "{n} verdict diffère.", other: "{n} verdicts diffèrent."}
-  lead: "En part de réponses acceptées sur ces cas, l’avance de {name} sur {rival} est de"
-  above: "{measure} : sur ces cas, {name} devance {rival} de {gap}."
-  level: "{measure} : sur ces cas, les deux sont à égalité."
   wins: "Cas où {name} a fait mieux :"
   term:
     precision: La précision est la part des éléments des réponses qui figurent aussi dans le corrigé.
     recall: Le rappel est la part des éléments du corrigé que les réponses ont trouvés.
     f1: Le F1 va de 0 à 1. Il monte avec chaque élément du corrigé trouvé, et baisse avec chaque élément en trop ou oublié.
     macro-f1: Le macro-F1 va de 0 à 1. C’est la moyenne du F1 de chaque étiquette, où une étiquette rare compte autant qu’une autre.
-    score: La note moyenne va de 0 à 1. Une requête en échec y compte pour 0.
+    score: La note va de 0 à 1. C’est la moyenne des évaluations.
     score-of: La moyenne de {name} porte sur les notes données. Une requête en échec ou une réponse sans note n’y entre pas.
     pass-any-of: pass@{name} est la probabilité qu’au moins une réponse sur {name} à un même cas soit juste. Elle est estimée sur les réponses qui ont un verdict.
     pass-all-of: pass^{name} est la probabilité que, sur {name}, toutes les réponses à un même cas soient justes. Elle est estimée sur les réponses qui ont un verdict.
@@ -286,6 +283,11 @@ results:
     altered: Une sortie modifiée n’est pas brute, car l’outil qui a mené le test a changé le texte du modèle.
     ungraded: Une réponse non notée attend sa note. Elle n’est ni acceptée ni fausse.
     unwrapping: Ce kit extrait la réponse d’un bloc de code ou d’un texte avant de la juger.
+  lead: "{measure} : l’avance de {name} sur {rival} est de"
+  older: "Selon les réponses acceptées, parmi celles demandées aux deux : {claim}."
+  pass_mark:
+    higher: "Pour {field}, il faut une note d’au moins {mark}."
+    lower: "Pour {field}, il faut une note d’au plus {mark}."
 confusion:
   title: "Quelle étiquette a été donnée pour laquelle : {field}"
   pooled: Les {n} ensemble
@@ -689,56 +691,25 @@ ranking:
   model: Modèle
   accepted: Réponses acceptées
   gap: Avance sur le suivant
-  gap_in: "Avance sur le suivant ({measure})"
-  between: {one: "{n} résultat incomplet s’intercale", other: "{n} résultats incomplets s’intercalent"}
   level: à égalité
   unset: non réglé
   set: réglé
   prompt: "invite : {name}"
   won: {one: "{n} cas gagné", other: "{n} cas gagnés"}
   lost: {one: "{n} perdu", other: "{n} perdus"}
-  won_by_acceptance: Un cas se gagne ou se perd selon les réponses acceptées, sans tenir compte des points partiels.
   per_accepted: Coût par réponse acceptée
   basis: {list: tarif public, reported: frais déclarés}
   latency: Latence médiane
-  apart: Hors classement, car il manque des réponses ou des notes
-  missing: {one: "{n} manquante", other: "{n} manquantes"}
-  run_again: Résultats antérieurs ou incomplets des mêmes modèles, hors classement
-  latest: Un modèle exécuté plusieurs fois avec les mêmes réglages est classé selon son dernier résultat complet.
   superseded: réévalué depuis
   outdated: testé de nouveau depuis
   more: {one: "{n} autre résultat ne figure pas ici.", other: "{n} autres résultats ne figurent pas ici."}
-  runs_left_out:
-    one: "{n} exécution est écartée : une démonstration, une exécution retirée ou réévaluée depuis."
-    other: "{n} exécutions sont écartées : des démonstrations, des exécutions retirées ou réévaluées depuis."
   failed_requests: Une requête qui a échoué, sans apporter de réponse, compte comme non acceptée.
-  claim:
-    alone: Les chiffres décrivent ce que chacun a obtenu sur ces cas.
-    none: Les chiffres décrivent ce que chacun a obtenu sur ces cas. Moins de deux résultats sont complets, il n’y a donc pas d’ordre à donner.
-    authored: Dans l’ordre de leurs résultats sur ces cas. Les auteurs du kit ont choisi les cas, et l’ordre pourrait changer sur d’autres.
-    fixed: Dans l’ordre de leurs résultats sur ces cas. L’ordre pourrait changer sur d’autres.
-    unstated: Dans l’ordre de leurs résultats sur ces cas. Le kit ne dit pas comment ils ont été choisis, et l’ordre pourrait changer sur d’autres.
-    first: "{name} arrive en tête sur ces cas, avec {figure}."
-    tied: {one: "{n} résultat est en tête sur ces cas.", other: "{n} résultats se partagent la première place sur ces cas."}
-    first_of_complete: "Parmi les résultats complets, {name} arrive en tête sur ces cas, avec {figure}."
-    apart:
-      one: "{n} résultat est incomplet et figure donc à part, quel que soit son chiffre."
-      other: "{n} résultats sont incomplets et figurent donc à part, quels que soient leurs chiffres."
-    rival: "Le plus haut chiffre à part, {figure}, dépasse celui du rang {rank}."
-    overlap: Là où les intervalles se chevauchent, un autre échantillon pourrait changer l’ordre.
-  withheld:
-    missing_cells: Une exécution à laquelle il manque des réponses n’a pas d’intervalles.
-    ungraded: Une exécution dont des réponses ne sont pas encore notées n’a pas d’intervalles.
-    repeated_inputs: Certains cas ont la même entrée, donc aucun intervalle n’est donné.
-    only_scores: Aucun intervalle n’est donné pour une note.
-    not_random: Les chiffres décrivent ces cas, n’étayent aucune conclusion statistique et ne désignent aucun gagnant.
   differ:
     graders: Ces résultats ont eu des correcteurs différents, et un écart peut donc venir du correcteur.
-    repetitions: Ces exécutions ont posé chaque cas un nombre de fois différent, de {least} à {most}.
     prompts: Ces exécutions ont utilisé des invites différentes, et un écart peut donc venir de l’invite.
   classes:
     title: Résultats par classe de cas
-    intro: Les réponses acceptées sur ces cas, classe par classe.
+    intro: "{measure}, classe par classe. Les réponses en suspens sont comptées à part."
     hardest: Voici les {shown} classes les plus difficiles, sur {of}.
   cost:
     title: Résultats et coût
@@ -756,12 +727,45 @@ ranking:
   file:
     take: "Graphiques à emporter, chacun avec sa source et ses réserves :"
     one: Ce graphique en fichier
+    key: {open: "Les hachures montrent jusqu’où les réponses en suspens (manquantes, perdues ou indécises) pourraient porter un résultat.", interval: "Un trait montre l’intervalle à 95 % sur d’autres cas de ce genre."}
     offer: Graphiques, en Markdown
     title: "{kit} {version} : {chart}"
     status: "Statut : {status}"
     source: "Source : {source}"
     gone: Aucun résultat à montrer
     why_gone: Les résultats qui figuraient ici ont été retirés, supprimés ou réévalués. La source en donne la raison.
+  apart: À part, car plus d’un dixième de leurs réponses sont en suspens
+  run_again: Autres exécutions des mêmes modèles, hors classement
+  open: {one: "{n} en suspens", other: "{n} en suspens"}
+  contender: en lice
+  contenders: Sont en lice le premier et les modèles qu’il n’a pas nettement battus.
+  verdict: {clear: nette, chance: peut-être due au hasard, open: encore en suspens}
+  key:
+    right: juste
+    open: "en suspens : manquante, perdue ou indécise"
+    wrong_format: mauvais format
+    wrong: fausse
+    interval: intervalle à 95 %, sur d’autres cas de ce genre
+conclusion:
+  sentence: "{conclusion}."
+  clear: "{name} est nettement en tête : {gap} d’avance sur {rival}, plus que le hasard n’en explique"
+  contested: "{name} est en tête, avec {gap} d’avance sur {rival}, plus que le hasard n’en explique, mais {other} pourrait encore être le meilleur"
+  chance: "{name} est en tête, mais de trop peu pour trancher : le hasard peut expliquer {gap} d’avance sur {rival}"
+  open:
+    one: "{name} est en tête, avec {gap} d’avance sur {rival}, mais {n} réponse sans verdict pourrait l’annuler"
+    other: "{name} est en tête, avec {gap} d’avance sur {rival}, mais {n} réponses sans verdict pourraient l’annuler"
+  few_cases:
+    one: "{name} est en tête, avec {gap} d’avance sur {rival}, mais {n} cas ne suffit pas à écarter le hasard"
+    other: "{name} est en tête, avec {gap} d’avance sur {rival}, mais {n} cas ne suffisent pas à écarter le hasard"
+  untestable: "{name} est en tête, avec {gap} d’avance sur {rival} ; un écart de macro-F1 n’est pas testé contre le hasard"
+  behind_on_shared: "{name} est en tête, mais ne devance pas {rival} sur les cas où tous deux ont un verdict"
+  tied: "{name} et {rival} se partagent la première place"
+  tied_with_more:
+    one: "{name}, {rival} et {n} autre se partagent la première place"
+    other: "{name}, {rival} et {n} autres se partagent la première place"
+  challenged: "{conclusion} ; {name}, qui figure à part, fait peut-être mieux encore"
+  counts_only: {one: "Dans l’ordre de leurs résultats sur {n} cas, qui ne désigne aucun gagnant", other: "Dans l’ordre de leurs résultats sur ces {n} cas, qui ne désignent aucun gagnant"}
+  none: Trop peu de réponses ont un verdict pour dire qui est en tête
 selftest:
   partly: "Cas avec un exemple, que cette construction a soumis à toute la notation : {examples} sur {cases}. Pour les autres, elle a vérifié ce que le corrigé montre de la réponse."
   all_graded: "Chaque verdict de ce kit est la parole d’un évaluateur, donc il n’y a pas de bonne réponse à essayer. Cas avec un exemple : {examples} sur {cases}."

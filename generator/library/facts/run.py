@@ -12,9 +12,10 @@ from generator.evidence.records.receipts import Receipt, ScoredWith
 from generator.evidence.records.values import Json
 from generator.figures.cells import Cells
 from generator.figures.comparison import Questions, Side, sides_of
-from generator.figures.credit import LabelPairs, Quotient
+from generator.figures.credit import LabelPairs
 from generator.figures.figure import Figure
-from generator.figures.records import Difference, Readout, Summary
+from generator.figures.records import Readout, Summary
+from generator.figures.results import Result
 from generator.library.facts.cases import MOST_CASE_LINKS, CaseLists, run_lists
 from generator.library.facts.kit import KitFacts
 from generator.library.facts.matrix import MatrixRow, PartMarks
@@ -41,7 +42,8 @@ class RunFacts(Struct):
     kit: KitFacts
     summaries: list[Summary]
     figures: dict[str, dict[str, Figure]]  # by configuration, then by name
-    by_case: dict[str, list[Quotient]]  # by configuration: each case's value in the headline measure
+    results: dict[str, Result]  # by configuration, in the headline measure
+    format: int  # the receipt's
     manifest: Manifest | None  # None for a demo, which is credited to no model whatever its manifest says
     is_in_parts: bool  # its attempts are in files beside the receipt
     generator: str
@@ -54,7 +56,6 @@ class RunFacts(Struct):
     doubted_answers: list[SharedAnswer]  # of the first few cases
     confusions: list[Confusion]
     labels: dict[str, dict[str, LabelPairs]]  # by configuration, then by field
-    difference: Difference | None
     intervals_withheld: str | None
     sides: list[Side]
     cells: dict[str, list[Cells]]  # by configuration, in the order of the cases
@@ -73,7 +74,8 @@ def run_facts(
         kit=of_kit,
         summaries=readout.configurations,
         figures=readout.figures,
-        by_case=readout.by_case,
+        results=readout.results,
+        format=receipt.format,
         manifest=manifest,
         is_in_parts=bool(receipt.parts),
         generator=receipt.generator,
@@ -90,7 +92,6 @@ def run_facts(
         ],
         confusions=_confusions(readout),
         labels={name: detail.labels for name, detail in readout.details.items()},
-        difference=across.pair.difference if across.pair else None,
         intervals_withheld=across.intervals_withheld,
         cells={name: detail.cells for name, detail in readout.details.items()},
         sides=sides_of(readout, Questions.of(kit)) if manifest else [],

@@ -31,6 +31,7 @@ class Bar(NamedTuple):
     details: list[str]  # beneath the value
     interval: tuple[float, float] | None = None
     remark: str = ""  # beneath the bar, or in its place
+    open_to: float = 0  # how far the open answers could take the bar, which is hatched
 
 
 class Bars(NamedTuple):
@@ -113,9 +114,11 @@ def _draw_heading(mark: Mark, heading: Heading, indent: int, top: int) -> int:
 
 def _draw_bar(mark: Mark, bar: Bar, track: Box, style: str) -> None:
     mark.boxes += [track, Box(track.x, track.y, round(track.width * (bar.share or 0), 1), track.height, style)]
+    middle = track.y + track.height // 2
+    if bar.open_to:
+        mark.rule("open", *((track.x + round(track.width * end), middle) for end in (bar.share or 0, bar.open_to)))
     if bar.interval:
         low, high = (track.x + round(track.width * end) for end in bar.interval)
-        middle = track.y + track.height // 2
         mark.rule("interval", (low, middle), (high, middle))
         for x in (low, high):
             mark.rule("interval", (x, middle - 4), (x, middle + 4))

@@ -1,6 +1,7 @@
 """The outcomes of attempts, as a legend and as a bar."""
 
 import math
+from decimal import Decimal
 
 from msgspec import Struct
 from msgspec.structs import asdict
@@ -12,6 +13,7 @@ from generator.evidence.scoring.rules import RULES
 from generator.figures.table import can_fail
 from generator.language.language import Language
 
+_MOST_PASS_MARKS = 5
 _THINNEST = 0.8  # percent of a bar: one attempt in thousands must still show
 _THINNEST_WITH_GLYPH = 5
 _GRADED = ("accepted", "task")  # the outcomes that a grade can decide
@@ -59,6 +61,15 @@ def outcome_label(outcome: str, kit: KitSettings, t: Language) -> str:
     if any(rule.counts_members or rule.may_have_parts for rule in rules):
         return t("outcome.not_whole")
     return t(f"outcome.{shown_outcome(outcome, kit)}")
+
+
+def pass_marks(kit: KitSettings, t: Language) -> list[str]:
+    """A sentence for each of the first few graded fields that state a pass mark."""
+    stated = [(name, rule) for name, rule in kit.rules.items() if rule.pass_mark is not None]
+    return [
+        t(f"results.pass_mark.{rule.better or 'higher'}", field=name, mark=t.decimal(Decimal(str(rule.pass_mark))))
+        for name, rule in stated[:_MOST_PASS_MARKS]
+    ]
 
 
 def outcome_counts(of: ConfigurationCounts, kit: KitSettings, t: Language) -> list[OutcomeCount]:

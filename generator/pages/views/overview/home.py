@@ -26,8 +26,8 @@ from generator.pages.views.notices import status_tags
 from generator.pages.views.overview.run_list import MOST_LISTED, ListedRun, newest_first, run_list
 from generator.pages.views.overview.scores import Score, add_detail, score_views, take_shared_notes, terms_text
 from generator.pages.views.page import Page
-from generator.pages.views.ranking.entries import measure_text
-from generator.pages.views.ranking.remarks import comparability_remarks
+from generator.pages.views.ranking.bars import KeyItem, key_to
+from generator.pages.views.ranking.entries import claim_text, comparability_remarks, measure_text
 from generator.project.layout import DEFAULT_LANGUAGE
 from generator.project.settings import Settings
 from generator.project.subjects import Subject
@@ -46,17 +46,18 @@ class KitCard(Struct):
     cases: str
     runs: str
     tags: list[str]
-    has_board: bool  # if so, the board shows the summary and the card does not
 
 
 class Board(Struct):
     """The latest results on one kit."""
 
     kit: KitCard
+    claim: str
     measure: str
     ranked: list[Score]
     apart: list[Score]
     shared: str  # the caveats that all the scores share
+    key: list[KeyItem]
     remarks: list[str]
     onward: Link
 
@@ -86,7 +87,6 @@ def home_page(page: Page, library: Library, settings: Settings, latest: Mapping[
     t, releases = page.t, library.publication.ledger.releases
     rankings = sorted(latest.values(), key=lambda ranking: max(run.order for run in ranking.runs), reverse=True)
     shown, most = rankings[:_MOST_BOARDS], _MOST_ON_A_BOARD if len(rankings) > 1 else _MOST_ON_THE_ONLY_BOARD
-    with_boards = {ranking.version.subject.kit for ranking in shown}
     guides = listed_guides(library)
     runs, has_models = count_runs(library.runs.values()), any(run.identities for run in library.runs.values())
     return HomePage(
@@ -97,7 +97,7 @@ def home_page(page: Page, library: Library, settings: Settings, latest: Mapping[
         by_model=Link(t("home.by_model"), page.link(addresses.MODELS)) if has_models and len(rankings) > 1 else None,
         latest=run_list(page, _latest_runs(library, shown), with_kit=True, with_scores=not shown),
         all_runs=Link(t("home.all_runs", n=runs), page.link(addresses.RUNS)) if len(library.runs) > 1 else None,
-        kits=[_kit_card(page, library, kit, has_board=kit in with_boards) for kit in list(library.kits)[:MOST_LISTED]],
+        kits=[_kit_card(page, library, kit) for kit in list(library.kits)[:MOST_LISTED]],
         more_kits=more_link(len(library.kits), MOST_LISTED, page.link(addresses.KITS), t),
         guides=[_listed_guide(page, guide) for guide in guides[:MOST_LISTED]],
         more_guides=more_link(len(guides), MOST_LISTED, page.link(addresses.GUIDES), t),
@@ -111,7 +111,7 @@ def listed_guides(library: Library) -> list[Guide]:
 
 
 def kits_page(page: Page, library: Library, kits: Iterable[Subject]) -> LongList:
-    cards = (_kit_card(page, library, kit, has_board=False) for kit in kits)
+    cards = (_kit_card(page, library, kit) for kit in kits)
     return _all_of(page, "nav.kits", [(card.link, card.tags) for card in cards])
 
 
@@ -134,10 +134,11 @@ def _latest_runs(library: Library, shown: list[Ranking]) -> list[Run]:
 
 def _board(page: Page, library: Library, ranking: Ranking, most: int) -> Board:
     t, version = page.t, ranking.version
-    ranked = ranking.ranked[:most]
-    entries = ranked + ranking.apart[: most - len(ranked)]
+    best = set(ranking.standings.results[:most] + ranking.standings.ranked[:2])
+    entries = [entry for entry in ranking.entries if entry.result in best]
+    ranked = [entry for entry in entries if entry.is_complete]
     scores, remarks = score_views(page, entries), list(comparability_remarks(entries, t))
-    kit = _kit_card(page, library, version.subject.kit, has_board=True)
+    kit = _kit_card(page, library, version.subject.kit)
     measure = t("home.measure", measure=measure_text(ranking.entries[0].figure, t), n=version.case_count)
     details = [version.version] if len(library.kits[version.subject.kit]) > 1 else []
     if left_out := len(ranking.entries) - len(scores):
@@ -151,16 +152,18 @@ def _board(page: Page, library: Library, ranking: Ranking, most: int) -> Board:
         onward = Link(t("home.see_ranking"), kit.link.href)
     return Board(
         kit=kit,
+        claim=claim_text(ranking, t),
         measure=joined(" · ", [measure, *details]),
         ranked=scores[: len(ranked)],
         apart=scores[len(ranked) :],
         shared=take_shared_notes(scores, t),
+        key=key_to(entries, t),
         remarks=remarks,
         onward=onward,
     )
 
 
-def _kit_card(page: Page, library: Library, kit: Subject, *, has_board: bool) -> KitCard:
+def _kit_card(page: Page, library: Library, kit: Subject) -> KitCard:
     t, newest = page.t, library.newest(kit)
     prose = newest.in_language(t.code)
     return KitCard(
@@ -171,7 +174,6 @@ def _kit_card(page: Page, library: Library, kit: Subject, *, has_board: bool) ->
         cases=t("case.count", n=newest.case_count),
         runs=t("kit.run_count", n=count_runs(run for version in library.kits[kit] for run in version.runs)),
         tags=status_tags(newest, t),
-        has_board=has_board,
     )
 
 

@@ -10,10 +10,11 @@ from generator.language.language import Language
 from generator.language.untranslated import joined
 from generator.library import addresses, run_text
 from generator.library.library import Run
-from generator.library.ranking import Entry
+from generator.library.ranking import Entry, entries_of
 from generator.pages.views.common import Link
 from generator.pages.views.notices import run_tags
 from generator.pages.views.page import Page
+from generator.pages.views.ranking.bars import Track, track_of
 from generator.pages.views.ranking.entries import own_settings
 
 
@@ -26,7 +27,7 @@ class Score(Struct):
     name: Link  # links to the model's page, if a model is recorded
     detail: str  # tells this result from another of the same name
     href: str  # of the figure on its receipt
-    width: float  # of its bar, in percent
+    track: Track
     value: str  # 96.7%, or 0.692
     count: str  # 29 of 30 accepted, for a figure that is a ratio
     notes: list[str]
@@ -36,12 +37,13 @@ class Score(Struct):
 def score_view(page: Page, run: Run, configuration: str, detail: str = "", *, with_status: bool = True) -> Score:
     t, figure, model = page.t, run.headline(configuration), run.model_of(configuration)
     notes = run_text.evidence_notes(run, figure, t) + (run_tags(run, t, page.stated) if with_status else [])
+    entry = next((entry for entry in entries_of(run) if entry.summary.id == configuration), None)
     is_ratio = figure.of is not None and figure.share is not None
     return Score(
         name=Link(run.name_of(configuration), page.link(addresses.model_page(model.id)) if model else ""),
         detail=detail,
         href=f"{page.to(run)}#{figure.anchor}",
-        width=round(100 * float(figure.position or 0), 2),
+        track=track_of(entry) if entry else Track(round(100 * float(figure.position or 0), 2)),
         value=t.share(figure.share) if figure.share is not None and is_ratio else t.figure(figure),
         count=figure_text.stated(figure, t) if is_ratio else "",
         notes=notes,

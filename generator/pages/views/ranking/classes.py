@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from generator.figures.table import awaits_grades
+from generator.figures.figure import ACCEPTANCE
 from generator.library.facts.cases import ListName
 from generator.library.ranking import Entry, Ranking
 from generator.pages.charts.rows import Cell, Grid, draw_grid
@@ -12,7 +12,7 @@ from generator.pages.charts.shapes import Drawing
 from generator.pages.views.cases.links import CaseFilter, to_filtered, to_list
 from generator.pages.views.common import MOST_ROWS, Link
 from generator.pages.views.page import Page
-from generator.pages.views.ranking.entries import Result, missing_text, result_views, shown_entries, to_all
+from generator.pages.views.ranking.entries import Result, measure_text, result_views, shown_entries, to_all
 from generator.pages.views.tables import anchor_of
 
 _MOST_CELLS = 400
@@ -21,10 +21,10 @@ _SHADES = 5
 
 
 class ClassCell(Struct):
-    shade: int  # from 1 to 5 as the share rises; 0 if nothing was attempted
+    shade: int  # from 1 to 5 as the result gets better; 0 if every answer is open
     value: str
     count: str
-    missing: str
+    open: str
     href: str
     anchor: str
 
@@ -40,6 +40,7 @@ class ClassBlock(Struct):
 
 
 class ClassGrid(Struct):
+    intro: str
     blocks: list[ClassBlock]
     more: str
     rest: Link | None
@@ -53,8 +54,9 @@ def classes_view(page: Page, ranking: Ranking, *, with_anchors: bool = False) ->
     names, most = list(entries[0].summary.classes), min(max(_MOST_CELLS // len(entries), _MOST_COLUMNS), MOST_ROWS)
     if len(names) > most:
         more = t("ranking.classes.hardest", shown=most, of=len(names))
-        names = sorted(names, key=lambda name: _pooled_share(entries, name))[:most]
-    has_anchors = with_anchors and not more and len(entries) == len(ranking.entries)
+        names = sorted(names, key=lambda name: _mean_merit(entries, name))[:most]
+    is_whole = not more and len(entries) == len(ranking.entries)
+    has_anchors = with_anchors and is_whole and all(map(_has_citable_figures, entries))
     results, blocks = result_views(page, ranking, entries), []
     for columns in _in_even_blocks(names):
         rows = [
@@ -64,7 +66,8 @@ def classes_view(page: Page, ranking: Ranking, *, with_anchors: bool = False) ->
         blocks.append(ClassBlock([_heading(page, ranking, name) for name in columns], rows))
     if len(entries) < len(ranking.entries):
         more += " " + t("ranking.more", n=len(ranking.entries) - len(entries))
-    return ClassGrid(blocks, more, to_all(page, ranking, "rest.classes", "cases") if more else None, has_anchors)
+    intro = t("ranking.classes.intro", measure=measure_text(entries[0].result.classes[names[0]], t))
+    return ClassGrid(intro, blocks, more, to_all(page, ranking, "rest.classes", "cases") if more else None, has_anchors)
 
 
 def classes_drawings(view: ClassGrid, width: int) -> list[Drawing]:
@@ -84,10 +87,15 @@ def _heading(page: Page, ranking: Ranking, name: str) -> Link:
     )
 
 
-def _pooled_share(entries: list[Entry], name: str) -> Fraction:
-    counts = [entry.summary.classes[name] for entry in entries]
-    attempted = sum(found.of for found in counts)
-    return Fraction(sum(found.count for found in counts), attempted) if attempted else Fraction(1)
+def _has_citable_figures(entry: Entry) -> bool:
+    """The figures by class that can be cited are of acceptance, and count every answer that was asked for."""
+    caveats = entry.figure.caveats
+    return entry.figure.name == ACCEPTANCE and not caveats.failed_transports and not caveats.ungraded
+
+
+def _mean_merit(entries: list[Entry], name: str) -> Fraction:
+    merits = [merit for entry in entries if (merit := entry.result.classes[name].merit) is not None]
+    return sum(merits, Fraction()) / len(merits) if merits else Fraction(1)
 
 
 def _in_even_blocks(names: list[str]) -> list[list[str]]:
@@ -97,13 +105,16 @@ def _in_even_blocks(names: list[str]) -> list[list[str]]:
 
 
 def _cell(page: Page, entry: Entry, name: str, has_anchor: bool) -> ClassCell:
-    t, counts = page.t, entry.summary.classes[name]
-    of = 0 if awaits_grades(entry.summary) else counts.of
+    t, figure, still_open = page.t, entry.result.classes[name], entry.result.open_in[name]
     return ClassCell(
-        shade=min(_SHADES * counts.count // of + 1, _SHADES) if of else 0,
-        value=t.percent(counts.count, of) or "–",
-        count=t.ratio(counts.count, of) if of else "",
-        missing=missing_text(counts.missing_cells, t),
+        shade=0 if figure.merit is None else min(int(_SHADES * figure.merit) + 1, _SHADES),
+        value="–"
+        if figure.value is None
+        else t.share(figure.position or Fraction())
+        if figure.of
+        else t.figure(figure),
+        count=t.figure(figure) if figure.of else "",
+        open=t("ranking.open", n=still_open) if still_open else "",
         href=to_filtered(page, entry.run, CaseFilter(class_name=name, model=entry.summary.id)),
         anchor=anchor_of(entry.run, entry.summary.id, f"class-{name}") if has_anchor else "",
     )
@@ -112,6 +123,6 @@ def _cell(page: Page, entry: Entry, name: str, has_anchor: bool) -> ClassCell:
 def _drawn_cells(row: ClassRow, classes: list[str]) -> list[Cell]:
     cells = []
     for cell, name in zip(row.cells, classes, strict=True):
-        title = " · ".join(filter(None, [row.result.name, name, cell.count, cell.missing]))
-        cells.append(Cell(cell.shade, cell.value, [cell.count, cell.missing], cell.href, title))
+        title = " · ".join(filter(None, [row.result.name, name, cell.count, cell.open]))
+        cells.append(Cell(cell.shade, cell.value, [cell.count, cell.open], cell.href, title))
     return cells

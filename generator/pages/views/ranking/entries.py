@@ -1,18 +1,18 @@
 """One entry of a ranking in words, the same in every table and chart, with the settings that tell it from others."""
 
-from collections.abc import Sequence
-from fractions import Fraction
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from generator.figures.figure import ACCEPTANCE, Figure, as_decimal
+from generator.figures import results
+from generator.figures.figure import ACCEPTANCE, Figure
 from generator.language import figure_text
 from generator.language.language import Language
 from generator.language.untranslated import joined
 from generator.library import addresses, run_text
-from generator.library.histories import parameters_of, prompt_of
+from generator.library.histories import has_unordered, parameters_of, prompt_of
 from generator.library.library import Run
-from generator.library.ranking import Entry, Ranking, points, run_sections
+from generator.library.ranking import Entry, Ranking, run_sections
 from generator.pages.charts.rows import Heading
 from generator.pages.views.cases.links import CaseFilter, to_filtered
 from generator.pages.views.common import MOST_ROWS, Link, shortened
@@ -46,7 +46,7 @@ def result_view(page: Page, entry: Entry, *, names_run: bool, settings: str = ""
     t, run, figure, configuration = page.t, entry.run, entry.figure, entry.summary.id
     name, model, notes = run.name_of(configuration), run.model_of(configuration), _notes(page, entry)
     source = Link(_run_text(run, settings, t), f"{page.to(run)}#{figure.anchor}") if names_run else None
-    interval = t.interval(figure.interval) if figure.interval else ""
+    interval = t.interval(figure)
     is_ratio = figure.of is not None and figure.share is not None
     words = [
         name,
@@ -106,19 +106,29 @@ def measure_text(figure: Figure, t: Language) -> str:
     return t("ranking.accepted") if figure.name == ACCEPTANCE else figure_text.figure_label(figure.measure, t)
 
 
-def gap_text(first: Figure, second: Figure, t: Language) -> str:
-    """How far apart two headline figures are, in their own unit. Empty if they are level."""
-    apart = abs((first.position or Fraction()) - (second.position or Fraction()))
-    if not apart:
-        return ""
-    if first.of is not None:
-        return t("figure.points", n=t.numbers.points(points(apart)))
-    return t.figure(first._replace(value=as_decimal(apart * (first.measure.high - first.measure.low))))
+def claim_text(ranking: Ranking, t: Language) -> str:
+    """The sentence that leads a ranking. A model that has several results is named with its settings or its run."""
+
+    def name_of(result: results.Result) -> str:
+        entry = ranking.entry_of(result)
+        name = entry.run.name_of(entry.summary.id)
+        alike = [other for other in ranking.entries if other.run.name_of(other.summary.id) == name]
+        if len(alike) == 1:
+            return name
+        return figure_text.with_notes(name, [own_settings(alike, t)[alike.index(entry)] or entry.run.run_id], t)
+
+    conclusion = figure_text.conclusion(ranking.standings, name_of, t)
+    return t("conclusion.sentence", conclusion=conclusion) if conclusion else ""
 
 
-def missing_text(cells: int, t: Language) -> str:
-    """A short note of missing answers, for a cell of a grid. The row's heading has the full one."""
-    return t("ranking.missing", n=cells) if cells else ""
+def comparability_remarks(entries: Sequence[Entry], t: Language) -> Iterator[str]:
+    """What differs between entries besides their models, and may account for a gap."""
+    if len({frozenset(names) for entry in entries if (names := entry.figure.caveats.graded_by)}) > 1:
+        yield t("ranking.differ.graders")
+    if len({version for _, version in map(prompt_of, entries) if version}) > 1:
+        yield t("ranking.differ.prompts")
+    if has_unordered(entries):
+        yield t("retest.unordered")
 
 
 def _rank_text(entry: Entry, t: Language) -> str:

@@ -18,8 +18,14 @@ from generator.pages.charts.scales import Scale, amount_scale, share_scale
 from generator.pages.charts.shapes import Drawing
 from generator.pages.views.common import MOST_ROWS
 from generator.pages.views.page import Page
-from generator.pages.views.ranking.entries import Result, measure_text, own_settings, result_view, results_across_runs
-from generator.pages.views.ranking.remarks import comparability_remarks
+from generator.pages.views.ranking.entries import (
+    Result,
+    comparability_remarks,
+    measure_text,
+    own_settings,
+    result_view,
+    results_across_runs,
+)
 
 WIDE, NARROW = 640, 330  # pixels; a page has both, since text that shrinks with its plot cannot be read on a phone
 _NUDGE = 0.02  # the fraction of an axis by which a dot is moved if it would hide another

@@ -10,8 +10,8 @@ from generator.pages.charts.shapes import SHEET_WIDTH, Drawing, Sheet, paragraph
 from generator.pages.views.notices import status_tags
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.classes import classes_drawings, classes_view
+from generator.pages.views.ranking.entries import comparability_remarks
 from generator.pages.views.ranking.plots import Plot, cost_view, key_drawing
-from generator.pages.views.ranking.remarks import comparability_remarks, interval_remarks
 from generator.pages.views.ranking.table import ranking_drawing, ranking_view
 from generator.project.settings import Settings
 
@@ -31,7 +31,8 @@ def ranking_sheet(page: SheetPage, ranking: Ranking) -> Sheet:
     t, table = page.t, ranking_view(page, ranking, in_brief=True)
     sentences = [row.result.sentence for row in table.ranked + table.apart]
     drawings, source = [ranking_drawing(table, t, SHEET_WIDTH)], ranking.source
-    return _sheet(page, source, table.measure, table.claim, drawings, table.remarks, sentences)
+    key = [t(f"ranking.file.key.{item.style}") for item in table.key if item.style in ("open", "interval")]
+    return _sheet(page, source, table.measure, table.claim, drawings, key + table.remarks, sentences)
 
 
 def classes_sheet(page: SheetPage, ranking: Ranking) -> Sheet:
@@ -39,15 +40,12 @@ def classes_sheet(page: SheetPage, ranking: Ranking) -> Sheet:
     sentences = [row.result.sentence for row in grid.blocks[0].rows]
     remarks = [grid.more, *comparability_remarks(ranking.entries, t)]
     title, source = t("ranking.classes.title"), ranking.source
-    return _sheet(
-        page, source, title, t("ranking.classes.intro"), classes_drawings(grid, SHEET_WIDTH), remarks, sentences
-    )
+    return _sheet(page, source, title, grid.intro, classes_drawings(grid, SHEET_WIDTH), remarks, sentences)
 
 
 def cost_sheet(page: SheetPage, ranking: Ranking) -> Sheet:
     plot = cost_view(page, ranking)
     assert plot, "only a ranking that has costs is asked for this chart"
-    plot.remarks += interval_remarks(ranking, page.t)
     return plot_sheet(page, ranking.source, plot)
 
 
@@ -56,7 +54,7 @@ def plot_sheet(page: SheetPage, source: Run | Version, plot: Plot) -> Sheet:
         [plot.drawn(SHEET_WIDTH), key_drawing(plot, SHEET_WIDTH)],
         [point.title for point in plot.points],
     )
-    return _sheet(page, source, plot.title, page.t("ranking.claim.alone"), drawings, plot.remarks, sentences)
+    return _sheet(page, source, plot.title, "", drawings, plot.remarks, sentences)
 
 
 def empty_sheet(page: SheetPage, source: Run | Version, *, is_unordered: bool = False) -> Sheet:
@@ -78,8 +76,6 @@ def _sheet(
     title = t("ranking.file.title", kit=version.title(t.code), version=version.version, chart=subject)
     status = t("list_separator").join(status_tags(source, t))
     head = paragraphs((title, "title"), (status and t("ranking.file.status", status=status), "note"), (lede, "name"))
-    if drawings and version.facts and not version.facts.settings.population:
-        remarks = [*remarks, t("ranking.withheld.not_random")]
     if isinstance(source, Run) and drawings:
         remarks = [*remarks, run_text.mode_caveat(source, t)]
     foot = paragraphs(*((remark, "small") for remark in remarks))

@@ -1,46 +1,49 @@
 """A ranking as a table: each result with its bar, its gap to the next, its cost and its latency."""
 
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
 
 from msgspec import Struct
 
 from generator.figures.figure import ACCEPTANCE, Measure
+from generator.figures.pairs import Comparison
 from generator.language.language import Language
 from generator.library import run_text
 from generator.library.library import Run
-from generator.library.ranking import Entry, Ranking, duels
+from generator.library.ranking import Entry, Ranking
 from generator.pages.charts.plot import Tick
 from generator.pages.charts.rows import Bar, Bars, draw_bars
 from generator.pages.charts.shapes import Drawing
 from generator.pages.views.common import MOST_ROWS, Link
+from generator.pages.views.outcomes import pass_marks
 from generator.pages.views.page import Page
-from generator.pages.views.ranking.entries import Result, gap_text, measure_text, result_views, shown_entries, to_all
+from generator.pages.views.ranking.bars import KeyItem, Track, key_to, track_of
+from generator.pages.views.ranking.entries import (
+    Result,
+    claim_text,
+    comparability_remarks,
+    measure_text,
+    result_views,
+    shown_entries,
+    to_all,
+)
 from generator.pages.views.ranking.plots import tick_text
-from generator.pages.views.ranking.remarks import claim_text, comparability_remarks, interval_remarks
 from generator.pages.views.ranking.sides import to_sides
 
 
-class Span(Struct):
-    """A part of a bar's track, in percent."""
-
-    start: float
-    end: float
-
-
 class Gap(Struct):
-    """The difference between one result and the next."""
+    """One result's lead over the next."""
 
     text: str
-    between: str  # a remark, if results that are listed apart fall within the gap
-    wins: Link | None = None  # with no href across runs; None in a kit in which nothing can fail
-    losses: Link | None = None
+    verdict: str  # clear, chance, open or empty
+    verdict_text: str
+    interval: str
+    cases: Link  # won and lost
 
 
 class RankedRow(Struct):
     result: Result
-    bar: Span | None
-    interval: Span | None
+    track: Track
+    is_contender: bool
     gap: Gap | None
     cost: str
     cost_basis: str
@@ -58,11 +61,11 @@ class RankingTable(Struct):
     apart: list[RankedRow]
     earlier: list[RankedRow]
     has_ranks: bool
-    is_lone: bool  # one result is ranked and others are apart, so it must not look like a winner
     gap: str  # the heading of the gaps; empty if there are none
     has_costs: bool
     has_latencies: bool
     columns: int
+    key: list[KeyItem]
     remarks: list[str]
     rest: Link | None
 
@@ -72,51 +75,54 @@ def ranking_view(page: Page, ranking: Ranking, *, in_brief: bool = False) -> Ran
     t, (ranked, apart) = page.t, shown_entries(ranking)
     earlier = [] if in_brief else ranking.earlier[:MOST_ROWS]
     entries, source = [*ranked, *apart, *earlier], ranking.source
-    results, followers = result_views(page, ranking, entries), [] if in_brief else ranked[1:]
-    gaps = [_gap(page, entry, below, ranking.apart) for entry, below in zip(ranked, followers, strict=False)]
-    rows = [_row(page, entry, result, gap) for entry, result, gap in zip_longest(entries, results, gaps)]
-    has_gaps, headline = bool(gaps), ranking.entries[0].figure
-    measure = measure_text(headline, t)
-    has_two_measures = ranking.version.can_fail and headline.name != ACCEPTANCE  # cases are won by acceptance
-    gap = t("ranking.gap_in", measure=measure) if has_two_measures else t("ranking.gap")
+    standings, headline = ranking.standings, ranking.entries[0].figure
+    contenders = standings.contenders if len(standings.contenders) > 1 else []
+    gaps = {
+        entry.result: _gap(page, entry, below, standings.leads[entry.result])
+        for entry, below in zip(ranked, [] if in_brief else ranked[1:], strict=False)
+    }
+    rows = [
+        _row(page, entry, result, gaps.get(entry.result), is_contender=entry.result in contenders)
+        for entry, result in zip(entries, result_views(page, ranking, entries), strict=True)
+    ]
     has_costs, has_latencies = any(row.cost for row in rows), any(row.latency for row in rows)
     is_of_one_run = isinstance(source, Run) and not ranking.run
     is_whole = len(entries) == len(ranking.entries) + len(ranking.earlier)
     return RankingTable(
-        claim=claim_text(ranking, [row.result for row in rows[: len(ranked)]], t),
+        claim=claim_text(ranking, t),
         tags=run_text.status_notes(source.standing, t) if page.stated else [],
         only_run=Link(t("ranking.only_run"), page.to(source)) if is_of_one_run else None,
-        measure=measure,
+        measure=measure_text(headline, t),
         headline=headline.measure,
         ranked=rows[: len(ranked)],
         apart=rows[len(ranked) : len(ranked) + len(apart)],
         earlier=rows[len(ranked) + len(apart) :],
         has_ranks=len(ranked) > 1,
-        is_lone=len(ranked) == 1 and bool(apart),
-        gap=gap if has_gaps else "",
+        gap=t("ranking.gap") if gaps else "",
         has_costs=has_costs,
         has_latencies=has_latencies,
-        columns=3 + has_gaps + has_costs + has_latencies,
-        remarks=list(_remarks(ranking, entries, has_gaps, t)),
+        columns=3 + bool(gaps) + has_costs + has_latencies,
+        key=key_to(entries, t),
+        remarks=[t("ranking.contenders")] * bool(contenders) + list(_remarks(ranking, entries, t)),
         rest=None if is_whole else to_all(page, ranking, "rest.results", "outcomes"),
     )
 
 
 def ranking_drawing(table: RankingTable, t: Language, width: int) -> Drawing:
-    groups = [Bars("", _bars(table.ranked), "partial" if table.is_lone else "filled")]
+    groups = [Bars("", _bars(table.ranked))]
     if table.apart:
         groups.append(Bars(t("ranking.apart"), _bars(table.apart), "partial"))
     return draw_bars(groups, [Tick(end / 4, tick_text(end / 4, table.headline, t)) for end in range(5)], width)
 
 
-def _row(page: Page, entry: Entry, result: Result, gap: Gap | None) -> RankedRow:
-    t, figure, figures = page.t, entry.figure, entry.run.figures[entry.summary.id]
+def _row(page: Page, entry: Entry, result: Result, gap: Gap | None, *, is_contender: bool) -> RankedRow:
+    t, figures = page.t, entry.run.figures[entry.summary.id]
     cost, latency = figures.get("cost-per-accepted"), figures["latency-median"]
     basis = entry.summary.cost_basis.per_accepted
     return RankedRow(
         result=result,
-        bar=None if figure.position is None else _span(0, float(figure.position)),
-        interval=_span(*figure.interval) if figure.interval else None,
+        track=track_of(entry),
+        is_contender=is_contender,
         gap=gap,
         cost=t.figure(cost) if cost and cost.value is not None else "",
         cost_basis=t(f"ranking.basis.{basis}") if cost and cost.value is not None else "",
@@ -124,44 +130,37 @@ def _row(page: Page, entry: Entry, result: Result, gap: Gap | None) -> RankedRow
     )
 
 
-def _span(start: float, end: float) -> Span:
-    return Span(round(100 * start, 2), round(100 * end, 2))
+def _gap(page: Page, entry: Entry, below: Entry, comparison: Comparison) -> Gap:
+    t, lead = page.t, comparison.lead.points
+    cases = t("ranking.won", n=comparison.wins) + " · " + t("ranking.lost", n=comparison.losses)
+    is_better = lead.value is not None and lead.value > 0
+    return Gap(
+        text=t("ranking.level") if lead.value == 0 else "+" * is_better + t.figure(lead),
+        verdict=lead.verdict or "",
+        verdict_text=t(f"ranking.verdict.{lead.verdict}") if lead.verdict else "",
+        interval=t("figure.range", **t.interval_ends(lead)) if lead.interval else "",
+        cases=Link(cases, to_sides(page, entry, below)),
+    )
 
 
-def _gap(page: Page, entry: Entry, below: Entry, apart: Sequence[Entry]) -> Gap:
-    t, lead = page.t, gap_text(entry.figure, below.figure, page.t)
-    sign = "−" if entry.figure.measure.lower_is_better else "+"
-    between = sum(below.merit < other.merit <= entry.merit for other in apart)
-    gap = Gap(sign + lead if lead else t("ranking.level"), t("ranking.between", n=between) if between else "")
-    if entry.run.version.can_fail:
-        ours, theirs = duels(entry, below)
-        gap.wins = Link(t("ranking.won", n=theirs.losses), to_sides(page, entry, below))
-        gap.losses = Link(t("ranking.lost", n=ours.losses), to_sides(page, entry, below))
-    return gap
-
-
-def _remarks(ranking: Ranking, shown: list[Entry], has_gaps: bool, t: Language) -> Iterator[str]:
-    if ranking.earlier:
-        yield t("ranking.latest")
+def _remarks(ranking: Ranking, shown: list[Entry], t: Language) -> Iterator[str]:
+    if ranking.version.facts and shown[0].figure.name == ACCEPTANCE:
+        yield from pass_marks(ranking.version.facts.settings, t)
+    yield from comparability_remarks(ranking.entries, t)
     if left_out := len(ranking.entries) + len(ranking.earlier) - len(shown):
         yield t("ranking.more", n=left_out)
-    if not ranking.run and (unranked := len(ranking.version.runs) - len(ranking.runs)):
-        yield t("ranking.runs_left_out", n=unranked)
-    if has_gaps and ranking.version.can_fail and ranking.entries[0].figure.name != ACCEPTANCE:
-        yield t("ranking.won_by_acceptance")
-    yield from comparability_remarks(shown, t)
-    yield from interval_remarks(ranking, t)
 
 
 def _bars(rows: Sequence[RankedRow]) -> list[Bar]:
     return [
         Bar(
             heading=row.result.heading,
-            share=row.bar.end / 100 if row.bar else None,
+            share=row.track.known / 100,
             value=row.result.value,
             details=[row.result.count],
-            interval=(row.interval.start / 100, row.interval.end / 100) if row.interval else None,
+            interval=(ends[0] / 100, ends[1] / 100) if (ends := row.track.interval) else None,
             remark=row.result.interval,
+            open_to=row.track.open / 100,
         )
         for row in rows
     ]

@@ -111,7 +111,7 @@ def _card(page: Page, run: Run, facts: RunFacts, summary: Summary, name: Configu
         name=name,
         headline=figure_with_percent(figure, t),
         measure="" if figure.awaits_grades else measure,
-        interval=t.interval(figure.interval) if figure.interval else "",
+        interval=t.interval(figure),
         bar=bar_view(summary, facts.kit.settings, t),
         attempts=Value(attempts, anchor=anchor_of(run, summary.id, "attempts")),
         outcomes=outcome_counts(summary, facts.kit.settings, t),
@@ -123,7 +123,7 @@ def _card(page: Page, run: Run, facts: RunFacts, summary: Summary, name: Configu
 def _remarks(page: Page, run: Run, summary: Summary) -> Iterator[Remark]:
     t = page.t
     if summary.interval and run.headline(summary.id).name != ACCEPTANCE:
-        yield Remark(t("results.acceptance_interval", interval=t.interval(summary.interval)))
+        yield Remark(t("results.acceptance_interval", interval=t.interval(run.acceptance(summary.id))))
     if summary.unwrapping and summary.unwrapping.bare.of:
         yield Remark(t("results.bare", count=summary.unwrapping.bare.count, n=summary.unwrapping.bare.of))
     if summary.matches_differ:

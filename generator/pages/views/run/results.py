@@ -2,21 +2,24 @@
 
 from msgspec import Struct
 
+from generator.articles.wording import claim
 from generator.figures.caveats import combined
 from generator.figures.figure import ACCEPTANCE, Figure
-from generator.figures.records import Summary
+from generator.figures.pairs import agree, compare
 from generator.figures.table import awaits_grades
 from generator.language import figure_text
 from generator.language.language import Language
 from generator.library import run_text
 from generator.library.facts.run import RunFacts
 from generator.library.library import Library, Run
+from generator.library.ranking import FEWEST_TO_LEAD, rank_run
 from generator.pages.views.cases.links import to_cases_won
-from generator.pages.views.common import Link, foreign_language
+from generator.pages.views.common import Fact, Link, foreign_language
 from generator.pages.views.notices import status_tags
+from generator.pages.views.outcomes import pass_marks
 from generator.pages.views.overview.run_list import ListedRun, run_list, superseding_link
 from generator.pages.views.page import Page
-from generator.pages.views.ranking.entries import gap_text
+from generator.pages.views.ranking.entries import claim_text
 from generator.pages.views.run.cards import Cards, cards_view
 from generator.pages.views.run.fields import unjudged_text
 from generator.pages.views.tables import Value, figure_value
@@ -32,64 +35,51 @@ class Lead(Struct):
     name: str
     rival: str
     points: Value
+    interval: str
 
 
 class Pair(Struct):
-    gap: str  # the gap in the headline figure, unless that is acceptance
+    conclusion: str
+    measure: str
     leads: list[Lead]  # the one that is ahead first; the other is shown only when a link leads to it
     wins: list[Wins]
     notes: list[str]  # the caveats, which all these figures share
-    interval: str
+    older: list[Fact]  # by anchor: the figures of an older receipt that were counted otherwise, shown when linked to
 
 
 def pair_view(page: Page, run: Run, facts: RunFacts) -> Pair | None:
     if len(facts.summaries) != 2 or any(map(awaits_grades, facts.summaries)):
         return None
-    t, (first, second) = page.t, facts.summaries
-    if not run.version.can_fail:
-        return Pair(_headline_gap(run, facts, t), [], [], [], "")
-    sides = [_figures(run, first, second), _figures(run, second, first)]
-    sides.sort(key=lambda side: -(side[0].value or 0))
+    t, orders = page.t, [facts.summaries, facts.summaries[::-1]]
+    citable = {figure.anchor: figure for order in orders for figure in run.between(*order).values()}
+    sides = [compare(facts.results[first.id], facts.results[second.id]).lead for first, second in orders]
+    sides.sort(key=lambda side: -(side.points.value or 0))
+    is_headline = run.lead_measure == facts.kit.headline
+    same = {one.anchor for side in sides for one in side if is_headline and agree(one, citable[one.anchor])}
+
+    def value(figure: Figure) -> Value:
+        return figure_value(citable[figure.anchor], t) if figure.anchor in same else Value(t.figure(figure))
+
+    def wins(figure: Figure) -> Wins:
+        href = to_cases_won(page, run, figure.configuration, figure.rival) if figure.value else ""
+        return Wins(run.name_of(figure.configuration), value(figure), href)
+
+    lead = sides[0].points
     return Pair(
-        gap=_headline_gap(run, facts, t),
+        conclusion="" if facts.intervals_withheld else claim_text(rank_run(run), t),
+        measure=figure_text.figure_label(facts.kit.headline, t),
         leads=[
-            Lead(run.name_of(lead.configuration), run.name_of(lead.rival), figure_value(lead, t)) for lead, _ in sides
+            Lead(run.name_of(one.configuration), run.name_of(one.rival), value(one), t.interval(one))
+            for one, _ in sides
         ],
-        wins=[_wins(page, run, wins) for _, wins in sides],
-        notes=figure_text.caveat_notes(sides[0][0].caveats, t),
-        interval=_interval(run, facts, t),
+        wins=[wins(side.wins) for side in sides],
+        notes=figure_text.caveat_notes((citable[lead.anchor] if lead.anchor in same else lead).caveats, t),
+        older=[
+            Fact(anchor, t("results.older", claim=run_text.quoted(run, figure, t, claim(run, figure, t))))
+            for anchor, figure in citable.items()
+            if anchor not in same
+        ],
     )
-
-
-def _headline_gap(run: Run, facts: RunFacts, t: Language) -> str:
-    figures = [run.headline(summary.id) for summary in facts.summaries]
-    if any(figure.name == ACCEPTANCE or figure.position is None for figure in figures):
-        return ""
-    lower, higher = sorted(figures, key=lambda figure: figure.position or 0)
-    measure, gap = figure_text.figure_label(higher.measure, t), gap_text(higher, lower, t)
-    if not gap:
-        return t("results.level", measure=measure)
-    name, rival = run.name_of(higher.configuration), run.name_of(lower.configuration)
-    return t("results.above", measure=measure, name=name, gap=gap, rival=rival)
-
-
-def _figures(run: Run, ours: Summary, theirs: Summary) -> tuple[Figure, Figure]:
-    lead, wins = run.between(ours, theirs).values()
-    return lead, wins
-
-
-def _wins(page: Page, run: Run, figure: Figure) -> Wins:
-    href = to_cases_won(page, run, figure.configuration, figure.rival) if figure.value else ""
-    return Wins(run.name_of(figure.configuration), figure_value(figure, page.t), href)
-
-
-def _interval(run: Run, facts: RunFacts, t: Language) -> str:
-    if not facts.difference:
-        return ""
-    first, second = (run.name_of(summary.id) for summary in facts.summaries)
-    low, high = t.numbers.bounds(facts.difference.interval)
-    mean = t.numbers.number(facts.difference.mean * 100, 1)
-    return t("run.difference", first=first, second=second, mean=mean, low=low, high=high)
 
 
 class Caveat(Struct):
@@ -146,7 +136,9 @@ def _terms(run: Run, facts: RunFacts, t: Language) -> list[str]:
         names.insert(names.index("failed_transports") + 1, "not_accepted")
     if any(summary.unwrapping for summary in facts.summaries):
         names.append("unwrapping")
-    return [t(key, name=headline.subject) for name in names if (key := f"results.term.{name}") in t.strings]
+    terms = [t(key, name=headline.subject) for name in names if (key := f"results.term.{name}") in t.strings]
+    is_under_ranking = len(facts.summaries) >= FEWEST_TO_LEAD and headline.name == ACCEPTANCE
+    return terms + ([] if is_under_ranking else pass_marks(facts.kit.settings, t))
 
 
 def _caveat(page: Page, run: Run, facts: RunFacts) -> Caveat:
@@ -155,5 +147,6 @@ def _caveat(page: Page, run: Run, facts: RunFacts) -> Caveat:
     if facts.intervals_withheld:
         sampling = t(f"run.withheld.{facts.intervals_withheld}")
     else:
-        sampling = t("run.sampled", population=facts.kit.settings.population)
+        population = facts.kit.settings.population
+        sampling = t("run.sampled", population=population) if population else ""
     return Caveat(limits.summary, foreign_language(page, limits), sampling, unjudged_text(facts.kit, t))

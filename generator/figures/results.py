@@ -1,0 +1,94 @@
+"""One model's result in one measure, case by case: what is known of it, and how far its open answers could move it.
+
+An answer is open if it is missing, if its request failed, or if it waits for a verdict.
+"""
+
+from collections import Counter
+from fractions import Fraction
+from functools import cached_property
+
+from msgspec import Struct
+
+from generator.figures.caveats import Caveats
+from generator.figures.credit import Quotient, pooled
+from generator.figures.figure import Figure, Measure, figure_of
+
+MOST_OPEN = Fraction(1, 10)  # of a result's planned answers; with more, it is listed apart
+
+
+class CaseValue(Struct, eq=False, gc=False):
+    """How a model did on one case. Cases that went alike share one object, so they are quick to count."""
+
+    known: Quotient | None  # over the answers that are not open; None if there are too few of those
+    merit: float | None  # the same, from 0 for the worst to 1 for the best
+    planned: int
+    open: int
+    missing: int  # the open answers that were never asked for
+    extremes: tuple[Quotient, Quotient]  # if all its open answers turn out as badly as they can, and as well
+    extremes_asked: tuple[Quotient, Quotient]  # the same, with the missing answers left out
+
+
+class Result(Struct, eq=False, dict=True):
+    """Any two results under one answer key can be compared, whether or not they are of one run."""
+
+    figure: Figure
+    cases: list[CaseValue]  # in the kit's order
+    class_names: list[str]  # likewise
+    is_sample: bool  # whether its cases may be taken to stand for more cases like them
+
+    @property
+    def measure(self) -> Measure:
+        return self.figure.measure
+
+    @cached_property
+    def _counted(self) -> Counter[CaseValue]:
+        return Counter(self.cases)
+
+    @cached_property
+    def planned(self) -> int:
+        return sum(value.planned * count for value, count in self._counted.items())
+
+    @cached_property
+    def open(self) -> int:
+        return sum(value.open * count for value, count in self._counted.items())
+
+    @cached_property
+    def merit(self) -> Fraction:
+        """What results are ordered by: the figure, from 0 for the worst to 1 for the best."""
+        return self.figure.merit or Fraction()
+
+    @property
+    def is_ranked(self) -> bool:
+        return self.figure.merit is not None and self.open <= MOST_OPEN * self.planned
+
+    @cached_property
+    def bounds(self) -> tuple[Fraction, Fraction]:
+        """The lowest and the highest merit that it could have, once every planned answer has a verdict."""
+        if self.measure.pooling == "labels":
+            return (Fraction(0), Fraction(1)) if self.open else (self.merit, self.merit)
+        worst, best = (
+            pooled((value.extremes[end], count) for value, count in self._counted.items()).value for end in (0, 1)
+        )
+        merit = self.measure.merit
+        return Fraction(0) if worst is None else merit(worst), Fraction(1) if best is None else merit(best)
+
+    @cached_property
+    def classes(self) -> dict[str, Figure]:
+        """By class, in the measure of one case. Open answers are left out, and `open_in` counts them."""
+        measure, known = self.measure.of_one_case, dict[str, list[tuple[Quotient, int]]]()
+        for (name, value), count in self._by_class.items():
+            known.setdefault(name, []).append((value.known or Quotient(), count))
+        configuration = self.figure.configuration
+        return {name: figure_of(configuration, measure, pooled(each), Caveats()) for name, each in known.items()}
+
+    @cached_property
+    def open_in(self) -> Counter[str]:
+        """The number of open answers in each class."""
+        counts: Counter[str] = Counter()
+        for (name, value), count in self._by_class.items():
+            counts[name] += value.open * count
+        return counts
+
+    @cached_property
+    def _by_class(self) -> Counter[tuple[str, CaseValue]]:
+        return Counter(zip(self.class_names, self.cases, strict=True))

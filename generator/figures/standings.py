@@ -1,0 +1,62 @@
+"""Results under one answer key in order, and what can be concluded from that order."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import pairwise
+
+from generator.figures import intervals
+from generator.figures.pairs import Comparison, compare
+from generator.figures.results import Result
+
+
+class Standings:
+    """Most callers need only the order, so the comparisons are made on demand."""
+
+    def __init__(self, results: Iterable[Result]) -> None:
+        self.results = sorted(results, key=lambda result: -result.merit)
+        self.ranked = [result for result in self.results if result.is_ranked]
+        self.apart = [result for result in self.results if not result.is_ranked]
+
+    @cached_property
+    def places(self) -> dict[Result, int]:
+        """Equal figures share a place, and the next one skips as many: 1, 2, 2, 4."""
+        first_with: dict[object, int] = {}
+        return {result: first_with.setdefault(result.merit, place) for place, result in enumerate(self.ranked, 1)}
+
+    @cached_property
+    def leads(self) -> dict[Result, Comparison]:
+        """Each ranked result against the next."""
+        return {higher: compare(higher, lower) for higher, lower in pairwise(self.ranked)}
+
+    @cached_property
+    def contenders(self) -> list[Result]:
+        """The first, and each ranked result that it has not clearly beaten. Empty if the leads cannot be tested.
+
+        The risk is divided among the comparisons, or one of many equal models would often be ruled out by luck.
+        """
+        if len(self.ranked) < 2 or not self.leads[first := self.ranked[0]].interval:
+            return []
+        risk = intervals.RISK / (len(self.ranked) - 1)
+        return [first, *(other for other in self.ranked[1:] if not _beats(compare(first, other, risk)))]
+
+    @cached_property
+    def top(self) -> Comparison | None:
+        """The best result against the runner-up. One listed apart counts if its open answers cannot undo that."""
+        if len(self.results) < 2:
+            return None
+        best, *others = self.results
+        if not best.is_ranked and all(best.bounds[0] > other.bounds[1] for other in others):
+            return compare(best, others[0])
+        return self.leads[self.ranked[0]] if len(self.ranked) > 1 else compare(best, others[0])
+
+    @property
+    def challenger(self) -> Result | None:
+        """A result listed apart whose figure is as good as the best one's, and which `top` does not have."""
+        if not (top := self.top):
+            return None
+        others = (result for result in self.apart if result not in (top.first, top.second))
+        return next((result for result in others if result.merit >= top.first.merit), None)
+
+
+def _beats(comparison: Comparison) -> bool:
+    return comparison.verdict == "clear" and (comparison.difference or 0) > 0
