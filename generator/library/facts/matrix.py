@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from generator.evidence.receipts.parts import CaseResults, Part, Scored
+from generator.evidence.records.attempts import Grade
 from generator.evidence.records.verdicts import OUTCOMES
 from generator.library import addresses
 
@@ -54,11 +55,19 @@ class MatrixRow(Struct):
 class PartMarks(Struct):
     first_page: list[MatrixRow]  # empty in all parts but the first
     letters: list[str]  # for each case
+    graded_twice: list[tuple[str, Grade]]  # a field and a person's grade, once for each distinct output
 
 
 def part_marks(part: Part, grid: Grid) -> PartMarks:
     first_page = part.cases[: addresses.CASES_PER_PAGE] if part.start == 0 else []
-    return PartMarks(list(matrix_rows(first_page, grid)), [_letters(results, grid) for results in part.cases])
+    graded_twice = {
+        (row.case_id, field, repr((row.output, row.tool_calls, row.context, row.transcript))): (field, grade)
+        for row in (result.attempt for result in part.attempts if result.attempt.grades)
+        for field, grade in (row.grades or {}).items()
+        if grade.replaces
+    }
+    letters = [_letters(results, grid) for results in part.cases]
+    return PartMarks(list(matrix_rows(first_page, grid)), letters, list(graded_twice.values()))
 
 
 def matrix_rows(cases: Iterable[CaseResults], grid: Grid) -> Iterable[MatrixRow]:

@@ -38,6 +38,16 @@ class Confusion(Struct):
     counts: list[int]  # by configuration
 
 
+class Agreement(Struct):
+    """How often a person gave a model's or a program's verdict, on the outputs that both graded."""
+
+    field: str
+    grader: str  # the ID of the model or the program
+    has_pass_mark: bool  # they agree if both pass an output or both fail it; or else only on the same score
+    agreed: int = 0
+    compared: int = 0
+
+
 class RunFacts(Struct):
     kit: KitFacts
     summaries: list[Summary]
@@ -54,6 +64,7 @@ class RunFacts(Struct):
     letters: list[str]  # how each case went
     lists: CaseLists
     doubted_answers: list[SharedAnswer]  # of the first few cases
+    agreements: list[Agreement]
     confusions: list[Confusion]
     labels: dict[str, dict[str, LabelPairs]]  # by configuration, then by field
     intervals_withheld: str | None
@@ -90,12 +101,24 @@ def run_facts(
             for case in islice(across.same_wrong_answer, MOST_CASE_LINKS)
             for name, answered in across.same_wrong_answer[case].items()
         ],
+        agreements=_agreements(kit, marks),
         confusions=_confusions(readout),
         labels={name: detail.labels for name, detail in readout.details.items()},
         intervals_withheld=across.intervals_withheld,
         cells={name: detail.cells for name, detail in readout.details.items()},
         sides=sides_of(readout, Questions.of(kit)) if manifest else [],
     )
+
+
+def _agreements(kit: Kit, marks: list[PartMarks]) -> list[Agreement]:
+    found: dict[tuple[str, str], Agreement] = {}
+    for name, grade in (pair for part in marks for pair in part.graded_twice):
+        if (other := grade.replaces) and (field := kit.fields_by_name[name]).takes_grades:
+            agreement = found.setdefault((name, other.by), Agreement(name, other.by, field.scale.can_fail))
+            measure = field.scale.passes if field.scale.can_fail else field.scale.score
+            agreement.agreed += measure(grade.verdict) == measure(other.verdict)
+            agreement.compared += 1
+    return list(found.values())
 
 
 def _confusions(readout: Readout) -> list[Confusion]:

@@ -1,19 +1,29 @@
 """Where a run's outputs came from, and the hashes that bind them."""
 
 from collections.abc import Mapping
+from decimal import Decimal
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from generator.evidence import jsontext
-from generator.evidence.records.manifests import CONFIGURATION_PROVENANCE, RUN_PROVENANCE, Configuration, Manifest
+from generator.evidence.records.manifests import (
+    CONFIGURATION_PROVENANCE,
+    RUN_PROVENANCE,
+    Briefing,
+    Configuration,
+    Grader,
+    Judge,
+    Manifest,
+)
 from generator.language.language import Language
-from generator.library.facts.run import RunFacts
+from generator.library.facts.run import Agreement, RunFacts
 from generator.library.library import Run
 from generator.pages.views.cases.reasons import grader_text
-from generator.pages.views.common import Fact, Link, ReleaseLink, release_link
+from generator.pages.views.common import Fact, Link, ReleaseLink, more_text, release_link
 from generator.pages.views.kit.versions import file_link
 from generator.pages.views.page import Page
+from generator.pages.views.sizes import EXCERPT_PARTS, excerpt
 
 _FREE_TEXT = ("source", "ordering", "retry_policy", "notes")
 
@@ -31,12 +41,34 @@ class ConfigurationCard(Struct):
     no_parameters: str  # shown if there are no parameters
 
 
+class TriedControl(Struct):
+    id: str
+    demand: str  # what the judge had to say, and why
+    output: str
+    reply: str
+
+
+class JudgedField(Struct):
+    name: str
+    check: str  # how far the controls go to check the judge
+    prompt: str
+    controls: list[TriedControl]
+    more: str
+
+
+class JudgeView(Struct):
+    card: ConfigurationCard
+    fields: list[JudgedField]
+
+
 class Provenance(Struct):
     run_id: str
     mode: str
     facts: list[Fact]
     prompt: Prompt | None
     configurations: list[ConfigurationCard]
+    agreements: list[str]
+    judges: list[JudgeView]
     hashes: list[Fact]
     release: ReleaseLink | None
     generator: str
@@ -52,13 +84,16 @@ def provenance_view(page: Page, run: Run, facts: RunFacts) -> Provenance:
         name = manifest.prompt_profile or ("" if manifest.prompt_version else t("provenance.not_recorded"))
         prompt = Prompt(name, file, manifest.prompt_version or "")
     stated += _facts({"graders": ", ".join(grader_text(grader, t) for grader in run.graders.values()) or None}, t)
+    functions = [Fact(grader.name, grader.sha256) for grader in run.graders.values() if grader.sha256]
     return Provenance(
         run_id=run.run_id,
         mode=t(f"mode.{run.mode}.name"),
         facts=stated,
         prompt=prompt,
         configurations=configuration_cards(facts, t),
-        hashes=_facts({"receipt": run.sha256, **asdict(facts.kit.hashes)}, t),
+        agreements=[_agreement(found, run.graders[found.grader], t) for found in facts.agreements],
+        judges=[_judge(grader.name, grader.judge, t) for grader in run.graders.values() if grader.judge],
+        hashes=_facts({"receipt": run.sha256, **asdict(facts.kit.hashes)}, t) + functions,
         release=release_link(page, run.release) if run.release else None,
         generator=_scored_by(facts),
     )
@@ -70,6 +105,40 @@ def configuration_cards(facts: RunFacts, t: Language) -> list[ConfigurationCard]
     declared = facts.manifest.configurations if facts.manifest else []
     ordered = sorted(declared, key=lambda entry: places.get(entry.id, len(places)))
     return [_card(entry, facts.served.get(entry.id, []), t) for entry in ordered]
+
+
+def _agreement(found: Agreement, grader: Grader, t: Language) -> str:
+    key = "judge.agrees_on_pass" if found.has_pass_mark else "judge.agrees_on_score"
+    return t(key, field=found.field, grader=grader.name, ratio=t.ratio(found.agreed, found.compared))
+
+
+def _judge(name: str, judge: Judge, t: Language) -> JudgeView:
+    bills = judge.bills
+    card = _card(replace(judge.settings, id=name), sorted({model for bill in bills for model in bill.served}), t)
+    costs = [Decimal(str(bill.cost)) for bill in bills if bill.requests and bill.cost is not None]
+    is_known = len(costs) == sum(bill.requests > 0 for bill in bills)
+    card.facts += [
+        Fact(t("judge.requests"), t.count(sum(bill.requests for bill in bills))),
+        Fact(t("judge.unreadable"), t.count(sum(bill.unreadable for bill in bills))),
+        Fact(t("judge.cost"), t.rate(f"{sum(costs, Decimal()):f}") if is_known else t("provenance.not_recorded")),
+    ]
+    return JudgeView(card, [_judged_field(field, briefing, t) for field, briefing in judge.fields.items()])
+
+
+def _judged_field(name: str, briefing: Briefing, t: Language) -> JudgedField:
+    trials = briefing.controls
+    key = "judge.checked" if any(trial.must_pass for trial in trials) else "judge.partly_checked"
+    controls = [
+        TriedControl(
+            trial.id,
+            t("judge.must_pass" if trial.must_pass else "judge.must_fail", why=t.english(trial.why)),
+            excerpt(trial.output),
+            excerpt(trial.grade.reply or ""),
+        )
+        for trial in trials[:EXCERPT_PARTS]
+    ]
+    more = more_text(len(trials), EXCERPT_PARTS, t)
+    return JudgedField(name, t(key, field=name, n=len(trials)), briefing.prompt, controls, more)
 
 
 def _scored_by(facts: RunFacts) -> str:
