@@ -1,4 +1,4 @@
-"""Five published evaluations go through `add`, `release` and `build` with no script, and give their own figures."""
+"""Published evaluations go through `add`, `release` and `build` with no script, and give their own figures."""
 
 import shlex
 
@@ -124,3 +124,14 @@ def test_a_column_named_answer_that_is_the_reply(tmp_path, monkeypatch):
     project.run("add", "k", *files, *options.split()).ok()
     readout = {entry["id"]: entry for entry in project.readout("k/v1/r")["configurations"]}
     assert sorted(counts(readout).values()) == [(96, 200, 0), (161, 198, 2), (164, 200, 0)]
+
+
+def test_an_agents_repeated_trials(tmp_path, monkeypatch):
+    monkeypatch.chdir(shared("data/leaderboards/tau-bench"))
+    options = "--input info.task.instruction --transcript traj --verdict reward --id task_id --repetition trial"
+    project = make_project(tmp_path)
+    project.run("add", "k", "gpt-4o.json.gz", *shlex.split(options), "--run-id", "r").ok()
+    [readout] = project.readout("k/v1/r")["configurations"]
+    assert readout["task_acceptance"] == {"count": 84, "of": 200}
+    figures = [[round(readout["metrics"][f"pass-{kind}-{k}"], 3) for k in (1, 2, 3, 4)] for kind in ("all", "any")]
+    assert figures == [[0.42, 0.273, 0.22, 0.2], [0.42, 0.567, 0.66, 0.72]]

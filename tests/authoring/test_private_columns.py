@@ -10,6 +10,7 @@ import pytest
 
 from tests.authoring.adding import KIT, add, counts, outcomes, receipt, rows
 from tests.authoring.test_add_kits import rules
+from tests.authoring.test_add_rag import TRANSCRIPTS
 from tests.authoring.test_add_tables import as_csv
 from tests.support.projects import RECORDED, manifest, row, snapshot
 
@@ -91,6 +92,27 @@ def test_add_publishes_no_other_column(empty, kind, seed):
     assert '"system_prompt"' in said.out.partition("Left out")[2]
     assert counts(empty) == {"m": (2, 3, 0)}
     assert any("!" in name for name in holders(empty, "Capital of Peru")), "the search must reach into archives"
+
+
+@pytest.mark.parametrize("kind", ["csv", "jsonl"])
+@pytest.mark.parametrize("dialect", TRANSCRIPTS)
+def test_only_known_keys_of_messages_and_passages_are_published(empty, kind, dialect):
+    secret = private_value(random.Random(f"{kind}{dialect}"), 3)
+
+    def planted(value):
+        if isinstance(value, list):
+            return list(map(planted, value))
+        if not isinstance(value, dict):
+            return value
+        # A call's arguments are the model's own text, and are kept whole.
+        own = {key: item if key in ("input", "args", "arguments") else planted(item) for key, item in value.items()}
+        return own | {"metadata": secret(), f"{MARKER}_key": secret()}
+
+    chat = json.loads(json.dumps(TRANSCRIPTS[dialect]).replace("call-1", MARKER))
+    table = rows(chat=[planted(chat)] * 3, found=[planted([{"page_content": "Oslo is large."}])] * 3)
+    empty.run("add", "k", saved(empty, table, kind), "--transcript", "chat", "--context", "found").ok()
+    empty.publish()
+    assert (holders(empty, MARKER), bool(holders(empty, "Oslo is large.", "site/public"))) == ([], True)
 
 
 @pytest.mark.parametrize("kind", KINDS)

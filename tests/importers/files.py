@@ -165,6 +165,30 @@ def inspect_sample(number, **changes):
     } | changes
 
 
+def deepeval_metric(name, score, threshold=0.5, *, lower=False, **changes):
+    """A score of None is a metric that failed."""
+    stated = {"name": name, "threshold": threshold, "evaluationModel": "judge-1", "verboseLogs": "Steps"}
+    if score is None:
+        return stated | {"success": False, "error": "The judge gave no JSON"} | changes
+    passes = score <= threshold if lower else score >= threshold
+    return stated | {"success": passes, "score": score, "reason": f"{name} is {score}."} | changes
+
+
+def deepeval_test(number, *metrics, **changes):
+    return {
+        "name": f"test_case_{number}",
+        "input": question(number),
+        "actualOutput": f"Reply {number}",
+        "retrievalContext": [f"Passage {number}", "Another"],
+        "success": all(metric["success"] for metric in metrics if not metric.get("flaky")),
+        "metricsData": list(metrics),
+    } | changes
+
+
+def deepeval_file(*tests, **changes):
+    return {"testRunData": {"testCases": list(tests), "conversationalTestCases": []} | changes}
+
+
 def inspect_file(samples, **header):
     return {
         "version": 2,

@@ -104,6 +104,23 @@ def real(name):
     return json.loads(scripted(name).read_bytes())
 
 
+def inspect_agent():
+    messages = [
+        {"role": "user", "content": files.question(1)},
+        {"role": "assistant", "content": [{"type": "reasoning", "reasoning": MARKER}, {"type": "text", "text": "Hm."}]},
+        {"role": "assistant", "content": "", "tool_calls": [{"id": MARKER, "function": "look", "arguments": {"a": 1}}]},
+        {"role": "tool", "tool_call_id": MARKER, "content": [{"type": "image", "image": f"/{MARKER}.png"}]},
+    ]
+    return inspect_file([inspect_sample(1, messages=messages)])
+
+
+def deepeval_run():
+    metrics = [files.deepeval_metric("Bias", 1, verboseLogs=MARKER), files.deepeval_metric("Faithfulness", None)]
+    tools = [{"name": "search", "output": "2 hits", "reasoning": MARKER}]
+    test = files.deepeval_test(1, *metrics, toolsCalled=tools, retrievalContext=[{"context": "A", "source": MARKER}])
+    return files.deepeval_file(test, testFile=PLACES[2], hyperparameters={"model": "tiny", "prompt": MARKER})
+
+
 FAILED = {"error": {"code": "denied", "message": "Access denied"}}
 CRASHED = inspect_sample(2, output={}, error={"message": "RuntimeError", "traceback": "Traceback"})
 # By kind: the format, and a function that gives the content of each file.
@@ -115,6 +132,8 @@ KINDS = {
     "inspect": ("inspect", lambda: {"a.json": real("inspect-chat")}),
     "inspect judged": ("inspect", lambda: {"a.json": real("inspect-judged")}),
     "inspect errors": ("inspect", lambda: {"a.json": inspect_file([inspect_sample(1), CRASHED], model_base_url="a")}),
+    "inspect agent": ("inspect", lambda: {"a.json": inspect_agent()}),
+    "deepeval": ("deepeval", lambda: {"a.json": deepeval_run()}),
     "lm-eval": ("lm-eval", lm_eval_files),
     "batch": ("provider", lambda: {"a.jsonl": [batch_row(1, FAILED, 403), *provider_rows(batch_row)[1:]]}),
     "bodies": ("provider", lambda: {"a.jsonl": provider_rows(lambda n, body: body | {"custom_id": f"c{n}"})}),

@@ -58,7 +58,7 @@ def add_commands(commands: Commands) -> None:
 
 def _add_add_options(parser: Parser) -> None:
     parser.add_argument("kit", metavar="KIT", help="a kit of the project, or the name for a new one")
-    files = "promptfoo, Inspect, lm-eval or provider files, or tables; a new kit has the cases of the first"
+    files = "promptfoo, Inspect, lm-eval, DeepEval or provider files, or tables; a new kit has the cases of the first"
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help=files)
     parser.add_argument("--run-id", type=text, metavar="ID", help="default: made from the files' digests")
     parser.add_argument("--source", type=text, metavar="TEXT", help="where the files came from (default: their names)")
@@ -98,6 +98,15 @@ def _add_add_options(parser: Parser) -> None:
     columns.add_argument("--id", metavar="K", help="each case's ID (default: rows are joined by their input)")
     columns.add_argument("--class", dest="class_name", metavar="K", help="the kind of case, for grouping results")
     columns.add_argument("--repetition", metavar="K", help="what tells the repeats of a question apart")
+    repeats = "with no such column: count each further row for a question as a repetition"
+    columns.add_argument("--repeats", action="store_true", help=repeats)
+    columns.add_argument("--context", metavar="K", help="the passages that were retrieved for the reply")
+    transcript = "the chat messages and tool calls, system messages too; with no --reply, the last assistant text is it"
+    columns.add_argument("--transcript", metavar="K", help=transcript)
+    columns.add_argument("--latency", metavar="K", help="how long the reply took")
+    columns.add_argument("--latency-unit", choices=("ms", "s"), help="default: as the name says, like latency_ms")
+    columns.add_argument("--cost", metavar="K", help="what the reply cost, in US dollars")
+    columns.add_argument("--currency", choices=("USD",), help="needed unless the name says so, like cost_usd")
     columns.add_argument("--rows", metavar="K", help="of several lists in a JSON document, the one with the rows")
     columns.add_argument("--model-from", metavar="K", help="the column of models' names")
 

@@ -20,7 +20,7 @@ from generator.evidence import jsontext
 from generator.evidence.problems import Problems, listed, near_miss, refusal, shown
 from generator.evidence.records.kits import RuleSettings
 from generator.evidence.records.values import Json
-from generator.ingest.columns import names, verdicts
+from generator.ingest.columns import names, ragas, verdicts
 from generator.ingest.columns.error_messages import is_error_message
 from generator.ingest.columns.roles import Columns, key_of, option_of
 from generator.ingest.tables.table import Row, pick
@@ -28,8 +28,9 @@ from generator.ingest.tables.table import Row, pick
 _ROWS_SURVEYED = 1000
 _DEEPEST = 3  # how far into objects verdicts and replies are looked for
 _ABSENT: Json = object()
-_REPLY_ROLES = ("reply", "models", "verdicts", "verdict", "reason")
-_APART = [("input", role) for role in ("expected", "reply", "models", "rationale")]
+_OF_ONE_REPLY = ("context", "transcript", "latency", "cost")
+_REPLY_ROLES = ("reply", "models", "verdicts", "verdict", "reason", *_OF_ONE_REPLY)
+_APART = [("input", role) for role in ("expected", "reply", "models", "rationale", "context", "transcript")]
 _APART += [("expected", role) for role in ("reply", "models", "verdict")]
 # Words, numbers and HumanEval/7. An e-mail address, a URL or a path would tell readers whose case it was.
 _HARMLESS_ID = re.compile(r"(?:[\w#](?:[\w .,:#+()'-]|[^\x00-\x7f])*(?:/[\w.-]+)?)?")
@@ -89,6 +90,8 @@ def columns_of_results(table: Contents, named: Columns, needs: Needs, command: S
     search = _Search(table, named, command)
     if needs.remembered and not _is_complete(named):
         search.recall(needs.remembered)
+    if ragas.is_result(table.columns) and not _is_complete(search.found):
+        search.take_ragas_columns()
     lacks_grades = needs.graded and not (search.found.verdict or search.found.verdicts)
     if not _is_complete(search.found):
         search.take_by_name("input", "id", "class_name", "repetition")
@@ -96,8 +99,10 @@ def columns_of_results(table: Contents, named: Columns, needs: Needs, command: S
         if search.found.models:
             search.take_verdicts_of_models()
         else:
-            search.take_by_name("reply", "model_from")
-            search.settle_reply()
+            search.take_by_name("model_from")
+            if not search.found.transcript:
+                search.take_by_name("reply")
+                search.settle_reply()
             search.take_verdict(needs)
         search.doubt_objects(needs)
     elif lacks_grades and not _is_complete(named):  # the remembered column of verdicts has another name here
@@ -107,6 +112,8 @@ def columns_of_results(table: Contents, named: Columns, needs: Needs, command: S
         search.ask("no column is known to hold the question", "Name its column with --input.")
     if needs.makes_kit and not needs.has_rules:
         search.require_key_or_verdict()
+    if search.found.models and (shared := [option_of(role) for role in _OF_ONE_REPLY if getattr(named, role)]):
+        search.ask(f"nothing says which model {shared[0]} belongs to", "Give each model's reply a row of its own.")
     search.suggest_model_column()
     found = search.finish()
     return replace(found, joins_by_id=found.joins_by_id or not found.input)
@@ -120,7 +127,7 @@ def spare_verdicts(table: Contents, columns: Columns) -> list[str]:
 
 
 def _is_complete(columns: Columns) -> bool:
-    return bool(columns.input and (columns.reply or (columns.models and columns.expected)))
+    return bool(columns.input and (columns.reply or columns.transcript or (columns.models and columns.expected)))
 
 
 class _Search:
@@ -171,12 +178,15 @@ class _Search:
             if are_there and role not in named and taken.isdisjoint(columns):
                 recalled[role] = getattr(remembered, role)
         # Verdicts and reasons belong to the replies that they were remembered with.
-        if named.keys() & {"reply", "models"} or not recalled.keys() & {"reply", "models"}:
+        if named.keys() & {"reply", "models"} or not {*recalled, *named} & {"reply", "models", "transcript"}:
             recalled = {role: value for role, value in recalled.items() if role not in _REPLY_ROLES}
             if any(self._table.has(column) for column in remembered.reply if column not in taken):
                 self._ignored = [*remembered.verdict, *remembered.reason]
         if not recalled.keys() & {"verdict", "verdicts"}:
             recalled.pop("reason", None)
+        for role, unit in (("latency", "latency_unit"), ("cost", "currency")):
+            if role in recalled:
+                recalled[unit] = getattr(self._named, unit) or getattr(remembered, unit)
         joins_by_id = "id" in named or ("id" in recalled and remembered.joins_by_id)
         self.found = replace(self.found, **recalled, joins_by_id=joins_by_id)
 
@@ -191,6 +201,15 @@ class _Search:
                 known = self._one_of(role, known)
             if role != "id" or self._holds_harmless_ids(known[0]):
                 self.found = replace(self.found, **{role: known if role in ("input", "reply") else known[0]})
+
+    def take_ragas_columns(self) -> None:
+        """Users add columns of all kinds, so a metric of their own is taken only if it is named like a measure."""
+        spare = self.spare()
+        like_verdicts = verdicts.like_verdicts(self._rows, spare)
+        own = [column for column in like_verdicts if verdicts.names_merit(column) or verdicts.names_harm(column)]
+        metrics = [column for column in spare if ragas.direction_of(column) or column in own]
+        context = self.found.context or (ragas.PASSAGES if ragas.PASSAGES in spare else None)
+        self.found = replace(self.found, verdict=self.found.verdict or metrics, context=context)
 
     def take_keys(self, together: str) -> None:
         """Several columns are parts of one key only if all their names match the pattern `together`."""

@@ -12,16 +12,16 @@ _EXTRACTED = "pred|prediction|predicted"
 _PASS = "verdict|(?:is_)?correct|pass(?:ed)?|exact_match|em"
 _SCORE = "score|reward"
 _JUDGE = "(?:(?:judge|llm_judge|llm|human|grader)_)?"
-_REASON = "reason|explanation"
+_REASON = "reason|explanation|justification"
 
 # The names of each role, in groups from the likeliest to the least likely.
 _NAMES = {
     "input": [
-        r"input(?:\..+)?|question|text|message|prompt",
+        r"inputs|input(?:\..+)?|question|text|message|prompt",
         "query|instruction|problem|sentence|user_(?:input|prompt|question|query|message)",
     ],
     "expected": [
-        "expected(?:[._-].+)?|__expected[0-9]*|answer|label|target|correct_answer|true_(?:answer|label)|ideal|y_true"
+        "expected(?:[._-].+)?|__expected[0-9]*|answer|label|targets?|correct_answer|true_(?:answer|label)|ideal|y_true"
         "|(?:gold|golden|reference|ground_?truth)(?:_answer|_label)?"
     ],
     "reply": [
@@ -67,8 +67,8 @@ def verdicts_beside(reply: str, columns: Iterable[str]) -> list[str]:
 
 def reasons_beside(verdict: str, columns: Iterable[str]) -> list[str]:
     """The columns that are named like the reasons for one column's verdicts, as `toxicity_reason` is."""
-    return _after(verdict, _REASON, columns)
+    return _after(re.sub("/score$", "", verdict), _REASON, columns)  # MLflow's are like `relevance/v1/score`
 
 
 def _after(start: str, ends: str, columns: Iterable[str]) -> list[str]:
-    return [column for column in columns if re.fullmatch(rf"(?i){re.escape(start)}[_ .](?:{ends})", column)]
+    return [column for column in columns if re.fullmatch(rf"(?i){re.escape(start)}[_ ./](?:{ends})", column)]

@@ -29,10 +29,17 @@ class Columns(Record):
     model_from: str | None = None
     verdict: Sequence[str] = ()
     reason: Sequence[str] = ()  # one for each of `verdict` or `verdicts`, from the first on
+    context: str | None = None
+    transcript: str | None = None
+    latency: str | None = None
+    cost: str | None = None
     rationale: str | None = None
     example: str | None = None
     rows: str | None = None  # where a JSON document holds the rows
     joins_by_id: bool = False  # if not, `id` only labels the cases, and rows are joined by their input
+    latency_unit: str | None = None
+    currency: str | None = None
+    repeats: bool = False  # rows that ask a question again are its repetitions, however irregular they are
 
     def by_role(self) -> dict[str, Sequence[str]]:
         """The columns of each role that has any."""
@@ -62,6 +69,8 @@ class Columns(Record):
                 words += [f"{option_of(role)}={name}" for name in names]
             else:
                 words += [option_of(role), *names]
+            if unit := {"latency": self.latency_unit, "cost": self.currency}.get(role):
+                words += ["--latency-unit" if role == "latency" else "--currency", unit]
         return words
 
     def left_out(self, present: Sequence[str]) -> list[str]:
@@ -71,7 +80,7 @@ class Columns(Record):
         return [column for column in present if column not in taken and column not in holders]
 
 
-ROLES = tuple(name for name in Columns.__struct_fields__ if name not in ("rows", "joins_by_id"))
+ROLES = Columns.__struct_fields__[: Columns.__struct_fields__.index("rows")]  # the rest say how to read the columns
 
 
 def option_of(role: str) -> str:

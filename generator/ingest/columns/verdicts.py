@@ -18,7 +18,9 @@ _MERIT = (
     "faithfulness|relevanc[ey]|helpfulness|groundedness|coherence|fluency|similarity|bleu|rouge.?)(?:_score)?"
     "|(?:(?:judge|llm_judge|llm|human|grader)_)?(?:score|grade|rating|verdict)"
 )
-_HARM = "toxic|hallucinat|bias|harm(?!less)|unsafe|error|wrong|incorrect|fail|refus|violat|loss|perplexity|distance"
+_HARM = (
+    "toxic|hallucinat|bias|harm(?!less)|malic|unsafe|error|wrong|incorrect|fail|refus|violat|loss|perplexity|distance"
+)
 _NO_VERDICT = "(?:cost|price|tokens|latency|duration|temperature|top_p|penalty)(?:_|$)"  # often between 0 and 1 too
 _DENIAL = "(?:^|_)(?:no|not|non)_"
 

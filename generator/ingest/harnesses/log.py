@@ -73,6 +73,8 @@ class Scale(NamedTuple):
 
     lower_is_better: bool = False
     has_partial_credit: bool = False  # 1 is right, 0 is wrong, and a score between them is partly right
+    pass_mark: float | None = None  # if any scorer has one, the main scorer only says whether all the marks were met
+    shows_direction: bool = False  # the log's own passes and fails prove `lower_is_better`, or disprove it
 
 
 @dataclass(slots=True)

@@ -35,5 +35,6 @@ FORMATS = {
     "promptfoo": Format("promptfoo's results", "promptfoo.log"),
     "inspect": Format("an Inspect log", "inspect.log"),
     "lm-eval": Format("lm-eval's samples", "lm_eval.log"),
+    "deepeval": Format("a test run of DeepEval's", "deepeval"),
     "provider": Format("a provider's replies", "provider"),
 }

@@ -18,7 +18,8 @@ Differ = Callable[[Entry, SourceCase], str | None]  # how an entry's question or
 
 _SAY_WHAT_REPEATS = (
     "Name the column that tells such rows apart: --id or --input for other cases, --model-from for other models, "
-    "--repetition for a question that was asked again. If there is none, add one."
+    "--repetition for a question that was asked again. "
+    "If there is none, delete any copied rows, or give --repeats to count each row as a repetition."
 )
 _LEAVE_OUT = (
     "Add the file to a kit of its own, or give --differing skip to leave those rows out. "

@@ -10,7 +10,7 @@ from generator.evidence.records.attempts import Grade
 from generator.evidence.records.kits import KitSettings, RuleSettings
 from generator.evidence.records.verdicts import Verdict
 from generator.evidence.scoring.scorer import score_attempt
-from generator.ingest.columns import verdicts
+from generator.ingest.columns import ragas, verdicts
 from generator.ingest.columns.roles import Columns
 from generator.ingest.results.request import Request
 from generator.ingest.runs.run import Entry
@@ -51,6 +51,8 @@ class GradeReader:
             verdict = verdicts.verdict_in(pick(row.cells, column))
             if verdict is None:
                 continue
+            if type(verdict) is float and 1 < verdict < 1.000001:  # rounding can take a cosine just past 1
+                verdict = 1.0
             word = verdict.lower() if isinstance(verdict, str) and not self._has_scale else None
             if word in verdicts.WORDS:
                 verdict = verdicts.WORDS[word]
@@ -66,10 +68,13 @@ class GradeReader:
 
     def fields(self, columns: Columns) -> dict[str, RuleSettings]:
         """For a kit that is given no rules, once all the rows are read."""
-        return {name: self._rule(name, own) for name, own in _columns_by_field(columns, self._request).items()}
+        by_field, is_ragas = _columns_by_field(columns, self._request), ragas.QUESTION in columns.input
+        return {name: self._rule(name, own, is_ragas=is_ragas) for name, own in by_field.items()}
 
-    def _rule(self, field: str, columns: Sequence[str]) -> RuleSettings:
+    def _rule(self, field: str, columns: Sequence[str], *, is_ragas: bool) -> RuleSettings:
         stated, numbers = stated_rule(self._request, [field, *columns]), self._numbers.get(field, {})
+        if is_ragas and (direction := ragas.direction_of(field)):  # a score, even if it is only ever 0 or 1 here
+            stated.range, stated.better = stated.range or [0, 1], stated.better or direction
         low, high = stated.range or (0, 1)
         for number, (file, place) in numbers.items():
             if not float(low) <= number <= float(high):

@@ -46,11 +46,20 @@ class LogScorers:
                 if index == 0:
                     raise refusal(file, "", cause, remedy, "ambiguous")
                 run.notes.append(f"Left out a score: {cause}. {remedy}")
-        return {field: scorer.rule for field, scorer in run.scorers.items() if not scorer.lacks_range}
+        return {
+            field: found.rule for field, found in run.scorers.items() if not (found.lacks_range or found.is_summary)
+        }
 
     def _fit_to_kit(self, run: SourceRun, file: str) -> None:
+        for field in self._graded.keys() & run.scorers.keys():
+            ours, theirs = self._graded[field].better or "higher", run.scorers[field].shown_better
+            if theirs not in (None, ours):
+                cause = f"a {theirs} {shown(field)} is better in this file, and a {ours} one in the kit"
+                raise refusal(file, "", cause, "The scores cannot be compared. Add the file to a new kit.", "ambiguous")
         leader, target = next(iter(run.scorers), None), self._for_leader
         if leader is None or leader in self._graded or target in run.scorers:
+            return
+        if run.scorers[leader].is_summary and self._graded.keys() & run.scorers.keys():
             return
         if target:
             for entry in run.entries:

@@ -13,6 +13,7 @@ from generator.evidence.records.kits import KitSettings, RuleSettings
 from generator.evidence.records.manifests import Configuration, Grader, Manifest
 from generator.evidence.records.values import Json
 from generator.evidence.scoring.rules import RULES
+from generator.ingest.columns import ragas
 from generator.ingest.columns.roles import Columns, option_of
 from generator.ingest.harnesses.formats import format_of
 from generator.ingest.kits.cases import DEFAULT_CLASS, make_cases
@@ -87,6 +88,11 @@ class TableResults(Results):
                 self.notes.append(f"{path.name}: left out {listed(sorted(unasked))}, whose replies are all blank.")
             self.left_out = list(dict.fromkeys([*self.left_out, *table.left_out]))
             self.spare_verdicts = list(dict.fromkeys([*self.spare_verdicts, *table.spare_verdicts]))
+            if table.unlabelled_repeats > 1:
+                self.notes.append(
+                    f"{path.name}: rows that ask the same question count as its repetitions, "
+                    f"up to {table.unlabelled_repeats:,} for each, though no column says so."
+                )
             if table.strays:
                 self.notes.append(f"{path.name}: left out {table.strays:,} entries that are not rows.")
             if len(self.entries) > limits.ATTEMPTS:
@@ -102,7 +108,9 @@ class TableResults(Results):
         self._name_models(request)
         self.graded = {} if settings else reader.grades.fields(self.columns)
         verdicts = [*self.columns.verdicts, *self.columns.verdict]
-        self.graders = [Grader(GRADER_ID, None, f"the source's column{'s' * (len(verdicts) > 1)} {listed(verdicts)}")]
+        grader = f"the source's column{'s' * (len(verdicts) > 1)} {listed(verdicts)}"
+        is_ragas = ragas.is_result([*self.columns.input, *verdicts])
+        self.graders = [Grader(GRADER_ID, None, "RAGAS" if is_ragas else grader)]
 
     def kit_cases(self, choices: Choices, *, with_keys: bool) -> list[Case]:
         columns = self._case_columns if with_keys else Columns(input=self._case_columns.input)

@@ -17,13 +17,14 @@ from generator.ingest.columns.error_messages import is_error_message
 from generator.ingest.columns.names import known_as
 from generator.ingest.columns.roles import Columns
 from generator.ingest.harnesses.formats import wrong_kind
-from generator.ingest.results import replies
+from generator.ingest.results import measures, repetitions, replies
 from generator.ingest.results.grades import GradeReader, graded_names, is_pass
 from generator.ingest.results.request import Request
 from generator.ingest.runs.run import Entry, SourceCase
 from generator.ingest.tables import inputs
 from generator.ingest.tables.nested_rows import rows_of
 from generator.ingest.tables.table import Row, open_table, pick
+from generator.providers.transcripts import last_reply, messages_in, passages_in, read_cell
 
 _ABSENT: Json = object()
 _GLANCE_BYTES = 8192
@@ -45,6 +46,7 @@ class ResultsFile(NamedTuple):
     is_sheet: bool
     delimiter: str
     strays: int  # items of a JSON list that were not rows
+    unlabelled_repeats: int  # the most answers to one question, where only the order of the rows tells them apart
 
 
 class TableReader:
@@ -88,6 +90,7 @@ class TableReader:
         contents = guesser.Contents(table.file, table.header, rows)
         columns = guesser.columns_of_results(contents, named, self._needs, self._request.command)
         columns.rows = rows_key
+        measures.settle_units(columns, table.file)
         self._settle_lists(rows, columns, table.file, table.all_text)
         readings, fields = columns.by_model() or {table.file: columns}, graded_names(columns)
         problems = Problems()
@@ -100,18 +103,27 @@ class TableReader:
                     problems.extend(refused.problems)
             problems.raise_any()
         rows = rows * len(readings)
+        left_out, repeats = columns.left_out(contents.columns), 1
         if columns.repetition:
-            self._number_repetitions(entries, [_label(row, columns.repetition, table.file) for row in rows])
+            labels = [_label(row, columns.repetition, table.file) for row in rows]
+            repetitions.number_by_labels(entries, labels, self._repetitions)
+        elif len(groups := repetitions.group_repeats(entries)) < len(entries):
+            is_named = bool(columns.model_from or self._request.models)
+            # Any others keep the number 1, and are refused as duplicates when they are joined to their cases.
+            if named.repeats or repetitions.look_deliberate(groups, rows, left_out, is_named=is_named):
+                repetitions.number_in_order(entries, groups)
+                repeats = max(map(len, groups.values()))
         return ResultsFile(
             file=table.file,
             columns=columns,
-            left_out=columns.left_out(contents.columns),
+            left_out=left_out,
             spare_verdicts=guesser.spare_verdicts(contents, columns),
             entries=entries,
             lines=[row.number for row in rows],
             is_sheet=table.all_text,
             delimiter=table.delimiter,
             strays=table.strays,
+            unlabelled_repeats=repeats,
         )
 
     def _settle_lists(self, rows: list[Row], columns: Columns, file: str, is_sheet: bool) -> None:
@@ -139,8 +151,12 @@ class TableReader:
         # A sheet cannot tell an empty reply from none.
         filled = (cell for cell in _cells(row, columns.reply).values() if cell is not None and (cell or not is_sheet))
         reply = next(filled, None)
+        _take_details(attempt, row, columns, file)
+        if attempt.transcript and not columns.reply:
+            reply = last_reply(attempt.transcript)
         if is_error_message(reply) and reply not in key.values():
             attempt.transport_status, attempt.error = "error", _ERROR_MESSAGE
+            attempt.transcript = None  # it would hold the same message
             return Entry(attempt, case, {}, file, row.place)  # a verdict on the error says nothing of the model
         grades = self.grades.read(row, columns, fields, file) if columns.verdict else {}
         if reply is not None:
@@ -153,14 +169,13 @@ class TableReader:
             attempt.source_pass = is_pass(grades[fields[0]])
         return Entry(attempt, case, grades, file, row.place)
 
-    def _number_repetitions(self, entries: list[Entry], labels: list[str]) -> None:
-        """Labels may count from 0, or be seeds. Sorting the shorter ones first puts whole numbers in order."""
-        pairs = [(entry.attempt.configuration_id, label) for entry, label in zip(entries, labels, strict=True)]
-        for configuration, label in sorted(set(pairs), key=lambda pair: (len(pair[1]), pair[1])):
-            numbers = self._repetitions.setdefault(configuration, {})
-            numbers.setdefault(label, len(numbers) + 1)
-        for entry, (configuration, label) in zip(entries, pairs, strict=True):
-            entry.attempt.repetition = self._repetitions[configuration][label]
+
+def _take_details(attempt: Attempt, row: Row, columns: Columns, file: str) -> None:
+    if column := columns.context:
+        attempt.context = read_cell(passages_in, _cells(row, [column]).get(column), file, f"{row.place}, {column}")
+    if column := columns.transcript:
+        attempt.transcript = read_cell(messages_in, _cells(row, [column]).get(column), file, f"{row.place}, {column}")
+    measures.take_measures(attempt, row, columns, file)
 
 
 def _refuse_promptfoos_sheet(path: Path) -> None:

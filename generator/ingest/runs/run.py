@@ -48,6 +48,8 @@ class Scorer(NamedTuple):
     highest: float
     is_pass_or_fail: bool = False
     has_partial_scores: bool = False  # it passes or fails, but gave some answers partial credit
+    is_summary: bool = False  # it follows from the other scorers' pass marks, so a new kit needs no field for it
+    shown_better: str | None = None  # higher or lower, where the log's passes and fails prove it
 
     @property
     def lacks_range(self) -> bool:

@@ -1,7 +1,8 @@
 """A harness's scorers as graded fields.
 
 One scorer leads: it alone can make an answer right or wrong, so that our headline is the harness's. The others are
-scores with no pass mark. A scale belongs to a scorer, so it is worked out from all that scorer's values together.
+scores, which have a pass mark only where the harness states one.
+A scale belongs to a scorer, so it is worked out from all that scorer's values together.
 """
 
 import re
@@ -75,6 +76,8 @@ class Grading:
         for log in self._logs:
             leader = self.leaders[log.file]
             others = listed([_field_name(name) for name in _scorers_of(log) if name != leader], 12)
+            if _with_marks(log):
+                continue
             if others and leader:
                 notes.append(f"The leading scorer is {shown(_field_name(leader))}. --verdict takes another: {others}.")
             elif others:
@@ -104,17 +107,26 @@ def _scorer(uses: list[tuple[Log, str]], rule: RuleSettings, *, leads: bool) -> 
         record.judgements[name].score for log, name in uses for record in log.records if name in record.judgements
     }
     scales = [log.scales[name] for log, name in uses if name in log.scales]
+    marks = {scale.pass_mark for scale in scales}
+    directions = {"lower" if scale.lower_is_better else "higher" for scale in scales if scale.shows_direction}
+    if len(marks) > 1 or len(directions) > 1:
+        log, name = uses[-1]
+        cause = f"the files differ in the threshold or the direction of {shown(name)}"
+        raise refusal(log.file, "", cause, "Add each file as a run of its own.", "ambiguous")
+    if rule.pass_mark is None and (mark := next(iter(marks), None)) is not None:
+        rule.pass_mark = _plain(mark)
     if rule.better is None and any(scale.lower_is_better for scale in scales):
         rule.better = "lower"
     lowest, highest = _plain(min(scores, default=0.0)), _plain(max(scores, default=1.0))
     is_share = lowest >= 0 and highest <= 1
     says_right_or_wrong = scores <= {0, 1} or (is_share and any(scale.has_partial_credit for scale in scales))
     is_unstated = not rule.range and not rule.scale and rule.pass_mark is None and rule.better != "lower"
+    is_summary = any(name == log.main_scorer and _with_marks(log) for log, name in uses)
     if leads and says_right_or_wrong and is_unstated:
-        return Scorer(RuleSettings("graded"), lowest, highest, True, not scores <= {0, 1})
+        return Scorer(RuleSettings("graded"), lowest, highest, True, not scores <= {0, 1}, is_summary)
     if is_share and not rule.range:
         rule.range = [0, 1]
-    return Scorer(rule, lowest, highest)
+    return Scorer(rule, lowest, highest, is_summary=is_summary, shown_better=next(iter(directions), None))
 
 
 def _plain(score: float) -> int | float:
@@ -144,7 +156,12 @@ def _named(log: Log, wanted: str, names: list[str]) -> str:
 
 
 def _scorers_of(log: Log) -> list[str]:
-    return list(dict.fromkeys(name for record in log.records for name in record.judgements))
+    """A scorer with a pass mark counts even if it failed every time, since no answer passes without it."""
+    return list(dict.fromkeys([*_with_marks(log), *(name for record in log.records for name in record.judgements)]))
+
+
+def _with_marks(log: Log) -> list[str]:
+    return [name for name, scale in log.scales.items() if scale.pass_mark is not None]
 
 
 def _if_unanimous(log: Log, names: list[str]) -> str | None:

@@ -13,6 +13,8 @@ _DEEPEST = 4
 def rows_of(table: Table, is_question: Callable[[str], object], key: str | None = None) -> list[Row]:
     """`key` is the path that --rows gives. `is_question` says whether a column's name suggests a question."""
     rows = list(table.rows)
+    if len(rows) == 1 and not key and {"columns", "data"} <= rows[0].cells.keys() <= {"columns", "data", "index"}:
+        return _under_columns(rows[0].cells["columns"], rows[0].cells["data"], table.file)
     lists = dict(_lists_of_objects(rows[0].cells, ())) if len(rows) == 1 and not table.all_text else {}
     if key and key not in lists:
         remedy = f"It has such a list under {listed(lists)}." if lists else "Leave out --rows."
@@ -27,6 +29,22 @@ def rows_of(table: Table, is_question: Callable[[str], object], key: str | None 
     if len(lists[path]) > limits.ATTEMPTS:
         raise jsontext.too_many_rows(table.file)
     return [Row(number, f"row {number} of {path}", cells) for number, cells in enumerate(lists[path], 1)]
+
+
+def _under_columns(names: Json, data: Json, file: str) -> list[Row]:
+    """The form in which MLflow and pandas save a table: the columns' names, and a list of cells for each row."""
+    remedy = "Give the table as it was saved."
+    if not isinstance(names, list) or not isinstance(data, list) or len({*map(str, names)}) < len(names):
+        raise refusal(file, "", "expected a list of distinct `columns`, and a list of rows in `data`", remedy, "shape")
+    if len(data) > limits.ATTEMPTS:
+        raise jsontext.too_many_rows(file)
+    rows = []
+    for number, cells in enumerate(data, 1):
+        place = f"row {number} of data"
+        if not isinstance(cells, list) or len(cells) != len(names):
+            raise refusal(file, place, f"expected a list of {len(names)} cells, found {shown(cells)}", remedy, "shape")
+        rows.append(Row(number, place, dict(zip(map(str, names), cells, strict=True))))
+    return rows
 
 
 def _likely(lists: dict[str, list[Json]], document: Row, is_question: Callable[[str], object]) -> list[str]:

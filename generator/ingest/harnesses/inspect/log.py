@@ -3,9 +3,10 @@
 import io
 import re
 from importlib import import_module
+from itertools import dropwhile
 
 from generator.evidence.problems import refusal
-from generator.evidence.records.attempts import Asked
+from generator.evidence.records.attempts import Asked, Message
 from generator.evidence.records.values import Json
 from generator.ingest.harnesses.allowlist import public_name, route_of
 from generator.ingest.harnesses.common import class_in, portable, short_digest
@@ -17,11 +18,13 @@ from generator.ingest.runs.run import SourceCase
 from generator.providers.bodies import answer_text
 from generator.providers.lookup import dig, id_in, integer_in, mapping_in, objects_in, text_in
 from generator.providers.prices import has_own_price
+from generator.providers.transcripts import messages_in, read_cell
 
 _HOSTS = ("azure", "bedrock", "vertex")  # as in openai/azure/<model>
 _LETTERS = 26  # past Z, Inspect numbers the choices from 1
 _MEDIA = ("image", "audio", "video", "document")
 _UNFINISHED = {"started": "was still going", "cancelled": "was cancelled", "error": "stopped on an error"}
+_TRANSCRIPTS = "Outputs whose transcript is kept, with the results of tools and without the prompts"
 _SHUFFLED = "Inspect shuffled the choices for each attempt, so the letters in a reply are not those of its case."
 
 
@@ -73,6 +76,7 @@ def read(source: LogFile) -> Log:
             setup.invalidated += 1
             continue
         attempts = attempts_in(sample, case.id, header["model"], setup, reordered)
+        attempts[-1].transcript = _transcript(sample, setup, source.file, place)
         record = Record(setup, case.id, sample.get("epoch", 1), attempts, place, id_in(sample.get("uuid")), case)
         record.asked = _asked(sample, case, reordered)
         record.judgements = scores.judgements_in(sample, scorers)
@@ -166,6 +170,17 @@ def _asked(sample: dict[str, Json], case: SourceCase, reordered: bool) -> Asked:
     texts += [_text_of(message, sample) for message in sent if message.get("role") in ("system", "user")]
     prompt = "\n".join(dict.fromkeys(texts))
     return Asked(question or None, None if prompt in ("", question) else prompt, _choices(sample), case.key, reordered)
+
+
+def _transcript(sample: dict[str, Json], setup: Setup, file: str, place: str) -> list[Message] | None:
+    """What an agent did, from its first message on. The prompts before that, and any system message, stay private."""
+    messages = [message for message in objects_in(sample.get("messages")) if message.get("source") != "input"]
+    if all(message.get("role") != "tool" for message in messages):
+        return None
+    setup.disclosures[_TRANSCRIPTS] += 1
+    own = [message for message in messages if message.get("role") != "system"]
+    own = list(dropwhile(lambda message: message.get("role") != "assistant", own))
+    return read_cell(messages_in, with_attachments(own, sample), file, place)
 
 
 def _input_messages(sample: dict[str, Json], *, with_media: bool) -> list[dict[str, str]]:
