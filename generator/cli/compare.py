@@ -3,28 +3,27 @@
 import re
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 
 from generator.cli.counts import NUMBERS, Quote, acceptance, with_caveats
 from generator.cli.terminal import counted, say, say_json, say_list
 from generator.commands.compare import Comparison, Gate, compare_runs
 from generator.commands.readout import ReadRun
-from generator.figures.comparison import Move, Retest, Side
+from generator.figures.comparison import Move, Retest, Side, mean_of
+from generator.figures.credit import Quotient
 from generator.figures.figure import ACCEPTANCE, Figure, as_decimal
-from generator.figures.gate import Bounds, Breach
+from generator.figures.gate import Bounds, Breach, score_figures
 from generator.project.layout import Project
 from generator.project.releases.publication import Publication
 
 _MOST_CASES = 30  # in Markdown, and in the gate's reasons
 _OTHER_KEY = "The kit versions differ, so a move may come from the key. `rescore` puts both runs under one."
 _BREACHES = {
-    "drop": "{name}: {figure} fell by {points:.4g} points, past --max-drop {bounds.max_drop}",
-    "regressed": "{name}: {count} regressed, past --max-regressed {bounds.max_regressed}",
+    "drop": "{name}: {figure} fell by {points:.4g} points, past {bound}",
+    "regressed": "{name}: {count} regressed in {figure}, past {bound}",
+    "min": "{name}: {figure} is worse than {bound} allows",
+    "open": "{name}: open answers could take {figure} past {bound}, on {count}",
     "configuration_gone": "{name}: the later run lacks this model",
-    "cases_gone": "{name}: {count} gone, or asked differently",
-    "cells_gone": "{name}: answers are missing on {count}",
-    "ungraded": "{name}: one of the runs is ungraded on {count}",
-    "open": "{name}: failed requests could hide regressions past --max-regressed {bounds.max_regressed}, on {count}",
+    "cases_gone": "{name}: {count} gone from the kit, or asked differently",
     "other_key": "the runs were scored under different rules or answers, so `rescore` the earlier one first",
     "other_grader": "{name}: the runs had different graders",
     "withdrawn": "one of the runs is withdrawn",
@@ -33,8 +32,12 @@ _BREACHES = {
 
 
 def run(args: Namespace) -> int:
-    bounds = Bounds(args.max_drop, args.max_regressed)
-    comparison = compare_runs(Publication(Project(args.root)), args.before, args.after, bounds)
+    if not args.after and not args.pair:
+        args.wrong_usage("give a second receipt, or --pair A=B to compare two models of this one")
+    bounds = Bounds(args.max_drop, args.max_regressed, dict(args.floors))
+    comparison = compare_runs(
+        Publication(Project(args.root)), args.before, args.after or args.before, bounds, args.pair
+    )
     if args.json:
         say_json(comparison.report)
     elif args.markdown:
@@ -71,7 +74,7 @@ def _as_markdown(comparison: Comparison, bounds: Bounds) -> Iterator[str]:
         yield from ("", f"### {_code(retest.after.id)}", "")
         yield from ("| Run | Model | Figure | Value |", "|---|---|---|---|")
         for when, side, found in _sides(comparison, retest):
-            for figure in reversed(_figures(found, side)):
+            for figure in sorted(_figures(found, side), key=lambda one: one.name != found.readout.headline.name):
                 cells = (when, _name(side, _code), _code(figure.name), with_caveats(figure, _code))
                 yield "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
         yield ""
@@ -102,9 +105,10 @@ def _sides(comparison: Comparison, retest: Retest) -> list[tuple[str, Side, Read
 
 
 def _figures(found: ReadRun, side: Side) -> list[Figure]:
-    """Acceptance, unless nothing can fail, and the headline if that is another figure."""
+    """Acceptance, unless nothing can fail, the headline, and each score."""
     figures = found.readout.figures[side.id]
-    return [figures[name] for name in dict.fromkeys([ACCEPTANCE, found.readout.headline.name]) if name in figures]
+    names = [ACCEPTANCE, found.readout.headline.name, *score_figures(found.kit)]
+    return [figures[name] for name in dict.fromkeys(names) if name in figures]
 
 
 def _name(side: Side, quote: Quote) -> str:
@@ -113,7 +117,9 @@ def _name(side: Side, quote: Quote) -> str:
 
 def _move(retest: Retest, move: Move, quote: Quote) -> str:
     before, after = (
-        NUMBERS.score(as_decimal(Fraction(total, of)), retest.score.span) if retest.score else f"{total} of {of}"
+        NUMBERS.score(as_decimal(mean_of(Quotient(total, of))), retest.score.span)
+        if retest.score
+        else f"{total} of {of}"
         for total, of in (move.before, move.after)
     )
     return f"{quote(move.case_id)}: {before} -> {after}"
@@ -122,9 +128,9 @@ def _move(retest: Retest, move: Move, quote: Quote) -> str:
 def _remarks(retest: Retest, quote: Quote) -> Iterator[str]:
     yield f"Unchanged: {counted(retest.unchanged, 'case')}"
     if retest.open:
-        yield f"Open, as their requests failed in one of the runs: {_cases(retest.open, quote)}"
+        yield f"Open, as one of the runs has no verdict on them: {_cases(retest.open, quote)}"
     if retest.left_out:
-        yield f"Left out, as one run lacks their verdicts or their input changed: {counted(retest.left_out, 'case')}"
+        yield f"Left out, as one run lacks them or their input changed: {counted(retest.left_out, 'case')}"
     if not retest.same_key:
         yield _OTHER_KEY
 
@@ -134,8 +140,10 @@ def _outcome(gate: Gate) -> str:
 
 
 def _reason(breach: Breach, bounds: Bounds, quote: Quote) -> str:
+    limits = {"--max-drop": bounds.max_drop, "--max-regressed": bounds.max_regressed}
+    bound = f"{breach.bound} {limits.get(breach.bound, bounds.floors.get(breach.figure))}"
     words = {"name": quote(breach.configuration), "figure": quote(breach.figure), "points": breach.points}
-    text = _BREACHES[breach.kind].format(**words, count=counted(len(breach.cases), "case"), bounds=bounds)
+    text = _BREACHES[breach.kind].format(**words, count=counted(len(breach.cases), "case"), bound=bound)
     return f"{text}: {_cases(breach.cases, quote)}" if breach.cases else text
 
 

@@ -1,16 +1,18 @@
 """`compare`: what moved between two runs of a kit, and whether that breaches the gate."""
 
+from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from generator.commands.readout import ReadRun, read_run
 from generator.evidence.modes import Mode
-from generator.evidence.problems import refusal
+from generator.evidence.problems import listed, refusal, shown
 from generator.evidence.records.receipts import Totals
-from generator.figures.comparison import Move, Questions, Retest, Side, compare, sides_of
+from generator.figures.comparison import Move, Questions, Retest, Side, compare, retest, sides_of
 from generator.figures.figure import ACCEPTANCE
-from generator.figures.gate import Bounds, Breach, breaches, key_breach
+from generator.figures.gate import Bounds, Breach, Candidate, below_floors, breaches, key_breach
 from generator.project.releases.publication import Publication
 
 
@@ -70,26 +72,43 @@ class Comparison(NamedTuple):
         return ComparisonReport(_compared(self.before), _compared(self.after), changes, self.unmatched, self.gate)
 
 
-def compare_runs(publication: Publication, earlier: str, later: str, bounds: Bounds) -> Comparison:
-    before, after = read_run(publication, earlier), read_run(publication, later)
+def compare_runs(
+    publication: Publication, earlier: str, later: str, bounds: Bounds, pairs: Sequence[str] = ()
+) -> Comparison:
+    """Each of `pairs` is like A=B, and names a model of the earlier run and one of the later."""
+    before = read_run(publication, earlier)
+    after = before if later == earlier else read_run(publication, later)
     if before.kit.name != after.kit.name:
         cause = f"it is a run of {after.kit.name}, and the other of {before.kit.name}"
         raise refusal(later, "kit", cause, "Compare two runs of one kit.", "question")
     old, new = (sides_of(run.readout, Questions.of(run.kit)) for run in (before, after))
-    retests = compare(old, new)
+    retests = [_named_pair(pair, old, new) for pair in pairs] or compare(old, new)
     if not retests:
         cause = "the two runs have no configuration ID or model in common"
-        raise refusal(later, "", cause, "Compare runs that share one.", "missing")
-    gone = _unmatched(old, [retest.before for retest in retests])
-    unmatched = gone + _unmatched(new, [retest.after for retest in retests])
+        raise refusal(later, "", cause, "Say which to compare, with --pair A=B.", "missing")
+    gone = [] if pairs else _unmatched(old, [found.before for found in retests])
+    added = [] if pairs else _unmatched(new, [found.after for found in retests])
     if bounds == Bounds():
-        return Comparison(before, after, retests, unmatched, None)
+        return Comparison(before, after, retests, gone + added, None)
     found = [*key_breach(before.kit, after.kit), *(Breach("configuration_gone", name) for name in gone)]
     if "withdrawn" in (before.status, after.status):
         found.append(Breach("withdrawn"))
-    for retest in retests:
-        found += breaches(retest, before.readout, after.readout, bounds)
-    return Comparison(before, after, retests, unmatched, Gate(not found, found))
+    gated = {name: Candidate(after.kit, after.readout, name) for name in [*(one.after.id for one in retests), *added]}
+    for one in retests:
+        found += breaches(Candidate(before.kit, before.readout, one.before.id), gated[one.after.id], bounds)
+    for candidate in gated.values():
+        found += below_floors(candidate, bounds.floors)
+    return Comparison(before, after, retests, gone + added, Gate(not found, found))
+
+
+def _named_pair(pair: str, old: list[Side], new: list[Side]) -> Retest:
+    """An ID may hold a `=` of its own, so the text is matched against each pair of IDs and not split."""
+    for before, after in product(old, new):
+        if pair == f"{before.id}={after.id}":
+            return retest(before, after)
+    earlier, later = (listed((side.id for side in sides), 20) for sides in (old, new))
+    cause = f"{shown(pair)} does not name a model of each run"
+    raise refusal("--pair", "", cause, f"Write A=B, where A is one of {earlier} and B one of {later}.", "missing")
 
 
 def _unmatched(sides: list[Side], matched: list[Side]) -> list[str]:

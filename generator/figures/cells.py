@@ -22,6 +22,8 @@ class Cells(Struct, frozen=True, cache_hash=True, gc=False):
     failed_transports: int = 0
     cut_off: int = 0
     altered: int = 0
+    source_judged: int = 0  # by the tool that made the run
+    source_accepted: int = 0
 
     def within(self, bits: int) -> "Cells":
         """Only the repetitions that `bits` has."""
@@ -71,7 +73,7 @@ def cells_of(results: CaseResults, normal_stops: Collection[str]) -> dict[str, C
     bits: dict[int, int] = {}
     cells = {}
     for name, attempts in results.attempts.items():
-        attempted = accepted = ungraded = lost = cut_off = altered = 0
+        attempted = accepted = ungraded = lost = cut_off = altered = source_judged = source_accepted = 0
         for result in attempts:
             if result.decides:
                 attempt, outcome = result.attempt, result.verdict.outcome
@@ -88,5 +90,8 @@ def cells_of(results: CaseResults, normal_stops: Collection[str]) -> dict[str, C
                     cut_off |= bit
                 if attempt.altered:
                     altered |= bit
-        cells[name] = _shared(attempted, accepted, ungraded, lost, cut_off, altered)
+                if attempt.source_pass is not None:
+                    source_judged |= bit
+                    source_accepted |= bit * attempt.source_pass
+        cells[name] = _shared(attempted, accepted, ungraded, lost, cut_off, altered, source_judged, source_accepted)
     return cells

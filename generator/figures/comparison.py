@@ -10,10 +10,11 @@ from msgspec import Struct
 from generator.evidence.kits.kit import Kit
 from generator.figures.cells import Cells
 from generator.figures.credit import Quotient, pooled
-from generator.figures.figure import Measure
+from generator.figures.figure import ACCEPTANCE, Measure
 from generator.figures.records import Readout
+from generator.figures.results import CaseValue
 
-# A case's accepted answers, or the sum of its scores, and how many of its answers have a verdict.
+# A case's value as a numerator and a denominator, like its accepted answers and those that have a verdict.
 Tally = tuple[int | Fraction, int]
 
 
@@ -35,8 +36,8 @@ class Side(NamedTuple):
     model_id: str | None
     questions: Questions
     cells: list[Cells]  # in the order of the cases
-    by_case: list[Quotient]  # likewise: each case's value in the headline measure
-    score: Measure | None  # the headline, where nothing can fail and so acceptance tells nothing
+    values: list[CaseValue]  # likewise, in the headline measure
+    score: Measure | None  # that measure, unless it is acceptance
 
 
 class Move(Struct):
@@ -53,8 +54,8 @@ class Retest(NamedTuple):
     improved: list[Move]
     regressed: list[Move]
     unchanged: int
-    open: list[str]  # cases that cannot be compared, because their requests failed in one of the runs
-    left_out: int  # cases that one run lacks or has not graded, or whose input differs
+    open: list[str]  # cases that cannot be compared, because all their answers are open in one of the runs
+    left_out: int  # cases that one run lacks, or whose input differs
     same_key: bool
 
 
@@ -66,9 +67,9 @@ _LIKENESSES: tuple[Callable[[Side, Side], bool], ...] = (
 
 
 def sides_of(readout: Readout, questions: Questions) -> list[Side]:
-    score = None if readout.has_acceptance else readout.headline
+    score = None if readout.headline.name == ACCEPTANCE else readout.headline.of_one_case
     return [
-        Side(own.id, own.model_id, questions, readout.details[own.id].cells, readout.by_case[own.id], score)
+        Side(own.id, own.model_id, questions, readout.details[own.id].cells, readout.results[own.id].cases, score)
         for own in readout.configurations
     ]
 
@@ -88,12 +89,13 @@ def compare(before: list[Side], after: list[Side]) -> list[Retest]:
 
 
 def retest(before: Side, after: Side) -> Retest:
-    """An answer that was lost to a failed request says nothing of the model, so it never makes a case move."""
+    """An open answer says nothing of the model, so it never makes a case move."""
     score = after.score if before.score == after.score else None
-    earlier, later = _tallies(before, score), _tallies(after, score)
+    earlier, later = _values(before, score), _values(after, score)
     asked_then, asked_now = before.questions.inputs, after.questions.inputs
     shared = [case for case in later if case in earlier and asked_then[case] == asked_now[case]]
-    moves = [Move(case, earlier[case], later[case]) for case in shared if earlier[case][1] and later[case][1]]
+    pairs = ((case, earlier[case], later[case]) for case in shared)
+    moves = [Move(case, (was.total, was.of), (now.total, now.of)) for case, was, now in pairs if was and now]
     sign = -1 if score and score.lower_is_better else 1
     improved = [move for move in moves if sign * _rise(move) > 0]
     regressed = [move for move in moves if sign * _rise(move) < 0]
@@ -105,7 +107,7 @@ def retest(before: Side, after: Side) -> Retest:
         improved=improved,
         regressed=regressed,
         unchanged=len(moves) - len(improved) - len(regressed),
-        open=[case for case in shared if not earlier[case][1] or not later[case][1]],
+        open=[case for case in shared if not earlier[case] or not later[case]],
         left_out=len(earlier | later) - len(shared),
         same_key=before.questions.key == after.questions.key,
     )
@@ -114,7 +116,7 @@ def retest(before: Side, after: Side) -> Retest:
 def retest_on_shared_cells(before: Side, after: Side) -> Retest:
     """Compare two results under one key. Acceptance is counted on only the repetitions that both have settled."""
     cases = list(zip(before.cells, after.cells, strict=True))
-    left_out = sum(bool(old.judged | new.judged) and not old.judged & new.judged for old, new in cases)
+    left_out = sum(bool(old.attempted | new.attempted) and not old.attempted & new.attempted for old, new in cases)
 
     def narrowed(side: Side, other: Side) -> Side:
         return side._replace(cells=list(map(_on_shared_cells, side.cells, other.cells)))
@@ -123,24 +125,29 @@ def retest_on_shared_cells(before: Side, after: Side) -> Retest:
 
 
 def _on_shared_cells(ours: Cells, theirs: Cells) -> Cells:
-    """A repetition whose request failed on either side counts as failed on both."""
-    judged, settled = ours.judged & theirs.judged, ours.settled & theirs.settled
-    return Cells(attempted=judged, accepted=ours.accepted & settled, failed_transports=judged & ~settled)
+    """A repetition that is open on either side counts as open on both."""
+    attempted, settled = ours.attempted & theirs.attempted, ours.settled & theirs.settled
+    return Cells(attempted, ours.accepted & settled, ungraded=attempted & ~settled)
 
 
-def _tallies(side: Side, score: Measure | None) -> dict[str, Tally]:
-    """By case, for those that have any answer that does not wait for a grade."""
-    cases = zip(side.questions.inputs, side.cells, side.by_case, strict=True)
-    return {
-        case: (value.total, value.of) if score else (cells.accepted.bit_count(), cells.settled.bit_count())
-        for case, cells, value in cases
-        if cells.judged
-    }
+def _values(side: Side, score: Measure | None) -> dict[str, Quotient | None]:
+    """By case, for those that were asked. None where the answers are open."""
+
+    def accepted(cells: Cells) -> Quotient | None:
+        return Quotient(cells.accepted.bit_count(), cells.settled.bit_count()) if cells.settled else None
+
+    cases = zip(side.questions.inputs, side.cells, side.values, strict=True)
+    return {case: value.known if score else accepted(cells) for case, cells, value in cases if cells.attempted}
+
+
+def mean_of(value: Quotient) -> Fraction:
+    """A case with no items, either expected or answered, has no mistake in it."""
+    return Fraction(value.total, value.of) if value.of else Fraction(1)
 
 
 def _rise(move: Move) -> int | Fraction:
     """Positive if the case's mean rose, and negative if it fell."""
-    return move.after[0] * move.before[1] - move.before[0] * move.after[1]
+    return move.after != move.before and mean_of(Quotient(*move.after)) - mean_of(Quotient(*move.before))
 
 
 def _total(tallies: list[Tally]) -> Quotient:

@@ -1,6 +1,7 @@
 """`compare` as a gate: each way in which a later run is worse than allowed, or cannot be shown not to be."""
 
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from typing import Literal, NamedTuple
@@ -9,19 +10,26 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from generator.evidence.kits.kit import Kit
-from generator.figures.cells import NOT_RUN, Cells
-from generator.figures.comparison import Retest, Side
-from generator.figures.figure import ACCEPTANCE, Measure
+from generator.evidence.problems import listed, refusal, shown
+from generator.evidence.scoring.scorer import answer_as_json
+from generator.figures import table
+from generator.figures.case_values import case_values, plan_of
+from generator.figures.cells import Cells
+from generator.figures.comparison import mean_of
+from generator.figures.credit import Quotient, pooled
+from generator.figures.figure import ACCEPTANCE
 from generator.figures.records import Readout
+from generator.figures.results import CaseValue
+
+SOURCE = "source-acceptance"  # by the verdicts of the tool that made the run, where ours are recomputed
 
 Kind = Literal[
     "drop",
     "regressed",
+    "min",
+    "open",
     "configuration_gone",
     "cases_gone",
-    "cells_gone",
-    "ungraded",
-    "open",
     "other_key",
     "other_grader",
     "withdrawn",
@@ -30,10 +38,11 @@ Kind = Literal[
 
 
 class Bounds(NamedTuple):
-    """How much worse the later run may be. Each bound holds for every configuration by itself."""
+    """How bad the later run may be. Each bound holds for every model by itself."""
 
     max_drop: Decimal | None = None  # in percentage points
     max_regressed: int | None = None  # cases
+    floors: Mapping[str, Decimal] = {}  # by figure: its worst allowed value, in its own units
 
 
 class Breach(Struct):
@@ -42,6 +51,44 @@ class Breach(Struct):
     cases: tuple[str, ...] = ()
     figure: str = ""
     points: float | None = None  # by which the figure fell
+    bound: str = ""  # the option that is breached, or that open answers could breach
+
+
+class Candidate:
+    """One model of one run, from which the gate takes each figure's value case by case."""
+
+    def __init__(self, kit: Kit, readout: Readout, configuration: str) -> None:
+        self.kit, self.id = kit, configuration
+        self.headline = readout.headline.name
+        self.summary = readout.summary_of(configuration)
+        self.entries = table.entries(kit, readout.repetitions)
+        if self.summary.source and ACCEPTANCE in self.entries:
+            self.entries[SOURCE] = self.entries[ACCEPTANCE]
+        self._detail = readout.details[configuration]
+        self._plan = plan_of(kit, readout.repetitions, readout.repetitions_by_case)
+        self.asked = [case for case, cells in zip(kit.cases, self._detail.cells, strict=True) if cells.attempted]
+
+    def values(self, figure: str, *, if_undecided_are_right: bool = False) -> dict[str, CaseValue]:
+        cells = self._detail.cells
+        if figure == SOURCE:
+            cells = [Cells(own.source_judged, own.source_accepted) for own in cells]
+        elif if_undecided_are_right:
+            cells = [replace(own, accepted=own.accepted | own.ungraded, ungraded=0) for own in cells]
+        values = case_values(self.entries[figure], self._plan, cells, self._detail.credits)
+        return dict(zip(self.kit.cases, values, strict=True))
+
+    def merit(self, figure: str, values: Mapping[str, CaseValue], *, at_worst: bool = False) -> Fraction | None:
+        """A figure over these cases, from 0 to 1. Open answers are left out, or else are as bad as they can be."""
+        entry = self.entries[figure]
+        if entry.summed:  # macro-F1, for which an open answer is at worst a miss
+            field, labels = self.kit.fields_by_name[entry.measure.subject], self._detail.labels
+            pairs = labels[field.name].copy()
+            for case, value in values.items() if at_worst else ():
+                pairs[answer_as_json(field.pick(self.kit.cases[case].expected)), None] += value.open
+            return entry.summed(self._detail._replace(labels=labels | {field.name: pairs})).value
+        each = Counter(value.extremes[0] if at_worst else value.known or Quotient() for value in values.values())
+        total = pooled(each.items()).value
+        return None if total is None else entry.measure.merit(total)
 
 
 def key_breach(before: Kit, after: Kit) -> Iterator[Breach]:
@@ -56,64 +103,85 @@ def key_breach(before: Kit, after: Kit) -> Iterator[Breach]:
         yield Breach("other_key", cases=changed)
 
 
-def breaches(retest: Retest, before: Readout, after: Readout, bounds: Bounds) -> Iterator[Breach]:
-    name, old, new = retest.after.id, _attempted(retest.before), _attempted(retest.after)
-    asked_then, asked_now = retest.before.questions.inputs, retest.after.questions.inputs
-    shared = {case: (old[case], new[case]) for case in old if case in new and asked_then[case] == asked_now[case]}
-    # Fewer repetitions throughout hide nothing; fewer than were planned may.
-    needed = {c: min(old[c].ratio.of, after.repetitions_by_case.get(c, after.repetitions)) for c in shared}
-    found: dict[Kind, list[str]] = {
-        "cases_gone": [case for case in old if case not in shared],
-        "cells_gone": [case for case in shared if new[case].ratio.of < needed[case]],
-        "ungraded": [case for case, (was, now) in shared.items() if was.ungraded or now.ungraded],
-    }
-    yield from (Breach(kind, name, tuple(cases)) for kind, cases in found.items() if cases)
-    graders = [
-        set(readout.summary_of(side.id).graded_by) for readout, side in ((before, retest.before), (after, retest.after))
-    ]
+def score_figures(kit: Kit) -> list[str]:
+    return [f"score-{name}" for name, rule in kit.settings.rules.items() if rule.range]
+
+
+def breaches(before: Candidate, after: Candidate, bounds: Bounds) -> Iterator[Breach]:
+    """Only the earlier run's cases count, so that easy new ones cannot hide a fall."""
+    asked_then, asked_now = before.kit.input_digests, after.kit.input_digests
+    shared = {case: None for case in before.asked if asked_then[case] == asked_now.get(case)}
+    if gone := tuple(case for case in before.asked if case not in shared):
+        yield Breach("cases_gone", after.id, gone)
+    graders = [set(side.summary.graded_by) for side in (before, after)]
     if all(graders) and graders[0] != graders[1]:  # a kinder judge could hide any regression
-        yield Breach("other_grader", name)
-    if bounds.max_regressed is not None:
-        regressed = tuple(move.case_id for move in retest.regressed)
-        in_doubt = [case for case, (was, now) in shared.items() if _may_hide_regression(was, now)]
-        if len(regressed) > bounds.max_regressed:
-            yield Breach("regressed", name, regressed)
-        elif len({*regressed, *in_doubt}) > bounds.max_regressed:
-            yield Breach("open", name, tuple(in_doubt))
-    if bounds.max_drop is None or not shared:
+        yield Breach("other_grader", after.id)
+    leading = [before.headline, after.headline, ACCEPTANCE]
+    if any(side.summary.source and side.summary.source.differing for side in (before, after)):
+        leading.append(SOURCE)
+    for figure in dict.fromkeys([*leading, *score_figures(after.kit)]) if shared else ():
+        if figure in before.entries and figure in after.entries:
+            # A judge's scores move a little on many cases, so those of a further score are not counted.
+            yield from _falls(
+                before, after, figure, shared, bounds if figure in leading else bounds._replace(max_regressed=None)
+            )
+
+
+def _falls(
+    before: Candidate, after: Candidate, figure: str, cases: Collection[str], bounds: Bounds
+) -> Iterator[Breach]:
+    """A bound is breached by the answers that have verdicts, or else it is `open` if the others could breach it.
+
+    An earlier answer that is undecided may have been right. An earlier failed request gives nothing to fall from.
+    """
+    if bounds.max_drop is None and bounds.max_regressed is None:
         return
-    drops: dict[str, Fraction | None] = {ACCEPTANCE: _drop_in_acceptance(shared)} if after.has_acceptance else {}
-    for headline in {before.headline, after.headline}:
-        if headline.name != ACCEPTANCE:
-            was, now = _merit(before, retest.before, headline), _merit(after, retest.after, headline)
-            drops[headline.name] = None if was is None or now is None or len(new) > len(shared) else was - now
-    for figure, drop in sorted(drops.items()):
-        if drop is None:
-            yield Breach("not_comparable", name, figure=figure)
-        elif 100 * drop > Fraction(bounds.max_drop):
-            yield Breach("drop", name, figure=figure, points=float(100 * drop))
+    was, now, at_best = before.values(figure), after.values(figure), before.values(figure, if_undecided_are_right=True)
+    measure, name = after.entries[figure].measure, after.id
+    possible = [case for case in cases if at_best[case].known]
+    certain = [case for case in possible if was[case].known and now[case].known]
+    has_other_cases = measure.pooling == "labels" and len(after.asked) > len(cases)
+    if figure == after.headline and (not certain or has_other_cases):
+        yield Breach("not_comparable", name, figure=figure)
+        return
+
+    def fell(earlier: Quotient | None, later: Quotient | None) -> bool:
+        return bool(earlier and later and measure.merit(mean_of(later)) < measure.merit(mean_of(earlier)))
+
+    if bounds.max_regressed is not None:
+        regressed = {case: None for case in certain if fell(was[case].known, now[case].known)}
+        in_doubt = [c for c in possible if c not in regressed and fell(at_best[c].known, now[c].extremes[0])]
+        if len(regressed) > bounds.max_regressed:
+            yield Breach("regressed", name, tuple(regressed), figure, bound="--max-regressed")
+        elif len(regressed) + len(in_doubt) > bounds.max_regressed:
+            yield Breach("open", name, tuple(in_doubt), figure, bound="--max-regressed")
+
+    def drop(earlier: Mapping[str, CaseValue], among: list[str], *, at_worst: bool) -> Fraction:
+        old = before.merit(figure, {case: earlier[case] for case in among})
+        new = after.merit(figure, {case: now[case] for case in among}, at_worst=at_worst)
+        return Fraction() if old is None else 100 * (old - (new or 0))
+
+    if bounds.max_drop is not None:
+        if (points := drop(was, certain, at_worst=False)) > bounds.max_drop:
+            yield Breach("drop", name, (), figure, float(points), "--max-drop")
+        elif (points := drop(at_best, possible, at_worst=True)) > bounds.max_drop:
+            still_open = tuple(case for case in possible if was[case].open or now[case].open)
+            yield Breach("open", name, still_open, figure, float(points), "--max-drop")
 
 
-def _attempted(side: Side) -> dict[str, Cells]:
-    return {case: cells for case, cells in zip(side.questions.inputs, side.cells, strict=True) if cells != NOT_RUN}
-
-
-def _may_hide_regression(was: Cells, now: Cells) -> bool:
-    """Whether the case would have regressed, had the later run's failed requests brought wrong answers."""
-    fell = now.accepted.bit_count() * was.settled.bit_count() < was.accepted.bit_count() * now.judged.bit_count()
-    return bool(now.failed_transports) and fell
-
-
-def _drop_in_acceptance(shared: Mapping[str, tuple[Cells, Cells]]) -> Fraction:
-    """Only the cases that both ran count, so that easy new cases cannot hide a fall."""
-    was, now = (
-        Fraction(sum(cells.ratio.count for cells in side), sum(cells.ratio.of for cells in side))
-        for side in zip(*shared.values(), strict=True)
-    )
-    return was - now
-
-
-def _merit(readout: Readout, side: Side, measure: Measure) -> Fraction | None:
-    """From the exact value, since a figure's 28 digits could put it past a bound that it only meets."""
-    value = readout.summary_of(side.id).metrics.get(measure.name)
-    return None if value is None else measure.merit(value)
+def below_floors(after: Candidate, floors: Mapping[str, Decimal]) -> Iterator[Breach]:
+    """Where lower is better, a floor is the highest value that is allowed."""
+    for figure, floor in floors.items():
+        if figure not in after.entries:
+            cause = f"the later run has no figure {shown(figure)} that can take a floor"
+            raise refusal("--min", "", cause, f"Use one of {listed(after.entries, 20)}.", "missing")
+        measure, values = after.entries[figure].measure, after.values(figure)
+        least = measure.merit(Fraction(floor))
+        if not 0 <= least <= 1:
+            cause = f"{figure} runs from {float(measure.low):g} to {float(measure.high):g}, and cannot be {floor}"
+            raise refusal("--min", "", cause, "Give a value in that range. A share may be written like 80%.", "shape")
+        if (known := after.merit(figure, values)) is not None and known < least:
+            yield Breach("min", after.id, figure=figure, bound="--min")
+        elif (after.merit(figure, values, at_worst=True) or 0) < least:
+            still_open = tuple(case for case, value in values.items() if value.open)
+            yield Breach("open", after.id, still_open, figure, bound="--min")

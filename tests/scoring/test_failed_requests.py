@@ -45,7 +45,7 @@ def test_a_retest_lists_a_timeout_as_open(retested):
     for runs, moved in ((RUNS, "regressed"), (RUNS[::-1], "improved")):
         [found] = retested.run("compare", *runs, "--json").ok().json()["configurations"]
         assert ([move["case_id"] for move in found[moved]], found["open"], found["unchanged"]) == (["c2"], ["c1"], 1)
-    assert "Open, as their requests failed in one of the runs: c1" in retested.run("compare", *RUNS).out
+    assert "Open, as one of the runs has no verdict on them: c1" in retested.run("compare", *RUNS).out
 
 
 def test_the_page_of_a_retest_does_too(retested):

@@ -63,9 +63,15 @@ def add_commands(commands: Commands) -> None:
         "compare tickets/v1/run-1 tickets/v1/run-2 --max-drop 2 --max-regressed 0 --markdown",
     )
     parser.add_argument("before", metavar="RECEIPT", help=f"the earlier run: {RECEIPT_HELP}")
-    parser.add_argument("after", metavar="RECEIPT", help="the later run")
+    parser.add_argument("after", nargs="?", metavar="RECEIPT", help="the later run (default, with --pair: the same)")
+    pair = "compare the earlier run's model A with the later run's B"
+    parser.add_argument("--pair", action="append", default=[], metavar="A=B", help=pair)
     parser.add_argument("--max-drop", type=_points, metavar="POINTS", help="exit 1 if a result falls by more points")
     parser.add_argument("--max-regressed", type=_count, metavar="N", help="exit 1 if more cases regress")
+    floor = "exit 1 if a figure of the later run is worse than this: below it or, where lower is better, above it"
+    parser.add_argument(
+        "--min", dest="floors", type=_floor, action="append", default=[], metavar="FIGURE=VALUE", help=floor
+    )
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="print JSON")
     form.add_argument("--markdown", action="store_true", help="print Markdown, for a pull request")
@@ -81,6 +87,12 @@ def _points(argument: str) -> Decimal:
     if not re.fullmatch(r"[0-9]{1,3}(\.[0-9]*)?|\.[0-9]+", argument):
         raise ArgumentTypeError("expected percentage points, 0 or more, like 2.5")
     return Decimal(argument)
+
+
+def _floor(argument: str) -> tuple[str, Decimal]:
+    if not (match := re.fullmatch(r"(.+)=(-?(?:[0-9]{1,15}(?:\.[0-9]*)?|\.[0-9]+))(%?)", argument)):
+        raise ArgumentTypeError("expected a figure and a value, like score-faithfulness=0.8 or task-acceptance=90%")
+    return match[1], Decimal(match[2]) / (100 if match[3] else 1)
 
 
 def _count(argument: str) -> int:

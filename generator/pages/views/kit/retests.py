@@ -1,12 +1,12 @@
 """What moved between one run of a model and its next, under one answer key."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from fractions import Fraction
 
 from msgspec import Struct
 
 from generator.figures.caveats import Caveats
-from generator.figures.comparison import Move, Tally
+from generator.figures.comparison import Move, Tally, mean_of
+from generator.figures.credit import Quotient
 from generator.figures.figure import Measure, as_decimal
 from generator.language import figure_text
 from generator.language.language import Language
@@ -113,7 +113,7 @@ def _by_direction(step: Step) -> dict[str, list[Move]]:
 def _card(page: Page, step: Step) -> RetestCard:
     t, score, (before, after) = page.t, step.moves.score, step.moves.totals
     if score:
-        ends = [_mean((total.total, total.of), score, t) for total in (before, after)]
+        ends = [_mean((one.total, one.of), score, t) if one.of else t("figure.unavailable") for one in (before, after)]
         basis = t("retest.score_basis", measure=figure_text.figure_label(score, t))
     else:
         ends, basis = [t.count(int(total.total)) for total in (before, after)], t("retest.basis", n=after.of)
@@ -154,7 +154,7 @@ def _counts(step: Step, move: Move, t: Language) -> list[str]:
 
 
 def _mean(tally: Tally, score: Measure, t: Language) -> str:
-    return t.numbers.score(as_decimal(Fraction(*tally)), score.span) if tally[1] else t("figure.unavailable")
+    return t.numbers.score(as_decimal(mean_of(Quotient(*tally))), score.span)
 
 
 def _moves(page: Page, step: Step, direction: str, moves: list[Move]) -> Moves:
