@@ -106,11 +106,12 @@ def test_a_failed_request_is_at_worst_a_miss_in_macro_f1(project):
     settings = "format: 2\nheadline: macro-f1-animal\nfields: {animal: equals}\n"
     project.add_kit(cases=cases, schema=schema, settings=settings)
     right = [row(n, output=json.dumps(found["expected"])) for n, found in enumerate(cases, 1)]
-    two_runs(project, right, [*right[:2], row(3, transport_status="timeout")])
-    assert (breaches(project, "--max-drop", "50"), breaches(project, "--max-drop", "49")) == ([], ["open"])
+    two_runs(project, right, [row(1, transport_status="timeout"), *right[1:]])
+    assert (breaches(project, "--max-drop", "17"), breaches(project, "--max-drop", "16")) == ([], ["open"])
 
 
 def test_a_pair_names_two_models_of_one_run_or_of_two(project):
+    project.add_kit(cases=[case(1)])
     two_runs(project, [row(1, "t=0"), row(1, "b", output="")], [row(1, "c"), row(1, "d", output="")])
     first, second = "pets/v1/run-1", "pets/v1/run-2"
     assert breaches(project, "--pair", "t=0=b", "--max-regressed", "0", runs=[first]) == ["regressed"]

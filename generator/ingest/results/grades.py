@@ -152,7 +152,8 @@ def agrees_with_options(settings: KitSettings, request: Request) -> bool:
     lone = next(iter(rules.values())) if len(rules) == 1 else PASS_OR_FAIL
     for column in scores.columns:
         rule = rules.get(field_key((column,)), lone)
-        actual = (tuple(rule.range or (0, 1)), rule.pass_mark, rule.better or "higher")
+        mark = None if rule.pass_mark is None else float(rule.pass_mark)  # kit.yaml keeps a fraction as text
+        actual = (tuple(map(float, rule.range or (0, 1))), mark, rule.better or "higher")
         stated = (scores.ranges.get(column), scores.pass_marks.get(column), scores.better.get(column))
         if any(wanted not in (None, found) for wanted, found in zip(stated, actual, strict=True)):
             return False
