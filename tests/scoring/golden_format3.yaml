@@ -28,6 +28,17 @@ a fraction and a rounded number are not plainly other values:
   accepted: ['0.5', '.50']
   task: ['0.7', '\frac{1}{3}', '5']
   ungraded: ['\frac12', '\frac{1}{2}', '1/2', '50%', '0.501', 'It comes to 2/4 of the cake.']
+a tolerance:
+  kit: {output: text, fields: {v: {rule: answer, kind: number, tolerance: 0.5}}}
+  expected: {v: 333}
+  accepted: ['333.5', '**333.3** ml']
+  task: ['334']
+a key with a unit:
+  kit: *number
+  expected: {v: 2 hours}
+  accepted: ['2', '2 hours']
+  task: ['3 hours']
+  ungraded: ['2 days', '120 minutes']
 a decimal comma:
   kit: {output: text, fields: {v: {rule: answer, kind: number, decimal: comma}}}
   expected: {v: 1.234}

@@ -35,7 +35,7 @@ _FURTHER_LETTER = re.compile(r"\([A-Z]\)|(?:\b(?:or|and)|^\W*[,/&])\W+[A-Z]\b|\s
 _LATEX_SPACING = re.compile(r"\\[!,; ]|\\(?=[$%])|\\(?:left|right)\b|\\text(?=\{)|\{(?=,\})|(?<=\{,)\}")
 _NUMERAL = r"(?:\d+(?:[.,'’ \u00a0\u202f]\d+)*|\.\d+)(?:[eE][-+]?\d{1,3})?"
 _UNIT = r"%|[$€£¥₹]|\^?\{?(?:°[CF]?|\\circ)\}?|[ {]+[A-Za-zÀ-ÿ]+(?:[ /][A-Za-zÀ-ÿ]+){0,2}(?:\^?[23²³])?\}?"
-_AMOUNT = re.compile(rf"(?:(?:[A-Za-z]|[-+*/×$., \d]+) ?= ?)?\+?(-?)[$€£¥₹]?(-?)({_NUMERAL}) ?({_UNIT})?")
+_AMOUNT = re.compile(rf"(?:(?:[A-Za-z]|[-+*/×$., \d]+) ?= ?)?\+?(-?)[$€£¥₹]?(-?)({_NUMERAL})(?:\*\*)? ?({_UNIT})?")
 _BEFORE_PROSE = re.compile(r"\S+?(?: [a-z]+\b|(?=, which))")
 _FRACTION = re.compile(r"(-?)(?:(\d+) ?/ ?(\d+)|\\[dt]?frac\{(\d+)\}\{(\d+)\})")
 _NUMBER_WORD = re.compile(
@@ -64,6 +64,7 @@ class Comparer:
         self._kind = settings.kind
         self._folds_case = bool(settings.case) or settings.kind == "choice"
         self._marks = ",." if settings.decimal else ".,"  # the decimal marks, the likelier one first
+        self._tolerance = Fraction(Decimal(settings.tolerance or 0))
         self._listed = {label.casefold() for label in labels}
         self._labels = {self.label(label) for label in labels}
 
@@ -134,15 +135,19 @@ class Comparer:
 
     def _compare_numbers(self, text: str, key: Decimal, key_text: str) -> Match:
         numbers = self._numbers(text)
-        if numbers and numbers[0] == key:
-            return "same"
+        unit, key_unit = (re.findall(r"\b[^\W\d]+", side.casefold()) for side in (text, key_text))
+        if numbers and unit and key_unit and unit != key_unit:
+            return "unclear"
         values = [*map(Fraction, numbers), *_fraction(text)]
+        gaps = [abs(value - Fraction(key)) - self._tolerance for value in values]
+        if numbers and gaps[0] <= 0:
+            return "same"
         if not values:
             is_value = len(text.split()) == 1 or _NUMBER_WORD.search(text) or re.search(r"[\d\\]", text)
             return "unclear" if is_value else "none"
         # The key may be rounded, or be in another unit: 50% for 0.5, or 1.5 kg for 1500.
         places = min([_places(number) for number in (key, *numbers[:1]) if _places(number)] if _places(key) else [2])
-        is_near = any(2 * abs(value - Fraction(key)) * 10**places <= 1 for value in values)
+        is_near = 2 * min(gaps) * 10**places <= 1
         has_unit = re.search("[%A-Za-z]$", text) or "%" in key_text
         return "unclear" if is_near or (has_unit and _significant(text) == _significant(key_text)) else "other"
 

@@ -298,7 +298,7 @@ class Answer(Field):
 
     rule = "answer"
     since = 3
-    takes_options = ("kind", "rubric", "case", "decimal")
+    takes_options = ("kind", "rubric", "case", "decimal", "tolerance")
     needs_option = "kind"
     takes_grades = True
     reads_reply = True
