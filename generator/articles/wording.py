@@ -55,9 +55,9 @@ def claim(run: Run, figure: Figure, t: Language) -> str:
         measure=t.inside_a_sentence(label(run, figure, t)),
         subject=_subject(run, figure, t),
         value=t.figure(figure),
-        count=int(figure.value),
+        count=t.count_of(figure),
         of=figure.of,
-        percent=t.share(figure.share) if figure.share is not None else "",
+        percent=t.percentage(figure),
     )
 
 
@@ -118,7 +118,7 @@ class SourceNotes:
         return Retest(text, self._url(newer.run, later), newer.run, differs)
 
     def _percent(self, figure: Figure) -> list[str]:
-        return [self._t.share(figure.share)] if figure.of and figure.share is not None else []
+        return [self._t.percentage(figure)] if figure.of and figure.share is not None else []
 
     def _url(self, run: Run, figure: Figure) -> str:
         return addresses.in_language(f"{addresses.page(run.subject)}#{figure.anchor}", self._t.code, run.languages)

@@ -51,7 +51,7 @@ def run(args: Namespace) -> int:
         say(f"Left out, and not published: {listed(added.left_out, 40)}")
     _say_kit(added)
     say(f"Wrote {added.written.path}")
-    say_scored(added.written)
+    say_scored(added.written, args.root)
     if added.account and not args.rules and (missing := added.written.missing_steps):
         say(f"Or run this command again with --unwrap {' '.join(missing.unwrap)}, which replaces the draft.")
     _say_gaps(added)
@@ -86,6 +86,6 @@ def _say_gaps(added: Added) -> None:
 def _say_next_steps(added: Added, root: Path) -> None:
     kit, receipt = added.kit, added.written.receipt
     commands = [["serve"], ["release", "--all", "--note", f"Results on {kit.name}"]]
-    if receipt.totals.outcomes.ungraded:
+    if receipt.totals.outcomes.ungraded and kit.graded_fields:
         commands.insert(0, ["review", f"{kit.ref}/{added.written.path.stem}", "--sheet", "review.csv"])
     say_list("Next:", [command_line(root, *words) for words in commands])

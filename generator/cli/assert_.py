@@ -10,5 +10,5 @@ def run(args: Namespace) -> int:
     saved = SavedRun(args.kit, args.mode, args.outputs, args.manifest, args.run_id, args.receipt)
     written = score_saved(Project(args.root), saved, progress, note)
     say(f"Wrote {written.path} ({written.receipt.mode})")
-    say_scored(written)
+    say_scored(written, args.root)
     return 0

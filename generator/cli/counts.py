@@ -1,12 +1,15 @@
 """Figures in words, as every command prints them."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import zip_longest
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from generator.cli.terminal import counted, say
-from generator.evidence.problems import listed
+from generator.cli.usage.commands import command_line
+from generator.evidence.problems import listed, shown
 from generator.evidence.records.receipts import ConfigurationCounts, Totals
 from generator.figures.caveats import Caveats
 from generator.figures.figure import ACCEPTANCE, Figure, as_decimal
@@ -21,6 +24,7 @@ if TYPE_CHECKING:
 Quote = Callable[[str], str]  # how a user's text is set off from ours
 
 NUMBERS = NumberStyle()
+_UNDECIDED_SHOWN = 4
 
 
 def value_of(figure: Figure) -> str:
@@ -30,6 +34,9 @@ def value_of(figure: Figure) -> str:
         return "nothing graded yet"
     if figure.value is None:
         return f"unavailable (no {measure.whole})" if measure.whole else "unavailable"
+    if figure.high:
+        t = built_in_english()
+        return f"{figure.value:,} of {figure.of:,} ({t.percentage(figure)})" if figure.of else t.percentage(figure)
     if figure.of is not None:
         of = counted(figure.of, measure.whole) if measure.whole else f"{figure.of:,}"
         return f"{figure.value:,} of {of} ({NUMBERS.percent(figure.value, figure.of)})"
@@ -118,11 +125,26 @@ def say_readout(readout: Readout) -> None:
             say(f"    differs on: {listed(cases)}")
 
 
-def say_scored(written: "Written") -> None:
+def say_scored(written: "Written", root: Path) -> None:
     """What every command that writes a receipt says of its figures."""
     say_readout(written.readout)
     if written.missing_steps:
         _say_missing_steps(written.missing_steps)
+    _say_undecided(written, root)
+
+
+def _say_undecided(written: "Written", root: Path) -> None:
+    """A few of the replies that the rules could not decide, taken from each model in turn."""
+    of_each = ([(name, *reply) for reply in detail.undecided] for name, detail in written.readout.details.items())
+    if not (replies := [reply for turn in zip_longest(*of_each) for reply in turn if reply]):
+        return
+    say("Some answers are undecided: the rules cannot tell whether they give the key. For example:")
+    for name, case_id, key, answer in replies[:_UNDECIDED_SHOWN]:
+        say(f"  {name}, case {shown(case_id)}: the key is {key[:80]}, and the reply has {shown(answer, 120)}")
+    receipt = (
+        f"{written.receipt.kit_ref}/{written.path.stem}" if written.path.parent.name == "receipts" else written.path
+    )
+    say("To settle them:", "  " + command_line(root, "review", str(receipt), "--sheet", "review.csv"))
 
 
 def _say_missing_steps(missing: "MissingSteps") -> None:

@@ -14,7 +14,7 @@ def run(args: Namespace) -> int:
     say(f"As recorded under {rescored.old.kit_ref}:")
     say_totals(rescored.old.totals, can_fail=rescored.new.readout.has_acceptance)
     say(f"Scored under {rescored.new.receipt.kit_ref}:")
-    say_scored(rescored.new)
+    say_scored(rescored.new, args.root)
     if rescored.dropped:
         say(f"Dropped {counted(rescored.dropped, 'verdict')} from `grade` that the kit has outdated. Grade again.")
     return 0

@@ -194,7 +194,7 @@ def _say_requests(start: running.Start) -> None:
 
 def _say_written(written: Written) -> None:
     say(f"Wrote {written.path} ({written.receipt.mode})")
-    say_scored(written)
+    say_scored(written, args.root)
 
 
 def _say_finished(finished: running.Finished) -> None:

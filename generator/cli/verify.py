@@ -12,7 +12,7 @@ _CAVEATS = {
     "transport": ("answer lost to a failed request", "answers lost to failed requests"),
     "cut_off": ("reply cut off", "replies cut off"),
     "altered": ("output altered by its harness", "outputs altered by their harness"),
-    "ungraded": ("answer ungraded", "answers ungraded"),
+    "ungraded": ("answer undecided", "answers undecided"),
 }
 
 

@@ -23,6 +23,7 @@ class Caveats(Struct, frozen=True, omit_defaults=True):
     cut_off: int = 0
     altered: int = 0  # the text that was judged is another tool's, not the model's own
     ungraded: int = 0
+    settled_by_grade: int = 0  # answers that a rule left undecided, and a grade then decided
     cases_left_out: int = 0  # they have too few verdicts for this figure
     graded_by: tuple[str, ...] = ()
     served_as: tuple[str, ...] = ()  # models that answered in place of the one that was asked for
@@ -46,7 +47,8 @@ class Caveats(Struct, frozen=True, omit_defaults=True):
     @property
     def of_run(self) -> "Caveats":
         """Only the caveats about the run itself, for a figure that does not depend on how the answers were judged."""
-        return replace(self, failed_transports=0, failed_attempts=0, cut_off=0, altered=0, ungraded=0, graded_by=())
+        of_requests = replace(self, failed_transports=0, failed_attempts=0, cut_off=0, altered=0)
+        return replace(of_requests, ungraded=0, settled_by_grade=0, graded_by=())
 
 
 def recorded_caveats(counts: ConfigurationCounts) -> Caveats:

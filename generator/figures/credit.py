@@ -59,11 +59,11 @@ def gives_credit(kit: Kit) -> bool:
 def credit_of(kit: Kit, verdict: Verdict, parts_asked: int) -> Credit:
     """An answer that failed before it was judged held none of the `parts_asked` that others to its case faced."""
     parts = Quotient(verdict.parts.count, verdict.parts.of) if verdict.parts else Quotient()
-    is_judged = verdict.schema_pass
+    is_judged, not_right = verdict.schema_pass, verdict.failed_fields + verdict.ungraded_fields
     return Credit(
         sets=verdict.sets or (SetCounts(),) * len(kit.set_fields),
         scores=tuple(map(_of_one_answer, verdict.scores)),
-        right_labels=tuple([int(is_judged and field.name not in verdict.failed_fields) for field in kit.label_fields]),
+        right_labels=tuple([int(is_judged and field.name not in not_right) for field in kit.label_fields]),
         score=_of_one_answer(verdict.score),
         parts=parts if is_judged else Quotient(0, max(parts.of, parts_asked)),
     )
@@ -95,9 +95,21 @@ def f1(counts: SetCounts) -> Quotient:
     return Quotient(2 * counts.hits, 2 * counts.hits + counts.extras + counts.misses)
 
 
-def macro_f1(pairs: LabelPairs, labels: Collection[str]) -> Quotient:
-    """The mean F1 of `labels`. One that was neither expected nor answered counts as 0."""
-    counts = dict.fromkeys(labels, SetCounts())
+def macro_f1(
+    pairs: LabelPairs, labels: Collection[str], undecided: Counter[str] | None = None, *, are_right: bool = False
+) -> Quotient:
+    """The mean F1 of `labels`. One that was neither expected nor answered counts as 0.
+
+    `undecided` counts further answers by their expected label. If they are wrong they could name any other label,
+    so each counts against all of those, which gives a lower bound.
+    """
+    undecided = undecided or Counter()
+    counts = {
+        label: SetCounts(hits=undecided[label])
+        if are_right
+        else SetCounts(extras=undecided.total() - undecided[label], misses=undecided[label])
+        for label in labels
+    }
     for (expected, answered), answers in pairs.items():
         if answered == expected:
             counts[expected] += SetCounts(hits=answers)

@@ -74,6 +74,7 @@ class Figure(NamedTuple):
     rival: str = ""  # the other configuration, for a figure that compares two
     awaits_grades: bool = False  # it is unavailable because no reply behind it is graded yet
     verdict: LeadVerdict | None = None  # of a lead
+    high: Decimal | None = None  # with undecided answers: `value` if none of them is right, and this if all are
 
     @property
     def name(self) -> str:
@@ -86,6 +87,11 @@ class Figure(NamedTuple):
     @property
     def anchor(self) -> str:
         return f"{slug(self.configuration)}.{slug(self.name)}"
+
+    @property
+    def ends(self) -> list["Figure"]:
+        """The figure itself or, if it is a range, its low and its high end as figures."""
+        return [self._replace(value=end, high=None) for end in (self.value, self.high)] if self.high else [self]
 
     @property
     def share(self) -> Fraction | None:

@@ -44,6 +44,10 @@ class NumberStyle(NamedTuple):
             text = self.number(share)
         return self.percent_pattern.format(n=text)
 
+    def without_percent_sign(self, percent: str) -> str:
+        before, _, after = self.percent_pattern.partition("{n}")
+        return percent.removeprefix(before).removesuffix(after)
+
     def share(self, value: Decimal) -> str:
         """From 0 to 1. Only an exact 0 or 1 is shown as one."""
         close = rounded(value, 3)

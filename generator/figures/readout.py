@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
 from typing import Literal
 
 from msgspec.structs import asdict, replace
@@ -20,7 +21,7 @@ from generator.figures.case_values import case_values, interval_of, plan_of
 from generator.figures.caveats import Caveats
 from generator.figures.cells import Cells, caveats_among
 from generator.figures.credit import Credit, LabelPairs, pooled
-from generator.figures.figure import ACCEPTANCE
+from generator.figures.figure import ACCEPTANCE, Figure
 from generator.figures.model_names import is_same_model
 from generator.figures.pairs import cases_won, compare
 from generator.figures.records import (
@@ -73,11 +74,17 @@ def summarise(receipt: Receipt, kit: Kit, parts: Iterable[Sums], rates: Mapping[
                 found[name] = found[name]._replace(interval=interval_of(entries[name].measure, each, fewest))
         summary.interval = found[ACCEPTANCE].interval if ACCEPTANCE in found else None
         summary.metrics |= metrics
+        summary.ranges = {name: _ends(figure) for name, figure in found.items() if figure.high}
         summaries.append(summary)
         figures[counts.id] = found
         results[counts.id] = Result(found[headline.name], values, plan.class_names, is_sample=not withheld)
     across = _across(kit, sums, list(results.values()), withheld)
     return Readout(summaries, details, figures, results, across, repetitions, headline, planned)
+
+
+def _ends(figure: Figure) -> tuple[Fraction, Fraction]:
+    low, high = (end.share or Fraction() for end in figure.ends)
+    return low, high
 
 
 def _across(kit: Kit, sums: Sums, results: list[Result], withheld: WhyNoIntervals | None) -> Across:
@@ -125,12 +132,13 @@ def _summary(
     stated: Configuration,
     rates: Rates | None,
 ) -> Summary:
-    """`summarise` fills in the interval and the metrics."""
+    """`summarise` fills in the interval, the metrics and the ranges."""
     failures, is_graded = sums.field_failures, any(field.is_graded for field in kit.fields)
     unwrapping = Unwrapping(Ratio(sums.bare, counts.completed), sums.accepted_bare)
     if receipt.mode == DEMO:
         stated = replace(stated, model_id=None)  # authored outputs are credited to no model, asked for or served
-    caveats = _caveats(counts, sums, stated)
+    settled = sum(count for (_, name, _), count in sums.graders.items() if kit.fields_by_name[name].reads_reply)
+    caveats = _caveats(counts, sums, stated) + Caveats(settled_by_grade=settled)
     graders = {grader.id: grader.name for grader in receipt.manifest.graders} if receipt.manifest else {}
     credits = Counter(sums.credits)
     parts = pooled((credit.parts, cases) for credit, cases in credits.items())
@@ -155,9 +163,10 @@ def _summary(
         class_notes=_class_notes(kit, sums, graders) if caveats != caveats.of_run else {},
         field_notes=_field_notes(kit, sums, graders),
         metrics=dict.fromkeys(_ALWAYS_IN_METRICS),
+        ranges={},
         sets={field.name: _sum_of_sets(credits, index) for index, field in enumerate(kit.set_fields)},
         parts=Ratio(int(parts.total), parts.of) if parts.of else None,
-        ungraded=caveats.ungraded if is_graded else None,
+        ungraded=caveats.ungraded if is_graded or kit.parser.marked_keys else None,
         unscored=counts.task_acceptance.of - with_score if is_graded else None,
         verdicts=_kind_of_verdicts(kit, counts),
         source=_source_counts(counts, sums) if sums.with_source_verdict else None,
@@ -197,11 +206,17 @@ def _detail(sums: ConfigurationSums, labels: Mapping[str, list[str]], *, counts_
     for name, label, answered, _ in sums.missed_labels:
         pairs[name][label, label] -= 1
         pairs[name][label, answered] += 1
+    undecided: dict[str, Counter[str]] = {name: Counter() for name in labels}
+    for (name, label), count in sums.undecided_labels.items():
+        pairs[name][label, label] -= count
+        undecided[name][label] = count
     served = sorted(" · ".join(filter(None, names)) for names in sums.served if any(names))
     differing = list(dict.fromkeys(sums.source_differs_on))
     in_key = {name: set(expected) for name, expected in labels.items()}
     pairs = {name: +found for name, found in pairs.items()}
-    return Detail(sums.cells, sums.credits, pairs, sums.missed_labels, in_key, served, differing)
+    return Detail(
+        sums.cells, sums.credits, pairs, sums.missed_labels, undecided, sums.undecided, in_key, served, differing
+    )
 
 
 def _expected_labels(kit: Kit, field: Field) -> list[str]:

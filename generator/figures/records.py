@@ -1,5 +1,6 @@
 """The records of a readout. As JSON, most of them are what `readout --json` prints. None means unavailable."""
 
+from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import Literal, NamedTuple
@@ -83,6 +84,7 @@ class ShortSummary(ConfigurationCounts, kw_only=True):
     caveats: Caveats  # of a figure that rests on all the verdicts
     affected_cells: dict[str, int]  # three of those counts, even when they are 0
     metrics: dict[str, Fraction | None]  # by the figure's name
+    ranges: dict[str, tuple[Fraction, Fraction]]  # of the shares that undecided answers leave open, by name
     sets: dict[str, SetCounts]  # by field
     parts: Ratio | None
     ungraded: int | None
@@ -147,6 +149,8 @@ class Detail(NamedTuple):
     credits: list[Credit]  # likewise
     labels: dict[str, LabelPairs]  # by field
     missed_labels: list[MissedLabel]
+    undecided_labels: dict[str, Counter[str]]  # by field and expected label: the answers that `labels` leaves out
+    undecided: list[tuple[str, str, str]]  # a few undecided replies: the case's ID, its key as JSON, and the answer
     labels_in_key: dict[str, set[str]]  # by field, as JSON
     served: list[str]  # what providers said that they served
     source_differs_on: list[str]  # cases

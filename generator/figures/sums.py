@@ -16,6 +16,9 @@ from generator.figures.cells import NOT_RUN, Cells, cells_of
 from generator.figures.cost import Spending
 from generator.figures.credit import NO_CREDIT, Credit, MissedLabel, credit_of, gives_credit
 
+_UNDECIDED_KEPT = 3
+_ENDING = 80  # characters of an undecided reply
+
 WrongAnswer = dict[str, str]  # each failed field's answer, as JSON
 _KnownCredit = dict[tuple[Verdict, int], Credit]  # answers that went alike share one record
 _NO_CREDITS = NO_CREDIT, NO_CREDIT
@@ -48,6 +51,8 @@ class ConfigurationSums(Struct):
     ungraded_fields: Counter[str] = field(default_factory=Counter)
     accepted_bare: int = 0
     missed_labels: list[MissedLabel] = []
+    undecided_labels: Counter[tuple[str, str]] = field(default_factory=Counter)  # field, expected
+    undecided: list[tuple[str, str, str]] = []  # a few of each part, as in `Detail`
     with_source_verdict: int = 0
     source_accepted: int = 0
     accepted_with_source_verdict: int = 0
@@ -135,6 +140,8 @@ class Summer:
     def _add_failure(self, sums: ConfigurationSums, result: Scored, labels: dict[str, str]) -> None:
         """`labels` are the case's expected answers, for the fields whose values the schema lists."""
         verdict = result.verdict
+        if result.decides and self._kit.parser.marked_keys:
+            self._add_undecided(sums, result, labels)
         if verdict.needs_review:
             sums.needs_review += 1
         for name, answered in zip(verdict.failed_fields, verdict.wrong_answers, strict=True):
@@ -146,6 +153,15 @@ class Summer:
         if result.decides and not verdict.schema_pass and (self._counts_failures or verdict.outcome != "transport"):
             for name in self._label_names:
                 sums.missed_labels.append((name, labels[name], None, result.attempt.case_id))
+
+    def _add_undecided(self, sums: ConfigurationSums, result: Scored, labels: dict[str, str]) -> None:
+        kit, attempt = self._kit, result.attempt
+        fields = [field for name in result.verdict.ungraded_fields if (field := kit.fields_by_name[name]).reads_reply]
+        sums.undecided_labels.update([(field.name, labels[field.name]) for field in fields if field.name in labels])
+        if fields and result.verdict.outcome == "ungraded" and len(sums.undecided) < _UNDECIDED_KEPT:
+            key = answer_as_json(fields[0].pick(kit.cases[attempt.case_id].expected))
+            answer = fields[0].pick(kit.parser.parse(attempt.output or "", attempt.tool_calls).value)
+            sums.undecided.append((attempt.case_id, key, answer if len(answer) <= _ENDING else f"…{answer[-_ENDING:]}"))
 
     def _add_replies(self, sums: ConfigurationSums, attempts: list[Scored]) -> None:
         sums.served.update([(result.attempt.served_model, result.attempt.provider) for result in attempts])

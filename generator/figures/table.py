@@ -53,6 +53,8 @@ class Entry(NamedTuple):
     caveats: Callable[[Summary], Caveats] = attrgetter("caveats")
     summed: Callable[[Detail], Quotient] | None = None  # by default, the quotients of the cases are pooled
     answered: Callable[[Case], int] = lambda case: case.cells.settled.bit_count()  # the answers that are not open
+    # For a measure that is shown as a range: its total if all undecided answers are wrong, or if all are right.
+    assuming: Callable[[bool, list[tuple[Case, int]], Detail], Quotient] | None = None
 
 
 ACCEPTED = Measure(ACCEPTANCE, "ratio", "card")
@@ -100,6 +102,9 @@ def _label_entries(kit: Kit) -> Iterator[Entry]:
             lambda case: Quotient(case.credit.right_labels[index], _replies(case)),
             lambda summary: summary.credit_caveats([name]),
             summed=lambda detail: credit.macro_f1(detail.labels[name], detail.labels_in_key[name]),
+            assuming=lambda are_right, _, detail: credit.macro_f1(
+                detail.labels[name], detail.labels_in_key[name], detail.undecided_labels[name], are_right=are_right
+            ),
             answered=_replies,
         )
 
@@ -144,7 +149,7 @@ def _repetition_entries(kit: Kit, repetitions: int) -> Iterator[Entry]:
     for kind, estimator in (("pass-any", _pass_any), ("pass-all", _pass_all)):
         for k in sorted(sizes):
             measure = Measure(kind, "share", "card" if k == repetitions > 1 else "more", str(k))
-            yield Entry(measure, partial(estimator, k))
+            yield Entry(measure, partial(estimator, k), assuming=partial(_pooled_assuming, partial(estimator, k)))
 
 
 def _pass_any(k: int, case: Case) -> Quotient | None:
@@ -287,7 +292,25 @@ def _summed(
     values = [(entry.of_case(case), count) for case, count in cases]
     total = entry.summed(detail) if entry.summed else credit.pooled((value, n) for value, n in values if value)
     caveats = replace(entry.caveats(summary), cases_left_out=sum(count for value, count in values if value is None))
-    return figure_of(summary.id, entry.measure, total, caveats), total.value
+    if not (entry.assuming and caveats.ungraded):
+        return figure_of(summary.id, entry.measure, total, caveats), total.value
+    low, high = (entry.assuming(are_right, cases, detail) for are_right in (False, True))
+    left_out = sum(count for case, count in cases if entry.of_case(_decided(case, is_right=False)) is None)
+    figure = figure_of(summary.id, entry.measure, low, replace(caveats, cases_left_out=left_out))
+    return figure._replace(high=as_decimal(high.value) if high.value and high != low else None), low.value
+
+
+def _decided(case: Case, *, is_right: bool) -> Case:
+    """A case as it would be if all its undecided answers were right, or all wrong."""
+    cells = case.cells
+    return case._replace(cells=replace(cells, accepted=cells.accepted | (cells.ungraded * is_right), ungraded=0))
+
+
+def _pooled_assuming(
+    of_case: Callable[[Case], Quotient | None], are_right: bool, cases: list[tuple[Case, int]], _: Detail
+) -> Quotient:
+    values = ((of_case(_decided(case, is_right=are_right)), count) for case, count in cases)
+    return credit.pooled((value, count) for value, count in values if value)
 
 
 def _ratio(configuration: str, measure: Measure, ratio: Ratio, caveats: Caveats) -> Figure:
@@ -298,7 +321,7 @@ def _accepted(counts: ConfigurationCounts, measure: Measure, ratio: Ratio, cavea
     figure = _ratio(counts.id, measure, ratio, caveats)
     if awaits_grades(counts):
         return figure._replace(value=None, awaits_grades=True)
-    return figure
+    return figure._replace(high=Decimal(min(ratio.count + caveats.ungraded, ratio.of))) if caveats.ungraded else figure
 
 
 def awaits_grades(counts: ConfigurationCounts) -> bool:

@@ -142,9 +142,26 @@ class Language:
         first, second = (pattern.format(n=end) for end in numbers.bounds(low, high, places))
         return {"low": first, "high": second}
 
+    def from_to(self, ends: list[str]) -> str:
+        """One value as it is, or two as a range."""
+        return self("figure.from_to", low=ends[0], high=ends[1]) if len(ends) > 1 else ends[0]
+
+    def count_of(self, figure: Figure) -> str:
+        """A ratio's count, without its whole."""
+        return self.from_to([self.count(int(end.value or 0)) for end in figure.ends])
+
+    def percentage(self, figure: Figure) -> str:
+        """Like `75.3%`, or `75.3 to 83.1%` with undecided answers. It is empty for a figure that is no share."""
+        ends = [self.share(end.share) for end in figure.ends if end.share is not None]
+        return self.from_to([*map(self.numbers.without_percent_sign, ends[:-1]), ends[-1]]) if ends else ""
+
     def figure(self, figure: Figure) -> str:
         if figure.value is None:
             return self("figure.awaits_grades" if figure.awaits_grades else "figure.unavailable")
+        if figure.high and figure.of:
+            return self("figure.ratio", count=self.count_of(figure), of=figure.of)
+        if figure.high:
+            return self.from_to([self.figure(end) for end in figure.ends])
         if figure.of is not None:
             return self.ratio(int(figure.value), figure.of)
         if figure.unit == "share":

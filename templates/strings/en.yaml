@@ -76,7 +76,7 @@ mode:
 outcome:
   accepted: accepted
   scored: scored
-  ungraded: not graded yet
+  ungraded: undecided
   task: wrong answer
   below_pass: below the pass mark
   not_whole: not fully right
@@ -126,7 +126,9 @@ figure:
   cut_off: {one: "{n} reply cut off", other: "{n} replies cut off"}
   altered: {one: "{n} output altered by its harness", other: "{n} outputs altered by their harness"}
   awaits_grades: nothing graded yet
-  ungraded: {one: "{n} answer ungraded", other: "{n} answers ungraded"}
+  ungraded: {one: "{n} answer undecided", other: "{n} answers undecided"}
+  settled_by_grade: {one: "{n} answer settled by a grade", other: "{n} answers settled by a grade"}
+  from_to: "{low} to {high}"
   graded_by: as graded by {names}
   served_as: served as {names}
   authored: authored outputs
@@ -283,7 +285,7 @@ results:
     not_accepted: It counts as not accepted.
     cut_off: A reply that was cut off ended early, most often at a limit on its length.
     altered: An altered output is not raw, for the tool that ran the test (its harness) changed the model's text.
-    ungraded: An ungraded answer waits for its grade. It is neither accepted nor wrong.
+    ungraded: An undecided answer waits for a grade. It is neither accepted nor wrong, so a figure runs from none of them being right to all of them.
     unwrapping: This kit takes an answer out of a code fence or prose before it judges it.
   lead: "{measure}: the lead of {name} over {rival} is"
   older: "By the answers accepted, of those that both were asked for: {claim}."

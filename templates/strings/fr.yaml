@@ -78,7 +78,7 @@ mode:
 outcome:
   accepted: réponse acceptée
   scored: notée
-  ungraded: pas encore notée
+  ungraded: indécise
   task: réponse fausse
   below_pass: note insuffisante
   not_whole: pas entièrement juste
@@ -128,7 +128,9 @@ figure:
   cut_off: {one: "{n} réponse tronquée", other: "{n} réponses tronquées"}
   altered: {one: "{n} sortie modifiée par son outil", other: "{n} sorties modifiées par leur outil"}
   awaits_grades: rien n’est encore noté
-  ungraded: {one: "{n} réponse non notée", other: "{n} réponses non notées"}
+  ungraded: {one: "{n} réponse indécise", other: "{n} réponses indécises"}
+  settled_by_grade: {one: "{n} réponse tranchée par une note", other: "{n} réponses tranchées par une note"}
+  from_to: "{low} à {high}"
   graded_by: selon la notation de {names}
   served_as: servi en fait par {names}
   authored: sorties rédigées
@@ -281,7 +283,7 @@ results:
     not_accepted: Elle compte comme non acceptée.
     cut_off: Une réponse tronquée s’est arrêtée trop tôt, le plus souvent à une limite de longueur.
     altered: Une sortie modifiée n’est pas brute, car l’outil qui a mené le test a changé le texte du modèle.
-    ungraded: Une réponse non notée attend sa note. Elle n’est ni acceptée ni fausse.
+    ungraded: Une réponse indécise attend une note. Elle n’est ni acceptée ni fausse, et un résultat va donc du cas où aucune n’est juste à celui où toutes le sont.
     unwrapping: Ce kit extrait la réponse d’un bloc de code ou d’un texte avant de la juger.
   lead: "{measure} : l’avance de {name} sur {rival} est de"
   older: "Selon les réponses acceptées, parmi celles demandées aux deux : {claim}."

@@ -59,9 +59,9 @@ def test_a_figure_over_part_of_a_run_has_only_its_own_caveats(project):
     altered, judged = "1 output altered by its harness", "as graded by Judge Dee"
     expected = {
         "a.class-tricky": "0 of 1 (1 answer lost to a failed request)",
-        "a.class-plain": f"1 of 3 (1 reply cut off; {altered}; 1 answer ungraded; {judged})",
+        "a.class-plain": f"1 of 3 (1 reply cut off; {altered}; 1 answer undecided; {judged})",
         "a.wrong-animal": f"0 of 2 ({altered})",
-        "a.wrong-quality": f"0 of 2 ({altered}; 1 answer ungraded; {judged})",
+        "a.wrong-quality": f"0 of 2 ({altered}; 1 answer undecided; {judged})",
         "b.wins-over-a": f"1 of 2 (2 answers missing; 1 answer lost to a failed request; {judged})",
     }
     project.write(GUIDE, "# G\n" + "".join(f"\n- [](evidence:mixed/v1/run-1#{anchor})\n" for anchor in expected))

@@ -96,7 +96,7 @@ def test_no_graded_figure_is_without_its_grader(format_2):
     resting = [figure for figure in run["figures"] if re.search("accept|score|class|wrong|-over-", figure["id"])]
     assert len(resting) >= 14
     (waiting,) = [figure for figure in resting if figure["id"] == "a.class-tricky"]  # its one cell has no grade
-    assert (waiting["text"], waiting["graded_by"]) == ("0 of 1 (1 answer ungraded)", [])
+    assert (waiting["text"], waiting["graded_by"]) == ("0 of 1 (1 answer undecided)", [])
     resting.remove(waiting)
     for figure in resting:
         assert figure["graded_by"] == ["Judge Dee"]
@@ -133,7 +133,7 @@ def test_every_caveat_travels_with_the_headline_and_is_explained(format_2):
     essays, letters = receipt(format_2, "essays"), receipt(format_2, "letters")
     for text in (essays.text("a.score"), badge(format_2, "essays")):
         assert "1 answer lost to a failed request" in text
-        assert "1 answer ungraded" in text
+        assert "1 answer undecided" in text
     for text in (letters.text("a.task-acceptance"), badge(format_2, "letters")):
         assert "1 reply cut off" in text
         assert "1 output altered" in text
@@ -168,7 +168,7 @@ def test_a_grade_stands_with_its_grader_and_its_reason(format_2):
     assert f"below the pass mark, {GRADED}" in page.text("case-c2~a~1.1")
     assert f'the verdict is "fair", which scores 0.500, {GRADED} (a model).' in page.text("case-c2~a~1.1")
     assert page.texts("blockquote") == [f"Thin. {PLANTED}"]
-    assert "not graded yet" in page.text("case-c3~a~1.1")
+    assert "undecided" in page.text("case-c3~a~1.1")
     assert "quality: no grade is recorded." in page.text("case-c3~a~1.1")
     mixed = outputs(format_2, "mixed")
     assert "2 of 3 checks passed (check 2 failed)" in mixed.text("case-c2~a~1.1")

@@ -105,7 +105,7 @@ def test_an_answer_in_a_tool_call_gets_no_response_format(project, gateway):
 def test_a_graded_field_is_left_ungraded(project, gateway):
     project.write(f"{KIT}/kit.yaml", "format: 2\nfields: {animal: equals, name: graded}\n")
     gateway.faults[1] = completion(answer(1, animal="cat"))
-    assert "3 answers ungraded" in project.run(*PAIR).ok().out
+    assert "3 answers undecided" in project.run(*PAIR).ok().out
     assert [row["outcome"] for row in project.json(RECEIPT)["attempts"]] == ["task"] + ["ungraded"] * 5
 
 

@@ -117,7 +117,7 @@ def test_ungraded_cells_fail_and_graded_figures_name_their_grader(project):
     assert breaches(project, *LOOSE) == ["ungraded"]
     for options in ((), ("--markdown",)):
         rates = [line for line in project.run("compare", *RUNS, *options).ok().out.splitlines() if "%" in line]
-        assert [("as graded by" in line, "1 answer ungraded" in line) for line in rates] == [
+        assert [("as graded by" in line, "1 answer undecided" in line) for line in rates] == [
             (True, False),
             (True, True),
         ]

@@ -73,7 +73,7 @@ def test_score_and_parts_count_a_failed_attempt_and_leave_out_an_ungraded_one(pr
     said = graded_kit(project).score(rows, manifest("a", graders=graders)).ok().out
     found = counts(project)
     assert (found["metrics"]["score"], found["parts"], found["ungraded"]) == (1.5 / 4, {"count": 3, "of": 7}, 1)
-    caveats = "1 answer missing, 1 answer lost to a failed request, 1 answer ungraded, as graded by A checker"
+    caveats = "1 answer missing, 1 answer lost to a failed request, 1 answer undecided, as graded by A checker"
     assert f"score: 0.3750 (37.5%), {caveats}" in said
     assert f"parts: 3 of 7 parts (42.9%), {caveats}" in said
 
@@ -86,4 +86,4 @@ def test_a_score_says_that_it_leaves_out_a_wrong_cell_with_no_grade(project):
     found = counts(project)
     assert (found["metrics"]["score"], found["ungraded"], found["unscored"]) == (0.5, 0, 1)
     assert "(33.3%), as graded by Ann" in said
-    assert "score: 0.5000 (50.0%), 1 answer ungraded, as graded by Ann" in said
+    assert "score: 0.5000 (50.0%), 1 answer undecided, as graded by Ann" in said

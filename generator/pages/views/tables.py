@@ -117,7 +117,7 @@ def figure_value(figure: Figure, t: Language) -> Value:
 def figure_with_percent(figure: Figure, t: Language) -> Value:
     """Only a ratio has one: beside an F1 or a score, a percentage would pass for the share accepted."""
     value = figure_value(figure, t)
-    value.percent = "" if figure.share is None or figure.of is None else t.share(figure.share)
+    value.percent = t.percentage(figure) if figure.of else ""
     return value
 
 

@@ -44,7 +44,7 @@ def score_view(page: Page, run: Run, configuration: str, detail: str = "", *, wi
         detail=detail,
         href=f"{page.to(run)}#{figure.anchor}",
         track=track_of(entry) if entry else Track(round(100 * float(figure.position or 0), 2)),
-        value=t.share(figure.share) if figure.share is not None and is_ratio else t.figure(figure),
+        value=t.percentage(figure) if is_ratio else t.figure(figure),
         count=figure_text.stated(figure, t) if is_ratio else "",
         notes=notes,
     )
