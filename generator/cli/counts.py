@@ -20,6 +20,7 @@ from generator.figures.table import recorded_figures
 if TYPE_CHECKING:
     from generator.commands.assert_ import Written
     from generator.explanations.missing_steps import MissingSteps
+    from generator.language.language import Language
 
 Quote = Callable[[str], str]  # how a user's text is set off from ours
 
@@ -35,8 +36,8 @@ def value_of(figure: Figure) -> str:
     if figure.value is None:
         return f"unavailable (no {measure.whole})" if measure.whole else "unavailable"
     if figure.high:
-        t = built_in_english()
-        return f"{figure.value:,} of {figure.of:,} ({t.percentage(figure)})" if figure.of else t.percentage(figure)
+        percentage = _english().percentage(figure)
+        return f"{figure.value:,} of {figure.of:,} ({percentage})" if figure.of else percentage
     if figure.of is not None:
         of = counted(figure.of, measure.whole) if measure.whole else f"{figure.of:,}"
         return f"{figure.value:,} of {of} ({NUMBERS.percent(figure.value, figure.of)})"
@@ -60,12 +61,17 @@ def with_caveats(figure: Figure, quote: Quote = str) -> str:
 def caveat_words(caveats: Caveats, quote: Quote = str) -> list[str]:
     if caveats == Caveats():
         return []
-    # Most reports have no caveats, and need not wait for these.
     from generator.language.figure_text import caveat_notes
-    from generator.language.language import built_in_english
 
     quoted = replace(caveats, **{kind: tuple(map(quote, names)) for kind, names in caveats.names.items()})
-    return caveat_notes(quoted, built_in_english())
+    return caveat_notes(quoted, _english())
+
+
+def _english() -> "Language":
+    """Most reports have no caveat and no range, and need not wait for the catalogues to load."""
+    from generator.language.language import built_in_english
+
+    return built_in_english()
 
 
 def acceptance(counts: ConfigurationCounts, figure: Figure) -> str:

@@ -28,4 +28,4 @@ def run(args: Namespace) -> int:
 def say_reviewed(project: Project, reviewed: Reviewed) -> None:
     say_written(project, reviewed.rescored)
     say(f"Recorded {counted(reviewed.recorded, 'verdict')}; still waiting: {counted(reviewed.waiting, 'output')}.")
-    say_scored(reviewed.rescored.new, args.root)
+    say_scored(reviewed.rescored.new, project.root)

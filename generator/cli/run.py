@@ -4,6 +4,7 @@ import shlex
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 
 from generator.cli import terminal
 from generator.cli.counts import say_scored
@@ -38,7 +39,7 @@ def run(args: Namespace) -> int:
     if args.dry_run:
         _say_requests(start)
     else:
-        _say_finished(running.run(project, options, start, _Reporter(args)))
+        _say_finished(running.run(project, options, start, _Reporter(args)), args.root)
     return 0
 
 
@@ -119,7 +120,7 @@ def _instruct(project: Project, options: RunOptions, dry_run: bool) -> None:
         say(f"Would send 0 requests, and score {outputs} into {prepared.receipt}.")
         return
     written = running.write_instructional(project, options, prepared)
-    _say_written(written)
+    _say_written(written, project.root)
     say(written.receipt.caveat)
 
 
@@ -192,13 +193,13 @@ def _say_requests(start: running.Start) -> None:
     say(f"Would write {journal.manifest}, {journal.attempts} and {start.receipt}. Nothing was sent or written.")
 
 
-def _say_written(written: Written) -> None:
+def _say_written(written: Written, root: Path) -> None:
     say(f"Wrote {written.path} ({written.receipt.mode})")
-    say_scored(written, args.root)
+    say_scored(written, root)
 
 
-def _say_finished(finished: running.Finished) -> None:
-    _say_written(finished.written)
+def _say_finished(finished: running.Finished, root: Path) -> None:
+    _say_written(finished.written, root)
     progress = finished.progress
     for name in progress.plan.configurations:
         if not progress.completed[name]:

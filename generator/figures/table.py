@@ -30,7 +30,7 @@ from generator.figures import credit
 from generator.figures.caveats import Caveats, recorded_caveats
 from generator.figures.cells import Cells
 from generator.figures.credit import Credit, Quotient
-from generator.figures.figure import ACCEPTANCE, Figure, Measure, Place, Unit, figure_of
+from generator.figures.figure import ACCEPTANCE, Figure, Measure, Place, Unit, as_decimal, figure_of
 from generator.figures.records import Detail, Summary
 
 MOST_NAMED = 100  # figures of one kind that can be cited, such as those of classes or of fields
@@ -231,12 +231,15 @@ def _breakdowns(summary: Summary, kit: Kit) -> Iterator[Figure]:
     """Acceptance by class, and failures by field."""
     if not can_fail(kit.settings):
         return
-    for name, counts in islice(summary.classes.items(), MOST_NAMED):
-        measure = Measure("class", "ratio", "own", name)
-        yield _accepted(summary, measure, Ratio(counts.count, counts.of), summary.class_caveats(name))
+    yield from (class_figure(summary, name) for name in islice(summary.classes, MOST_NAMED))
     for name in islice((field.name for field in kit.judged if field.can_fail), MOST_NAMED):
         measure = Measure("wrong", "ratio", "own", name)
         yield _ratio(summary.id, measure, summary.fields[name], summary.field_caveats(name))
+
+
+def class_figure(summary: Summary, name: str) -> Figure:
+    counts, measure = summary.classes[name], Measure("class", "ratio", "own", name)
+    return _accepted(summary, measure, Ratio(counts.count, counts.of), summary.class_caveats(name))
 
 
 def can_fail(settings: KitSettings) -> bool:

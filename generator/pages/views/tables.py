@@ -125,11 +125,6 @@ def ratio_value(count: int, of: int, caveats: Caveats, t: Language, anchor: str 
     return Value(t.ratio(count, of), notes=figure_text.caveat_notes(caveats, t), anchor=anchor)
 
 
-def percent_value(count: int, of: int, caveats: Caveats, t: Language, anchor: str = "") -> Value:
-    """A ratio with its percentage beside it."""
-    return Value(t.ratio(count, of), t.percent(count, of), figure_text.caveat_notes(caveats, t), anchor)
-
-
 def anchor_of(run: Run, configuration: str, name: str) -> str:
     """Empty for a figure that cannot be cited."""
     figure = run.figures[configuration].get(name)

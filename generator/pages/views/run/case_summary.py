@@ -4,7 +4,7 @@ from itertools import islice, permutations
 
 from msgspec import Struct
 
-from generator.figures.table import awaits_grades
+from generator.figures.table import class_figure
 from generator.language.language import Language
 from generator.library.facts.cases import MOST_CASE_LINKS, CaseList, ListName
 from generator.library.facts.run import RunFacts, SharedAnswer
@@ -14,7 +14,15 @@ from generator.pages.views.cases.lists import list_label, to_same_cases
 from generator.pages.views.cases.values import value_text, written_value
 from generator.pages.views.common import MOST_ROWS, Link
 from generator.pages.views.page import Page
-from generator.pages.views.tables import Row, Table, anchor_of, configuration_names, percent_value, ratio_value
+from generator.pages.views.tables import (
+    Row,
+    Table,
+    anchor_of,
+    configuration_names,
+    figure_value,
+    figure_with_percent,
+    ratio_value,
+)
 
 _MOST_LINKS = 12  # of each list; the rest are a click away
 _MOST_WITH_PERCENT = 2000  # with more figures by class than this, percentages are left out to save room
@@ -76,15 +84,13 @@ def cases_view(page: Page, run: Run, facts: RunFacts, *, with_classes: bool) -> 
 
 def class_table(page: Page, run: Run, facts: RunFacts) -> Table:
     t, names = page.t, list(islice(facts.summaries[0].classes, MOST_ROWS))
-    value_of = percent_value if len(names) * len(facts.summaries) <= _MOST_WITH_PERCENT else ratio_value
+    value_of = figure_with_percent if len(names) * len(facts.summaries) <= _MOST_WITH_PERCENT else figure_value
     rows = []
     for name in names:
         values = []
         for summary in facts.summaries:
-            counts, anchor = summary.classes[name], anchor_of(run, summary.id, f"class-{name}")
-            value = value_of(counts.count, counts.of, summary.class_caveats(name), t, anchor)
-            if awaits_grades(summary):
-                value.text, value.percent = t("figure.awaits_grades"), ""
+            value = value_of(class_figure(summary, name), t)
+            value.anchor = anchor_of(run, summary.id, f"class-{name}")
             values.append(value)
         href = to_list(page, run, facts.lists.by_name[ListName("class", name)])
         rows.append(Row(run.version.prose_in(t.code).class_name(name), values, href))
