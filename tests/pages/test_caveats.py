@@ -59,7 +59,7 @@ def test_a_figure_over_part_of_a_run_has_only_its_own_caveats(project):
     altered, judged = "1 output altered by its harness", "as graded by Judge Dee"
     expected = {
         "a.class-tricky": "0 of 1 (1 answer lost to a failed request)",
-        "a.class-plain": f"1 of 3 (1 reply cut off; {altered}; 1 answer undecided; {judged})",
+        "a.class-plain": f"1 to 2 of 3 (1 reply cut off; {altered}; 1 answer undecided; {judged})",
         "a.wrong-animal": f"0 of 2 ({altered})",
         "a.wrong-quality": f"0 of 2 ({altered}; 1 answer undecided; {judged})",
         "b.wins-over-a": f"1 of 2 (2 answers missing; 1 answer lost to a failed request; {judged})",

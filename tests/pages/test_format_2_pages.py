@@ -96,7 +96,7 @@ def test_no_graded_figure_is_without_its_grader(format_2):
     resting = [figure for figure in run["figures"] if re.search("accept|score|class|wrong|-over-", figure["id"])]
     assert len(resting) >= 14
     (waiting,) = [figure for figure in resting if figure["id"] == "a.class-tricky"]  # its one cell has no grade
-    assert (waiting["text"], waiting["graded_by"]) == ("0 of 1 (1 answer undecided)", [])
+    assert (waiting["text"], waiting["graded_by"]) == ("0 to 1 of 1 (1 answer undecided)", [])
     resting.remove(waiting)
     for figure in resting:
         assert figure["graded_by"] == ["Judge Dee"]
