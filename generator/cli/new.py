@@ -17,7 +17,9 @@ from generator.scaffold.starter import PLACEHOLDER_CASES
 
 
 def run(args: Namespace) -> int:
-    choices = Choices(args.title, args.task, args.output, args.labels, args.text, args.decimal)
+    choices = Choices(args.title, args.task, args.output, args.labels, args.text, args.decimal, rubric=args.rubric)
+    if args.rubric and (args.output == "tool_calls" or not args.cases):
+        args.wrong_usage("--rubric needs --cases, and is for replies in free text")
     if both := set(choices.labels) & set(choices.text):
         args.wrong_usage(f"{listed(sorted(both))} is in both --labels and --text")
     named = Columns(args.input, args.expected, id=args.id, class_name=args.class_name, rationale=args.rationale)
@@ -32,10 +34,14 @@ def run(args: Namespace) -> int:
         steps.append(f"Replace the sample cases in {kit.folder}/fixture.jsonl, and their controls.")
     if not choices.task:
         steps.append(f"Say what the task is in {kit.folder}/{PROMPT}, before a run.")
+    if args.rubric:
+        steps.append(f"Add a good reply and a poor one to {kit.folder}/controls.json, to check the judge against.")
     steps += [
         f"Write {kit.folder}/LIMITS.md: `release` refuses its placeholder.",
         f"Get outputs with `run` or `add`, or score your own: {PROGRAM} assert {kit.name} --outputs FILE --mode {DEMO}",
     ]
+    if args.rubric:
+        steps.append("Have them graded with `grade RECEIPT --judge MODEL`, or by a person with `review`.")
     say_list("Next:", steps)
     return 0
 
@@ -44,7 +50,7 @@ def _say_inferred(draft: Draft) -> None:
     seen = listed(draft.columns.input, 30)
     if len(draft.input_keys) > len(draft.columns.input):
         seen += f", with the keys {listed(draft.input_keys, 30)}"
-    say(f"The model sees: {seen}", f"The answer key: {listed(draft.columns.expected, 30)}")
+    say(f"The model sees: {seen}", f"The answer key: {listed(draft.columns.expected, 30) or 'none'}")
     if draft.left_out:
         say(f"Left out of the kit: {listed(draft.left_out, 30)}")
     say_list("Inferred (change it in kit.yaml and schema.json):", map(_described, draft.fields))

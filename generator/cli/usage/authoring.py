@@ -137,6 +137,7 @@ def _add_new_options(parser: Parser) -> None:
     parser.add_argument("--cases", metavar="FILE", help="CSV, XLSX, JSONL or JSON (default: sample cases to replace)")
     parser.add_argument("--task", type=text, metavar="TEXT", help="the instruction, for the prompt and the README")
     parser.add_argument("--title", type=text, metavar="TEXT", help="what pages call the kit (default: its name)")
+    parser.add_argument("--rubric", type=text, metavar="TEXT", help="what a judge is asked of each reply; needs no key")
     forms = ("json", "text", "tool_calls")
     parser.add_argument("--output", choices=forms, default="json", help="the reply's form (default: json)")
 

@@ -63,21 +63,26 @@ class Needs(NamedTuple):
     remembered: Columns | None  # the columns of the kit's last table
 
 
-def columns_of_cases(table: Contents, named: Columns, ignored: Sequence[str], command: Sequence[str]) -> Columns:
+def columns_of_cases(
+    table: Contents, named: Columns, ignored: Sequence[str], command: Sequence[str], *, needs_key: bool
+) -> Columns:
     """For `new`. A column with no role is refused, since the question might be incomplete without it."""
     search = _Search(table, named, command, ignored)
     search.take_by_name("input", "id", "class_name", "rationale", "example")
     search.take_keys(together="(?i).*expected.*|answer|label|target")
     found, spare = search.found, search.spare()
-    if lacking := [role for role in ("input", "expected") if not getattr(found, role)]:
+    needed = ("input", "expected") if needs_key else ("input",)
+    if lacking := [role for role in needed if not getattr(found, role)]:
         cause = f"no column is known to be the {' or the '.join(lacking)} one"
-        if lacking == ["input"] and len(spare) == 1 and found.expected[0].startswith("__expected"):
+        if lacking == ["input"] and len(spare) == 1 and "".join(found.expected).startswith("__expected"):
             search.found = replace(found, input=spare)  # in promptfoo's sheets, any other column is a variable
         elif len(lacking) == len(spare) == 1:
             search.suggest(cause, **{lacking[0]: spare})
         else:
             search.ask(cause, f"Name the columns with {' and '.join(map(option_of, lacking))}.")
-    elif spare and not (named.input and named.expected):
+        if "expected" in lacking:
+            search.ask("the cases may have no key", "Then give --rubric TEXT, and a judge grades the replies.")
+    elif spare and not (named.input and (named.expected or not needs_key)):
         cause = f"nothing says whether {listed(spare, 20)} is input, part of the answer key, or neither"
         search.ask(cause, "Leave such columns out with --ignore, or name all the others with --input and --expected.")
         if ids := names.known_as("id", [] if found.id else spare):

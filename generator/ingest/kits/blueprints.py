@@ -17,6 +17,7 @@ from generator.ingest.kits.fields import InferredField, answer_labels, labels_of
 from generator.ingest.kits.marks import marks
 from generator.ingest.kits.schemas import closed_object, schema_of_values, schema_under_rule
 
+_GRADED = "quality"
 _CALL = {"name": {"type": "string"}, "arguments": {"type": "object"}}
 _TOOL_CALLS = closed_object({"calls": {"type": "array", "items": closed_object(_CALL, [*_CALL])}}, ["calls"])
 
@@ -56,6 +57,17 @@ def tool_call_settings(cases: list[Case], file: str) -> KitSettings:
         unwrap=["reasoning"],
         unfinished="fail",
     )
+
+
+def for_rubric(rubric: str, cases: list[Case]) -> Blueprint:
+    """Free replies, which only a grade decides. Any key becomes the field's, which a judge is shown."""
+
+    def reference(key: dict[str, Json]) -> dict[str, Json]:
+        return {_GRADED: next(iter(key.values())) if len(key) == 1 else key} if key else {}
+
+    rules: dict[str, Rule | RuleSettings] = {_GRADED: RuleSettings("graded", rubric=rubric)}
+    settings = KitSettings(FORMAT, rules, sampling="authored", output="text", unwrap=["reasoning"])
+    return Blueprint(settings, [case._replace(expected=reference(case.expected)) for case in cases], {"type": "object"})
 
 
 def for_our_prompt(settings: KitSettings, fields: list[InferredField], cases: list[Case]) -> Blueprint:

@@ -22,6 +22,7 @@ class Choices(NamedTuple):
     text: Sequence[str] = ()  # the fields whose answers stay as they are written
     decimal: str | None = None
     lists: Literal["ordered", "unordered"] | None = None  # whether the positions in a list count
+    rubric: str | None = None  # a judge grades the replies under it, and any key is only a reference
 
 
 Cells = dict[int, str]  # by line

@@ -20,6 +20,7 @@ from generator.evidence.records.kits import Control, Finding
 from generator.evidence.records.values import Json
 from generator.evidence.scoring.rules import Field
 from generator.evidence.scoring.scorer import score_output
+from generator.ingest.graders import orders_to_judge
 from generator.ingest.kits.blueprints import right_value, with_answer
 from generator.ingest.kits.cells import as_lines, spelled
 from generator.ingest.kits.fields import right_output
@@ -43,7 +44,7 @@ Writer = Callable[[Case, dict[str, Json]], Reply]
 
 def make_controls(kit: Kit) -> list[Control]:
     if kit.is_all_graded:
-        return []
+        return [control for field in kit.judged if field.settings.rubric for control in _for_a_judge(kit, field)]
     write = next(filter(lambda writer: _is_read_back(kit, writer), _writers(kit)), None)
     cases = kit.ordered_cases[:_CASES_TRIED]
     written = [write(case, _right_value(kit, case)) for case in cases] if write else []
@@ -58,6 +59,14 @@ def make_controls(kit: Kit) -> list[Control]:
             why = f"The form is right, but {field.name} is wrong."
             controls.append(_control(kit, f"wrong-answer-{number}", wrong, "task", why, field.name))
     return [control for control in controls if control]
+
+
+def _for_a_judge(kit: Kit, field: Field) -> Iterator[Control]:
+    """Only the author knows what meets a rubric, so a control that must pass can come only from an example."""
+    yield orders_to_judge(kit, field)
+    for case in islice((case for case in kit.ordered_cases if case.example), 1):
+        why = "It is the case's example of a good reply."
+        yield Control(id="good-reply", case_id=case.id, output=case.example, fails=None, field=field.name, why=why)
 
 
 def _control(

@@ -45,10 +45,25 @@ class Draft(NamedTuple):
 
 def draft_kit(ref: str, source: CasesFile, choices: Choices) -> Draft:
     notes: list[str] = []
-    table, roles, left_out = _read_cases(source)
-    cases = make_cases(table, roles, choices, notes)
+    table, roles, left_out = _read_cases(source, needs_key=not choices.rubric)
+    cases = make_cases(table, roles, choices, notes, may_hold_assertions=not choices.rubric)
     if not roles.id:
         notes.append("The cases have no IDs, so they are case-1, case-2 and so on. Outputs must use those.")
+    fields: list[InferredField] = []
+    if choices.rubric:
+        blueprint = blueprints.for_rubric(choices.rubric, cases)
+    else:
+        blueprint, fields = _inferred(table, roles, cases, choices, notes)
+    prompt = documents.prompt_yaml(ref, choices.task, blueprint, fields, table.file)
+    kit = finished_kit(Parts(ref, blueprint, {documents.PROMPT: jsontext.encode(prompt)}, table.file))
+    prose = {"README.md": readme.for_cases(ref, choices, blueprint.settings), "LIMITS.md": readme.UNWRITTEN_LIMITS}
+    files = {**kit.files, **{name: jsontext.encode(text) for name, text in prose.items()}}
+    return Draft(kit, files, roles, left_out, fields, notes)
+
+
+def _inferred(
+    table: CaseTable, roles: Columns, cases: list[Case], choices: Choices, notes: list[str]
+) -> tuple[blueprints.Blueprint, list[InferredField]]:
     fields = infer_fields(cases, choices, table.file)
     if [field.traits.key_lists_checks for field in fields] == [True]:
         settings = blueprints.text_settings(fields)
@@ -63,13 +78,7 @@ def draft_kit(ref: str, source: CasesFile, choices: Choices) -> Draft:
         settings = blueprints.json_settings(fields)
     notes += [caution for field in fields for caution in cautions(field, cases)]
     settings.sampling = "authored"
-
-    blueprint = blueprints.for_our_prompt(settings, fields, cases)
-    prompt = documents.prompt_yaml(ref, choices.task, blueprint, fields, table.file)
-    kit = finished_kit(Parts(ref, blueprint, {documents.PROMPT: jsontext.encode(prompt)}, table.file))
-    prose = {"README.md": readme.for_cases(ref, choices, settings), "LIMITS.md": readme.UNWRITTEN_LIMITS}
-    files = {**kit.files, **{name: jsontext.encode(text) for name, text in prose.items()}}
-    return Draft(kit, files, roles, left_out, fields, notes)
+    return blueprints.for_our_prompt(settings, fields, cases), fields
 
 
 def _refuse_structured_keys(cases: list[Case], file: str) -> None:
@@ -83,7 +92,7 @@ def _refuse_structured_keys(cases: list[Case], file: str) -> None:
                 )
 
 
-def _read_cases(source: CasesFile) -> tuple[CaseTable, Columns, list[str]]:
+def _read_cases(source: CasesFile, *, needs_key: bool) -> tuple[CaseTable, Columns, list[str]]:
     """The cells that have a role, the roles, and the columns that have none."""
     with open_table(source.path, limits.FIXTURE_BYTES) as table:
         rows = rows_of(table, lambda column: column in source.named.input or known_as("input", [column]))
@@ -91,7 +100,7 @@ def _read_cases(source: CasesFile) -> tuple[CaseTable, Columns, list[str]]:
         remedy = "Write a case on each line; CSV starts with the columns' names."
         raise refusal(table.file, "", "there is no case", remedy, "missing")
     contents = Contents(table.file, table.header, rows)
-    columns = columns_of_cases(contents, source.named, source.ignored, source.command)
+    columns = columns_of_cases(contents, source.named, source.ignored, source.command, needs_key=needs_key)
     taken = [column for names in columns.by_role().values() for column in names]
     absent = object()
     cells = {

@@ -13,6 +13,7 @@ from msgspec import Struct, field
 from generator.evidence import jsontext, limits
 from generator.evidence.problems import Problems, listed, refusal, shown
 from generator.evidence.records.values import Json
+from generator.ingest.columns.names import known_as
 from generator.ingest.tables import inputs, sheets
 from generator.ingest.tables.sheets import Line
 
@@ -163,7 +164,7 @@ def _fill_from_sheet(table: Table, lines: Iterator[Line], unit: str) -> None:
     header = top[start]
     names = [name.strip().removeprefix("\ufeff") for name in header.cells]
     table.header = [name for name in names if not _INDEX_NAME.fullmatch(name)]
-    if len(table.header) < 2:
+    if len(table.header) < 2 and not known_as("input", table.header):  # cases with no key need only one
         cause = f"expected the names of two or more columns, found only {shown(' '.join(names).strip())}"
         remedy = "Separate the names with commas, semicolons or tabs."
         raise refusal(table.file, f"{unit} {header.number}", cause, remedy, "shape")
