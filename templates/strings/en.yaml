@@ -508,6 +508,23 @@ provenance:
   controls: Controls
   script: Rules (kit.yaml and any checks.py)
   generator: Scored by
+judge:
+  title: How the grades were checked
+  requests: Requests, with controls and retries
+  unreadable: Replies that held no verdict
+  cost: Cost of grading
+  prompt: The judge's prompt and controls for {field}
+  reply: The judge's raw reply
+  must_pass: had to pass. {why}
+  must_fail: had to fail. {why}
+  checked:
+    one: Before it graded {field}, the judge got {n} control right.
+    other: Before it graded {field}, the judge got all {n} controls right. These are authored replies, good and poor, whose verdict is known.
+  partly_checked:
+    one: The judge was only partly checked on {field}. It rightly failed {n} authored reply, but was given none that had to pass.
+    other: The judge was only partly checked on {field}. It rightly failed {n} authored replies, but was given none that had to pass.
+  agrees_on_pass: "{field}: a person agreed with {grader} on whether the output passes for {ratio} outputs that both graded. The person's grade counts."
+  agrees_on_score: "{field}: a person gave the same score as {grader} for {ratio} outputs that both graded. The person's grade counts."
 share:
   head: The counts and hashes of a run too large for one file. Its raw outputs are in bundle.zip
   verdicts: Every attempt and its verdict, without its output, for a spreadsheet
@@ -566,6 +583,7 @@ reason:
     passes: passes
     fails: fails
     scored: the verdict is {verdict}, which scores {score}
+    replaced: "{grader} had said {verdict}, and the person's grade counts instead"
   absent: nothing
   incomplete: The row has neither an output nor a status.
   refusal: The reply is a refusal.
@@ -671,6 +689,7 @@ rule:
     scale: "Verdicts score as follows: {value}."
     pass: The least score that passes is {value}.
     pass_at_most: The highest score that passes is {value}.
+    rubric: "The rubric: {value}"
     no_pass: There is no pass mark, so no score fails.
     range: Scores run {value}.
     better_lower: Lower scores are better.

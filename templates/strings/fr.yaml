@@ -510,6 +510,23 @@ provenance:
   controls: Témoins
   script: Règles (kit.yaml et checks.py, le cas échéant)
   generator: Noté par
+judge:
+  title: Comment les notes ont été contrôlées
+  requests: Requêtes, contrôles et reprises compris
+  unreadable: Réponses sans verdict
+  cost: Coût de la notation
+  prompt: L’invite du juge et ses contrôles pour {field}
+  reply: La réponse brute du juge
+  must_pass: devait réussir. {why}
+  must_fail: devait échouer. {why}
+  checked:
+    one: Avant de noter {field}, le juge a réussi {n} contrôle.
+    other: Avant de noter {field}, le juge a réussi les {n} contrôles. Ce sont des réponses rédigées, bonnes et mauvaises, dont le verdict est connu.
+  partly_checked:
+    one: Le juge n’a été contrôlé qu’en partie sur {field}. Il a rejeté à raison {n} réponse rédigée, mais n’en a reçu aucune qui devait réussir.
+    other: Le juge n’a été contrôlé qu’en partie sur {field}. Il a rejeté à raison {n} réponses rédigées, mais n’en a reçu aucune qui devait réussir.
+  agrees_on_pass: "{field} : une personne a jugé comme {grader} de la réussite de {ratio} sorties notées par les deux. La note de la personne prévaut."
+  agrees_on_score: "{field} : une personne a donné le même score que {grader} à {ratio} sorties notées par les deux. La note de la personne prévaut."
 share:
   head: Les décomptes et les empreintes d’une exécution trop grande pour un seul fichier. Ses sorties brutes sont dans bundle.zip
   verdicts: Chaque tentative et son verdict, sans sa sortie, pour un tableur
@@ -568,6 +585,7 @@ reason:
     passes: réussite
     fails: échec
     scored: le verdict est {verdict}, ce qui vaut {score}
+    replaced: "{grader} avait dit {verdict}, et la note de la personne prévaut"
   absent: rien
   incomplete: La ligne n’a ni sortie ni statut.
   refusal: La réponse est un refus.
@@ -673,6 +691,7 @@ rule:
     scale: "Barème des verdicts : {value}."
     pass: Le score minimal pour réussir est {value}.
     pass_at_most: Le score maximal pour réussir est {value}.
+    rubric: "La grille : {value}"
     no_pass: Il n’y a pas de seuil, et aucun score n’échoue donc.
     range: Les scores vont {value}.
     better_lower: Un score plus bas est meilleur.

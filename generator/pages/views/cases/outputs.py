@@ -24,6 +24,7 @@ from generator.pages.views.common import Link
 from generator.pages.views.outcomes import outcome_label, shown_outcome
 from generator.pages.views.sizes import EXCERPT_PARTS, excerpt, html_bytes
 
+_FOLD_BYTES = 100  # the tags and the summary around a judge's reply
 _MOST_GROUPED = 500  # repetitions that share one output; each has an anchor, and all must fit on one page
 _HEADING_BYTES = 130
 _LONGEST_ANSWER = 140  # characters, on the line that is always shown
@@ -76,7 +77,8 @@ def output_bytes(outputs: Sequence[Output], case_anchor: str) -> int:
             texts.append(verbatim.call or "")
             texts += [piece.text for piece in verbatim.pieces]
         for reason in output.reasons:
-            texts += (reason.text, reason.quoted)
+            texts += (reason.text, reason.quoted, reason.raw)
+            size += _FOLD_BYTES if reason.raw else 0
     return size + anchors * len(case_anchor.encode()) + html_bytes(texts)
 
 
@@ -84,7 +86,7 @@ def output_text(output: Output) -> str:
     """The reply as plain text, then each tool call, then any reason that `abridged_output` does not show whole."""
     parts = [_plain(text) if text.call is None else f"{text.call}({_plain(text)})" for text in output.texts]
     if list(output.reasons) != _abridged_reasons(output):
-        parts += ["---", *(f"{reason.text}\n{reason.quoted}".strip() for reason in output.reasons)]
+        parts += ["---", *(f"{reason.text}\n{reason.raw or reason.quoted}".strip() for reason in output.reasons)]
     return "\n\n".join(parts)
 
 
@@ -103,7 +105,10 @@ def moved_output(output: Output, own_page: Link) -> Output:
 
 
 def _abridged_reasons(output: Output) -> list[Reason]:
-    return [Reason(excerpt(one.text), one.kind, excerpt(one.quoted)) for one in output.reasons[:EXCERPT_PARTS]]
+    return [
+        Reason(excerpt(one.text), one.kind, excerpt(one.quoted), excerpt(one.raw))
+        for one in output.reasons[:EXCERPT_PARTS]
+    ]
 
 
 def _plain(text: Verbatim) -> str:

@@ -26,6 +26,7 @@ class Reason(Struct, gc=False):
     text: str
     kind: Literal["", "held", "broken", "grade", "caution"] = ""
     quoted: str = ""  # the words of a grader, an error or a refusal
+    raw: str = ""  # a judge's whole reply
 
 
 def reply_reasons(kit: Kit, result: Scored, t: Language) -> list[Reason]:
@@ -79,7 +80,12 @@ class TextReasons:
         if result.passed is None:
             return [Reason(t("reason.ungraded", field=name))]
         if result.grade:
-            return [_grade(result, result.grade, self._graders[result.grade.by], t)]
+            reasons = [_grade(result, result.grade, self._graders[result.grade.by], t)]
+            if other := result.grade.replaces:
+                said = {"grader": grader_text(self._graders[other.by], t), "verdict": value_text(other.verdict, t)}
+                text = t("reason.field", field=name, text=t("reason.grade.replaced", **said))
+                reasons.append(Reason(text, "grade", other.reason or "", other.reply or ""))
+            return reasons
         if result.field.key_lists_checks:
             return [_assertion(name, part.assertion, part.held, t) for part in result.parts if part.assertion]
         if result.parts:
@@ -147,9 +153,8 @@ def _grade(result: FieldResult, grade: Grade, grader: Grader, t: Language) -> Re
         score = t.numbers.share(Decimal(result.score.numerator) / result.score.denominator)
         verdict = t("reason.grade.scored", verdict=value_text(grade.verdict, t), score=score)
     by = t("figure.graded_by", names=grader_text(grader, t))
-    return Reason(
-        t("reason.field", field=result.field.name, text=f"{verdict}, {by}"), "grade", t.english(grade.reason or "")
-    )
+    text = t("reason.field", field=result.field.name, text=f"{verdict}, {by}")
+    return Reason(text, "grade", t.english(grade.reason or ""), grade.reply or "")
 
 
 def grader_text(grader: Grader, t: Language) -> str:
