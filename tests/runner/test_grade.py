@@ -301,7 +301,8 @@ def test_a_function_s_exception_or_none_leaves_the_answer_open(notes):
 
 
 def test_a_judge_settles_only_undecided_answers_with_a_boolean(project, gateway):
-    table = "question,key,reply\nHalf of 1?,0.5,Answer: \\sqrt{1/4}\n1+1?,2,Answer: 2\n2+2?,4,Answer: 5\n1+2?,3,Answer: \\sqrt{9}\n"
+    sums = ["Half of 1?,0.5,Answer: \\sqrt{1/4}", "1+1?,2,Answer: 2", "2+2?,4,Answer: 5", "1+2?,3,Answer: \\sqrt{9}"]
+    table = "\n".join(["question,key,reply", *sums])
     options = ("--input", "question", "--expected", "key", "--reply", "reply", "--run-id", "run-1")
     project.run("add", "notes", project.write("sums.csv", table), *options).ok()
     assert outcomes(project) == ["ungraded", "accepted", "task", "ungraded"]
