@@ -107,7 +107,9 @@ def test_a_failed_request_is_at_worst_a_miss_in_macro_f1(project):
     project.add_kit(cases=cases, schema=schema, settings=settings)
     right = [row(n, output=json.dumps(found["expected"])) for n, found in enumerate(cases, 1)]
     two_runs(project, right, [row(1, transport_status="timeout"), *right[1:]])
-    assert (breaches(project, "--max-drop", "17"), breaches(project, "--max-drop", "16")) == ([], ["open"])
+    for bound, is_open in (("17", False), ("16", True)):
+        said = project.run("compare", "pets/v1/run-1", "pets/v1/run-2", "--max-drop", bound).out
+        assert ("could take macro-f1-animal past" in said) == is_open
 
 
 def test_a_pair_names_two_models_of_one_run_or_of_two(project):

@@ -213,7 +213,7 @@ class _Search:
         like_verdicts = verdicts.like_verdicts(self._rows, spare)
         own = [column for column in like_verdicts if verdicts.names_merit(column) or verdicts.names_harm(column)]
         metrics = [column for column in spare if ragas.direction_of(column) or column in own]
-        context = self.found.context or (ragas.PASSAGES if ragas.PASSAGES in spare else None)
+        context = self.found.context or ragas.passages_among(spare)
         self.found = replace(self.found, verdict=self.found.verdict or metrics, context=context)
 
     def take_keys(self, together: str) -> None:

@@ -4,8 +4,6 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
-QUESTION, PASSAGES = "user_input", "retrieved_contexts"
-
 # Each is a score from 0 to 1, with no pass mark. Some names end with a setting, like `(mode=f1)`.
 _HIGHER = re.compile(
     r"(?:(?:(?:non_)?llm_|id_based_)?context_(?:precision|recall)(?:_with(?:out)?_reference)?"
@@ -21,8 +19,16 @@ _LOWER = re.compile(r"noise_sensitivity(?:\(mode=\w+\)|_\w+)?")
 
 def direction_of(column: str) -> Literal["higher", "lower"] | None:
     """None for a column that is not one of RAGAS's own metrics."""
-    return "higher" if _HIGHER.fullmatch(column) else "lower" if _LOWER.fullmatch(column) else None
+    return "higher" if _HIGHER.fullmatch(_plain(column)) else "lower" if _LOWER.fullmatch(_plain(column)) else None
 
 
 def is_result(columns: Sequence[str]) -> bool:
-    return QUESTION in columns and any(map(direction_of, columns))
+    return "user_input" in map(_plain, columns) and any(map(direction_of, columns))
+
+
+def passages_among(columns: Sequence[str]) -> str | None:
+    return next((column for column in columns if _plain(column) == "retrieved_contexts"), None)
+
+
+def _plain(column: str) -> str:
+    return column.lower().replace(" ", "_")

@@ -15,7 +15,7 @@ WORDS = PRAISE_AND_BLAME | {"yes": True, "y": True, "no": False, "n": False}
 
 _MERIT = (
     "(?:.+_)?(?:correct(?:ness)?|pass(?:ed)?|exact_match|em|acc(?:uracy)?|f1|precision|recall|reward|quality|"
-    "faithfulness|relevanc[ey]|helpfulness|groundedness|coherence|fluency|similarity|bleu|rouge.?)(?:_score)?"
+    "faithfulness|relevanc[ey]|helpfulness|groundedness|coherence|fluency|similarity|bleu|rouge.?)(?:_v[0-9])?(?:_score)?"
     "|(?:(?:judge|llm_judge|llm|human|grader)_)?(?:score|grade|rating|verdict)"
 )
 _HARM = (

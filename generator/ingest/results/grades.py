@@ -68,13 +68,18 @@ class GradeReader:
 
     def fields(self, columns: Columns) -> dict[str, RuleSettings]:
         """For a kit that is given no rules, once all the rows are read."""
-        by_field, is_ragas = _columns_by_field(columns, self._request), ragas.QUESTION in columns.input
+        by_field = _columns_by_field(columns, self._request)
+        is_ragas = ragas.is_result([*columns.input, *columns.verdict])
         return {name: self._rule(name, own, is_ragas=is_ragas) for name, own in by_field.items()}
 
     def _rule(self, field: str, columns: Sequence[str], *, is_ragas: bool) -> RuleSettings:
         stated, numbers = stated_rule(self._request, [field, *columns]), self._numbers.get(field, {})
-        if is_ragas and (direction := ragas.direction_of(field)):  # a score, even if it is only ever 0 or 1 here
-            stated.range, stated.better = stated.range or [0, 1], stated.better or direction
+        direction = ragas.direction_of(field) if is_ragas else None
+        if direction:  # a score, even if it is only ever 0 or 1 here
+            stated.range, stated.better = (
+                stated.range or [0, 1],
+                stated.better or ("lower" if direction == "lower" else None),
+            )
         low, high = stated.range or (0, 1)
         for number, (file, place) in numbers.items():
             if not float(low) <= number <= float(high):
@@ -84,7 +89,7 @@ class GradeReader:
         is_pass_or_fail = not stated.range and numbers.keys() <= {0, 1}
         suggests_harm = any(map(verdicts.names_harm, columns))
         is_clear = not suggests_harm if is_pass_or_fail else all(map(verdicts.names_merit, columns))
-        if numbers and not stated.better and not is_clear:
+        if numbers and not (stated.better or direction or is_clear):
             raise self._unknown_direction(field, suggests_harm=suggests_harm)
         if is_pass_or_fail and stated.pass_mark is None:
             if stated.better != "lower":

@@ -13,6 +13,7 @@ from generator.evidence.problems import Refused, listed, refusal, shown, suggest
 from generator.evidence.records.attempts import Grade
 from generator.evidence.records.kits import RuleSettings
 from generator.evidence.records.manifests import Grader
+from generator.ingest.columns.verdicts import names_harm
 from generator.ingest.harnesses import mirrors
 from generator.ingest.harnesses.log import Judgement, Log, Record
 from generator.ingest.runs.run import Entry, Scorer
@@ -117,6 +118,8 @@ def _scorer(uses: list[tuple[Log, str]], rule: RuleSettings, *, leads: bool) -> 
         rule.pass_mark = _plain(mark)
     if rule.better is None and any(scale.lower_is_better for scale in scales):
         rule.better = "lower"
+    elif rule.better is None and directions and any(names_harm(name) for _, name in uses):
+        rule.better = "higher"  # stated, so that pages say it: a toxicity of 0.9 would read as bad
     lowest, highest = _plain(min(scores, default=0.0)), _plain(max(scores, default=1.0))
     is_share = lowest >= 0 and highest <= 1
     says_right_or_wrong = scores <= {0, 1} or (is_share and any(scale.has_partial_credit for scale in scales))

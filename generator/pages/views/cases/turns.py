@@ -49,4 +49,6 @@ def fold_text(fold: Fold) -> str:
 
 
 def abridged_fold(fold: Fold) -> Fold:
-    return Fold(fold.summary, [Turn(one.kind, excerpt(one.label), excerpt(one.text)) for one in fold.turns[:EXCERPT_PARTS]])
+    return Fold(
+        fold.summary, [Turn(one.kind, excerpt(one.label), excerpt(one.text)) for one in fold.turns[:EXCERPT_PARTS]]
+    )
