@@ -47,15 +47,18 @@ def test_a_bound_may_be_reached_but_not_passed(project, options, kinds):
 @pytest.mark.parametrize(
     ("after", "kinds"),
     [
-        (results(c1="++"), ["cases_gone"]),
-        (results(c1="++", c2="+"), ["cells_gone"]),
+        (results(c1="++"), ["open", "open"]),
+        (results(c1="++", c2="+"), []),
+        (results(c1="++", c2="-"), ["regressed", "open"]),
+        (results(c1="+", c2="++"), ["open"]),
         (results(c1="+", c2="+"), []),
         (results(c1="++", c2="++", c3="--"), []),
     ],
 )
-def test_what_has_gone_fails_whatever_the_bounds(project, after, kinds):
+def test_a_missing_answer_counts_as_far_as_it_could_breach_a_bound(project, after, kinds):
     two_runs(project, results(c1="++", c2="+-"), after)
-    assert breaches(project, *LOOSE) == kinds
+    assert breaches(project, "--max-regressed", "0", "--max-drop", "0") == kinds
+    assert breaches(project, *LOOSE) == []
 
 
 def test_a_withdrawn_run_passes_no_gate(project):
@@ -106,15 +109,15 @@ def test_the_kits_headline_is_held_to_the_bound_too(project):
     settings = "format: 2\nheadline: f1\nfields:\n  tags: set\n"
     project.add_kit(cases=[case(1, expected={"tags": list("abcd")})], schema={"type": "object"}, settings=settings)
     two_runs(project, *([row(1, output=json.dumps({"tags": list(tags)}))] for tags in ("abcx", "axyz")))
-    assert breaches(project, "--max-drop", "50", "--max-regressed", "0") == []
+    assert breaches(project, "--max-drop", "50", "--max-regressed", "0") == ["regressed"]
     project.run("compare", *RUNS, "--max-drop", "49").refused("f1: 0.2500", "f1 fell by 50 points")
 
 
-def test_ungraded_cells_fail_and_graded_figures_name_their_grader(project):
+def test_an_undecided_answer_is_open_and_graded_figures_name_their_grader(project):
     good = {"grades": {"essay": {"by": "j", "verdict": True}}}
     graders = [{"id": "j", "kind": "program", "name": "A | judge"}]
     two_runs(graded_kit(project), [row(1, **good), row(2, **good)], [row(1, **good), row(2)], graders=graders)
-    assert breaches(project, *LOOSE) == ["ungraded"]
+    assert (breaches(project, *LOOSE), breaches(project, "--max-drop", "49")) == ([], ["open"])
     for options in ((), ("--markdown",)):
         rates = [line for line in project.run("compare", *RUNS, *options).ok().out.splitlines() if "%" in line]
         assert [("as graded by" in line, "1 answer undecided" in line) for line in rates] == [
