@@ -3,18 +3,24 @@
 import re
 from typing import NamedTuple
 
+from generator.articles import wording
 from generator.evidence.names import slug
 from generator.evidence.problems import Problem, shown, suggestion
 from generator.figures.figure import Figure
+from generator.language import figure_text
 from generator.language.language import Language
+from generator.language.untranslated import joined
 from generator.library import addresses, run_text
+from generator.library.histories import latest_results, leading_ranking
 from generator.library.library import Library, Run, Version
+from generator.library.overall import overall_of
 from generator.library.prose.document import Embed
 from generator.library.prose.texts import current
-from generator.library.ranking import chart_names, rank_run, rank_version, run_sections
+from generator.library.ranking import Entry, Ranking, chart_names, rank_run, rank_version, run_sections
 from generator.project.notices.notice import Standing
 from generator.project.subjects import Subject
 
+OVERALL = "overall"  # the anchor of the overall figure on the home page
 _RUN_DOWNLOADS = ("receipt.json", "results.csv", "bundle.zip")
 
 
@@ -38,6 +44,7 @@ class Citation(NamedTuple):
     case: str = ""
     is_evidence: bool = True  # false for a guide or an overview, whose link text is not checked
     embed: Embed | None = None
+    claim: str = ""  # what the link text `=` becomes, for a ranking, an interval or the overall figure
 
     @property
     def figures(self) -> list[Figure]:
@@ -65,7 +72,8 @@ def resolve(library: Library, subject: Subject, fragment: str, t: Language) -> C
         if fragment and fragment not in addresses.KIT_OVERVIEW_SECTIONS:
             raise BadLink("a kit's anchors belong to one of its versions", f"Link to {newest.subject}#{fragment}.")
         url = addresses.in_language(addresses.page(subject), t.code, library.kit_languages(subject))
-        return Citation(f"{url}#{fragment}" if fragment else url, newest.title(t.code))
+        claim = _ranking_claim(leading_ranking(library.kits[subject]), t) if fragment == "ranking" else ""
+        return Citation(f"{url}#{fragment}" if fragment else url, newest.title(t.code), claim=claim)
     drafts = (part.subject for part in library.publication.project.files.values() if part)
     if any(draft.is_within(subject) for draft in drafts):
         raise BadLink(f"{subject} is a draft, which no reader could open", "Release it too, or drop the link.")
@@ -74,8 +82,10 @@ def resolve(library: Library, subject: Subject, fragment: str, t: Language) -> C
 
 
 def of_embed(library: Library, embed: Embed, t: Language) -> Citation:
+    if not embed.subject:
+        return home(library, OVERALL, t)._replace(embed=embed)
     fragment = f"case-{embed.of}" if embed.kind == "case" and embed.of else ""
-    return resolve(library, embed.run, fragment, t)._replace(embed=embed)
+    return resolve(library, embed.subject, fragment, t)._replace(embed=embed)
 
 
 def resolve_path(library: Library, path: str, fragment: str, t: Language) -> Citation:
@@ -93,7 +103,45 @@ def resolve_path(library: Library, path: str, fragment: str, t: Language) -> Cit
 
 def home(library: Library, fragment: str, t: Language) -> Citation:
     url = addresses.in_language(addresses.HOME, t.code, library.languages)
+    if fragment.partition(".")[0] == OVERALL:
+        return _overall(library, f"{url}#{OVERALL}", fragment.partition(".")[2], t)
     return Citation(f"{url}#{fragment}" if fragment else url, t("guide.home"), is_evidence=False)
+
+
+def _overall(library: Library, url: str, model: str, t: Language) -> Citation:
+    """The overall table, or one model's mean. Both move as results are released, so only the build may word them."""
+    if not (overall := overall_of(library, latest_results(library))):
+        raise BadLink("this site has no overall figure", "List kits that share a model under `overall` in site.yaml.")
+    kits, rows = t.listed(version.title(t.code) for version in overall.versions), overall.rows[:2]
+    title, claim = t("overall.title"), run_text.overall_claim(overall, t)
+    if model:
+        known = {slug(row.model.id): row for row in overall.rows}
+        if not (row := known.get(slug(model))):
+            raise BadLink(f"{shown(model)} has no overall figure", suggestion(slug(model), known))
+        claim, rows = t("claim.overall", model=row.model.name, value=t.percentage(row.figure)), [row]
+        title = figure_text.with_notes(t.percentage(row.figure), run_text.overall_notes(row, t), t)
+    notes = list(dict.fromkeys(note for row in rows for note in run_text.overall_notes(row, t)))
+    if len(rows) > 1:  # each model's counts are in the table, and would say nothing here without its name
+        notes = _statuses([entry for row in rows for on_kit in row.entries for entry in on_kit], t)
+    return Citation(url, title, claim=figure_text.with_notes(claim, [t("claim.mean_of", kits=kits), *notes], t))
+
+
+def _ranking_claim(ranking: Ranking | None, t: Language) -> str:
+    """A ranking's conclusion, with its measure, its kit and the caveats of the two results that it compares."""
+    if not ranking or not (top := ranking.standings.top):
+        return ""
+    kit = f"{ranking.version.title(t.code)} {ranking.version.version}"
+    notes = [joined(", ", [kit, t.inside_a_sentence(figure_text.figure_label(top.first.measure, t))])]
+    notes += figure_text.caveat_notes(top.lead.points.caveats, t)
+    if ranking.run:  # a citation of a run brings its status by itself
+        notes += run_text.rescore_notes(ranking.run, t)
+    else:
+        notes += _statuses([ranking.entry_of(top.first), ranking.entry_of(top.second)], t)
+    return figure_text.with_notes(run_text.ranking_claim(ranking, t), notes, t)
+
+
+def _statuses(entries: list[Entry], t: Language) -> list[str]:
+    return list(dict.fromkeys(note for entry in entries for note in run_text.status_notes(entry.run.standing, t)))
 
 
 def overview(library: Library, path: str, t: Language) -> Citation | None:
@@ -145,6 +193,10 @@ def _version(version: Version, fragment: str, t: Language) -> Citation:
 
 def _run(run: Run, fragment: str, t: Language) -> Citation:
     citation = Citation(addresses.page(run.subject), t("run.named", run=run.run_id), run.standing, run)
+    if fragment == "ranking":
+        citation = citation._replace(claim=_ranking_claim(rank_run(run), t))
+    if cited := next((name for name in run.figures if slug(fragment) == f"{slug(name)}.interval"), None):
+        return _interval(run, run.headline(cited), t)
     if figure := run.figure_at(slug(fragment)):
         if figure.value is None:
             raise BadLink(f"{figure.anchor} is unavailable in this run", "Cite a figure that the receipt has.")
@@ -154,6 +206,14 @@ def _run(run: Run, fragment: str, t: Language) -> Citation:
         citation = citation._replace(title=t("figure.unavailable"))  # a release records counts alone
     anchors = [*run.by_anchor, *addresses.RECEIPT_SECTIONS, *(run_sections(run) if fragment else ())]
     return _within(citation, run.subject, run.version, fragment, anchors, t)
+
+
+def _interval(run: Run, headline: Figure, t: Language) -> Citation:
+    citation = _run(run, headline.anchor, t)
+    if not headline.interval and not run.standing.closed:
+        raise BadLink(f"{headline.anchor} has no interval", "Cite the figure itself.")
+    interval = t.interval(headline) or t("figure.unavailable")
+    return citation._replace(title=interval, claim=joined(", ", [wording.claim(run, headline, t), interval]))
 
 
 def _within(
@@ -205,7 +265,8 @@ def _file(library: Library, url: addresses.SiteUrl, t: Language) -> Citation | N
 
 
 def _chart_named(source: Run | Version, path: str) -> str:
-    name = next((name for name in addresses.CHARTS if path == addresses.chart(source.subject, name)), "")
+    light = path.replace("-dark.svg", ".svg")
+    name = next((name for name in addresses.CHARTS if light == addresses.chart(source.subject, name)), "")
     if not name or source.standing.closed:
         return name
     ranking = rank_run(source) if isinstance(source, Run) else rank_version(source)

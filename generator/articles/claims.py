@@ -64,6 +64,8 @@ class ClaimChecker:
         if spot.kind == "bare":
             return False
         run, figure, text = citation.run, citation.figure, passage.text_of(spot).strip()
+        if citation.claim and text == WHOLE_CLAIM:
+            return True
         if not (run and figure):
             self._check_no_result(text, citation)
             return False
@@ -105,6 +107,7 @@ class ClaimChecker:
         if has_result:
             example = citation.figures[0].anchor if citation.run else "a.task-acceptance"
             remedy = f"Link to a receipt's figure, like #{example}, or move the number out of the link."
+            remedy = "Write = as the text, and the build will state the result." if citation.claim else remedy
             raise BadLink(f"the text says {shown(text)}, but the link names no figure to check that against", remedy)
 
     def _loose_percentages(self, passage: Passage, sentence: Sentence, cited: Iterable[Citation]) -> list[Numeral]:
@@ -134,7 +137,8 @@ class ClaimChecker:
 
     def _check_caption(self, passage: Passage, spot: Spot, citation: Citation, cited: Mapping[Spot, Citation]) -> None:
         """A caption is an embed's own text, so each result in it must be a figure that the embed shows."""
-        run = citation.run
+        if not (run := citation.run):  # a kit's ranking and the overall figure change with each new result
+            self._check_no_result(passage.text_of(spot), citation._replace(claim=""))
         if not (run and run.facts and citation.embed) or citation.case:  # a case may hold any number, such as a price
             return
         links = [link for link in passage.spots if link is not spot and link in cited]
@@ -186,7 +190,7 @@ class ClaimChecker:
             yield citation.title
 
     def _value(self, figure: Figure) -> str:
-        share = f" ({self._t.share(figure.share)})" if figure.share is not None and figure.of else ""
+        share = f" ({self._t.percentage(figure)})" if figure.share is not None and figure.of else ""
         return f"{figure.anchor} is {self._t.figure(figure)}{share}"
 
 
@@ -211,9 +215,9 @@ def _state(numbers: list[Numeral], figure: Figure) -> bool:
     if len(others) == len(numbers):
         return False
     allowed = [n for n in others if n.is_label or (n.value in counts and not n.unit and not n.of)]
-    if figure.interval:
+    if ends := figure.interval_in_units:
         percents = [number for number in numbers if number.unit in ("percent", "points", "") and not number.of]
-        low, high = ([number for number in percents if _is_the_end(number, end, figure)] for end in figure.interval)
+        low, high = ([number for number in percents if _is_the_end(number, end, figure)] for end in ends)
         if low and high:
             allowed += [*low, *high, *(number for number in percents if number.value == _CONFIDENCE)]
     return set(others) <= set(allowed)
@@ -221,10 +225,9 @@ def _state(numbers: list[Numeral], figure: Figure) -> bool:
 
 def _is_the_end(number: Numeral, end: float, figure: Figure) -> bool:
     """An interval's ends are rounded outward, so they may be off by a whole last digit."""
-    value = float(figure.measure.low) + end * float(figure.measure.span)
-    scale = 100 if number.unit or figure.unit in ("ratio", "points") else 1
+    scale = 100 if figure.unit == "ratio" or (figure.unit == "share" and number.unit) else 1
     written = -number.value if number.sign == "-" else number.value
-    return abs(written - Decimal(value * scale)) < Decimal(1).scaleb(-number.places)
+    return abs(written - Decimal(end * scale)) < Decimal(1).scaleb(-number.places)
 
 
 def _other_model(named: list[Mention], figure: Figure) -> str:

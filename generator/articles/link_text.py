@@ -71,11 +71,13 @@ def _cited_link(citation: Citation, text: str, said: str, sources: SourceNotes, 
     notes = tuple(not_yet_said([note for note in citation.notes(t) if note not in of_cases], said))
     link = Link(citation.url, citation.title if text in TO_FILL_IN else "", "page", notes, t.in_turn(of_cases), run)
     if not (run and figure):
-        return link
+        return (
+            link._replace(fill=citation.claim or t("figure.unavailable"), kind="claim") if text == WHOLE_CLAIM else link
+        )
     link = link._replace(kind="figure", source=sources.of(run, figure))
     if text == WHOLE_CLAIM:
-        return link._replace(fill=claim(run, figure, t), kind="claim")
-    return link._replace(fill=t.share(figure.share)) if text == "%" and figure.share is not None else link
+        return link._replace(fill=citation.claim or claim(run, figure, t), kind="claim")
+    return link._replace(fill=t.percentage(figure)) if text == "%" and figure.share is not None else link
 
 
 def not_yet_said(notes: list[str], text: str) -> list[str]:

@@ -11,6 +11,7 @@ from generator.evidence.problems import listed, near_miss, shown, suggestion
 from generator.language.language import Language, Languages
 from generator.library import addresses
 from generator.library.facts.run import RunFacts
+from generator.library.histories import leading_ranking
 from generator.library.library import Library, Run
 from generator.library.prose.document import Document, Embed
 from generator.library.prose.passages import Spot
@@ -66,11 +67,14 @@ class Targets:
     def _embed(self, href: str) -> Citation:
         if self._info.role != "guide":
             raise BadLink("only a guide can embed a run", "To cite it, take away the ! and the name after the #.")
+        if href.lower() in (f"{SCHEME}#{citations.OVERALL}", f"{SCHEME}/#{citations.OVERALL}"):
+            return citations.of_embed(self._library, Embed(None, citations.OVERALL), self._t)
         if href.lower().startswith(SCHEME):
             return _resolve_embed(self._library, *split_address(href[len(SCHEME) :].strip()), self._t)
         if not (own := self._own(href)) or not (url := addresses.parse(own.path)):
             raise _BadEmbed("this chart is not on this site", f"Write {_embed_form(None, 'ranking')}.")
-        return _resolve_embed(self._library, url.subject, posixpath.basename(url.rest).removesuffix(".svg"), self._t)
+        name = posixpath.basename(url.rest).removesuffix(".svg").removesuffix("-dark")
+        return _resolve_embed(self._library, url.subject, name, self._t)
 
     def _picture(self, href: str) -> Citation:
         if href.lower().startswith(SCHEME) or own_links.is_misspelt_scheme(href):
@@ -142,6 +146,8 @@ class Targets:
 
 def _resolve_embed(library: Library, subject: Subject, name: str, t: Language) -> Citation:
     """A withdrawn or removed run has nothing to draw, so any name is accepted and only its status is shown."""
+    if name == "ranking" and leading_ranking(library.kits.get(subject, [])):
+        return citations.of_embed(library, Embed(subject, name), t)
     if subject not in library.runs:
         citations.resolve(library, subject, "", t)  # refuses a draft, and anything that does not exist
         runs = [run for run in library.runs.values() if run.subject.is_within(subject) and run.facts]
@@ -186,8 +192,7 @@ def _unknown_embed(run: Run, name: str, offered: list[str]) -> BadLink:
     if run.figure_at(slug(name)):
         return BadLink(f"#{name} is a figure, and no embed", "To cite it, take away the ! before the link.")
     if name in addresses.CHARTS:
-        lacks = {"classes": "its kit has no pass mark", "cost": "no model has both a cost and all its answers"}
-        why = "its outputs are authored" if run.is_demo else lacks[name]
+        why = "its outputs are authored" if run.is_demo else "no ranked model has a cost"
         cause = f"this run has no #{name}, for {why}"
     else:
         cause = f"this run has no embed named {shown(name)}" if name else "the embed does not say what to draw"

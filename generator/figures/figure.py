@@ -107,6 +107,19 @@ class Figure(NamedTuple):
         return None if self._mean is None else self.measure.merit(self._mean)
 
     @property
+    def merits(self) -> list[Fraction]:
+        """The merit of each of its ends."""
+        return [end.merit or Fraction() for end in self.ends]
+
+    @property
+    def interval_in_units(self) -> Interval | None:
+        """Its interval in the units of its value. That of a ratio runs from 0 to 1."""
+        if not self.interval:
+            return None
+        start, span = float(self.measure.low), 100 if self.unit == "points" else float(self.measure.span)
+        return start + span * self.interval[0], start + span * self.interval[1]
+
+    @property
     def _mean(self) -> Fraction | None:
         if self.value is None or self.unit not in ("ratio", "share", "score"):
             return None

@@ -46,6 +46,10 @@ class Comparison(NamedTuple):
         return None if self.difference is None else round(100 * self.difference, 10)
 
     @property
+    def is_clear_win(self) -> bool:
+        return self.verdict == "clear" and (self.difference or 0) > 0
+
+    @property
     def ends(self) -> tuple[float, float] | tuple[None, None]:
         """The interval, in those points."""
         return (round(100 * self.interval[0], 6), round(100 * self.interval[1], 6)) if self.interval else (None, None)

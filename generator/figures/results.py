@@ -54,8 +54,8 @@ class Result(Struct, eq=False, dict=True):
 
     @cached_property
     def merit(self) -> Fraction:
-        """What results are ordered by: the figure, from 0 for the worst to 1 for the best."""
-        return self.figure.merit or Fraction()
+        """What results are ordered by: the figure or the middle of its range, from 0 (worst) to 1 (best)."""
+        return (self.figure.merits[0] + self.figure.merits[-1]) / 2
 
     @property
     def is_ranked(self) -> bool:

@@ -37,7 +37,7 @@ class Standings:
         if len(self.ranked) < 2 or not self.leads[first := self.ranked[0]].interval:
             return []
         risk = intervals.RISK / (len(self.ranked) - 1)
-        return [first, *(other for other in self.ranked[1:] if not _beats(compare(first, other, risk)))]
+        return [first, *(other for other in self.ranked[1:] if not compare(first, other, risk).is_clear_win)]
 
     @cached_property
     def top(self) -> Comparison | None:
@@ -56,7 +56,3 @@ class Standings:
             return None
         others = (result for result in self.apart if result not in (top.first, top.second))
         return next((result for result in others if result.merit >= top.first.merit), None)
-
-
-def _beats(comparison: Comparison) -> bool:
-    return comparison.verdict == "clear" and (comparison.difference or 0) > 0

@@ -133,11 +133,10 @@ class Language:
         return self("figure.interval", **ends) if (ends := self.interval_ends(figure)) else ""
 
     def interval_ends(self, figure: Figure) -> dict[str, str]:
-        if not figure.interval:
+        if not (ends := figure.interval_in_units):
             return {}
-        measure, numbers = figure.measure, self.numbers
-        scale, places = (100, 1) if figure.unit in ("ratio", "points") else (1, score_places(measure.span))
-        low, high = (scale * (float(measure.low) + end * float(measure.span)) for end in figure.interval)
+        numbers, places = self.numbers, 1 if figure.unit in ("ratio", "points") else score_places(figure.measure.span)
+        low, high = (100 * end if figure.unit == "ratio" else end for end in ends)
         pattern = numbers.percent_pattern if figure.unit == "ratio" else "{n}"
         first, second = (pattern.format(n=end) for end in numbers.bounds(low, high, places))
         return {"low": first, "high": second}

@@ -146,6 +146,11 @@ def chart(subject: Subject, name: str) -> str:
     return f"{folder(subject)}/charts/{name}.svg"
 
 
+def in_the_dark(chart: str) -> str:
+    """The same chart for a dark page."""
+    return f"{chart.removesuffix('.svg')}-dark.svg"
+
+
 def kit_file(path: str) -> str:
     """A kit's file keeps its path, unless a browser might run it."""
     return path if path.endswith(_INERT) else f"{path}.txt"

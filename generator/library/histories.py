@@ -120,6 +120,11 @@ def kit_rankings(versions: Sequence[Version]) -> list[Ranking]:
     return rankings
 
 
+def leading_ranking(versions: Sequence[Version]) -> Ranking | None:
+    """The ranking that leads a kit's page: that of its newest version with results."""
+    return next((ranking for ranking in reversed(kit_rankings(versions)) if ranking.entries), None)
+
+
 def latest_of(entries: Sequence[Entry]) -> list[Entry]:
     """The latest result of each model and setting, or all of which none is known to be the last.
 

@@ -256,6 +256,7 @@ class Library(Struct, dict=True):
     """A `Survey` fills it. Lookups across kits and runs are valid only after `put_in_order`."""
 
     audit: Audit
+    overall_kits: list[str] | None = None  # as site.yaml names them
     versions: dict[Subject, Version] = {}
     runs: dict[Subject, Run] = {}
     guides: dict[Subject, Guide] = {}

@@ -122,7 +122,7 @@ def run_sections(run: Run) -> list[str]:
     """The anchors that its page has besides those of every run's."""
     ranking = rank_run(run)
     if len(ranking.entries) < FEWEST_TO_LEAD:
-        return ["outcomes"] * (len(run.configurations) >= FEWEST_TO_LEAD)
+        return ["ranking"] * (len(ranking.entries) > 1) + ["outcomes"] * (len(run.configurations) >= FEWEST_TO_LEAD)
     has = {"by-class": ranking.has_classes, "head-to-head": True, "against-cost": ranking.priced[1:]}
     return ["ranking", *filter(has.get, has), "outcomes"]
 

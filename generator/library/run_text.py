@@ -1,10 +1,15 @@
-"""What is said of a run wherever one of its figures is quoted: its status, and where its outputs came from."""
+"""What is said wherever a figure or a ranking is quoted: its conclusion, its status, and its outputs' origin."""
 
-from generator.figures.figure import Figure
-from generator.language.figure_text import caveat_notes, with_notes
+from generator.figures.caveats import combined
+from generator.figures.figure import Figure, as_decimal
+from generator.figures.pairs import compare
+from generator.figures.results import Result
+from generator.language.figure_text import caveat_notes, conclusion, with_notes
 from generator.language.language import Language
 from generator.language.untranslated import joined
 from generator.library.library import Run
+from generator.library.overall import Mean, Overall
+from generator.library.ranking import Ranking
 from generator.project.notices.notice import Standing
 
 
@@ -48,3 +53,43 @@ def mode_caveat(run: Run, t: Language) -> str:
 def headline_figures(run: Run) -> list[Figure]:
     """The figure that leads for each configuration, on its badge and in its run's reference."""
     return [run.headline(counts.id) for counts in run.configurations]
+
+
+def ranking_claim(ranking: Ranking, t: Language) -> str:
+    """The clause that leads a ranking. A model that has results of several runs in it is named with the run."""
+
+    def name_of(result: Result) -> str:
+        entry = ranking.entry_of(result)
+        name = entry.run.name_of(entry.summary.id)
+        is_shared = sum(other.run.name_of(other.summary.id) == name for other in ranking.entries) > 1
+        return with_notes(name, [entry.run.run_id] * is_shared, t)
+
+    return conclusion(ranking.standings, name_of, t)
+
+
+def overall_claim(overall: Overall, t: Language) -> str:
+    """Who has the highest mean. The mean is not tested, so it says on how many of the kits that lead is clear."""
+    if len(overall.rows) == 1:
+        return t("overall.alone", name=overall.rows[0].model.name)
+    first, second = overall.rows[:2]
+    names = {"name": first.model.name, "rival": second.model.name}
+    if not any(entry.result.is_sample for on_kit in first.entries for entry in on_kit):
+        return t("overall.counts_only")
+    if first.merit == second.merit:
+        return t("conclusion.tied", **names)
+    clear = sum(
+        all(compare(one.result, other.result).is_clear_win for one in ours for other in theirs)
+        for ours, theirs in zip(first.entries, second.entries, strict=True)
+    )
+    gap = t("figure.points", n=t.numbers.points(as_decimal(100 * (first.merit - second.merit))))
+    key = "overall.clear_on_none" if not clear else "overall.clear_on_some"
+    return t(
+        "overall.clear_on_all" if clear == len(first.entries) else key, **names, gap=gap, n=clear, of=len(first.entries)
+    )
+
+
+def overall_notes(row: Mean, t: Language) -> list[str]:
+    """The caveats and statuses of all the results behind a mean."""
+    entries = [entry for on_kit in row.entries for entry in on_kit]
+    statuses = (note for entry in entries for note in status_notes(entry.run.standing, t))
+    return caveat_notes(combined(entry.figure.caveats for entry in entries), t) + list(dict.fromkeys(statuses))

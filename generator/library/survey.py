@@ -90,7 +90,7 @@ class Survey:
         self.publication = publication
         self.audit = Audit(publication, progress, only)
         self.problems = self.audit.problems
-        self.library = Library(self.audit)
+        self.library = Library(self.audit, settings.overall)
         self._settings = settings
         self._read_notices()
 

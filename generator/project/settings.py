@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from generator.evidence.problems import refusal
+from generator.evidence.problems import refusal, shown, suggestion
 from generator.evidence.records.decoder import read_as
 from generator.evidence.records.site import SiteSettings
 from generator.evidence.yamltext import decode_prose, parse_yaml
@@ -18,6 +18,7 @@ class Settings(NamedTuple):
     base_url: str = ""  # ends with a slash
     description: str = ""
     models: Mapping[str, Model] = {}  # those that it lists, by each of their spellings
+    overall: list[str] | None = None  # the kits that the overall figure averages; None for all
 
     def model(self, model_id: str) -> Model:
         return self.models.get(model_id) or Model(model_id, model_id)
@@ -32,4 +33,9 @@ def read_settings(project: Project) -> Settings:
         )
     stated = read_as(SiteSettings, parse_yaml(decode_prose(project.read(FILE), FILE), FILE), FILE)
     base_url = stated.base_url.removesuffix("/index.html").rstrip("/") + "/" if stated.base_url else ""
-    return Settings(stated.title, base_url, stated.description or "", models_by_spelling(stated.models, FILE))
+    kits = {ref.partition("/")[0] for ref in project.kits} if stated.overall else set()
+    for name in stated.overall or ():
+        if name not in kits:
+            raise refusal(FILE, "overall", f"there is no kit {shown(name)}", suggestion(name, sorted(kits)), "missing")
+    models = models_by_spelling(stated.models, FILE)
+    return Settings(stated.title, base_url, stated.description or "", models, stated.overall)

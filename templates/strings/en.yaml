@@ -41,6 +41,7 @@ home:
   see_ranking: See all results, and what moved
   all_runs: See all {n} runs
   kits_intro: "A kit is one test: its cases, their expected answers, and the rules by which an answer is accepted."
+  by_kit: Test by test
 missing:
   title: No such page
   text: Released pages keep their addresses, so this one is mistyped or was never released.
@@ -151,6 +152,8 @@ claim:
   clear: "{lead}, more than chance explains"
   chance: "{lead}, which chance could explain"
   open: "{lead}, which open answers could undo"
+  overall: "{model} has {value} overall"
+  mean_of: the mean of {kits}
 source:  # the note that says what a cited figure is
   mark: What this figure is (note {mark})
   other_settings: with other settings
@@ -746,6 +749,7 @@ ranking:
   file:
     take: "Charts to take, each with its source and caveats:"
     one: This chart as a file
+    dark: For a dark page
     key: {open: "Hatching shows how far the open answers (missing, failed or undecided) could take a result.", interval: A line shows the 95% interval on more cases like these.}
     offer: Charts, in Markdown
     title: "{kit} {version}: {chart}"
@@ -783,6 +787,18 @@ conclusion:  # the sentence that leads a ranking
   challenged: "{conclusion}; {name}, listed apart, may be better still"
   counts_only: {one: "In order of how they did on this {n} case, which names no winner", other: "In order of how they did on these {n} cases, which name no winner"}
   none: Too few answers have a verdict to say which is first
+overall:
+  title: Overall
+  measure: Mean of the tests
+  clear_on_all: "{name} is first overall, {gap} ahead of {rival}, and clearly ahead of it on every test"
+  clear_on_some: "{name} is first overall, {gap} ahead of {rival}, and clearly ahead of it on {n} of the {of} tests"
+  clear_on_none: "{name} is first overall, {gap} ahead of {rival}, but not clearly ahead of it on any test"
+  counts_only: In order of their mean on these cases, which name no winner
+  alone: Only {name} is ranked on all of these tests
+  averages: The overall figure is the plain mean of the main figures of {kits}, each taken from 0% (worst) to 100% (best).
+  several_settings: Where a model ran a test with several settings, their mean counts.
+  left_out: {one: "{n} model is left out, as it is not ranked on every test.", other: "{n} models are left out, as they are not ranked on every test."}
+  not_on_all: not ranked on every test
 selftest:
   partly: "Cases with an example, which this build put through the whole scorer: {examples} of {cases}. For the others it checked what answer the key shows."
   all_graded: "Every verdict of this kit is a grader's word, so the scorer has no right answer to try. Cases with an example: {examples} of {cases}."
@@ -858,11 +874,11 @@ model:
   merged: This model is listed under another name
   table:
     lede: Each model's results on each test, less those that a later run replaces.
-    how: Compare down a column, not along a row. Each test has its own cases and answer key, so there is no total.
     sideways: {one: "{n} test.", other: "{n} tests. Scroll the table sideways to see them all →"}
     not_run: not run
+    apart: too many answers open to rank
+    sort: Sort by {name}
     earlier: no current result; see earlier ones
-    apart: incomplete, so not comparable
     others: Other models
     others_intro: Their results were withdrawn, or are under an earlier answer key.
     empty: No run of a named model has been released.

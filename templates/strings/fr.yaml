@@ -43,6 +43,7 @@ home:
   see_ranking: Voir tous les résultats, et ce qui a bougé
   all_runs: Voir les {n} exécutions
   kits_intro: "Un kit est un test : ses cas, leurs réponses attendues, et les règles selon lesquelles une réponse est acceptée."
+  by_kit: Test par test
 missing:
   title: Page introuvable
   text: Les pages publiées gardent leur adresse ; celle-ci est mal saisie ou n’a jamais été publiée.
@@ -152,6 +153,8 @@ claim:
   clear: "{lead}, plus que le hasard n’en explique"
   chance: "{lead}, ce que le hasard peut expliquer"
   open: "{lead}, ce que des réponses sans verdict pourraient annuler"
+  overall: "{model} obtient {value} au général"
+  mean_of: moyenne de {kits}
 source:
   mark: Ce que mesure ce chiffre (note {mark})
   other_settings: avec d’autres réglages
@@ -748,6 +751,7 @@ ranking:
   file:
     take: "Graphiques à emporter, chacun avec sa source et ses réserves :"
     one: Ce graphique en fichier
+    dark: Pour une page sombre
     key: {open: "Les hachures montrent jusqu’où les réponses en suspens (manquantes, perdues ou indécises) pourraient porter un résultat.", interval: "Un trait montre l’intervalle à 95 % sur d’autres cas de ce genre."}
     offer: Graphiques, en Markdown
     title: "{kit} {version} : {chart}"
@@ -787,6 +791,20 @@ conclusion:
   challenged: "{conclusion} ; {name}, qui figure à part, fait peut-être mieux encore"
   counts_only: {one: "Dans l’ordre de leurs résultats sur {n} cas, qui ne désigne aucun gagnant", other: "Dans l’ordre de leurs résultats sur ces {n} cas, qui ne désignent aucun gagnant"}
   none: Trop peu de réponses ont un verdict pour dire qui est en tête
+overall:
+  title: Classement général
+  measure: Moyenne des tests
+  clear_on_all: "{name} est en tête au général, avec {gap} d’avance sur {rival}, qu’il devance nettement à chaque test"
+  clear_on_some:
+    one: "{name} est en tête au général, avec {gap} d’avance sur {rival}, qu’il devance nettement à {n} test sur {of}"
+    other: "{name} est en tête au général, avec {gap} d’avance sur {rival}, qu’il devance nettement à {n} tests sur {of}"
+  clear_on_none: "{name} est en tête au général, avec {gap} d’avance sur {rival}, qu’il ne devance nettement à aucun test"
+  counts_only: Dans l’ordre de leur moyenne sur ces cas, qui ne désignent aucun gagnant
+  alone: Seul {name} est classé à tous ces tests
+  averages: Le chiffre général est la moyenne simple des chiffres principaux de {kits}, chacun ramené de 0 % (le pire) à 100 % (le meilleur).
+  several_settings: Quand un modèle a passé un test avec plusieurs réglages, leur moyenne compte.
+  left_out: {one: "{n} modèle est écarté, car il n’est pas classé à chaque test.", other: "{n} modèles sont écartés, car ils ne sont pas classés à chaque test."}
+  not_on_all: pas classé à chaque test
 selftest:
   partly: "Cas avec un exemple, que cette construction a soumis à toute la notation : {examples} sur {cases}. Pour les autres, elle a vérifié ce que le corrigé montre de la réponse."
   all_graded: "Chaque verdict de ce kit est la parole d’un évaluateur, donc il n’y a pas de bonne réponse à essayer. Cas avec un exemple : {examples} sur {cases}."
@@ -862,11 +880,11 @@ model:
   merged: Ce modèle figure sous un autre nom
   table:
     lede: Les résultats de chaque modèle à chaque test, sauf ceux qu’une exécution ultérieure remplace.
-    how: Comparez dans une colonne, et non dans une ligne. Chaque test a ses propres cas et son propre corrigé, donc il n’y a pas de total.
     sideways: {one: "{n} test.", other: "{n} tests. Faites défiler le tableau pour tous les voir →"}
     not_run: non testé
+    apart: trop de réponses en suspens pour être classé
+    sort: Trier par {name}
     earlier: aucun résultat actuel ; voir les précédents
-    apart: incomplet, donc non comparable
     others: Autres modèles
     others_intro: Leurs résultats ont été retirés, ou relèvent d’un corrigé antérieur.
     empty: Aucune exécution d’un modèle nommé n’a été publiée.

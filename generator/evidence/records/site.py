@@ -17,3 +17,4 @@ class SiteSettings(Record):
     base_url: Address | None = None
     description: Text | None = None
     models: dict[Text, Text | ModelEntry] = {}  # by model ID; text alone is a name
+    overall: list[Text] | None = None  # the kits that the overall figure averages; by default, all of them

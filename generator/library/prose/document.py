@@ -31,8 +31,8 @@ _ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?=$|[T ])")
 
 
 class Embed(NamedTuple):
-    run: Subject
-    kind: str  # ranking, table, classes, cost, matrix, confusion or case
+    subject: Subject | None  # a run; a kit, for its ranking; None for the overall figure
+    kind: str  # ranking, table, classes, cost, matrix, confusion, case or overall
     of: str = ""  # the field of a confusion, or the slug of a case
 
 

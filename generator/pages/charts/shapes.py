@@ -98,6 +98,7 @@ class Sheet(Struct):
     width: int
     height: int
     parts: list[Placed]
+    is_dark: bool = False
 
 
 def paragraphs(*texts: tuple[str, TextStyle], href: str = "") -> Drawing:

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from generator.library import addresses
 from generator.library.histories import kit_rankings
 from generator.library.library import Library, Run, Version
 from generator.library.ranking import Entry, Ranking, chart_names, rank_run
+from generator.pages.charts.shapes import Sheet
 from generator.pages.site.renderer import Renderer, SiteFile
 from generator.pages.views.ranking.plots import history_view
 from generator.pages.views.ranking.sheets import (
@@ -29,14 +32,14 @@ def chart_files(renderer: Renderer, library: Library) -> Iterator[SiteFile]:
             yield from _files(renderer, run, rank_run(run))
 
 
-def history_file(
+def history_files(
     renderer: Renderer, url: str, language: str, title: str, version: Version, results: Sequence[Entry]
-) -> SiteFile:
+) -> Iterator[SiteFile]:
     """The chart of one model's results over time. `url` is the URL of the English file."""
     page = SheetPage(url, renderer.theme.language(language), renderer.settings)
     plot = history_view(page, title, results)
     sheet = plot_sheet(page, version, plot) if plot else empty_sheet(page, version, is_unordered=len(results) > 1)
-    return renderer.file("chart.svg", page.url, sheet, language)
+    return _light_and_dark(renderer, page, sheet)
 
 
 def _files(renderer: Renderer, source: Run | Version, ranking: Ranking) -> Iterator[SiteFile]:
@@ -48,4 +51,10 @@ def _files(renderer: Renderer, source: Run | Version, ranking: Ranking) -> Itera
                 addresses.chart(source.subject, name), renderer.theme.language(language), renderer.settings
             )
             sheet = _SHEETS[name](page, ranking) if ranking.entries else empty_sheet(page, source)
-            yield renderer.file("chart.svg", page.url, sheet, language)
+            yield from _light_and_dark(renderer, page, sheet)
+
+
+def _light_and_dark(renderer: Renderer, page: SheetPage, sheet: Sheet) -> Iterator[SiteFile]:
+    """A chart that followed its reader's theme would clash with the page that shows it."""
+    yield renderer.file("chart.svg", page.url, sheet, page.t.code)
+    yield renderer.file("chart.svg", addresses.in_the_dark(page.url), replace(sheet, is_dark=True), page.t.code)

@@ -16,7 +16,7 @@ from generator.pages.site.renderer import Renderer
 from generator.pages.views.cases.case_page import Column
 from generator.pages.views.cases.outputs import Outputs
 from generator.pages.views.cases.statements import statement_view
-from generator.pages.views.embeds import Drawable, EmbeddedCase, EmbedView, drawable, embed_view
+from generator.pages.views.embeds import Drawable, EmbeddedCase, EmbedView, drawable, drawable_across_runs, embed_view
 from generator.pages.views.page import Page
 from generator.project.layout import receipt_path
 
@@ -45,6 +45,8 @@ class Embeds:
 
     def _drawn(self, page: Page, citation: Citation, number: int) -> Markup:
         run, embed = citation.run, citation.embed
+        if embed and not run and (found := drawable_across_runs(page, self._library, embed)):
+            return self._draw(page, found)
         if not (run and run.facts and embed):
             return Markup()
         if embed.kind == "case":
@@ -71,7 +73,7 @@ class Embeds:
         """One more pass over a run, for all the cases that any guide embeds."""
         audit, found = self._library.audit, dict[str, CaseResults]()
         embeds = (embed for document in self._library.documents() for embed in document.embeds.values())
-        wanted = {embed.of for embed in embeds if embed.kind == "case" and embed.run == run.subject}
+        wanted = {embed.of for embed in embeds if embed.kind == "case" and embed.subject == run.subject}
         kit = audit.load(run.version.subject)
         audit.verify(audit.open(receipt_path(run.subject)), kit, partial(_among, wanted), found.update)
         return kit, found

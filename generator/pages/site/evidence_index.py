@@ -7,13 +7,16 @@ from generator.articles import citations
 from generator.evidence.modes import CAVEATS, Mode
 from generator.evidence.records.receipts import ConfigurationCounts
 from generator.figures.caveats import Caveats
-from generator.figures.figure import Figure, Unit
+from generator.figures.figure import Figure, LeadVerdict, Unit
 from generator.figures.records import ShortSummary
+from generator.figures.standings import Standings
 from generator.language.language import Language
 from generator.library import addresses, run_text
-from generator.library.histories import History, histories_by_model, spellings_of
-from generator.library.library import Library, Run, Version
+from generator.library.histories import History, histories_by_model, kit_rankings, latest_results, spellings_of
+from generator.library.library import Library, Run
+from generator.library.overall import overall_of
 from generator.library.prose.texts import Guide
+from generator.library.ranking import Entry, Ranking
 from generator.project.models import Model
 from generator.project.notices.notice import Notice
 from generator.project.releases.ledger import Release
@@ -40,6 +43,7 @@ class IndexedFigure(Caveats, frozen=True, kw_only=True, omit_defaults=False):
     unit: Unit
     value: str
     of: int | None
+    interval: tuple[float, float] | None  # in its unit; from 0 to 1 for a ratio
     text: str
 
 
@@ -81,6 +85,33 @@ class IndexedFile(Struct):
     sha256: str
 
 
+class IndexedLead(Struct):
+    points: float | None
+    low: float | None
+    high: float | None
+    verdict: LeadVerdict | None
+
+
+class IndexedPlace(Struct):
+    model: str | None
+    run_id: str
+    configuration: str
+    place: int | None  # None for a result that is listed apart
+    contender: bool | None
+    lead: IndexedLead | None  # over the next
+
+
+class IndexedMean(Struct):
+    model: str
+    value: float
+    place: int
+
+
+class IndexedOverall(Struct):
+    kits: list[str]
+    rows: list[IndexedMean]
+
+
 class IndexedVersion(Struct):
     kit: str
     version: str
@@ -93,6 +124,7 @@ class IndexedVersion(Struct):
     status: str
     open_notices: list[str]  # their slugs, the gravest first
     notices: list[IndexedNotice]
+    ranking: list[IndexedPlace]
     receipts: list[IndexedRun]
 
 
@@ -137,6 +169,7 @@ class EvidenceIndex(Struct):
     base_url: str | None
     release: IndexedRelease | None
     kits: list[IndexedVersion]
+    overall: IndexedOverall | None
     models: list[IndexedModel]
     guides: list[IndexedGuide]
     notices: list[IndexedNotice]
@@ -150,7 +183,8 @@ def evidence_index(library: Library, settings: Settings, t: Language) -> Evidenc
         title=settings.title,
         base_url=settings.base_url or None,
         release=releases[-1] if releases else None,
-        kits=[_version(version, t) for version in library.versions.values()],
+        kits=[_version(ranking, t) for versions in library.kits.values() for ranking in kit_rankings(versions)],
+        overall=_overall(library),
         models=[_model(model, histories, t) for model, histories in histories_by_model(library).items()],
         guides=[_guide(library, guide, t) for guide in library.guides.values()],
         notices=[_notice(notice) for notice in library.publication.notices],
@@ -193,7 +227,27 @@ def _guide(library: Library, guide: Guide, t: Language) -> IndexedGuide:
     )
 
 
-def _version(version: Version, t: Language) -> IndexedVersion:
+def _overall(library: Library) -> IndexedOverall | None:
+    if not (overall := overall_of(library, latest_results(library))):
+        return None
+    rows = [IndexedMean(row.model.id, float(row.low), row.place) for row in overall.rows]
+    return IndexedOverall([version.kit for version in overall.versions], rows)
+
+
+def _place(entry: Entry, standings: Standings) -> IndexedPlace:
+    model, lead = entry.run.model_of(entry.summary.id), standings.leads.get(entry.result)
+    return IndexedPlace(
+        model=model.id if model else None,
+        run_id=entry.run.run_id,
+        configuration=entry.summary.id,
+        place=standings.places.get(entry.result),
+        contender=entry.result in standings.contenders if standings.contenders and entry.is_complete else None,
+        lead=IndexedLead(lead.points, lead.ends[0], lead.ends[1], lead.verdict) if lead else None,
+    )
+
+
+def _version(ranking: Ranking, t: Language) -> IndexedVersion:
+    version = ranking.version
     return IndexedVersion(
         kit=version.kit,
         version=version.version,
@@ -206,6 +260,7 @@ def _version(version: Version, t: Language) -> IndexedVersion:
         status=version.standing.status,
         open_notices=[notice.name for notice in version.standing.open],
         notices=[_notice(notice) for notice in version.standing.notices],
+        ranking=[_place(entry, ranking.standings) for entry in ranking.entries],
         receipts=[_run(run, t) for run in version.runs],
     )
 
@@ -258,6 +313,7 @@ def _figure(run: Run, figure: Figure, t: Language) -> IndexedFigure:
         unit=figure.unit,
         value=f"{figure.value:f}",
         of=figure.of,
+        interval=figure.interval_in_units,
         **asdict(figure.caveats),
         text=run_text.quoted(run, figure, t),
     )

@@ -7,7 +7,8 @@ from generator.evidence.problems import Problem, Refused
 from generator.library import addresses
 from generator.library.histories import History, histories_by_model, latest_results, spellings_of
 from generator.library.library import Library
-from generator.pages.site.chart_files import history_file
+from generator.library.overall import overall_of
+from generator.pages.site.chart_files import history_files
 from generator.pages.site.renderer import Renderer, SiteFile
 from generator.pages.theme import Theme
 from generator.pages.views.common import ITEMS_ON_A_PAGE, MOST_ROWS, Link, PageView
@@ -27,14 +28,15 @@ _NOT_FOUND = "404.html"
 
 def overview_pages(renderer: Renderer, library: Library) -> Iterator[SiteFile]:
     languages, histories, latest = library.languages, histories_by_model(library), latest_results(library)
+    overall = overall_of(library, latest)
     for page in renderer.in_languages(addresses.HOME, languages):
-        yield renderer.page("home.html", page, home_page(page, library, renderer.settings, latest))
+        yield renderer.page("home.html", page, home_page(page, library, renderer.settings, latest, overall))
     for page, runs in renderer.in_pages(addresses.RUNS, languages, newest_first(library), MOST_ROWS):
         yield renderer.page("runs.html", page, runs_page(page, runs))
     yield from _lists_beyond_home(renderer, library)
-    lines = lines_of(histories, latest)
+    lines = lines_of(histories, latest, overall)
     for page, shown in renderer.in_pages(addresses.MODELS, languages, lines, RESULTS_ON_A_PAGE, lambda row: row.weight):
-        yield renderer.page("models.html", page, models_page(page, shown))
+        yield renderer.page("models.html", page, models_page(page, shown, overall))
     places = model_views.places_in(latest.values())
     for own in histories.values():
         yield from _model_pages(renderer, languages, own, places)
@@ -74,7 +76,7 @@ def _vacant_charts(renderer: Renderer, library: Library, drawn: set[str]) -> Ite
             urls = [addresses.history_chart_at(name, version.subject) for name in recorded]
             for url, language in product(urls, library.languages):
                 if url not in drawn:
-                    yield history_file(renderer, url, language, "", version, [])
+                    yield from history_files(renderer, url, language, "", version, [])
 
 
 def _model_pages(
@@ -96,7 +98,7 @@ def _history_charts(renderer: Renderer, languages: list[str], history: History) 
     if url := model_views.chart_url(history):
         for language in languages:
             title = model_views.chart_title(history, renderer.theme.language(language))
-            yield history_file(renderer, url, language, title, history.version, model_views.charted(history))
+            yield from history_files(renderer, url, language, title, history.version, model_views.charted(history))
 
 
 def _moves_pages(renderer: Renderer, history: History) -> Iterator[SiteFile]:

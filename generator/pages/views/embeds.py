@@ -12,13 +12,16 @@ from generator.articles.wording import SourceNotes
 from generator.language import figure_text
 from generator.language.language import Language
 from generator.library import run_text
+from generator.library.histories import latest_results, leading_ranking
 from generator.library.library import Library, Run
+from generator.library.overall import overall_of
 from generator.library.prose.document import Embed
 from generator.library.ranking import rank_run
 from generator.pages.views.cases.case_page import Column
 from generator.pages.views.cases.matrix import matrix_embed
 from generator.pages.views.common import Link
 from generator.pages.views.notices import notice_views
+from generator.pages.views.overview.overall import overall_view
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.classes import classes_view
 from generator.pages.views.ranking.plots import cost_view
@@ -81,11 +84,22 @@ def drawable(page: Page, run: Run, embed: Embed) -> Drawable:
     return Drawable("parts/figures.html", "table", results_table(page, run, run.facts))
 
 
+def drawable_across_runs(page: Page, library: Library, embed: Embed) -> Drawable | None:
+    """A kit's ranking or the overall table, as they stand. Each row has its own status."""
+    if embed.subject:
+        ranking = leading_ranking(library.kits[embed.subject])
+        return ranking and Drawable("ranking/table.html", "ranking_table", ranking_view(page, ranking))
+    overall = overall_of(library, latest_results(library))
+    return overall and Drawable("ranking/overall.html", "overall", overall_view(page, overall))
+
+
 def embed_view(page: Page, library: Library, citation: Citation | None, caption: Line, drawn: Markup) -> EmbedView:
     """`citation` is None for a released embed that leads nowhere. `drawn` is empty if the page had no room for it."""
     t = page.t
     if not (citation and citation.run and citation.embed):
-        return EmbedView("", [], Markup(), t("embed.gone"), caption.html, caption.sources, [], [], None, [])
+        links = [Link(citation.title, page.file(citation.url))] if citation and drawn else []
+        why = "" if drawn else t("embed.gone")
+        return EmbedView("ranking", [], drawn, why, caption.html, caption.sources, links, [], None, [])
     run, standing = citation.run, citation.standing
     instead = t(f"embed.{standing.status}") if standing.closed else t("embed.too_large")
     sources = [Link(f"{run.version.title(t.code)} {run.version.version}", page.to(run.version))]

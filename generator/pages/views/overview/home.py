@@ -8,6 +8,7 @@ from generator.language import figure_text
 from generator.language.untranslated import joined
 from generator.library import addresses, run_text
 from generator.library.library import Library, Run, count_runs
+from generator.library.overall import Overall
 from generator.library.prose.texts import Guide
 from generator.library.ranking import Ranking
 from generator.pages.views.common import (
@@ -23,6 +24,7 @@ from generator.pages.views.common import (
 )
 from generator.pages.views.navigation import MOST_WITHOUT_SEARCH
 from generator.pages.views.notices import status_tags
+from generator.pages.views.overview.overall import OverallTable, overall_view
 from generator.pages.views.overview.run_list import MOST_LISTED, ListedRun, newest_first, run_list
 from generator.pages.views.overview.scores import Score, add_detail, score_views, take_shared_notes, terms_text
 from generator.pages.views.page import Page
@@ -70,6 +72,7 @@ class ListedGuide(Struct):
 
 
 class HomePage(PageView):
+    overall: OverallTable | None
     boards: list[Board]
     terms: str
     by_model: Link | None  # the link to the table of models, if there are several kits
@@ -83,7 +86,9 @@ class HomePage(PageView):
     release: ReleaseLink | None  # the newest
 
 
-def home_page(page: Page, library: Library, settings: Settings, latest: Mapping[Subject, Ranking]) -> HomePage:
+def home_page(
+    page: Page, library: Library, settings: Settings, latest: Mapping[Subject, Ranking], overall: Overall | None
+) -> HomePage:
     t, releases = page.t, library.publication.ledger.releases
     rankings = sorted(latest.values(), key=lambda ranking: max(run.order for run in ranking.runs), reverse=True)
     shown, most = rankings[:_MOST_BOARDS], _MOST_ON_A_BOARD if len(rankings) > 1 else _MOST_ON_THE_ONLY_BOARD
@@ -92,6 +97,7 @@ def home_page(page: Page, library: Library, settings: Settings, latest: Mapping[
     return HomePage(
         title=settings.title,
         description=settings.description if settings.description and t.code == DEFAULT_LANGUAGE else t("home.lede"),
+        overall=overall_view(page, overall, _MOST_ON_THE_ONLY_BOARD) if overall else None,
         boards=[_board(page, library, ranking, most) for ranking in shown],
         terms=terms_text((entry.figure for ranking in shown for entry in ranking.entries), t),
         by_model=Link(t("home.by_model"), page.link(addresses.MODELS)) if has_models and len(rankings) > 1 else None,

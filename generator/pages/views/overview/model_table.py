@@ -1,6 +1,7 @@
-"""Models by kits. Each column is under one answer key, and nothing is summed across columns."""
+"""Models by kits, with the overall figure first. Each other column is under one answer key."""
 
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from itertools import groupby
 from typing import NamedTuple
 
@@ -9,10 +10,12 @@ from msgspec import Struct
 from generator.language.untranslated import joined
 from generator.library import addresses, run_text
 from generator.library.histories import History
+from generator.library.overall import Mean, Overall
 from generator.library.ranking import Entry, Ranking
 from generator.pages.views.common import Link, PageView
 from generator.pages.views.navigation import MOST_WITHOUT_SEARCH
-from generator.pages.views.overview.scores import Score, score_views, terms_text
+from generator.pages.views.overview.overall import OverallRow, overall_remarks, overall_row
+from generator.pages.views.overview.scores import Score, score_views
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.entries import measure_text
 from generator.project.models import Model
@@ -20,6 +23,7 @@ from generator.project.subjects import Subject
 
 RESULTS_ON_A_PAGE = 1000
 _MOST_COLUMNS = 8
+_LEAST_FILLED = 0.6  # the share of a table's cells that must have a result
 _COLUMNS_ON_A_PHONE = 2
 _MOST_IN_A_CELL = 4
 
@@ -31,6 +35,8 @@ class ModelLine(NamedTuple):
     model: Model
     entries: list[list[Entry]]  # by column
     histories: Mapping[Subject, History]  # the model's history on the newest version of each kit
+    has_overall: bool = False  # whether its table has that column
+    mean: Mean | None = None
 
     @property
     def weight(self) -> int:
@@ -48,60 +54,97 @@ class ResultCell(Struct):
     ranked: list[Score]
     apart: list[Score]
     elsewhere: Link | None  # to results that are not shown here
+    merit: str = ""  # what the column is sorted by; empty with no ranked result
 
 
 class ModelRow(Struct):
     link: Link
+    overall: OverallRow | None
+    merit: str
     cells: list[ResultCell]
 
 
 class ModelTable(Struct):
     label: str
     sideways: str  # for a narrow screen, which shows only its first columns
+    has_overall: bool
     columns: list[KitColumn]
     rows: list[ModelRow]
 
 
 class ModelsPage(PageView):
+    claim: str
     tables: list[ModelTable]
-    terms: str
+    remarks: list[str]
     others: list[Link]
     has_search: bool
 
 
-def lines_of(histories: Mapping[Model, list[History]], latest: Mapping[Subject, Ranking]) -> list[ModelLine]:
-    """The rows of all the tables. Kits are spread evenly over as few tables as their columns allow.
-
-    A table has a row for each model that ran one of its kits.
-    """
-    kits = [ranking for ranking in latest.values() if any(_model_of(entry) for entry in ranking.entries)]
-    tables = -(-len(kits) // _MOST_COLUMNS)
-    places = {model: place for place, model in enumerate(histories)}
+def lines_of(
+    histories: Mapping[Model, list[History]], latest: Mapping[Subject, Ranking], overall: Overall | None
+) -> list[ModelLine]:
+    """The rows of all the tables. Each is in the order of its first column, and then of the others."""
+    averaged = overall.versions if overall else []
+    kits = sorted(latest.values(), key=lambda ranking: ranking.version not in averaged)
+    means = {row.model: row for row in overall.rows} if overall else {}
     newest = {
         model: {history.version.subject.kit: history for history in reversed(own)} for model, own in histories.items()
     }
-    lines = []
-    for number in range(tables):
-        columns = kits[number * len(kits) // tables : (number + 1) * len(kits) // tables]
+    lines: list[ModelLine] = []
+    for columns in _in_tables(kits):
         rows: dict[Model, list[list[Entry]]] = {}
         for index, ranking in enumerate(columns):
             for entry in ranking.entries:
                 if model := _model_of(entry):
                     rows.setdefault(model, [[] for _ in columns])[index].append(entry)
-        lines += [
-            ModelLine(columns, model, rows[model], newest[model]) for model in sorted(rows, key=places.__getitem__)
+        own = {} if lines else means
+        table = [
+            ModelLine(columns, model, row, newest[model], bool(own), own.get(model)) for model, row in rows.items()
         ]
+        lines += sorted(table, key=_merits, reverse=True)
     listed = {line.model for line in lines}
     return lines + [ModelLine((), model, [], {}) for model in histories if model not in listed]
 
 
-def models_page(page: Page, lines: Sequence[ModelLine]) -> ModelsPage:
-    tabled = groupby((line for line in lines if line.columns), lambda line: id(line.columns))
+def _in_tables(kits: list[Ranking]) -> list[list[Ranking]]:
+    """Kits share a table only if mostly the same models ran them."""
+    tables: list[tuple[list[Ranking], list[set[Model]]]] = []
+    for kit in kits:
+        if not (models := set(filter(None, map(_model_of, kit.entries)))):
+            continue
+        for columns, each in tables:
+            cells = len(models.union(*each)) * (len(columns) + 1)
+            if len(columns) < _MOST_COLUMNS and len(models) + sum(map(len, each)) >= _LEAST_FILLED * cells:
+                columns.append(kit)
+                each.append(models)
+                break
+        else:
+            tables.append(([kit], [models]))
+    return [columns for columns, _ in tables]
+
+
+def _merits(line: ModelLine) -> list[Fraction]:
+    merits = [line.mean.merit if line.mean else None, *map(_best_merit, line.entries)]
+    return [Fraction(-1) if merit is None else merit for merit in merits]
+
+
+def _best_merit(entries: list[Entry]) -> Fraction | None:
+    return entries[0].result.merit if entries and entries[0].is_complete else None
+
+
+def _sort_key(merit: Fraction | None) -> str:
+    return "" if merit is None else f"{float(merit):.6f}"
+
+
+def models_page(page: Page, lines: Sequence[ModelLine], overall: Overall | None) -> ModelsPage:
+    t, tabled = page.t, groupby((line for line in lines if line.columns), lambda line: id(line.columns))
+    overall = overall if any(line.has_overall for line in lines) else None
     return ModelsPage(
-        title=page.t("nav.models"),
-        description=page.t("model.table.lede"),
+        title=t("nav.models"),
+        description=t("model.table.lede"),
+        claim=t("conclusion.sentence", conclusion=run_text.overall_claim(overall, t)) if overall else "",
         tables=[_table(page, list(rows)) for _, rows in tabled],
-        terms=terms_text((entry.figure for line in lines for cell in line.entries for entry in cell), page.t),
+        remarks=list(overall_remarks(overall, t)) if overall else [],
         others=[_model_link(page, line.model) for line in lines if not line.columns],
         has_search=len({line.model for line in lines}) > MOST_WITHOUT_SEARCH,
     )
@@ -118,11 +161,17 @@ def _model_link(page: Page, model: Model) -> Link:
 def _table(page: Page, lines: list[ModelLine]) -> ModelTable:
     columns = [_column(page, ranking) for ranking in lines[0].columns]
     rows = [
-        ModelRow(_model_link(page, line.model), [_cell(page, line, index) for index in range(len(columns))])
+        ModelRow(
+            link=_model_link(page, line.model),
+            overall=overall_row(page, line.mean) if line.mean else None,
+            merit=_sort_key(line.mean.merit if line.mean else None),
+            cells=[_cell(page, line, index) for index in range(len(columns))],
+        )
         for line in lines
     ]
     sideways = page.t("model.table.sideways", n=len(columns)) if len(columns) > _COLUMNS_ON_A_PHONE else ""
-    return ModelTable(page.t.listed(column.link.text for column in columns), sideways, columns, rows)
+    label = page.t.listed(column.link.text for column in columns)
+    return ModelTable(label, sideways, lines[0].has_overall, columns, rows)
 
 
 def _column(page: Page, ranking: Ranking) -> KitColumn:
@@ -146,4 +195,4 @@ def _cell(page: Page, line: ModelLine, index: int) -> ResultCell:
             score.detail = joined(" · ", filter(None, [score.name.text, score.detail]))
     complete = sum(entry.is_complete for entry in shown)
     more = Link(t("more", n=len(entries) - len(shown)), href) if len(entries) > len(shown) else None
-    return ResultCell(scores[:complete], scores[complete:], more)
+    return ResultCell(scores[:complete], scores[complete:], more, _sort_key(_best_merit(entries)))

@@ -1,6 +1,7 @@
 """A result's bar, and the key that explains the bars of a ranking."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 from msgspec import Struct
 
@@ -33,10 +34,10 @@ def track_of(entry: Entry) -> Track:
         failures = result.planned - result.open - entry.summary.task_acceptance.count
         malformed = max(failures - entry.summary.outcomes.task, 0)
     return Track(
-        known=_percent(float(low)),
-        open=_percent(float(high)) if high > low else 0,
-        wrong_format=_percent(float(high) + malformed / result.planned) if malformed else 0,
-        interval=(_percent(figure.interval[0]), _percent(figure.interval[1])) if figure.interval else None,
+        known=percent(low),
+        open=percent(high) if high > low else 0,
+        wrong_format=percent(float(high) + malformed / result.planned) if malformed else 0,
+        interval=(percent(figure.interval[0]), percent(figure.interval[1])) if figure.interval else None,
     )
 
 
@@ -49,5 +50,5 @@ def key_to(entries: Sequence[Entry], t: Language) -> list[KeyItem]:
     return [KeyItem(part, t(f"ranking.key.{part}")) for part, is_drawn in parts.items() if is_drawn]
 
 
-def _percent(position: float) -> float:
-    return round(100 * position, 2)
+def percent(position: float | Fraction) -> float:
+    return round(100 * float(position), 2)

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from generator.figures import results
 from generator.figures.figure import ACCEPTANCE, Figure
 from generator.language import figure_text
 from generator.language.language import Language
@@ -107,17 +106,8 @@ def measure_text(figure: Figure, t: Language) -> str:
 
 
 def claim_text(ranking: Ranking, t: Language) -> str:
-    """The sentence that leads a ranking. A model that has several results is named with its settings or its run."""
-
-    def name_of(result: results.Result) -> str:
-        entry = ranking.entry_of(result)
-        name = entry.run.name_of(entry.summary.id)
-        alike = [other for other in ranking.entries if other.run.name_of(other.summary.id) == name]
-        if len(alike) == 1:
-            return name
-        return figure_text.with_notes(name, [own_settings(alike, t)[alike.index(entry)] or entry.run.run_id], t)
-
-    conclusion = figure_text.conclusion(ranking.standings, name_of, t)
+    """The sentence that leads a ranking, if it has two results."""
+    conclusion = run_text.ranking_claim(ranking, t)
     return t("conclusion.sentence", conclusion=conclusion) if conclusion else ""
 
 

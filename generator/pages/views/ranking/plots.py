@@ -10,6 +10,7 @@ from msgspec import Struct
 from generator.figures.figure import Figure, Measure, as_decimal
 from generator.language.language import Language
 from generator.language.untranslated import joined
+from generator.library import addresses
 from generator.library.histories import entry_stages, setups_of
 from generator.library.ranking import Entry, Ranking
 from generator.pages.charts.plot import Axis, Point, Tick, draw_plot
@@ -49,6 +50,10 @@ class Plot(Struct):
     key: list[KeyRow]
     remarks: list[str]
     file_href: str = ""
+
+    @property
+    def dark_file_href(self) -> str:
+        return addresses.in_the_dark(self.file_href)
 
     def drawn(self, width: int) -> Drawing:
         height = min(240 + 4 * len(self.points), 520)

@@ -69,8 +69,9 @@ def leading_section(page: Page, ranking: Ranking, moved_to: str, *, with_gaps: b
 
 def chart_links(page: Page, ranking: Ranking) -> list[Link]:
     subject, languages = (ranking.run or ranking.version).subject, ranking.version.languages
-    names = offered_charts(ranking)
-    return [Link(f"{name}.svg", page.link(addresses.chart(subject, name), languages)) for name in names]
+    charts = [addresses.chart(subject, name) for name in offered_charts(ranking)]
+    urls = [url for light in charts for url in (light, addresses.in_the_dark(light))]
+    return [Link(url.rpartition("/")[2], page.link(url, languages)) for url in urls]
 
 
 def chart_offers(page: Page, ranking: Ranking, base_url: str) -> list[Fact]:
