@@ -161,12 +161,12 @@ def _falls(
         new = after.merit(figure, {case: now[case] for case in among}, at_worst=at_worst)
         return Fraction() if old is None else 100 * (old - (new or 0))
 
-    if bounds.max_drop is not None:
+    if bounds.max_drop is not None and (most := drop(at_best, possible, at_worst=True)) > bounds.max_drop:
         if (points := drop(was, certain, at_worst=False)) > bounds.max_drop:
             yield Breach("drop", name, (), figure, float(points), "--max-drop")
-        elif (points := drop(at_best, possible, at_worst=True)) > bounds.max_drop:
+        else:
             still_open = tuple(case for case in possible if was[case].open or now[case].open)
-            yield Breach("open", name, still_open, figure, float(points), "--max-drop")
+            yield Breach("open", name, still_open, figure, float(most), "--max-drop")
 
 
 def below_floors(after: Candidate, floors: Mapping[str, Decimal]) -> Iterator[Breach]:

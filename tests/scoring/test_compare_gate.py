@@ -49,7 +49,7 @@ def test_a_bound_may_be_reached_but_not_passed(project, options, kinds):
     [
         (results(c1="++"), ["open", "open"]),
         (results(c1="++", c2="+"), []),
-        (results(c1="++", c2="-"), ["regressed", "open"]),
+        (results(c1="++", c2="-"), ["regressed", "drop"]),
         (results(c1="+", c2="++"), ["open"]),
         (results(c1="+", c2="+"), []),
         (results(c1="++", c2="++", c3="--"), []),

@@ -65,6 +65,11 @@ def test_one_nan_fails_only_the_bounds_that_it_could_breach(empty):
         empty.run("compare", *RUNS, *bound).refused(f"could take score-faithfulness past {bound[0]}", "1 case: case-1")
 
 
+def test_a_nan_does_not_make_a_fall_look_larger_than_it_can_be(empty):
+    scored(empty, [(0.8, 0.1), (0, 0.1)], [(0.6, 0.1), (NAN, 0.1)])
+    assert found(empty, "--max-drop", "10") == []
+
+
 def test_a_judge_that_failed_throughout_passes_no_gate(empty):
     scored(empty, [(0.8, 0.1)] * 2, [(NAN, 0.1)] * 2)
     assert found(empty, "--max-regressed", "9") == [("not_comparable", "score-faithfulness")]
