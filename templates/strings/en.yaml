@@ -860,7 +860,44 @@ sides:
   intro: See which of two models leads, in which classes, and on which cases they differ.
   open: Compare any two
   figure: "{name}, {label}: {value}"
+  first: First model
+  second: Second model
+  counts_only:
+    one: "{name} did better on {n} case and {rival} on {losses}; these cases were chosen by hand, so they name no winner"
+    other: "{name} did better on {n} cases and {rival} on {losses}; these cases were chosen by hand, so they name no winner"
+  few:
+    one: "{lead}, but {n} case is too few to tell that from chance"
+    other: "{lead}, but {n} cases are too few to tell that from chance"
+  untestable: "{lead}; a gap in macro-F1 is not tested against chance"
+  shared:
+    one: They are compared on the {n} case on which both have a verdict.
+    other: They are compared on the {n} cases on which both have a verdict.
+  interval: "On more cases like these, the lead would be {low} to {high} (95% interval)."
+  untested: These two are far apart in a long ranking, so their gap is not tested against chance.
+  same: Choose two different results.
+  unknown: "There is no result “{name}” under this answer key. It may have been withdrawn. Choose another."
+  too_few: There are not yet two results under this answer key.
+  neighbours: Each model beside the next in the ranking. With JavaScript, you can choose any two.
+  cases: Cases on which they differ
+  won: "Where {name} did better ({count})"
+  other: other answer
+  level: "Level ({count})"
+  uncompared: "Without a verdict for both ({count})"
+  rank: Rank {rank}
+  cases_won: Cases won
+  first_classes: These are the first {shown} classes, of {of}.
+  all_classes: All classes
+  none: None.
+  show: Show both answers
+  unread: The answers could not be shown here. The links above lead to them.
+  more: Show more
 model:
+  weakest: Class, weakest first
+  stronger: Its stronger classes
+  others: Mean of the others
+  failures: {one: "Read {n} failure", other: "Read {n} failures"}
+  failed_cases: {one: "Read the {n} case that it failed", other: "Read the {n} cases that it failed"}
+  compare: Compare with {name}, or another
   count: {one: "{n} model", other: "{n} models"}
   kits: {one: "{n} test", other: "{n} tests"}
   lede: Results on {kits}, from {runs}.

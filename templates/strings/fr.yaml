@@ -866,7 +866,42 @@ sides:
   intro: Voyez lequel de deux modèles est en tête, dans quelles classes, et sur quels cas ils diffèrent.
   open: Comparer deux modèles
   figure: "{name}, {label} : {value}"
+  first: Premier modèle
+  second: Second modèle
+  counts_only: "{name} fait mieux sur {n} cas et {rival} sur {losses} ; ces cas ont été choisis à la main, et ne désignent donc aucun vainqueur"
+  few:
+    one: "{lead}, mais {n} cas ne suffit pas à écarter le hasard"
+    other: "{lead}, mais {n} cas ne suffisent pas à écarter le hasard"
+  untestable: "{lead} ; un écart de macro-F1 n’est pas testé contre le hasard"
+  shared:
+    one: Ils sont comparés sur {n} cas, le seul où tous deux ont un verdict.
+    other: Ils sont comparés sur les {n} cas où tous deux ont un verdict.
+  interval: "Sur d’autres cas semblables, l’avance irait de {low} à {high} (intervalle à 95 %)."
+  untested: Ces deux résultats sont éloignés dans un long classement, et leur écart n’est donc pas testé contre le hasard.
+  same: Choisissez deux résultats différents.
+  unknown: "Il n’y a pas de résultat « {name} » pour ce corrigé. Il a peut-être été retiré. Choisissez-en un autre."
+  too_few: Il n’y a pas encore deux résultats pour ce corrigé.
+  neighbours: Chaque modèle à côté du suivant dans le classement. Avec JavaScript, vous pouvez en choisir deux à votre gré.
+  cases: Cas sur lesquels ils diffèrent
+  won: "Où {name} fait mieux ({count})"
+  other: autre réponse
+  level: "À égalité ({count})"
+  uncompared: "Sans verdict pour les deux ({count})"
+  rank: Rang {rank}
+  cases_won: Cas gagnés
+  first_classes: Voici les {shown} premières classes, sur {of}.
+  all_classes: Toutes les classes
+  none: Aucun.
+  show: Voir les deux réponses
+  unread: Les réponses n’ont pas pu être affichées ici. Les liens ci-dessus y mènent.
+  more: En voir plus
 model:
+  weakest: Classe, la plus faible d’abord
+  stronger: Ses classes plus fortes
+  others: Moyenne des autres
+  failures: {one: "Lire {n} échec", other: "Lire {n} échecs"}
+  failed_cases: {one: "Lire {n} cas en échec", other: "Lire les {n} cas en échec"}
+  compare: Comparer avec {name}, ou un autre
   count: {one: "{n} modèle", other: "{n} modèles"}
   kits: {one: "{n} test", other: "{n} tests"}
   lede: Résultats sur {kits}, tirés de {runs}.

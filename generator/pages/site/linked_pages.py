@@ -3,7 +3,10 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
+import msgspec
+
 from generator.evidence import jsontext
+from generator.evidence.names import sha256
 from generator.library import addresses
 from generator.library.facts.run import RunFacts
 from generator.library.library import Library, Run, Version
@@ -26,7 +29,8 @@ from generator.pages.views.navigation import crumbs
 from generator.pages.views.notices import NoticesPage, are_too_many, notice_bytes, notice_views
 from generator.pages.views.overview.releases import item_bytes, items_of, release_page, releases_page
 from generator.pages.views.overview.site_files import feed_view, sitemaps
-from generator.pages.views.ranking.sides import sides_page
+from generator.pages.views.page import Page
+from generator.pages.views.ranking.sides import sides_data, sides_page
 from generator.pages.views.run.badge import badge_view
 from generator.pages.views.run.fields import line_bytes, long_list_lines, long_list_page, long_lists_of
 from generator.pages.views.run.layout import comparisons_page, configurations_page
@@ -86,12 +90,22 @@ def _version_pages(renderer: Renderer, library: Library, version: Version) -> It
     for page in renderer.in_languages(addresses.page(version.subject), version.languages):
         yield renderer.page("version.html", page, version_page(page, library, version, version.facts))
     for page in renderer.in_languages(addresses.sides_page(version.subject), version.languages):
-        yield renderer.page("sides.html", page, sides_page(page, version))
+        yield from _sides_files(renderer, library, version, page)
     for group, changes in long_groups(version.facts).items():
         url = addresses.changes_page(version.subject, group)
         for page, shown in renderer.in_pages(url, version.languages, changes, ITEMS_ON_A_PAGE):
             yield renderer.page("long_list.html", page, changes_page(page, version, group, shown))
     yield from case_list_files(renderer, library, version, version.facts.lists)
+
+
+def _sides_files(renderer: Renderer, library: Library, version: Version, page: Page) -> Iterator[SiteFile]:
+    """The data is a script, because a page that is opened from disk is not allowed to fetch JSON."""
+    href = ""
+    if data := sides_data(page, version):
+        script = b"window.sidesData = " + jsontext.dump_line(msgspec.to_builtins(data, enc_hook=str)) + b";\n"
+        yield SiteFile(page.url.removesuffix("index.html") + "data.js", script)
+        href = f"data.js?{sha256(script)[:8]}"
+    yield renderer.page("sides.html", page, sides_page(page, library, version, href))
 
 
 def _run_pages(renderer: Renderer, library: Library, run: Run) -> Iterator[SiteFile]:
@@ -123,6 +137,8 @@ def _closed_pages(renderer: Renderer, library: Library, version: Version, run: R
     for index in range(version.case_count) if run else ():
         cases[addresses.single_case_page(target.subject, index + 1)] = slugs[index : index + 1]
     cases[addresses.lists_page(target.subject, 1)] = []
+    if not run:
+        cases[addresses.sides_page(version.subject)] = []
     yield SiteFile(addresses.case_index(target.subject), b"window.caseIndex = null;\n")
     for url, on_page in cases.items():
         for page in renderer.in_languages(url, version.languages, listed=False):

@@ -1,17 +1,22 @@
-"""A model's page: its results on each kit version, and how they moved."""
+"""A model's page: its results on each kit version, where it is weak, and how its results moved."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from msgspec import Struct
 
+from generator.figures.credit import Quotient
+from generator.figures.figure import Figure, as_decimal
 from generator.language.language import Language
 from generator.language.untranslated import joined
 from generator.library import addresses
+from generator.library.facts.cases import ListName
 from generator.library.histories import History, Step, has_unordered, latest_of, spellings_of
 from generator.library.library import Run, count_runs
 from generator.library.ranking import Entry, Ranking
+from generator.pages.views.cases.links import CaseFilter, to_filtered, to_outputs
 from generator.pages.views.common import MOST_ROWS, Link, PageView, more_text
 from generator.pages.views.kit.retests import MOST_IN_BRIEF, Retests, retests_view
 from generator.pages.views.notices import status_tags
@@ -25,22 +30,42 @@ from generator.pages.views.overview.scores import (
     terms_text,
 )
 from generator.pages.views.page import Page
+from generator.pages.views.ranking.classes import ClassCell, class_cell
 from generator.pages.views.ranking.entries import measure_text, own_settings
 from generator.pages.views.ranking.plots import Plot, history_view
+from generator.pages.views.ranking.sides import to_sides
 
 KILOBYTES_ON_A_PAGE = 500
 _MOST_LATEST = 10
 
 
-class KitRank(NamedTuple):
-    """A result's place among the latest complete results on a kit."""
+class Place(NamedTuple):
+    """A result among the latest ones on its kit."""
 
-    rank: int
-    of: int
-    is_tied: bool
+    entry: Entry
+    ranking: Ranking
+    totals: dict[str, Quotient]  # by class: the sum of the ranked results' positions, and their number
 
 
-Places = dict[tuple[Run, str], KitRank]  # by run and configuration
+Places = dict[tuple[Run, str], Place]  # by run and configuration
+
+
+class ClassRow(Struct):
+    name: str
+    own: ClassCell
+    others: str  # the mean of the other ranked results; empty if there are none
+    others_width: float
+    failures: Link | None
+
+
+class Weaknesses(Struct):
+    """Where one of the latest results went wrong."""
+
+    name: str
+    measure: str
+    classes: list[ClassRow]  # the weakest first; empty if the kit has one class
+    more: str
+    links: list[Link]
 
 
 class Overview(Struct):
@@ -58,6 +83,7 @@ class HistorySection(Struct):
     kit: Link
     version: Link
     tags: list[str]  # the kit version's status, which its results do not repeat
+    weaknesses: list[Weaknesses]
     plot: Plot | None
     results: list[QuotedResult]  # listed only if there is no plot
     retests: Retests
@@ -75,17 +101,24 @@ class ModelPage(PageView):
 
 
 def places_in(latest: Iterable[Ranking]) -> Places:
-    return {
-        entry.key: KitRank(entry.rank, len(ranking.ranked), entry.is_tied)
-        for ranking in latest
-        for entry in ranking.ranked
-        if entry.rank
-    }
+    places: Places = {}
+    for ranking in latest:
+        totals = defaultdict[str, Quotient](Quotient)
+        for entry in ranking.ranked:
+            for name, figure in entry.result.classes.items():
+                totals[name] += _as_one(figure)
+        places |= {entry.key: Place(entry, ranking, totals) for entry in ranking.entries}
+    return places
+
+
+def _as_one(figure: Figure) -> Quotient:
+    return Quotient() if figure.position is None else Quotient(figure.position, 1)
 
 
 def kilobytes(history: History) -> int:
     """An upper estimate of the size of a history's section."""
-    return 5 + 2 * min(len(history.results), MOST_ROWS) + 12 * min(len(history.steps), MOST_IN_BRIEF)
+    classes = sum(min(len(entry.summary.classes), MOST_ROWS) for entry in history.entries[-_MOST_LATEST:])
+    return 5 + classes + 2 * min(len(history.results), MOST_ROWS) + 12 * min(len(history.steps), MOST_IN_BRIEF)
 
 
 def chart_url(history: History) -> str:
@@ -118,7 +151,7 @@ def model_page(page: Page, histories: Sequence[History], shown: Sequence[History
         overviews=[_overview(page, history, entries, places) for history, entries in overviews.items()],
         is_ordered=not any(map(has_unordered, overviews.values())),
         terms=terms_text((entry.figure for history in shown for entry in history.entries), t),
-        sections=[_section(page, history) for history in shown],
+        sections=[_section(page, history, overviews.get(history, []), places) for history in shown],
     )
 
 
@@ -144,8 +177,9 @@ def _overview(page: Page, history: History, entries: list[Entry], places: Places
     steps = {step.after.key: step for step in history.steps}
     for entry, score in scores:
         score.name = Link(quoted_result(page, entry.run, entry.summary.id).link.text, "")
-        if place := places.get(entry.key):
-            add_detail(score, t("model.shared_place" if place.is_tied else "model.place", n=place.rank, of=place.of))
+        if (place := places.get(entry.key)) and (rank := place.entry.rank):
+            key = "model.shared_place" if place.entry.is_tied else "model.place"
+            add_detail(score, t(key, n=rank, of=len(place.ranking.ranked)))
         if step := steps.get(entry.key):
             score.before = _before(page, step)
     return Overview(
@@ -165,7 +199,41 @@ def _before(page: Page, step: Step) -> QuotedResult:
     return result
 
 
-def _section(page: Page, history: History) -> HistorySection:
+def _weaknesses(page: Page, entry: Entry, place: Place | None) -> Weaknesses:
+    t, run, configuration, classes = page.t, entry.run, entry.summary.id, entry.result.classes
+    weakest = sorted(classes, key=lambda name: (classes[name].merit is None, classes[name].merit or 0))
+    links, failed = [], ListName("wrong", configuration) if len(run.configurations) > 1 else ListName("failed")
+    if listed := run.facts and run.facts.lists.by_name.get(failed):
+        href = to_outputs(page, run, failed, CaseFilter(show="failed", model=configuration))
+        links.append(Link(t("model.failed_cases", n=len(listed.cases)), href))
+    if rival := place and next((other for other in place.ranking.entries if other.key != entry.key), None):
+        links.append(Link(t("model.compare", name=rival.run.name_of(rival.summary.id)), to_sides(page, entry, rival)))
+    return Weaknesses(
+        name=quoted_result(page, run, configuration).link.text,
+        measure=measure_text(classes[weakest[0]], t),
+        classes=[_class_row(page, entry, name, place) for name in weakest[:MOST_ROWS] if len(classes) > 1],
+        more=more_text(len(classes), MOST_ROWS, t),
+        links=links,
+    )
+
+
+def _class_row(page: Page, entry: Entry, name: str, place: Place | None) -> ClassRow:
+    t, figure, counts = page.t, entry.result.classes[name], entry.summary.classes[name]
+    total, own = place.totals[name] if place else Quotient(), _as_one(figure) if entry.is_complete else Quotient()
+    mean, measure = Quotient(total.total - own.total, total.of - own.of).value if place else None, figure.measure
+    others = Figure("", measure, None if mean is None else as_decimal(measure.low + mean * measure.span))
+    failures = counts.of - counts.count - entry.summary.class_caveats(name).ungraded
+    href = to_filtered(page, entry.run, CaseFilter(show="failed", model=entry.summary.id, class_name=name))
+    return ClassRow(
+        name=entry.run.version.prose_in(t.code).class_name(name),
+        own=class_cell(page, entry, name),
+        others="" if mean is None else t.share(mean) if measure.unit == "ratio" else t.figure(others),
+        others_width=round(100 * float(mean or 0), 1),
+        failures=Link(t("model.failures", n=failures), href) if failures else None,
+    )
+
+
+def _section(page: Page, history: History, latest: list[Entry], places: Places) -> HistorySection:
     page = page.stating(history.version.standing.open)
     t, version, results = page.t, history.version, [entry.key for entry in history.counting]
     has_plot = len({entry.run for entry in charted(history)}) > 1
@@ -177,6 +245,7 @@ def _section(page: Page, history: History) -> HistorySection:
         kit=Link(version.title(t.code), page.link(addresses.page(version.subject.kit), version.languages)),
         version=Link(t("kit.version", version=str(version.number)), page.to(version)),
         tags=status_tags(version, t),
+        weaknesses=[_weaknesses(page, entry, places.get(entry.key)) for entry in latest],
         plot=plot,
         results=[quoted_result(page, *result) for result in listed[:MOST_ROWS]],
         retests=retests_view(page, history.steps, MOST_IN_BRIEF),

@@ -22,6 +22,7 @@ _SHADES = 5
 
 class ClassCell(Struct):
     shade: int  # from 1 to 5 as the result gets better; 0 if every answer is open
+    width: float  # of a bar, in percent
     value: str
     count: str
     open: str
@@ -60,7 +61,7 @@ def classes_view(page: Page, ranking: Ranking, *, with_anchors: bool = False) ->
     results, blocks = result_views(page, ranking, entries), []
     for columns in _in_even_blocks(names):
         rows = [
-            ClassRow(result, [_cell(page, entry, name, has_anchors) for name in columns])
+            ClassRow(result, [class_cell(page, entry, name, has_anchors) for name in columns])
             for entry, result in zip(entries, results, strict=True)
         ]
         blocks.append(ClassBlock([_heading(page, ranking, name) for name in columns], rows))
@@ -104,10 +105,11 @@ def _in_even_blocks(names: list[str]) -> list[list[str]]:
     return [names[start : start + size] for start in range(0, len(names), size)]
 
 
-def _cell(page: Page, entry: Entry, name: str, has_anchor: bool) -> ClassCell:
+def class_cell(page: Page, entry: Entry, name: str, has_anchor: bool = False) -> ClassCell:
     t, figure, still_open = page.t, entry.result.classes[name], entry.result.open_in[name]
     return ClassCell(
         shade=0 if figure.merit is None else min(int(_SHADES * figure.merit) + 1, _SHADES),
+        width=round(100 * float(figure.position or 0), 1),
         value="–"
         if figure.value is None
         else t.share(figure.position or Fraction())
