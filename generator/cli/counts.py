@@ -41,7 +41,7 @@ def value_of(figure: Figure) -> str:
     if figure.of is not None:
         of = counted(figure.of, measure.whole) if measure.whole else f"{figure.of:,}"
         return f"{figure.value:,} of {of} ({NUMBERS.percent(figure.value, figure.of)})"
-    direction = "; lower is better" if measure.lower_is_better else ""
+    direction = f"; {measure.better} is better" if measure.better else ""
     if figure.unit == "share":
         return f"{rounded(figure.value, 4)} ({NUMBERS.percent(figure.value, 1)}{direction})"
     if figure.unit == "score":

@@ -37,6 +37,7 @@ class Measure(Struct, frozen=True, cache_hash=True):
     low: Fraction = Fraction(0)
     high: Fraction = Fraction(1)
     pooling: Pooling = "mean"
+    better: str | None = None  # lower or higher, if the kit says so; labels then say it too
 
     @property
     def name(self) -> str:

@@ -120,8 +120,9 @@ def _score_entries(kit: Kit) -> Iterator[Entry]:
         unit: Unit = "share" if scale.low == 0 and scale.high == 1 else "score"
         is_repeat = is_plain and len(fields) == 1
         place: Place = "more" if is_repeat or index >= _MOST_SCORES_ON_A_CARD else "card"
+        measure = Measure("score", unit, place, name, low=scale.low, high=scale.high)
         return Entry(
-            Measure("score", unit, place, name, lower_is_better=scale.lower_is_better, low=scale.low, high=scale.high),
+            replace(measure, lower_is_better=scale.lower_is_better, better=kit.settings.rules[name].better),
             lambda case: case.credit.scores[index],
             lambda summary: summary.credit_caveats([name]),
             answered=lambda case: case.credit.scores[index].of,

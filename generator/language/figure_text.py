@@ -29,8 +29,8 @@ def figure_label(measure: Measure, t: Language, subject: str = "") -> str:
     if measure.unit == "score":
         low, high = (t.decimal(as_decimal(end)) for end in (measure.low, measure.high))
         notes.append(t("figure.range", low=low, high=high))
-    if measure.lower_is_better:
-        notes.append(t("figure.lower_is_better"))
+    if measure.better:
+        notes.append(t(f"figure.{measure.better}_is_better"))
     return with_notes(label, notes, t)
 
 

@@ -124,6 +124,7 @@ figure:
   cases_left_out: {one: "{n} case left out for too few verdicts", other: "{n} cases left out for too few verdicts"}
   range: "{low} to {high}"
   lower_is_better: lower is better
+  higher_is_better: higher is better
   cut_off: {one: "{n} reply cut off", other: "{n} replies cut off"}
   altered: {one: "{n} output altered by its harness", other: "{n} outputs altered by their harness"}
   awaits_grades: nothing graded yet
@@ -560,6 +561,14 @@ output:
   attempt: attempt {n}
   not_deciding: attempt {n}, which does not decide the cell
   not_run: No attempt is recorded.
+transcript:
+  passages: {one: "{n} retrieved passage", other: "{n} retrieved passages"}
+  steps: {one: "Transcript: {n} step, {calls}", other: "Transcript: {n} steps, {calls}"}
+  calls: {one: "{n} tool call", other: "{n} tool calls"}
+  system: System prompt
+  user: User
+  assistant: Assistant
+  tool: Tool result
 reason:
   field: "{field}: {text}."
   altered: "This is not the raw output. Another tool changed the model's text: {how}"

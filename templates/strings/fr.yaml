@@ -126,6 +126,7 @@ figure:
   cases_left_out: {one: "{n} cas écarté faute de verdicts", other: "{n} cas écartés faute de verdicts"}
   range: de {low} à {high}
   lower_is_better: plus bas est meilleur
+  higher_is_better: plus haut est meilleur
   cut_off: {one: "{n} réponse tronquée", other: "{n} réponses tronquées"}
   altered: {one: "{n} sortie modifiée par son outil", other: "{n} sorties modifiées par leur outil"}
   awaits_grades: rien n’est encore noté
@@ -562,6 +563,14 @@ output:
   attempt: tentative {n}
   not_deciding: tentative {n}, qui ne décide pas de la cellule
   not_run: Aucune tentative n’est enregistrée.
+transcript:
+  passages: {one: "{n} passage récupéré", other: "{n} passages récupérés"}
+  steps: {one: "Transcription : {n} étape, {calls}", other: "Transcription : {n} étapes, {calls}"}
+  calls: {one: "{n} appel d’outil", other: "{n} appels d’outil"}
+  system: Consigne système
+  user: Utilisateur
+  assistant: Assistant
+  tool: Résultat de l’outil
 reason:
   field: "{field} : {text}."
   altered: "Ce n’est pas la sortie brute. Un autre outil a changé le texte du modèle : {how}"

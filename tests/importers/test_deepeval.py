@@ -39,9 +39,9 @@ def test_every_metric_comes_with_its_threshold_reason_and_judge(empty):
 
 @pytest.mark.parametrize("lower", [True, False])
 def test_the_direction_is_the_one_in_which_the_tests_passed(empty, lower):
-    said = added(empty, *([metric("Toxicity", score, lower=lower)] for score in (0.1, 0.8))).ok().out
+    said = added(empty, *([metric("Toxicity", score, lower=lower), metric("Tone", 1)] for score in (0.1, 0.8))).ok().out
     assert outcomes(empty) == (["accepted", "task"] if lower else ["task", "accepted"])
-    assert ("lower is better" in said) == lower
+    assert f"{'lower' if lower else 'higher'} is better" in said
     added(empty, [metric("Toxicity", 0.1, lower=not lower)], run="later").refused("cannot be compared")
     added(empty, [metric("Toxicity", 0.1, lower=lower)], run="later").ok()
 

@@ -19,6 +19,7 @@ from generator.language.language import Language
 from generator.library.library import Run
 from generator.pages.views.cases.links import attempt_suffix
 from generator.pages.views.cases.reasons import Reason, TextReasons, reply_reasons
+from generator.pages.views.cases.turns import Fold, abridged_fold, fold_text, folds_of
 from generator.pages.views.cases.values import value_text
 from generator.pages.views.common import Link
 from generator.pages.views.outcomes import outcome_label, shown_outcome
@@ -62,6 +63,7 @@ class Output(Struct):
     texts: Sequence[Verbatim]  # none if nothing came back
     reasons: Sequence[Reason]
     details: str = ""  # follows the verdict: which fields are wrong, and the scores
+    folds: Sequence[Fold] = ()
     whole: str = ""  # the link to a text file with all of it, if this is only its start
     moved_to: Link | None = None  # the case's own page, if only the answer and verdict are here
 
@@ -79,6 +81,8 @@ def output_bytes(outputs: Sequence[Output], case_anchor: str) -> int:
         for reason in output.reasons:
             texts += (reason.text, reason.quoted, reason.raw)
             size += _FOLD_BYTES if reason.raw else 0
+        for fold in output.folds:
+            texts += [fold.summary, *(text for turn in fold.turns for text in structs.astuple(turn))]
     return size + anchors * len(case_anchor.encode()) + html_bytes(texts)
 
 
@@ -87,7 +91,7 @@ def output_text(output: Output) -> str:
     parts = [_plain(text) if text.call is None else f"{text.call}({_plain(text)})" for text in output.texts]
     if list(output.reasons) != _abridged_reasons(output):
         parts += ["---", *(f"{reason.text}\n{reason.raw or reason.quoted}".strip() for reason in output.reasons)]
-    return "\n\n".join(parts)
+    return "\n\n".join([*parts, *map(fold_text, output.folds)])
 
 
 def abridged_output(output: Output, href: str) -> Output:
@@ -96,12 +100,13 @@ def abridged_output(output: Output, href: str) -> Output:
         Verbatim([Piece(excerpt(_plain(text)))], text.call and excerpt(text.call))
         for text in output.texts[:EXCERPT_PARTS]
     ]
-    return structs.replace(output, texts=texts, reasons=_abridged_reasons(output), whole=href)
+    folds = list(map(abridged_fold, output.folds))
+    return structs.replace(output, texts=texts, reasons=_abridged_reasons(output), folds=folds, whole=href)
 
 
 def moved_output(output: Output, own_page: Link) -> Output:
     moved_to = Link(own_page.text, own_page.href + output.heading.anchor)
-    return structs.replace(output, texts=(), reasons=(), moved_to=moved_to)
+    return structs.replace(output, texts=(), reasons=(), folds=(), moved_to=moved_to)
 
 
 def _abridged_reasons(output: Output) -> list[Reason]:
@@ -136,7 +141,8 @@ class Outputs:
         for result in attempts:
             row = result.attempt
             remarks = (row.altered, row.source_pass, row.served_model, row.error and repr(row.error))
-            key = (reply_of(row), remarks, row.attempt, result.decides, (row.repetition - 1) // _MOST_GROUPED)
+            steps = repr((row.context, row.transcript)) if row.context is not None or row.transcript else None
+            key = (reply_of(row), remarks, steps, row.attempt, result.decides, (row.repetition - 1) // _MOST_GROUPED)
             groups.setdefault(key, (result, []))[1].append(row.repetition)
         return [
             self._output(results.case, result, self._heading(result, sorted(found), False))
@@ -148,14 +154,15 @@ class Outputs:
         assert assessment, "a part's attempts have theirs"
         text, calls = row.output or "", row.tool_calls
         reasons = reply_reasons(self._kit, result, self._t)
+        folds = folds_of(row, self._t) if row.context is not None or row.transcript else ()
         if assessment is WHOLLY_RIGHT and not calls:
-            return Output(heading, self._answer(result, ()), [Verbatim([Piece(text)])], reasons)
+            return Output(heading, self._answer(result, ()), [Verbatim([Piece(text)])], reasons, folds=folds)
         why = explain(self._kit, case, assessment, text, calls)
         texts = [Verbatim(marked_pieces(text, why))] if text or (row.output is not None and not calls) else []
         for index, call in enumerate(calls or ()):
             texts.append(Verbatim(marked_pieces(call.arguments, why, index), call.name))
         reasons += self._text_reasons.of(why)
-        return Output(heading, self._answer(result, why.judged), texts, reasons, self._details(why.fields))
+        return Output(heading, self._answer(result, why.judged), texts, reasons, self._details(why.fields), folds)
 
     def _answer(self, result: Scored, judged: Sequence[Span]) -> str:
         """The judged part of a reply, or else its start. Long JSON is reduced to its judged fields."""
