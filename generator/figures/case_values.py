@@ -69,8 +69,16 @@ class _Filler:
             worst, best = (self._filled(case, answers, answered, key_sizes, is_best=end) for end in (False, True))
             return entry.of_case(worst) or Quotient(), entry.of_case(best) or Quotient()
 
-        merit = None if known is None else _merit(known, entry.measure)
-        return CaseValue(known, merit, planned, planned - answered, planned - asked, extremes(planned), extremes(asked))
+        return CaseValue(
+            known=known,
+            merit=None if known is None else _merit(known, entry.measure),
+            planned=planned,
+            open=planned - answered,
+            missing=planned - asked,
+            undecided=case.cells.ungraded.bit_count(),
+            extremes=extremes(planned),
+            extremes_asked=extremes(asked),
+        )
 
     def _filled(self, case: Case, answers: int, answered: int, key_sizes: tuple[int, ...], *, is_best: bool) -> Case:
         right = case.cells.accepted.bit_count() + is_best * (answers - case.cells.settled.bit_count())

@@ -4,6 +4,7 @@ An answer is open if it is missing, if its request failed, or if it waits for a 
 """
 
 from collections import Counter
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 
@@ -11,7 +12,7 @@ from msgspec import Struct
 
 from generator.figures.caveats import Caveats
 from generator.figures.credit import Quotient, pooled
-from generator.figures.figure import Figure, Measure, figure_of
+from generator.figures.figure import ACCEPTANCE, Figure, Measure, figure_of
 
 MOST_OPEN = Fraction(1, 10)  # of a result's planned answers; with more, it is listed apart
 
@@ -24,6 +25,7 @@ class CaseValue(Struct, eq=False, gc=False):
     planned: int
     open: int
     missing: int  # the open answers that were never asked for
+    undecided: int  # those that wait for a verdict
     extremes: tuple[Quotient, Quotient]  # if all its open answers turn out as badly as they can, and as well
     extremes_asked: tuple[Quotient, Quotient]  # the same, with the missing answers left out
 
@@ -74,12 +76,20 @@ class Result(Struct, eq=False, dict=True):
 
     @cached_property
     def classes(self) -> dict[str, Figure]:
-        """By class, in the measure of one case. Open answers are left out, and `open_in` counts them."""
-        measure, known = self.measure.of_one_case, dict[str, list[tuple[Quotient, int]]]()
+        """By class, in the measure of one case. `open_in` counts the open answers, which are left out.
+
+        Acceptance is a range over the undecided ones instead, as it is for the whole kit.
+        """
+        measure, known, undecided = self.measure.of_one_case, dict[str, list[tuple[Quotient, int]]](), Counter[str]()
         for (name, value), count in self._by_class.items():
             known.setdefault(name, []).append((value.known or Quotient(), count))
-        configuration = self.figure.configuration
-        return {name: figure_of(configuration, measure, pooled(each), Caveats()) for name, each in known.items()}
+            undecided[name] += value.undecided * count * (measure.name == ACCEPTANCE)
+        figures = {}
+        for name, each in known.items():
+            total = pooled(each) + Quotient(0, undecided[name])
+            high = Decimal(int(total.total) + undecided[name]) if undecided[name] else None
+            figures[name] = figure_of(self.figure.configuration, measure, total, Caveats())._replace(high=high)
+        return figures
 
     @cached_property
     def open_in(self) -> Counter[str]:

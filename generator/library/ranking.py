@@ -67,6 +67,11 @@ class Ranking(NamedTuple):
     def entries(self) -> list[Entry]:
         return self.ranked + self.apart
 
+    @property
+    def contenders(self) -> list[Result]:
+        """The results that pages mark as contenders. A first that has beaten all the others needs no mark."""
+        return self.standings.contenders if len(self.standings.contenders) > 1 else []
+
     def entry_of(self, result: Result) -> Entry:
         return next(entry for entry in self.entries if entry.result is result)
 

@@ -144,6 +144,8 @@ def _board(page: Page, library: Library, ranking: Ranking, most: int) -> Board:
     entries = [entry for entry in ranking.entries if entry.result in best]
     ranked = [entry for entry in entries if entry.is_complete]
     scores, remarks = score_views(page, entries), list(comparability_remarks(entries, t))
+    for entry, score in zip(entries, scores, strict=True):
+        score.is_contender = entry.result in ranking.contenders
     kit = _kit_card(page, library, version.subject.kit)
     measure = t("home.measure", measure=measure_text(ranking.entries[0].figure, t), n=version.case_count)
     details = [version.version] if len(library.kits[version.subject.kit]) > 1 else []

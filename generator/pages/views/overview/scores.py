@@ -31,6 +31,7 @@ class Score(Struct):
     value: str  # 96.7%, or 0.692
     count: str  # 29 of 30 accepted, for a figure that is a ratio
     notes: list[str]
+    is_contender: bool = False
     before: QuotedResult | None = None  # the earlier result, if this one is a re-test
 
 

@@ -76,13 +76,12 @@ def ranking_view(page: Page, ranking: Ranking, *, in_brief: bool = False) -> Ran
     earlier = [] if in_brief else ranking.earlier[:MOST_ROWS]
     entries, source = [*ranked, *apart, *earlier], ranking.source
     standings, headline = ranking.standings, ranking.entries[0].figure
-    contenders = standings.contenders if len(standings.contenders) > 1 else []
     gaps = {
         entry.result: _gap(page, entry, below, standings.leads[entry.result])
         for entry, below in zip(ranked, [] if in_brief else ranked[1:], strict=False)
     }
     rows = [
-        _row(page, entry, result, gaps.get(entry.result), is_contender=entry.result in contenders)
+        _row(page, entry, result, gaps.get(entry.result), is_contender=entry.result in ranking.contenders)
         for entry, result in zip(entries, result_views(page, ranking, entries), strict=True)
     ]
     has_costs, has_latencies = any(row.cost for row in rows), any(row.latency for row in rows)
@@ -103,7 +102,7 @@ def ranking_view(page: Page, ranking: Ranking, *, in_brief: bool = False) -> Ran
         has_latencies=has_latencies,
         columns=3 + bool(gaps) + has_costs + has_latencies,
         key=key_to(entries, t),
-        remarks=[t("ranking.contenders")] * bool(contenders) + list(_remarks(ranking, entries, t)),
+        remarks=[t("ranking.contenders")] * bool(ranking.contenders) + list(_remarks(ranking, entries, t)),
         rest=None if is_whole else to_all(page, ranking, "rest.results", "outcomes"),
     )
 
