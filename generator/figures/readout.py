@@ -142,7 +142,7 @@ def _summary(
     graders = {grader.id: grader.name for grader in receipt.manifest.graders} if receipt.manifest else {}
     credits = Counter(sums.credits)
     parts = pooled((credit.parts, cases) for credit, cases in credits.items())
-    with_score = sum(credit.score.of * cases for credit, cases in credits.items())
+    with_score = sum(credit.score.of * cases for credit, cases in Counter(sums.earned).items())
     return Summary(
         **asdict(counts),
         model_id=stated.model_id,
@@ -167,7 +167,7 @@ def _summary(
         sets={field.name: _sum_of_sets(credits, index) for index, field in enumerate(kit.set_fields)},
         parts=Ratio(int(parts.total), parts.of) if parts.of else None,
         ungraded=caveats.ungraded if is_graded or kit.parser.marked_keys else None,
-        unscored=counts.task_acceptance.of - with_score if is_graded else None,
+        unscored=counts.task_acceptance.of - caveats.failed_transports - with_score if is_graded else None,
         verdicts=_kind_of_verdicts(kit, counts),
         source=_source_counts(counts, sums) if sums.with_source_verdict else None,
         unwrapping=unwrapping if unwraps(kit) else None,

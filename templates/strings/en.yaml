@@ -42,6 +42,7 @@ home:
   all_runs: See all {n} runs
   kits_intro: "A kit is one test: its cases, their expected answers, and the rules by which an answer is accepted."
   by_kit: Test by test
+  alone: Only {name} has a result on this test so far.
 missing:
   title: No such page
   text: Released pages keep their addresses, so this one is mistyped or was never released.
@@ -740,7 +741,7 @@ ranking:
     prompts: These runs used different prompts, so a gap may come from the prompt.
   classes:
     title: Results by class of case
-    intro: "{measure}, class by class. Open answers are counted apart."
+    intro: "{measure}, class by class."
     hardest: These are the {shown} hardest classes, of {of}.
   cost:
     title: Results against cost

@@ -44,6 +44,7 @@ home:
   all_runs: Voir les {n} exécutions
   kits_intro: "Un kit est un test : ses cas, leurs réponses attendues, et les règles selon lesquelles une réponse est acceptée."
   by_kit: Test par test
+  alone: Seul {name} a pour l’instant un résultat à ce test.
 missing:
   title: Page introuvable
   text: Les pages publiées gardent leur adresse ; celle-ci est mal saisie ou n’a jamais été publiée.
@@ -742,7 +743,7 @@ ranking:
     prompts: Ces exécutions ont utilisé des invites différentes, et un écart peut donc venir de l’invite.
   classes:
     title: Résultats par classe de cas
-    intro: "{measure}, classe par classe. Les réponses en suspens sont comptées à part."
+    intro: "{measure}, classe par classe."
     hardest: Voici les {shown} classes les plus difficiles, sur {of}.
   cost:
     title: Résultats et coût

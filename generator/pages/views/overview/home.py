@@ -160,7 +160,7 @@ def _board(page: Page, library: Library, ranking: Ranking, most: int) -> Board:
         onward = Link(t("home.see_ranking"), kit.link.href)
     return Board(
         kit=kit,
-        claim=claim_text(ranking, t),
+        claim=claim_text(ranking, t) or t("home.alone", name=scores[0].name.text),
         measure=joined(" · ", [measure, *details]),
         ranked=scores[: len(ranked)],
         apart=scores[len(ranked) :],

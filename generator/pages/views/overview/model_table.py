@@ -23,7 +23,7 @@ from generator.project.subjects import Subject
 
 RESULTS_ON_A_PAGE = 1000
 _MOST_COLUMNS = 8
-_LEAST_FILLED = 0.6  # the share of a table's cells that must have a result
+_LEAST_FILLED = 0.7  # the share of a table's cells that must have a result
 _COLUMNS_ON_A_PHONE = 2
 _MOST_IN_A_CELL = 4
 
@@ -90,20 +90,31 @@ def lines_of(
     newest = {
         model: {history.version.subject.kit: history for history in reversed(own)} for model, own in histories.items()
     }
+
+    def table(columns: list[Ranking], rows: dict[Model, list[list[Entry]]], has_overall: bool) -> list[ModelLine]:
+        own = means if has_overall else {}
+        found = (ModelLine(columns, model, rows[model], newest[model], has_overall, own.get(model)) for model in rows)
+        return sorted(found, key=_merits, reverse=True)
+
     lines: list[ModelLine] = []
     for columns in _in_tables(kits):
-        rows: dict[Model, list[list[Entry]]] = {}
-        for index, ranking in enumerate(columns):
-            for entry in ranking.entries:
-                if model := _model_of(entry):
-                    rows.setdefault(model, [[] for _ in columns])[index].append(entry)
-        own = {} if lines else means
-        table = [
-            ModelLine(columns, model, row, newest[model], bool(own), own.get(model)) for model, row in rows.items()
-        ]
-        lines += sorted(table, key=_merits, reverse=True)
+        rows = _by_model(columns)
+        has_overall = not lines and len(means) >= _LEAST_FILLED * len(rows)
+        if means and not lines and not has_overall:  # the few models that ran every kit get a table of their own
+            own = kits[: min(len(averaged), _MOST_COLUMNS)]
+            lines += table(own, {model: row for model, row in _by_model(own).items() if model in means}, True)
+        lines += table(columns, rows, has_overall)
     listed = {line.model for line in lines}
     return lines + [ModelLine((), model, [], {}) for model in histories if model not in listed]
+
+
+def _by_model(columns: list[Ranking]) -> dict[Model, list[list[Entry]]]:
+    rows: dict[Model, list[list[Entry]]] = {}
+    for index, ranking in enumerate(columns):
+        for entry in ranking.entries:
+            if model := _model_of(entry):
+                rows.setdefault(model, [[] for _ in columns])[index].append(entry)
+    return rows
 
 
 def _in_tables(kits: list[Ranking]) -> list[list[Ranking]]:
@@ -169,7 +180,8 @@ def _table(page: Page, lines: list[ModelLine]) -> ModelTable:
         )
         for line in lines
     ]
-    sideways = page.t("model.table.sideways", n=len(columns)) if len(columns) > _COLUMNS_ON_A_PHONE else ""
+    is_wide = len(columns) + lines[0].has_overall > _COLUMNS_ON_A_PHONE
+    sideways = page.t("model.table.sideways", n=len(columns)) if is_wide else ""
     label = page.t.listed(column.link.text for column in columns)
     return ModelTable(label, sideways, lines[0].has_overall, columns, rows)
 

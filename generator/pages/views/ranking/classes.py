@@ -90,8 +90,7 @@ def _heading(page: Page, ranking: Ranking, name: str) -> Link:
 
 def _has_citable_figures(entry: Entry) -> bool:
     """The figures by class that can be cited are of acceptance, and count every answer that was asked for."""
-    caveats = entry.figure.caveats
-    return entry.figure.name == ACCEPTANCE and not caveats.failed_transports and not caveats.ungraded
+    return entry.figure.name == ACCEPTANCE and not entry.figure.caveats.failed_transports
 
 
 def _mean_merit(entries: list[Entry], name: str) -> Fraction:

@@ -61,6 +61,7 @@ class RankingTable(Struct):
     apart: list[RankedRow]
     earlier: list[RankedRow]
     has_ranks: bool
+    has_ranges: bool  # they need wider columns
     gap: str  # the heading of the gaps; empty if there are none
     has_costs: bool
     has_latencies: bool
@@ -96,6 +97,7 @@ def ranking_view(page: Page, ranking: Ranking, *, in_brief: bool = False) -> Ran
         ranked=rows[: len(ranked)],
         apart=rows[len(ranked) : len(ranked) + len(apart)],
         earlier=rows[len(ranked) + len(apart) :],
+        has_ranges=any(entry.figure.high for entry in entries),
         has_ranks=len(ranked) > 1,
         gap=t("ranking.gap") if gaps else "",
         has_costs=has_costs,
