@@ -42,12 +42,12 @@
     return { won, level };
   }
 
-  function card({ result }) {
+  function card({ name, result }) {
     return [
       element("p", { className: "headline" }, element("strong", {}, result.value), element("span", {}, result.count)),
       line("", [data.measure, result.rank && say("rank", result.rank)].filter(Boolean).join(" · ")),
       line("caveats", result.notes),
-      result.model_href && element("a", { href: result.model_href }, result.name),
+      result.model_href && element("a", { href: result.model_href }, name),
       element("a", { href: result.run.href }, result.run.text),
     ].filter(Boolean);
   }

@@ -882,7 +882,8 @@ sides:
   shared:
     one: They are compared on the {n} case on which both have a verdict.
     other: They are compared on the {n} cases on which both have a verdict.
-  interval: "On more cases like these, the lead would be {low} to {high} (95% interval)."
+  interval: "On more cases like these, expect a lead of {low} to {high} (95% interval)."
+  interval_in_points: "On more cases like these, expect a lead of {low} to {high} points (95% interval)."
   untested: These two are far apart in a long ranking, so their gap is not tested against chance.
   same: Choose two different results.
   unknown: "There is no result “{name}” under this answer key. It may have been withdrawn. Choose another."
@@ -892,7 +893,7 @@ sides:
   won: "Where {name} did better ({count})"
   other: other answer
   level: "Level ({count})"
-  uncompared: "Without a verdict for both ({count})"
+  uncompared: "Not compared ({count})"
   rank: Rank {rank}
   cases_won: Cases won
   first_classes: These are the first {shown} classes, of {of}.

@@ -886,7 +886,8 @@ sides:
   shared:
     one: Ils sont comparés sur {n} cas, le seul où tous deux ont un verdict.
     other: Ils sont comparés sur les {n} cas où tous deux ont un verdict.
-  interval: "Sur d’autres cas semblables, l’avance irait de {low} à {high} (intervalle à 95 %)."
+  interval: "Sur d’autres cas semblables, attendez-vous à une avance de {low} à {high} (intervalle à 95 %)."
+  interval_in_points: "Sur d’autres cas semblables, attendez-vous à une avance de {low} à {high} points (intervalle à 95 %)."
   untested: Ces deux résultats sont éloignés dans un long classement, et leur écart n’est donc pas testé contre le hasard.
   same: Choisissez deux résultats différents.
   unknown: "Il n’y a pas de résultat « {name} » pour ce corrigé. Il a peut-être été retiré. Choisissez-en un autre."
@@ -896,7 +897,7 @@ sides:
   won: "Où {name} fait mieux ({count})"
   other: autre réponse
   level: "À égalité ({count})"
-  uncompared: "Sans verdict pour les deux ({count})"
+  uncompared: "Non comparés ({count})"
   rank: Rang {rank}
   cases_won: Cas gagnés
   first_classes: Voici les {shown} premières classes, sur {of}.

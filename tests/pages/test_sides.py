@@ -138,7 +138,7 @@ def test_the_choice_is_kept_in_the_address(visit, root):
     assert page.url.endswith("?a=first/a&b=first/part")
     page.reload()
     assert "compared on the 60 cases" in page.inner_text("#verdict")
-    assert "Without a verdict for both (60)" in page.inner_text("#tally")
+    assert "Not compared (60)" in page.inner_text("#tally")
     assert (listed(page, "first-won"), listed(page, "second-won")) == ([1, 2], [3, 6])
     page.go_back()
     page.locator("#verdict", has_text="1.7 points").wait_for()

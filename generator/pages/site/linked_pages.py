@@ -17,7 +17,7 @@ from generator.pages.site.chart_files import chart_files
 from generator.pages.site.embeds import Embeds
 from generator.pages.site.evidence_index import evidence_index
 from generator.pages.site.overview_pages import not_found_page, overview_pages
-from generator.pages.site.renderer import Renderer, SiteFile
+from generator.pages.site.renderer import Renderer, SiteFile, visible
 from generator.pages.views.closed import closed_cases_page, closed_page, main_anchors
 from generator.pages.views.common import ITEMS_ON_A_PAGE, LISTED_BYTES, MOST_ROWS
 from generator.pages.views.guide import guide_page, moved_page
@@ -102,6 +102,8 @@ def _sides_files(renderer: Renderer, library: Library, version: Version, page: P
     """The data is a script, because a page that is opened from disk is not allowed to fetch JSON."""
     href = ""
     if data := sides_data(page, version):
+        for side in data.sides:
+            side.name = visible(side.name).decode()  # or a direction mark in a name could turn the verdict around
         script = b"window.sidesData = " + jsontext.dump_line(msgspec.to_builtins(data, enc_hook=str)) + b";\n"
         yield SiteFile(page.url.removesuffix("index.html") + "data.js", script)
         href = f"data.js?{sha256(script)[:8]}"

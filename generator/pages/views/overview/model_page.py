@@ -179,7 +179,8 @@ def _overview(page: Page, history: History, entries: list[Entry], places: Places
         score.name = Link(quoted_result(page, entry.run, entry.summary.id).link.text, "")
         if (place := places.get(entry.key)) and (rank := place.entry.rank):
             key = "model.shared_place" if place.entry.is_tied else "model.place"
-            add_detail(score, t(key, n=rank, of=len(place.ranking.ranked)))
+            add_detail(score, score.name.text)
+            score.name = Link(t(key, n=rank, of=len(place.ranking.ranked)), "")
         if step := steps.get(entry.key):
             score.before = _before(page, step)
     return Overview(

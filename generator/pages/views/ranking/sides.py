@@ -183,7 +183,8 @@ def _verdict(first: Entry, second: Entry, name: str, rival: str, t: Language) ->
         why = "untestable" if first.figure.measure.pooling == "labels" else "few"
         clause = t(f"sides.{why}", lead=clause, n=cases)
     remarks = [t("sides.shared", n=cases)] if 0 < cases < len(first.result.cases) else []
-    remarks += [t("sides.interval", **t.interval_ends(lead))] if lead.interval else []
+    if ends := t.interval_ends(lead):
+        remarks.append(t("sides.interval_in_points" if lead.unit == "points" else "sides.interval", **ends))
     return t("conclusion.sentence", conclusion=clause), *remarks, *comparability_remarks([first, second], t)
 
 
