@@ -122,11 +122,13 @@ class Function:
 
     def __call__(self, kit: Kit, field: Field, attempt: Attempt) -> object:
         case, output = kit.cases[attempt.case_id], attempt.output or ""
-        # Of marked answers that conflict, none is the final one.
-        has_conflict = assess_attempt(kit, attempt).judgements[kit.judged.index(field)].cause == "conflict"
-        value = ABSENT if kit.is_all_graded or has_conflict else kit.parser.parse(output, attempt.tool_calls).value
-        answered, expected = field.pick(value), field.pick(case.expected)
+        cause = assess_attempt(kit, attempt).judgements[kit.judged.index(field)].cause
+        answered = ABSENT if kit.is_all_graded else field.pick(kit.parser.parse(output, attempt.tool_calls).value)
+        if cause in ("conflict", "unmarked"):  # the reply has no one final answer, and picking one would be a guess
+            answered = None
+        elif answered is ABSENT:
+            answered = _without_reasoning(kit, attempt)
+        expected = field.pick(case.expected)
         row = {"id": case.id, "class": case.class_name, "input": case.input, "expected": case.expected}
         row |= {"output": output, "context": attempt.context}
-        answered = _without_reasoning(kit, attempt) if answered is ABSENT else answered
         return self._function(*deepcopy([answered, None if expected is ABSENT else expected, row]))

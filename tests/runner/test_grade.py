@@ -334,3 +334,18 @@ def test_from_a_rubric_to_a_ranking(project, gateway):
     ranking = re.search(r'"ranking": ?(\[.*)', project.page("evidence.json"), re.DOTALL)[1]
     assert [entry["model"] for entry in json.JSONDecoder().raw_decode(ranking)[0]] == ["kind", "rude"]
     assert "Is it: warm?" in project.page(f"{KIT}/index.html")
+
+
+def test_a_function_is_given_a_final_answer_only_where_the_reply_has_one(project):
+    replies = [
+        "Answer: \\sqrt{36}",
+        "It may be \\boxed{5}\nor else \\boxed{6}",
+        "We try 6 first. " + "Then we go on. " * 20,
+    ]
+    rows = [{"question": f"Sum {number}?", "key": "6", "reply": reply} for number, reply in enumerate(replies)]
+    rows.append({"question": "Another?", "key": "7", "reply": "Answer: 7"})
+    options = ("--input", "question", "--expected", "key", "--reply", "reply", "--run-id", "run-1")
+    project.run("add", "notes", project.write("sums.jsonl", rows), *options).ok()
+    project.write("root.py", "def same(answered, expected, case):\n    return answered and answered == r'\\sqrt{36}'\n")
+    project.run("grade", RUN, "--function", "root.py:same").ok()
+    assert outcomes(project) == ["accepted", "ungraded", "ungraded", "accepted"]
