@@ -38,12 +38,15 @@ def fill_in_the_sheet(lead):
 
 
 def test_each_kind_of_evaluation_has_a_recipe():
-    kinds = ["Multiple choice", "Extraction", "Classification", "A judge", "Human review", "Tool calls", "A gate in CI"]
+    kinds = ["Multiple choice", "Extraction", "Classification", "A judge", "Human review"]
+    kinds += ["Equivalent answers in mathematics", "Tool calls", "Retrieval (RAG)", "An agent", "A gate in CI"]
     assert list(RECIPES) == kinds
 
 
 @pytest.mark.parametrize("title", RECIPES)
 def test_a_recipe_gives_what_it_says_and_can_be_published(started, monkeypatch, title):
+    if "math_verify" in RECIPES[title]:
+        pytest.importorskip("math_verify")
     monkeypatch.chdir(started.root)
     assert "```text" in RECIPES[title]
     follow(RECIPES[title], monkeypatch, fill_in_the_sheet)
