@@ -58,13 +58,13 @@ def test_a_case_with_too_few_verdicts_is_left_out_and_counted(project):
     assert "pass-all-2 0.5000 (50.0%), 1 answer lost to a failed request, 1 case left out for too few verdicts" in said
 
 
-def test_an_ungraded_answer_is_neither_right_nor_wrong(project):
+def test_an_undecided_answer_makes_a_range(project):
     project.add_kit(settings="format: 3\nfields: {animal: equals, name: equals, tone: graded}\n")
     graded = {"grades": {"tone": {"by": "j", "verdict": True}}}
     rows = [row(1, "a", 1, **graded), row(1, "a", 2, **graded), row(1, "a", 3), row(2, "a", 1)]
     project.score(rows, manifest("a", graders=[{"id": "j", "kind": "person", "name": "Ann"}])).ok()
-    found = counts(project)["metrics"]
-    assert (found["pass-all-2"], found["pass-all-3"]) == (1, None)
+    found = counts(project)["ranges"]
+    assert (found["pass-all-2"], found["pass-all-3"]) == (pytest.approx([1 / 3, 1]), [0, 1])
 
 
 def test_a_run_with_too_few_repetitions_has_no_value(project):
