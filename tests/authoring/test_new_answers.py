@@ -29,10 +29,11 @@ def keyed(*answers):
         (
             [36, 20],
             ["36", "$36.00", "**Answer:** 36", "answer: **36** pens", "6 * 6 = 36\n#### 36", "\\boxed{36}",
-             "answer: 36\n\nI hope that helps. Ask me 2 more!", "Final answer: 6 * 6 = 36",
+             "answer: 36\n\nI hope that helps. Ask me 2 more!",
              "<think>answer: 5</think>\n36"],
             ["35", "answer: -36", "36 is wrong\n360", "Answer: 36.5"],
-            ["The total is $36.00.", "answer: 36\nNo, wait.\nanswer: 37", "The answer is 36, as 6 is the price."],
+            ["The total is $36.00.", "Answer: 6 * 5 = 30\nAnd 6 more is 36.", "Answer:\n1. Square 6.\n2. It is 36.",
+             "36 is wrong", "answer: 36\nNo, wait.\nanswer: 37", "The answer is 36, as 6 is the price."],
         ),
         ([-1200, 5], ["-1,200", "−1200", "answer: -$1,200.00"], ["1200", "answer: 1,200"], []),
         (

@@ -69,7 +69,8 @@ a text:
   expected: {v: São Paulo}
   accepted: ['São Paulo', '“São  Paulo”.', 'Answer: *São Paulo*', '{"v": "S\u00e3o Paulo"}']
   task: ['Lima', 'Answer: Rio de Janeiro', 'I do not know that at all.']
-  ungraded: ['são paulo', 'Sao Paulo', 'Paulo', 'São Paulo is the largest city.', 'Answer: São Paulo or Lima']
+  ungraded: ['são paulo', 'Sao Paulo', 'Paulo', 'São Paulo is the largest city.', 'Answer: São Paulo or Lima',
+             "Answer: see below\nSão Paulo"]
 letter case on request:
   kit: {output: text, fields: {v: {rule: answer, kind: text, case: fold}}}
   expected: {v: Oslo}

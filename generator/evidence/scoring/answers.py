@@ -35,7 +35,7 @@ _FURTHER_LETTER = re.compile(r"\([A-Z]\)|(?:\b(?:or|and)|^\W*[,/&])\W+[A-Z]\b|\s
 _LATEX_SPACING = re.compile(r"\\[!,; ]|\\(?=[$%])|\\(?:left|right)\b|\\text(?=\{)|\{(?=,\})|(?<=\{,)\}")
 _NUMERAL = r"(?:\d+(?:[.,'’ \u00a0\u202f]\d+)*|\.\d+)(?:[eE][-+]?\d{1,3})?"
 _UNIT = r"%|[$€£¥₹]|\^?\{?(?:°[CF]?|\\circ)\}?|[ {]+[A-Za-zÀ-ÿ]+(?:[ /][A-Za-zÀ-ÿ]+){0,2}(?:\^?[23²³])?\}?"
-_AMOUNT = re.compile(rf"(?:(?:[A-Za-z]|[-+*/×$., \d]+) ?= ?)?\+?(-?)[$€£¥₹]?(-?)({_NUMERAL})(?:\*\*)? ?({_UNIT})?")
+_AMOUNT = re.compile(rf"(?:[A-Za-z] ?= ?)?\+?(-?)[$€£¥₹]?(-?)({_NUMERAL})(?:\*\*)? ?({_UNIT})?")
 _BEFORE_PROSE = re.compile(r"\S+?(?: [a-z]+\b|(?=, which))")
 _FRACTION = re.compile(r"(-?)(?:(\d+) ?/ ?(\d+)|\\[dt]?frac\{(\d+)\}\{(\d+)\})")
 _NUMBER_WORD = re.compile(
@@ -43,7 +43,7 @@ _NUMBER_WORD = re.compile(
     r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|dozen|hundred|thousand|[mb]illi\w+|trillion|mil|lakh|crore)s?\b"
 )
 _NO_UNIT = re.compile(
-    r"(?i)\b(?:[a-fijknxyz]|bn|pi|or|and|not|to|plus|minus|more|less|times|over|divided|squared|cubed|factorial)\b"
+    r"(?i)\b(?:[a-fijknxyz]|bn|pi|or|and|not|is|if|but|to|plus|minus|more|less|times|over|divided|squared|cubed|factorial)\b"
 )
 _GROUPED = {
     mark: re.compile(
@@ -76,6 +76,9 @@ class Comparer:
         if final == "unclear" and self._kind == "number" and (opening := _BEFORE_PROSE.match(answers[-1])):
             restated = self._compare(opening[0], key)  # like `13 miles walked on Monday`, after a marked 13
             final = restated if restated in {"same", "other"} & {*matches.values()} else final
+        if final == "other" and self._kind == "text" and not self._numbers(key):
+            # Any few words pass for a text, so `Answer: see below` is not final if the key follows it.
+            final = "none" if key.casefold() in marked.reply.rpartition(answers[-1])[2].casefold() else final
         if {"same", "other"} <= set(matches.values()):
             return None, "conflict"
         if final == "none":

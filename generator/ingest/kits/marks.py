@@ -29,7 +29,8 @@ def marks(name: str, kind: AnswerKind, members: Sequence[str] = (), *, is_alone:
     """
     names = _any_of([name, "answer"] if is_alone else [name])
     in_json = _any_of([name, "answer", "final_answer", *members] if is_alone else [name])
-    answer = rf"(?!```|\{{\s*+\x22|the answer is)({_ANSWER[kind]})"
+    # What follows "Answer:" may be a fence, an object, a sentence with a mark of its own, or a list of steps.
+    answer = rf"(?!```|\{{\s*+\x22|the answer is|(?<=\n)1[.)] )({_ANSWER[kind]})"
     found = {
         "a member of a JSON object, valid or not": rf"""["']{in_json}["']\s*+:\s*+({_json_value()})""",
         "a line that names the answer": rf"(?<![^\W_]){names}[*_]*+ ?[:\uff1a]{_GAP}{answer}",
@@ -50,7 +51,8 @@ def marks(name: str, kind: AnswerKind, members: Sequence[str] = (), *, is_alone:
 
 
 def _any_of(names: list[str]) -> str:
-    return f"(?:{'|'.join(map(re.escape, dict.fromkeys(names)))})"
+    choices = "|".join(map(re.escape, dict.fromkeys(names)))
+    return f"(?:{choices})" if len(set(names)) > 1 else choices
 
 
 def _balanced(depth: int) -> str:
