@@ -197,7 +197,7 @@ class ClaimChecker:
 def _written_by_the_site(run: Run, figure: Figure, t: Language) -> list[str]:
     """The link texts that a page or `cite` offers for copying."""
     whole = claim(run, figure, t)
-    return [run_text.quoted(run, figure, t), run_text.quoted(run, figure, t, whole), whole]
+    return [run_text.quoted(run, figure, t), run_text.quoted(run, figure, t, whole), whole, t.percentage(figure)]
 
 
 def _with_touching_signs(text: str, spot: Spot) -> tuple[int, int]:
@@ -209,12 +209,13 @@ def _with_touching_signs(text: str, spot: Spot) -> tuple[int, int]:
 
 
 def _state(numbers: list[Numeral], figure: Figure) -> bool:
-    """Whether these give the figure, and otherwise only its denominator, its caveats' counts and its interval."""
+    """Whether these give the figure, and otherwise only its denominator, its caveats' counts, range and interval."""
     counts = {figure.of, *figure.caveats.counts.values()}
     others = [number for number in numbers if not number.agrees_with(figure)]
     if len(others) == len(numbers):
         return False
     allowed = [n for n in others if n.is_label or (n.value in counts and not n.unit and not n.of)]
+    allowed += [number for number in others if number.agrees_with(figure.ends[-1])]
     if ends := figure.interval_in_units:
         percents = [number for number in numbers if number.unit in ("percent", "points", "") and not number.of]
         low, high = ([number for number in percents if _is_the_end(number, end, figure)] for end in ends)

@@ -279,7 +279,7 @@ def test_the_file_that_made_a_kit_can_be_added_to_it_again(empty, keys):
         (["$18", "$1,200.50", "$3"], ["18 dollars", "Answer: 1200.5.", "$30"]),
         (
             ["2 * 9 = 18\n#### 18", "3 * 400\n#### 1,200", "1 + 2\n#### 3"],
-            ["18", "So the answer is 1200.", "1 + 2 = 4"],
+            ["18", "So the answer is 1200.", "1 + 2 = 4\nA: 4"],
         ),
     ],
 )

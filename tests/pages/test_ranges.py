@@ -11,7 +11,8 @@ from tests.support.projects import cli, make_project
 
 RUN = "kits/k/v1/receipts/r/"
 REPLIES = {
-    "chatty": ["Answer: 6", "Answer: 7", "Answer: 8", "Answer: $9\\pi$", "Answer: 10\nAnswer: 1", "She has 11 left.", "1", "1"],
+    "chatty": ["Answer: 6", "Answer: 7", "Answer: 8", "Answer: $9\\pi$", "Answer: 10\nAnswer: 1",
+               "She has 11 left.", "1", "1"],
     "terse": ["6", "7", "1", "1", "1", "1", "1", "1"],
 }  # fmt: skip
 RANGE, COUNTS = "37.5 to 75.0%", "3 to 6 of 8"
@@ -70,7 +71,8 @@ def test_a_case_says_why_an_answer_is_undecided(published):
         assert f"answer: undecided. {reason}" in pages
 
 
-def test_the_terminal_shows_undecided_replies_and_the_command_that_settles_them(tmp_path):
+def test_the_terminal_shows_undecided_replies_and_the_command_that_settles_them(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     project = make_project(tmp_path / "a project")
     said = add(project)
     assert f"chatty: accepted 3 of 8 ({RANGE}), 3 answers undecided" in said

@@ -42,6 +42,7 @@ class IndexedFigure(Caveats, frozen=True, kw_only=True, omit_defaults=False):
     url: str
     unit: Unit
     value: str
+    high: str | None  # if undecided answers make it a range, which starts at `value`
     of: int | None
     interval: tuple[float, float] | None  # in its unit; from 0 to 1 for a ratio
     text: str
@@ -312,6 +313,7 @@ def _figure(run: Run, figure: Figure, t: Language) -> IndexedFigure:
         url=f"{addresses.page(run.subject)}#{figure.anchor}",
         unit=figure.unit,
         value=f"{figure.value:f}",
+        high=f"{figure.high:f}" if figure.high else None,
         of=figure.of,
         interval=figure.interval_in_units,
         **asdict(figure.caveats),

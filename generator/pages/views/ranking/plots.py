@@ -168,8 +168,15 @@ def _cost(entry: Entry) -> Figure | None:
     return entry.run.figures[entry.summary.id][f"{basis}-cost"] if basis else None
 
 
+def _extent(entry: Entry) -> tuple[float, float] | None:
+    """The ends of the line through a point, which covers the figure's interval and its range."""
+    figure = entry.figure
+    ends = [*(figure.interval or ()), *(float(end.position or 0) for end in figure.ends if figure.high)]
+    return (min(ends), max(ends)) if ends else None
+
+
 def _share_scale(entries: Sequence[Entry]) -> Scale:
-    ends = [end for entry in entries for end in entry.figure.interval or [float(entry.position)]]
+    ends = [end for entry in entries for end in _extent(entry) or [float(entry.position)]]
     return share_scale(ends, entries[0].run.version.case_count)
 
 
@@ -179,7 +186,7 @@ def _share_axis(entry: Entry, scale: Scale, t: Language) -> Axis:
 
 
 def _point(entry: Entry, row: KeyRow, x: float, up: Scale, label: str) -> Point:
-    interval = entry.figure.interval
+    interval = _extent(entry)
     return Point(
         x=x,
         y=up.place(entry.position),
