@@ -349,3 +349,20 @@ def test_a_function_is_given_a_final_answer_only_where_the_reply_has_one(project
     project.write("root.py", "def same(answered, expected, case):\n    return answered and answered == r'\\sqrt{36}'\n")
     project.run("grade", RUN, "--function", "root.py:same").ok()
     assert outcomes(project) == ["accepted", "ungraded", "ungraded", "accepted"]
+
+
+def test_a_judge_is_shown_passages_and_grades_a_reply_again_for_other_ones(project, gateway):
+    make_notes(project)
+    (project.root / RECEIPT).unlink()
+    rows = [row(1, name, output="kind", context=[f"Passage {name}"]) for name in "ab"]
+    project.score(rows, kit="notes").ok()
+    gateway.script = lambda request: said("kind" in reply_in(request) and "Passage b" not in request.user)
+    project.run(*GRADE).ok()
+    assert outcomes(project) == ["accepted", "task"]
+
+
+def test_a_demo_can_be_graded_and_published(notes):
+    notes.run("run", "notes").ok()
+    notes.run("grade", "notes/v1/instructional", *GRADE[2:]).ok()
+    assert outcomes(notes, f"{KIT}/receipts/instructional.json") == ["accepted", "task"]
+    notes.publish()

@@ -186,7 +186,7 @@ def test_a_released_receipt_stays_and_the_new_one_names_it(waiting):
     waiting.release().ok()
     rows, released = filled(waiting), waiting.read(RECEIPT)
     assert "as its origin" in grade(waiting, rows[:2]).ok().out
-    grade(waiting, rows[2:]).refused("run-1-reviewed.json", "Give the sheet to that receipt")
+    grade(waiting, rows[2:]).refused("run-1-reviewed.json", "Name that receipt instead")
     grade(waiting, rows[2:], run=f"{RUN}-reviewed").ok()
     new = waiting.json(f"{KIT}/receipts/run-1-reviewed.json")
     assert (waiting.read(RECEIPT), new["rescored_from"]["receipt"]) == (released, RECEIPT)

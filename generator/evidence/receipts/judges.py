@@ -48,7 +48,8 @@ def is_right(field: Field, trial: Trial) -> bool:
 def basis_of(kit: Kit, field: Field, attempt: Attempt) -> str:
     """The digest of everything that a verdict depends on. The pass mark is applied later, so it is left out."""
     rule = {option: value for option, value in field.options.items() if option != "pass"}
-    reply = jsontext.plain([attempt.output, attempt.tool_calls, attempt.context, attempt.transcript])
+    parts = (attempt.output, attempt.tool_calls, attempt.context, attempt.transcript)
+    reply = jsontext.plain([part or None for part in parts])
     case = kit.cases[attempt.case_id]
     return sha256(jsontext.dump_line([field.name, rule, case.input, case.expected, reply]))
 
