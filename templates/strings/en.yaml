@@ -596,6 +596,8 @@ reason:
     passes: passes
     fails: fails
     scored: the verdict is {verdict}, which scores {score}
+    meets: "{score}, which meets the pass mark of {mark}"
+    misses: "{score}, which misses the pass mark of {mark}"
     replaced: "{grader} had said {verdict}, and the person's grade counts instead"
   absent: nothing
   incomplete: The row has neither an output nor a status.

@@ -598,6 +598,8 @@ reason:
     passes: réussite
     fails: échec
     scored: le verdict est {verdict}, ce qui vaut {score}
+    meets: "{score}, ce qui respecte le seuil de {mark}"
+    misses: "{score}, ce qui ne respecte pas le seuil de {mark}"
     replaced: "{grader} avait dit {verdict}, et la note de la personne prévaut"
   absent: rien
   incomplete: La ligne n’a ni sortie ni statut.

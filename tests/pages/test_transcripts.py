@@ -1,9 +1,12 @@
 """Passages and transcripts on the pages of cases: as text, in order, within the page limit, and gone with their run."""
 
+import json
+
 import pytest
 
 from tests.authoring.adding import add
 from tests.authoring.test_private_columns import holders
+from tests.importers.files import deepeval_file, deepeval_metric, deepeval_test
 from tests.support.html import read_page
 from tests.support.projects import make_project
 from tests.trust.helpers import notice
@@ -64,3 +67,13 @@ def test_they_leave_the_site_with_their_receipt(empty):
     (empty.root / "kits/k/v1/receipts/r.json").unlink()
     empty.publish()
     assert holders(empty, "zqresult") + holders(empty, "zqpassage") == ["m.jsonl"] * 2
+
+
+def test_an_answer_says_which_score_missed_its_pass_mark(empty):
+    test = deepeval_test(1, deepeval_metric("Tone", 2 / 3), deepeval_metric("Faithfulness", 1 / 3, 0.7))
+    add(empty, {"run.json": json.dumps(deepeval_file(test))}).ok()
+    empty.publish()
+    page = read_page(empty, f"{CASES}/index.html")
+    assert "faithfulness 0.333" in page.texts("small")
+    assert "tone: 0.667, which meets the pass mark of 0.5" in page.text()
+    assert "faithfulness: 0.333, which misses the pass mark of 0.7" in page.text()

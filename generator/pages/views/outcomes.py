@@ -13,7 +13,7 @@ from generator.evidence.scoring.rules import RULES
 from generator.figures.table import can_fail
 from generator.language.language import Language
 
-_MOST_PASS_MARKS = 5
+_MOST_PASS_MARKS = 12
 _THINNEST = 0.8  # percent of a bar: one attempt in thousands must still show
 _THINNEST_WITH_GLYPH = 5
 _GRADED = ("accepted", "task")  # the outcomes that a grade can decide

@@ -18,7 +18,7 @@ from generator.figures.model_names import is_same_model
 from generator.language.language import Language
 from generator.library.library import Run
 from generator.pages.views.cases.links import attempt_suffix
-from generator.pages.views.cases.reasons import Reason, TextReasons, reply_reasons
+from generator.pages.views.cases.reasons import Reason, TextReasons, reply_reasons, score_text
 from generator.pages.views.cases.turns import Fold, abridged_fold, fold_text, folds_of
 from generator.pages.views.cases.values import value_text
 from generator.pages.views.common import Link
@@ -178,10 +178,13 @@ class Outputs:
         return "" if len(text) > _LONGEST_ANSWER and result.verdict.outcome == "parse" else _in_short(text)
 
     def _details(self, fields: Sequence[FieldResult]) -> str:
+        """A wrong answer names only the fields that failed it."""
         texts = []
-        for result in fields:
-            if result.grade and not isinstance(result.grade.verdict, bool | list):
-                texts.append(f"{result.field.name} {result.grade.verdict}")
+        for result in [result for result in fields if result.passed is False] or fields:
+            if result.grade and not isinstance(verdict := result.grade.verdict, bool | list):
+                texts.append(
+                    f"{result.field.name} {score_text(result, self._t) if type(verdict) is float else verdict}"
+                )
             elif result.passed is False and len(self._kit.judged) > 1:
                 texts.append(result.field.name)
         return _in_short(", ".join(texts)) if texts else ""

@@ -1,7 +1,6 @@
 """How an attempt was judged and why it failed, in words."""
 
 from collections.abc import Mapping, Sequence
-from decimal import Decimal
 from typing import Literal
 
 from msgspec import Struct
@@ -15,6 +14,7 @@ from generator.evidence.records.values import Json
 from generator.evidence.scoring.assertions import Assertion
 from generator.evidence.scoring.scorer import is_cut_off
 from generator.explanations.reasons import FieldResult, Members, Reasons
+from generator.figures.figure import as_decimal
 from generator.language.language import Language
 from generator.pages.views.cases.values import closest, first_difference, value_text
 from generator.pages.views.common import more_text
@@ -149,12 +149,21 @@ def _grade(result: FieldResult, grade: Grade, grader: Grader, t: Language) -> Re
         verdict = _numbered_parts(result, t)
     elif isinstance(grade.verdict, bool) or result.score is None:
         verdict = t("reason.grade.passes" if result.passed else "reason.grade.fails")
+    elif result.field.settings.scale:
+        verdict = t("reason.grade.scored", verdict=value_text(grade.verdict, t), score=score_text(result, t))
+    elif (mark := result.field.scale.pass_mark) is None:
+        verdict = score_text(result, t)
     else:
-        score = t.numbers.share(Decimal(result.score.numerator) / result.score.denominator)
-        verdict = t("reason.grade.scored", verdict=value_text(grade.verdict, t), score=score)
+        key = "reason.grade.meets" if result.passed else "reason.grade.misses"
+        verdict = t(key, score=score_text(result, t), mark=t.decimal(as_decimal(mark)))
     by = t("figure.graded_by", names=grader_text(grader, t))
     text = t("reason.field", field=result.field.name, text=f"{verdict}, {by}")
-    return Reason(text, "grade", t.english(grade.reason or ""), grade.reply or "")
+    return Reason(text, "grade" if result.passed else "broken", t.english(grade.reason or ""), grade.reply or "")
+
+
+def score_text(result: FieldResult, t: Language) -> str:
+    scale = result.field.scale
+    return "" if result.score is None else t.numbers.score(as_decimal(result.score), scale.high - scale.low)
 
 
 def grader_text(grader: Grader, t: Language) -> str:

@@ -109,7 +109,7 @@ def _consistency(run: Run, facts: RunFacts, t: Language) -> Table:
 def _listed(run: Run, facts: RunFacts) -> list[ListName]:
     """The lists to show: those that are informative even when empty, and then the others that have cases."""
     if not run.version.can_fail:
-        return [ListName("failed"), *(name for name in [ListName("left_out")] if name in facts.lists.by_name)]
+        return [name for name in (ListName("failed"), ListName("left_out")) if name in facts.lists.by_name]
     ids = [summary.id for summary in facts.summaries]
     names = [ListName("better", one, other) for one, other in permutations(ids)] if len(ids) == 2 else []
     if len(facts.summaries) > 2:
