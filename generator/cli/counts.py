@@ -150,7 +150,8 @@ def _say_undecided(written: "Written", root: Path) -> None:
     receipt = (
         f"{written.receipt.kit_ref}/{written.path.stem}" if written.path.parent.name == "receipts" else written.path
     )
-    say("To settle them:", "  " + command_line(root, "review", str(receipt), "--sheet", "review.csv"))
+    sheet = f"review-{written.receipt.kit}-{written.path.stem}.csv"  # another run's sheet may still be in use
+    say("To settle them:", "  " + command_line(root, "review", str(receipt), "--sheet", sheet))
 
 
 def _say_missing_steps(missing: "MissingSteps") -> None:

@@ -110,11 +110,11 @@ def test_partial_credit(tmp_path, monkeypatch):
 
 def test_worked_solutions_as_keys_give_the_publishers_own_verdicts(tmp_path):
     project = make_project(tmp_path)
-    for model, passes in (("6b_finetuning", 286), ("175b_verification", 742)):
+    for model, passes, kind in (("6b_finetuning", 286, "mixed"), ("175b_verification", 742, "recomputed")):
         columns = ["--reply", f"{model}.solution", "--verdict", f"{model}.is_correct"]
         project.run("add", "k", shared("data/gsm8k/solutions.jsonl"), *columns, "--run-id", model).ok()
         [entry] = project.readout(f"k/v1/{model}")["configurations"]
-        assert (entry["verdicts"], entry["source"]) == ("recomputed", {"accepted": passes, "differing": 0})
+        assert (entry["verdicts"], entry["source"]) == (kind, {"accepted": passes, "differing": 0})
 
 
 def test_a_column_named_answer_that_is_the_reply(tmp_path, monkeypatch):

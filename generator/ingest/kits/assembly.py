@@ -49,12 +49,13 @@ def finished_kit(parts: Parts) -> Kit:
 
 
 def _blaming_sources(parts: Parts, finish: Callable[[Kit], Kit]) -> Kit:
+    """Load and finish the kit. A refusal names the author's files and lines, since the kit's were never written."""
     lines = {case.line: _fixture_line(case) for case in parts.blueprint.cases}
     try:
         return finish(_load(parts, b"".join(lines.values())))
     except Refused as refused:
         problems = refused.problems
-    # Once more with each case on the line that it has in the author's file, so that the places are right for that.
+    # Try again with each case on the line that it has in the author's file, so that the line numbers are theirs.
     try:
         finish(_load(parts, b"".join(lines.get(number, b"\n") for number in range(1, max(lines) + 1))))
     except Refused as refused:
@@ -74,7 +75,7 @@ def _load(parts: Parts, fixture: bytes) -> Kit:
 
 
 def _fixture_line(case: Case) -> bytes:
-    """Not by `jsontext.plain`, which would make text of a number that no float can hold."""
+    """A case as a line of JSON. `jsontext.plain` is avoided, since it turns a very exact number into text."""
     row = CaseRow(case.id, case.class_name, case.input, case.expected, case.rationale, case.example)
     keys = zip(CaseRow.__struct_encode_fields__, astuple(row), strict=True)
     return jsontext.encode(jsontext.dumps({key: value for key, value in keys if value is not None})) + b"\n"

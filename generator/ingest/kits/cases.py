@@ -51,7 +51,7 @@ def make_cases(
 
 
 def _lines_that_ask(table: CaseTable, column: str) -> Iterable[int]:
-    """In JSON, an empty text is written on purpose; in a sheet, it is a cell that was forgotten."""
+    """The lines that have an input. An empty text counts in JSON, but in a sheet it is a forgotten cell."""
     if table.is_sheet:
         return cells.filled_cells(table, column)
     return (line for line, row in table.rows.items() if row.get(column) not in (None, {}))
@@ -94,7 +94,7 @@ def _column(table: CaseTable, column: str) -> Values:
 
 
 def _merged(table: CaseTable, by_column: dict[str, Values], side: Side) -> Values:
-    """An object for each line. The column that is named after the side may hold such objects itself."""
+    """Merge several columns into one object for each line. A column `input` or `expected` may hold objects."""
     merged: Values = {}
     for column, values in by_column.items():
         key = key_of(column, side)

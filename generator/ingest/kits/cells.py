@@ -110,7 +110,7 @@ def read_answers(table: CaseTable, column: str, field: str, decimal: str | None,
 
 
 def filled_cells(table: CaseTable, column: str) -> Cells:
-    """A dotted path into a cell's JSON can give any value, or none."""
+    """The cells of a column that are not blank, as text."""
     return {line: cell for line, row in table.rows.items() if (cell := spelled(row.get(column, "")).strip())}
 
 
@@ -136,7 +136,7 @@ def could_spell(cell: str, value: Json) -> bool:
 
 
 def _version_among(cells: Cells) -> int | None:
-    """The line of a 3.10 that stands beside a 3.1 or a 3.9. Amounts are written to one number of places."""
+    """The line of a key that must be a version, like 3.10 beside 3.9: amounts would have equally many decimals."""
     dotted = {line: match for line, cell in cells.items() if (match := _DOTTED.fullmatch(cell))}
     fewest_places: dict[str, int] = {}
     for whole, fraction in (match.groups() for match in dotted.values()):
@@ -146,7 +146,7 @@ def _version_among(cells: Cells) -> int | None:
 
 
 def doubtful_version(cells: Cells) -> int | None:
-    """The line of a 3.10 that has a 3.11 beside it, among nothing but such numerals with few first parts."""
+    """The line of a key that could be a version or a number, like 3.10 beside 3.11 in a column of such numerals."""
     dotted = {line: match for line, cell in cells.items() if (match := _DOTTED.fullmatch(cell))}
     if len(dotted) < len(cells) or len({match[1] for match in dotted.values()}) > _MOST_MAJOR_VERSIONS:
         return None
@@ -275,7 +275,7 @@ def _text_of(cell: Json) -> str:
 
 
 def _assertion_in(cell: str) -> Json:
-    """None for an assertion that only promptfoo can run."""
+    """The assertion that a cell spells, or None if only promptfoo can run it."""
     match = _ASSERTION.fullmatch(cell)
     if not match:
         return None if cell.startswith("file://") else {"type": "equals", "value": cell}

@@ -13,13 +13,13 @@ _MOST_SHAPES = 8
 
 
 def types_of(values: list[Json]) -> list[str]:
-    """Null comes last, and never alone: a field that is always null may still be answered."""
+    """The JSON types of some values, with null last. A field that is always null also allows a string."""
     types = sorted({_TYPES[type(value)] for value in values}, key=lambda name: (name == "null", name))
     return ["string", *types] if types in ([], ["null"]) else types
 
 
 def schema_of_values(values: list[Json], labels: list[str] | None = None) -> Schema:
-    """In the part of JSON Schema that providers' strict modes take, wherever the values allow it."""
+    """A schema for these values that suits providers' strict modes, wherever the values allow that."""
     types = types_of(values)
     if not labels and not {"array", "object"} & set(types):
         return {"type": types[0] if len(types) == 1 else types}
@@ -38,7 +38,7 @@ def schema_of_values(values: list[Json], labels: list[str] | None = None) -> Sch
 
 
 def schema_under_rule(rule: RuleSettings, answers: list[Json], labels: list[str]) -> Schema:
-    """For replies to somebody else's prompt, which never asked for our types: whatever the rule could accept."""
+    """A schema that allows whatever the rule could accept, since somebody else's prompt never asked for our types."""
     if rule.rule == "number":
         return {"type": ["number", "string", "null"] if None in answers else ["number", "string"]}
     if rule.rule == "set":
@@ -62,7 +62,7 @@ def is_strict(schema: Schema) -> bool:
 
 
 def _object_schemas(objects: list[dict[str, Json]]) -> list[Schema]:
-    """One for each set of keys, if the objects are records. The prompt shows the schema, so a map stays open."""
+    """A schema for each set of keys, if the objects are records. The keys of a map would give answers away."""
     by_keys: dict[frozenset[str], list[dict[str, Json]]] = {}
     for found in objects:
         by_keys.setdefault(frozenset(found), []).append(found)
