@@ -55,8 +55,8 @@
   function verdict(a, b) {
     const [first, second] = [a, b].map((side) => data.sides.indexOf(side)).sort((one, other) => one - other);
     const texts = data.verdicts[data.sides[first].verdict_of[second - first - 1]] ?? [say("untested")];
-    const [sentence, ...remarks] = texts.map((text) => filled(text, data.sides[first].name, data.sides[second].name));
-    return [element("p", { className: "lede" }, sentence), element("p", { className: "quiet" }, remarks.join(" "))];
+    const [sentence, remarks] = texts.map((text) => filled(text, data.sides[first].name, data.sides[second].name));
+    return [element("p", { className: "lede" }, sentence), element("p", { className: "quiet" }, remarks)];
   }
 
   function tally(a, b, { won: [ours, theirs], level }) {

@@ -875,8 +875,8 @@ sides:
   first: First model
   second: Second model
   counts_only:
-    one: "{name} did better on {n} case and {rival} on {losses}; these cases were chosen by hand, so they name no winner"
-    other: "{name} did better on {n} cases and {rival} on {losses}; these cases were chosen by hand, so they name no winner"
+    one: "{name} did better on {n} case and {rival} on {losses}, which names no winner beyond these cases"
+    other: "{name} did better on {n} cases and {rival} on {losses}, which names no winner beyond these cases"
   few:
     one: "{lead}, but {n} case is too few to tell that from chance"
     other: "{lead}, but {n} cases are too few to tell that from chance"

@@ -880,7 +880,9 @@ sides:
   figure: "{name}, {label} : {value}"
   first: Premier modèle
   second: Second modèle
-  counts_only: "{name} fait mieux sur {n} cas et {rival} sur {losses} ; ces cas ont été choisis à la main, et ne désignent donc aucun vainqueur"
+  counts_only:
+    one: "{name} fait mieux sur {n} cas et {rival} sur {losses}, ce qui ne désigne aucun vainqueur au-delà de ces cas"
+    other: "{name} fait mieux sur {n} cas et {rival} sur {losses}, ce qui ne désigne aucun vainqueur au-delà de ces cas"
   few:
     one: "{lead}, mais {n} cas ne suffit pas à écarter le hasard"
     other: "{lead}, mais {n} cas ne suffisent pas à écarter le hasard"

@@ -168,7 +168,7 @@ def test_a_lower_score_wins_where_lower_is_better(visit, served):
 
 def test_cases_that_were_chosen_by_hand_name_no_winner(site):
     text = read_page(site, "kits/digits/v1/compare/index.html").text()
-    assert "scripted-b did better on 6 cases and scripted-a on 1; these cases were chosen by hand" in text
+    assert "scripted-b did better on 6 cases and scripted-a on 1, which names no winner" in text
     assert "leads" not in text
 
 

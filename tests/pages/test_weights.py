@@ -103,7 +103,7 @@ def test_a_crowded_page_keeps_every_figure_and_leads_to_all_that_moved(project):
     project.publish()
     assert list(missing_figures(project)) == []
     folder = f"{KIT}/receipts/of-120"
-    moved = {f"more/comparisons/index.html#{section}" for section in ("by-class", "head-to-head", "against-cost")}
+    moved = {f"more/comparisons/index.html#{section}" for section in ("by-class", "against-cost")}
     links = set(read_page(project, f"{folder}/index.html").values("href"))
     assert {*moved, "more/configurations/index.html", "cases/1/index.html"} <= links
     cite = whole_list(project, f"{folder}/more/configurations")

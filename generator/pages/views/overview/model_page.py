@@ -37,6 +37,7 @@ from generator.pages.views.ranking.sides import to_sides
 
 KILOBYTES_ON_A_PAGE = 500
 _MOST_LATEST = 10
+_MOST_IN_VIEW = 20  # classes
 
 
 class Place(NamedTuple):
@@ -61,9 +62,11 @@ class ClassRow(Struct):
 class Weaknesses(Struct):
     """Where one of the latest results went wrong."""
 
-    name: str
+    name: str  # empty if it is the model's only one on the kit
     measure: str
-    classes: list[ClassRow]  # the weakest first; empty if the kit has one class
+    weakest: list[ClassRow]  # empty if the kit has one class
+    stronger: list[ClassRow]  # folded
+    has_others: bool
     more: str
     links: list[Link]
 
@@ -200,7 +203,7 @@ def _before(page: Page, step: Step) -> QuotedResult:
     return result
 
 
-def _weaknesses(page: Page, entry: Entry, place: Place | None) -> Weaknesses:
+def _weaknesses(page: Page, entry: Entry, place: Place | None, *, is_named: bool) -> Weaknesses:
     t, run, configuration, classes = page.t, entry.run, entry.summary.id, entry.result.classes
     weakest = sorted(classes, key=lambda name: (classes[name].merit is None, classes[name].merit or 0))
     links, failed = [], ListName("wrong", configuration) if len(run.configurations) > 1 else ListName("failed")
@@ -209,10 +212,13 @@ def _weaknesses(page: Page, entry: Entry, place: Place | None) -> Weaknesses:
         links.append(Link(t("model.failed_cases", n=len(listed.cases)), href))
     if rival := place and next((other for other in place.ranking.entries if other.key != entry.key), None):
         links.append(Link(t("model.compare", name=rival.run.name_of(rival.summary.id)), to_sides(page, entry, rival)))
+    rows = [_class_row(page, entry, name, place) for name in weakest[:MOST_ROWS] if len(classes) > 1]
     return Weaknesses(
-        name=quoted_result(page, run, configuration).link.text,
+        name=quoted_result(page, run, configuration).link.text if is_named else "",
         measure=measure_text(classes[weakest[0]], t),
-        classes=[_class_row(page, entry, name, place) for name in weakest[:MOST_ROWS] if len(classes) > 1],
+        weakest=rows[:_MOST_IN_VIEW],
+        stronger=rows[_MOST_IN_VIEW:],
+        has_others=any(row.others for row in rows),
         more=more_text(len(classes), MOST_ROWS, t),
         links=links,
     )
@@ -220,8 +226,9 @@ def _weaknesses(page: Page, entry: Entry, place: Place | None) -> Weaknesses:
 
 def _class_row(page: Page, entry: Entry, name: str, place: Place | None) -> ClassRow:
     t, figure, counts = page.t, entry.result.classes[name], entry.summary.classes[name]
-    total, own = place.totals[name] if place else Quotient(), _as_one(figure) if entry.is_complete else Quotient()
-    mean, measure = Quotient(total.total - own.total, total.of - own.of).value if place else None, figure.measure
+    measure, own = figure.measure, _as_one(figure) if entry.is_complete else Quotient()
+    total = place.totals[name] if place else own
+    mean = Quotient(total.total - own.total, total.of - own.of).value
     others = Figure("", measure, None if mean is None else as_decimal(measure.low + mean * measure.span))
     failures = counts.of - counts.count - entry.summary.class_caveats(name).ungraded
     href = to_filtered(page, entry.run, CaseFilter(show="failed", model=entry.summary.id, class_name=name))
@@ -246,7 +253,7 @@ def _section(page: Page, history: History, latest: list[Entry], places: Places) 
         kit=Link(version.title(t.code), page.link(addresses.page(version.subject.kit), version.languages)),
         version=Link(t("kit.version", version=str(version.number)), page.to(version)),
         tags=status_tags(version, t),
-        weaknesses=[_weaknesses(page, entry, places.get(entry.key)) for entry in latest],
+        weaknesses=[_weaknesses(page, entry, places.get(entry.key), is_named=len(latest) > 1) for entry in latest],
         plot=plot,
         results=[quoted_result(page, *result) for result in listed[:MOST_ROWS]],
         retests=retests_view(page, history.steps, MOST_IN_BRIEF),

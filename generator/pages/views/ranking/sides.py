@@ -17,6 +17,7 @@ from generator.figures.pairs import cases_won, compare
 from generator.figures.results import CaseValue
 from generator.language import figure_text
 from generator.language.language import Language
+from generator.language.untranslated import joined
 from generator.library import addresses, run_text
 from generator.library.histories import kit_rankings
 from generator.library.library import Library, Run, Version
@@ -47,6 +48,11 @@ class HeadToHead(Struct):
     figures: list[PairFigure]
 
 
+class _Verdict(NamedTuple):
+    sentence: str  # who leads, and whether the lead is real
+    remarks: str
+
+
 class Side(Struct):
     key: str  # names it in the page's address
     aliases: list[str]  # so do these, unless an earlier result has them: its ID in its run, and its model's name
@@ -63,7 +69,7 @@ class SidesData(Struct):
     """What assets/sides.js reads."""
 
     sides: list[Side]
-    verdicts: list[tuple[str, ...]]  # a sentence and its remarks, in which #1 and #2 stand for the names
+    verdicts: list[_Verdict]  # in which #1 and #2 stand for the names
     measure: str
     class_measure: str
     ids: list[str]
@@ -74,14 +80,14 @@ class SidesData(Struct):
 
 
 class Won(Struct):
+    result: Result
     heading: str
-    cases: list[tuple[str, str, str]]  # each one's ID, and the links to the winner's answer and to the loser's
+    cases: list[tuple[Link, str]]  # the links to the winner's answer and to the loser's
     more: str
 
 
 class Neighbours(Struct):
-    verdict: tuple[str, ...]
-    results: list[Result]
+    verdict: _Verdict
     won: list[Won]
 
 
@@ -125,7 +131,6 @@ def sides_page(page: Page, library: Library, version: Version, data: str) -> Sid
         neighbours=[
             Neighbours(
                 _verdict(first.entry, second.entry, first.name, second.name, t),
-                [first.result, second.result],
                 [_won(page, first, second, most), _won(page, second, first, most)],
             )
             for first, second in pairs
@@ -140,7 +145,7 @@ def sides_data(page: Page, version: Version) -> SidesData | None:
         return None
     best, reach = results[0].entry.result, _MOST_TESTED // len(results) or 1
     classes = {name: number for number, name in enumerate(version.facts.classes)}
-    sides, verdicts = [], dict[tuple[str, ...], int]()
+    sides, verdicts = [], dict[_Verdict, int]()
     for place, (entry, name, result) in enumerate(results, 1):
         values = {value: number for number, value in enumerate(dict.fromkeys(entry.result.cases))}
         worded = [_verdict(entry, rival.entry, "#1", "#2", t) for rival in results[place : place + reach]]
@@ -170,8 +175,7 @@ def sides_data(page: Page, version: Version) -> SidesData | None:
     )
 
 
-def _verdict(first: Entry, second: Entry, name: str, rival: str, t: Language) -> tuple[str, ...]:
-    """The sentence that says who leads and whether the lead is real, and then any remarks."""
+def _verdict(first: Entry, second: Entry, name: str, rival: str, t: Language) -> _Verdict:
     comparison = compare(first.result, second.result)
     if (comparison.difference or 0) < 0:
         comparison, name, rival = compare(second.result, first.result), rival, name
@@ -185,14 +189,16 @@ def _verdict(first: Entry, second: Entry, name: str, rival: str, t: Language) ->
     remarks = [t("sides.shared", n=cases)] if 0 < cases < len(first.result.cases) else []
     if ends := t.interval_ends(lead):
         remarks.append(t("sides.interval_in_points" if lead.unit == "points" else "sides.interval", **ends))
-    return t("conclusion.sentence", conclusion=clause), *remarks, *comparability_remarks([first, second], t)
+    remarks += comparability_remarks([first, second], t)
+    return _Verdict(t("conclusion.sentence", conclusion=clause), joined(" ", remarks))
 
 
 def _won(page: Page, winner: _Named, loser: _Named, most: int) -> Won:
     ours, theirs, facts = winner.entry.run, loser.entry.run, winner.entry.run.version.facts
     ids = [facts.case_ids[place] for place in cases_won(winner.entry.result, loser.entry.result) if facts]
-    cases = [(one, page.to_case(ours, one), page.to_case(theirs, one)) for one in ids[:most]]
-    return Won(page.t("sides.won", name=winner.name, count=len(ids)), cases, more_text(len(ids), most, page.t))
+    cases = [(Link(one, page.to_case(ours, one)), page.to_case(theirs, one)) for one in ids[:most]]
+    heading = page.t("sides.won", name=winner.name, count=len(ids))
+    return Won(winner.result, heading, cases, more_text(len(ids), most, page.t))
 
 
 def _value_text(entry: Entry, value: CaseValue, t: Language) -> str:

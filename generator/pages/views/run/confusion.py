@@ -20,6 +20,8 @@ from generator.pages.views.page import Page
 
 _MOST_IN_A_TABLE = 20  # expected labels, and as many other answers; past that, each label lists its mistakes
 _MOST_MISTAKES = 8  # listed for one label
+_MOST_IN_VIEW = 12  # labels of a list; the rest are folded
+_WIDEST_HEADINGS = 90  # characters in all; past that, the columns' headings are turned upright
 _SHADES = 4
 
 Answers = Counter[str | None]  # None for a reply that gave no label
@@ -28,12 +30,13 @@ Answers = Counter[str | None]  # None for a reply that gave no label
 class Count(Struct):
     text: str
     href: str  # of its cases; empty for 0
-    look: str  # CSS classes for right or wrong, and for the share of the row; empty for 0
+    look: str = ""  # CSS classes for right or wrong, and for the share of the row; empty for 0
 
 
 class LabelRow(Struct):
     label: str
-    counts: list[Count]  # one for each column or, in a list, the right answers and then the commonest mistakes
+    counts: list[Count]  # one for each column or, in a list, the commonest mistakes
+    right: Count | None = None  # in a list
     more: Link | None = None
 
 
@@ -42,7 +45,12 @@ class ConfusionMatrix(Struct):
     notes: list[str]
     columns: list[str]  # empty for a list, in which the labels with most mistakes come first
     rows: list[LabelRow]
+    folded_rows: list[LabelRow] = []
     more: Link | None = None
+
+    @property
+    def is_upright(self) -> bool:
+        return sum(map(len, self.columns)) > _WIDEST_HEADINGS
 
 
 class Confusion(Struct):
@@ -72,7 +80,8 @@ def confusion_view(page: Page, run: Run, facts: RunFacts, field: str) -> Confusi
             return ConfusionMatrix(name, notes, [label_text(column, t) for column in columns], lines)
         worst = sorted(rows, key=lambda label: rows[label][label] - rows[label].total())[:MOST_ROWS]
         lines = [_list_row(label, rows[label], rest, to_cases, t) for label in worst]
-        return ConfusionMatrix(name, notes, [], lines, more_link(len(rows), MOST_ROWS, rest, t))
+        more = more_link(len(rows), MOST_ROWS, rest, t)
+        return ConfusionMatrix(name, notes, [], lines[:_MOST_IN_VIEW], lines[_MOST_IN_VIEW:], more)
 
     pairs = {summary.id: facts.labels[summary.id][field] for summary in facts.summaries}
     caveats = {summary.id: summary.credit_caveats([field]) for summary in facts.summaries}
@@ -111,10 +120,11 @@ def _table_row(label: str, answers: Answers, columns: list[str | None], to_cases
 
 def _list_row(label: str, answers: Answers, rest: str, to_cases: _ToCases, t: Language) -> LabelRow:
     mistakes = [(other, count) for other, count in answers.most_common() if other != label]
-    counts = [Count(t.ratio(answers[label], answers.total()), to_cases(label, label), "")]
-    for other, count in mistakes[:_MOST_MISTAKES]:
-        counts.append(Count(f"{label_text(other, t)} ({t.count(count)})", to_cases(label, other), ""))
-    return LabelRow(label_text(label, t), counts, more_link(len(mistakes), _MOST_MISTAKES, rest, t))
+    right = Count(t.ratio(answers[label], answers.total()), to_cases(label, label))
+    counts = [
+        Count(f"{label_text(one, t)} ({t.count(n)})", to_cases(label, one)) for one, n in mistakes[:_MOST_MISTAKES]
+    ]
+    return LabelRow(label_text(label, t), counts, right, more_link(len(mistakes), _MOST_MISTAKES, rest, t))
 
 
 def _look(label: str, answered: str | None, answers: Answers) -> str:
