@@ -30,14 +30,15 @@ class Standings:
 
     @cached_property
     def contenders(self) -> list[Result]:
-        """The first, and each ranked result that it has not clearly beaten. Empty if the leads cannot be tested.
+        """The best result, and each ranked result that it has not clearly beaten. Empty if the leads cannot be tested.
 
         The risk is divided among the comparisons, or one of many equal models would often be ruled out by luck.
         """
-        if len(self.ranked) < 2 or not self.leads[first := self.ranked[0]].interval:
+        if not (top := self.top) or not top.interval:
             return []
-        risk = intervals.RISK / (len(self.ranked) - 1)
-        return [first, *(other for other in self.ranked[1:] if not compare(first, other, risk).is_clear_win)]
+        others = [result for result in self.ranked if result is not top.first]
+        risk = intervals.RISK / max(len(others), 1)
+        return [top.first, *(other for other in others if not compare(top.first, other, risk).is_clear_win)]
 
     @cached_property
     def top(self) -> Comparison | None:

@@ -30,6 +30,7 @@ class Planted:
     grader: str
     status: str = ""
     outcomes: dict = field(default_factory=dict)  # by configuration, then by case: those of its cells
+    values: dict = field(default_factory=dict)  # likewise: the headline of each answer that is not open
 
     @property
     def ref(self):
@@ -60,13 +61,16 @@ def add_run(project, chance, run, cases, models, troubles=TROUBLES):
     rows, entries = [], []
     for name, model in models.items():
         skill, trouble, price = chance.uniform(0.2, 1), chance.choice(troubles), round(10 ** chance.uniform(-1, 1.5), 2)
-        run.outcomes[name] = {}
+        run.outcomes[name], run.values[name] = {}, {}
         for number in range(1, cases + 1):
             cells = run.outcomes[name][number] = []
+            values = run.values[name][number] = []
             for repetition in range(1, run.repetitions + 1):
                 cells.append(_outcome(chance, run.kit, skill, trouble, number))
                 if cells[-1] != "missing":
                     rows.append(row(number, name, repetition, **_reply(chance, run.kit, cells[-1])))
+                if cells[-1] in ("accepted", "wrong"):
+                    values.append(_value(run.kit, rows[-1], cells[-1]))
         rates = {"input": price, "output": 4 * price} if chance.random() < 0.9 else None
         entries.append(configuration(name, model_id=model, **({"rates": rates} if rates else {})))
     graders = [{"id": "judge", "kind": "model", "name": run.grader}] if run.kit == "graded" else []
@@ -105,6 +109,14 @@ def _outcome(chance, kit, skill, trouble, number):
     if number == 3 and (trouble == "missing" or (trouble == "ungraded" and kit == "graded")):
         return trouble
     return "accepted" if chance.random() < skill else "wrong"
+
+
+def _value(kit, reply, outcome):
+    """What one answer adds to the headline's numerator and denominator."""
+    if kit == "tagged":
+        tags = json.loads(reply["output"])["tags"]
+        return 2 * len({"a", "b"} & set(tags)), len(tags) + 2
+    return reply["grades"]["essay"]["verdict"] if kit == "graded" else int(outcome == "accepted"), 1
 
 
 def _reply(chance, kit, outcome):

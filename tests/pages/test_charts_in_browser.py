@@ -42,10 +42,10 @@ def test_no_text_of_any_file_touches_another_or_is_cut(visit, crowds):
     assert page.requested == [file.as_uri() for file in files]
 
 
-def test_a_file_is_light_or_dark_as_its_reader_prefers(visit, crowds):
-    page, fills = visit(crowds.site / RUNS / "of-5/charts/ranking.svg"), []
-    for scheme in ("light", "dark"):
-        page.emulate_media(color_scheme=scheme)
+def test_each_file_stays_light_or_dark_whatever_its_reader_prefers(visit, crowds):
+    fills = []
+    for name, scheme in (("ranking", "dark"), ("ranking-dark", "light")):
+        page = visit(crowds.site / RUNS / f"of-5/charts/{name}.svg", color_scheme=scheme)
         fills.append(page.evaluate("['.paper', '.name'].map(s => getComputedStyle(document.querySelector(s)).fill)"))
     (light_paper, dark_ink), (dark_paper, light_ink) = ([int(f[4:].split(",")[0]) for f in pair] for pair in fills)
     assert min(light_paper, light_ink) > 200 and max(dark_paper, dark_ink) < 50

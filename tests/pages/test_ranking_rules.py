@@ -5,7 +5,6 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.pages.showcase import notice
-from tests.pages.test_case_pages import link_named, whole_list
 from tests.pages.test_rankings import SVG, marks, table_rows
 from tests.support.html import broken_links, read_page
 from tests.support.projects import DEMO, KIT, case, configuration, manifest, row
@@ -13,6 +12,7 @@ from tests.support.projects import DEMO, KIT, case, configuration, manifest, row
 RUN = f"{KIT}/receipts/run-1"
 KIT_PAGE = "kits/pets/index.html"
 SETTINGS = "format: 1\nfields: {animal: equals, name: equals}\n"
+TOO_FEW = "scripted-a is first, 33.3 points ahead of scripted-b, but 3 cases are too few to tell that from chance."
 
 
 def scoring(**accepted):
@@ -45,9 +45,9 @@ def test_ties_share_a_rank_and_an_incomplete_result_has_none(project):
 @pytest.mark.parametrize(
     ("sampling", "claim"),
     [
-        ("", "In order of how they did on these cases."),
-        ("sampling: fixed\n", "In order of how they did on these cases. The order may not hold on others."),
-        ("sampling: random\npopulation: pets\n", "scripted-a comes first on these cases, with 3 of 3 accepted. Where"),
+        ("", "In order of how they did on these 3 cases, which name no winner."),
+        ("sampling: fixed\n", TOO_FEW),
+        ("sampling: random\npopulation: pets\n", TOO_FEW),
     ],
 )
 def test_the_words_follow_how_the_cases_were_chosen(project, sampling, claim):
@@ -56,47 +56,26 @@ def test_the_words_follow_how_the_cases_were_chosen(project, sampling, claim):
     on_pages = [read_page(project, url).text("ranking") for url in (f"{RUN}/index.html", KIT_PAGE)]
     for text in (*on_pages, drawn_words(project, f"{RUN}/charts/ranking.svg")):
         assert claim in text
-        assert ("first" in text) == ("95% interval" in text) == ("population" in sampling)
-    for text in (read_page(project, f"{RUN}/index.html").text(), drawn_words(project, f"{RUN}/charts/ranking.svg")):
-        assert ("name no winner" in text) != ("comes first" in text)
+        assert ("first" in text) == bool(sampling)
+        assert ("95% interval" in text) == ("population" in sampling)
 
 
-def test_the_first_of_the_complete_is_not_called_the_first_of_all(project):
+def test_the_first_of_the_ranked_is_not_called_the_first_of_all(project):
     project.add_kit(settings=SETTINGS + "sampling: random\npopulation: pets\n")
-    project.score([row(1, "partial"), *scoring(a=2, b=1)]).ok()
+    project.score([row(1, "low", output="No."), row(1, "partial"), *scoring(a=2, b=1)]).ok()
     project.publish()
+    assert ranks(project, f"{RUN}/index.html") == [("a", "1"), ("b", "2"), ("partial", ""), ("low", "")]
     text = read_page(project, f"{RUN}/index.html").text("ranking")
-    assert text.startswith("Of the complete results, scripted-a comes first") and "1 result is incomplete" in text
-    assert "1 of 1 accepted (2 answers missing), is above the one ranked 1." in text
+    assert text.startswith("scripted-a is first") and "; scripted-partial, listed apart, may be better still." in text
 
 
-def test_a_lead_says_that_incomplete_results_lie_within_it_and_those_are_in_order(project):
-    rows = [row(1, "low", output="No."), *scoring(near=1)[:2], *scoring(a=2, b=0)]
-    project.add_kit().score(rows).ok()
-    project.publish()
-    assert ranks(project, f"{RUN}/index.html") == [("a", "1"), ("b", "2"), ("near", ""), ("low", "")]
-    text = read_page(project, f"{RUN}/index.html").text("ranking")
-    assert "1 of 2 accepted (1 answer missing), is above the one ranked 2." in text
-    assert "+66.7 points 1 incomplete result lies between" in text
-
-
-def test_the_only_complete_result_has_no_rank_and_no_other_colour(project):
+def test_the_only_ranked_result_has_no_rank(project):
     project.add_kit().score([row(1, "partial"), *scoring(a=1)]).ok()
     project.publish()
     assert ranks(project, KIT_PAGE) == [("a", ""), ("partial", "")]
     assert "Rank" not in read_page(project, KIT_PAGE).texts("th")
-    for link, found in marks(project.page(f"{RUN}/charts/ranking.svg")):
+    for _, found in marks(project.page(f"{RUN}/charts/ranking.svg")):
         assert found.text.split().count("1") == found.text.count("1 of") + found.text.count("of 1")
-        assert [box.get("class") for box in link.iter(f"{SVG}rect")] == ["track", "partial"]
-
-
-def test_with_no_script_a_count_of_wins_leads_to_just_those_cases(project):
-    project.add_kit().score(scoring(c=0, a=3, b=1)).ok()
-    project.publish()
-    url = f"{RUN}/index.html"
-    href = link_named(read_page(project, url), "2 cases won")
-    assert whole_list(project, url, href.replace("?right=a&wrong=b", "")) == ["c2", "c3"]
-    assert "scripted-a did better than scripted-b" in read_page(project, f"{RUN}/lists/1/index.html").text()
 
 
 def test_a_demo_ranks_nowhere_and_two_configurations_lead_with_no_ranking(project):
@@ -106,7 +85,7 @@ def test_a_demo_ranks_nowhere_and_two_configurations_lead_with_no_ranking(projec
     assert ranks(project, KIT_PAGE) == [("b", "1"), ("a", "2")]
     assert not list(project.site.glob(f"{KIT}/receipts/demo/charts/*"))
     for run in ("demo", "run-1"):
-        assert "ranking" not in read_page(project, f"{KIT}/receipts/{run}/index.html").values("id")
+        assert 'class="ranks' not in project.page(f"{KIT}/receipts/{run}/index.html")
     assert len(marks(project.page(f"{RUN}/charts/ranking.svg"))) == 2
 
 
@@ -134,7 +113,7 @@ def test_a_chart_keeps_its_address_and_loses_its_figures_when_its_run_is_taken_d
     project.add_kit().score(scoring(a=3, b=2, c=1)).ok()
     project.publish()
     charts = [path.relative_to(project.site) for path in project.site.glob("kits/**/charts/*.svg")]
-    assert len(charts) == 4
+    assert len(charts) == 8
     project.write("site/notices/run.md", notice(kind, "pets/v1/run-1"))
     project.publish()
     for url in charts:
@@ -190,7 +169,6 @@ def test_a_model_that_was_run_again_ranks_by_its_latest_complete_result(project)
     ]
     assert rows == [("b", "day-1", "1"), ("a", "day-2", "2"), ("a", "day-3", ""), ("a", "day-1", "")]
     assert [found.run for _, found in marks(project.page(f"{KIT}/charts/ranking.svg"))] == ["day-1", "day-2"]
-    assert "ranked by its latest complete result" in drawn_words(project, f"{KIT}/charts/ranking.svg")
     dots = [link.find(f"{SVG}circle") for link, _ in marks(project.page("models/scripted-a/charts/pets-v1.svg"))]
     by_time = sorted((int(dot.get("cx")), int(dot.get("cy")), dot.get("class")) for dot in dots if dot is not None)
     assert [style for _, _, style in by_time] == ["dot", "dot", "hollow"] and by_time[0][1] < by_time[1][1]
@@ -234,14 +212,14 @@ def test_any_pair_that_a_guide_cites_has_its_anchor(project):
     project.write("site/guides/g.md", "# G\n\nSee [](evidence:pets/v1/run-1#m0.lead-over-m11).\n")
     project.publish()
     assert broken_links(project.site) == []
-    assert read_page(project, f"{RUN}/index.html").text("m0.lead-over-m11") == "+66.7"
+    assert read_page(project, f"{RUN}/index.html").text("m0.lead-over-m11").endswith(": 66.7 points")
 
 
-def test_runs_that_differ_in_their_prompts_or_in_one_cases_repetitions_say_so(project):
+def test_runs_that_differ_in_their_prompts_say_so_and_are_compared_case_by_case(project):
     project.add_kit().score(scoring(a=3)).ok()
     other = manifest("b", run_id="run-2", prompt_version="other", repetitions=1, repetitions_by_case={"c1": 2})
     project.score([*scoring(b=2), row(1, "b", 2)], other).ok()
     project.publish()
     text = read_page(project, KIT_PAGE).text("ranking")
-    assert "a different number of times, from 1 to 2" in text and "different prompts" in text
+    assert "different prompts" in text
     assert "1 case won · 0 lost" in text

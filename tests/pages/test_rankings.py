@@ -43,12 +43,16 @@ class Truth(NamedTuple):
     @property
     def words(self):
         if self.run.kit in ("tagged", "graded"):
-            return [rounded(self.share, "0.001")]
+            return ["unavailable" if self.share is None else rounded(self.share, "0.001")]
         return [f"{self.run.count(self.id, 'accepted')} of {self.attempted}", percent(self.accepted)]
 
     @property
     def is_ranked(self):
-        return not self.run.count(self.id, "missing", "ungraded") and self.run.count(self.id, "accepted", "wrong") > 0
+        return 10 * self.open <= self.attempted + self.run.count(self.id, "missing")
+
+    @property
+    def open(self):
+        return self.run.count(self.id, "missing", "ungraded", "timeout")
 
     @property
     def notes(self):
@@ -59,21 +63,29 @@ class Truth(NamedTuple):
         notes |= {("", self.run.grader if is_graded else ""), ("", self.run.status)}
         return {(count, word) for count, word in notes if count != "0" and word}
 
-    def wins_over(self, other):
-        def compared(ours, theirs):
-            if self.run is not other.run:
-                return ours.count("accepted") * len(theirs) > theirs.count("accepted") * len(ours)
-            both = [pair for pair in zip(ours, theirs, strict=True) if not {"missing", "ungraded"} & set(pair)]
-            return sum((first == "accepted") - (second == "accepted") for first, second in both) > 0
+    def values(self):
+        """By case, the headline over the answers that are not open."""
+        return {number: pooled(own) for number, own in self.run.values[self.id].items() if own}
 
-        ours, theirs = self.run.outcomes[self.id], other.run.outcomes[other.id]
-        return sum(compared(ours[number], theirs[number]) for number in ours)
+    @property
+    def worst(self):
+        """Where its bar ends: the headline if every open answer is wrong."""
+        known = [value for own in self.run.values[self.id].values() for value in own]
+        return float(pooled(known + [(0, 4 if self.run.kit == "tagged" else 1)] * self.open))
+
+    def wins_over(self, other):
+        ours, theirs = self.values(), other.values()
+        return sum(ours[number] > theirs[number] for number in ours.keys() & theirs.keys())
 
 
 class Shown(NamedTuple):
     text: str
     query: dict
     run: str
+
+
+def pooled(values):
+    return sum(Fraction(total) for total, _ in values) / sum(of for _, of in values)
 
 
 def rounded(value, unit):
@@ -100,7 +112,7 @@ def shown(text, href):
 
 def table_rows(source):
     """Of a page's first ranking."""
-    table = re.search(r'<table class="ranks">.*?</table>', source, re.DOTALL)[0]
+    table = re.search(r'<table class="ranks[^"]*">.*?</table>', source, re.DOTALL)[0]
     rows = [Html(row) for row in re.findall(r'<tr[^>]*><td class="rank">.*?</tr>', table, re.DOTALL)]
     return [
         (row, shown(" ".join(row.texts("th") + row.texts("td")), href))
@@ -141,8 +153,9 @@ def truth_of(found, expected):
 
 def rank_of(truth, expected):
     shares = [other.share for other in expected if other.is_ranked]
-    rank = "=" * (shares.count(truth.share) > 1) + str(1 + sum(share > truth.share for share in shares))
-    return rank if truth.is_ranked and len(shares) > 1 else ""
+    if not truth.is_ranked or len(shares) == 1:
+        return ""
+    return "=" * (shares.count(truth.share) > 1) + str(1 + sum(share > truth.share for share in shares))
 
 
 def check_figure(found, truth):
@@ -164,13 +177,15 @@ def test_a_ranking_on_a_page_has_its_receipts_figures_in_order(contest):
         ranked = [truth for truth in listed if truth.is_ranked]
         assert listed[: len(ranked)] == sorted(ranked, key=lambda truth: -truth.share)
         shared = re.findall(
-            r'tag warn">([^<]*)', re.search(r'<p class="claim">.*?</p>', project.page(url), re.DOTALL)[0]
+            r'tag warn">([^<]*)', re.search(r'<div class="ranking">.*?<table', project.page(url), re.DOTALL)[0]
         )
         for (row, found), truth in zip(rows, listed, strict=True):
             check_figure(found._replace(text=" ".join([found.text, *shared])), truth)
             assert row.texts("td")[0] == rank_of(truth, expected)
-            assert float(row.values("width", "rect")[1][:-1]) == pytest.approx(100 * truth.share, abs=0.02)
-            ends = [float(end[:-1]) / 100 for end in row.values("x1") + row.values("x2")]
+            assert float(row.values("width", "rect")[-1][:-1]) == pytest.approx(100 * truth.worst, abs=0.02)
+            lines = [own for tag, own, _ in row.elements if tag == "line"]
+            assert any(line.get("class") == "open" for line in lines) == (truth.open > 0)
+            ends = [float(line[end][:-1]) / 100 for line in lines if "class" not in line for end in ("x1", "x2")]
             assert ends == pytest.approx(truth.readout["interval"] or [], abs=0.0002)
             if latency := truth.readout["latency_ms"]["median"]:
                 assert f"{latency:,} ms" in found.text
@@ -189,7 +204,7 @@ def test_a_ranking_in_a_file_has_the_same(contest):
             truth = truth_of(found, expected)
             check_figure(found, truth)
             track, bar = (float(box.get("width")) for box in link.iter(f"{SVG}rect"))
-            assert bar / track == pytest.approx(truth.share, abs=0.001)
+            assert bar / track == pytest.approx(truth.worst, abs=0.001)
             ranks = [text.text for text in link.iter(f"{SVG}text") if re.fullmatch(r"=?\d+", text.text)]
             assert (ranks[0] if truth.is_ranked and ranks else "") == rank_of(truth, expected)
 
@@ -209,14 +224,22 @@ def test_each_class_has_its_receipts_counts_and_each_row_its_notes(contest):
             ]
             in_page = [shown(text, href) for href, text in links if "?class=" in href]
             assert [found.text for found in in_page] == [found.text for found in cells]
-            anchors = [f"{found.query['model']}.class-{found.query['class']}" for found in cells]
-            assert Html(table).values("id") == (anchors if "/receipts/" in folder else [])
+            anchors = {f"{found.query['model']}.class-{found.query['class']}" for found in cells}
+            assert anchors <= set(read_page(project, url).values("id")) or "/receipts/" not in folder
         for found in cells:
-            counts = truth_of(found, expected).readout["classes"][found.query["class"]]
-            assert (
-                f"{percent(Fraction(counts['count'], counts['of']))} {counts['count']} of {counts['of']}" in found.text
-            )
-            assert notes_in(found.text) == {(str(counts["missing_cells"]), "missing")} - {("0", "missing")}
+            truth = truth_of(found, expected)
+            numbers = [
+                n for n in truth.run.outcomes[truth.id] if ("plain", "tricky", "odd")[n % 3] == found.query["class"]
+            ]
+            known = [value for number in numbers for value in truth.run.values[truth.id][number]]
+            still_open = len(numbers) * truth.run.repetitions - len(known)
+            if not known:
+                figure = "–"
+            elif truth.run.kit in ("tagged", "graded"):
+                figure = rounded(pooled(known), "0.001")
+            else:
+                figure = f"{percent(pooled(known))} {sum(total for total, _ in known)} of {len(known)}"
+            assert found.text == figure + f" {still_open} open" * bool(still_open)
 
 
 def test_a_dot_stands_where_its_cost_and_its_figure_put_it(contest):
@@ -244,21 +267,21 @@ def test_each_pair_of_a_run_has_its_wins_at_the_anchor_that_is_cited(contest):
     for _, url, expected in (place for place in places(truths) if place[1] and "/receipts/" in place[0]):
         page = read_page(project, url)
         for ours, theirs in permutations(expected, 2):
-            score = f"{ours.wins_over(theirs)}–{theirs.wins_over(ours)} "
-            assert page.text(f"{ours.id}.wins-over-{theirs.id}").startswith(score)
-            if ours.is_ranked and theirs.is_ranked:
-                lead = page.text(f"{ours.id}.lead-over-{theirs.id}").replace("−", "-")
-                assert float(lead) == pytest.approx(float(100 * (ours.accepted - theirs.accepted)), abs=0.051)
+            shared = ours.values().keys() & theirs.values().keys()
+            wins = f"{ours.wins_over(theirs)} of {len(shared)}" if shared else "unavailable"
+            assert f": {wins}" in page.text(f"{ours.id}.wins-over-{theirs.id}")
+            if not ours.open and not theirs.open:
+                lead = re.search(r": (−?[0-9.]+)( points)?", page.text(f"{ours.id}.lead-over-{theirs.id}"))
+                points = float(lead[1].replace("−", "-")) * (1 if lead[2] else 100)
+                assert points == pytest.approx(100 * (ours.share - theirs.share), abs=0.051)
 
 
 def test_what_differs_between_runs_is_said(contest):
     project, truths = contest
     for folder, url, expected in places(truths):
         graders = {frozenset(word for _, word in truth.notes if word.startswith("Judge")) for truth in expected}
-        repetitions = {truth.run.repetitions for truth in expected}
         for text in [project.page(f"{folder}/charts/ranking.svg"), *([project.page(url)] if url else [])]:
             assert ("different graders" in text) == (len(graders - {frozenset()}) > 1)
-            assert ("a different number of times" in text) == (len(repetitions) > 1)
 
 
 def results_in(source, folder=""):
@@ -285,7 +308,7 @@ def test_the_pages_above_a_kit_have_their_receipts_figures(contest):
             truth, widths = truths[key], result.values("width", "rect")
             assert all(word in found.text for word in truth.words[: None if widths else 1]), (path, found)
             assert notes_in(found.text) == truth.notes, (path, found)
-            assert [float(width[:-1]) for width in widths] in ([], [pytest.approx(100 * truth.share, abs=0.02)])
+            assert [float(width[:-1]) for width in widths[-1:]] in ([], [pytest.approx(100 * truth.worst, abs=0.02)])
 
 
 def test_a_models_page_and_its_charts_have_each_of_its_results_and_no_other(contest):

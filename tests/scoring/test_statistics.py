@@ -1,17 +1,25 @@
 """Reference values are from SciPy, statsmodels, NumPy and R's contingencytables, or worked out directly."""
 
-from fractions import Fraction
+import random
+from collections import Counter
 from math import comb
 
 import pytest
+from scipy import stats
+from statsmodels.stats.proportion import proportion_confint
 
-from generator.figures.intervals import acceptance_interval, difference_interval
+from generator.figures.credit import Quotient
+from generator.figures.intervals import difference_interval, mean_interval, pooled_difference_interval, pooled_interval
 from generator.figures.numbers import NumberStyle
 from generator.figures.readout import nearest_rank
 from tests.scoring.helpers import RECEIPT, SETTINGS
 from tests.support.projects import DEMO, PAIRED, case, row
 
 RANDOM = SETTINGS + "sampling: random\npopulation: Sentences about pets\n"
+
+
+def counted(values):
+    return list(Counter(values).items())
 
 
 def close(*limits):
@@ -28,16 +36,16 @@ def close(*limits):
         (29, 30, 0.8278, 0.9992),
         (30, 30, 0.8843, 1),
         (87, 90, 0.9057, 0.9931),
-        (Fraction(82, 3), 30, 0.7347, 0.9918),
+        (82 / 3, 30, 0.7347, 0.9918),
     ],
 )
 def test_clopper_pearson(successes, cases, low, high):
-    assert acceptance_interval(Fraction(successes), cases) == close(low, high)
+    assert mean_interval(successes, cases) == close(low, high)
 
 
 @pytest.mark.parametrize(("successes", "cases"), [(1, 1), (1, 1319), (286, 1319), (1318, 1319)])
 def test_the_lower_limit_solves_its_equation(successes, cases):
-    top, bottom = round(acceptance_interval(Fraction(successes), cases)[0] * 10**12), 10**12
+    top, bottom = round(mean_interval(successes, cases)[0] * 10**12), 10**12
     below = sum(comb(cases, k) * top**k * (bottom - top) ** (cases - k) for k in range(successes))
     assert 1 - below / bottom**cases == pytest.approx(0.025, rel=1e-6)
 
@@ -51,12 +59,86 @@ def test_the_lower_limit_solves_its_equation(successes, cases):
     ],
 )
 def test_paired_difference(differences, low, high):
-    assert difference_interval(differences) == close(low, high)
+    assert difference_interval(counted(differences)) == close(low, high)
+
+
+def test_intervals_agree_with_statsmodels():
+    chance = random.Random(1)
+    for cases in (1, 30, 263, 12_032):
+        for successes in (0, chance.randint(0, cases), cases):
+            assert mean_interval(successes, cases) == close(*proportion_confint(successes, cases, method="beta"))
+
+
+@pytest.mark.parametrize("risk", [0.05, 0.05 / 39])
+def test_the_paired_interval_is_the_normal_one_with_a_win_and_a_loss_added(risk):
+    chance = random.Random(2)
+    differences = [chance.random() - chance.random() ** 2 for _ in range(80)]
+    padded = [*differences, 1, -1]
+    expected = stats.norm.interval(1 - risk, stats.tmean(padded), stats.sem(padded, ddof=0))
+    assert difference_interval(counted(differences), risk) == close(*expected)
+
+
+def found_items(chance, recall, size):
+    """One case's F1, undivided: some of the key's items, and perhaps extra ones."""
+    hits = sum(chance.random() < recall for _ in range(size))
+    return Quotient(2 * hits, hits + size + chance.choice([0, 0, 1, 3]))
+
+
+def f1_cases(chance, cases):
+    sizes = [chance.randint(1, 6) for _ in range(cases)]
+    return [(found_items(chance, 0.8, size), found_items(chance, 0.7, size), 1) for size in sizes]
+
+
+def f1_of(values):
+    return sum(value.total for value in values) / sum(value.of for value in values)
+
+
+def f1_gap(cases):
+    return f1_of([ours for ours, _, _ in cases]) - f1_of([theirs for _, theirs, _ in cases])
+
+
+def test_the_jackknife_agrees_with_scipy_on_the_pseudo_values():
+    cases = f1_cases(random.Random(3), 40)
+    pseudo = [40 * f1_gap(cases) - 39 * f1_gap(cases[:index] + cases[index + 1 :]) for index in range(40)]
+    assert pooled_difference_interval(cases) == close(*stats.norm.interval(0.95, f1_gap(cases), stats.sem(pseudo)))
+
+
+def coverage(truth, draw, times=500):
+    return sum(low <= truth <= high for low, high in (draw() for _ in range(times))) / times
+
+
+@pytest.mark.parametrize("rate", [0.5, 0.9, 0.99])
+@pytest.mark.parametrize("kind", ["acceptance", "score"])
+def test_intervals_of_means_hold_their_coverage_on_thirty_cases(kind, rate):
+    chance = random.Random(4)
+
+    def values(mean):
+        if kind == "acceptance":
+            return [float(chance.random() < mean) for _ in range(30)]
+        return [chance.betavariate(mean, 1 - mean) for _ in range(30)]
+
+    def gap():
+        return difference_interval(counted(map(float.__sub__, values(rate), values(rate - 0.05))))
+
+    assert coverage(rate, lambda: mean_interval(sum(values(rate)), 30), 300) >= 0.93
+    assert coverage(0.05, gap) >= 0.93
+
+
+def test_intervals_of_f1_hold_their_coverage_on_thirty_cases():
+    chance = random.Random(5)
+    population = f1_cases(chance, 3000)
+
+    def own():
+        return pooled_interval([(ours, 1) for ours, _, _ in chance.choices(population, k=30)])
+
+    assert coverage(f1_gap(population), lambda: pooled_difference_interval(chance.choices(population, k=30))) >= 0.92
+    assert coverage(f1_of([ours for ours, _, _ in population]), own) >= 0.93
+    assert pooled_interval([(Quotient(4, 4), 30)])[0] < 0.9
 
 
 def test_limits_are_clipped_and_shown_rounded_outward():
-    assert difference_interval([1] * 30)[1] == 1
-    assert NumberStyle().bounds((-0.06301, 0.16801)) == ("-6.4", "16.9")
+    assert difference_interval([(1, 30)])[1] == 1
+    assert NumberStyle().bounds(-6.301, 16.801) == ("−6.4", "16.9")
 
 
 @pytest.mark.parametrize(
@@ -91,7 +173,20 @@ def test_a_random_sample_has_intervals_whose_unit_is_the_case(project):
     assert readout["configurations"][0]["interval"] == close(0.8278, 1)  # 29 2/3 of 30, rounded outward
     assert readout["pair"]["difference"] == {"mean": pytest.approx(5 / 90), "interval": close(-0.0638, 0.1680)}
     assert "82.7% to 100.0%" in text
-    assert "a minus b: 5.6 points (95% interval -6.4 to 16.8)" in text
+    assert "a leads b by 5.6 points, which chance could explain (95% interval −6.4 to 16.8;" in text
+
+
+@pytest.mark.parametrize("changes", [{"settings": SETTINGS + "sampling: fixed"}, {"dropped": 1}])
+def test_intervals_need_no_population_and_outlast_a_missing_answer(project, changes):
+    readout, _ = sample(project, **changes)
+    assert readout["configurations"][0]["interval"] == close(0.8278, 1)
+    assert readout["pair"]["difference"]["interval"] == close(-0.0638, 0.1680)
+
+
+def test_with_no_population_no_interval_is_given_below_thirty_cases(project):
+    readout, text = sample(project, 29, SETTINGS + "sampling: fixed")
+    assert readout["configurations"][0]["interval"] is None
+    assert "a is first, 5.7 points ahead of b, but 29 cases are too few to tell that from chance." in text
 
 
 def test_the_difference_needs_thirty_cases(project):
@@ -104,10 +199,8 @@ def test_the_difference_needs_thirty_cases(project):
     ("changes", "reason", "words"),
     [
         ({"settings": SETTINGS}, "not_random", "describe these cases in this run"),
-        ({"settings": SETTINGS + "sampling: fixed"}, "not_random", "describe these cases in this run"),
         ({"mode": DEMO}, "demo", "Authored outputs get no interval"),
-        ({"dropped": 1}, "missing_cells", "Answers are missing, so no interval"),
-        ({"input": "The same."}, "repeated_inputs", "Some cases share an input"),
+        ({"input": "The same."}, "repeated_inputs", "Many cases share an input"),
     ],
 )
 def test_intervals_are_withheld(project, changes, reason, words):

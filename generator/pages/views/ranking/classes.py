@@ -109,11 +109,7 @@ def class_cell(page: Page, entry: Entry, name: str, has_anchor: bool = False) ->
     return ClassCell(
         shade=0 if figure.merit is None else min(int(_SHADES * figure.merit) + 1, _SHADES),
         width=round(100 * float(figure.position or 0), 1),
-        value="–"
-        if figure.value is None
-        else t.share(figure.position or Fraction())
-        if figure.of
-        else t.figure(figure),
+        value="–" if figure.value is None else t.percentage(figure) if figure.of else t.figure(figure),
         count=t.figure(figure) if figure.of else "",
         open=t("ranking.open", n=still_open) if still_open else "",
         href=to_filtered(page, entry.run, CaseFilter(class_name=name, model=entry.summary.id)),
