@@ -169,7 +169,7 @@ def _summary(
         ungraded=caveats.ungraded if is_graded or kit.parser.marked_keys else None,
         unscored=counts.task_acceptance.of - caveats.failed_transports - with_score if is_graded else None,
         verdicts=_kind_of_verdicts(kit, counts),
-        source=_source_counts(counts, sums) if sums.with_source_verdict else None,
+        source=_source_counts(sums),
         unwrapping=unwrapping if unwraps(kit) else None,
         matches_differ=sums.matches_differ,
     )
@@ -192,9 +192,12 @@ def _other_models(asked: str, sums: ConfigurationSums) -> tuple[str, ...]:
     return tuple(others) if len(others) <= _MOST_NAMED else (*others[:_MOST_NAMED], "…")
 
 
-def _source_counts(counts: ConfigurationCounts, sums: ConfigurationSums) -> SourceCounts:
-    unjudged = counts.task_acceptance.count - sums.accepted_with_source_verdict
-    return SourceCounts(sums.source_accepted, len(sums.source_differs_on), unjudged)
+def _source_counts(sums: ConfigurationSums) -> SourceCounts | None:
+    cases = Counter(sums.cells).items()
+    accepted = sum(count * cells.source_accepted.bit_count() for cells, count in cases)
+    unjudged = sum(count * (cells.accepted & ~cells.source_judged).bit_count() for cells, count in cases)
+    has_verdicts = any(cells.source_judged for cells, _ in cases)
+    return SourceCounts(accepted, len(sums.source_differs_on), unjudged) if has_verdicts else None
 
 
 def _detail(sums: ConfigurationSums, labels: Mapping[str, list[str]], *, counts_failures: bool) -> Detail:

@@ -14,7 +14,7 @@ from generator.evidence.records.verdicts import SetCounts
 from generator.figures.caveats import Caveats, combined
 from generator.figures.cells import Cells
 from generator.figures.cost import Cost, CostBasis, Tokens
-from generator.figures.credit import Credit, LabelPairs, MissedLabel, Quotient
+from generator.figures.credit import Credit, LabelPairs, MissedLabel
 from generator.figures.figure import ACCEPTANCE, Figure, Interval, Measure
 from generator.figures.results import Result
 
@@ -165,10 +165,6 @@ class Readout(NamedTuple):
     repetitions: int
     headline: Measure
     repetitions_by_case: dict[str, int]  # for the cases that were planned another number of times
-
-    @property
-    def by_case(self) -> dict[str, list[Quotient]]:
-        return {name: [value.known or Quotient() for value in found.cases] for name, found in self.results.items()}
 
     @property
     def has_acceptance(self) -> bool:

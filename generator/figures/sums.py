@@ -53,9 +53,6 @@ class ConfigurationSums(Struct):
     missed_labels: list[MissedLabel] = []
     undecided_labels: Counter[tuple[str, str]] = field(default_factory=Counter)  # field, expected
     undecided: list[tuple[str, str, str]] = []  # a few of each part, as in `Detail`
-    with_source_verdict: int = 0
-    source_accepted: int = 0
-    accepted_with_source_verdict: int = 0
     source_differs_on: list[str] = []  # a case's ID, once for each cell
 
     @classmethod
@@ -196,12 +193,8 @@ class Summer:
             attempt = result.attempt
             if attempt.altered:
                 sums.valid_but_altered += result.verdict.schema_pass
-            if attempt.source_pass is not None:
-                sums.with_source_verdict += 1
-                sums.source_accepted += attempt.source_pass
-                sums.accepted_with_source_verdict += result.verdict.outcome == "accepted"
-                if attempt.source_pass != (result.verdict.outcome == "accepted"):
-                    sums.source_differs_on.append(attempt.case_id)
+            if attempt.source_pass is not None and attempt.source_pass != (result.verdict.outcome == "accepted"):
+                sums.source_differs_on.append(attempt.case_id)
 
     def _add_graders(self, sums: ConfigurationSums, deciding: list[Scored]) -> None:
         sums.graders.update(

@@ -66,9 +66,20 @@ def sheet_rows(kit: Kit, items: Items, *, judged: bool) -> Iterator[list[str]]:
         if item.waits or (judged and item.is_judged):
             case, attempt = kit.cases[item.attempt.case_id], item.attempt
             value = ABSENT if kit.is_all_graded else kit.parser.parse(attempt.output or "", attempt.tool_calls).value
-            question = [case.id, readable(case.input), readable(item.field.pick(case.expected)), case.rationale]
+            question = [
+                case.id,
+                _with_steps(readable(case.input), attempt),
+                readable(item.field.pick(case.expected)),
+                case.rationale,
+            ]
             reply = [reply_text(attempt), item.field.name, readable(item.field.pick(value))]
             yield [key, *question, *reply, _allowed(item.field), "", ""]
+
+
+def _with_steps(question: str, attempt: Attempt) -> str:
+    """A person cannot say whether an answer keeps to its sources, or did what it claims, without seeing those."""
+    passages = [f"Retrieved passage: {text}" for text in attempt.context or ()]
+    return "\n\n".join([question, *passages, *(readable(jsontext.plain(turn)) for turn in attempt.transcript or ())])
 
 
 def read_grades(rows: Iterable[tuple[str, dict[str, str]]], items: Items, by: str, file: str) -> dict[str, Grade]:

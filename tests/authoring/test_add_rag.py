@@ -171,3 +171,10 @@ def test_other_repeats_are_refused_until_the_user_vouches_for_them(empty, table)
     add(empty, table, "--model", "m").refused("the same question", "--repeats")
     add(empty, table, "--repeats").ok()
     assert counts(empty)["m"][1] == len(table)
+
+
+def test_a_reviewer_sees_the_passages_and_the_transcript(empty):
+    table = rows(found=[["Oslo is large."]] * 3, chat=[KEPT] * 3, ok=[True, False, None])
+    add(empty, table, "--input", "question", "--context", "found", "--transcript", "chat", "--verdict", "ok").ok()
+    empty.run("review", "k/v1/r", "--sheet", empty.root / "sheet.csv").ok()
+    assert all(text in empty.read("sheet.csv") for text in ("Retrieved passage: Oslo is large.", "weather", "Wet"))
