@@ -71,7 +71,7 @@ class Candidate:
     def values(self, figure: str, *, if_undecided_are_right: bool = False) -> dict[str, CaseValue]:
         cells = self._detail.cells
         if figure == SOURCE:
-            cells = [Cells(own.source_judged, own.source_accepted) for own in cells]
+            cells = [Cells(own.source_judged, own.source_accepted).within(own.replied) for own in cells]
         elif if_undecided_are_right:
             cells = [replace(own, accepted=own.accepted | own.ungraded, ungraded=0) for own in cells]
         values = case_values(self.entries[figure], self._plan, cells, self._detail.credits)
