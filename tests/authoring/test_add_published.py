@@ -111,7 +111,7 @@ def test_partial_credit(tmp_path, monkeypatch):
 def test_worked_solutions_as_keys_give_the_publishers_own_verdicts(tmp_path):
     project = make_project(tmp_path)
     for model, passes, kind in (("6b_finetuning", 286, "mixed"), ("175b_verification", 742, "recomputed")):
-        columns = ["--reply", f"{model}.solution", "--verdict", f"{model}.is_correct"]
+        columns = ["--reply", f"{model}.solution", "--verdict", f"{model}.is_correct", "--model", model]
         project.run("add", "k", shared("data/gsm8k/solutions.jsonl"), *columns, "--run-id", model).ok()
         [entry] = project.readout(f"k/v1/{model}")["configurations"]
         assert (entry["verdicts"], entry["source"]) == (kind, {"accepted": passes, "differing": 0})
