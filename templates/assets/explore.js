@@ -1,27 +1,30 @@
 // Filters and searches all the pages of cases. site.js loads this and the index of cases once a filter is set.
-// Verdicts come from the index. Text is read from the pages themselves, which a browser allows only over HTTP.
+// Indexes tell which cases match. Their pages are then read, a few at a time, to show them and to check phrases.
+// A browser allows that reading only over HTTP. A case's `place` is its number in the kit, from 0.
+
+window.caseWords = []; // filled by the files of the word index: see case_indexes.py
 
 window.explore = (() => {
   const index = window.caseIndex;
   const form = document.querySelector(".explorer");
   const scope = form.closest("section, main");
   const [status, coverage, list, more] = form.querySelector(".found").children;
-  const articles = [...scope.querySelectorAll(".case")];
   const pagers = new Map([...scope.querySelectorAll(".pager")].map((pager) => [pager, [...pager.children]]));
   const here = Number(form.dataset.page);
   const firstHere = (here - 1) * index.per_page;
-  const own = new Map(articles.map((article, offset) => [firstHere + offset, article]));
+  const own = new Map([...scope.querySelectorAll(".case")].map((article, offset) => [firstHere + offset, article]));
   const everyCase = [...index.ids.keys()];
   const canFetch = location.protocol !== "file:";
-  const canGather = canFetch && articles.length > 0 && articles.length < index.ids.length;
   const sentences = index.sentences[document.documentElement.lang];
-  const READERS = 4; // pages that are fetched at once
-  const MOST_KEPT = 40e6; // characters of text that stay in memory for the next search
+  const SEARCH_BUDGET = 2e6; // characters of pages that are read before the reader is asked for more
+  const FILTER_BUDGET = 8e6;
+  const KEPT_PAGES = 30;
+  const LISTED = 1000; // links that each step adds to the list
 
   const number = (value) => value.toLocaleString(document.documentElement.lang);
   const say = (name, ...values) => sentences[name].replace(/#([12])/g, (_, at) => number(values[at - 1]));
-  const folded = (text) => text.normalize("NFC").toLowerCase();
-  const slug = (id) => (Object.hasOwn(index.slugs, id) ? index.slugs[id] : id);
+  const lookUp = (object, key) => (Object.hasOwn(object, key) ? object[key] : undefined);
+  const slug = (id) => lookUp(index.slugs, id) ?? id;
   const anchorOf = (place) => `case-${slug(index.ids[place])}`;
   const pageOf = (place) => Math.floor(place / index.per_page) + 1;
   const pageUrl = (page) => new URL(`${form.dataset.pages}${page}/index.html`, location.href).href;
@@ -31,249 +34,194 @@ window.explore = (() => {
     return made;
   };
 
-  // Verdicts. A case's pattern has a word for each configuration, with a letter for the outcome of each repetition.
-  // A capital letter means that the tool that made the run gave another verdict.
-
-  const { accepted, ungraded, missing } = index.letters;
-  const isJudged = (letter) => letter !== ungraded && letter !== missing;
-  const passes = (word) => word.includes(accepted);
-  const fails = (word) => [...word].some((letter) => isJudged(letter) && letter !== accepted);
-  const ran = (word) => [...word].some((letter) => letter !== missing);
-
-  function beats(first, second) {
-    const both = [...first].map((letter, place) => [letter, second[place]]).filter((pair) => pair.every(isJudged));
-    return both.reduce((lead, [ours, theirs]) => lead + (ours === accepted) - (theirs === accepted), 0) > 0;
+  // Runs a further file of the indexes, once. `load` is defined in site.js.
+  const scripts = new Map();
+  function loadIndex(file) {
+    const indexUrl = new URL(form.dataset.index, location.href);
+    const src = new URL(file + indexUrl.search, indexUrl).href;
+    if (!scripts.has(src)) scripts.set(src, load("script", { src }).catch((error) => (scripts.delete(src), Promise.reject(error))));
+    return scripts.get(src);
   }
 
-  function patternMatches(pattern, wanted) {
-    const all = pattern.toLowerCase().split(" ");
-    const wordOf = (id, words = all) => words[index.configurations.indexOf(id)] ?? "";
-    const chosen = wanted.model ? [wordOf(wanted.model)] : all;
-    const distinct = [...new Set(all)];
-    const isCounted = chosen.filter(ran).length >= Math.min(chosen.length, 2);
-    const shows = {
-      failed: () => chosen.some(fails),
-      never: () => isCounted && chosen.every((word) => !passes(word) && !word.includes(ungraded)),
-      unstable: () => chosen.some((word) => passes(word) && fails(word)),
-      disagree: () => distinct.some((first) => distinct.some((second) => beats(first, second))),
-      source: () => /[A-Z]/.test(wanted.model ? wordOf(wanted.model, pattern.split(" ")) : pattern),
-    };
-    if (!chosen[0]) return false;
-    if (wanted.show && !(Object.hasOwn(shows, wanted.show) && shows[wanted.show]())) return false;
-    if (wanted.outcome && !chosen.some((word) => word.includes(index.letters[wanted.outcome]))) return false;
-    const [right, wrong] = [wordOf(wanted.right), wordOf(wanted.wrong)];
-    if (wanted.right && wanted.wrong) return wrong !== "" && beats(right, wrong);
-    return (!wanted.right || passes(right)) && (!wanted.wrong || fails(wrong));
+  // Filters. The build has decided what holds of each case, so these only look it up.
+
+  function resultOf(model, place) {
+    const [tags, merit] = index.results[lookUp(index.result_of, model)?.[place]] ?? [];
+    return { tags: index.tags[tags] ?? {}, merit: merit ?? NaN };
   }
 
-  function filtered(wanted) {
-    const matches = index.patterns.map((pattern) => patternMatches(pattern, wanted));
-    const isOfClass = (place) => !wanted.class || index.classes[index.class_of[place]] === wanted.class;
-    return everyCase.filter((place) => isOfClass(place) && (matches[index.pattern_of[place]] ?? true));
+  function countOf(tag, model, place) {
+    const models = model ? [model] : index.configurations;
+    return models.reduce((sum, id) => sum + (lookUp(resultOf(id, place).tags, tag) ?? 0), 0);
   }
 
-  // Text. A passage is a case's input and expected answer, or one output, with the anchor that leads to it.
-
-  function passagesOf(article) {
-    const statement = article.querySelectorAll(".statement > div > :not(h3, .quiet)");
-    const passage = (node, anchor) => {
-      const members = node.matches("dl") ? [...node.querySelectorAll("dd")] : [node.matches(".why") ? node.lastChild : node];
-      return { anchor, text: members.map((member) => member.textContent).join("\n").normalize("NFC") };
-    };
-    return [
-      ...[...statement].map((node) => passage(node, article.id)),
-      ...[...article.querySelectorAll(".output :is(samp, .call b)")].map((node) => passage(node, node.closest(".output").id)),
-    ];
+  function inList(anchor) {
+    let place = 0;
+    const places = new Set(lookUp(index.lists, anchor)?.map((gap) => (place += gap)));
+    return (place) => places.has(place);
   }
+
+  async function filtered({ show, outcome, model, right, wrong, list, class: className }) {
+    const isOfClass = (place) => !className || index.classes[index.class_of[place]] === className;
+    if (!index.configurations.length || !(show || outcome || model || right || wrong || list)) return everyCase.filter(isOfClass);
+    await loadIndex("results.js");
+    const has = (tag, id) => (place) => countOf(tag, id, place) > 0;
+    const isBetter = (place) => resultOf(right, place).merit > resultOf(wrong, place).merit;
+    const tests = [
+      model && (() => index.configurations.includes(model)),
+      isOfClass,
+      list && inList(list),
+      show && (model && show !== "disagree" ? has(show, model) : inList(show)),
+      outcome && has(outcome, model),
+      ...(right && wrong ? [isBetter] : [right && has("passed", right), wrong && has("failed", wrong)]),
+    ].filter(Boolean);
+    return everyCase.filter((place) => tests.every((test) => test(place)));
+  }
+
+  // Words. A term is a word, which may be the start of a longer one, or a phrase in quotes, which must stand whole.
+
+  const folded = (text) =>
+    text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase().replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
+  const letter = new RegExp(index.letter, "u");
+
+  function termsOf(query) {
+    const found = [...folded(query).matchAll(/(?<!\S)["«]\s*([^"»]*[^\s"»])\s*(?:["»](?!\S)|$)|\S+/g)];
+    return found.map(([typed, phrase]) => {
+      const text = phrase ?? typed;
+      const words = text.match(new RegExp(index.word, "gu")) ?? [];
+      const isWhole = Boolean(phrase) || /^\w$/.test(words.at(-1)); // the index cannot complete a single letter
+      const before = letter.test(text[0]) ? `(?:(?<!${index.letter})|(?<=\\\\n))` : "";
+      const after = isWhole && letter.test(text.at(-1)) ? `(?!${index.letter})` : "";
+      const literal = text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&").replace(/\s+/g, "\\s+");
+      const isInIndex = words[0] === text && text.length < index.longest_word;
+      return { text, words, isWhole, isInIndex, pattern: new RegExp(before + literal + after, "gu") };
+    });
+  }
+
+  async function casesWith(word, isWhole) {
+    const fileNumber = new TextEncoder().encode(word).slice(0, 2).reduce((sum, byte) => sum * 256 + byte);
+    await Promise.all(index.word_files.map((files) => loadIndex(files[fileNumber % files.length])));
+    const key = [...word].slice(0, index.longest_word).join("");
+    const places = new Set();
+    for (const [first, entries] of caseWords) {
+      const keys = isWhole ? [key] : Object.keys(entries).filter((other) => other.startsWith(key));
+      for (const found of keys) for (const mark of lookUp(entries, found) ?? "") places.add(first + mark.codePointAt(0));
+    }
+    return places;
+  }
+
+  // The cases that may have every term, by place. One `isSure` unless only its page can tell.
+  async function candidates(places, terms, models) {
+    const sets = ({ words, isWhole }) => Promise.all(words.map((word, at) => casesWith(word, isWhole || at < words.length - 1)));
+    const having = await Promise.all(terms.map(sets));
+    const hits = new Map();
+    for (const place of places) {
+      const name = terms.length ? folded(`${index.ids[place]}\n${index.classes[index.class_of[place]]}`) : "";
+      const inText = terms.filter((term) => !name.includes(term.text));
+      if (!inText.every((term) => having[terms.indexOf(term)].every((cases) => cases.has(place)))) continue;
+      const isSure = inText.every((term) => term.isInIndex && !models.length);
+      hits.set(place, { place, terms: inText, isSure, anchor: anchorOf(place) });
+    }
+    return hits;
+  }
+
+  // Where a term stands in a text. Folding can change the text's length, so the offsets are traced back.
+  function spansOf(term, text) {
+    const plain = folded(text);
+    const found = [...plain.matchAll(term.pattern)].map((match) => [match.index, match.index + match[0].length]);
+    if (!found.length || plain.length === text.length) return found;
+    const origins = text.split("").flatMap((unit, at) => (unit < "\x80" ? at : Array(folded(unit).length).fill(at)));
+    return found.map((span) => span.map((at) => origins[at] ?? text.length));
+  }
+
+  // Pages. A passage is a part of a case's statement or of an output, with the anchor that leads to it.
+
+  const kept = new Map();
+  let charactersRead = 0;
 
   async function fetchedText(url, signal) {
-    const response = await fetch(url, { signal });
-    if (!response.ok) throw new Error(`${response.status} ${url}`);
-    return response.text();
+    if (!kept.has(url)) {
+      const response = await fetch(url, { signal });
+      if (!response.ok) throw new Error(`${response.status} ${url}`);
+      kept.set(url, await response.text());
+      if (kept.size > KEPT_PAGES) kept.delete(kept.keys().next().value);
+    }
+    charactersRead += kept.get(url).length;
+    return kept.get(url);
   }
 
   const fetched = async (url, signal) => new DOMParser().parseFromString(await fetchedText(url, signal), "text/html");
+  const TEXTS = ".statement :is(.verbatim, dd:not(:has(li)), dd li, pre, .why span), .output :is(samp, .call b, li.call, blockquote)";
+  const passagesOf = (article) =>
+    [...article.querySelectorAll(TEXTS)].map((node) => ({ anchor: node.closest(".output, .case").id, text: node.textContent }));
 
-  const kept = new Map();
-  let keptCharacters = 0;
-
-  // The passages of each case of a page. A long case continues on pages of its own, and perhaps in text files.
-  async function readPage(page, signal) {
-    if (kept.has(page)) return kept.get(page);
-    const cases = [];
-    for (const article of (await fetched(pageUrl(page), signal)).querySelectorAll(".case")) {
-      let passages = passagesOf(article);
-      for (let onward = article.querySelector("[data-onward]"); onward; ) {
-        const beside = (link) => new URL(link.getAttribute("href"), pageUrl(page));
-        const sheet = await fetched(beside(onward), signal);
-        passages = passages.concat(passagesOf(sheet.querySelector(".case")));
-        for (const link of sheet.querySelectorAll("[data-whole]")) {
-          const text = await fetchedText(beside(link), signal);
-          passages.push({ anchor: link.closest("[id]").id, text: text.normalize("NFC") });
-        }
-        onward = sheet.querySelector("[data-onward]");
+  // A long case continues on pages of its own, and perhaps in text files.
+  async function laterPassages(article, url, signal) {
+    const beside = (link) => new URL(link.getAttribute("href").split("#")[0], url).href;
+    const passages = [];
+    for (let onward = article.querySelector("[data-onward]"); onward; ) {
+      const sheet = await fetched(beside(onward), signal);
+      passages.push(...passagesOf(sheet.querySelector(".case")));
+      for (const link of sheet.querySelectorAll("[data-whole]")) {
+        passages.push({ anchor: link.closest("[id]").id, text: await fetchedText(beside(link), signal) });
       }
-      cases.push(passages);
+      onward = sheet.querySelector("[data-onward]");
     }
-    if (cases.length < index.ids.slice((page - 1) * index.per_page, page * index.per_page).length) {
-      throw new Error(`cases are missing from ${pageUrl(page)}`);
-    }
-    keptCharacters += cases.flat().reduce((sum, passage) => sum + passage.text.length, 0);
-    if (keptCharacters < MOST_KEPT) kept.set(page, cases);
-    return cases;
+    return passages;
   }
 
-  // The first passage that matches, if the case has all the words, or else null. Only the outputs of `models` count, if there are any.
-  function hitIn(place, passages, words, models) {
-    const anchor = anchorOf(place);
-    const name = folded(`${index.ids[place]}\n${index.classes[index.class_of[place]]}`);
-    const counts = (own) => own === anchor || !models.length || models.some((id) => own.startsWith(`${anchor}~${slug(id)}~`));
-    let lacking = words.filter((word) => !name.includes(word));
-    let hit = { place, anchor };
-    for (const passage of passages) {
-      if (!lacking.length || !counts(passage.anchor)) continue;
-      const text = passage.text.toLowerCase();
-      const word = lacking.find((word) => text.includes(word));
-      if (word && !hit.excerpt) hit = { place, anchor: passage.anchor, excerpt: around(passage.text, text.indexOf(word)) };
-      lacking = lacking.filter((word) => !text.includes(word));
-    }
-    return lacking.length ? null : hit;
+  // Looks for a hit's terms in its case, to make sure of it and to give it an excerpt. It says whether the hit stands.
+  async function isConfirmed(hit, article, models, signal) {
+    const isChosen = ({ anchor }) =>
+      anchor === article.id || !models.length || models.some((id) => anchor.startsWith(`${article.id}~${slug(id)}~`));
+    const later = hit.isSure || !canFetch ? [] : await laterPassages(article, pageUrl(pageOf(hit.place)), signal);
+    const passages = hit.terms.length ? [...passagesOf(article), ...later].filter(isChosen) : [];
+    const found = hit.terms.map((term) => passages.find(({ text }) => folded(text).search(term.pattern) >= 0));
+    if (found[0]) Object.assign(hit, { anchor: found[0].anchor, excerpt: excerpt(found[0].text, hit.terms[0]) });
+    hit.isSure ||= found.every(Boolean);
+    return hit.isSure || (!canFetch && Boolean(article.querySelector("[data-onward]")));
   }
 
-  function around(text, at) {
+  function excerpt(text, term) {
+    const [[at]] = spansOf(term, text);
     const [start, end] = [Math.max(at - 40, 0), at + 90];
     return (start ? "…" : "") + text.slice(start, end).toWellFormed() + (end < text.length ? "…" : "");
   }
 
-  async function searchAllPages(places, words, models, signal) {
-    const pages = [...Map.groupBy(places, pageOf)];
-    const waiting = pages.values();
-    const hits = [];
-    let [done, unread] = [0, 0];
-    const reader = async () => {
-      for (const [page, own] of waiting) {
-        const cases = await readPage(page, signal).catch(() => null);
-        if (signal.aborted) return;
-        unread += !cases;
-        hits.push(...own.map((place) => hitIn(place, cases?.[place % index.per_page] ?? [], words, models)).filter(Boolean));
-        coverage.textContent = say("searching", ++done, pages.length);
-      }
-    };
-    await Promise.all(Array.from({ length: READERS }, reader));
-    hits.sort((first, second) => first.place - second.place);
-    return { hits, covered: unread ? say("unread", unread, pages.length) : say("searched"), isWhole: !unread };
-  }
-
-  // The last search is kept for the tab, so that the next page of its results need not read every page again.
-  async function search(places, words, models, signal) {
-    const key = new URL(form.dataset.index, location.href).href + form.dataset.pages + location.search;
-    const last = remembered();
-    if (last?.key === key) return { ...last.found, covered: say("searched") };
-    status.textContent = say("searching", 0, new Set(places.map(pageOf)).size);
-    const found = await searchAllPages(places, words, models, signal);
-    if (found.isWhole && !signal.aborted) remembered({ key, found });
-    return found;
-  }
-
-  function remembered(value) {
-    try {
-      return value ? sessionStorage.setItem("search", JSON.stringify(value)) : JSON.parse(sessionStorage.getItem("search"));
-    } catch {
-      return null; // storage is full, or forbidden
+  // Reads one page for the hits that are on it, and shows their cases if this page shows any.
+  async function readPage(page, { hits, models, shown }, signal) {
+    const source = own.size && page === here ? document : await fetched(pageUrl(page), signal);
+    for (const hit of [...hits.values()].filter(({ place }) => pageOf(place) === page)) {
+      const article = source.getElementById(anchorOf(hit.place));
+      if (!(await isConfirmed(hit, article, models, signal))) hits.delete(hit.place);
+      signal.throwIfAborted();
+      if (own.size && hit.isSure) shown.set(hit.place, own.get(hit.place) ?? gathered(article, hit.place, shown));
+      hit.isRead = true;
     }
   }
 
-  function searchFromDisk(places, words, models) {
-    const passages = (place) => (own.has(place) ? passagesOf(own.get(place)) : []);
-    const hits = places.map((place) => hitIn(place, passages(place), words, models)).filter(Boolean);
-    if (articles.length === index.ids.length) return { hits, covered: say("searched") };
-    const [count, covered] = articles.length ? ["matching_on_page", "from_disk"] : ["matching_ids", "ids_only"];
-    return { hits, count: say(count, hits.length), covered: say(covered) };
+  // Copies a case onto this page, in the kit's order. Its links still lead to its own page, which is its permanent address.
+  function gathered(article, place, shown) {
+    const copy = document.importNode(article, true);
+    for (const link of copy.querySelectorAll("a[href]")) link.href = new URL(link.getAttribute("href"), pageUrl(pageOf(place)));
+    copy.classList.add("gathered");
+    const present = new Map([...own, ...shown]);
+    const earlier = [...present.keys()].filter((other) => other < place);
+    if (earlier.length) present.get(Math.max(...earlier)).after(copy);
+    else scope.querySelector(".case").before(copy);
+    return copy;
   }
 
   // The page
 
-  function narrow(places, models) {
-    const shown = new Set(places);
+  function narrow(isShown, models) {
     const order = scope.dataset.order?.split(" "); // a ranked run's own page has its columns in the ranking's order
     const isOther = (column) => models.length > 0 && !models.includes(index.configurations[order?.[column] ?? column]);
-    for (const items of [articles, scope.querySelectorAll(".matrix tbody tr")]) {
-      items.forEach((item, offset) => (item.hidden = !shown.has(firstHere + offset)));
+    for (const items of [[...own.values()], scope.querySelectorAll(".matrix tbody tr")]) {
+      items.forEach((item, offset) => (item.hidden = !isShown(firstHere + offset)));
     }
     for (const row of scope.querySelectorAll(".outputs, .matrix tr")) {
       [...row.children].slice(row.matches("tr") ? 1 : 0).forEach((cell, column) => (cell.hidden = isOther(column)));
-    }
-  }
-
-  // Lists links to the matches. `isHere` has the indexes of the cases that this page shows.
-  function listHits(hits, wanted, isHere) {
-    const exact = hits.filter((hit) => index.ids[hit.place] === wanted.q.trim());
-    const ordered = [...exact, ...hits.filter((hit) => !exact.includes(hit))];
-    const hasExcerpts = hits.some((hit) => hit.excerpt);
-    const item = ({ place, anchor, excerpt }) => {
-      const page = isHere.has(place) ? "" : pageUrl(pageOf(place)) + location.search;
-      const link = element("a", { href: `${page}#${anchor}` }, index.ids[place]);
-      return element("li", {}, link, excerpt ? element("span", {}, excerpt) : "");
-    };
-    more.onclick = () => {
-      const count = list.children.length;
-      list.append(...ordered.slice(count, count * 4 + (hasExcerpts ? 5 : 1000)).map(item));
-      more.hidden = list.children.length === hits.length;
-    };
-    list.className = hasExcerpts ? "chips excerpts" : "chips";
-    list.replaceChildren();
-    more.onclick();
-  }
-
-  // Matches that are shown together: over HTTP those of as many pages as fill one, and from disk those of one page.
-  function inGroups(places) {
-    const groups = [];
-    for (const ofPage of Map.groupBy(places, pageOf).values()) {
-      if (canFetch && groups.at(-1)?.length + ofPage.length <= index.per_page) groups.at(-1).push(...ofPage);
-      else groups.push(ofPage);
-    }
-    return groups;
-  }
-
-  // The number of the group that this page shows, from 0, or else -1.
-  function groupHere(groups) {
-    if (!articles.length) return -1;
-    if (!canFetch) return groups.findIndex((group) => pageOf(group[0]) === here);
-    return groups.findIndex((group) => pageOf(group.at(-1)) >= here || group === groups.at(-1));
-  }
-
-  // Copies a group's cases from other pages onto this one, and returns the cases of the group that it then shows.
-  async function bringTogether(group, signal) {
-    const elsewhere = [...Map.groupBy(group.filter((place) => !own.has(place)), pageOf)];
-    scope.classList.toggle("has-gathered", canGather && elsewhere.length > 0);
-    if (!canGather) return group.filter((place) => own.has(place));
-    const wanted = elsewhere.map(([page, places]) => ({
-      url: pageUrl(page),
-      cases: places.map((place) => ({ place, anchor: anchorOf(place) })),
-    }));
-    const onProgress = (done, of) => (coverage.textContent = say("gathering", done, of));
-    const module = await import(new URL(form.dataset.gather, location.href)).catch(() => null);
-    const present = module && !signal.aborted ? await module.gather(wanted, own, fetched, signal, onProgress) : own;
-    return group.filter((place) => present.has(place));
-  }
-
-  // The pager leads from one group of matches to the next.
-  function repage(groups, current) {
-    const pages = groups.map((group) => pageOf(group[0]));
-    const link = (at, text, rel = "") => element("a", { href: pageUrl(pages[at]) + location.search, rel }, text);
-    const others = [...pages.keys()].filter((at) => at !== current);
-    const before = others.filter((at) => articles.length && (current < 0 ? pages[at] < here : at < current));
-    const after = others.slice(before.length);
-    const near = [0, ...before.slice(-2), current, ...after.slice(0, 2), pages.length - 1];
-    const shown = others.length ? [...new Set(near)].filter((at) => at >= 0) : [];
-    for (const pager of pagers.keys()) {
-      pager.replaceChildren();
-      if (before.length) pager.append(link(before.at(-1), say("previous"), "prev"));
-      shown.forEach((at, place) => {
-        if (place && at !== shown[place - 1] + 1) pager.append(element("span", {}, "…"));
-        pager.append(Object.assign(link(at, number(at + 1)), { ariaCurrent: at === current ? "page" : null }));
-      });
-      if (articles.length && after.length) pager.append(link(after[0], say("next"), "next"));
     }
   }
 
@@ -282,45 +230,104 @@ window.explore = (() => {
     const isDuel = wanted.right && wanted.wrong;
     const names = [...(isDuel ? [] : ["right", "wrong"]), "model", "outcome", "class", "q"].filter((name) => wanted[name].trim());
     return [
+      lookUp(index.list_names?.[document.documentElement.lang] ?? {}, wanted.list),
       form.querySelector("[aria-pressed=true]")?.textContent,
       isDuel && say("named.duel", label("right"), label("wrong")),
       ...names.map((name) => say(`named.${name}`, label(name))),
     ].filter(Boolean).join(" · ");
   }
 
-  // The heading names the filter. A printed page is not filtered, so the original heading is kept for print.
-  const heading = articles.length ? scope.querySelector("h1") : null;
+  const heading = own.size ? scope.querySelector("h1") : null;
   const [ownHeading, ownTitle] = [heading?.textContent, document.title];
 
   function rename(name) {
     if (!heading) return;
-    const both = [element("span", { className: "filtered" }, name), element("span", { className: "unfiltered" }, ownHeading)];
-    heading.replaceChildren(...(name ? both : [ownHeading]));
+    heading.replaceChildren(name ? element("span", {}, name) : ownHeading);
     document.title = ownTitle.replace(ownHeading, () => name || ownHeading);
   }
 
-  function highlight(words) {
-    const ranges = [];
-    for (const part of words.length ? scope.querySelectorAll(".case:not([hidden]) :is(.statement, pre), .excerpts span") : []) {
+  function highlight(terms) {
+    const found = new Highlight();
+    for (const part of terms.length ? scope.querySelectorAll(`.case:not([hidden]) :is(${TEXTS}), .found li span`) : []) {
       const walker = document.createTreeWalker(part, NodeFilter.SHOW_TEXT);
-      for (let node; (node = walker.nextNode()) && ranges.length < 2000; ) {
-        const text = node.data.toLowerCase();
-        for (const word of text.length === node.data.length ? words : []) {
-          for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + word.length)) {
-            ranges.push(new StaticRange({ startContainer: node, startOffset: at, endContainer: node, endOffset: at + word.length }));
-          }
+      for (let node; (node = walker.nextNode()) && found.size < 2000; ) {
+        for (const [startOffset, endOffset] of terms.flatMap((term) => spansOf(term, node.data))) {
+          found.add(new StaticRange({ startContainer: node, startOffset, endContainer: node, endOffset }));
         }
       }
     }
-    CSS.highlights?.set("found", ranges.reduce((all, range) => all.add(range), new Highlight()));
+    CSS.highlights.set("found", found);
   }
 
-  async function showAll(signal) {
-    await bringTogether([], signal);
-    if (signal.aborted) return;
-    narrow(everyCase, []);
+  function summary({ wanted, hits, terms, models, shown, unread }, sure) {
+    const tag = wanted.outcome || (wanted.show === "retried" && wanted.show);
+    const attempts = tag && index.results ? sure.reduce((sum, { place }) => sum + countOf(tag, wanted.model, place), 0) : 0;
+    const isAcross = wanted.show === "disagree" || (wanted.show === "never" && !wanted.model);
+    const unsure = hits.size - sure.length;
+    status.textContent = unsure ? say("so_far", sure.length) : say("matching", sure.length, index.ids.length);
+    coverage.textContent = [
+      attempts > sure.length && say("attempts", attempts),
+      unsure ? say(canFetch ? "unchecked" : "from_disk", unsure) : say(terms.length ? "searched" : "filtered"),
+      wanted.right && wanted.wrong && say("better"),
+      isAcross && index.lists?.left_out && say("not_run"),
+      models.length && say("chosen"),
+      own.size && shown.size < sure.length && say("here", shown.size),
+      unread.length && say("unread", unread.length),
+    ].filter(Boolean).join(" ");
+  }
+
+  // Over HTTP, a button reads on. From disk, the pager leads to the nearest pages that have a match.
+  function waysOn({ hits, waiting }) {
+    const pages = [...hits.keys()].map(pageOf);
+    const link = (page, rel, text) => (page ? [element("a", { href: pageUrl(page) + location.search, rel }, text)] : []);
+    if (!own.size) return [];
+    if (canFetch) return waiting.length ? [element("button", { onclick: more.onclick }, more.textContent)] : [];
+    const [before, after] = [pages.findLast((page) => page < here), pages.find((page) => page > here)];
+    return [...link(before, "prev", say("previous")), ...link(after, "next", say("next"))];
+  }
+
+  function draw(view) {
+    const { hits, shown, terms, models, exact } = view;
+    const sure = [...hits.values()].filter((hit) => hit.isSure).sort((one, other) => (other.place === exact) - (one.place === exact));
+    const item = ({ place, anchor, excerpt }) => {
+      const page = shown.has(place) ? "" : pageUrl(pageOf(place)) + location.search;
+      const link = element("a", { href: `${page}#${anchor}` }, index.ids[place]);
+      return element("li", {}, link, excerpt ? element("span", {}, excerpt) : "");
+    };
+    const isPaged = index.ids.length > (own.size || scope.querySelectorAll(".matrix tbody tr").length);
+    list.replaceChildren(...(isPaged || terms.length ? sure.slice(0, view.listed).map(item) : []));
+    more.hidden = !view.waiting.length && sure.length <= view.listed;
+    for (const pager of pagers.keys()) pager.replaceChildren();
+    [...pagers.keys()].at(-1)?.append(...waysOn(view));
+    for (const { place, anchor } of sure) {
+      if (shown.has(place) && anchor.includes("~")) document.getElementById(anchor)?.closest(".output")?.classList.add("is-found");
+    }
+    summary(view, sure);
+    narrow((place) => hits.get(place)?.isSure, models);
+    highlight(terms);
+  }
+
+  // Reads waiting pages until it has a page's worth of matches, or has at least one and has spent its budget.
+  async function readOn(view, signal) {
+    const count = () => [...view.hits.values()].filter((hit) => hit.isRead).length;
+    const [before, limit] = [count(), charactersRead + (view.terms.length ? SEARCH_BUDGET : FILTER_BUDGET)];
+    while (view.waiting.length && count() - before < index.per_page && (charactersRead < limit || count() === before)) {
+      const page = view.waiting.shift();
+      await readPage(page, view, signal).catch(() => view.unread.push(page));
+      if (signal.aborted) return;
+      draw(view);
+    }
+  }
+
+  function reset() {
+    for (const article of scope.querySelectorAll(".gathered")) article.remove();
+    for (const output of scope.querySelectorAll(".is-found")) output.classList.remove("is-found");
     for (const [pager, links] of pagers) pager.replaceChildren(...links);
+    list.replaceChildren();
+    more.hidden = true;
     status.textContent = coverage.textContent = "";
+    rename("");
+    narrow(() => true, []);
     highlight([]);
   }
 
@@ -329,52 +336,43 @@ window.explore = (() => {
   for (const name of classes ? index.classes.slice(classes.length - 1) : []) classes.append(new Option(name, name));
 
   let running = new AbortController();
-  let awaited = location.hash.slice(1); // a browser does not scroll to a case that is brought here later
 
   // `isArriving` is true if a link with a filter was just followed. From disk, that goes on to the first page with a match.
   return async (wanted, isArriving) => {
     running.abort();
     const { signal } = (running = new AbortController());
-    list.replaceChildren();
-    more.hidden = true;
+    if (!Object.values(wanted).some((value) => value.trim())) return reset();
+
+    const terms = termsOf(wanted.q);
+    const models = index.configurations.length ? [wanted.model, wanted.right, wanted.wrong].filter(Boolean) : [];
+    const hits = await filtered(wanted).then((places) => candidates(places, terms, models)).catch(() => null);
+    if (signal.aborted) return;
+    reset();
+    if (!hits) return void (status.textContent = status.dataset.failed);
     rename(filterName(wanted));
-    if (!Object.values(wanted).some((value) => value.trim())) return showAll(signal);
 
-    const words = folded(wanted.q).split(/\s+/).filter(Boolean);
-    const models = [wanted.model, wanted.right, wanted.wrong].filter(Boolean);
-    const candidates = filtered(wanted);
-    let found = { hits: candidates.map((place) => ({ place, anchor: anchorOf(place) })), covered: say("filtered") };
-    if (words.length) found = await (canFetch ? search : searchFromDisk)(candidates, words, models, signal);
-    if (signal.aborted) return;
-
-    const places = found.hits.map((hit) => hit.place);
-    const groups = inGroups(words.length && !canFetch ? candidates : places);
-    const current = groupHere(groups);
-    if (isArriving && articles.length && here === 1 && groups.length && current < 0) {
-      return location.replace(pageUrl(pageOf(groups[0][0])) + location.search);
+    const exact = index.ids.indexOf(wanted.q.trim());
+    const pages = [...new Set([...(hits.has(exact) ? [exact] : []), ...hits.keys()].map(pageOf))];
+    const namedAnchor = decodeURIComponent(location.hash.slice(1)).split("~")[0];
+    const named = own.size ? everyCase.findIndex((place) => anchorOf(place) === namedAnchor) : -1;
+    if (named >= 0 && !own.has(named)) return location.replace(pageUrl(pageOf(named)) + location.search + location.hash);
+    if (isArriving && !canFetch && own.size && here === 1 && pages.length && !pages.includes(here)) {
+      return location.replace(pageUrl(pages[0]) + location.search);
     }
-    const isPaged = index.ids.length > (articles.length || scope.querySelectorAll(".matrix tbody tr").length);
-    status.textContent = found.count ?? say("matching", places.length, index.ids.length);
-    narrow(places, models);
-    const group = groups[current] ?? [];
-    const isHere = new Set(await bringTogether(group, signal));
-    if (signal.aborted) return;
 
-    const isRepeated = wanted.right && wanted.wrong && index.patterns.some((pattern) => pattern.indexOf(" ") > 1);
-    const needsAll = wanted.show === "disagree" || (wanted.show === "never" && !wanted.model);
-    coverage.textContent = [
-      found.covered,
-      isRepeated && say("better"),
-      needsAll && index.patterns.some((pattern) => !pattern.split(" ").every(ran)) && say("not_run"),
-      models.length && say("chosen"),
-      articles.length && !found.count && isHere.size < places.length && say("here", isHere.size),
-      canGather && isHere.size < group.length && say("ungathered", group.length - isHere.size),
-    ].filter(Boolean).join(" ");
-    narrow(places, models);
-    if (isPaged || words.length) listHits(found.hits, wanted, isHere);
-    repage(groups, current);
-    highlight(words);
-    scope.querySelector(`.gathered[id="${CSS.escape(awaited)}"], .gathered [id="${CSS.escape(awaited)}"]`)?.scrollIntoView();
-    awaited = "";
+    const waiting = canFetch && (own.size || terms.length) ? pages.filter((page) => !own.size || page !== here) : [];
+    const view = { wanted, terms, models, hits, exact, waiting, shown: new Map(), unread: [], listed: LISTED };
+    more.onclick = async () => {
+      if (form.ariaBusy) return;
+      form.ariaBusy = true;
+      view.listed += LISTED;
+      draw(view);
+      await readOn(view, signal);
+      if (!signal.aborted) form.ariaBusy = null;
+    };
+    if (own.size) await readPage(here, view, signal).catch(() => view.unread.push(here));
+    if (signal.aborted) return;
+    draw(view);
+    if (named < 0) await readOn(view, signal); // a link to one case, such as a hit, reads no other page unless asked
   };
 })();

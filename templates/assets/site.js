@@ -18,12 +18,9 @@ for (const finder of document.querySelectorAll("[data-finder]")) {
 
 // The filters of cases live in the URL. explore.js applies them, and is loaded only once there is one.
 for (const form of document.querySelectorAll(".explorer")) {
-  const names = ["q", "show", "outcome", "class", "model", "right", "wrong"];
+  const names = ["q", "show", "outcome", "class", "model", "right", "wrong", "list"];
   const toggles = [...form.querySelectorAll("[aria-pressed]")];
   const status = form.querySelector("output");
-  const load = (tag, properties) => new Promise((onload, onerror) => {
-    document.head.append(Object.assign(document.createElement(tag), properties, { onload, onerror }));
-  });
   const loadAll = async ({ index, style, script }) => {
     await Promise.all([load("script", { src: index }), load("link", { rel: "stylesheet", href: style })]);
     await load("script", { src: script });
@@ -95,8 +92,6 @@ for (const form of document.querySelectorAll(".explorer")) {
   };
   addEventListener("hashchange", leadToPair);
   leadToPair();
-  const box = form.elements.q;
-  box.ariaLabel = box.placeholder = location.protocol === "file:" ? box.dataset.disk : box.placeholder;
   form.hidden = false;
   const isNew = performance.getEntriesByType("navigation")[0]?.type === "navigate";
   apply(isNew && !location.hash).then(() => isNew && applied && document.querySelector(":target")?.scrollIntoView());
@@ -107,6 +102,12 @@ for (const link of document.querySelectorAll("[data-has-filters]")) {
   if (/\.(lead|wins)-over-/.test(location.hash) && !document.getElementById(decodeURIComponent(location.hash.slice(1)))) {
     location.replace(link.pathname + location.hash);
   }
+}
+
+function load(tag, properties) {
+  return new Promise((onload, onerror) => {
+    document.head.append(Object.assign(document.createElement(tag), properties, { onload, onerror }));
+  });
 }
 
 function keepFilters() {

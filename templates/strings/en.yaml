@@ -340,8 +340,6 @@ find:
   in:
     run: Search IDs, inputs and outputs
     kit: Search IDs and inputs
-    page: "Search IDs and this page's text"
-    ids: Search IDs and classes
   outcome: Outcome
   model: Model
   right: Passed by
@@ -352,11 +350,12 @@ find:
   previous: Previous
   next: Next
   matching: "Matching cases: {count} of {of}."
-  matching_on_page: "Only IDs, classes and this page's text were searched. Matches there: {count}."
-  matching_ids: "Only IDs and classes were searched, and no text. Matches there: {count}."
-  here: "On this page: {count}."
-  gathering: "Loading the matches… pages read: {count} of {of}."
-  ungathered: "Matches that could not be loaded here: {count}. Their links still lead to them."
+  so_far: "Matching cases so far: {count}."
+  attempts: "Matching attempts, retried ones included: {count}."
+  here: "Shown here: {count}."
+  unchecked: "Other cases that may match, and have not been read yet: {count}."
+  unread: "Pages that could not be loaded: {count}."
+  from_disk: "Other cases that may match: {count}. From disk, only the open page can be checked. A web server lets them all be."
   named:
     duel: Where {name} did better than {rival}
     right: Passed by {name}
@@ -367,15 +366,11 @@ find:
     q: "Search: {name}"
   filtered: The filters cover every case, on all pages.
   searched:
-    run: The search covered the IDs, inputs, expected answers and outputs on all pages.
+    run: The search covered the IDs, inputs, expected answers, outputs and errors on all pages.
     kit: The search covered the IDs, inputs and expected answers on all pages.
-  better: These are the cases on which the first model was right more often than the second.
+  better: These are the cases on which the first model did better than the second, by the kit's headline figure.
   not_run: A case counts by the models that ran it, if at least two did.
   chosen: Other models' outputs are left out.
-  searching: "Searching… pages read: {count} of {of}."
-  unread: "The search is incomplete. Pages that could not be loaded: {count} of {of}."
-  from_disk: A page that is opened from disk cannot read the others. To search all text, open the site from a web server.
-  ids_only: Opened from disk, each page of cases searches its own text. To search all text, open the site from a web server.
   no_index: The index of cases could not be loaded, so nothing is filtered.
   no_script: Without JavaScript nothing here is filtered, but lists are whole.
 lists:
@@ -392,6 +387,7 @@ lists:
   never: Never passed
   unstable: Unstable
   source: The source's verdict differs
+  retried: Retried
   doubted: Labels worth reviewing
   left_out: Not run by every model
   wrong: Failed by {name}
@@ -556,11 +552,11 @@ output:
   single: Outputs for case {first} of {of}
   own_page: Read this case's outputs
   back: Back to the other cases
-  lede: Outputs are verbatim unless marked otherwise, with identical ones grouped. Where only a part was judged, it is shaded. Control characters appear as escapes.
+  lede: Open an answer to read its whole output, verbatim unless marked otherwise. Identical ones are grouped, and the part that was judged is shaded. Control characters appear as escapes.
   call: Tool call
   repetitions: {one: "repetition {list}", other: "repetitions {list}"}
   attempt: attempt {n}
-  not_deciding: attempt {n}, which does not decide the cell
+  not_deciding: attempt {n}, which another replaces
   not_run: No attempt is recorded.
 transcript:
   passages: {one: "{n} retrieved passage", other: "{n} retrieved passages"}

@@ -338,8 +338,6 @@ find:
   in:
     run: Identifiant, entrée ou sortie
     kit: Identifiant ou entrée
-    page: Identifiant ou texte de cette page
-    ids: Identifiant ou classe
   outcome: Issue
   model: Modèle
   right: Réussi par
@@ -350,11 +348,12 @@ find:
   previous: Précédente
   next: Suivante
   matching: "Cas trouvés : {count} sur {of}."
-  matching_on_page: "Seuls les identifiants, les classes et le texte de cette page ont été lus. Cas trouvés : {count}."
-  matching_ids: "Seuls les identifiants et les classes ont été lus, et aucun texte. Cas trouvés : {count}."
-  here: "Sur cette page : {count}."
-  gathering: "Chargement des cas trouvés… pages lues : {count} sur {of}."
-  ungathered: "Cas trouvés impossibles à charger ici : {count}. Leurs liens y mènent toujours."
+  so_far: "Cas trouvés jusqu’ici : {count}."
+  attempts: "Tentatives trouvées, y compris celles qui ont été relancées : {count}."
+  here: "Affichés ici : {count}."
+  unchecked: "Autres cas possibles, pas encore lus : {count}."
+  unread: "Pages impossibles à charger : {count}."
+  from_disk: "Autres cas possibles : {count}. Depuis le disque, seule la page ouverte peut être vérifiée. Un serveur web permet de tout vérifier."
   named:
     duel: Où {name} a fait mieux que {rival}
     right: Réussis par {name}
@@ -365,15 +364,11 @@ find:
     q: "Recherche : {name}"
   filtered: Les filtres portent sur tous les cas, de toutes les pages.
   searched:
-    run: La recherche a porté sur les identifiants, entrées, réponses attendues et sorties de toutes les pages.
+    run: La recherche a porté sur les identifiants, entrées, réponses attendues, sorties et erreurs de toutes les pages.
     kit: La recherche a porté sur les identifiants, entrées et réponses attendues de toutes les pages.
-  better: Ce sont les cas que le premier modèle a réussis plus souvent que le second.
+  better: Ce sont les cas où le premier modèle a fait mieux que le second, selon le chiffre principal du kit.
   not_run: Un cas compte selon les modèles qui l’ont traité, s’ils sont au moins deux.
   chosen: Les sorties des autres modèles sont écartées.
-  searching: "Recherche… pages lues : {count} sur {of}."
-  unread: "La recherche est incomplète. Pages impossibles à charger : {count} sur {of}."
-  from_disk: Une page ouverte depuis le disque ne peut pas lire les autres. Pour chercher dans tout le texte, ouvrez le site depuis un serveur web.
-  ids_only: Depuis le disque, chaque page de cas cherche dans son propre texte. Pour chercher dans tout le texte, ouvrez le site depuis un serveur web.
   no_index: L’index des cas n’a pas pu être chargé ; rien n’est donc filtré.
   no_script: Sans JavaScript, rien n’est filtré ici, mais les listes sont complètes.
 lists:
@@ -390,6 +385,7 @@ lists:
   never: Jamais réussis
   unstable: Instables
   source: Verdict de la source différent
+  retried: Relancés
   doubted: Étiquettes à revoir
   left_out: Non soumis à tous les modèles
   wrong: Manqués par {name}
@@ -558,11 +554,11 @@ output:
   single: Sorties du cas {first} sur {of}
   own_page: Lire les sorties de ce cas
   back: Revenir aux autres cas
-  lede: Sauf mention contraire, les sorties sont reproduites telles quelles, et les sorties identiques sont regroupées. Si une partie seulement a été jugée, elle est surlignée. Les caractères de contrôle apparaissent sous forme d’échappements.
+  lede: Ouvrez une réponse pour lire toute sa sortie, reproduite telle quelle sauf mention contraire. Les sorties identiques sont regroupées, et la partie jugée est surlignée. Les caractères de contrôle apparaissent sous forme d’échappements.
   call: Appel d’outil
   repetitions: {one: "répétition {list}", other: "répétitions {list}"}
   attempt: tentative {n}
-  not_deciding: tentative {n}, qui ne décide pas de la cellule
+  not_deciding: tentative {n}, qu’une autre remplace
   not_run: Aucune tentative n’est enregistrée.
 transcript:
   passages: {one: "{n} passage récupéré", other: "{n} passages récupérés"}

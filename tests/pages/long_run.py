@@ -1,7 +1,7 @@
 """A seeded run of several pages, and what its lists must hold, worked out from the rows alone."""
 
 import random
-from collections import Counter
+from statistics import mean
 
 from tests.support.projects import answer, case, manifest, row
 
@@ -10,6 +10,13 @@ CASES = range(1, 171)
 MODELS = ("a", "b/2", "c")
 HEAVY = 60  # its outputs take several pages of their own
 FAILING = {"task": {"output": answer(0)}, "parse": {"output": "No idea."}, "transport": {"transport_status": "timeout"}}
+TEXTS = {  # for searches
+    20: "It is Julia's.",
+    21: "It is from Zu\u0308rich.",
+    22: r"It ate\nMarmots.",
+    23: f"東京都の犬 नमस्ते। $$ {'x' * 40}",
+    130: "It swims in Julia’s lake in\nZürich.",
+}
 
 
 def _outcomes():
@@ -42,6 +49,8 @@ SOURCE_DIFFERS = {(3, "a", 1), (140, "c", 2)}
 def build_long_run(project):
     cases = [case(number) for number in CASES]
     cases[110]["input"] = {"text": "My dog is called Pet 111, and fears the Zeppelin."}
+    for number, text in TEXTS.items():
+        cases[number - 1]["input"]["text"] += f" {text}"
     project.add_kit(cases=cases)
     rows = {}
     for cell, outcome in OUTCOMES.items():
@@ -51,6 +60,7 @@ def build_long_run(project):
             rows[cell]["output"] = f"{cell} " + "and so on " * 20_000
     rows[HEAVY, "c", 2]["output"] += "a needle"
     rows[155, "b/2", 2]["output"] = "Is it a <quokka> & a Zeppelin?"
+    rows[120, "c", 2]["error"] = {"code": 529, "message": "Upstream overloaded"}
     project.score(list(rows.values()), manifest(MODELS, repetitions=2)).ok()
     project.publish()
 
@@ -60,9 +70,11 @@ def of(number, *models):
 
 
 def lead(number, first, second):
-    shared = [n for n in (1, 2) if (number, first, n) in OUTCOMES and (number, second, n) in OUTCOMES]
-    accepted = Counter(model for model in (first, second) for n in shared if OUTCOMES[number, model, n] == "accepted")
-    return accepted[first] - accepted[second]
+    """By the share of answers that are right. A failed request or a missing answer is neither right nor wrong."""
+    ours, theirs = (
+        [found == "accepted" for found in of(number, one) if found != "transport"] for one in (first, second)
+    )
+    return mean(ours) - mean(theirs) if ours and theirs else 0
 
 
 def where(holds):

@@ -147,7 +147,7 @@ def test_the_matrix_fits_one_screen_and_no_mark_depends_on_colour(visit, showcas
 
 
 @pytest.mark.parametrize(("url", "selector"), [("index.html", ".matrix tbody tr"), ("cases/1/index.html", ".case")])
-def test_filters_and_search_narrow_the_cases_but_print_shows_all(visit, showcase, url, selector):
+def test_filters_and_search_narrow_the_cases_on_screen_and_on_paper(visit, showcase, url, selector):
     page = visit(showcase.site / RECEIPT / url)
     shown = page.locator(f"{selector}:visible")
     page.get_by_role("button", name="Where they disagree").click()
@@ -158,11 +158,10 @@ def test_filters_and_search_narrow_the_cases_but_print_shows_all(visit, showcase
     page.wait_for_url("**?q=conflicting*")
     page.locator(".explorer:not([aria-busy])").wait_for()
     assert shown.count() == 6
-    searched = "Only IDs and classes were searched, and no text. Matches there: 6."  # from disk, with no case's text
-    assert page.locator("output").inner_text() == (searched if url == "index.html" else "Matching cases: 6 of 30.")
+    assert page.locator("output").inner_text() == "Matching cases: 6 of 30."
     page.emulate_media(media="print")
     page.set_viewport_size({"width": 720, "height": 1000})
-    assert shown.count() == 30
+    assert shown.count() == 6
     assert not scrolls_sideways(page)
 
 

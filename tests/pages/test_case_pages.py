@@ -1,5 +1,6 @@
 """Lists, marks, pagers and heavy cases, as a reader with no script meets them."""
 
+import json
 import posixpath
 import random
 import re
@@ -208,3 +209,37 @@ def test_every_link_resolves_where_cases_are_heavier_in_one_language(project):
         project.site / RUN / "cases/1/7.html"
     ).exists()
     assert broken_links(project.site) == []
+
+
+def test_each_answer_and_verdict_stands_on_one_line_over_its_folded_output(project):
+    def reply(animal):
+        return json.dumps({"thoughts": "Let me think. " * 30, "animal": animal})
+
+    cases = [case(1, expected={"animal": "dog"})]
+    project.add_kit(cases=cases, schema={"type": "object"}, settings="format: 1\nfields: {animal: equals}\n")
+    rows = [row(1, "a", output=reply("dog")), row(1, "b", output=reply("<cat>")), row(1, "c", output="No idea.")]
+    project.score(rows).ok()
+    project.publish()
+    page = read_page(project, f"{RUN}/cases/1/index.html")
+    assert page.texts("summary") == [
+        '✓scripted-a animal: "dog" accepted',
+        '✕scripted-b animal: "<cat>" wrong answer',
+        "?scripted-c No idea. parse failure",
+    ]
+    assert (page.texts("samp"), page.values("open")) == ([reply("dog"), reply("<cat>"), "No idea."], [])
+
+
+def test_a_case_that_moved_to_its_own_pages_leaves_its_verdicts_behind(long_run):
+    page = read_page(long_run, f"{RUN}/cases/2/index.html")
+    anchor = f"case-c{HEAVY}~c~2.1"
+    assert "scripted-c parse failure" in page.text(anchor) and "and so on" not in page.text(anchor)
+    assert f"{HEAVY}.html#{anchor}" in page.values("href")
+
+
+def test_options_get_letters_unless_letters_would_mislead(project):
+    asked = [(["<red>", "blue"], "B"), (["7", "9"], "9"), (["green", "pink"], "1"), (["A) tan", "B) grey"], "A")]
+    cases = [case(n, input={"options": options}, expected={"v": key}) for n, (options, key) in enumerate(asked)]
+    project.add_kit(cases=cases, schema={"type": "object"}, settings="format: 1\nfields: {v: equals}\n").publish()
+    page = read_page(project, f"{KIT}/cases/1/index.html")
+    assert (page.values("type", "ol"), page.texts("li")) == (["A", "A"], ["<red>", "blue", "7", "9"])
+    assert '["green", "pink"]' in page.text("case-c2")

@@ -1,10 +1,15 @@
 """Filters, search and Back on a run of many pages: in Chromium and Firefox, over HTTP and from disk."""
 
+import re
+from urllib.parse import urlencode
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
 
 from tests.pages.long_run import HEAVY, LISTS, RUN, lead, of, where
 from tests.pages.test_browser import browser, scrolls_sideways, serving, visit  # noqa: F401
+from tests.support.projects import row
 from tests.support.readers import ChromiumReader, firefox_reader
 
 FIRST = f"{RUN}/cases/1/index.html"
@@ -43,13 +48,13 @@ def reader(request):
 
 
 def matches(reader):
-    """All that the page lists, once it has said how many there are."""
+    """All that the page lists, once it has read as far as it can."""
     reader.until(lambda: "Match" in "".join(reader.texts(".found output")))
-    reader.run("css => { while (!document.querySelector(css).hidden) document.querySelector(css).click() }", MORE)
+    while reader.texts(MORE):
+        reader.run("css => document.querySelector(css).click()", MORE)
+        reader.until(lambda: True)
     listed = reader.texts(".found li a")
-    (status,) = reader.texts(".found output")
-    is_partial = reader.url.startswith("file:") and "q=" in reader.url
-    assert status.endswith(f"there: {len(listed)}." if is_partial else f"Matching cases: {len(listed)} of 170.")
+    assert reader.texts(".found output") == [f"Matching cases: {len(listed)} of 170."]
     return listed
 
 
@@ -110,16 +115,17 @@ def test_filters_survive_the_pager_reload_and_back(reader, root):
     assert (len(shown(reader)), reader.texts("h1")) == (50, ["Outputs for cases 1 to 50 of 170"])
 
 
-def test_the_pager_shows_every_match_once_and_at_most_a_page_of_them_together(chromium, http):
+def test_matches_are_brought_together_a_page_of_them_at_a_time(chromium, http):
     chromium.open(f"{http}{FIRST}?show=never")
     assert shown(chromium) == LISTS["never"]
     chromium.open(f"{http}{FIRST}?show=disagree")
-    groups = [shown(chromium)]
-    while onward := chromium.run("() => document.querySelector('.pager [rel=next]')?.href"):
-        chromium.open(onward)
-        groups.append(shown(chromium))
-    assert [case for group in groups for case in group] == LISTS["disagree"]
-    assert 1 < len(groups) < 4 and max(map(len, groups)) <= 50
+    assert matches(chromium) == shown(chromium) == LISTS["disagree"]
+    chromium.open(f"{http}{RUN}/cases/4/index.html?model=a")
+    assert shown(chromium) == where(lambda n: n <= 50 or n > 150)
+    for _ in range(2):
+        chromium.click(".pager button")
+        chromium.until(lambda: True)
+    assert (shown(chromium), chromium.texts(".pager button")) == (where(bool), [])
 
 
 def test_a_match_from_another_page_keeps_its_links_and_is_scrolled_to(chromium, http):
@@ -127,6 +133,7 @@ def test_a_match_from_another_page_keeps_its_links_and_is_scrolled_to(chromium, 
     onward = chromium.run("() => document.querySelector('.gathered [data-onward]').href")
     assert onward.startswith(f"{http}{RUN}/cases/2/")
     chromium.open(f"{http}{FIRST}?show=never#case-{LISTS['never'][-1]}")
+    chromium.until(lambda: "/4/index.html?show=never#" in chromium.url)
     assert 0 <= chromium.page.locator(".case:visible").last.bounding_box()["y"] < 800
 
 
@@ -134,7 +141,7 @@ def test_matches_that_could_not_be_brought_together_are_counted(chromium, http):
     chromium.page.route("**/cases/3/index.html", lambda route: route.fulfill(status=404))
     chromium.open(f"{http}{FIRST}?outcome=transport")
     assert (matches(chromium), shown(chromium)) == (["c120", "c165"], ["c165"])
-    assert "could not be loaded here: 1." in chromium.texts(".found p")[0]
+    assert "Shown here: 1. Pages that could not be loaded: 1." in chromium.texts(".found p")[0]
 
 
 def test_back_keeps_both_the_words_and_the_filter(reader, root):
@@ -157,11 +164,13 @@ def test_a_search_reads_the_inputs_and_outputs_of_all_pages(reader, http):
     reader.type("[name=q]", "zeppelin")
     reader.reaches("?q=zeppelin#matrix")
     assert matches(reader) == ["c111", "c155"]
-    assert "outputs on all pages" in reader.texts(".found p")[0]
+    assert "outputs and errors on all pages" in reader.texts(".found p")[0]
     assert reader.texts(".found li span")[1] == "Is it a <quokka> & a Zeppelin?"
     reader.click(".found li:last-child a")
     reader.reaches("/4/index.html?q=zeppelin#case-c155~b-2~2.1")
-    assert (shown(reader), reader.texts("h1 span")) == (["c111", "c155"], ["Search: zeppelin"])
+    assert (shown(reader), reader.texts("h1 span")) == (["c155"], ["Search: zeppelin"])
+    assert reader.texts(".output[open] samp") == ["Is it a <quokka> & a Zeppelin?"]
+    assert matches(reader) == shown(reader) == ["c111", "c155"]
 
 
 def test_words_combine_with_filters_and_reach_heavy_cases_and_the_kit(chromium, http):
@@ -172,23 +181,49 @@ def test_words_combine_with_filters_and_reach_heavy_cases_and_the_kit(chromium, 
         f"{RUN}/index.html?q=needle&model=a": [],
         f"{RUN}/index.html?q=repetition": [],  # the page's own words are not the run's
         f"{RUN}/index.html?q=why": [],
+        f"{RUN}/index.html?q=text": [],  # nor are the input's keys
         "kits/pets/v1/cases/4/index.html?q=zeppelin&class=tricky": ["c111"],
     }.items():
         chromium.open(http + url)
         assert matches(chromium) == cases, url
 
 
-def test_from_disk_a_search_says_how_little_it_covered(reader, disk):
-    reader.open(f"{disk}{RUN}/cases/3/index.html?q=zeppelin")
-    assert matches(reader) == ["c111"]
-    assert reader.texts(".found output")[0].startswith("Only IDs, classes and this page's text were searched.")
-    reader.click(".pager [rel=next]")
-    reader.reaches("/4/index.html?q=zeppelin")
-    assert matches(reader) == ["c155"]
+@pytest.mark.parametrize(
+    ("words", "cases"),
+    [
+        ("Julia's", ["c20", "c130"]),
+        ("julia’s zurich", ["c130"]),
+        ("ZÜRICH", ["c21", "c130"]),
+        ("zur", ["c21", "c130"]),
+        ('"zur"', []),
+        ('"lake in zurich"', ["c130"]),
+        ("“in lake”", []),
+        ("in lake", ["c130"]),
+        ("upstream overloaded", ["c120"]),
+        ("marmot", ["c22"]),
+        ("京都", ["c23"]),
+        ("都京", []),
+        ("नमस्ते", ["c23"]),
+        ("$$", ["c23"]),
+        ("x" * 30, ["c23"]),
+        ("x" * 29 + "y", []),
+        ("constructor", []),
+    ],
+)
+def test_a_search_ignores_accents_and_kinds_of_quotes_and_knows_phrases_and_errors(chromium, http, words, cases):
+    chromium.open(f"{http}{RUN}/index.html?{urlencode({'q': words})}")
+    assert matches(chromium) == cases
+
+
+def test_from_disk_words_are_found_on_all_pages_and_phrases_on_the_open_one(reader, disk):
     reader.open(f"{disk}{RUN}/index.html?q=zeppelin")
-    assert matches(reader) == []
-    assert reader.texts(".found output")[0].startswith("Only IDs and classes were searched")
-    assert reader.run("() => document.querySelector('[name=q]').placeholder") == "Search IDs and classes"
+    assert matches(reader) == ["c111", "c155"]
+    reader.open(f"{disk}{RUN}/cases/3/index.html?q=%22a+zeppelin%22")
+    assert (reader.texts(".found output"), shown(reader)) == (["Matching cases so far: 0."], [])
+    assert "Other cases that may match: 1. From disk" in reader.texts(".found p")[0]
+    reader.click(".pager [rel=next]")
+    reader.reaches("/4/index.html?q=%22a+zeppelin%22")
+    assert shown(reader) == ["c155"]
 
 
 def test_a_link_with_a_filter_leads_to_a_match(reader, root):
@@ -213,26 +248,76 @@ def test_an_attempt_of_a_heavy_case_is_reached_on_whichever_page_it_is(reader, r
 
 def test_nothing_is_loaded_until_it_is_needed_and_no_page_twice(chromium, http):
     def loaded():
-        return sorted(url.removeprefix(f"{http}{RUN}/") for url in chromium.page.requested if "/cases/" in url)
+        urls = [url.partition("?")[0] for url in chromium.page.requested]
+        return sorted(url.removeprefix(f"{http}{RUN}/") for url in urls if "/cases/" in url)
 
     chromium.open(f"{http}{RUN}/index.html")
     assert loaded() == []
     assert not any("explore" in url for url in chromium.page.requested)
     chromium.choose("[name=outcome]", "transport")
     matches(chromium)
-    assert [url.partition("?")[0] for url in loaded()] == ["cases/index.js"]
+    assert loaded() == ["cases/index.js", "cases/results.js"]
     for word, ending in (("do", "q=do"), ("g", "q=dog")):
         chromium.type("[name=q]", word)
         chromium.reaches(f"{ending}&outcome=transport#matrix")
     assert matches(chromium) == ["c165"]
-    assert loaded()[:-1] == ["cases/3/index.html", "cases/4/index.html"]
+    assert [url for url in loaded() if url.endswith(".html")] == ["cases/4/index.html"]
 
 
-def test_a_search_that_could_not_read_a_page_says_so(chromium, http):
-    chromium.page.route("**/cases/3/index.html", lambda route: route.fulfill(status=404))
+def test_a_search_reads_only_pages_with_hits_and_opening_one_reads_no_other(chromium, http):
+    def pages():
+        return [url.split("/")[-2] for url in chromium.page.requested if "/cases/" in url and "index.html" in url]
+
     chromium.open(f"{http}{RUN}/index.html?q=zeppelin")
-    assert matches(chromium) == ["c155"]
-    assert "incomplete. Pages that could not be loaded: 1 of 4." in chromium.texts(".found p")[0]
+    assert pages() == ["3", "4"]
+    chromium.click(".found li a")
+    chromium.reaches("#case-c111")
+    assert (pages(), shown(chromium)) == (["3", "4", "3"], ["c111"])
+
+
+def test_a_search_that_could_not_read_a_page_or_the_index_says_so(chromium, http):
+    chromium.page.route("**/cases/3/index.html", lambda route: route.fulfill(status=404))
+    chromium.open(f"{http}{RUN}/index.html?q=julia's")
+    assert (chromium.texts(".found output"), chromium.texts(".found li a")) == (["Matching cases so far: 1."], ["c20"])
+    assert "Pages that could not be loaded: 1." in chromium.texts(".found p")[0]
+    chromium.page.route("**/words-*", lambda route: route.fulfill(status=404))
+    chromium.open(f"{http}{RUN}/index.html?q=julia")
+    assert "could not be loaded" in chromium.texts(".found output")[0]
+
+
+def test_retried_attempts_are_found_and_counted_as_the_run_counts_them(chromium, project):
+    lost = {"transport_status": "timeout"}
+    rows = [row(1, **lost), row(1, attempt=2, **lost), row(1, attempt=3), row(2), row(3, **lost)]
+    project.add_kit().score(rows).ok()
+    project.publish()
+    chromium.open((project.site / RUN / "index.html").as_uri())
+    assert "failed request 3" in chromium.texts("#results")[0]
+    for query, cases, attempts in (("outcome=transport", ["c1", "c3"], 3), ("show=retried", ["c1"], 2)):
+        chromium.open((project.site / FIRST).as_uri() + f"?{query}")
+        assert shown(chromium) == cases
+        assert f"Matching attempts, retried ones included: {attempts}." in chromium.texts(".found p")[0]
+
+
+def test_a_filtered_view_prints_its_own_cases_with_their_outputs(chromium, http):
+    chromium.open(f"{http}{FIRST}?q=zeppelin")
+    assert chromium.texts("samp") == []
+    chromium.page.emulate_media(media="print")
+    assert (shown(chromium), chromium.texts("h1")) == (["c111", "c155"], ["Search: zeppelin"])
+    assert chromium.texts(".found output") == ["Matching cases: 2 of 170."]
+    assert "Is it a <quokka> & a Zeppelin?" in chromium.texts("samp")
+
+
+@pytest.mark.parametrize(("width", "has_script"), [(1280, False), (390, True)])
+def test_a_mark_opens_its_attempt_with_its_case_model_and_reason_in_view(visit, http, width, has_script):  # noqa: F811
+    page = visit(f"{http}{RUN}/index.html", width, java_script_enabled=has_script)
+    mark = page.locator(".matrix a.parse").nth(9)
+    name, model = re.match(r"(Case \w+), ([^,]+),", mark.get_attribute("aria-label")).groups()
+    mark.click()
+    output = page.locator(".output:target, .output:has(:target)")
+    expect(output.locator("summary b")).to_have_text(model)
+    for part in (page.get_by_role("link", name=name, exact=True), *map(output.locator, ("summary", "li", "samp"))):
+        expect(part).to_be_in_viewport(ratio=1)
+    assert page.locator("samp:visible").count() == 1
 
 
 def test_axe_finds_nothing_in_results_or_lists_on_a_phone(visit, http):  # noqa: F811

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from itertools import compress
+from itertools import chain, compress
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -11,6 +11,7 @@ from generator.evidence.kits.kit import Kit
 from generator.evidence.scoring.scorer import answer_as_json
 from generator.figures.cells import Cells
 from generator.figures.records import Readout
+from generator.library.facts.matrix import Tags
 
 MOST_CASE_LINKS = 30  # of one list, outside the pages of lists
 MOST_MATRICES = 10  # fields that get a confusion matrix
@@ -20,9 +21,16 @@ _PAGE_BYTES = 200_000
 _LINK_BYTES = 60  # about what surrounds a case's ID, which a link has twice
 _HEADING_BYTES = 400
 
-Kind = Literal[
-    "better", "disagree", "never", "unstable", "failed", "source", "doubted", "left_out", "wrong", "class", "confused"
-]
+Show = Literal["disagree", "never", "unstable", "failed", "source", "retried"]  # the lists that are also filters
+Kind = Literal[Show, "better", "doubted", "left_out", "wrong", "class", "confused"]
+
+# What may hold of one model's answers to one case. The lists and the filters both go by these.
+CELL_TAGS: dict[str, Callable[[Cells], object]] = {
+    "passed": lambda cells: cells.accepted,
+    "failed": lambda cells: cells.has_failure,
+    "unstable": lambda cells: cells.accepted and cells.has_failure,
+    "never": lambda cells: cells.attempted and not (cells.accepted or cells.ungraded),
+}
 
 
 class ListName(NamedTuple):
@@ -78,7 +86,7 @@ def class_lists(kit: Kit) -> dict[ListName, list[str]]:
     return {ListName("class", name): cases for name, cases in members.items()}
 
 
-def run_lists(kit: Kit, readout: Readout) -> CaseLists:
+def run_lists(kit: Kit, readout: Readout, tags: list[list[Tags]]) -> CaseLists:
     across, details = readout.across, readout.details
     rows = list(zip(*(detail.cells for detail in details.values()), strict=True))
     distinct = set(rows)
@@ -88,18 +96,22 @@ def run_lists(kit: Kit, readout: Readout) -> CaseLists:
         matching = {row for row in distinct if any(map(holds, row))}
         return list(compress(kit.cases, map(matching.__contains__, rows))) if matching else []
 
+    def tagged(tag: str) -> list[str]:
+        matching = {own for own in set(chain.from_iterable(tags)) if tag in dict(own)}
+        return [case for case, each in zip(kit.cases, tags, strict=True) if not matching.isdisjoint(each)]
+
     lists: dict[ListName, list[str]] = {}
     if across.pair:
         first, second = details
         lists[ListName("better", first, second)] = across.pair.first_better
         lists[ListName("better", second, first)] = across.pair.second_better
-    differing = {case for detail in details.values() for case in detail.source_differs_on}
     lists |= {
         ListName("disagree"): across.disagreements,
         ListName("never"): across.never_accepted,
-        ListName("unstable"): where(lambda cells: cells.accepted and cells.has_failure),
-        ListName("failed"): where(lambda cells: cells.has_failure),
-        ListName("source"): [case for case in kit.cases if case in differing],
+        ListName("unstable"): where(CELL_TAGS["unstable"]),
+        ListName("failed"): where(CELL_TAGS["failed"]),
+        ListName("source"): tagged("source"),
+        ListName("retried"): tagged("retried"),
         ListName("doubted"): list(across.same_wrong_answer),
         ListName("left_out"): where(lambda cells: not cells.attempted),
     }
@@ -108,7 +120,7 @@ def run_lists(kit: Kit, readout: Readout) -> CaseLists:
             failing = {cells for cells in set(detail.cells) if cells.has_failure}
             lists[ListName("wrong", name)] = list(compress(kit.cases, map(failing.__contains__, detail.cells)))
     if not readout.has_acceptance:
-        lists = {name: cases for name, cases in lists.items() if name.kind in ("failed", "left_out")}
+        lists = {name: cases for name, cases in lists.items() if name.kind in ("failed", "retried", "left_out")}
     return CaseLists(lists | class_lists(kit) | _confusion_lists(kit, readout))
 
 

@@ -1,6 +1,6 @@
-"""How each attempt of a run ended: as marks for the matrix, and as letters for the filters."""
+"""How each attempt of a run ended: as marks for the matrix, and as tags for the filters."""
 
-import sys
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -15,7 +15,8 @@ from generator.library import addresses
 _MOST_REPETITIONS = 10  # with more than this, one mark stands for all the answers with an outcome
 _MOST_MARKS = 200  # the same, for all the marks of one case
 MISSING = "missing"
-LETTERS = dict(zip(OUTCOMES, "abcdefghijklmnopqrstuvwxyz", strict=False)) | {MISSING: "-"}
+
+Tags = tuple[tuple[str, int], ...]  # what holds of one model's attempts at one case, each with how many it holds of
 
 
 class Grid(NamedTuple):
@@ -54,7 +55,7 @@ class MatrixRow(Struct):
 
 class PartMarks(Struct):
     first_page: list[MatrixRow]  # empty in all parts but the first
-    letters: list[str]  # for each case
+    tags: list[list[Tags]]  # by case, then by configuration
     graded_twice: list[tuple[str, Grade]]  # a field and a person's grade, once for each distinct output
 
 
@@ -66,8 +67,8 @@ def part_marks(part: Part, grid: Grid) -> PartMarks:
         for field, grade in (row.grades or {}).items()
         if grade.replaces
     }
-    letters = [_letters(results, grid) for results in part.cases]
-    return PartMarks(list(matrix_rows(first_page, grid)), letters, list(graded_twice.values()))
+    tags = [_tags(results, grid) for results in part.cases]
+    return PartMarks(list(matrix_rows(first_page, grid)), tags, list(graded_twice.values()))
 
 
 def matrix_rows(cases: Iterable[CaseResults], grid: Grid) -> Iterable[MatrixRow]:
@@ -101,23 +102,23 @@ def _counted(endings: list[Ending], planned: int) -> tuple[Ending, ...]:
     return tuple(counted)
 
 
-def _letters(results: CaseResults, grid: Grid) -> str:
-    """A word for each configuration, with a letter for each repetition that anyone ran, and one for all the others.
-
-    A capital says that the tool that made the run decided otherwise.
-    """
-    ran: set[int] = set()
-    each = []
+def _tags(results: CaseResults, grid: Grid) -> list[Tags]:
+    """Every attempt has its outcome as a tag, even one that was retried, because the run's counts include it."""
+    each, planned = [], grid.planned(results.case.id)
     for name in grid.configurations:
-        letters = {}
+        tags, missing = list[str](), planned
         for result in results.attempts.get(name, ()):
-            if result.decides:
-                row, outcome = result.attempt, result.verdict.outcome
-                differs = row.source_pass is not None and row.source_pass != (outcome == "accepted")
-                letters[row.repetition] = LETTERS[outcome].upper() if differs else LETTERS[outcome]
-        each.append(letters)
-        ran.update(letters)
-    gap, numbers = LETTERS[MISSING], sorted(ran)
-    rest = gap if len(ran) < grid.planned(results.case.id) else ""
-    words = ["".join([letters.get(number, gap) for number in numbers]) + rest for letters in each]
-    return sys.intern(" ".join(words))  # most cases go alike
+            outcome, source_pass = result.verdict.outcome, result.attempt.source_pass
+            tags.append(outcome)
+            missing -= result.decides
+            if not result.decides:
+                tags.append("retried")
+            elif source_pass is not None and source_pass != (outcome == "accepted"):
+                tags.append("source")
+        each.append(_tally(missing, *tags))
+    return each
+
+
+@lru_cache(4096)  # most cases go alike
+def _tally(missing: int, *tags: str) -> Tags:
+    return tuple(sorted((Counter(tags) + Counter({MISSING: missing})).items()))

@@ -18,7 +18,7 @@ from generator.figures.records import Readout, Summary
 from generator.figures.results import Result
 from generator.library.facts.cases import MOST_CASE_LINKS, CaseLists, run_lists
 from generator.library.facts.kit import KitFacts
-from generator.library.facts.matrix import MatrixRow, PartMarks
+from generator.library.facts.matrix import MatrixRow, PartMarks, Tags
 from generator.project.prompts import profiles_of
 
 
@@ -61,7 +61,7 @@ class RunFacts(Struct):
     profile: str | None  # the path of the published prompt profile whose hash the manifest gives
     served: dict[str, list[str]]  # what providers said that they served, by configuration
     matrix: list[MatrixRow]  # the first page of cases
-    letters: list[str]  # how each case went
+    tags: list[list[Tags]]  # by case, then by configuration
     lists: CaseLists
     doubted_answers: list[SharedAnswer]  # of the first few cases
     agreements: list[Agreement]
@@ -81,6 +81,7 @@ def run_facts(
     profiles = {profile.version: f"{kit.folder}/{profile.files[0]}" for profile in profiles_of(kit).values()}
     profile = profiles.get(manifest.prompt_version or "") if manifest else None
     fields = {field.name: field for field in kit.fields}
+    tags = [of_case for part in marks for of_case in part.tags]
     return RunFacts(
         kit=of_kit,
         summaries=readout.configurations,
@@ -94,8 +95,8 @@ def run_facts(
         profile=profile if profile in published else None,
         served={name: detail.served[:MOST_CASE_LINKS] for name, detail in readout.details.items()} if manifest else {},
         matrix=marks[0].first_page,
-        letters=[letters for part in marks for letters in part.letters],
-        lists=run_lists(kit, readout),
+        tags=tags,
+        lists=run_lists(kit, readout, tags),
         doubted_answers=[
             SharedAnswer(case, name, fields[name].pick(kit.cases[case].expected), answered)
             for case in islice(across.same_wrong_answer, MOST_CASE_LINKS)

@@ -3,22 +3,28 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 
-from generator.evidence import jsontext
 from generator.evidence.kits.kit import Kit
 from generator.evidence.receipts.parts import Part
 from generator.library import addresses
 from generator.library.facts.cases import CaseLists
 from generator.library.facts.matrix import matrix_rows
 from generator.library.library import Library, Run, Version, version_of
+from generator.pages.site import case_indexes
 from generator.pages.site.heavy_cases import CASE_BYTES, CaseListing, DrawnStatement, statement_file
 from generator.pages.site.renderer import Renderer, SiteFile
 from generator.pages.views.cases.case_page import CaseView, Column, case_view, cases_page
-from generator.pages.views.cases.explorer import case_index, explorer_view
+from generator.pages.views.cases.explorer import explorer_view
 from generator.pages.views.cases.links import case_anchor
 from generator.pages.views.cases.lists import CaseLink, case_lists_page
 from generator.pages.views.cases.matrix import Matrices
 from generator.pages.views.cases.outputs import Outputs
-from generator.pages.views.cases.statements import abridged_statement, statement_texts, statement_view
+from generator.pages.views.cases.statements import (
+    Statement,
+    abridged_statement,
+    searched_text,
+    statement_texts,
+    statement_view,
+)
 from generator.pages.views.page import Page
 from generator.pages.views.sizes import html_bytes
 from generator.project import workers
@@ -37,22 +43,30 @@ class CasePages:
         self._kit = kit
         self._statements: dict[str, list[DrawnStatement]] = {language: [] for language in version.languages}
 
-    def draw_kit(self, keep: Callable[[list[SiteFile]], None] | None) -> None:
-        """Render the statements, which `of_part` needs. The kit's own pages are rendered only if `keep` takes them."""
+    def draw_kit(
+        self, keep: Callable[[list[SiteFile]], None] | None, keep_words: Callable[[list[bytes]], None] | None = None
+    ) -> None:
+        """Render the statements, which `of_part` needs, and the kit's pages and word index if they are to be kept."""
         count, languages = self._version.case_count, self._version.languages
         stretches = [range(start, min(start + _CASES_IN_A_JOB, count)) for start in range(0, count, _CASES_IN_A_JOB)]
         jobs = [(language, stretch) for language in languages for stretch in stretches]
 
-        def draw(job: tuple[str, range]) -> tuple[str, list[DrawnStatement], list[SiteFile]]:
+        def draw(job: tuple[str, range]) -> tuple[str, list[DrawnStatement], list[SiteFile], list[bytes]]:
             language, stretch = job
-            statements = self._draw_statements(language, stretch)
-            return language, statements, list(self._of_kit(language, stretch, statements)) if keep else []
+            t = self._renderer.theme.language(language)
+            views = [statement_view(self._kit, self._kit.ordered_cases[index], t) for index in stretch]
+            statements, words = self._draw_statements(language, stretch, views), []
+            if keep_words and language == languages[0]:
+                words = case_indexes.word_lines(self._version, stretch.start, map(searched_text, views))
+            return language, statements, list(self._of_kit(language, stretch, statements)) if keep else [], words
 
-        def collect(drawn: tuple[str, list[DrawnStatement], list[SiteFile]]) -> None:
-            language, statements, files = drawn
+        def collect(drawn: tuple[str, list[DrawnStatement], list[SiteFile], list[bytes]]) -> None:
+            language, statements, files, words = drawn
             self._statements[language] += statements
             if keep:
                 keep(files)
+            if keep_words and words:
+                keep_words(words)
 
         case_bytes = len(self._kit.files["fixture.jsonl"]) // count
         workers.for_sizes([case_bytes * len(stretch) for _, stretch in jobs])(draw, jobs, collect)
@@ -77,10 +91,9 @@ class CasePages:
                     case.columns = [Column(name, outputs.of(found, entry)) for entry, name in names.items()]
                 yield from CaseListing(self._renderer, page, run, view).files(cases, statements)
 
-    def _draw_statements(self, language: str, stretch: range) -> list[DrawnStatement]:
-        t, views, measures = self._renderer.theme.language(language), [], []
-        for index in stretch:
-            view = statement_view(self._kit, self._kit.ordered_cases[index], t)
+    def _draw_statements(self, language: str, stretch: range, whole: list[Statement]) -> list[DrawnStatement]:
+        views, measures = [], []
+        for index, view in zip(stretch, whole, strict=True):
             texts, whole_text = statement_texts(view), ""
             if (size := html_bytes(texts)) > CASE_BYTES:
                 whole_text = "\n\n".join(filter(None, texts))
@@ -121,9 +134,7 @@ def case_list_files(
     for number in range(1, len(lists.pages) + 1):
         for page in renderer.in_languages(addresses.lists_page(target.subject, number), target.languages, listed=False):
             yield renderer.page("case_lists.html", page, case_lists_page(page, library, target, lists, number, link_to))
-    # The index is a script, because a page that is opened from disk is not allowed to fetch JSON.
-    index = jsontext.dump_record(case_index(target, map(renderer.theme.language, target.languages)))
-    yield SiteFile(addresses.case_index(target.subject), b"window.caseIndex = " + index.strip() + b";\n")
+    yield from case_indexes.index_files(target, list(map(renderer.theme.language, target.languages)))
 
 
 def _link_to(version: Version, case_id: str) -> CaseLink:

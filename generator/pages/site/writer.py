@@ -9,7 +9,7 @@ from generator.evidence.kits.kit import Kit
 from generator.evidence.receipts.parts import Part
 from generator.library.library import Library, Run, Version
 from generator.library.survey import Batch, OpenReceipt, Survey, VerifiedReceipt
-from generator.pages.site import results_csv
+from generator.pages.site import case_indexes, results_csv
 from generator.pages.site.case_pages import CasePages
 from generator.pages.site.downloads import Downloads, copied_files
 from generator.pages.site.linked_pages import linked_pages, sitemap_files
@@ -34,6 +34,7 @@ def render_site(publication: Publication, create: Create, *, preview: bool, prog
 class _PartFiles(NamedTuple):
     pages: list[SiteFile]
     result_lines: bytes  # of results.csv
+    word_lines: list[bytes]
 
 
 class SiteWriter:
@@ -91,7 +92,8 @@ class SiteWriter:
 
     def _write_kit_cases(self, version: Version, kit: Kit) -> CasePages:
         pages = CasePages(self._renderer, self.survey.library, version, kit)
-        pages.draw_kit(None if _shows_notices(version) else self._site.add)
+        with case_indexes.writing_words(self._site, version) as add_words:
+            pages.draw_kit(None if _shows_notices(version) else self._site.add, add_words)
         return pages
 
     def _write_receipts(self, batch: Batch, pages: dict[str, CasePages]) -> None:
@@ -119,14 +121,19 @@ class SiteWriter:
 
         def draw(part: Part) -> _PartFiles:
             drawn = [] if _shows_notices(run) else _drawn(pages, run, part)
-            return _PartFiles(drawn, results_csv.lines(run, part, with_outputs=with_outputs))
+            words = case_indexes.word_lines(run, part.start, map(case_indexes.output_texts, part.cases))
+            return _PartFiles(drawn, results_csv.lines(run, part, with_outputs=with_outputs), words)
 
         header = results_csv.header(with_outputs=with_outputs)
-        with self._downloads.writing(site, run, stored.data, header) as add_part:
+        with (
+            self._downloads.writing(site, run, stored.data, header) as add_part,
+            case_indexes.writing_words(site, run) as add_words,
+        ):
 
             def keep(files: _PartFiles) -> None:
                 site.add(files.pages)
                 add_part(files.result_lines)
+                add_words(files.word_lines)
 
             return self.survey.verify(opened, draw, keep)
 

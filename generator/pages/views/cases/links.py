@@ -1,24 +1,21 @@
 """Links to cases: to the first few of a list, to all that match a filter, and to one attempt."""
 
-from typing import Literal
 from urllib.parse import urlencode
 
 from msgspec import Struct, structs
 
 from generator.evidence.names import slug
 from generator.library import addresses
-from generator.library.facts.cases import MOST_CASE_LINKS, CaseList, CaseLists, ListName
+from generator.library.facts.cases import MOST_CASE_LINKS, CaseList, CaseLists, ListName, Show
 from generator.library.library import Run, Version
 from generator.pages.views.common import MOST_ROWS, Link
 from generator.pages.views.page import Page
-
-Show = Literal["", "failed", "disagree", "never", "unstable", "source"]
 
 
 class CaseFilter(Struct, frozen=True, kw_only=True):
     """Narrows the pages of cases. A case must match all that is given. assets/explore.js reads these names."""
 
-    show: Show = ""
+    show: Show | None = None
     outcome: str = ""  # the outcome of an answer, or "missing"
     class_name: str = ""
     model: str = ""  # a configuration's ID: `show`, `outcome` and the search of outputs then look at it alone

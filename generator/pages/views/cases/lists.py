@@ -97,7 +97,7 @@ def to_same_cases(page: Page, target: Version | Run, name: ListName) -> str:
             wanted = CaseFilter(show="failed", model=name.of)
         case "better":
             wanted = CaseFilter(right=name.of, wrong=name.rival)
-        case "failed" | "disagree" | "never" | "unstable" | "source":
+        case "failed" | "disagree" | "never" | "unstable" | "source" | "retried":
             wanted = CaseFilter(show=name.kind)
         case _:
             return ""

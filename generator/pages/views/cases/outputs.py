@@ -171,7 +171,8 @@ class Outputs:
             text = ", ".join([f"{call.name}({call.arguments})" for call in calls])
         elif judged:
             text = " · ".join([text[span.start : span.end] for span in judged])
-        if len(text) > _LONGEST_ANSWER and judged and kit.settings.output == "json" and result.verdict.schema_pass:
+        is_json = kit.settings.output == "json" and not kit.is_all_graded
+        if len(text) > _LONGEST_ANSWER and is_json and result.verdict.schema_pass:
             value = kit.parser.parse(result.attempt.output or "", calls).value
             picked = [(field.name, field.pick(value)) for field in kit.judged if not field.is_graded]
             text = ", ".join([f"{name}: {value_text(found, self._t)}" for name, found in picked]) or text

@@ -80,6 +80,14 @@ def statement_texts(statement: Statement) -> list[str]:
     return [*texts, statement.rationale]
 
 
+def searched_text(statement: Statement) -> str:
+    """A statement's values. Its keys and roles are left out, as every case has them."""
+    turns = [member for turn in statement.turns for member in turn.members]
+    members = (*turns, *statement.tools, *(statement.input_members or ()), *statement.expected)
+    options = [option for listed in statement.options.values() for option in listed]
+    return " ".join([statement.input_text, *[member.text for member in members], *options, statement.rationale])
+
+
 def abridged_statement(statement: Statement, href: str) -> Statement:
     """The start of each part of a statement that is too long for a page, with a link to the whole."""
     asked = statement_texts(structs.replace(statement, expected=[], rationale=""))

@@ -109,12 +109,13 @@ def _consistency(run: Run, facts: RunFacts, t: Language) -> Table:
 def _listed(run: Run, facts: RunFacts) -> list[ListName]:
     """The lists to show: those that are informative even when empty, and then the others that have cases."""
     if not run.version.can_fail:
-        return [name for name in (ListName("failed"), ListName("left_out")) if name in facts.lists.by_name]
+        names = [ListName("failed"), ListName("retried"), ListName("left_out")]
+        return [name for name in names if name in facts.lists.by_name]
     ids = [summary.id for summary in facts.summaries]
     names = [ListName("better", one, other) for one, other in permutations(ids)] if len(ids) == 2 else []
     if len(facts.summaries) > 2:
         names.append(ListName("disagree"))
-    others = [ListName("unstable"), ListName("failed"), ListName("source"), ListName("left_out")]
+    others = [ListName("unstable"), ListName("failed"), ListName("source"), ListName("retried"), ListName("left_out")]
     if len(facts.summaries) == run.repetitions == 1:
         others.remove(ListName("failed"))  # it is the same as `never`
     return [*names, ListName("never"), *(name for name in others if name in facts.lists.by_name)]

@@ -140,7 +140,7 @@ def matrix_section(page: Page, run: Run, facts: RunFacts, as_recorded: Run) -> M
     return MatrixSection(
         intro=page.t("matrix.counted" if run.grid.is_counted(run.repetitions) else "matrix.intro"),
         cases_href=page.link(addresses.cases_page(run.subject, 1), run.languages),
-        explorer=explorer_view(page, run, has_source=ListName("source") in facts.lists.by_name, has_cases=False),
+        explorer=explorer_view(page, run, has_source=ListName("source") in facts.lists.by_name),
         matrix=matrix_embed(page, run),
         order=" ".join(str(places[counts.id]) for counts in run.configurations),
         pager=pager_to_cases(page, run),
