@@ -105,9 +105,12 @@ def tool_members(tools: Sequence[Json]) -> list[Member]:
 
 def _expected(kit: Kit, case: Case) -> list[Member]:
     members, with_checks = [], [field.name for field in kit.assertion_fields]
+    scores = [field.name for field in kit.graded_fields if field.settings.range]
     for key, value in case.expected.items():
         listed = value if key in with_checks else [value]
-        members += [Member(key, True, with_escapes(jsontext.dumps(item))) for item in listed]
+        # `add` files a reference answer under a score's field, but it is no expected value of that score.
+        label = "" if isinstance(value, str) and key in scores else key
+        members += [Member(label, True, with_escapes(jsontext.dumps(item))) for item in listed]
     return members
 
 
