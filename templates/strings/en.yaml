@@ -858,7 +858,7 @@ retest:
   regressed: Regressed
   all: See all {n}
   unchanged: "Unchanged: {n}."
-  open: "Open, as their requests failed in one of the runs: {n} ({cases})."
+  open: "Open, as one of the runs has no verdict on them: {n} ({cases})."
   left_out: "Left out, as one run lacks them: {n}."
 feed:
   item: "{kind}: {name}"

@@ -863,7 +863,7 @@ retest:
   improved: En progrès
   regressed: En recul
   all: Voir les {n}
-  open: "Indécis, car leurs requêtes ont échoué dans l’une des exécutions : {n} ({cases})."
+  open: "En suspens, faute de verdict dans l’une des exécutions : {n} ({cases})."
   unchanged: "Inchangés : {n}."
   left_out: "Exclus, car absents d’une exécution : {n}."
 feed:

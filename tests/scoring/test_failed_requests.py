@@ -53,7 +53,7 @@ def test_the_page_of_a_retest_does_too(retested):
     text = read_page(retested, "kits/pets/index.html").text()
     assert "2 → 1 accepted, of the 2 answers" in text
     assert "Regressed 1 case c2" in text
-    assert "requests failed in one of the runs: 1 (c1)" in text
+    assert "has no verdict on them: 1 (c1)" in text
 
 
 @pytest.mark.parametrize(("most", "breaches"), [(0, [("regressed", ["c2"])]), (1, [("open", ["c1"])]), (2, [])])
