@@ -71,6 +71,14 @@ def parse_strictly(data: bytes) -> Json:
     return value
 
 
+def parsed_if_json(value: Json) -> Json:
+    """The JSON value that a text spells. Any other text, and anything that is not text, is returned unchanged."""
+    if isinstance(value, str):
+        with suppress(ValueError):
+            return parse_strictly(encode(value))
+    return value
+
+
 def parse_document(data: bytes, file: str, line: int = 0, *, exact: bool = True, nan: bool = False) -> Json:
     """A JSON file in UTF-8, or one line of one. Unlike a model's output, it may have a BOM or a lone surrogate.
 

@@ -1,13 +1,16 @@
 """Reading YAML so that values stay as they were written."""
 
 import re
-from typing import Any
+from typing import Any, TypeVar
 
 import yaml
 
 from generator.evidence import jsontext, limits
 from generator.evidence.problems import refusal, shown
+from generator.evidence.records.decoder import read_as
 from generator.evidence.records.values import Json
+
+_Record = TypeVar("_Record")
 
 
 class _Loader(yaml.CSafeLoader):
@@ -39,6 +42,11 @@ class _DecimalLoader(_Loader):
 
 _DECIMAL = re.compile(r"-?(?:0|[1-9][0-9]{0,17})?\.[0-9]+$")
 _DecimalLoader.add_implicit_resolver("tag:yaml.org,2002:float", _DECIMAL, list("-.0123456789"))
+
+
+def read_yaml(kind: type[_Record], data: bytes, file: str) -> _Record:
+    """Read a YAML file as a record of this kind."""
+    return read_as(kind, parse_yaml(decode_prose(data, file), file), file)
 
 
 def parse_yaml(text: str, file: str, *, decimals: bool = False) -> Json:

@@ -10,7 +10,7 @@ from generator.evidence.kits.selftest import self_test
 from generator.evidence.problems import Problems, Refused
 from generator.evidence.records.decoder import read_as
 from generator.evidence.records.kits import Control, Controls, PromptSettings
-from generator.evidence.yamltext import decode_prose, parse_yaml
+from generator.evidence.yamltext import read_yaml
 from generator.figures.table import headline_of
 from generator.project.layout import KIT_ROLES, Project, file_info
 from generator.project.prompts import profiles_of
@@ -61,7 +61,7 @@ def named_files(project: Project, ref: str) -> set[str]:
                 examples = [control.file for control in controls if control.file]
                 named |= {f"kits/{ref}/examples/{name.removeprefix('examples/')}" for name in examples}
             elif _PROFILE.fullmatch(path):
-                profile = read_as(PromptSettings, parse_yaml(decode_prose(project.read(path), path), path), path)
+                profile = read_yaml(PromptSettings, project.read(path), path)
                 parts = profile.system if isinstance(profile.system, list) else []
                 named |= {f"kits/{ref}/prompts/{part.include}" for part in parts if part.include}
     return named

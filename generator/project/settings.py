@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from generator.evidence.problems import refusal, shown, suggestion
-from generator.evidence.records.decoder import read_as
 from generator.evidence.records.site import SiteSettings
-from generator.evidence.yamltext import decode_prose, parse_yaml
+from generator.evidence.yamltext import read_yaml
 from generator.project.layout import Project
 from generator.project.models import Model, models_by_spelling
 
@@ -31,7 +30,7 @@ def read_settings(project: Project) -> Settings:
         raise refusal(
             FILE, "", "the file is missing", "Create it with one line, like `title: Our evaluations`.", "missing"
         )
-    stated = read_as(SiteSettings, parse_yaml(decode_prose(project.read(FILE), FILE), FILE), FILE)
+    stated = read_yaml(SiteSettings, project.read(FILE), FILE)
     base_url = stated.base_url.removesuffix("/index.html").rstrip("/") + "/" if stated.base_url else ""
     kits = {ref.partition("/")[0] for ref in project.kits} if stated.overall else set()
     for name in stated.overall or ():

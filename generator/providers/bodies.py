@@ -4,7 +4,6 @@ A kit's controls may be provider files, so a change to how a body is read can fa
 """
 
 import re
-from contextlib import suppress
 
 from generator.evidence import jsontext
 from generator.evidence.records.attempts import ERROR_CHARACTERS, Observed, ToolCall, TransportError, TransportStatus
@@ -86,10 +85,7 @@ def failure(error: Json, code: Json = None) -> Observed:
 
 def upstream_error(error: Json) -> Json:
     """The provider's own error. OpenRouter says only that the provider failed, and quotes this, often as JSON text."""
-    quoted = dig(error, "metadata", "raw")
-    if isinstance(quoted, str):
-        with suppress(ValueError):
-            quoted = jsontext.parse_strictly(jsontext.encode(quoted))
+    quoted = jsontext.parsed_if_json(dig(error, "metadata", "raw"))
     return dig(quoted, "error") or dig(quoted, 0, "error") or quoted
 
 

@@ -12,7 +12,7 @@ from generator.evidence.records.kits import Control, Controls, Extraction, KitSe
 from generator.evidence.scoring.equality import nfc
 from generator.evidence.scoring.parser import Pattern
 from generator.evidence.scoring.rules import RULES
-from generator.evidence.yamltext import decode_prose, parse_yaml
+from generator.evidence.yamltext import read_yaml
 
 _FAILURES_OF_AN_OUTPUT = ("parse", "schema", "task")
 OPTIONS_SINCE = {"ignore": 2, "decimal": 2, "find": 2, "repeats": 3, "range": 3, "better": 3, "rubric": 3}
@@ -20,7 +20,7 @@ _REMOVE = "Remove it, or change the kit to match."
 
 
 def read_settings(data: bytes, version: str, file: str) -> KitSettings:
-    settings = read_as(KitSettings, parse_yaml(decode_prose(data, file), file), file)
+    settings = read_yaml(KitSettings, data, file)
     problems = Problems()
     problems.extend(too_new(_features(settings), settings.format, file))
     problems.extend(_faults_in_reading(settings, file))
