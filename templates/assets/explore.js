@@ -342,6 +342,10 @@ window.explore = (() => {
     running.abort();
     const { signal } = (running = new AbortController());
     if (!Object.values(wanted).some((value) => value.trim())) return reset();
+    if (wanted.right && wanted.wrong && ![wanted.right, wanted.wrong].every((id) => index.configurations.includes(id))) {
+      const pair = new URLSearchParams({ a: wanted.right, b: wanted.wrong, class: wanted.class });
+      return location.replace(`${form.dataset.sides}&${pair}#first-won`); // one of the two is from another run
+    }
 
     const terms = termsOf(wanted.q);
     const models = index.configurations.length ? [wanted.model, wanted.right, wanted.wrong].filter(Boolean) : [];

@@ -75,8 +75,8 @@
 
   function classRows(a, b, { won }) {
     const byClass = won.map((places) => Map.groupBy(places, (place) => data.class_of[place]));
-    const cell = (className, { href, width, value, count, open }) => {
-      const bar = element("span", { className: "meter" }, sized("", width));
+    const cell = (className, { href, track, value, count, open }) => {
+      const bar = element("span", { className: "meter" }, sized("", track.known), track.open && sized("open", track.open - track.known));
       return element("td", { className }, element("a", { href }, bar, element("b", {}, value), line("", count)), line("caveats", open));
     };
     return a.classes.map((ours, number) => {
@@ -84,7 +84,7 @@
       const href = `?${new URLSearchParams({ a: a.key, b: b.key, class: data.classes[number] })}#cases`;
       const score = counts.map(written).join(" – ");
       const wins = element("td", {}, counts.some(Boolean) ? element("a", { href }, score) : score);
-      return element("tr", {}, element("th", { scope: "row" }, data.classes[number]), cell("a", ours), cell("b", b.classes[number]), wins);
+      return element("tr", {}, element("th", { scope: "row" }, data.class_labels[number]), cell("a", ours), cell("b", b.classes[number]), wins);
     });
   }
 
@@ -121,7 +121,7 @@
       return element("a", { href, className: "ab"[at] }, element("span", {}, side.name), " ", element("b", {}, valueOf(side, place)[1]));
     };
     const name = element("b", {}, `${say("case")} ${data.ids[place]}`);
-    const tag = data.classes.length > 1 && line("", data.classes[data.class_of[place]]);
+    const tag = data.classes.length > 1 && line("", data.class_labels[data.class_of[place]]);
     const fold = canFetch && element("details", {}, element("summary", {}, say("show")));
     if (fold) fold.addEventListener("toggle", () => showAnswers(fold, sides, place), { once: true });
     return element("li", {}, element("span", {}, name, tag), ...sides.map(answer), fold);
@@ -171,7 +171,7 @@
   }
 
   for (const menu of [menus.a, menus.b]) data.sides.forEach((side) => menu.append(new Option(side.name, side.key)));
-  data.classes.forEach((name) => menus.class.append(new Option(name, name)));
+  data.classes.forEach((name, number) => menus.class.append(new Option(data.class_labels[number], name)));
   part("#by-class").hidden = menus.class.parentElement.hidden = data.classes.length < 2;
   const shownClasses = data.sides[0].classes.length;
   part("#by-class .intro").append(data.class_measure, shownClasses < data.classes.length ? `. ${say("firstClasses", shownClasses, data.classes.length)}` : "");

@@ -71,7 +71,7 @@ def test_each_filter_finds_what_the_rows_say(chromium, disk):
         "show=never&model=a&class=tricky": where(lambda n: n % 3 == 0 and of(n, "a") and "accepted" not in of(n, "a")),
         "right=a&wrong=c": where(lambda n: lead(n, "a", "c") > 0),
         "right=c&wrong=a": where(lambda n: lead(n, "c", "a") > 0),
-        **{query: [] for query in ("model=nobody", "class=none", "show=toString", "outcome=x", "right=a&wrong=x")},
+        **{query: [] for query in ("model=nobody", "class=none", "show=toString", "outcome=x")},
     }
     chromium.open(f"{disk}{RUN}/index.html")
     for query, cases in expected.items():

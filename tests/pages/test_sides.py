@@ -138,6 +138,8 @@ def test_the_choice_is_kept_in_the_address(visit, root):
     assert page.url.endswith("?a=first/a&b=first/part")
     page.reload()
     assert "compared on the 60 cases" in page.inner_text("#verdict")
+    assert "which open answers could undo" in page.inner_text("#verdict")
+    assert "expect a lead" not in page.inner_text("#verdict")
     assert "Not compared (60)" in page.inner_text("#tally")
     assert (listed(page, "first-won"), listed(page, "second-won")) == ([1, 2], [3, 6])
     page.go_back()
@@ -241,3 +243,19 @@ def test_a_withdrawn_run_leaves_the_comparison_and_its_address_stays(project):
     project.publish()
     assert "two results" in read_page(project, SIDES).text()
     assert not (project.site / SIDES).with_name("data.js").exists()
+
+
+def test_undecided_answers_do_not_make_a_class_the_weakest(project):
+    """In the class `unsure`, `a` is right or undecided, so that class is not its weakest."""
+    replies = {"a": ["6", "6 or 7", "6 or 8", "6 or 9", "6", "6", "5", "5"], "b": ["6"] * 8}
+    rows = [
+        {"model": name, "question": f"Question {number}", "topic": ("unsure", "weak")[number // 4], "reply": reply}
+        for name, own in replies.items()
+        for number, reply in enumerate(own)
+    ]
+    file = project.write("results.jsonl", [found | {"key": 6} for found in rows])
+    columns = ["--input", "question", "--expected", "key", "--reply", "reply", "--class", "topic"]
+    project.run("add", "sums", file, *columns, "--model-from", "model").ok()
+    project.publish()
+    assert read_page(project, "models/a/index.html").texts("th")[-2:] == ["weak", "unsure"]
+    assert "unsure 25.0 to 100% 1 to 4 of 4 3 open 100%" in read_page(project, "models/a/index.html").text()

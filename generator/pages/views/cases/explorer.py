@@ -30,6 +30,7 @@ class Explorer(Struct):
     index: str
     pages: str  # the folder of the pages of cases
     lists: str
+    sides: str  # the page that compares results of different runs
     search: str
     shows: list[Choice]
     menus: list[Menu]
@@ -49,11 +50,13 @@ def explorer_view(page: Page, target: Version | Run, has_source: bool = False) -
         by_model = ("model", "right", "wrong") if target.version.can_fail else ("model",)
         menus += [Menu(name, t(f"find.{name}"), models) for name in by_model]
         shows, digest, what = _shows(page, target, has_source), target.sha256, "run"
+    sides = page.link(addresses.sides_page(version_of(target).subject), target.languages)
     return Explorer(
         # The query keeps a browser from using the index of an earlier draft, or of an earlier generator.
         index=f"{page.file(addresses.case_index(target.subject))}?{digest[:8]}-{__version__}",
         pages=pages_folder(page, target),
         lists=page.link(addresses.lists_page(target.subject, 1), target.languages),
+        sides=f"{sides}?run={target.subject.run}",
         search=t(f"find.in.{what}"),
         shows=shows,
         menus=[menu for menu in menus if len(menu.choices) > 1],

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import groupby, product
+from statistics import mean
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -37,6 +38,7 @@ from generator.pages.views.ranking.sides import to_sides
 
 KILOBYTES_ON_A_PAGE = 500
 _MOST_LATEST = 10
+_ENDS = (0, -1)  # of `Figure.ends`
 _MOST_IN_VIEW = 20  # classes
 
 
@@ -45,7 +47,7 @@ class Place(NamedTuple):
 
     entry: Entry
     ranking: Ranking
-    totals: dict[str, Quotient]  # by class: the sum of the ranked results' positions, and their number
+    totals: dict[tuple[str, int], Quotient]  # by class and end of a range: the ranked results' positions, summed
 
 
 Places = dict[tuple[Run, str], Place]  # by run and configuration
@@ -106,10 +108,10 @@ class ModelPage(PageView):
 def places_in(latest: Iterable[Ranking]) -> Places:
     places: Places = {}
     for ranking in latest:
-        totals = defaultdict[str, Quotient](Quotient)
+        totals = defaultdict[tuple[str, int], Quotient](Quotient)
         for entry in ranking.ranked:
-            for name, figure in entry.result.classes.items():
-                totals[name] += _as_one(figure)
+            for (name, figure), end in product(entry.result.classes.items(), _ENDS):
+                totals[name, end] += _as_one(figure.ends[end])
         places |= {entry.key: Place(entry, ranking, totals) for entry in ranking.entries}
     return places
 
@@ -205,7 +207,7 @@ def _before(page: Page, step: Step) -> QuotedResult:
 
 def _weaknesses(page: Page, entry: Entry, place: Place | None, *, is_named: bool) -> Weaknesses:
     t, run, configuration, classes = page.t, entry.run, entry.summary.id, entry.result.classes
-    weakest = sorted(classes, key=lambda name: (classes[name].merit is None, classes[name].merit or 0))
+    weakest = sorted(classes, key=lambda name: (classes[name].merit is None, mean(classes[name].merits)))
     links, failed = [], ListName("wrong", configuration) if len(run.configurations) > 1 else ListName("failed")
     if listed := run.facts and run.facts.lists.by_name.get(failed):
         href = to_outputs(page, run, failed, CaseFilter(show="failed", model=configuration))
@@ -224,19 +226,26 @@ def _weaknesses(page: Page, entry: Entry, place: Place | None, *, is_named: bool
     )
 
 
+def _mean_of_others(place: Place, name: str) -> Figure | None:
+    """The mean of the other ranked results on a class. It is a range if any of them has undecided answers there."""
+    figure, ends = place.entry.result.classes[name], []
+    for end in _ENDS:
+        total, own = place.totals[name, end], _as_one(figure.ends[end]) if place.entry.is_complete else Quotient()
+        if (position := Quotient(total.total - own.total, total.of - own.of).value) is None:
+            return None
+        ends.append(as_decimal(figure.measure.low + position * figure.measure.span))
+    return Figure("", figure.measure, ends[0], high=ends[1] if ends[1] > ends[0] else None)
+
+
 def _class_row(page: Page, entry: Entry, name: str, place: Place | None) -> ClassRow:
-    t, figure, counts = page.t, entry.result.classes[name], entry.summary.classes[name]
-    measure, own = figure.measure, _as_one(figure) if entry.is_complete else Quotient()
-    total = place.totals[name] if place else own
-    mean = Quotient(total.total - own.total, total.of - own.of).value
-    others = Figure("", measure, None if mean is None else as_decimal(measure.low + mean * measure.span))
+    t, counts, others = page.t, entry.summary.classes[name], place and _mean_of_others(place, name)
     failures = counts.of - counts.count - entry.summary.class_caveats(name).ungraded
     href = to_filtered(page, entry.run, CaseFilter(show="failed", model=entry.summary.id, class_name=name))
     return ClassRow(
         name=entry.run.version.prose_in(t.code).class_name(name),
         own=class_cell(page, entry, name),
-        others="" if mean is None else t.share(mean) if measure.unit == "ratio" else t.figure(others),
-        others_width=round(100 * float(mean or 0), 1),
+        others=(t.percentage if others.unit == "ratio" else t.figure)(others) if others else "",
+        others_width=round(100 * mean(float(end.position or 0) for end in others.ends), 1) if others else 0,
         failures=Link(t("model.failures", n=failures), href) if failures else None,
     )
 

@@ -12,6 +12,7 @@ from generator.pages.charts.shapes import Drawing
 from generator.pages.views.cases.links import CaseFilter, to_filtered, to_list
 from generator.pages.views.common import MOST_ROWS, Link
 from generator.pages.views.page import Page
+from generator.pages.views.ranking.bars import Track
 from generator.pages.views.ranking.entries import Result, measure_text, result_views, shown_entries, to_all
 from generator.pages.views.tables import anchor_of
 
@@ -22,7 +23,7 @@ _SHADES = 5
 
 class ClassCell(Struct):
     shade: int  # from 1 to 5 as the result gets better; 0 if every answer is open
-    width: float  # of a bar, in percent
+    track: Track
     value: str
     count: str
     open: str
@@ -106,9 +107,10 @@ def _in_even_blocks(names: list[str]) -> list[list[str]]:
 
 def class_cell(page: Page, entry: Entry, name: str, has_anchor: bool = False) -> ClassCell:
     t, figure, still_open = page.t, entry.result.classes[name], entry.result.open_in[name]
+    low, high = (round(100 * float(figure.ends[end].position or 0), 1) for end in (0, -1))
     return ClassCell(
         shade=0 if figure.merit is None else min(int(_SHADES * figure.merit) + 1, _SHADES),
-        width=round(100 * float(figure.position or 0), 1),
+        track=Track(low, high if high > low else 0),
         value="–" if figure.value is None else t.percentage(figure) if figure.of else t.figure(figure),
         count=t.figure(figure) if figure.of else "",
         open=t("ranking.open", n=still_open) if still_open else "",

@@ -76,6 +76,7 @@ class SidesData(Struct):
     slugs: dict[str, str]  # the spelling in anchors of each ID that is spelled differently there
     per_page: int
     classes: list[str]
+    class_labels: list[str]
     class_of: list[int]
 
 
@@ -170,7 +171,8 @@ def sides_data(page: Page, version: Version) -> SidesData | None:
         ids=version.facts.case_ids,
         slugs={name: spelled for name in ids if (spelled := slug(name)) != name},
         per_page=addresses.CASES_PER_PAGE,
-        classes=list(map(version.prose_in(t.code).class_name, classes)),
+        classes=list(classes),
+        class_labels=list(map(version.prose_in(t.code).class_name, classes)),
         class_of=[classes[name] for name in best.class_names],
     )
 
@@ -187,7 +189,7 @@ def _verdict(first: Entry, second: Entry, name: str, rival: str, t: Language) ->
         why = "untestable" if first.figure.measure.pooling == "labels" else "few"
         clause = t(f"sides.{why}", lead=clause, n=cases)
     remarks = [t("sides.shared", n=cases)] if 0 < cases < len(first.result.cases) else []
-    if ends := t.interval_ends(lead):
+    if (ends := t.interval_ends(lead)) and lead.verdict != "open":  # the interval takes no account of open answers
         remarks.append(t("sides.interval_in_points" if lead.unit == "points" else "sides.interval", **ends))
     remarks += comparability_remarks([first, second], t)
     return _Verdict(t("conclusion.sentence", conclusion=clause), joined(" ", remarks))
