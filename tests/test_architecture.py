@@ -90,10 +90,10 @@ def test_only_the_runner_connects_outward():
     [
         ("generator.cli", "yaml jinja2 jiter jsonschema_rs markdown_it"),
         (
-            "generator.cli.assert_",
+            "generator.cli.outputs",
             "jinja2 markdown_it jsonschema httpx2 genai_prices generator.project.releases.ledger",
         ),
-        ("generator.cli.build", "jsonschema httpx2 genai_prices pydantic pygments generator.ingest.tables"),
+        ("generator.cli.site", "jsonschema httpx2 genai_prices pydantic pygments generator.ingest.tables"),
     ],
 )
 def test_nothing_heavy_is_imported_on_the_way(module, heavy):

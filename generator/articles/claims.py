@@ -11,10 +11,9 @@ from functools import cache, cached_property
 from itertools import permutations
 
 from generator.articles.citations import BadLink, Citation
-from generator.articles.link_text import TO_FILL_IN
 from generator.articles.model_names import Mention, ModelNames
 from generator.articles.numerals import BLANK, Numeral, NumeralReader, blanked
-from generator.articles.wording import WHOLE_CLAIM, claim, label
+from generator.articles.wording import TO_FILL_IN, WHOLE_CLAIM, claim, label
 from generator.evidence.names import slug
 from generator.evidence.problems import shown
 from generator.figures.figure import Figure

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
 
-from generator.articles import citations, own_links, targets
+from generator.articles import citations, targets
 from generator.articles.citations import BadLink, Citation
 from generator.articles.claims import ClaimChecker
 from generator.evidence.problems import Problem, shown, suggestion
@@ -41,7 +41,7 @@ class Draft:
             return None
         released = read_document(path, publication.read_entry(path, entry), is_released=True)
         for passage in released.passages:
-            own_links.add_bare_addresses(passage)
+            targets.add_bare_addresses(passage)
         return released
 
     def _link_faults(
@@ -86,7 +86,7 @@ def _slips(document: Document) -> Iterator[tuple[int, BadLink]]:
     """Markup that is mistyped, so that it would be published as text or not at all. Each comes with its line."""
     yield from ((slip.line, BadLink(slip.cause, slip.remedy)) for slip in document.slips)
     for passage in document.passages:
-        yield from ((passage.line, citations.broken_link(text)) for text in own_links.broken_links(passage))
+        yield from ((passage.line, citations.broken_link(text)) for text in targets.broken_links(passage))
 
 
 def _links(passages: list[Passage]) -> dict[Spot, Hashable]:

@@ -6,12 +6,12 @@ from functools import cache
 from pathlib import PurePath
 from urllib.parse import unquote
 
-from generator.articles import citations, own_links
+from generator.articles import citations, targets
 from generator.articles.citations import BadLink, Citation
 from generator.articles.claims import ClaimChecker
-from generator.articles.link_text import TO_FILL_IN, Link, cited_sentences
-from generator.articles.own_links import OwnAddress
-from generator.articles.wording import WHOLE_CLAIM, SourceNotes, claim
+from generator.articles.links import Link, cited_sentences
+from generator.articles.targets import OwnAddress
+from generator.articles.wording import TO_FILL_IN, WHOLE_CLAIM, SourceNotes, claim
 from generator.evidence.problems import Problem, shown
 from generator.language.language import Languages
 from generator.library import addresses, run_text
@@ -57,8 +57,8 @@ class _Article:
         self._checker = cache(lambda language: ClaimChecker(library, languages, language))
 
     def check(self, passage: Passage) -> None:
-        own_links.add_bare_addresses(passage)
-        for text in own_links.broken_links(passage):
+        targets.add_bare_addresses(passage)
+        for text in targets.broken_links(passage):
             self._refuse(passage.line, citations.broken_link(text))
         cited: dict[Spot, Citation] = {}
         languages: dict[Spot, str] = {}
@@ -83,14 +83,14 @@ class _Article:
     def report_unchecked(self, text: str) -> None:
         """Warn of any other text that looks like an address of evidence."""
         for number, line in enumerate(text.split("\n"), 1):
-            for _, href in own_links.addresses_in(line):
+            for _, href in targets.addresses_in(line):
                 address = self._own(unquote(href))
                 if address not in self._seen:
                     why = "it is in code, or is no link" if address else f"it is not below {self._base_url}"
                     self.checked.warnings.append(f"{self._place(number)}: {href} was not checked, for {why}")
 
     def _evidence_address(self, spot: Spot) -> OwnAddress | None:
-        if spot.href.lower().startswith(own_links.SCHEME) or own_links.is_misspelt_scheme(spot.href):
+        if spot.href.lower().startswith(targets.SCHEME) or targets.is_misspelt_scheme(spot.href):
             t = self._languages.language(DEFAULT_LANGUAGE)
             subject, fragment = split_address(spot.href.partition(":")[2])
             if spot.kind == "image":  # an embed, of which other sites can show only the charts
@@ -124,7 +124,7 @@ class _Article:
         return citation
 
     def _own(self, href: str) -> OwnAddress | None:
-        return own_links.own_address(href, self._base_url, self._library.languages)
+        return targets.own_address(href, self._base_url, self._library.languages)
 
     def _language_of(self, address: OwnAddress) -> str:
         folder = address.path.partition("/")[0]

@@ -10,9 +10,11 @@ from generator.language.untranslated import joined
 from generator.library import addresses, run_text
 from generator.library.histories import newer_result, setups_of
 from generator.library.library import Library, Run
+from generator.library.prose.passages import WORDLESS
 from generator.library.ranking import Entry, entries_of
 
 WHOLE_CLAIM = "="  # the link text that asks for `claim`
+TO_FILL_IN = (WORDLESS, "%", WHOLE_CLAIM)  # the link texts that the build replaces
 
 
 class Retest(NamedTuple):

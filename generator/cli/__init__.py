@@ -1,8 +1,7 @@
-"""The command line. Each command has a module, which calls `commands` and prints the result."""
+"""The command line. The function `NAME_command` of each command calls `commands` and prints the result."""
 
 import atexit
 import gc
-import keyword
 import os
 import sys
 from contextlib import suppress
@@ -11,6 +10,21 @@ from importlib import import_module
 from generator.cli import terminal
 from generator.cli.usage import parse_arguments
 from generator.evidence.problems import Problem, Refused
+
+# The commands of each module. Only one module is imported, so commands share one only if they need the same libraries.
+MODULES = {
+    "kits": ("init", "new", "revise", "schemas"),
+    "results": ("add", "import"),
+    "runs": ("run", "grade"),
+    "outputs": ("assert", "validate"),
+    "receipts": ("rescore", "review"),
+    "readout": ("readout",),
+    "compare": ("compare",),
+    "site": ("check", "build"),
+    "preview": ("serve", "theme"),
+    "releases": ("release", "cite"),
+    "verify": ("verify",),
+}
 
 
 def run_process() -> int:
@@ -35,8 +49,8 @@ def main(argv: list[str] | None = None) -> int:
     terminal.prepare()
     args = parse_arguments(argv)
     try:
-        module = import_module(f"{__name__}.{args.command}{'_' if keyword.iskeyword(args.command) else ''}")
-        code: int = module.run(args)
+        module = next(name for name, commands in MODULES.items() if args.command in commands)
+        code: int = getattr(import_module(f"{__name__}.{module}"), f"{args.command}_command")(args)
         sys.stdout.flush()
         return code
     except Refused as refused:

@@ -31,7 +31,7 @@ _BREACHES = {
 }
 
 
-def run(args: Namespace) -> int:
+def compare_command(args: Namespace) -> int:
     if not args.after and not args.pair:
         args.wrong_usage("give a second receipt, or --pair A=B to compare two models of this one")
     bounds = Bounds(args.max_drop, args.max_regressed, dict(args.floors))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from generator.cli.terminal import counted, say
-from generator.cli.usage.commands import command_line
+from generator.cli.usage.parser import command_line
 from generator.evidence.problems import listed, shown
 from generator.evidence.records.receipts import ConfigurationCounts, Totals
 from generator.figures.caveats import Caveats
@@ -18,7 +18,7 @@ from generator.figures.records import Readout, Summary
 from generator.figures.table import recorded_figures
 
 if TYPE_CHECKING:
-    from generator.commands.assert_ import Written
+    from generator.commands.outputs import Written
     from generator.explanations.missing_steps import MissingSteps
     from generator.language.language import Language
 

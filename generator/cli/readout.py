@@ -26,7 +26,7 @@ _KINDS_OF_VERDICT = {
 }
 
 
-def run(args: Namespace) -> int:
+def readout_command(args: Namespace) -> int:
     def choose_rates(ids: list[str]) -> dict[str, Rates]:
         return {name: Rates(**rates) for name, rates in chosen_rates(args, ids).items()}
 

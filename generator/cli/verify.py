@@ -16,7 +16,7 @@ _CAVEATS = {
 }
 
 
-def run(args: Namespace) -> int:
+def verify_command(args: Namespace) -> int:
     bundle = check_hashes(args.bundle, args.release_id)
     say(
         f"Hashes match: {counted(len(bundle.files.digests), 'file')}, none missing or added.",

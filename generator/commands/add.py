@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from generator.commands.assert_ import Written, record, summed_up
-from generator.commands.new import first_version, write_companions
+from generator.commands.kits import first_version, write_companions
+from generator.commands.outputs import Written, record, summed_up
 from generator.evidence import jsontext, limits
 from generator.evidence.kits.kit import Kit
 from generator.evidence.kits.settings import read_settings

@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 
 from msgspec.structs import replace
 
-from generator.commands.review import Opened, Reviewed, grader_in, new_run_id, open_items, record_with
+from generator.commands.receipts import Opened, Reviewed, grader_in, new_run_id, open_items, record_with
 from generator.evidence import jsontext, limits
 from generator.evidence.names import run_slug, sha256
 from generator.evidence.problems import Refused, refusal, shown, suggestion
@@ -21,7 +21,7 @@ from generator.ingest import graders
 from generator.project import disk
 from generator.project.layout import Project
 from generator.project.receipts import reader
-from generator.runner import manifests, plan
+from generator.runner import plan
 from generator.runner.gateway import Access, Gateway
 from generator.runner.journal import RUNS, Journal
 from generator.runner.judge import Judging, Listener, Question
@@ -106,7 +106,7 @@ class Session:
         self.gateway, kit, model = Gateway(os.environ, options.access), work.opened.kit, options.model
         parameters = plan.overridden({"temperature": 0}, model)
         settings = plan.configuration_of(model, parameters, self.gateway, datetime.now(UTC))
-        manifests.refuse_credentials(Manifest(configurations=[settings]), self.gateway)
+        plan.refuse_credentials(Manifest(configurations=[settings]), self.gateway)
         self._fields = list(dict.fromkeys(question.field for question in work.questions.values()))
         self._briefings = {field.name: graders.briefing_for(kit, field) for field in self._fields}
         for briefing in self._briefings.values() if "response_format" in (*model.omitted, *parameters) else ():

@@ -8,20 +8,22 @@ from typing import NamedTuple, Protocol
 
 from msgspec.structs import replace
 
-from generator.commands.assert_ import Say, Written, record
+from generator.commands.outputs import Say, Written, record
+from generator.evidence.kits.cases import Case
+from generator.evidence.kits.findings import check_output
+from generator.evidence.kits.kit import Kit
+from generator.evidence.kits.selftest import calls_in_example
 from generator.evidence.modes import DEMO
 from generator.evidence.problems import Refused, refusal
 from generator.evidence.receipts.provenance import Terms
-from generator.evidence.records.attempts import Attempt
+from generator.evidence.records.attempts import Attempt, ToolCall
 from generator.evidence.records.manifests import Manifest
 from generator.ingest import saved_runs
 from generator.project.kits import load_kit
 from generator.project.layout import Project
 from generator.project.receipts import reader, writer
 from generator.project.receipts.writer import Recording
-from generator.runner import manifests
 from generator.runner.gateway import Gateway
-from generator.runner.instructional import authored_attempts
 from generator.runner.journal import (
     Journal,
     check_apart,
@@ -31,7 +33,7 @@ from generator.runner.journal import (
     refuse_existing,
     run_id_in,
 )
-from generator.runner.plan import RunOptions, make_plan
+from generator.runner.plan import RunOptions, make_manifest, make_plan, names_a_home_directory, refuse_credentials
 from generator.runner.progress import Listener, Progress, Recorder, refuse_starved
 from generator.runner.resume import SetAside, find_resumable, read_begun, resume
 from generator.runner.sender import Sender
@@ -76,7 +78,7 @@ def prepare_instructional(project: Project, options: RunOptions) -> Instructiona
     kit = load_kit(project, project.resolve_kit(options.kit))
     run_id = options.run_id or run_id_in(project, options.receipt) or "instructional"
     path = reader.destination(project, kit, run_id, options.receipt)
-    attempts = authored_attempts(kit)
+    attempts = _authored_attempts(kit)
     placed = [(attempt, f"line {line}") for line, attempt in enumerate(attempts, 1)]
     run = Recording(Terms(kit, DEMO, None), run_id, placed, kit.folder)
     with writer.scored(run) as new:
@@ -105,9 +107,9 @@ def prepare(project: Project, options: RunOptions, note: Say) -> Start:
     plan = make_plan(kit, options, gateway, now)
     named = options.run_id or run_id_in(project, options.receipt)
     run_id = named or new_run_id(project, plan, now, in_runs=not options.attempts)
-    asked = manifests.make_manifest(run_id, plan, options, now)
-    manifests.refuse_credentials(asked, gateway)
-    if manifests.names_a_home_directory(asked):
+    asked = make_manifest(run_id, plan, options, now)
+    refuse_credentials(asked, gateway)
+    if names_a_home_directory(asked):
         note("the manifest names a home directory, which a release would publish, or refuse.")
     if options.resume and not named and not options.attempts:
         journal = find_resumable(project, plan, asked)
@@ -182,3 +184,39 @@ def _holds(file: Path, attempts: list[Attempt]) -> bool:
         return [attempt for attempt, _ in saved_runs.load_attempts(file, DEMO)] == attempts
     except Refused:
         return False
+
+
+class _AuthoredReply(NamedTuple):
+    output: str
+    tool_calls: list[ToolCall] | None
+
+
+def _authored_attempts(kit: Kit) -> list[Attempt]:
+    """Repetition 1 is each case's example. Later ones are its controls, or the example again to fill the grid."""
+    replies = {case.id: _right_replies(kit, case) for case in kit.cases.values()}
+    for control in kit.controls:
+        if control.case_id is not None and (control.output is not None or control.tool_calls):
+            replies[control.case_id].append(_AuthoredReply(control.output or "", control.tool_calls))
+    repetitions = max(map(len, replies.values()))
+    if not repetitions:
+        remedy = "Give a case an `example`, or name a model with --config-a."
+        raise refusal(kit.folder, "", "this kit has no example or control to show", remedy, "missing")
+    return [
+        Attempt(
+            configuration_id="demo",
+            case_id=case_id,
+            repetition=repetition,
+            attempt=1,
+            question=kit.input_digests[case_id],
+            **reply._asdict(),
+        )
+        for case_id, own in replies.items()
+        for repetition, reply in enumerate(own + own[:1] * (repetitions - len(own)), 1)
+    ]
+
+
+def _right_replies(kit: Kit, case: Case) -> list[_AuthoredReply]:
+    """The case's example, or else its key if that is itself an accepted reply. A case may have neither."""
+    calls = calls_in_example(kit, case)
+    reply = _AuthoredReply("" if calls else case.right_output, calls)
+    return [reply] if case.example is not None or not check_output(kit, case.id, *reply) else []

@@ -1,4 +1,4 @@
-"""What a run asks of the models: the options given, each model's parameters, and the request for each answer."""
+"""What a run asks of the models: the options given, the request for each answer, and the manifest that records them."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -15,13 +15,17 @@ from generator.evidence.kits.kit import Kit
 from generator.evidence.modes import Mode
 from generator.evidence.names import sha256
 from generator.evidence.problems import refusal, shown, suggestion
+from generator.evidence.receipts.provenance import check_manifest
 from generator.evidence.records.attempts import Attempt
-from generator.evidence.records.manifests import Configuration, Rates
+from generator.evidence.records.manifests import Configuration, Manifest, Rates
 from generator.evidence.records.values import Json
 from generator.project.prompts import Profile, conversation_in, profiles_of, read_profile
+from generator.providers import secrets
 from generator.providers.prices import has_own_price, look_up_rates, provider_at
-from generator.runner.gateway import Access, Gateway
+from generator.runner.gateway import KEY_SOURCES, Access, Gateway
 from generator.runner.sender import Policy
+
+_KEEP_GOING = "The run was told to record every failure, even those of an outage, and every reply that was cut off."
 
 
 class ModelOptions(NamedTuple):
@@ -209,3 +213,54 @@ def _offers_tools(kit: Kit, profile: Profile, model: ModelOptions) -> bool:
         return False
     conversations = (conversation_in(case.input) for case in kit.cases.values())
     return bool(profile.tools or model.parameters.get("tools")) or any(own and own.tools for own in conversations)
+
+
+def make_manifest(run_id: str, plan: Plan, options: RunOptions, now: datetime) -> Manifest:
+    notes = [options.note, _KEEP_GOING if options.policy.keep_going else None]
+    manifest = Manifest(
+        run_id=run_id,
+        started_at=now.isoformat(timespec="seconds"),
+        kit_digest=plan.kit.digest,
+        prompt_profile=plan.profile.name,
+        prompt_version=plan.profile.version,
+        repetitions=plan.repetitions,
+        ordering=ORDERING,
+        retry_policy=_retry_policy(options.policy.retries),
+        concurrency=options.policy.concurrency,
+        deadline_s=options.policy.deadline_s,
+        requests_resent=0,
+        notes=" ".join(filter(None, notes)).strip() or None,
+        configurations=list(plan.configurations.values()),
+    )
+    check_manifest(manifest, options.mode, "the command line")
+    return manifest
+
+
+def _retry_policy(retries: int) -> str:
+    times = {0: "not retried", 1: "retried once"}.get(retries, f"retried up to {retries} times")
+    return (
+        f"A request that failed (a server error, a timeout, an empty reply) is {times}, and is sent again if the run "
+        "is resumed. Each try is an attempt. A model's answer is never retried. A request that was turned away "
+        "(a rate limit, a quota, a set-up problem) is sent again, and is no attempt."
+    )
+
+
+def refuse_credentials(manifest: Manifest, gateway: Gateway) -> None:
+    """Refuse a manifest that holds a credential, before it is written."""
+    data = jsontext.dump_record(manifest)
+    found = [
+        *secrets.find_keys(data),
+        *secrets.find_url_passwords(data, only_random=False),
+        *secrets.find_secret_settings(data),
+    ]
+    typed = [[entry.id, entry.model_id, entry.notes, entry.parameters] for entry in manifest.configurations]
+    typed.append([manifest.run_id, manifest.notes])
+    if found or gateway.redact_content(typed) != typed:
+        cause = (
+            "a model's name, a parameter, a note or the address looks like a credential, which a receipt would publish"
+        )
+        raise refusal("the command line", "", cause, f"Take it out. A key goes in {KEY_SOURCES}.", "leak")
+
+
+def names_a_home_directory(manifest: Manifest) -> bool:
+    return any(secrets.find_any_home(jsontext.dump_record(manifest)))

@@ -1,23 +1,26 @@
-"""`--resume`: finds the run to continue, and works out which of its attempts still count."""
+"""`--resume`: finds the run to continue, checks that the command fits it, and works out which attempts still count."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from generator.evidence.modes import RECORDED
-from generator.evidence.problems import Refused, refusal, shown
+from generator.evidence.problems import Problems, Refused, refusal, shown
 from generator.evidence.receipts.provenance import Terms
 from generator.evidence.records.attempts import Attempt, Placed
 from generator.evidence.records.manifests import Configuration, Manifest
+from generator.evidence.records.values import Json
 from generator.figures.model_names import is_same_model
 from generator.project.layout import Project
 from generator.project.receipts import reader
-from generator.runner import manifests
 from generator.runner.journal import ATTEMPTS_NAME, RUNS, Journal, own_manifest
 from generator.runner.plan import CAP_KEYS, Plan
 from generator.runner.progress import Progress
+
+_FIXED = {"kit_digest": "kit", "prompt_version": "prompt", "repetitions": "number of repetitions"}
+_START_AGAIN = "Resume with what the run began with, or start another run without --resume."
 
 
 class SetAside(NamedTuple):
@@ -73,28 +76,28 @@ def resume(journal: Journal, plan: Plan, begun: Manifest, asked: Manifest, *, ha
 
     A command that does not fit the run is refused, and so are rows that no receipt would take, before more is paid for.
     """
-    manifests.check_resumable(begun, asked, (), str(journal.manifest))
+    _check_resumable(begun, asked, (), str(journal.manifest))
     as_begun = plan._replace(configurations={entry.id: entry for entry in begun.configurations})
     rows = [_without_bulk(row) for row in journal.read_attempts()]
     Terms(plan.kit, RECORDED, begun).check_attempts(rows, str(journal.attempts))
     progress = _progress(as_begun, journal, SetAside())
     if has_receipt and len(progress.attempts) == plan.size:
-        manifests.check_resumable(begun, asked, plan.configurations, str(journal.manifest))
+        _check_resumable(begun, asked, plan.configurations, str(journal.manifest))
         progress.accept_failures()
         return Resumed(begun, progress, SetAside())
 
     set_aside = SetAside(wrong_models=frozenset(_wrong_models(progress)))
     if set_aside.wrong_models:
         progress = _progress(as_begun, journal, set_aside)
-    manifests.check_resumable(begun, asked, progress.answered, str(journal.manifest))
+    _check_resumable(begun, asked, progress.answered, str(journal.manifest))
     attempted = {cell.configuration_id for cell in progress.attempts}
-    set_aside = set_aside._replace(restarted=frozenset(manifests.changed_configurations(begun, asked)) & attempted)
+    set_aside = set_aside._replace(restarted=frozenset(_changed_configurations(begun, asked)) & attempted)
     disclosures = [_about_wrong_model(name, served) for name, served in sorted(set_aside.wrong_models)]
     disclosures += [_about_restart(as_begun.configurations[name], progress) for name in sorted(set_aside.restarted)]
     if set_aside.restarted:
         progress = _progress(plan, journal, set_aside)
     progress.plan = plan
-    return Resumed(manifests.resumed(begun, asked, disclosures), progress, set_aside)
+    return Resumed(_resumed_manifest(begun, asked, disclosures), progress, set_aside)
 
 
 def _progress(plan: Plan, journal: Journal, set_aside: SetAside) -> Progress:
@@ -135,3 +138,79 @@ def _about_restart(configuration: Configuration, progress: Progress) -> str:
         f"Configuration {name} was begun anew. None of its {attempts} earlier attempts reached an answer{limit}. "
         "They are in no figure or cost here."
     )
+
+
+def _check_resumable(begun: Manifest, asked: Manifest, settled: Collection[str], file: str) -> None:
+    """Refuse a command that does not fit the run. Only configurations that are not `settled` may be corrected."""
+    problems = Problems()
+    for key, what in _FIXED.items():
+        if getattr(begun, key) != getattr(asked, key):
+            cause = f"the {what} has changed: {_then_and_now(asdict(begun), asdict(asked), key)}"
+            problems.add(file, key, cause, _START_AGAIN, "changed")
+    before, after = _by_id(begun), _by_id(asked)
+    if list(before) != list(after):
+        cause = f"the configurations have changed: the run began with {shown(list(before))}, not {shown(list(after))}"
+        problems.add(file, "configurations", cause, _START_AGAIN, "changed")
+    for name in before:
+        if name in settled and name in after:
+            for cause in _changes(before[name], after[name]):
+                problems.add(file, f"configuration {shown(name)}", cause, _START_AGAIN, "changed")
+    problems.raise_any()
+
+
+def _changed_configurations(begun: Manifest, asked: Manifest) -> list[str]:
+    pairs = zip(begun.configurations, asked.configurations, strict=True)
+    return [before.id for before, after in pairs if any(_changes(before, after))]
+
+
+def _resumed_manifest(begun: Manifest, asked: Manifest, disclosures: list[str]) -> Manifest:
+    """The manifest that the run began with, with `disclosures` and each change of settings added to its notes."""
+    now = asked.started_at or ""
+    notes = [begun.notes, asked.notes, *disclosures]
+    if (begun.concurrency, begun.deadline_s) != (asked.concurrency, asked.deadline_s):
+        notes.append(f"Resumed at {now} with concurrency {asked.concurrency}, deadline {asked.deadline_s} s.")
+    configurations = []
+    for before, after in zip(begun.configurations, asked.configurations, strict=True):
+        if any(_changes(before, after)):
+            notes.append(f"Configuration {before.id} was changed at {now}, before its first answer.")
+            configurations.append(after)
+        else:
+            configurations.append(replace(before, notes=_joined(before.notes, after.notes)))
+    retry_policy = begun.retry_policy or ""
+    if not retry_policy.endswith(asked.retry_policy or ""):
+        retry_policy = f"{retry_policy.rstrip('.')}. From {now}: {asked.retry_policy}"
+    return replace(
+        begun,
+        configurations=configurations,
+        resumed_at=[*begun.resumed_at, now],
+        retry_policy=retry_policy,
+        notes=_joined(*notes),
+    )
+
+
+def _changes(before: Configuration, after: Configuration) -> Iterator[str]:
+    for key in ("model_id", "route"):
+        if getattr(before, key) != getattr(after, key):
+            yield f"the {key} has changed: {_then_and_now(asdict(before), asdict(after), key)}"
+    old, new = before.parameters or {}, after.parameters or {}
+    for key in old | new:
+        if (key in old, old.get(key)) != (key in new, new.get(key)):
+            yield f"the parameters have changed: for {key}, {_then_and_now(old, new, key)}"
+
+
+def _then_and_now(before: dict[str, Json], after: dict[str, Json], key: str) -> str:
+    old, new = (shown(side[key]) if key in side else "none" for side in (before, after))
+    return f"the run began with {old}, and this command has {new}"
+
+
+def _by_id(manifest: Manifest) -> dict[str, Configuration]:
+    return {configuration.id: configuration for configuration in manifest.configurations}
+
+
+def _joined(*notes: str | None) -> str | None:
+    """Join the notes, leaving out any that a repeated command has already added."""
+    text = ""
+    for note in notes:
+        if note and note not in text:
+            text = f"{text} {note}".strip()
+    return text or None

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from generator.commands.serve import Previewer
+from generator.commands.preview import Previewer
 from generator.preview.live import LiveSite
 from tests.support.projects import KIT, snapshot
 from tests.trust.helpers import GUIDE, RECEIPT, add_run, full_project, notice

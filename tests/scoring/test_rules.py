@@ -34,7 +34,7 @@ def test_only_the_code_that_chooses_rules_tests_their_names():
     comparison = re.compile(rf"""rule (==|!=|in|not in) \(?"({"|".join(RULES)})\"""")
     sources = {path.relative_to(REPOSITORY).as_posix(): path for path in (REPOSITORY / "generator").rglob("*.py")}
     found = {name for name, path in sources.items() if comparison.search(path.read_text(encoding="utf-8"))}
-    assert {name for name in found if not name.startswith(("generator/ingest/", "generator/cli/new.py"))} == set()
+    assert {name for name in found if not name.startswith(("generator/ingest/", "generator/cli/kits.py"))} == set()
 
 
 def test_the_task_is_judged_only_if_the_schema_passed(project):

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from generator.cli import release as release_command
+from generator.cli import releases as release_command
 from generator.evidence import limits
 from generator.evidence.names import sha256
 from tests.support.projects import KIT, snapshot
@@ -122,7 +122,7 @@ def test_the_size_warning_counts_what_the_site_will_take(project, monkeypatch):
     monkeypatch.setattr(release_command, "PAGES_LIMIT_BYTES", 10**4)
     monkeypatch.setattr("sys.stdin", io.StringIO("n\n"))
     assert "warning" not in project.run("release", "--all", "--note", "First.").err
-    monkeypatch.setattr("generator.commands.release._WARN_FROM_BYTES", 10**5)
+    monkeypatch.setattr("generator.commands.releases._WARN_FROM_BYTES", 10**5)
     warned = re.search(r"will take ([0-9.]+) GB, and GitHub Pages allows 1 GB", project.release().ok().err)
     project.run("build").ok()
     assert float(warned[1]) * 10**4 == pytest.approx(sum(map(len, snapshot(project.site).values())), rel=0.03)

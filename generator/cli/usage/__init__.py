@@ -5,15 +5,14 @@ import sys
 from importlib import import_module
 
 from generator import __version__
-from generator.cli.usage.commands import PROGRAM, Commands, Parser
+from generator.cli.usage.parser import PROGRAM, Commands, Parser
 
 # The module that has each command's arguments, in the order of `--help`.
 GROUPS = {
-    "authoring": ("init", "add", "new", "revise", "serve", "schemas", "theme"),
-    "importing": ("import",),
-    "running": ("run", "grade"),
-    "scoring": ("assert", "validate", "readout", "rescore", "review", "compare"),
-    "publishing": ("check", "release", "build", "cite", "verify"),
+    "projects": ("init", "add", "new", "revise", "serve", "schemas", "theme"),
+    "runs": ("import", "run", "grade"),
+    "receipts": ("assert", "validate", "readout", "rescore", "review", "compare"),
+    "releases": ("check", "release", "build", "cite", "verify"),
 }
 
 

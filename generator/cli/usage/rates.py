@@ -3,7 +3,7 @@
 import argparse
 import re
 
-from generator.cli.usage.commands import Parser
+from generator.cli.usage.parser import Parser
 
 
 def rates(argument: str) -> dict[str, str]:

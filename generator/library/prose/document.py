@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import date
 from difflib import get_close_matches
 from typing import Literal, NamedTuple
@@ -16,10 +16,8 @@ from generator.evidence.records.front_matter import GuideFrontMatter, ReadmeFron
 from generator.evidence.records.values import Json
 from generator.language.language import Language
 from generator.library import addresses
-from generator.library.prose.outline import Heading, set_anchors, set_levels, take_title
 from generator.library.prose.passages import Spot, passages_of_markdown, plain_text, shortened
-from generator.library.prose.slips import Slip
-from generator.library.prose.syntax import parse_line, parse_prose, plain_line
+from generator.library.prose.syntax import Slip, parse_line, parse_prose, plain_line
 from generator.project.comments import without_comments
 from generator.project.layout import file_info
 from generator.project.notices.notice import Notice
@@ -28,6 +26,12 @@ from generator.project.subjects import Subject
 _TEASER_LENGTH = 220
 _TAKEN_ANCHORS = ("main", "changes", *addresses.KIT_SECTIONS)  # on the page that shows a README
 _ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?=$|[T ])")
+
+
+class Heading(NamedTuple):
+    level: int
+    anchors: list[str]  # its own, then the same without vowel marks if that differs
+    words: Token
 
 
 class Embed(NamedTuple):
@@ -146,7 +150,7 @@ def read_document(path: str, data: bytes, *, is_released: bool = False) -> Docum
     body = unicodedata.normalize("NFC", without_comments(body))  # one anchor, however an accent is typed
     tokens, slips = parse_prose(body)
     if info.role not in ("readme", "guide"):
-        set_levels(tokens, top=3)  # a page shows it below one of its own headings
+        _set_levels(tokens, top=3)  # a page shows it below one of its own headings
         scope = f"notice.{info.subject.name}." if info.role == "notice" else "limits."
         document = Document(path, info.language, tokens, slips, anchor_prefix=scope)
         if not (is_released or document.summary or document.links):
@@ -159,9 +163,9 @@ def read_document(path: str, data: bytes, *, is_released: bool = False) -> Docum
     else:
         front = read_as(ReadmeFrontMatter, stated, path, "front matter")
         title = description = None
-    heading = take_title(tokens, has_title=bool(title))
-    set_levels(tokens, top=2)
-    sections = set_anchors(tokens, _TAKEN_ANCHORS if info.role == "readme" else ("main",))
+    heading = _take_title(tokens, has_title=bool(title))
+    _set_levels(tokens, top=2)
+    sections = _set_anchors(tokens, _TAKEN_ANCHORS if info.role == "readme" else ("main",))
     document = Document(path, info.language, tokens, slips, title or heading, description, sections, front)
     if not is_released:
         _check_front_matter(stated, front, path)
@@ -200,3 +204,74 @@ def _check_front_matter(stated: Json, front: GuideFrontMatter | ReadmeFrontMatte
             date.fromisoformat(day)
         except ValueError:
             raise refusal(path, "date", f"{shown(day)} is no date", "Write it like 2027-01-31.", "shape") from None
+
+
+def _take_title(tokens: list[Token], *, has_title: bool) -> Token | None:
+    """The words of the first heading, which is removed from `tokens` unless it is one section among others."""
+    places = list(_places(tokens))
+    if not places:
+        return None
+    first, *others = (tokens[place] for place in places)
+    opens_the_text = places[0] == 0
+    if has_title:
+        is_title = opens_the_text and first.markup == "#"
+    else:
+        is_title = first.tag == "h1" or (opens_the_text and all(other.tag > first.tag for other in others))
+    words = tokens[places[0] + 1]
+    if is_title:
+        del tokens[places[0] : places[0] + 3]
+    else:
+        first.meta["is_also_title"] = not has_title
+    return words
+
+
+def _set_levels(tokens: list[Token], top: int) -> None:
+    """Renumber the headings from `top` down, so that no level is skipped."""
+    open_levels: list[str] = []
+    for place in _places(tokens):
+        tag = tokens[place].tag
+        open_levels = [*(level for level in open_levels if level < tag), tag]
+        tokens[place].tag = tokens[place + 2].tag = f"h{min(top + len(open_levels) - 1, 6)}"
+
+
+def _set_anchors(tokens: list[Token], reserved: Collection[str]) -> list[Heading]:
+    """Give each heading its anchors. Published links use a form without vowel marks, so that form is kept too."""
+    places = list(_places(tokens))
+    texts = {place: plain_text(tokens[place + 1]).lower() for place in places}
+    taken = _Anchors(reserved)
+    # A heading that is also the title chooses last, since published links to its name mean the later heading.
+    in_turn = sorted(places, key=lambda place: bool(tokens[place].meta.get("is_also_title")))
+    anchors = {place: [taken.unique(_stem(texts[place]))] for place in in_turn}
+    for place in places:
+        if (whole := _stem_with_marks(texts[place])) != _stem(texts[place]):
+            anchors[place].insert(0, taken.unique(whole))
+        tokens[place].meta["anchors"] = anchors[place]
+    return [Heading(int(tokens[place].tag[1]), anchors[place], tokens[place + 1]) for place in places]
+
+
+class _Anchors:
+    def __init__(self, reserved: Collection[str]) -> None:
+        self._anchors = set(reserved)
+        self._uses: dict[str, int] = {}
+
+    def unique(self, stem: str) -> str:
+        anchor = stem
+        while anchor in self._anchors:
+            self._uses[stem] = self._uses.get(stem, 0) + 1
+            anchor = f"{stem}-{self._uses[stem]}"
+        self._anchors.add(anchor)
+        return anchor
+
+
+def _places(tokens: list[Token]) -> Iterator[int]:
+    return (place for place, token in enumerate(tokens) if token.type == "heading_open")
+
+
+def _stem(text: str, kept: str = "") -> str:
+    return "-".join(re.sub(rf"[^\w\s{kept}-]", "", text).split()) or "section"
+
+
+def _stem_with_marks(text: str) -> str:
+    """Vowel marks and accents are kept. The variation selectors of emoji are not."""
+    marks = {mark for mark in text if unicodedata.category(mark) in ("Mn", "Mc") and not "\ufe00" <= mark <= "\ufe0f"}
+    return _stem(text, "".join(marks))

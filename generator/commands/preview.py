@@ -1,17 +1,23 @@
-"""`serve`: making the site in memory, again after each save."""
+"""`serve`, which makes the site in memory after each save, and `theme`, which copies a built-in file to change."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from generator.evidence.problems import refusal, shown, suggestion
 from generator.library.library import Library
 from generator.pages.site.renderer import HeldFiles, SiteFile
 from generator.pages.site.writer import SiteWriter
+from generator.pages.theme import Theme
+from generator.project import disk
 from generator.project.layout import Project
 from generator.project.releases.drafts import find_drafts
 from generator.project.releases.publication import Publication
+from generator.scaffold.writer import refuse_obstacles, write_missing
 
 _GUIDES = "site/guides/"
+_NAME = re.compile(r"\w[\w.-]*(?:/\w[\w.-]*)*")
 
 
 @dataclass
@@ -65,3 +71,25 @@ def _may_show_a_guide(library: Library) -> bool:
     """Whether a page of cases may show a guide's title, as it does if a notice on it links to the guide."""
     notices = [document for texts in library.notices.values() for document in texts.values()]
     return any("guides" in link.href for document in notices for link in document.links)
+
+
+def built_in_files() -> list[str]:
+    return sorted(Theme())
+
+
+def copy_built_in(project: Project, source: str, target: str) -> str:
+    """`source` and `target` are names below templates/. Returns the path that was written."""
+    theme, source, target = Theme(), source.removeprefix("templates/"), target.removeprefix("templates/")
+    if source not in theme:
+        remedy = f"{suggestion(source, sorted(theme))} `theme` alone lists them all."
+        raise refusal("", "", f"the built-in theme has no {shown(source)}", remedy, "missing")
+    if not _NAME.fullmatch(target):
+        raise refusal(
+            "", "", f"{shown(target)} is no name below templates/", "Write one like strings/de.yaml.", "shape"
+        )
+    path = f"templates/{target}"
+    with disk.locked(project.root):
+        refuse_obstacles(project.root, [path])
+        if not write_missing(project.root, {path: theme.read(source)}):
+            raise refusal(path, "", "this already exists", "Edit it, or move it away to get a fresh copy.", "exists")
+    return path

@@ -1,8 +1,8 @@
-"""The commands that check, release and publish, and those that hold others to what was published."""
+"""The arguments of the commands that publish a site, and of those that check what was published."""
 
 from pathlib import Path
 
-from generator.cli.usage.commands import KIT_HELP, Commands, text
+from generator.cli.usage.parser import KIT_HELP, Commands, text
 
 
 def add_commands(commands: Commands) -> None:

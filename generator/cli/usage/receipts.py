@@ -1,11 +1,11 @@
-"""The commands that score outputs and read receipts."""
+"""The arguments of the commands that score outputs and read receipts."""
 
 import re
 from argparse import ArgumentTypeError
 from decimal import Decimal
 from pathlib import Path
 
-from generator.cli.usage.commands import KIT_HELP, RECEIPT_HELP, Commands, text
+from generator.cli.usage.parser import KIT_HELP, RECEIPT_HELP, Commands, text
 from generator.cli.usage.rates import add_rate_options
 from generator.evidence.modes import MODES
 

@@ -1,16 +1,19 @@
+"""`release`, which publishes drafts, and `cite`, which checks other articles against what is published."""
+
 import sys
 from argparse import Namespace
 
 from generator.cli.counts import say_headline
-from generator.cli.project_summary import say_sentences, say_warnings
+from generator.cli.site import say_sentences, say_warnings
 from generator.cli.terminal import counted, note, progress, say, say_list, say_waiting, warn
-from generator.commands.release import PAGES_LIMIT_BYTES, Plan, Request, planned
-from generator.evidence.problems import refusal
+from generator.commands.releases import PAGES_LIMIT_BYTES, Plan, Request, check_articles, planned
+from generator.evidence.problems import Problems, refusal
+from generator.project.layout import Project
 from generator.project.notices.notice import Notice
 from generator.project.subjects import Subject
 
 
-def run(args: Namespace) -> int:
+def release_command(args: Namespace) -> int:
     if bool(args.paths) == args.all:
         args.wrong_usage("give either the paths to release or --all")
     with planned(args.root, Request(args.paths, args.note, args.allow), progress, say_waiting) as plan:
@@ -80,3 +83,19 @@ def _confirm() -> None:
     if sys.stdin.readline().strip().lower() not in ("y", "yes"):
         say("")
         raise refusal("", "", "nothing was released, because it was not confirmed", "Answer y, or give --yes.")
+
+
+def cite_command(args: Namespace) -> int:
+    problems = Problems()
+    for article in check_articles(Project(args.root), args.files, progress):
+        for warning in article.warnings:
+            warn(f"warning: {warning}")
+        if not article.problems:
+            say(f"{article.file}: {counted(article.links, 'evidence link')} checked, and all agree with the release")
+            if article.sentences:
+                say("The words around a link are not checked. See that each sentence agrees with its figures:")
+                say_sentences(article.file, article.sentences)
+        say_list("Your readers should know:", article.notes)
+        problems.extend(article.problems)
+    problems.raise_any()
+    return 0

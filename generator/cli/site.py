@@ -1,12 +1,47 @@
-"""What `check`, `build` and `release` say of a project."""
+"""The commands that check the whole project: `check`, and `build`, which also writes the site."""
 
+from argparse import Namespace
 from collections.abc import Iterable
 
-from generator.cli.terminal import counted, say, say_list, warn
+from generator.cli.terminal import counted, progress, say, say_json, say_list, say_waiting, warn
+from generator.commands.site import build, check, default_folder, is_deployed
 from generator.library.prose.document import CitedSentence
 from generator.library.prose.texts import Guide
+from generator.project.layout import Project
 from generator.project.releases.audit import Audit
 from generator.project.releases.drafts import Drafts
+
+
+def check_command(args: Namespace) -> int:
+    library, drafts, earlier_releases = check(Project(args.root), args.kit, args.since, progress)
+    audit = library.audit
+    if args.json:
+        checked = {
+            "kits": audit.kit_counts,
+            "receipts": audit.receipt_counts,
+            "releases": len(library.publication.ledger.releases),
+        }
+        say_json({"ok": True, "problems": []} | checked | {"drafts": drafts.new, "pending": drafts.pending})
+        return 0
+    say_checked(audit)
+    if earlier_releases is not None:
+        say(f"The ledger only grew since {args.since}, which had {counted(earlier_releases, 'release')}")
+    say_drafts(drafts, library.guides.values())
+    return 0
+
+
+def build_command(args: Namespace) -> int:
+    project = Project(args.root)
+    target = args.out or default_folder(project, with_drafts=args.drafts)
+    if args.drafts and is_deployed(project, target):
+        args.wrong_usage("drafts may not be written to site/public, which is what gets deployed")
+    library, drafts = build(project, target, progress, say_waiting, with_drafts=args.drafts)
+    say_checked(library.audit)
+    say_drafts(drafts, library.guides.values())
+    if not library.publication.ledger.releases and not args.drafts:
+        say("Nothing is released yet, so the site is empty. `build --drafts` previews; `release` publishes.")
+    say(f"Wrote {target / 'index.html'}")
+    return 0
 
 
 def say_checked(audit: Audit) -> None:

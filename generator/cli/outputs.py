@@ -1,6 +1,10 @@
+"""The commands that score saved outputs: `assert` and `validate`."""
+
 from argparse import Namespace
 
-from generator.cli.terminal import counted, say, say_list
+from generator.cli.counts import say_scored
+from generator.cli.terminal import counted, note, progress, say, say_list
+from generator.commands.outputs import SavedRun, score_saved
 from generator.evidence import limits
 from generator.evidence.kits.findings import validate
 from generator.evidence.problems import Refused, shown
@@ -10,7 +14,15 @@ from generator.project.layout import Project
 from generator.providers.output_files import read_output_file
 
 
-def run(args: Namespace) -> int:
+def assert_command(args: Namespace) -> int:
+    saved = SavedRun(args.kit, args.mode, args.outputs, args.manifest, args.run_id, args.receipt)
+    written = score_saved(Project(args.root), saved, progress, note)
+    say(f"Wrote {written.path} ({written.receipt.mode})")
+    say_scored(written, args.root)
+    return 0
+
+
+def validate_command(args: Namespace) -> int:
     try:
         project = Project(args.root)
         kit = load_kit(project, project.resolve_kit(args.kit))

@@ -1,14 +1,17 @@
-"""`check`: running all of a build's checks, on drafts too, and writing nothing."""
+"""`check` and `build`: verifying the whole project and, for `build`, writing its site into a folder."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple
 
 from generator.articles.links import link_prose
 from generator.evidence.problems import Problems
 from generator.library.library import Library
 from generator.library.survey import survey
+from generator.pages.site.writer import render_site
 from generator.pages.theme import Theme
-from generator.project.layout import Project, file_info
+from generator.project import disk, site_folder
+from generator.project.layout import Project, file_info, real
 from generator.project.releases.drafts import Drafts, find_drafts
 from generator.project.releases.git_history import check_only_grew
 from generator.project.releases.publication import Publication
@@ -48,3 +51,28 @@ def _checked(
     if only is None:
         link_prose(library, theme, settings.base_url)
     return library
+
+
+class Built(NamedTuple):
+    library: Library
+    drafts: Drafts
+
+
+def default_folder(project: Project, *, with_drafts: bool) -> Path:
+    return project.root / "site" / ("preview" if with_drafts else "public")
+
+
+def is_deployed(project: Project, folder: Path) -> bool:
+    return real(folder).is_relative_to(real(default_folder(project, with_drafts=False)))
+
+
+def build(
+    project: Project, target: Path, progress: Callable[[str], None], on_busy: Callable[[], None], *, with_drafts: bool
+) -> Built:
+    with disk.locked(project.root, on_busy):
+        released = Publication(project)
+        drafts = find_drafts(released)
+        publication = released.including(drafts.releasable) if with_drafts else released
+        with site_folder.replacing(project, target) as create:
+            library = render_site(publication, create, preview=with_drafts, progress=progress)
+    return Built(library, drafts)

@@ -1,4 +1,4 @@
-"""The commands that send requests to models."""
+"""The arguments of the commands that get models' replies, from other tools' files or from a gateway."""
 
 import math
 import re
@@ -8,15 +8,30 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from generator.cli.usage.commands import KIT_HELP, RECEIPT_HELP, Commands, Parser, text
+from generator.cli.usage.parser import KIT_HELP, RECEIPT_HELP, Commands, Parser, text
 from generator.cli.usage.rates import add_rate_options, rates
 from generator.evidence import limits
+from generator.ingest.harnesses.registry import FORMATS
 
 MOST_AT_ONCE = 64
 MOST_RETRIES = 10
 LONGEST_DEADLINE_S = 86_400
 # The runner sets the model and the messages. It reads one whole answer, so it cannot use a stream or further choices.
 RESERVED_PARAMETERS = ("model", "messages", "stream", "n")
+# For each key that a manifest requires: its option, the option's value, and what it means.
+RUN_OPTIONS = {
+    "run_id": ("--run-id", "ID", "a name for the run, and so for its receipt"),
+    "started_at": ("--started-at", "TIME", "when the run began, like 2027-01-31T09:00:00Z"),
+    "prompt_version": ("--prompt-version", "TEXT", "the prompt's version or hash"),
+    "ordering": ("--ordering", "TEXT", "in what order the requests were sent"),
+    "retry_policy": ("--retry-policy", "TEXT", "which requests were sent again, like none"),
+}
+CONFIGURATION_OPTIONS = {
+    "model_id": ("--model", "MODEL", "the model that was asked for"),
+    "route": ("--route", "TEXT", "who served it, like openai or openrouter"),
+    "sdk_version": ("--sdk-version", "TEXT", "the client that sent the requests, and its version"),
+    "parameters": ("--parameters", "JSON", "the request's settings; '{}' for the provider's defaults"),
+}
 
 
 class Change(NamedTuple):
@@ -26,6 +41,7 @@ class Change(NamedTuple):
 
 
 def add_commands(commands: Commands) -> None:
+    _add_import(commands)
     parser = commands.add(
         "run",
         "send a kit's cases to models, and write the attempts and a receipt",
@@ -160,3 +176,44 @@ def _seconds(argument: str) -> float:
     if not 0 < seconds <= LONGEST_DEADLINE_S:
         raise ArgumentTypeError(f"expected seconds, above 0 and at most {LONGEST_DEADLINE_S:,}")
     return int(seconds) if seconds.is_integer() else seconds
+
+
+def _add_import(commands: Commands) -> None:
+    parser = commands.add(
+        "import",
+        "turn a provider's or a harness's files into attempts and a manifest",
+        "import promptfoo results.json --attempts attempts.jsonl",
+        "import provider output.jsonl errors.jsonl --attempts attempts.jsonl --configuration small",
+    )
+    parser.add_argument("format", choices=FORMATS, metavar="FORMAT", help=", ".join(FORMATS))
+    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="the files of one run")
+    parser.add_argument("--attempts", required=True, type=Path, metavar="FILE", help="where to write the rows")
+    parser.add_argument(
+        "--manifest", type=Path, metavar="FILE", help="where to write it (default: NAME.manifest.json beside the rows)"
+    )
+    parser.add_argument(
+        "--configuration",
+        type=text,
+        action="append",
+        default=[],
+        metavar="ID",
+        help="names the configuration: once for all the files, or once for each",
+    )
+    parser.add_argument("--id-from", type=text, metavar="KEY", help="the key, variable or field that holds the case ID")
+    parser.add_argument(
+        "--duplicates", choices=("repetitions", "retries"), help="what it means that a case is answered again"
+    )
+    parser.add_argument(
+        "--verdict", type=text, metavar="NAME", help="of a log's several scorers or filters, the one for `source_pass`"
+    )
+    group = parser.add_argument_group("the manifest", "Each option stands in for what the files say, or do not say.")
+    group.add_argument(
+        "--source", type=text, metavar="TEXT", help="where the files came from; then the rest may stay unknown"
+    )
+    for key, (option, value, meaning) in RUN_OPTIONS.items():
+        group.add_argument(option, dest=key, type=text, metavar=value, help=meaning)
+    for key, (option, value, meaning) in CONFIGURATION_OPTIONS.items():
+        group.add_argument(
+            option, dest=key, type=text, action="append", default=[], metavar=f"[ID=]{value}", help=meaning
+        )
+    add_rate_options(parser)

@@ -1,19 +1,24 @@
-"""`release`: choose the drafts, check them as a build would, and append them to the ledger."""
+"""`release`, which appends drafts to the ledger, and `cite`, which checks other articles against that ledger."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from generator.articles.links import link_prose
+from generator.articles.outside import CheckedArticle, check_article
 from generator.evidence import limits
-from generator.evidence.problems import refusal
+from generator.evidence.problems import Problem, Refused, refusal
 from generator.evidence.records.releases import ReleaseRecord
+from generator.evidence.yamltext import decode_prose
 from generator.library import addresses
 from generator.library.library import Run
 from generator.library.prose.document import CitedSentence, read_document
 from generator.library.prose.texts import attachments_of
+from generator.library.survey import survey
 from generator.pages.site.writer import render_site
+from generator.pages.theme import Theme
 from generator.project import disk, site_folder
 from generator.project.bundles import wheel, writer
 from generator.project.layout import Project, file_info, receipt_path
@@ -22,6 +27,7 @@ from generator.project.releases import new_release
 from generator.project.releases.drafts import draft_guides, find_drafts, private_kits, select, with_images
 from generator.project.releases.ledger import Release
 from generator.project.releases.publication import Publication
+from generator.project.settings import read_settings
 from generator.project.subjects import Subject
 from generator.scaffold.starter import SAMPLE, is_unused_sample
 
@@ -162,3 +168,23 @@ def _images_shown_by(project: Project, guide: str) -> list[str]:
     if document.guide_front.draft:
         raise refusal(guide, "draft", "this guide says that it is a draft", "Remove that line, or leave the guide out.")
     return attachments_of(document)
+
+
+def check_articles(project: Project, files: Iterable[str], progress: Callable[[str], None]) -> Iterator[CheckedArticle]:
+    """An article with no link to check is refused, so that a wrong base_url cannot pass for success."""
+    theme, settings = Theme(project), read_settings(project)
+    library = survey(Publication(project), settings, progress)
+    base_url = settings.base_url
+    link_prose(library, theme, base_url)
+    for file in files:
+        try:
+            text = decode_prose(disk.read(project.locate(file), limits.DOCUMENT_BYTES), file)
+        except Refused as refused:
+            yield CheckedArticle(file, problems=refused.problems)
+            continue
+        checked = check_article(text, file, library, theme, base_url)
+        if not checked.links and not checked.problems:
+            cause = f"it has no link to {base_url or 'a kit or receipt'}, so nothing was checked"
+            remedy = "Copy a link from a receipt's page, and see that base_url in site/site.yaml is the site's address."
+            checked.problems.append(Problem(file, "", cause, remedy, "citation"))
+        yield checked

@@ -1,4 +1,4 @@
-"""The `run` command: reads its options, and reports progress and results."""
+"""The commands that send requests to models: `run` and `grade`."""
 
 import shlex
 from argparse import Namespace
@@ -8,11 +8,13 @@ from pathlib import Path
 
 from generator.cli import terminal
 from generator.cli.counts import say_scored
-from generator.cli.terminal import counted, note, say, say_json, warn
-from generator.cli.usage.commands import PROGRAM
+from generator.cli.receipts import refuse_run_id_of_draft, say_reviewed
+from generator.cli.terminal import counted, note, say, say_json, say_list, warn
+from generator.cli.usage.parser import PROGRAM
 from generator.cli.usage.rates import chosen_rates
 from generator.commands import run as running
-from generator.commands.assert_ import Written
+from generator.commands.grade import Graded, JudgeOptions, Session, find_work, grade_by_function
+from generator.commands.outputs import Written
 from generator.evidence import jsontext
 from generator.evidence.modes import DEMO, PAIRED, RECORDED, Mode
 from generator.evidence.problems import listed, shown
@@ -25,9 +27,10 @@ from generator.runner.progress import Progress
 from generator.runner.sender import Policy
 
 _LONG_WAIT_S = 2  # after the first wait, shorter ones show only on the progress line
+_MOST_CAUSES = 5
 
 
-def run(args: Namespace) -> int:
+def run_command(args: Namespace) -> int:
     options, project = _options(args), Project(args.root)
     if options.mode == DEMO:
         _instruct(project, options, args.dry_run)
@@ -39,7 +42,7 @@ def run(args: Namespace) -> int:
     if args.dry_run:
         _say_requests(start)
     else:
-        _say_finished(running.run(project, options, start, _Reporter(args)), args.root)
+        _say_finished(running.run(project, options, start, _RunReporter(args)), args.root)
     return 0
 
 
@@ -136,7 +139,7 @@ class Waits:
         self._has_waited = True
 
 
-class _Reporter(Waits):
+class _RunReporter(Waits):
     def __init__(self, args: Namespace) -> None:
         self._args = args
 
@@ -208,3 +211,57 @@ def _say_finished(finished: running.Finished, root: Path) -> None:
             note(f"{name} has no answer to {counted(failed, 'request')}, so its true score may be higher.")
         if cut := progress.cut_off[name]:
             note(f"the token limit cut {counted(cut, 'output')} of {name}; --param max_tokens=N sets it for a new run.")
+
+
+def grade_command(args: Namespace) -> int:
+    project, reporter = Project(args.root), _GradeReporter(args)
+    refuse_run_id_of_draft(project, args)
+    if any(change.configuration for change in args.changes):
+        args.wrong_usage("there is one judge, so --param and --omit take no ID")
+    work = find_work(project, args.receipt, args.field, args.run_id)
+    if not work.questions:
+        say(f"Nothing in {work.opened.source.path} waits for a grade.")
+    elif args.function and args.dry_run:
+        say(f"Would grade {counted(len(work.questions), 'output')}. Nothing was run or written.")
+    elif args.function:
+        path, name = args.function
+        reporter.say(grade_by_function(project, work, project.locate(path), name, reporter))
+    else:
+        model = model_options(args, "judge", args.judge, Rates(**args.rate) if args.rate else None)
+        try:
+            session = Session(project, work, JudgeOptions(model, access_of(args), policy_of(args)), reporter)
+        except UsageError as error:
+            args.wrong_usage(str(error))
+        if args.dry_run:
+            count, sample = session.preview()
+            say_json(sample)
+            say(f"Would send the controls, and then {counted(count, 'request')} like this to {session.gateway.route}.")
+        else:
+            reporter.say(session.grade())
+    return 0
+
+
+class _GradeReporter(Waits):
+    def __init__(self, args: Namespace) -> None:
+        self._project = Project(args.root)
+
+    def progress(self, text: str) -> None:
+        terminal.progress(text)
+
+    def stopped(self, graded: Graded) -> None:
+        self.say(graded._replace(why_open=[]))
+        warn("Stopped. The same command goes on from here.")
+
+    def say(self, graded: Graded) -> None:
+        if judge := graded.grader.judge:
+            for name, briefing in judge.fields.items():
+                say(f"The judge got {counted(len(briefing.controls), 'control')} right for {name}.")
+                if not any(trial.must_pass for trial in briefing.controls):
+                    note(
+                        f"no control for {name} must pass, so pages call this judge only partly checked. "
+                        'Add a good reply to controls.json, with "fails": null, then `rescore` and `grade` again.'
+                    )
+            bill = judge.bills[-1]
+            say(f"It took {counted(bill.requests, 'request')}" + (f", which cost ${bill.cost}." if bill.cost else "."))
+        say_reviewed(self._project, graded.reviewed)
+        say_list("No verdict came for these. The same command tries them again:", graded.why_open, _MOST_CAUSES)

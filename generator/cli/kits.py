@@ -1,9 +1,12 @@
+"""The commands that write the files of a new project or kit: `init`, `new`, `revise` and `schemas`."""
+
+import shlex
 from argparse import Namespace
 from pathlib import Path
 
-from generator.cli.terminal import counted, progress, say, say_list
-from generator.cli.usage.commands import PROGRAM
-from generator.commands.new import start_kit
+from generator.cli.terminal import counted, note, progress, say, say_list, say_waiting
+from generator.cli.usage.parser import PROGRAM, command_line
+from generator.commands.kits import SAMPLE_FOLDER, revise_kit, rewrite_schemas, start_kit, start_project
 from generator.evidence import jsontext
 from generator.evidence.modes import DEMO
 from generator.evidence.problems import listed, shown
@@ -13,10 +16,39 @@ from generator.ingest.kits.documents import PROMPT
 from generator.ingest.kits.fields import InferredField
 from generator.ingest.kits.new_kit import CasesFile, Draft
 from generator.project.layout import Project
+from generator.scaffold.repository import WORKFLOW
 from generator.scaffold.starter import PLACEHOLDER_CASES
 
 
-def run(args: Namespace) -> int:
+def init_command(args: Namespace) -> int:
+    root: Path = args.root / args.folder
+    started = start_project(root, upgrade=args.upgrade, on_wait=say_waiting)
+    say_list(f"Wrote in {root}:", started.written)
+    say_list("Kept as they were:", started.kept)
+    if started.has_stale_workflow:
+        note(f"{WORKFLOW} does not install this generator. Delete it and run `init` again for one that does.")
+    if started.outer_repository:
+        note(f"GitHub runs only the workflows at the top of a repository, which here is {started.outer_repository}.")
+    if not args.upgrade:
+        _say_next_steps(root)
+    if SAMPLE_FOLDER in started.written:
+        say(f"A release is permanent. Once you have work of your own, `release --all` leaves {SAMPLE_FOLDER} out.")
+    return 0
+
+
+def _say_next_steps(root: Path) -> None:
+    steps = [] if root.resolve() == Path.cwd() else [f"cd {shlex.quote(str(root))}"]
+    steps += [
+        f"{PROGRAM} add KIT FILE...              # your results, or a harness's logs",
+        f"{PROGRAM} new KIT --cases cases.csv    # or cases with no results yet",
+        f"{PROGRAM} serve                        # preview",
+        f'{PROGRAM} release --all --note "First release"',
+        f"{PROGRAM} build",
+    ]
+    say_list("Next:", steps)
+
+
+def new_command(args: Namespace) -> int:
     choices = Choices(args.title, args.task, args.output, args.labels, args.text, args.decimal, rubric=args.rubric)
     if args.rubric and (args.output == "tool_calls" or not args.cases):
         args.wrong_usage("--rubric needs --cases, and is for replies in free text")
@@ -65,3 +97,26 @@ def _described(field: InferredField) -> str:
     rule = ", ".join(f"{option}: {value}" for option, value in jsontext.plain(field.rule).items())
     example = "" if field.labels else f", like {shown(next(iter(field.answers.values())), 40)}"
     return f"{field.name}: {field.description}{example} ({rule})"
+
+
+def revise_command(args: Namespace) -> int:
+    revised = revise_kit(Project(args.root), args.kit, args.reason)
+    old, new = revised.old, revised.new
+    say(f"Wrote kits/{new}, a copy of {old} without its receipts.")
+    if revised.old_is_removed:
+        note(f"{old} was removed. Take what it leaked out of the copy before you release it.")
+    elif not revised.old_is_released:
+        note(f"{old} is not released, so you could also edit it in place and delete kits/{new}.")
+    say("Next:", f"  Make the change in kits/{new}, then: {command_line(args.root, 'check', new)}")
+    say_list(
+        "  If the inputs stay the same, score the earlier outputs under the new key:",
+        [f"  {command_line(args.root, 'rescore', str(receipt), '--to', new)}" for receipt in revised.receipts],
+    )
+    say(f"  {command_line(args.root, 'release', f'kits/{new}', '--note', args.reason)}")
+    return 0
+
+
+def schemas_command(args: Namespace) -> int:
+    count = rewrite_schemas(Project(args.root))
+    say(f"Wrote {counted(count, 'schema')} to {args.root / 'schemas'}.")
+    return 0

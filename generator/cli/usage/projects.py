@@ -1,11 +1,11 @@
-"""The commands that start a project, a kit or a version, and preview them."""
+"""The arguments of the commands that start a project, a kit or a version, and preview them."""
 
 import argparse
 import re
 from datetime import datetime
 from pathlib import Path
 
-from generator.cli.usage.commands import KIT_HELP, Commands, Parser, text
+from generator.cli.usage.parser import KIT_HELP, Commands, Parser, text
 
 _NUMBER = r"(-?(?:[0-9]{1,15}(?:\.[0-9]{1,15})?|\.[0-9]{1,15}))"
 
