@@ -43,10 +43,10 @@ class StepTrial:
         changes: Changes = Counter()
         if output == "tool_calls" or self._kit.is_all_graded:
             return changes
-        suspects = _without_bare_json(part.attempts) if output == "json" else part.attempts
-        if len(part.cases) == len(self._kit.cases) and not _are_many(suspects, part.attempts):
-            return changes  # this is the whole run, so too few could change
-        for result in suspects:
+        for result in part.attempts:
+            may_be_wrapped = result.verdict.outcome == "parse" or result.verdict.unwrapped or result.attempt.tool_calls
+            if output == "json" and not may_be_wrapped:
+                continue  # no step changes a reply that is bare JSON
             if steps := self._steps_that_change(result):
                 changes[result.attempt.configuration_id, steps] += 1
         return changes
@@ -57,7 +57,7 @@ class StepTrial:
 
     def result(self, totals: Totals) -> MissingSteps | None:
         shares = {own.id: Ratio(self._changed[own.id].total(), own.attempts) for own in totals.configurations}
-        changed = {name: share for name, share in shares.items() if _is_notable(share)}
+        changed = {name: share for name, share in shares.items() if share.count * 10 > share.of}
         if not changed:
             return None
         wanted = {step for name in changed for steps in self._changed[name] for step in steps}
@@ -95,22 +95,3 @@ class StepTrial:
             settings = replace(self._kit.settings, unwrap=[*self._kit.settings.unwrap, *steps])
             self._variants[steps] = replace(self._kit, settings=settings, conventions=conventions_of(settings))
         return self._variants[steps]
-
-
-def _without_bare_json(attempts: list[Scored]) -> list[Scored]:
-    """No step changes a reply that is bare JSON."""
-    return [
-        result
-        for result in attempts
-        if result.verdict.outcome == "parse" or result.verdict.unwrapped or result.attempt.tool_calls
-    ]
-
-
-def _are_many(some: list[Scored], every: list[Scored]) -> bool:
-    """Whether `some` are more than a tenth of the attempts of any one configuration."""
-    counts, totals = (Counter([result.attempt.configuration_id for result in results]) for results in (some, every))
-    return any(_is_notable(Ratio(count, totals[name])) for name, count in counts.items())
-
-
-def _is_notable(share: Ratio) -> bool:
-    return share.count * 10 > share.of

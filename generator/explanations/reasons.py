@@ -66,10 +66,6 @@ class Reasons(Struct):
     schema_faults: Sequence[Breach] = ()
     fields: Sequence[FieldResult] = ()  # if the schema passed: each field about which there is something to say
 
-    @property
-    def wrong_fields(self) -> list[FieldResult]:
-        return [result for result in self.fields if result.passed is False]
-
 
 def explain(
     kit: Kit, case: Case, assessment: Assessment, output: str, tool_calls: Sequence[ToolCall] | None = None

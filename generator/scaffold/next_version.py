@@ -6,9 +6,8 @@ import yaml
 
 from generator.evidence import jsontext
 from generator.evidence.problems import Problems, Refused, refusal
-from generator.evidence.records.decoder import read_as
 from generator.evidence.records.kits import KitSettings, Revision
-from generator.evidence.yamltext import decode_prose, parse_yaml
+from generator.evidence.yamltext import decode_prose, read_yaml
 from generator.ingest.kits.documents import top_mapping, with_entry
 from generator.project.layout import FROZEN_ROLES, RUN_ROLES, file_info, kit_order
 from generator.project.releases.publication import Publication
@@ -54,8 +53,8 @@ def revised_files(publication: Publication, ref: str, reason: str) -> dict[str, 
 
 def _with_revision(data: bytes, revision: Revision, file: str) -> bytes:
     """Edit the text in place: loading and dumping it would lose the comments."""
+    read_yaml(KitSettings, data, file)
     text = decode_prose(data, file)
-    read_as(KitSettings, parse_yaml(text, file), file)
     reason = yaml.dump(revision.reason, default_style='"', allow_unicode=True, width=math.inf).strip()
     written = {"of": revision.of, "reason": reason}
     if earlier := next((value for key, value in top_mapping(text).value if key.value == "revision"), None):

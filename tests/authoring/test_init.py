@@ -91,14 +91,11 @@ def test_schemas_rewrites_them_and_this_repository_keeps_them_current(started):
     assert snapshot(REPOSITORY / "schemas") == snapshot(started.root / "schemas"), "run `evidence-generator schemas`"
 
 
-def test_the_wheel_holds_no_path_of_this_machine_and_outlives_a_damaged_cache(started, monkeypatch, tmp_path):
+def test_the_wheel_holds_no_path_of_this_machine_and_is_the_same_each_time(started):
     carried = (started.root / wheel.CARRIED).read_bytes()
     files = members(carried)
     assert "generator/templates/strings/en.yaml" in files
     assert not [name for name, data in files.items() if bytes(REPOSITORY) in data or "__pycache__" in name]
-    monkeypatch.setattr(wheel, "_KEPT", kept := tmp_path / "kept")
-    assert wheel.packed() == carried
-    kept.write_bytes(kept.read_bytes()[:-9])
     assert wheel.packed() == carried
 
 

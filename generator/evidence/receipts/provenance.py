@@ -10,12 +10,7 @@ from generator.evidence.modes import DEMO, PAIRED, RECORDED, Mode
 from generator.evidence.names import collisions, slug
 from generator.evidence.problems import Code, Problem, Problems, listed, refusal, shown, suggestion
 from generator.evidence.records.attempts import Attempt, Opinion, Placed
-from generator.evidence.records.manifests import (
-    CONFIGURATION_PROVENANCE,
-    RUN_PROVENANCE,
-    Configuration,
-    Manifest,
-)
+from generator.evidence.records.manifests import CONFIGURATION_PROVENANCE, RUN_PROVENANCE, Configuration, Manifest
 
 Fault = tuple[str, str, Code]  # cause, remedy, code
 

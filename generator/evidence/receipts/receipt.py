@@ -22,10 +22,6 @@ VERDICT_KEYS = tuple(key for key in RecordedAttempt.__struct_fields__ if key not
 verdict_in: Callable[[RecordedAttempt | Verdict], tuple[object, ...]] = attrgetter(*VERDICT_KEYS)
 
 
-def without_verdict(row: RecordedAttempt) -> Attempt:
-    return Attempt(**{key: getattr(row, key) for key in Attempt.__struct_fields__})
-
-
 @cache
 def scored_with() -> ScoredWith:
     """The versions of everything outside our own code that can decide a verdict."""
@@ -74,7 +70,8 @@ class StoredReceipt:
 
     def attempts(self) -> Iterator[Placed]:
         """The attempts without their verdicts, for scoring anew."""
-        return ((without_verdict(row), place) for row, place in self.recorded_attempts())
+        for row, place in self.recorded_attempts():
+            yield Attempt(**{key: getattr(row, key) for key in Attempt.__struct_fields__}), place
 
 
 def rows_in_part(data: bytes, file: str) -> Iterator[tuple[int, RecordedAttempt]]:

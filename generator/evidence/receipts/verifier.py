@@ -13,12 +13,7 @@ from generator.evidence.names import mismatch
 from generator.evidence.problems import Problem, Problems, key_path, refusal, shown
 from generator.evidence.receipts.parts import Part, Tally, score_part
 from generator.evidence.receipts.provenance import Terms, check_manifest
-from generator.evidence.receipts.receipt import (
-    VERDICT_KEYS,
-    StoredReceipt,
-    scored_with,
-    verdict_in,
-)
+from generator.evidence.receipts.receipt import VERDICT_KEYS, StoredReceipt, scored_with, verdict_in
 from generator.evidence.records.receipts import Receipt, RecordedAttempt, StoredPart
 from generator.evidence.records.values import Json
 from generator.evidence.records.verdicts import Verdict

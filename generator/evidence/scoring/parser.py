@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -74,7 +73,7 @@ class Parsed(Struct, gc=False):
         return self.inner is not None and self.inner.was_wrapped
 
 
-class Parser(Struct, frozen=True, dict=True):
+class Parser(Struct, frozen=True):
     """How one kit reads a reply."""
 
     output: str  # as in kit.yaml
@@ -117,16 +116,14 @@ class Parser(Struct, frozen=True, dict=True):
         if tool_calls and len(tool_calls) == 1 and "tool_call" in self.unwrap:
             text, in_call = tool_calls[0].arguments, True
         _refuse_too_long(text)
-        for step, find in self._text_steps:
+        for step, find in TEXT_STEPS.items():
+            if step not in self.unwrap:
+                continue
             begin, end = find(text)
             if step != "reasoning" and (text[:begin] + text[end:]).strip(" \t\r\n"):
                 was_wrapped = True
             text, start = text[begin:end], start + begin
         return Inner(text, start, in_call, was_wrapped)
-
-    @cached_property
-    def _text_steps(self) -> list[tuple[str, Callable[[str], Bounds]]]:
-        return [(step, find) for step, find in TEXT_STEPS.items() if step in self.unwrap]
 
     def normalised(self, text: str) -> str:
         return nfc(text) if self.conventions.normalises else text

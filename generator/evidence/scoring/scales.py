@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache
 
 from generator.evidence.problems import listed, shown
 from generator.evidence.records.kits import RuleSettings
 from generator.evidence.records.values import Score
-from generator.evidence.scoring.equality import NumberReader, nfc, number_reader
+from generator.evidence.scoring.equality import nfc, number_reader
 
 GradeVerdict = bool | int | float | str | list[bool]
+
+_read_number = number_reader(RuleSettings("number"))
 
 
 class Scale:
@@ -87,14 +88,9 @@ class Scale:
         return self.low <= score <= self.high
 
 
-@cache
-def _number_reader() -> NumberReader:
-    return number_reader(RuleSettings("number"))
-
-
 def _key(verdict: int | float | str) -> Decimal | str:
     """Numbers compare as numbers, whether or not they are in quotes."""
-    number = _number_reader()(verdict)
+    number = _read_number(verdict)
     return nfc(str(verdict)) if number is None else number
 
 

@@ -24,21 +24,15 @@ class Downloads:
         self._bundler = Bundler(publication)
 
     @contextmanager
-    def writing(self, site: SiteFiles, run: Run, receipt: bytes, header: bytes) -> Iterator[Callable[[bytes], None]]:
-        """Write a run's downloads. The context yields a function that appends one part's lines to results.csv.
-
-        Each call also packs one part into the bundle, so that packing overlaps with the workers' scoring.
-        """
+    def writing(self, site: SiteFiles, run: Run, receipt: bytes, header: bytes) -> Iterator[Callable[[bytes], object]]:
+        """Write a run's downloads. The context yields a function that appends one part's lines to results.csv."""
         site.add([_download(run, "receipt.json", receipt)])
-        results_url = addresses.download(run.subject, "results.csv")
-        with site.create(results_url) as results, self._packing(site, run, receipt) as pack_next:
+        with site.create(addresses.download(run.subject, "results.csv")) as results:
             results.write(header)
-
-            def add_part(lines: bytes) -> None:
-                results.write(lines)
-                pack_next()
-
-            yield add_part
+            yield results.write
+        if run.release:  # a draft has no bundle
+            with site.create(addresses.download(run.subject, "bundle.zip")) as stream:
+                self._bundler.write(run.subject, run.release, receipt, stream)
 
     def write_closed(self, site: SiteFiles, run: Run) -> None:
         """A withdrawn run keeps its receipt and bundle, and a removed one has tombstones."""
@@ -50,15 +44,6 @@ class Downloads:
         bundle = Archive().adding({"REMOVED.json": receipt}).sealed()
         files = {"receipt.json": receipt, "results.csv": results, "bundle.zip": bundle}
         site.add(_download(run, name, data) for name, data in files.items())
-
-    @contextmanager
-    def _packing(self, site: SiteFiles, run: Run, receipt: bytes) -> Iterator[Callable[[], None]]:
-        if not run.release:  # a draft has no bundle
-            yield lambda: None
-            return
-        url = addresses.download(run.subject, "bundle.zip")
-        with site.create(url) as stream, self._bundler.packing(run.subject, run.release, receipt, stream) as pack_next:
-            yield pack_next
 
 
 def _download(run: Run, name: str, data: bytes) -> SiteFile:

@@ -45,12 +45,8 @@ class Packer:
         self._zipped.filelist.sort(key=lambda member: member.filename)
         self._zipped.close()
 
-    def add(self, name: str, data: bytes, digest: str = "") -> None:
-        """Pass `digest` if the data were just checked against it, to save hashing them again."""
+    def add(self, name: str, data: bytes) -> None:
         member = zipfile.ZipInfo(name)
         member.create_system, member.external_attr = 3, (stat.S_IFREG | 0o644) << 16
         self._zipped.writestr(member, data, zipfile.ZIP_DEFLATED, LEVEL)
-        self.digests[name] = digest or sha256(data)
-
-    def seal(self) -> None:
-        self.add(SUMS, listing(self.digests))
+        self.digests[name] = sha256(data)

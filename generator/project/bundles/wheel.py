@@ -10,12 +10,9 @@ import os
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 import generator
-from generator.evidence.names import sha256
-from generator.project import disk
 from generator.project.bundles.archives import Archive
 from generator.project.layout import is_ignored
 
@@ -25,24 +22,16 @@ FOLDER = "site/generator"  # in a project
 CARRIED = f"{FOLDER}/{NAME}"
 
 _PACKAGE = Path(generator.__file__).parent
-_KEPT = _PACKAGE / "__pycache__/wheel"
 _RECORD = f"{_DISTRIBUTION}.dist-info/RECORD"
 _WHEEL = b"Wheel-Version: 1.0\nGenerator: evidence-generator\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
 
 def packed() -> bytes:
-    """Packing is slow, so the wheel is cached like bytecode: until a source file's size or time changes."""
-    sources = _sources()
-    statuses = {path: os.stat(source) for path, source in sources.items()}
-    stamp = repr([(path, status.st_size, status.st_mtime_ns) for path, status in statuses.items()]).encode()
-    with suppress(OSError):
-        seal, _, wheel = _KEPT.read_bytes().partition(b"\n")
-        if seal == sha256(stamp + wheel).encode():
-            return wheel
-    wheel = _pack({path: Path(source).read_bytes() for path, source in sources.items()})
-    with suppress(OSError):  # the installation may be read-only
-        disk.replace(_KEPT, sha256(stamp + wheel).encode() + b"\n" + wheel)
-    return wheel
+    """The bytes of the wheel."""
+    files = {path: Path(source).read_bytes() for path, source in _sources().items()}
+    files |= _metadata(files["generator/pyproject.toml"])
+    lines = [f"{path},sha256={_digest(data)},{len(data)}\n" for path, data in sorted(files.items())]
+    return Archive().adding(files | {_RECORD: "".join([*lines, f"{_RECORD},,\n"]).encode()}).packed
 
 
 def carried_in(root: Path) -> list[str]:
@@ -78,12 +67,6 @@ def _files_below(folder: str, name: str) -> Iterator[tuple[str, str]]:
             yield from _files_below(entry.path, f"{name}/{entry.name}")
         else:
             yield f"{name}/{entry.name}", entry.path
-
-
-def _pack(files: dict[str, bytes]) -> bytes:
-    files = files | _metadata(files["generator/pyproject.toml"])
-    lines = [f"{path},sha256={_digest(data)},{len(data)}\n" for path, data in sorted(files.items())]
-    return Archive().adding(files | {_RECORD: "".join([*lines, f"{_RECORD},,\n"]).encode()}).packed
 
 
 def _metadata(pyproject: bytes) -> dict[str, bytes]:

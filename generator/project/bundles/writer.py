@@ -2,8 +2,7 @@
 
 import io
 import zlib
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Mapping
 from typing import IO
 
 from generator.evidence.names import listing, sha256
@@ -27,18 +26,7 @@ class Bundler:
         self._publication = publication
         self._last: tuple[tuple[int, str], Archive] | None = None  # the files that bundles of one kit and release share
 
-    @contextmanager
-    def packing(
-        self, run: Subject, release: Release, receipt: bytes, stream: IO[bytes]
-    ) -> Iterator[Callable[[], None]]:
-        """Write a run's bundle. The block may call what it is given, to have the next file packed while it waits."""
-        with closing(self._steps(run, release, receipt, stream)) as steps:
-            yield lambda: next(steps, None)
-            for _ in steps:
-                pass
-
-    def _steps(self, run: Subject, release: Release, receipt: bytes, stream: IO[bytes]) -> Generator[None, None, None]:
-        """Write the bundle, pausing after each of the receipt's parts."""
+    def write(self, run: Subject, release: Release, receipt: bytes, stream: IO[bytes]) -> None:
         publication, key = self._publication, (release.number, run.ref)
         if not self._last or self._last[0] != key:
             self._last = (key, Archive().adding(self._shared_files(run.kit_version, release)))
@@ -46,12 +34,10 @@ class Bundler:
         if release.record.lists and (listed_in := release.listing_of(run)) not in self._last[1].digests:
             paths.append(listed_in)
         with Packer(self._last[1], stream) as packer:
-            packer.add(receipt_path(run), receipt, publication.entries[receipt_path(run)].sha256)
+            packer.add(receipt_path(run), receipt)
             for path in paths:
-                entry = publication.entries.get(path)
-                packer.add(path, publication.read(path), entry.sha256 if entry else "")
-                yield
-            packer.seal()
+                packer.add(path, publication.read(path))
+            packer.add(SUMS, listing(packer.digests))
 
     def _shared_files(self, version: Subject, release: Release) -> dict[str, bytes]:
         paths = [f"{release.folder}/{name}" for name in release_files(release.record, [version])]

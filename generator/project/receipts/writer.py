@@ -105,14 +105,19 @@ def save(root: Path, new: NewReceipt, path: Path, *, overwrite: bool = False) ->
     with disk.locked(root):
         if not overwrite:
             refuse_taken(path, new.data)
-        _put_in_place(new, path)
+        # Parts are named by their content and the receipt goes last, so a kill leaves the old one or the new one.
+        for name, data in new.files(str(path)):
+            disk.replace(Path(name), data)
+        _discard_parts(Path(parts_folder(str(path))), keep={file.name for file in new.part_files})
 
 
-def _put_in_place(new: NewReceipt, path: Path) -> None:
-    """Parts are named by their content and the receipt goes last, so a kill leaves the old one or the new one."""
-    for name, data in new.files(str(path)):
-        disk.replace(Path(name), data)
-    _discard_parts(Path(parts_folder(str(path))), keep={file.name for file in new.part_files})
+def _discard_parts(folder: Path, keep: set[str]) -> None:
+    """Delete the parts that an earlier receipt, or an interrupted write, left in this folder."""
+    for file in folder.glob("[0-9][0-9][0-9][0-9]*-????????.jsonl"):
+        if file.name not in keep:
+            file.unlink()
+    with suppress(OSError):
+        folder.rmdir()  # only if it is empty
 
 
 def delete(path: Path) -> None:
@@ -296,12 +301,3 @@ def _draining(held: list[Placed]) -> Iterator[Placed]:
     held.reverse()
     while held:
         yield held.pop()
-
-
-def _discard_parts(folder: Path, keep: set[str]) -> None:
-    """Delete the parts that an earlier receipt, or an interrupted write, left in this folder."""
-    for file in folder.glob("[0-9][0-9][0-9][0-9]*-????????.jsonl"):
-        if file.name not in keep:
-            file.unlink()
-    with suppress(OSError):
-        folder.rmdir()  # only if it is empty

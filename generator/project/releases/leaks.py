@@ -69,7 +69,8 @@ def check_secrets(publication: Publication, paths: list[str], note: str, allow: 
 def placeholders(path: str, data: bytes) -> Iterator[Problem]:
     if match := _PLACEHOLDER.search(text := _as_utf8(data)):
         cause = f"a placeholder ({PLACEHOLDER}) is still here"
-        yield Problem(path, _line(text, match.start()), cause, "Write the real text.")
+        line = text.count(b"\n", 0, match.start()) + 1
+        yield Problem(path, f"line {line}", cause, "Write the real text.")
 
 
 def _in_a_file(publication: Publication, path: str) -> Iterator[Finding]:
@@ -146,8 +147,3 @@ def _placed(path: str, data: bytes, matches: list[secrets.Found], remedy: str) -
 
 def _fingerprint(found: secrets.Found) -> str:
     return sha256(found.text)[:_FINGERPRINT_DIGITS]
-
-
-def _line(data: bytes, offset: int) -> str:
-    line = data.count(b"\n", 0, offset) + 1
-    return f"line {line}"
