@@ -45,6 +45,8 @@ class Files(NamedTuple):
 
 
 class Bundle(NamedTuple):
+    """A bundle whose one receipt and one release have been found."""
+
     files: Files
     ref: str  # the kit version, like name/v1
     run: str  # the name of the receipt's file
@@ -68,7 +70,7 @@ class Bundle(NamedTuple):
 
 
 def open_bundle(files: Files, release_id: str | None) -> Bundle:
-    """Hold the files to the bundle's own listing, the release's listing and its record, and any ID that is given."""
+    """Check the files against the bundle's listing, the release's listing and record, and any given release ID."""
     if SUMS not in files.digests:
         raise refusal(files.name, "", f"it has no {SUMS}, so it is not a bundle", DOWNLOAD_AGAIN, "missing")
     present = [path for path in files.digests if path != SUMS]
@@ -142,7 +144,7 @@ def _lists_needed(bundle: Bundle, listed: Mapping[str, str]) -> list[str]:
 
 
 def _checked_record(bundle: Bundle, file: str) -> ReleaseRecord:
-    """The record must add this receipt, and have the same hashes for whatever it adds of the kit."""
+    """Read the release's record, and check that it adds this receipt and has the same hashes for the kit."""
     record = paths.parse_record(bundle.files.read(file), file)
     if paths.folder_of(record.number) != bundle.release_folder:
         raise refusal(file, "number", f"it is the record of release {record.number:04}", DOWNLOAD_AGAIN, "ledger")
@@ -154,7 +156,7 @@ def _checked_record(bundle: Bundle, file: str) -> ReleaseRecord:
 
 
 def _hold_to(digests: Mapping[str, str], files: Files, covered: list[str], source: str) -> None:
-    """The paths in `covered` must be exactly those in `digests`, with those hashes. `source` names the listing."""
+    """Refuse unless `covered` has exactly the paths in `digests`, with those hashes. `source` names the listing."""
     problems, present = Problems(), set(covered)
     for path in sorted(present | digests.keys()):
         if path not in present:

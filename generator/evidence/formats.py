@@ -11,6 +11,8 @@ _TOOL_STOPS = frozenset({"tool_calls", "tool_use"})
 
 
 class Conventions(NamedTuple):
+    """The ways in which scoring differs between formats."""
+
     format: int
     normalises: bool  # texts are compared in NFC
     trims: bool  # extracted text loses the white space around it

@@ -55,12 +55,12 @@ def _not_unicode(file: str, place: str, encoding: str) -> Refused:
 
 
 def encode(text: str) -> bytes:
-    """UTF-8, with a lone surrogate as its escape: right in JSON, and a visible stand-in anywhere else."""
+    """Encode text as UTF-8. A lone surrogate becomes its escape, which is valid in JSON and visible elsewhere."""
     return text.encode("utf-8", "backslashreplace")
 
 
 def parse_strictly(data: bytes) -> Json:
-    """One JSON document, with no number rounded. Raises ValueError."""
+    """Parse one JSON document without rounding a number, or allowing NaN or a duplicate key. Raises ValueError."""
     value = jiter.from_json(data, allow_inf_nan=False, catch_duplicate_keys=True)
     if len(data) > 2 * limits.NESTING:
         _check_nesting(data, value)
@@ -171,13 +171,13 @@ def too_many_rows(file: str) -> Refused:
 
 
 def refuse_too_many_rows(stream: IO[bytes], name: str, size: int) -> None:
-    """A quick count, before anything is parsed. Rows that are laid out otherwise are counted as they are read."""
+    """Refuse a stream that a quick count shows to have too many rows. The exact count is made while reading."""
     if size > limits.ATTEMPTS * limits.SMALLEST_ROW_BYTES and holds_more_than(limits.ATTEMPTS, _ROW_START, stream):
         raise too_many_rows(name)
 
 
 def holds_more_than(most: int, mark: bytes, stream: IO[bytes]) -> bool:
-    """Count without parsing or keeping anything, so that a refusal is quick and cheap."""
+    """Whether `mark` occurs more than `most` times in the stream, which is then rewound."""
     found, carried = 0, b"\n"[: len(mark) - 1]  # the first line starts as any other does
     while found <= most and (chunk := stream.read(limits.MIB)):
         found += (carried + chunk).count(mark)
@@ -233,7 +233,7 @@ def _check_nesting(data: bytes, value: Json) -> None:
 
 
 def _exact_number(text: str) -> float | Decimal:
-    """A float where that loses nothing, or else a Decimal."""
+    """Parse a numeral as a float if that loses nothing, and otherwise as a Decimal."""
     number = float(text)
     try:
         if math.isfinite(number):
@@ -244,7 +244,7 @@ def _exact_number(text: str) -> float | Decimal:
 
 
 def _whole_number(text: str) -> int:
-    """An integer overflows where any other number does, so that no library's limit on digits decides a verdict."""
+    """Parse an integer, within the range of a float, so that no library's limit on digits decides a verdict."""
     _exact_number(text)
     return int(text)
 

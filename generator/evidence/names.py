@@ -25,7 +25,7 @@ def slug(identifier: str) -> str:
 
 
 def run_slug(run_id: str, file: str = "") -> str:
-    """The name of a run's file. The ledger lists it, so it must be ASCII."""
+    """The name of a run's file, in ASCII because the ledger lists it."""
     name = _NOT_IN_FILE_NAME.sub("-", run_id)
     if not name or name.startswith(".") or len(name) > limits.NAME_BYTES:
         cause = f"the run ID {shown(run_id)} cannot name a file"

@@ -42,12 +42,12 @@ def kit_file(path: str) -> KitFile | None:
 
 
 def parts_folder(receipt: str) -> str:
-    """A large receipt's attempts are in this folder beside it."""
+    """The folder beside a large receipt that holds its attempts."""
     return receipt.removesuffix(".json") + ".parts"
 
 
 def files_of_run(paths: Iterable[str], receipt: str) -> list[str]:
-    """The receipt and its parts."""
+    """The paths among `paths` of a receipt and its parts."""
     folder = f"{parts_folder(receipt)}/"
     return [path for path in paths if path == receipt or path.startswith(folder)]
 
@@ -68,7 +68,7 @@ def folder_of(number: int) -> str:
 
 
 def list_of(subject: str, count: int) -> str:
-    """Which of a release's lists names the files of a subject, such as kit/v1. A reader can work this out too."""
+    """The name of the list that holds a subject's hashes, in a release whose hashes are split into `count` lists."""
     return f"lists/{int(sha256(subject.encode()), 16) % count + 1}-of-{count}"
 
 

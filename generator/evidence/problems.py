@@ -87,7 +87,7 @@ class Problems:
             self.extend(refused.problems)
 
     def gathered(self, items: Iterable[_Item]) -> Iterator[_Item]:
-        """The items of a reader that may end in a refusal, which is noted."""
+        """Yield the items, and note any refusal that their iterator raises."""
         with self.gathering():
             yield from items
 

@@ -14,7 +14,7 @@ _Record = TypeVar("_Record")
 
 
 class _Loader(yaml.CSafeLoader):
-    """Only true, false, null and plain integers are typed: `no`, `1.10`, `010` and dates stay text."""
+    """A YAML loader that types only true, false, null and integers: `no`, `1.10`, `010` and dates stay text."""
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         mapping: dict[str, Json] = {}
@@ -63,7 +63,7 @@ def parse_yaml(text: str, file: str, *, decimals: bool = False) -> Json:
 
 
 def _suspect(text: str, error: yaml.MarkedYAMLError) -> str:
-    """Name a likely cause that is hard to see. The parser may report the line after it."""
+    """Name any tab, no-break space or code fence on the line of a YAML error, or on the line before it."""
     line = error.problem_mark.line if error.problem_mark else 0
     near = "\n".join(text.split("\n")[max(line - 1, 0) : line + 1])
     suspects = {"\t": "a tab", "\u00a0": "a no-break space", "```": "a Markdown code fence"}
@@ -84,4 +84,5 @@ def _check_plain(text: str) -> None:
 
 
 def decode_prose(data: bytes, file: str) -> str:
+    """Decode a text file, with LF line ends."""
     return jsontext.decode(data, file).replace("\r\n", "\n").replace("\r", "\n")

@@ -66,7 +66,7 @@ class StepTrial:
         return MissingSteps([step for step in unwrap if step in wanted], unwrap, changed, settings.format == 1)
 
     def _steps_that_change(self, result: Scored) -> _Steps:
-        """Steps must improve the outcome. For `reasoning` any change counts: a guess in a think block is no answer."""
+        """The first likely steps that improve a reply's outcome or, for `reasoning` alone, change it at all."""
         before = result.verdict.outcome
         for steps in self._likely_steps(result.attempt, before):
             with suppress(Refused):  # a kit's own check may not expect what the step gives it

@@ -70,7 +70,7 @@ class Reasons(Struct):
 def explain(
     kit: Kit, case: Case, assessment: Assessment, output: str, tool_calls: Sequence[ToolCall] | None = None
 ) -> Reasons:
-    """`assessment` is the scorer's result for this reply to this case."""
+    """Say what was read in a reply and why each field failed, given the scorer's `assessment` of it."""
     parsed, calls = assessment.parsed, tool_calls or ()
     if assessment.unparsed:
         return Reasons(_unreadable_part(kit, output, calls), assessment.unparsed)

@@ -23,7 +23,7 @@ class Span(Struct, frozen=True, order=True, gc=False):
 
 
 def span_of(inner: Inner, bounds: Bounds) -> Span:
-    """`bounds` are in the unwrapped text."""
+    """Convert bounds in the unwrapped text to a span of the raw reply."""
     return Span(inner.start + bounds[0], inner.start + bounds[1], 0 if inner.in_call else None)
 
 
@@ -67,7 +67,7 @@ class Locator:
         self._members: dict[Span, dict[str, tuple[Span, Span]]] = {}
 
     def find(self, path: Steps) -> Span | None:
-        """A member of an object is marked with its key. None if the reply has nothing there."""
+        """The span of the value at a path, with its key if it has one. None if the reply has nothing there."""
         if self._parser.output == "text":
             return self._roots.get(path)
         depth = len(next(iter(self._roots), ()))  # all that was judged stands equally deep in the value

@@ -31,6 +31,8 @@ class _Sources(NamedTuple):
 
 
 class LiveSite:
+    """A site in memory that is built again whenever a source file changes."""
+
     def __init__(
         self, root: Path, render: Callable[[Stamps], Files], announce: Callable[[Files, list[Problem]], None]
     ) -> None:

@@ -31,7 +31,7 @@ class PreviewServer(socketserver.ThreadingTCPServer):
     request_queue_size = 64
 
     def __init__(self, site: LiveSite, port: int, message: Callable[[list[Problem]], bytes]) -> None:
-        """`message` draws the page for some problems or, given none, for a wrong address."""
+        """Listen on loopback. `message` draws the page for a build's problems or, given none, for a wrong address."""
         self.site = site
         self.message = message
         try:

@@ -12,7 +12,7 @@ _NEXT = re.compile(r"\\.|(?<!`)(`+)(?!`)(?:(?!\n[ \t]*\n).)*?(?<!`)\1(?!`)|<!--"
 
 
 def without_comments(text: str) -> str:
-    """Markdown less its comments; code keeps its own. One that starts a line leaves blank lines, so numbers hold."""
+    """Markdown without the comments outside its code. One that starts a line leaves blank lines in its place."""
     kept, copied = [], 0
     for start, end, starts_line in _comments(text):
         kept += [text[copied:start], "\n" * text.count("\n", start, end) if starts_line else ""]

@@ -56,7 +56,7 @@ def read(path: Path, limit: int, name: str = "") -> bytes:
 
 @contextmanager
 def naming(path: Path, instead_of: Path | None = None) -> Iterator[None]:
-    """Make an OSError name `path`, since a full disk's names no file and any other would name a staging file.
+    """Make an OSError in the block name `path`, in place of no file or a staging file.
 
     With `instead_of`, an error about a file outside that folder is left as it is.
     """
@@ -94,7 +94,7 @@ def _delete(path: Path) -> None:
 
 
 def staging_of(target: Path) -> Path:
-    """The name is hidden, so that whatever a killed process leaves there is ignored."""
+    """The hidden path at which `target` is made. Whatever a killed process leaves there is ignored."""
     return target.with_name(f".{target.name}.new")
 
 

@@ -31,7 +31,7 @@ def _path(name: str) -> str:
 
 
 def published_schemas() -> dict[str, Schema]:
-    """The schemas are made from the same types that read the files."""
+    """The JSON Schema of each kind of file, made from the record type that reads it."""
     return {
         "kit": schema_of(KitSettings),
         "case": schema_of(CaseRow),

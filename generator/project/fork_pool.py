@@ -123,7 +123,7 @@ def _work(job: Callable[[int], object], connection: Connection) -> None:
 
 
 def _end_with_parent() -> None:
-    """A parent that is killed cannot stop its workers."""
+    """End this worker when its parent ends, since a parent that is killed cannot stop its workers."""
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)

@@ -21,7 +21,7 @@ _PROFILE = re.compile(r"kits/[^/]+/[^/]+/prompts/[^/]+\.yaml")
 
 
 def load_kit(project: Project, ref: str, read: Callable[[str], bytes] | None = None) -> Kit:
-    """A kit version that has passed its self-test."""
+    """Load a kit version from the project, and run its self-test."""
     return tested_kit(ref, kit_files(project, ref, read))
 
 
@@ -47,7 +47,7 @@ def read_kit_files(paths: Iterable[str], read: Callable[[str], bytes]) -> dict[s
 
 
 def is_named_by_others(path: str) -> bool:
-    """An example or a prompt's include is part of its kit only if a control or a prompt profile names it."""
+    """Whether a file is an example or an include, which counts only if a control or a prompt profile names it."""
     return bool(_BELOW_A_KIT.fullmatch(path)) and not _PROFILE.fullmatch(path)
 
 
@@ -74,7 +74,7 @@ def tested_kit(ref: str, files: Mapping[str, bytes]) -> Kit:
 
 
 def untested_kit(ref: str, files: Mapping[str, bytes]) -> Kit:
-    """Besides the kernel's checks, check what decides no verdict: the headline and the prompts."""
+    """Make a kit, and check its headline and its prompts, without running the self-test."""
     kit = make_kit(ref, files)
     headline_of(kit)  # which refuses a `headline` that is no figure of this kit
     profiles_of(kit, checked_against=kit.ordered_cases)

@@ -58,13 +58,13 @@ class FileInfo(NamedTuple):
 
     @property
     def kit(self) -> str:
-        """Its kit version as kit/v1, or empty outside kits."""
+        """The file's kit version as kit/v1, or empty outside kits."""
         return self.subject.ref
 
 
 @cache
 def file_info_or_none(path: str) -> FileInfo | None:
-    """None for a file that has no role, and so is never published."""
+    """What a path says of its file. None if the file has no role, and so is never published."""
     roles = next((roles for folder, roles in _ROLES.items() if path.startswith(folder)), ())
     for role, kind, pattern, limit in roles:
         if match := re.fullmatch(pattern, path):
@@ -91,12 +91,12 @@ def kit_order(ref: str) -> tuple[str, int]:
 
 
 def real(path: Path) -> Path:
-    """Unlike `Path.resolve` before Python 3.13, this does not raise on a loop of links."""
+    """Resolve a path's links. Unlike `Path.resolve` before Python 3.13, this does not raise on a loop."""
     return Path(os.path.realpath(path))
 
 
 def is_ignored(name: str) -> bool:
-    """Dotfiles, and what editors and systems leave behind."""
+    """Whether a name is that of a dotfile, or of something that an editor or a system left behind."""
     return bool(_IGNORED.fullmatch(name))
 
 
@@ -155,7 +155,7 @@ class Project:
         problems.raise_any()
 
     def resolve_kit(self, argument: str) -> str:
-        """`name` is the newest version; `name/v1` and `kits/name/v1` are that one."""
+        """The kit version that an argument means: `name` is the newest, and `name/v1` or `kits/name/v1` is v1."""
         self.refuse_misplaced_kits()
         wanted = argument.replace("\\", "/").removeprefix("./").removeprefix("kits/").rstrip("/")
         matches = [ref for ref in self.kits if wanted in (ref, Subject.parse(ref).name)]

@@ -39,7 +39,7 @@ def models_by_spelling(entries: Mapping[str, str | ModelEntry], file: str) -> di
 
 
 def model_slug(model_id: str) -> str:
-    """A model's folder on the site. The ID alone decides, so no model takes or moves the folder of another."""
+    """The name of a model's folder on the site. It depends on the ID alone, so it never changes."""
     name = model_id.replace("/", "--")
     if len(name) <= _LONGEST_MODEL_SLUG and re.fullmatch(_PLAIN_MODEL, model_id):
         return name

@@ -42,7 +42,7 @@ class Profile(NamedTuple):
         return _PLACEHOLDER.sub(lambda match: _as_text(values[match[1].strip()]), self.user)
 
     def conversation(self, case_input: Json) -> Conversation:
-        """What follows the system prompt. A case's own tools take the place of the profile's."""
+        """The messages and tools that follow the system prompt. A case's own tools replace the profile's."""
         if own := self._own_conversation(case_input):
             return Conversation(own.messages, own.tools or self.tools)
         return Conversation([{"role": "user", "content": self.user_message(case_input)}], self.tools)
@@ -87,7 +87,7 @@ def conversation_of(kit: Kit, case: Case) -> Conversation | None:
 
 
 def conversation_in(case_input: Json) -> Conversation | None:
-    """An input is a conversation if its `messages` are a list of objects that each have a `role`."""
+    """The conversation in an input whose `messages` are objects that each have a `role`, or else None."""
     messages = case_input.get("messages") if isinstance(case_input, dict) else None
     if not isinstance(messages, list) or not messages:
         return None

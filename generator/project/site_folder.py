@@ -103,7 +103,7 @@ def _check_ours(folder: Path) -> None:
 
 
 def _sole_writer(project: Project, target: Path) -> AbstractContextManager[None]:
-    """The project's lock does not keep another clone from building into the same folder."""
+    """Lock the parent of a target outside the project, since another clone may build into it too."""
     if project.relative(target) is not None:
         return nullcontext()
     target.parent.mkdir(parents=True, exist_ok=True)
@@ -111,7 +111,7 @@ def _sole_writer(project: Project, target: Path) -> AbstractContextManager[None]
 
 
 def _discard(folder: Path) -> None:
-    """Delete the marker last, so that the next build recognises a folder that was only partly deleted."""
+    """Delete a built site, its marker last, so that the next build recognises a partly deleted one."""
     if folder.exists():
         for path in sorted(folder.iterdir(), key=lambda path: path.name == MARKER):
             if path.is_dir() and not path.is_symlink():

@@ -9,7 +9,7 @@ _VERSION = re.compile(r"v[0-9]+")
 
 
 class Subject(NamedTuple):
-    """It is written as kit, kit/v1, kit/v1/run, guides/slug, notices/slug, or an image's path."""
+    """A kit, version, run, guide, notice or image, written as kit, kit/v1, kit/v1/run, guides/slug and so on."""
 
     kind: SubjectKind
     name: str  # a kit's name, a guide's or notice's slug, or an image's path
@@ -18,7 +18,7 @@ class Subject(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> "Subject":
-        """Any text names a subject, though perhaps not one that exists. A kit may itself be called guides."""
+        """The subject that a text names, whether or not it exists. A kit may itself be called guides."""
         name, *below = text.split("/", 2)
         if not below:
             return cls("kit", name)
@@ -47,5 +47,5 @@ class Subject(NamedTuple):
         return Subject("version", self.name, self.version) if self.kind == "run" else self
 
     def is_within(self, other: "Subject") -> bool:
-        """A run is within its kit version, that is within its kit, and everything is within itself."""
+        """Whether `other` is this subject, or the kit version or kit that it belongs to."""
         return other in (self, self.kit_version) or (bool(self.ref) and other == self.kit)

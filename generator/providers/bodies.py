@@ -112,7 +112,7 @@ def tool_calls_in(items: Json) -> list[ToolCall]:
 
 
 def _is_hollow(reply: Observed) -> bool:
-    """Some gateways answer 200 when no model did."""
+    """Whether a successful reply shows no sign of a model. Some gateways answer 200 when no model did."""
     signs_of_a_model = (reply.output, reply.finish_reason, reply.tool_calls, reply.refusal)
     has_tokens = reply.usage and reply.usage.completion_tokens
     return reply.transport_status == "ok" and not any(signs_of_a_model) and not has_tokens

@@ -7,7 +7,7 @@ from generator.evidence.records.values import FORMAT
 
 
 def read_output_file(data: bytes, file: str, kit_format: int = FORMAT) -> Iterator[OutputRow]:
-    """A control of a format 1 kit is read by that format's rules, so that it goes on failing as it was written to."""
+    """Read a provider's file. A format 1 kit's control is read by that format's rules, so that it fails alike."""
     from generator.providers import batches  # most kits have no such control, and `verify` then need not load this
 
     for reply in batches.read_file(data, file, as_format_1=kit_format == 1):

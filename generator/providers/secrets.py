@@ -70,7 +70,7 @@ def find_keys(data: bytes) -> Iterator[Found]:
 
 
 def find_url_passwords(data: bytes, *, only_random: bool) -> Iterator[Found]:
-    """`only_random` is for replies and test cases, which often hold made-up passwords."""
+    """Find passwords in URLs. Pass `only_random` for replies and test cases, which often hold made-up ones."""
     for match in re.finditer(_URL_WITH_PASSWORD, data):
         password = match["password"]
         if re.match(_STAND_IN.encode(), password + b'"'):
@@ -91,7 +91,7 @@ def find_any_home(data: bytes) -> Iterator[Found]:
 
 
 def find_home(home: str, data: bytes) -> Iterator[Found]:
-    """One home directory, with its separators written in any way, as JSON within JSON escapes them."""
+    """Find one home directory, with its separators written in any way, as JSON within JSON escapes them."""
     names = [re.escape(name) for name in re.split(r"[\\/]", home)[1:] if name]
     if not names:
         return
@@ -112,7 +112,7 @@ def _starting_a_word(start: str) -> bytes:
 
 
 def _looks_random(password: bytes) -> bool:
-    """A made-up password is a few words and numbers. A random one is many short runs of letters and digits."""
+    """Whether a password is many short runs of letters and digits, and not a few words and numbers."""
     runs = re.findall(rb"[A-Z]?[a-z]+|[A-Z]+|[0-9]+", password)
     return len(password) >= 12 and len(password) < 3.5 * len(runs)
 

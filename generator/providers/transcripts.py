@@ -29,7 +29,7 @@ _TEXTS = ("text", "input_text", "output_text")
 
 
 def read_cell(read: Callable[[Json], list[_Item]], cell: Json, file: str, place: str) -> list[_Item] | None:
-    """`read` is `passages_in` or `messages_in`. A blank cell gives None."""
+    """Read a table's cell with `passages_in` or `messages_in`. A blank cell gives None."""
     if cell is None or cell == "":
         return None
     try:
@@ -39,7 +39,7 @@ def read_cell(read: Callable[[Json], list[_Item]], cell: Json, file: str, place:
 
 
 def _spelled_list(text: str) -> Json:
-    """A sheet spells a list as JSON, or as Python prints it. Any other text stays as it is."""
+    """The list that a text spells as JSON, or as Python prints it. Any other text is returned as it is."""
     if text.startswith(('["', "['", "[{", "[]", "[\n", "[ ")):
         with suppress(ValueError):
             return jsontext.parse_strictly(jsontext.encode(text))
@@ -76,7 +76,7 @@ def last_reply(messages: list[Message]) -> str:
 
 
 def _messages(item: Json, tools: dict[str | None, str]) -> Iterator[Message]:
-    """Anthropic and Gemini put the results of tools inside a user's message, so one item may give several."""
+    """The messages in one item. Anthropic and Gemini put tools' results inside a user's message."""
     role = _ROLES.get(str(dig(item, "role") or dig(item, "type")))
     if role is None:
         raise ValueError(f"expected a message whose `role` is system, user, assistant or tool, found {shown(item, 60)}")
@@ -97,7 +97,7 @@ def _messages(item: Json, tools: dict[str | None, str]) -> Iterator[Message]:
 
 
 def _bare_call(stated: dict[str, Json]) -> list[ToolCall]:
-    """A call with no provider's wrapper. Inspect gives the tool's name as `function`."""
+    """Read a tool call that has no provider's wrapper. Inspect gives the tool's name as `function`."""
     return tool_calls_in([{"function": {"name": stated.get("function")} | stated}])
 
 

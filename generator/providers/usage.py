@@ -68,7 +68,7 @@ def _from_chat(usage: dict[str, Json]) -> UncheckedUsage:
 
 
 def _from_input_and_output(usage: dict[str, Json]) -> UncheckedUsage:
-    """Anthropic and the Responses API both say `input_tokens`. Only Anthropic counts cached tokens apart from it."""
+    """Read the usage of Anthropic or the Responses API. Only Anthropic's `input_tokens` omits cached tokens."""
     read, write = usage.get("cache_read_input_tokens"), usage.get("cache_creation_input_tokens")
     inside, produced = usage.get("input_tokens_details"), usage.get("output_tokens_details")
     reasoning = dig(produced, "reasoning_tokens")
@@ -95,7 +95,7 @@ def _from_gemini(usage: dict[str, Json]) -> UncheckedUsage:
 
 
 def _whole_charge(usage: dict[str, Json]) -> Json:
-    """With the caller's own provider key, OpenRouter's `cost` is only its fee, and the provider bills the rest."""
+    """What a request cost. With the caller's own provider key, OpenRouter's `cost` is only its own fee."""
     fee = usage.get("cost")
     if not usage.get("is_byok"):
         return fee

@@ -52,7 +52,7 @@ def revised_files(publication: Publication, ref: str, reason: str) -> dict[str, 
 
 
 def _with_revision(data: bytes, revision: Revision, file: str) -> bytes:
-    """Edit the text in place: loading and dumping it would lose the comments."""
+    """kit.yaml with `revision` set. The text is edited, since loading and dumping it would lose the comments."""
     read_yaml(KitSettings, data, file)
     text = decode_prose(data, file)
     reason = yaml.dump(revision.reason, default_style='"', allow_unicode=True, width=math.inf).strip()

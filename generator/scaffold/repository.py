@@ -26,14 +26,14 @@ _PUBLIC_PIN = re.compile(
 
 
 def attribute_files(root: Path) -> dict[str, bytes]:
-    """If the project has a .gitattributes with rules of its own, ours go into nested files, which take precedence."""
+    """The .gitattributes files to write: nested ones, which take precedence, if the project has its own rules."""
     if _has_only(root / ".gitattributes", _KEEP_BYTES):
         return {".gitattributes": _ATTRIBUTES}
     return {"kits/.gitattributes": _ATTRIBUTES, "site/.gitattributes": _ATTRIBUTES}
 
 
 def ignore_files(root: Path) -> dict[str, bytes]:
-    """If the project has a .gitignore of its own, ours goes into site/."""
+    """The .gitignore to write: in site/, if the project has one of its own."""
     file = root / ".gitignore"
     if not file.is_file() or f"/site{_OUTPUT[0]}".encode() in file.read_bytes().splitlines():
         return {".gitignore": "".join(f"/site{pattern}\n" for pattern in _OUTPUT).encode() + b"/.venv/\n.env\n"}
@@ -53,7 +53,7 @@ def _has_only(file: Path, rule: bytes) -> bool:
 
 
 def workflow_file(pin: str) -> dict[str, bytes]:
-    """`pin` is what pip installs: the wheel that the project carries, or a git URL with a commit."""
+    """The release workflow. `pin` is what pip installs: the project's wheel, or a git URL with a commit."""
     return {WORKFLOW: (STARTER / "release.yml").read_bytes().replace(b"@GENERATOR@", pin.encode())}
 
 

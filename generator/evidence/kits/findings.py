@@ -32,7 +32,7 @@ class Finding(NamedTuple):
 
 
 def validate(kit: Kit, rows: Iterable[OutputRow]) -> list[Finding]:
-    """There is no finding if every case is answered once, with a reply that is finished and accepted."""
+    """Find each case that is not answered exactly once, by a reply that is finished and accepted."""
     findings = []
     seen: dict[str, str] = {}
     for case_id, observed, where in rows:
@@ -57,6 +57,7 @@ def validate(kit: Kit, rows: Iterable[OutputRow]) -> list[Finding]:
 
 
 def check_output(kit: Kit, case_id: str, output: str, tool_calls: Sequence[ToolCall] | None = None) -> Finding | None:
+    """Why one reply to a case is not accepted, or None if it is."""
     case = kit.cases[case_id]
     assessment = assess_output(kit, case, output, tool_calls)
     verdict = assessment.verdict

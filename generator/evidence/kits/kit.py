@@ -65,7 +65,7 @@ class Kit(Struct, frozen=True, dict=True):
 
     @cached_property
     def deciding(self) -> frozenset[str]:
-        """The fields that an answer's outcome waits for. A score with no pass mark counts only if all are such."""
+        """The names of the fields that decide an outcome: those that can fail or, if none can, all judged fields."""
         return frozenset(
             [field.name for field in self.judged if field.can_fail] or [field.name for field in self.judged]
         )
@@ -122,7 +122,7 @@ class Kit(Struct, frozen=True, dict=True):
         return Parser(output, unwrap, patterns, as_label, self.conventions, list_key, file, marked)
 
     def schema_faults(self, value: Json) -> list[SchemaFault]:
-        """The schema has no say on a field whose rule reads the whole reply: it only lists that field's labels."""
+        """Where a value breaks the schema, ignoring fields whose rule reads the whole reply."""
         faults = self.schema.faults(value)
         return [fault for fault in faults if self.parser.marked_keys.isdisjoint(fault.path[:1])]
 
@@ -150,7 +150,7 @@ def digest_of(hashes: KitHashes) -> str:
 
 
 def make_kit(ref: str, files: Mapping[str, bytes]) -> Kit:
-    """`ref` is like name/v1. This runs the kit's checks.py, if it has one, and does not run the self-test."""
+    """Read the files of kit `ref`, such as name/v1. This runs any checks.py, and does not run the self-test."""
     name, version = ref.split("/")
     folder = f"kits/{ref}"
     functions = run_code(files["checks.py"], f"{folder}/checks.py") if "checks.py" in files else {}
@@ -191,7 +191,7 @@ def make_kit(ref: str, files: Mapping[str, bytes]) -> Kit:
 
 
 def run_code(source: bytes, file: str) -> Functions:
-    """Run exactly the bytes that are hashed. An import would trust a stale .pyc, and would write one."""
+    """Run checks.py from the hashed bytes, and return its functions. An import could use a stale .pyc."""
     module = sys.modules["kit_checks"] = ModuleType("kit_checks")
     module.__file__ = file
     try:

@@ -18,6 +18,8 @@ _NAMED_SUBSCHEMAS = ("properties", "patternProperties", "dependentSchemas", "dep
 
 
 class OutputSchema:
+    """The compiled JSON Schema that a kit's answers must satisfy."""
+
     def __init__(self, document: Json, file: str, conventions: Conventions) -> None:
         if not isinstance(document, dict):
             raise refusal(file, "", f"expected a JSON Schema object, found {shown(document)}", "Describe the output.")

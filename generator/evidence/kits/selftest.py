@@ -45,14 +45,14 @@ def self_test(kit: Kit, read_output_file: ReadOutputFile) -> None:
 
 
 def controls_in_force(kit: Kit) -> list[Control]:
-    """The controls that test the rules. Under a rubric, only a judge can get a control right."""
+    """The controls that the self-test runs: all but those meant for a judge, and obsolete generated ones."""
     of_judges = [control for field in kit.graded_fields for control in controls_for_judge(kit, field)]
     of_rules = (control for control in kit.controls if control not in of_judges or not (control.field or control.fails))
     return [control for control in of_rules if not (control.generated and _is_obsolete(kit, control))]
 
 
 def controls_for_judge(kit: Kit, field: Field) -> list[Control]:
-    """The right and the wrong replies that name the field. Where only one field is judged, they need not name it."""
+    """The controls that test a judge of this field: right and wrong replies that name it, or need not."""
     names = (field.name, None) if len(kit.judged) == 1 else (field.name,)
     found = (kit.controls if field.settings.rubric else []) if field.is_graded else controls_in_force(kit)
     replies = (control for control in found if control.case_id in kit.cases and control.output is not None)
@@ -60,7 +60,7 @@ def controls_for_judge(kit: Kit, field: Field) -> list[Control]:
 
 
 def _is_obsolete(kit: Kit, control: Control) -> bool:
-    """Whether the rules or cases have changed under a control. A wrong answer that passes is a fault, however."""
+    """Whether a change of rules or cases has outdated a control. A wrong answer that passes is a fault instead."""
     if control.case_id not in kit.cases:
         return True
     finding = check_output(kit, control.case_id, control.output or "", control.tool_calls)
@@ -150,7 +150,7 @@ def right_value(kit: Kit, case: Case) -> Json:
 
 
 def calls_in_example(kit: Kit, case: Case) -> list[ToolCall] | None:
-    """With `output: tool_calls`, an example is the JSON of the value that the rules look at."""
+    """The tool calls that a case's example spells as JSON. None unless the kit has `output: tool_calls`."""
     if kit.settings.output != "tool_calls":
         return None
     try:

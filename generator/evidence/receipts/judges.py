@@ -17,7 +17,7 @@ _FENCED = re.compile(r"```\w*\n(.*)```", re.DOTALL)
 
 
 def read_reply(field: Field, by: str, reply: str) -> Opinion | None:
-    """None unless the reply is one JSON object. An object amid prose may be a quotation of the graded output."""
+    """Read the verdict in a judge's reply. None unless it is one JSON object: one amid prose may be a quotation."""
     try:
         text = reply[after_reasoning(reply)[0] :].strip()
         said = jsontext.parse_strictly((fenced[1] if (fenced := _FENCED.fullmatch(text)) else text).encode())
@@ -37,7 +37,7 @@ def is_verdict(field: Field, value: object) -> bool:
 
 
 def is_right(field: Field, trial: Trial) -> bool:
-    """Where a score has no pass mark, a control must fall in the better or the worse half of the range."""
+    """Whether the judge graded a control rightly. With no pass mark, the score must be in the right half."""
     scale, verdict = field.scale, trial.grade.verdict
     if scale.can_fail:
         return scale.passes(verdict) == trial.must_pass

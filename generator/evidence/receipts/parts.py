@@ -39,7 +39,7 @@ class Part(NamedTuple):
 
 
 def score_part(terms: Terms, attempts: Sequence[Placed], stretch: slice, file: str) -> Part:
-    """`stretch` is the part's place among the kit's cases."""
+    """Check and score the attempts on one slice, `stretch`, of the kit's cases."""
     terms.check_attempts(attempts, file)
     kit = terms.kit
     cases = {case.id: CaseResults(case, {}) for case in kit.ordered_cases[stretch]}
@@ -61,7 +61,7 @@ def score_part(terms: Terms, attempts: Sequence[Placed], stretch: slice, file: s
 
 
 def _decide_cells(attempts: list[Scored]) -> None:
-    """The first schema-valid response decides a cell, or else its last attempt: a wrong answer is final."""
+    """Mark the attempt that counts for each repetition: the first that is schema-valid, or else the last."""
     deciding: dict[int, Scored] = {}
     for result in sorted(attempts, key=lambda result: result.attempt.attempt):
         earlier = deciding.get(result.attempt.repetition)
@@ -86,7 +86,7 @@ class ConfigurationTally(Struct):
         self.graders |= other.graders
 
     def counts(self, cells_in_grid: int) -> Counts:
-        """`cells_in_grid` is how many cells there would be if no row were missing."""
+        """The counts that a receipt records. `cells_in_grid` is the number of answers that were planned."""
         outcomes, attempts = self.outcomes, self.outcomes.total()
         completed = attempts - sum(outcomes[outcome] for outcome in NO_RESPONSE)
         schema_passes = sum(outcomes[outcome] for outcome in SCHEMA_VALID)
@@ -105,7 +105,7 @@ class ConfigurationTally(Struct):
 
 
 class Tally(Struct):
-    """What the totals need of one part, or of several."""
+    """Running counts of one or more parts, from which a receipt's totals are made."""
 
     configurations: dict[str, ConfigurationTally] = {}  # in order of first appearance
     attempted_cases: list[str] = []

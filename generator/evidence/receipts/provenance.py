@@ -59,7 +59,7 @@ def check_manifest(manifest: Manifest | None, mode: Mode, file: str) -> None:
 
 
 class Terms:
-    """What a run's attempts are held to: its kit, its mode and its manifest."""
+    """The kit, mode and manifest against which a run's attempts are checked."""
 
     def __init__(self, kit: Kit, mode: Mode, manifest: Manifest | None) -> None:
         self.kit = kit
@@ -73,7 +73,7 @@ class Terms:
         self._checked_judges: set[tuple[str, str]] = set()  # a grader's ID and a field
 
     def check_attempts(self, attempts: Sequence[Placed], file: str) -> None:
-        """`attempts` must be all that the run has on their cases, or a retry would seem to follow a gap."""
+        """Refuse duplicates, gaps and attempts that contradict the kit or manifest. Pass all of a case's attempts."""
         problems = Problems()
         places: dict[tuple[str, str, int, int], str] = {}
         for attempt, place in attempts:

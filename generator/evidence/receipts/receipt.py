@@ -35,7 +35,7 @@ class StoredReceipt:
     """A receipt whose shape is checked. Nothing in it can be believed until `verifier.verify_receipt` has passed."""
 
     def __init__(self, data: bytes, file: str, read: Callable[[str], bytes]) -> None:
-        """`read` gives the bytes of a part, by a path in the same terms as `file`."""
+        """Parse a receipt. `read` gives the bytes of a part's file, by a path that starts as `file` does."""
         self.data = data
         self.file = file
         self.receipt = _parse_receipt(data, file)

@@ -35,7 +35,7 @@ def verify_receipt(
 def verify_parts(
     stored: StoredReceipt, kit: Kit, job: Callable[[Part], _Result], keep: Callable[[_Result], None], spread: Spread
 ) -> None:
-    """Give each part to `job` once its verdicts are checked, and what it made of each to `keep`, in order.
+    """Verify a receipt. `job` is run on each verified part, and `keep` is given each result, in order.
 
     The totals are checked last. If this raises, whatever was kept must be thrown away.
     """
@@ -65,10 +65,7 @@ def verify_parts(
 
 
 def repetitions_of(receipt: Receipt, kit: Kit) -> int:
-    """How many cells each case has under each configuration, the missing ones too.
-
-    The manifest's `repetitions_by_case` names the cases that have another number.
-    """
+    """How many answers were planned for each case and model, apart from the cases in `repetitions_by_case`."""
     if receipt.manifest and receipt.manifest.repetitions_by_case:
         return receipt.manifest.repetitions or 1
     counts = receipt.totals.configurations[0]

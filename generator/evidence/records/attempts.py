@@ -22,7 +22,7 @@ class CompletionDetails(Record):
 
 
 class Usage(Record):
-    """Cached tokens are inside `prompt_tokens`, and reasoning inside `completion_tokens`."""
+    """A reply's token counts. `prompt_tokens` includes cached tokens, and `completion_tokens` includes reasoning."""
 
     prompt_tokens: Count | None = None
     completion_tokens: Count | None = None
@@ -61,13 +61,13 @@ class Opinion(Record):
 
 
 class Grade(Opinion):
-    """The verdict that counts."""
+    """The grader's verdict that counts for one field of one output."""
 
     replaces: Opinion | None = None  # a model's or a program's verdict on an output that a person then graded
 
 
 class Asked(Record):
-    """What another tool's log shows of the question. It is held to the kit's case, and stays out of the receipt."""
+    """The question as another tool's log shows it. It is compared with the kit's case, and is not stored."""
 
     input: Json = None  # the case's own text, or its variables by name
     prompt: str | None = None  # the whole prompt, if it has more than the input

@@ -16,7 +16,7 @@ _BATCH = 500
 
 
 def read_as(kind: type[_Record], value: Json, file: str, place: str = "") -> _Record:
-    """Raises Refused, with each way in which the value departs from its format."""
+    """Convert a parsed value to a record. Raises Refused, with each way in which it departs from the format."""
     try:
         return msgspec.convert(value, kind)
     except _MISFIT:

@@ -30,7 +30,7 @@ _BOUNDS = {
 
 
 def departures(value: Json, schema: Json, file: str, place: str, complaint: str) -> list[Problem]:
-    """`complaint` is msgspec's message, which is used if the JSON Schema finds nothing wrong."""
+    """A problem for each place where a value breaks the schema, or else one with msgspec's `complaint`."""
     errors = islice(_within_unions(Draft202012Validator(schema).iter_errors(value)), _MOST_DEPARTURES)
     problems = [
         Problem(file, ", ".join(filter(None, [place, key_path(error.absolute_path)])), cause, remedy, "shape")

@@ -41,7 +41,7 @@ class Configuration(Record):
 
 
 class Trial(Record):
-    """A control that a judge was given, and what it said."""
+    """A test of a judge: a reply known to be right or wrong, with the grade that the judge gave it."""
 
     id: Text
     case_id: Text
@@ -52,7 +52,7 @@ class Trial(Record):
 
 
 class Briefing(Record):
-    """What a judge was told about one field, and how it was checked."""
+    """The prompt that a judge was given for one field, and the judge's results on the kit's controls."""
 
     prompt: Text
     response_format: Json

@@ -75,7 +75,7 @@ class Origin(Record):
 
 
 class ScoredWith(Record):
-    """The versions that gave a receipt's verdicts. Parsing, case folding and patterns could differ under others."""
+    """The versions of Python, Unicode and the libraries under which a receipt was scored."""
 
     python: Text
     unicode: Text
@@ -86,7 +86,7 @@ class ScoredWith(Record):
 
 
 class StoredPart(Record):
-    """The attempts on the kit's next `cases` cases, in files beside the receipt."""
+    """One part of a large receipt: how many consecutive cases it covers, and the files with their attempts."""
 
     cases: Ordinal
     files: Annotated[dict[Name, Digest], Meta(min_length=1)]

@@ -13,7 +13,7 @@ NoticeKind = Literal["resolution", "correction", "dispute", "withdrawal", "remov
 
 
 class KitCounts(Record):
-    """What passed the self-test."""
+    """How many cases and controls of a kit version passed its self-test."""
 
     cases: Count
     controls: Count

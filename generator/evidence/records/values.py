@@ -14,7 +14,7 @@ Json = Any  # whatever a user or a model wrote
 
 
 class Record(Struct, forbid_unknown_fields=True, omit_defaults=True):
-    """A document, or a part of one. An optional key that is null counts as absent, and is not written."""
+    """The base of every file's records. An optional key that is null counts as absent, and is not written."""
 
 
 def matching(pattern: str, description: str) -> Meta:

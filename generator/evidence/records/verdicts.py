@@ -27,7 +27,7 @@ class SetCounts(Struct, frozen=True):
 
 
 class Verdict(Struct, frozen=True, cache_hash=True):
-    """A receipt records the outcome and the failed fields. The rest feeds the figures, and is never stored.
+    """The scorer's result for one attempt. A receipt stores the outcome and failed fields; the rest feeds figures.
 
     An attempt that failed before it was judged still has `sets`, `score` and `parts`, as if it had found nothing.
     """
@@ -57,5 +57,5 @@ class Verdict(Struct, frozen=True, cache_hash=True):
 
     @property
     def task_pass(self) -> bool | None:
-        """None unless the answer was judged, so that a format failure never reads as a wrong answer."""
+        """Whether the answer is right. None if it was not judged, so that a format failure is no wrong answer."""
         return self.outcome == "accepted" if self.outcome in ("accepted", "task") else None

@@ -23,28 +23,42 @@ _MOST_LAYERS = 8  # of decoration
 _LONGEST_NUMBER = 100  # characters
 _ENDING = 200  # characters at the end of a reply, where its answer may be a number in words
 _WORDS_OF_A_SENTENCE = 5
+# A whole text in quotes or backticks: "Paris".
 _QUOTED = re.compile(r"""(?s)"(.*)"|'(.*)'|`(.*)`|“(.*)”|\u2018(.*)’""")
+# One layer of emphasis, final stop, heading mark or LaTeX around a whole text: *5*, 5., # 5, $5$, \boxed{5}.
 _DECORATED = re.compile(
     r"(?s)\*\*(.+)|(.+)\*\*|\*(.+)\*|_(.+)_|(.*[^.])[.。।]|(.*[^\W\d])!|#+ (.+)"
     r"|\$(.+)\$|\\[(\[](.+)\\[)\]]|\\(?:boxed|text|textbf|mathbf|mathrm)\{([^{}]+)\}"
 )
-_WORD = re.compile(r"[^\s!-/:-@\[-`{-~–—\u2018’“”。।\uff0c]+")  # not \w, which would cut a word at each vowel sign
+# A run of anything but spaces and punctuation: "New York!" has two. \w would cut a word at each vowel sign.
+_WORD = re.compile(r"[^\s!-/:-@\[-`{-~–—\u2018’“”。।\uff0c]+")
+# The letter of a choice, alone (group 1) or before more text (groups 2 and 3): "(b)", "Option B", "B. Paris".
 _LETTER = re.compile(r"(?s)(?i:option |choice )?(?:\(?([A-Za-z])\)?|[(*]*([A-Z])(?:\)|[.:]\**\s|\*\*|\s[-–(])(.*))")
+# A second letter in the text after the first, so that no one choice was made: "(C)", "or C".
 _FURTHER_LETTER = re.compile(r"\([A-Z]\)|(?:\b(?:or|and)|^\W*[,/&])\W+[A-Z]\b|\s[A-Z]\)?$")
 
+# LaTeX that changes no value: \, and \left, the backslash of \%, and the braces of 1{,}000.
 _LATEX_SPACING = re.compile(r"\\[!,; ]|\\(?=[$%])|\\(?:left|right)\b|\\text(?=\{)|\{(?=,\})|(?<=\{,)\}")
+# Digits with any separators and exponent: 1,234.5 or .5 or 2e3.
 _NUMERAL = r"(?:\d+(?:[.,'’ \u00a0\u202f]\d+)*|\.\d+)(?:[eE][-+]?\d{1,3})?"
+# What may follow a numeral: %, a currency sign, degrees, or up to three words, like " km/h".
 _UNIT = r"%|[$€£¥₹]|\^?\{?(?:°[CF]?|\\circ)\}?|[ {]+[A-Za-zÀ-ÿ]+(?:[ /][A-Za-zÀ-ÿ]+){0,2}(?:\^?[23²³])?\}?"
+# A number with any variable, sign, currency and unit: "x = -$1,200", "5 kg". Groups: two signs, numeral, unit.
 _AMOUNT = re.compile(rf"(?:[A-Za-z] ?= ?)?\+?(-?)[$€£¥₹]?(-?)({_NUMERAL})(?:\*\*)? ?({_UNIT})?")
+# The amount that opens a phrase: "13 miles" in "13 miles walked", and "13" in "13, which is odd".
 _BEFORE_PROSE = re.compile(r"\S+?(?: [a-z]+\b|(?=, which))")
+# A fraction of whole numbers: -3/4 or \frac{3}{4}.
 _FRACTION = re.compile(r"(-?)(?:(\d+) ?/ ?(\d+)|\\[dt]?frac\{(\d+)\}\{(\d+)\})")
+# A number or a multiplier in words: "twelve", "half", "millions".
 _NUMBER_WORD = re.compile(
     r"(?i)\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w{3,5}teen|half|third|quarter"
     r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|dozen|hundred|thousand|[mb]illi\w+|trillion|mil|lakh|crore)s?\b"
 )
+# A word after a numeral that may change its value, and so is no unit: "5 k", "2 pi", "5 or more".
 _NO_UNIT = re.compile(
     r"(?i)\b(?:[a-fijknxyz]|bn|pi|or|and|not|is|if|but|to|plus|minus|more|less|times|over|divided|squared|cubed|factorial)\b"
 )
+# For each decimal mark, the numerals that are well formed under it: 1,234.5 for the point, 1.234,5 for the comma.
 _GROUPED = {
     mark: re.compile(
         rf"(?:\d*|\d{{1,3}}(?:[{separator}'’\s]\d{{2,3}})*[{separator}'’\s]\d{{3}})(?:[{mark}]\d+)?(?:[eE].*)?"
@@ -52,8 +66,11 @@ _GROUPED = {
     for mark, separator in (".,", ",.")
 }
 
+# A sign that a text is a formula: "x^2", "3 + 4", "2x".
 _FORMULA = re.compile(r"[\\^=√]|[\d)] ?[-+*/] ?[\d(]|\b[a-z] ?[-+*/] ?\w|\d[a-z]\b")
+# One string, number, word or sign: ['a', 1] has five.
 _TOKEN = re.compile(r"""(?s)'(?:[^'\\]|\\.)*+'?|"(?:[^"\\]|\\.)*+"?|-?\d+(?:\.\d+)?|\w+|\S""")
+# A token that JSON or a Python literal may have: 'a', 1.5, None, a bracket, a comma or a colon.
 _TOKEN_OF_DATA = re.compile(r"""(?si)['"].*|-?\d+(?:\.\d+)?|true|false|none|null|[][(){},:]""")
 
 
@@ -69,7 +86,11 @@ class Comparer:
         self._labels = {self.label(label) for label in labels}
 
     def judge(self, marked: Marked, key: str) -> tuple[bool | None, Cause | None]:
-        """Right, wrong or None for undecided. The last marked answer decides, unless an earlier one contradicts it."""
+        """Decide whether a reply is right (True), wrong (False) or undecided (None), with any cause.
+
+        The last marked answer decides, unless an earlier one contradicts it.
+        A short reply with no marked answer is itself the answer.
+        """
         answers = marked.answers or ([marked.reply] if _is_short(marked.reply, key) else [])
         matches = {text: self._compare(text, key) for text in set(answers)}
         final = matches[answers[-1]] if answers else "none"
@@ -86,7 +107,7 @@ class Comparer:
         return (None, "unclear") if final == "unclear" else (final == "same", None)
 
     def label(self, text: str) -> str | Decimal:
-        """The form in which two spellings of one choice are equal."""
+        """The form in which two spellings of one choice are equal: `**(B)**` and `B. Paris` both give `b`."""
         bare = " ".join(_undecorated(text).split())
         if self._kind == "number" and (numbers := self._numbers(bare)):
             return numbers[0]
@@ -96,6 +117,7 @@ class Comparer:
         return bare.casefold() if self._folds_case else bare
 
     def _compare(self, text: str, key: str) -> Match:
+        """Compare one answer with the key: as a choice, a quoted string, data, a number or words, in that order."""
         if self._kind == "choice":
             answer, wanted = self.label(text), self.label(key)
             are_letters = all(re.fullmatch("[a-z]", str(label)) for label in (answer, wanted))
@@ -116,19 +138,22 @@ class Comparer:
         """Whether the key may be somewhere in a reply. This errs towards yes, since no makes the reply wrong."""
         key = _undecorated(key)
         if numbers := self._numbers(key):
+            # Look for the key's digits, for a number in words, and for a fraction or decimal if the key is not whole.
             numerals = (part for found in re.findall(_NUMERAL, reply) for part in (found, *re.split(r"[,\s]", found)))
             if _NUMBER_WORD.search(reply[-_ENDING:]) or (_places(numbers[0]) and re.search(r"\d[./,]\d|frac", reply)):
                 return True
             return _significant(f"{numbers[0]:f}") in map(_significant, set(numerals))
         if re.fullmatch("[A-Za-z]", key):
+            # A capital letter on its own, or a small one as in "b)" or at the end.
             return bool(re.search(rf"(?<![A-Za-z]){key.upper()}(?![A-Za-z])|\b{key.lower()}(?:[).]|$)", reply))
         words = _words(key)
         if not 0 < len(words) < _WORDS_OF_A_SENTENCE or _FORMULA.search(key):
             return True  # it can be put in too many ways to search for
+        # Any word of the key, even as the start of a longer one.
         return bool(re.search(f"(?<![a-z])(?:{'|'.join(map(re.escape, words))})", " ".join(_words(reply))))
 
     def _numbers(self, text: str) -> list[Decimal]:
-        """What an amount is worth under each decimal mark that can read it."""
+        """The values of an amount under each decimal mark that can read it. Empty if the text is no amount."""
         amount = _AMOUNT.fullmatch(_plain_math(text)) if len(text) <= _LONGEST_NUMBER else None
         if not amount or _NO_UNIT.search(unit := amount[4] or "") or _NUMBER_WORD.search(unit):
             return []
@@ -137,7 +162,9 @@ class Comparer:
         return [Decimal(sign + re.sub(rf"[^\deE+{mark}-]", "", numeral).replace(",", ".")) for mark in marks]
 
     def _compare_numbers(self, text: str, key: Decimal, key_text: str) -> Match:
+        """Compare an answer with a numeric key. A rounding, or the same digits in another unit, is unclear."""
         numbers = self._numbers(text)
+        # The words of each side: "km" in "5 km".
         unit, key_unit = (re.findall(r"\b[^\W\d]+", side.casefold()) for side in (text, key_text))
         if numbers and unit and key_unit and unit != key_unit:
             return "unclear"
@@ -166,13 +193,14 @@ def _undecorated(text: str) -> str:
 
 
 def _is_short(reply: str, key: str) -> bool:
-    """Whether a reply is no sentence around an answer, so that all of it is the answer."""
+    """Whether a reply has at most one word more than the key, and no more lines, so that all of it is the answer."""
+    # A word starts with two letters, so "5" and "B" are none.
     words, of_key = (len(re.findall(r"(?<!\S)[^\W\d]{2}", text)) for text in (reply, key))
     return words <= of_key + 1 and reply.count("\n") <= key.count("\n")
 
 
 def _compare_strings(text: str, key: str, content: str) -> Match:
-    """A key in quotes is a string to the letter, so the spaces and stops inside an answer's quotes count."""
+    """Compare an answer with a key in quotes, whose inside is `content`. Spaces and stops inside quotes count."""
     readings = [text, text.removesuffix(".").strip("*")]
     for _ in range(3):
         if quoted := _QUOTED.fullmatch(readings[-1]):
@@ -191,12 +219,13 @@ def _compare_strings(text: str, key: str, content: str) -> Match:
 
 
 def _compare_data(text: str, key: str) -> Match:
-    """Lists, tuples and objects, as JSON or Python writes them."""
+    """Compare lists, tuples or objects, in JSON or Python. The same members in another spelling are unclear."""
     answer, wanted = ([token.replace('"', "'") for token in _TOKEN.findall(side)] for side in (text, key))
     if answer == wanted:
         return "same"
     if not _is_data(text) or "\\" in text + key:
         return "unclear"
+    # Brackets, quotes and letter case are dropped, and 1.0 becomes 1.
     members, of_key = (
         [re.sub(r"\.0+$", "", token.strip("' ").casefold()) for token in side if token not in "[](){},:"]
         for side in (answer, wanted)
@@ -205,6 +234,7 @@ def _compare_data(text: str, key: str) -> Match:
 
 
 def _compare_words(text: str, key: str) -> Match:
+    """Compare an answer with a key of words or a formula. It is another answer only if it shares no word."""
     if key.islower() and text in (key.capitalize(), key.title()):
         return "same"
     if _FORMULA.search(key):
@@ -220,15 +250,17 @@ def _compare_words(text: str, key: str) -> Match:
 
 
 def _is_data(text: str) -> bool:
+    """Whether a text has only strings, numbers, constants, brackets and separators."""
     return all(map(_TOKEN_OF_DATA.fullmatch, _TOKEN.findall(text)))
 
 
 def _inside(layer: re.Match[str]) -> str:
+    """The text between the quotes or marks that `_QUOTED` or `_DECORATED` matched."""
     return layer[layer.lastindex or 0]
 
 
 def _unescaped(layer: re.Match[str]) -> str:
-    """The inside of a layer, with its escapes read if it is a JSON string."""
+    """The text between the matched quotes or marks, with its escapes read if it is a JSON string."""
     if layer[0].startswith('"'):
         with suppress(ValueError):
             return str(json.loads(layer[0], strict=False))
@@ -236,24 +268,29 @@ def _unescaped(layer: re.Match[str]) -> str:
 
 
 def _plain_math(text: str) -> str:
+    """A text without LaTeX's spacing, and with one spelling of the minus sign and of a fraction."""
     return _LATEX_SPACING.sub("", text).replace("−", "-").replace("–", "-").replace("\\dfrac", "\\frac")
 
 
 def _fraction(text: str) -> list[Fraction]:
+    """A list of the one value of a text like 3/4. Empty if the text is no fraction."""
     found = _FRACTION.fullmatch(_plain_math(text)) if len(text) <= _LONGEST_NUMBER else None
     above, below = (int(found[1] + (found[2] or found[4])), int(found[3] or found[5])) if found else (0, 0)
     return [Fraction(above, below)] if below else []
 
 
 def _places(number: Decimal) -> int:
+    """How many decimal places a number has, without trailing zeros."""
     return len(f"{number:f}".partition(".")[2].rstrip("0"))
 
 
 def _significant(numeral: str) -> str:
+    """A text's digits without leading and trailing zeros, so that 0.50 and 50% both give 5."""
     return "".join(str(int(digit)) for digit in re.findall(r"\d", numeral)).strip("0")
 
 
 def _words(text: str) -> list[str]:
-    """Without letter case or Latin accents. Normalising a whole text could take quadratic time."""
+    """A text's words, without letter case or Latin accents."""
+    # Normalising a whole text at once could take quadratic time.
     apart = text if text.isascii() else "".join([unicodedata.normalize("NFD", sign) for sign in text])
     return _WORD.findall(re.sub("[\u0300-\u036f]", "", apart).casefold())

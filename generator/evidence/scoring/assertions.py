@@ -49,7 +49,7 @@ def fault_in(entry: Json) -> str | None:
 
 
 def holds(assertion: Assertion, answered: Json) -> bool:
-    """No assertion holds of a field that is absent, not even a negated one."""
+    """Whether an answer satisfies an assertion. An absent answer satisfies none, not even a negated one."""
     if answered is ABSENT:
         return False
     kind = assertion.type.removeprefix("not-")
@@ -79,7 +79,7 @@ def _is_so(kind: str, value: Json, text: str) -> bool:
 
 
 def _is_text(value: Json) -> bool:
-    """A number stands for its numeral."""
+    """Whether a value can be searched for: a text that is not empty, or a number."""
     return type(value) in (str, int, float) and value != ""
 
 

@@ -73,7 +73,7 @@ def canonical_form(settings: RuleSettings) -> CanonicalForm:
 
 
 def _without_outer_punctuation(text: str) -> str:
-    """A numeral keeps its sign and its point, and a text of nothing but punctuation stays as it is."""
+    """Strip punctuation from a text's ends, except a numeral's sign or point. Bare punctuation is kept."""
     start, end = 0, len(text)
     while start < end and _is_decoration(text[start]) and not _START_OF_NUMERAL.match(text, start):
         start += 1

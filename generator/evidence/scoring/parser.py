@@ -54,7 +54,7 @@ class Capture(Struct, gc=False):
 
 
 class Marked(NamedTuple):
-    """What a rule that reads the whole reply is given."""
+    """A whole reply, with the passages that a kit's patterns mark as its answer."""
 
     reply: str
     answers: Sequence[str] = ()  # the texts that are marked as the answer, in the reply's order
@@ -86,7 +86,7 @@ class Parser(Struct, frozen=True):
     marked_keys: frozenset[str] = frozenset()  # the keys whose patterns only mark answers, and need not match
 
     def parse(self, output: str, tool_calls: Sequence[ToolCall] | None = None) -> Parsed:
-        """Raises Unparsed."""
+        """Turn a reply into the value that the schema and the rules look at. Raises Unparsed."""
         if self.output == "tool_calls":
             if not tool_calls and "reasoning" in self.unwrap:
                 after_reasoning(output)  # a reply that ends in mid-thought has not chosen to make no call

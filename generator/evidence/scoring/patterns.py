@@ -105,7 +105,7 @@ def _search(validator: jsonschema_rs.Validator, text: str) -> int:
 
 
 def _in_timed_process(search: Callable[[], int]) -> int:
-    """Python cannot interrupt the library's native code, so a child process searches, and the timer kills it."""
+    """Run a search in a child process that the timer kills, since Python cannot interrupt native code."""
     if child := os.fork():
         return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     result = _GAVE_UP
@@ -119,7 +119,7 @@ def _in_timed_process(search: Callable[[], int]) -> int:
 
 @lru_cache(maxsize=1024)
 def compile_javascript(pattern: str) -> jsonschema_rs.Validator:
-    """Raises ValueError. The engine is linear, unless the pattern has look-around or back-references."""
+    """Compile a pattern in JavaScript's syntax. Raises ValueError."""
     return _validator(for_the_library(pattern), jsonschema_rs.FancyRegexOptions())
 
 
@@ -130,12 +130,12 @@ def is_linear(pattern: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def for_the_library(pattern: str) -> str:
-    """A pattern that the library takes is left as it is, so that no verdict changes."""
+    """The pattern as jsonschema-rs accepts it. One that already compiles is unchanged, so no verdict changes."""
     return pattern if _compiles(pattern, jsonschema_rs.FancyRegexOptions()) else with_literals_escaped(pattern)
 
 
 def with_literals_escaped(pattern: str) -> str:
-    """JavaScript reads a hyphen beside `\\w`, and a brace that counts nothing, as themselves. The library does not."""
+    """Escape what JavaScript reads literally and jsonschema-rs refuses: a hyphen beside `\\w`, and a lone brace."""
 
     def escape_token(token: re.Match[str]) -> str:
         if token[1]:

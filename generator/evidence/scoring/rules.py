@@ -134,7 +134,7 @@ class Field:
         return None
 
     def passes_without_key(self, is_in_schema: bool) -> bool:
-        """Whether the rule would pass every answer if its name were mistyped, so that no case had a key for it."""
+        """Whether the rule passes every answer when no case has a key for it, as after a mistyped field name."""
         return False
 
     def right_answer(self, case: Case) -> Json:
@@ -231,7 +231,7 @@ class Set(Field):
         return Judgement(passed, members=SetCounts(hits, len(given) - hits, len(wanted) - hits))
 
     def member_of_each(self, value: Json) -> Iterable[Hashable]:
-        """With `repeats: count`, each repeat of an item is a member of its own."""
+        """Each item's canonical form. With `repeats: count`, each repeat is numbered, and so is a new member."""
         forms = map(self.canonical, value if type(value) is list else ())
         if not self.settings.repeats:
             return forms
@@ -294,7 +294,7 @@ class Number(Field):
 
 
 class Answer(Field):
-    """The final answer of a free reply. A key that is a list holds several accepted answers."""
+    """The rule that judges the final answer of a free reply. A key that is a list holds several accepted answers."""
 
     rule = "answer"
     since = 3
@@ -333,7 +333,7 @@ class Answer(Field):
         return self._keys(case)[0]
 
     def _keys(self, case: Case) -> list[str]:
-        """As a reply would write them."""
+        """The case's accepted answers, as a reply would write them."""
         expected, mark = self.pick(case.expected), "," if self.settings.decimal else "."
         keys = expected if isinstance(expected, list) else [expected]
         return [key.strip() if isinstance(key, str) else jsontext.dumps(key).replace(".", mark) for key in keys]

@@ -15,7 +15,7 @@ _read_number = number_reader(RuleSettings("number"))
 
 
 class Scale:
-    """A field's `scale`, `range`, `better` and `pass`. Scores are in the field's own units, from `low` to `high`."""
+    """Turns a graded field's verdicts into scores, in the field's own units from `low` to `high`."""
 
     def __init__(self, settings: RuleSettings) -> None:
         low, high = settings.range or (0, 1)
@@ -51,7 +51,7 @@ class Scale:
             yield f"`pass` is a score, so it runs {self.bounds_in_words}"
 
     def score(self, verdict: GradeVerdict) -> Fraction | None:
-        """None if the scale has no such verdict."""
+        """The score that a verdict earns, or None if the scale has no such verdict."""
         if isinstance(verdict, list):
             return Fraction(all(verdict)) if self._takes_parts else None
         if isinstance(verdict, bool):
@@ -89,7 +89,7 @@ class Scale:
 
 
 def _key(verdict: int | float | str) -> Decimal | str:
-    """Numbers compare as numbers, whether or not they are in quotes."""
+    """The form in which a verdict is looked up in `scale`. A numeral is a number, in quotes or not."""
     number = _read_number(verdict)
     return nfc(str(verdict)) if number is None else number
 

@@ -21,6 +21,8 @@ class SchemaFault(NamedTuple):
 
 
 class FaultFinder:
+    """Finds where values break one schema."""
+
     def __init__(self, schema: Json) -> None:
         self._schema = schema
 
@@ -38,7 +40,7 @@ class FaultFinder:
 
     @cached_property
     def _validator(self) -> jsonschema_rs.Validator:
-        """The library says why every branch of a choice fails, which in a recursive schema grows exponentially."""
+        """A validator that does not explain each branch of a choice, which can take exponential time."""
         find_branch = self._branch
 
         class Choice:
@@ -59,7 +61,7 @@ class FaultFinder:
         return jsonschema_rs.validator_map_for(self._schema, **OPTIONS)
 
     def _branch(self, path: list[str | int], branch: Json) -> Callable[[Json], bool]:
-        """`path` starts at the nearest `$id`, so it may be only the end of the branch's pointer."""
+        """The test for one branch of a choice. `path` starts at the nearest `$id`, so it may be a pointer's end."""
         ending = pointer_to(tuple(map(str, path)))
         pointers = [pointer for pointer in self._subschemas.keys() if pointer.endswith(ending)]  # noqa: SIM118
         pointer = min(pointers, key=lambda found: (follow(self._schema, pointer_steps(found)) != branch, len(found)))

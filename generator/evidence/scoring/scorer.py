@@ -154,7 +154,7 @@ def _verdict(kit: Kit, parsed: Parsed, value: Json, judgements: list[Judgement])
 def _failed_early(
     kit: Kit, case: Case, outcome: Outcome, grades: Grades | None = None, parsed: Parsed = _NOT_PARSED
 ) -> Verdict:
-    """An attempt whose fields were never judged found nothing, and has the worst score.
+    """The verdict on an attempt whose fields were never judged: it found nothing, and has the worst score.
 
     A score that has no say in the outcome does not depend on the outcome either, so it is still its grader's.
     """

@@ -38,7 +38,7 @@ _UP_TO_BRACE = re.compile(rf'(?:[\s,:\[\]0-9eE+.-]++|true|false|null|{_STRING}"?
 
 
 class Unparsed(Exception):
-    """An output gives no value. `reason` is one of our fixed names, never a library's message."""
+    """Raised when no value can be read from a reply. `reason` is one of our names, never a library's message."""
 
     def __init__(self, reason: ParseFailure) -> None:
         self.reason = reason

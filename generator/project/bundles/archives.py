@@ -31,7 +31,7 @@ class Archive(NamedTuple):
 
 
 class Packer:
-    """Writes an archive to an empty stream, and adds to it. Times and modes are fixed, and so are the bytes."""
+    """Writes a copy of an archive to an empty stream, and adds files with fixed times and modes."""
 
     def __init__(self, start: Archive, stream: IO[bytes]) -> None:
         stream.write(start.packed)

@@ -15,12 +15,12 @@ _CHECK = "sha256sum --strict -c -"
 
 
 def download(urls: Iterable[str]) -> str:
-    """Each file is saved in the current folder under its own name."""
+    """The command that saves each URL in the current folder, under its own name."""
     return " \\\n  ".join([f"python3 -c {shlex.quote(_FETCH)}", *map(shlex.quote, urls)])
 
 
 def verify(release: Release, *, runs_code: bool) -> str:
-    """The verifier is installed from its file, never by name: in a registry that name would be someone else's."""
+    """The commands that install the verifier and run it. In a registry, the wheel's name could be anyone's."""
     options = f"--release-id {release.id}" + (" --run-kit-code" if runs_code else "")
     steps = [
         f"python3 -m venv --clear {_ENVIRONMENT}",
@@ -31,7 +31,7 @@ def verify(release: Release, *, runs_code: bool) -> str:
 
 
 def hashes_only(release: Release, run: Subject) -> str:
-    """Follow the hashes down from the release ID. The bundle's own listing is not used, for a forger can redo it."""
+    """The commands that check the hashes from the release ID down, without the bundle's own forgeable listing."""
     sums, folder = f"{release.folder}/{SUMS}", release.folder
     steps = [
         f'(zip="$PWD/{BUNDLE}" && cd "$(mktemp -d)" && unzip -q "$zip"',

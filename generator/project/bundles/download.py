@@ -32,7 +32,7 @@ def read_download(path: Path) -> Files:
 
 
 class _Download:
-    """Each file is hashed when the archive is opened, and is read again when it is asked for."""
+    """An archive whose files are hashed when it is opened, and are read again on request."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -85,7 +85,7 @@ class _Download:
 
 
 def _is_file(member: zipfile.ZipInfo) -> bool:
-    """Archivers add an empty entry for each folder."""
+    """Whether an entry is a file, and not the empty entry that archivers add for a folder."""
     return not member.filename.endswith("/") or member.file_size > 0
 
 

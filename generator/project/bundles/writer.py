@@ -20,7 +20,7 @@ _TOO_BIG = "No reader could verify it. Split the run, or keep fewer files in the
 
 
 class Bundler:
-    """A bundle holds the kit version as its release had it, so later releases leave the bundle as it is."""
+    """Writes bundles. Each holds the kit version as its release had it, so later releases do not change it."""
 
     def __init__(self, publication: Publication) -> None:
         self._publication = publication

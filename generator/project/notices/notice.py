@@ -42,17 +42,17 @@ class Notice(NamedTuple):
 
     @property
     def is_open(self) -> bool:
-        """Whether it gives a status. Any other notice is shown only as history."""
+        """Whether the notice still gives its subject a status. Any other is shown only as history."""
         return self.kind != "resolution" and not self.settled
 
     @property
     def is_partial(self) -> bool:
-        """Whether it is about one case only. Removing a case removes the whole fixture, so a removal never is."""
+        """Whether the notice is about one case only. A removal never is, as it removes the whole fixture."""
         return bool(self.case) and self.kind != "removal"
 
     @property
     def stops_scoring(self) -> bool:
-        """Whether builds stop reading its subject, whose pages can then show only what a release recorded."""
+        """Whether builds stop reading the notice's subject, whose pages then show only what a release recorded."""
         of_evidence = not self.is_partial and self.subject.kind != "guide"
         return self.kind == "removal" or (self.kind == "withdrawal" and of_evidence)
 
@@ -71,13 +71,13 @@ class Standing(Struct, frozen=True, dict=True):
 
     @cached_property
     def open(self) -> list[Notice]:
-        """The gravest first."""
+        """The open notices, the gravest first."""
         found = (notice for notice in self.notices if notice.is_open)
         return sorted(found, key=lambda notice: _GRAVEST_FIRST.index(notice.status))
 
     @cached_property
     def statuses(self) -> list[str]:
-        """Each status that its open notices give, once. A figure is shown with all of them."""
+        """Each status that the open notices give, once. A figure is shown with all of them."""
         return list(dict.fromkeys(notice.status for notice in self.open))
 
     @property
@@ -87,16 +87,16 @@ class Standing(Struct, frozen=True, dict=True):
 
     @property
     def closed(self) -> bool:
-        """Whether it is withdrawn or removed, so that it is not scored again and cannot be cited anew."""
+        """Whether the subject is withdrawn or removed, so that it is not scored again and cannot be cited anew."""
         return self.status in ("withdrawn", "removed")
 
     @property
     def closing(self) -> Notice | None:
-        """The removal or withdrawal that closes it."""
+        """The removal or withdrawal that closes the subject."""
         return self.open[0] if self.closed else None
 
     def without(self, shown: Collection[str]) -> "Standing":
-        """Less the notices with these names, for a page that states those once for all its figures."""
+        """This standing without the named notices, for a page that states those once for all its figures."""
         return Standing([notice for notice in self.notices if notice.name not in shown]) if shown else self
 
     def about_case(self, case_slug: str) -> list[Notice]:

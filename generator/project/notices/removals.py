@@ -22,7 +22,7 @@ def replaced_guides(path: str, data: bytes) -> list[str]:
 def removed_with(
     ledger: Ledger, earlier_names: Mapping[Subject, list[Subject]], notices: Sequence[Notice]
 ) -> dict[Subject, list[Subject]]:
-    """What holds the same text: a kit version's runs, runs joined by `rescore`, and a guide under its other names.
+    """What each subject's removal also removes: a version's runs, rescored copies, and a guide's other names.
 
     A guide that was first released with or after the removal of the one that it replaces is a rewrite, and stays.
     """

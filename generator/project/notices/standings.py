@@ -14,6 +14,8 @@ Links = Mapping[Subject, Iterable[Subject]]
 
 
 class Standings:
+    """Gives each subject its own notices and those that it inherits."""
+
     def __init__(
         self,
         notices: Sequence[Notice],
@@ -45,7 +47,7 @@ class Standings:
         return self._standings[subject]
 
     def _on_origins(self, origins: list[Subject]) -> Iterator[Notice]:
-        """A withdrawal of a run takes back one scoring of its outputs, so on a copy it is only history."""
+        """The notices inherited from origins. A run's withdrawal takes back one scoring, so a copy has it settled."""
         for origin in origins:
             for notice in self._notices_on.get(origin, []):
                 if notice.kind != "removal":

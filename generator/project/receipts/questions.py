@@ -88,7 +88,7 @@ def _texts(value: Json) -> Iterator[str]:
 
 
 def _is_shown(case_input: Json, seen: str) -> bool:
-    """A case may also hold labels, like a topic or a source, that its prompt leaves out."""
+    """Whether `seen` holds all the texts of a case's input, apart from short labels such as a topic."""
     texts = list(_texts(case_input))
     absent = [text for text in texts if not holds(seen, words_in(text))]
     longest = max(map(len, texts), default=0)
@@ -101,7 +101,7 @@ def _is_label(text: str) -> bool:
 
 
 def _alike(first: Json, second: Json) -> bool:
-    """Two values of one name: either may add words, such as the letters of choices, but not reorder them."""
+    """Whether one value has all the words of the other in order. It may add some, such as letters of choices."""
     shorter, longer = sorted([words_in(first), words_in(second)], key=len)
     return _in_order(shorter.split(), longer)
 

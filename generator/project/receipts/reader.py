@@ -18,7 +18,7 @@ if TYPE_CHECKING:  # `assert` reads no ledger
 
 
 def find_receipt(project: Project, argument: str) -> Path:
-    """A receipt is named by its path, or as <kit>/v<N>/<run>."""
+    """The path of the receipt that an argument names, as a path or as <kit>/v<N>/<run>."""
     path = project.locate(argument)
     if path.exists() or argument.endswith(".json"):
         return path
@@ -31,7 +31,7 @@ def find_receipt(project: Project, argument: str) -> Path:
 
 
 def open_receipt(publication: "Publication", path: Path) -> StoredReceipt:
-    """A released receipt must match its hash, which protects what scoring cannot check, such as latency and usage."""
+    """Read a receipt. A released one must match its hash, which covers what scoring cannot, such as usage."""
 
     def read(file: str) -> bytes:
         inside = publication.project.relative(Path(file))

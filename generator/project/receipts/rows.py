@@ -19,14 +19,14 @@ _DEMO_DEFAULTS = {"attempt": 1, "configuration_id": "demo", "repetition": 1}
 
 
 def read_attempts(rows: Iterable[tuple[int, Json]], mode: Mode, file: str) -> Iterator[Placed]:
-    """`rows` come with their line numbers."""
+    """Read attempts from rows that come with their line numbers."""
     return read_placed_attempts(((f"line {line}", row) for line, row in rows), mode, file)
 
 
 def read_placed_attempts(
     rows: Iterable[tuple[str, Json]], mode: Mode, file: str, ignored: set[str] | None = None
 ) -> Iterator[Placed]:
-    """The names of unknown keys are added to `ignored`. Rows out of shape are refused together, after the last."""
+    """Read attempts from rows with their places, adding unknown keys to `ignored`. Bad rows are refused last."""
     problems = Problems()
     for count, (place, row) in enumerate(problems.gathered(rows), 1):
         if count > limits.ATTEMPTS:
@@ -41,7 +41,7 @@ def read_placed_attempts(
 
 
 def read_attempt(row: Json, mode: Mode, file: str, place: str, ignored: set[str] | None = None) -> Attempt:
-    """The defaults are filled into `row` itself, because copying each row would make reading a tenth slower."""
+    """Read one row as an attempt. Defaults are filled into `row` itself, as a copy would be a tenth slower."""
     if not isinstance(row, dict):
         return read_as(Attempt, row, file, place)
     defaults = _DEMO_DEFAULTS if mode == DEMO else _DEFAULTS
@@ -79,7 +79,7 @@ def _shortened(error: TransportError) -> TransportError:
 
 
 def read_manifest(document: Json, mode: Mode, file: str, ignored: set[str] | None = None) -> Manifest:
-    """The names of unknown keys are added to `ignored`."""
+    """Read and check a manifest, adding the names of unknown keys to `ignored`."""
     try:
         manifest = msgspec.convert(document, Manifest)
     except (msgspec.ValidationError, UnicodeEncodeError):  # the schema is slow to make, and seldom needed

@@ -143,7 +143,7 @@ def _score(recording: Recording, attempts: list[Placed], stretch: slice) -> Part
 
 
 def _as_one_file(recording: Recording, attempts: list[Placed], show: Callable[[Part], None]) -> NewReceipt | None:
-    """None if the receipt turns out too large for one file."""
+    """Score a run into a receipt of one file. None if that file would be too large."""
     part = _score(recording, attempts, slice(0, None))
     head = _make_head(recording, Tally.of(part))
     data = _dump_receipt(head, _dump_attempts(part.attempts, recording.file))
@@ -227,7 +227,7 @@ def _dump_attempts(attempts: Iterable[Scored], file: str) -> list[bytes]:
 
 
 def _read_back(kind: type[Struct], data: bytes, file: str, place: str) -> None:
-    """Refuse what `check` could not read. A record that was made in code has not been held to its format yet."""
+    """Refuse written data that `check` could not read. Making a record in code does not check its format."""
     read_as(kind, jsontext.parse_document(data, file, exact=False), file, place)
 
 

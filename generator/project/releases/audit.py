@@ -33,6 +33,8 @@ _Result = TypeVar("_Result")
 
 
 class Audit:
+    """Checks a publication's kits and receipts, and gathers their problems and counts."""
+
     def __init__(self, publication: Publication, progress: Callable[[str], None], only: str | None = None) -> None:
         self.publication = publication
         self.project = publication.project
@@ -116,7 +118,7 @@ class Audit:
         return [path for path, info in files.items() if info.role == "receipt" and not standing(info.subject).closed]
 
     def _checked_kit(self, ref: str) -> Kit | None:
-        """None if the kit version has a problem, which is noted, or is withdrawn or removed."""
+        """Load and check a kit version. None if it is withdrawn or removed, or has a problem, which is noted."""
         publication, version = self.publication, Subject.parse(ref)
         paths = [path for path in publication.kit_paths[ref] if path in publication.entries]
         with self.problems.gathering():
@@ -152,7 +154,7 @@ class Audit:
                 yield Problem(path, "", cause, "Move it to a new version, which `revise` starts.", "changed")
 
     def _origin(self, stored: StoredReceipt, origin: Origin) -> str:
-        """A rescored receipt must hold the very outputs of the released receipt that it names."""
+        """The run from which a receipt was rescored. Refuses unless that run is released and has the same outputs."""
         path, info, remedy = stored.file, file_info_or_none(origin.receipt), "Make it again with `rescore`."
         if origin.receipt in self.publication.removed:
             cause = f"it holds the outputs of {origin.receipt}, which is removed"
@@ -171,7 +173,7 @@ class Audit:
 
 
 def _run_itself(stored: StoredReceipt) -> tuple[object, ...]:
-    """What a rescore must leave unchanged: all but the verdicts and grades, whatever the order of the attempts."""
+    """A fingerprint of what a rescore must not change: all but the verdicts, grades and order of attempts."""
     receipt = stored.receipt
     rows = (jsontext.dump_record(structs.replace(attempt, grades=None)) for attempt, _ in stored.attempts())
     digests = sorted(blake2b(row, digest_size=20).digest() for row in rows)

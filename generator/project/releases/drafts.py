@@ -31,7 +31,7 @@ class Drafts(NamedTuple):
 
 
 def find_drafts(publication: Publication) -> Drafts:
-    """This never raises for a broken draft, which must not stop a build."""
+    """Sort the project's unreleased files by kind. A broken draft raises nothing, as it must not stop a build."""
     project, entries = publication.project, publication.entries
     drafts = Drafts([], [], [], [], publication.deletable)
     named_by = cache(partial(_named_by, publication))
@@ -69,7 +69,7 @@ def _named_by(publication: Publication, subject: Subject) -> set[str]:
 
 
 def _is_edited(publication: Publication, path: str) -> bool:
-    """Editing a comment does not count. Format 1 released prose with its comments, so both forms are compared."""
+    """Whether prose differs from its released copy, with comments (as format 1 released it) and without."""
     project, released = publication.project, publication.entries[path].sha256
     try:
         return sha256(project.read(path)) != released and sha256(project.read_as_published(path)) != released
@@ -96,7 +96,7 @@ def select(project: Project, drafts: list[str], arguments: list[str]) -> list[st
 
 
 def _place_of(project: Project, argument: str) -> str | None:
-    """An argument is a path from the current folder or from the project's root, or a name as a citation writes it."""
+    """The path from the root that an argument means, given as a path or as a citation would name it."""
     names = (argument, f"kits/{argument}", receipt_path(Subject.parse(argument)), f"site/{argument}.md")
     for path in (Path(argument), *(project.root / name for name in names)):
         if os.path.exists(path) and (place := project.relative(path)):
@@ -121,7 +121,7 @@ def _needed_by(chosen: set[str], drafts: list[str]) -> set[str]:
 
 
 def with_images(released: Publication, chosen: list[str], images: dict[str, list[str]], drafts: list[str]) -> list[str]:
-    """A guide brings the images that it shows, and a new image goes out only with such a guide."""
+    """`chosen` with the draft images that its guides show, and without new images that no guide shows."""
     shown = {image for used in images.values() for image in used}
     kept = [path for path in chosen if file_info(path).role != "image" or path in released.entries]
     return sorted({*kept, *shown.intersection(drafts)})

@@ -11,7 +11,7 @@ from generator.project.releases.ledger import TWO_BRANCHES
 
 
 def check_only_grew(project: Project, ref: str) -> int:
-    """Return how many releases there were at `ref`. Comparing each SHA256SUMS is enough, as it covers the rest."""
+    """Refuse if a release at git's `ref` has since changed or gone. Return how many releases there were then."""
     if not shutil.which("git"):
         raise refusal("--since", "", "git is not installed", "Install it, or leave out --since.", "system")
     tree = _git(project.root, ref, "ls-tree", "-r", "-z", "--end-of-options", ref, "--", RELEASES)

@@ -36,7 +36,7 @@ class Finding(NamedTuple):
 
     @property
     def problem(self) -> Problem:
-        """The message never shows the matched text, which may be a secret."""
+        """The finding as a problem. It never shows the matched text, which may be a secret."""
         what = self.what if self.what.endswith("home directory") else f"a credential ({self.what})"
         remedy = f"{self.remedy} If it is harmless, release with --allow {self.fingerprint}."
         return Problem(self.file, self.place, f"this looks like {what}", remedy, "leak")
@@ -87,13 +87,13 @@ def _in_own_words(path: str, data: bytes) -> Iterator[Finding]:
 
 
 def _as_utf8(data: bytes) -> bytes:
-    """An author's file may be in UTF-16. A binary file is searched as it is."""
+    """Convert a file in UTF-16 or UTF-32 to UTF-8. Any other is returned as it is."""
     encoding = json.detect_encoding(data)
     return data if encoding.startswith("utf-8") else jsontext.encode(data.decode(encoding, "replace"))
 
 
 def _in_a_run(publication: Publication, path: str, data: bytes) -> Iterator[Finding]:
-    """The whole file is searched as bytes: outputs, tool calls, grades and whatever else a row holds."""
+    """Find secrets and home directories anywhere in a receipt or a part, searching its raw bytes."""
     fixture = f"kits/{file_info(path).kit}/fixture.jsonl"
 
     def homes(find: Callable[[bytes], Iterable[secrets.Found]], text: bytes) -> list[secrets.Found]:
@@ -131,7 +131,7 @@ def _recorded_credentials(data: bytes) -> list[secrets.Found]:
 
 
 def _credentials(data: bytes, *, made_up: bool) -> list[secrets.Found]:
-    """`made_up` is for cases and outputs, which are full of example passwords."""
+    """Find keys and passwords. With `made_up`, as for cases and outputs, only random-looking passwords count."""
     return [*secrets.find_keys(data), *secrets.find_url_passwords(data, only_random=made_up)]
 
 

@@ -52,7 +52,7 @@ def check_fit(publication: Publication, note: str, allow: list[str], now: dateti
 
 
 def _notices_from_the_future(publication: Publication, now: datetime) -> Iterator[Problem]:
-    """Only new notices are checked: a released one cannot change its date, and its text must stay amendable."""
+    """A problem for each new notice that is dated after today. A released notice cannot change its date."""
     latest = now.astimezone(_EARLIEST_ZONE).date().isoformat()
     for notice in publication.notices:
         if notice.path not in publication.ledger.entries and notice.date > latest:

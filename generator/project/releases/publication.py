@@ -75,7 +75,7 @@ class Publication:
 
     @property
     def deletable(self) -> list[str]:
-        """What was removed and is still on disk, with every copy that a release made of it."""
+        """The removed files that are still on disk, with every copy that a release made of them."""
         copies = [entry.stored for path, entry in prose_copies(self.ledger) if path in self.removed]
         return sorted(self.project.files.keys() & [*self.removed, *copies])
 
@@ -142,7 +142,7 @@ class Publication:
         return {guide: list(dict.fromkeys(earlier)) for guide, earlier in names.items()}
 
     def _refuse_replacing_removed(self) -> None:
-        """Renaming a removed guide would publish its text again."""
+        """Refuse a draft guide that replaces a removed one, which would publish its text again."""
         for path in self.drafts:
             for name in [] if self._is_removed(path) else self.replaces.get(path, []):
                 if self.standing(Subject("guide", name)).status == "removed":
