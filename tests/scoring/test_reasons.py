@@ -31,6 +31,10 @@ def explain(kit, only, output, tool_calls=None, grades=None):
     return reasons.explain(kit, only, assess_output(kit, only, output, tool_calls, grades), output, tool_calls)
 
 
+def wrong_fields(reasons):
+    return [result for result in reasons.fields if result.passed is False]
+
+
 def marked(text, span):
     return text[span.start : span.end]
 
@@ -48,14 +52,14 @@ def test_hits_extras_and_misses_are_found_inside_the_wrapping():
 def test_an_extracted_answer_is_found_after_decomposed_accents():
     output = "Re\u0301sume\u0301. A:  cafe\u0301 \nBye"
     why = explain(*kit_of("output: text\nextract: {v: 'A:(.*)'}\nfields: {v: equals}", {"v": "thé"}), output)
-    assert marked(output, why.wrong_fields[0].span) == "cafe\u0301"
+    assert marked(output, wrong_fields(why)[0].span) == "cafe\u0301"
 
 
 def test_a_fault_in_a_tool_call_is_found_in_its_arguments():
     calls = [ToolCall("f", "{}"), ToolCall("f", ' {"a": 0, "b": 2}')]
     expected = {"calls": [{"name": "f"}, {"arguments": {"b": 1}}]}
     rules = "output: tool_calls\nfields: {/calls/0/name: equals, /calls/1/arguments/b: equals}"
-    (wrong,) = explain(*kit_of(rules, expected), "", calls).wrong_fields
+    (wrong,) = wrong_fields(explain(*kit_of(rules, expected), "", calls))
     assert marked(calls[wrong.span.call].arguments, wrong.span) == '"b": 2'
 
 
@@ -94,5 +98,5 @@ def test_reasons_agree_with_the_verdict(kit_and_case, output):
     verdict, why = score_output(*kit_and_case, output), explain(*kit_and_case, output)
     assert bool(why.unparsed) == (verdict.outcome == "parse")
     assert bool(why.schema_faults) == (verdict.outcome == "schema")
-    assert tuple(result.field.name for result in why.wrong_fields) == verdict.failed_fields
+    assert tuple(result.field.name for result in wrong_fields(why)) == verdict.failed_fields
     assert all(0 <= span.start <= span.end <= len(output) for span in why.judged)
