@@ -25,8 +25,9 @@ _RUN_DOWNLOADS = ("receipt.json", "results.csv", "bundle.zip")
 
 
 class BadLink(Exception):
+    """A link that is refused. If it names a missing heading, `lacking` is the path of that heading's document."""
+
     def __init__(self, cause: str, remedy: str, lacking: str = "") -> None:
-        """`lacking` is the path of the document that lacks the heading which the link names, if that is the cause."""
         self.cause = cause
         self.remedy = remedy
         self.lacking = lacking
@@ -48,13 +49,13 @@ class Citation(NamedTuple):
 
     @property
     def figures(self) -> list[Figure]:
-        """Its figure. A link to a whole run stands for the figures that lead the run's page."""
+        """The cited figure or, for a link to a whole run, the figures that lead the run's page."""
         if self.figure:
             return [self.figure]
         return run_text.headline_figures(self.run) if self.run else []
 
     def notes(self, t: Language) -> list[str]:
-        """The caveats and statuses that must be shown with it."""
+        """The caveats and statuses that must be shown beside the link."""
         of_figure = run_text.evidence_notes(self.run, self.figure, t) if self.run and self.figure else []
         of_run = run_text.rescore_notes(self.run, t) if self.run and self.figure else []
         return of_figure + of_run + run_text.status_notes(self.standing, t)
@@ -245,7 +246,7 @@ def _case_id(version: Version, case: str) -> str:
 
 
 def _file(library: Library, url: addresses.SiteUrl, t: Language) -> Citation | None:
-    """A badge, chart, download or numbered page of a run or kit version. A badge cites the figure that it shows."""
+    """Cite a run's or kit version's badge, chart, download or numbered page. A badge cites the figure that it shows."""
     run = library.runs.get(url.subject)
     if not (version := run.version if run else library.versions.get(url.subject)):
         return None

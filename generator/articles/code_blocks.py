@@ -35,7 +35,7 @@ _CLASSES = (
 
 
 def highlighted(code: str, language: str) -> Markup:
-    """Code in a language that Pygments does not know stays plain."""
+    """Code as HTML, with a class on each coloured token. A language that Pygments does not know stays plain."""
     lexer = _lexer(language.lower())
     if not lexer or len(code) > _LONGEST:
         return Markup.escape(code)

@@ -60,14 +60,14 @@ class Draft:
         return faults
 
     def _unclosed_comments(self) -> Iterator[Problem]:
-        """The working copy is read, since the text to be published has lost its comments already."""
+        # Read the working copy, since the text to be published has lost its comments already.
         path = self._document.path
         for line in unclosed_comments(decode_prose(self._library.publication.project.read(path), path)):
             remedy = "End the comment with -->. To show these characters, write \\<!--."
             yield Problem(path, f"line {line}", "this <!-- is never closed", remedy, "syntax")
 
     def _unknown_translations(self) -> Iterator[Problem]:
-        """A README may translate only the classes and controls that its kit has."""
+        """A problem for each class or control that a README translates and its kit does not have."""
         path, front = self._document.path, self._document.front
         version = self._library.versions.get(file_info(path).subject)
         if not (version and version.facts and isinstance(front, ReadmeFrontMatter)):

@@ -100,7 +100,7 @@ class _Renderer(RendererHTML):
     """Each method renders the tokens of the type that it is named after."""
 
     def text(self, tokens: Tokens, idx: int, options: OptionsDict, env: EnvType) -> str:
-        """An untranslated string keeps the markup that says so."""
+        # An untranslated string keeps the markup that says so.
         words = tokens[idx].content
         return str(escape(words)) if hasattr(words, "__html__") else super().text(tokens, idx, options, env)
 
@@ -118,7 +118,7 @@ class _Renderer(RendererHTML):
         return mark + (f'<span class="note">{before}{escape(note)}{after}</span>' if note else "")
 
     def source_mark(self, tokens: Tokens, idx: int, options: OptionsDict, env: EnvType) -> str:
-        """The style sheet draws the letter, so that it stays out of copied text."""
+        # The style sheet draws the letter, so that it stays out of copied text.
         mark = tokens[idx].meta["mark"]
         label = env["t"]("source.mark", mark=mark)
         target = escape(f"{env['prefix']}source.{mark}")
@@ -135,7 +135,7 @@ class _Renderer(RendererHTML):
         return self.renderToken(tokens, idx, options, env)
 
     def embedded(self, tokens: Tokens, idx: int, options: OptionsDict, env: EnvType) -> str:
-        """An embed's picture, which opens its caption. A template draws it."""
+        """Render nothing for an embed's picture, which a template draws."""
         return ""
 
     def heading_open(self, tokens: Tokens, idx: int, options: OptionsDict, env: EnvType) -> str:
@@ -212,7 +212,7 @@ def _footnote_anchors(token: Token, env: EnvType) -> tuple[str, str]:
 
 
 def _encoded(url: str, query: str = "") -> str:
-    """A picture's name may have spaces."""
+    """The URL with its path percent-encoded, and with `query` added."""
     path, mark, fragment = url.partition("#")
     return quote(path) + (query and f"?{query}") + mark + fragment
 

@@ -11,7 +11,7 @@ from markdown_it.token import Token
 
 from generator.articles.citations import BadLink, Citation
 from generator.articles.targets import SCHEME, Targets, add_bare_addresses
-from generator.articles.wording import TO_FILL_IN, WHOLE_CLAIM, Retest, SourceNote, SourceNotes, claim
+from generator.articles.wording import TO_FILL_IN, WHOLE_CLAIM, RetestNote, SourceNote, SourceNotes, claim
 from generator.language import figure_text
 from generator.language.language import Language, Languages
 from generator.library import run_text
@@ -36,13 +36,13 @@ class Link(NamedTuple):
     source: SourceNote | None = None
 
     @property
-    def retests(self) -> list[Retest]:
+    def retests(self) -> list[RetestNote]:
         """The newer results to give in the text itself. One that repeats the figure is left to the source note."""
         return [retest for retest in self.source.retests if retest.differs] if self.source else []
 
 
 def link_prose(library: Library, languages: Languages, base_url: str) -> None:
-    """Raises with every problem in a draft. Released prose is never refused, since the checks may have changed."""
+    """Resolve the links of every text, and refuse a draft with bad ones. Released prose is never refused."""
     library.audit.warnings += [gap for code in library.languages for gap in languages.gaps(code)]
     documents = list(library.documents())
     linkers = {code: _Linker(library, languages, code, base_url) for code in {one.language for one in documents}}
@@ -71,7 +71,7 @@ class _Linker:
 
     @cached_property
     def _checker(self) -> "ClaimChecker":
-        """Imported late, since a build of released prose seldom needs to read a number."""
+        # Imported late, since a build of released prose seldom needs to read a number.
         from generator.articles.claims import ClaimChecker
 
         return ClaimChecker(self._library, self._languages, self._t.code)
@@ -112,7 +112,7 @@ class _Linker:
         return cited, faults
 
     def _annotate(self, document: Document, cited: list[Citation]) -> None:
-        """A title or a summary is shown alone, so a cited figure that it repeats with no link must bring its notes."""
+        """Add to a title or summary the notes of any cited figure that it repeats, since it is also shown alone."""
         opening = unlinked_text(document.opening)
         texts = {document.title: unlinked_text(document.heading), document.summary: opening, document.teaser: opening}
         for text, unlinked in texts.items():
@@ -172,7 +172,7 @@ def _links_of(
 
 
 def _badge_text(citation: Citation, t: Language) -> str:
-    """Each build draws a badge again, so it writes the badge's description again too."""
+    """A badge's description. Each build draws the badge again, so it writes this again too."""
     if not (citation.run and citation.figure):
         return ""
     name = citation.run.name_of(citation.figure.configuration)
@@ -180,7 +180,7 @@ def _badge_text(citation: Citation, t: Language) -> str:
 
 
 def _cited_link(citation: Citation, text: str, said: str, sources: SourceNotes, t: Language) -> Link:
-    """`said` is the text in which the author may have given the notes already."""
+    """The link for a citation. Notes that the author has already given in `said` are left out."""
     run, figure = citation.run, citation.figure
     of_cases = [t(f"status.{status}") for status in citation.standing.statuses if status.startswith("case_")]
     notes = tuple(_not_yet_said([note for note in citation.notes(t) if note not in of_cases], said))
@@ -196,12 +196,12 @@ def _cited_link(citation: Citation, text: str, said: str, sources: SourceNotes, 
 
 
 def _not_yet_said(notes: list[str], text: str) -> list[str]:
-    """Text that was copied from a page has its notes already, in brackets. "Not disputed" does not count."""
+    """The notes that `text` does not already give in brackets, as a text that was copied from a page does."""
     return [note for note in notes if not re.search(rf"[(;,]\s*{re.escape(note)}\s*[;,)]", text)]
 
 
 def _write_links(document: Document, links: Mapping[Spot, Link], t: Language) -> None:
-    """Source notes are lettered through the document. A figure that one block cites twice has one note there."""
+    """Write the links into a document's tokens, and letter its source notes: one for each figure in a block."""
     by_token = {id(spot.token): link for spot, link in links.items() if spot.token}
     letters = ("".join(word) for length in count(1) for word in product(ascii_lowercase, repeat=length))
     for block in document.blocks():
@@ -265,7 +265,7 @@ class _BlockWriter(NamedTuple):
             yield Token("source_mark", "", 0, meta={"source": link.source, "mark": self.marks[link.source]})
 
     def _note(self, link: Link) -> str:
-        """A block that cites the newer run too, as a comparison does, need not repeat it after the older figure."""
+        """A link's notes as one text. A newer result is left out if the same block cites its run too."""
         retests = [one.text for one in link.retests if one.run not in self.runs]
         return self.t.in_turn([*link.notes, *retests])
 

@@ -36,10 +36,10 @@ def _name(spelling: str, configuration: str | None, may_be_shortened: bool) -> _
 
 
 class ModelNames:
-    """`claude-3-5-sonnet` is also found as "Claude 3.5 Sonnet" and as "Sonnet", and the ID `b` as "model B"."""
+    """Finds models in a text: `claude-3-5-sonnet` also as "Claude 3.5 Sonnet" or "Sonnet", and `b` as "model B"."""
 
     def __init__(self, cited: Run | None, runs: Iterable[Run]) -> None:
-        """A model that was never run on the cited kit is found only by its whole name."""
+        # A model that was never run on the cited kit is found only by its whole name.
         names = set()
         for run in runs:
             is_on_the_kit = bool(cited and run.version.kit == cited.version.kit)
@@ -92,7 +92,7 @@ def _pieces(name: str) -> tuple[str, ...]:
 
 
 def _meant(names: list[_Name], written: str, is_code: bool) -> list[_Name]:
-    """A whole name wins, so that `gpt-5` is not `gpt-5-mini`. A part of a name must not look like an ordinary word."""
+    """The names that `written` may mean: a whole name if one fits, or else those that it is a distinctive part of."""
     pieces = _pieces(written)
     is_distinctive = is_code or len(pieces) > 1 or not written.isalpha()
     whole = [name for name in names if name.pieces == pieces]

@@ -61,7 +61,7 @@ class Targets:
         self._t = languages.language(document.language)
 
     def of(self, spot: Spot) -> Citation | None:
-        """None for a link to another site."""
+        """What a link, picture or embed cites, or None for a link to another site."""
         if spot.kind == "embed":
             return self._embed(spot.href)
         return self._picture(spot.href) if spot.kind == "image" else self._link(spot.href, spot.kind == "bare")
@@ -112,7 +112,7 @@ class Targets:
         return self._attachment(source_of(self._document, href), "image")
 
     def _own(self, href: str) -> OwnAddress | None:
-        """With no base_url, an address on some host is taken for this site's only if it has such a run."""
+        """The address, if it is this site's. With no base_url, one with a host must name a run that the site has."""
         own = own_address(href, self._base_url, self._library.languages)
         if own and own.is_public and not self._base_url:
             url = addresses.parse(own.path)
@@ -120,7 +120,7 @@ class Targets:
         return own
 
     def _relative(self, address: str, fragment: str) -> Citation:
-        """A relative link is tried from the file that holds it, and then from that file's page."""
+        """Resolve a relative link, first from the file that holds it, and then from that file's page."""
         source = source_of(self._document, address)
         if (target := file_info_or_none(source)) and (found := self._project_file(source, target, fragment)):
             return found._replace(title=found.title or address)
@@ -165,7 +165,7 @@ class Targets:
 
 
 def _resolve_embed(library: Library, subject: Subject, name: str, t: Language) -> Citation:
-    """A withdrawn or removed run has nothing to draw, so any name is accepted and only its status is shown."""
+    """Resolve an embed by name. A withdrawn or removed run shows only its status, so any name is accepted."""
     if name == "ranking" and leading_ranking(library.kits.get(subject, [])):
         return citations.of_embed(library, Embed(subject, name), t)
     if subject not in library.runs:
@@ -221,7 +221,7 @@ def _unknown_embed(run: Run, name: str, offered: list[str]) -> BadLink:
 
 
 def own_address(href: str, base_url: str, languages: list[str]) -> OwnAddress | None:
-    """None for another site's address. With no base_url, or no host, any path of a kit version counts as ours."""
+    """Parse an address of this site, or return None. With no base_url or no host, any kit version's path counts."""
     address, _, fragment = href.partition("#")
     if base_url:
         root, bare = (re.sub(r"(?i)^(?:(?:https?:)?//)?(?:www\.)?", "", url) for url in (base_url, address))
@@ -235,7 +235,7 @@ def own_address(href: str, base_url: str, languages: list[str]) -> OwnAddress | 
 
 
 def is_misspelt_scheme(href: str) -> bool:
-    """As in `evidnce:tickets/v1`."""
+    """Whether an address was meant to start with `evidence:`, as in `evidnce:tickets/v1`."""
     scheme, colon, rest = href.partition(":")
     is_other = bool(colon) and scheme.isalpha() and f"{scheme.lower()}:" != SCHEME
     return is_other and bool(re.match(_SUBJECT, rest) or near_miss(f"{scheme}:", [SCHEME]))

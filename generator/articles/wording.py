@@ -17,7 +17,7 @@ WHOLE_CLAIM = "="  # the link text that asks for `claim`
 TO_FILL_IN = (WORDLESS, "%", WHOLE_CLAIM)  # the link texts that the build replaces
 
 
-class Retest(NamedTuple):
+class RetestNote(NamedTuple):
     """A newer result of a cited model, in words."""
 
     text: str
@@ -33,7 +33,7 @@ class SourceNote(NamedTuple):
     kit: str  # with its version and the run
     url: str
     caveats: tuple[str, ...]  # and the statuses that notices give it
-    retests: tuple[Retest, ...]
+    retests: tuple[RetestNote, ...]
 
     def __str__(self) -> str:
         measured = f"{self.measure}: {self.value}" if self.value else self.measure
@@ -77,7 +77,7 @@ def _subject(run: Run, figure: Figure, t: Language) -> str:
 
 
 class SourceNotes:
-    """Writes the notes of one language."""
+    """Writes, in one language, the notes that say what each cited figure is."""
 
     def __init__(self, library: Library, t: Language) -> None:
         self._t = t
@@ -95,15 +95,15 @@ class SourceNotes:
             retests=tuple(self.retests(run, figure)),
         )
 
-    def retests(self, run: Run, figure: Figure, *, name_the_model: bool = False) -> list[Retest]:
-        """One for each of a figure's models that has since been tested again on the kit."""
+    def retests(self, run: Run, figure: Figure, *, name_the_model: bool = False) -> list[RetestNote]:
+        """A note for each of a figure's models that has since been tested again on the kit."""
         found = []
         for side in filter(None, (figure.configuration, figure.rival)):
             if newer := self._newer_result(run, side):
                 found.append(self._retest(run, figure, side, newer, name_the_model or bool(figure.rival)))
         return found
 
-    def _retest(self, run: Run, figure: Figure, side: str, newer: Entry, name_the_model: bool) -> Retest:
+    def _retest(self, run: Run, figure: Figure, side: str, newer: Entry, name_the_model: bool) -> RetestNote:
         """The same figure in the newer run or, if that run lacks it, the model's headline figure there."""
         t, same = self._t, newer.run.figures[newer.summary.id].get(figure.name)
         later = same if same and same.value is not None else newer.figure
@@ -117,7 +117,7 @@ class SourceNotes:
         key = "source.model_retested" if name_the_model else "source.retested"
         text = t(key, model=run.name_of(side), result=joined(", ", details))
         differs = (later.name, later.value, later.of) != (figure.name, figure.value, figure.of)
-        return Retest(text, self._url(newer.run, later), newer.run, differs)
+        return RetestNote(text, self._url(newer.run, later), newer.run, differs)
 
     def _percent(self, figure: Figure) -> list[str]:
         return [self._t.percentage(figure)] if figure.of and figure.share is not None else []

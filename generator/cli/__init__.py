@@ -37,7 +37,7 @@ def run_process() -> int:
 
 
 def _leave(codes: list[int]) -> None:
-    """Once a command has ended in order, skip Python's freeing of each object: the system frees them all at once."""
+    """Exit without freeing each object, which is slow for a large run, if the command has ended in order."""
     if codes:
         with suppress(OSError):  # Python's own exit reports it
             sys.stdout.flush()

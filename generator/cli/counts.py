@@ -29,7 +29,7 @@ _UNDECIDED_SHOWN = 4
 
 
 def value_of(figure: Figure) -> str:
-    """The value alone. The caller must give the caveats beside it."""
+    """A figure's value in words, without its caveats, which the caller must give beside it."""
     measure = figure.measure
     if figure.awaits_grades:
         return "nothing graded yet"
@@ -68,7 +68,7 @@ def caveat_words(caveats: Caveats, quote: Quote = str) -> list[str]:
 
 
 def _english() -> "Language":
-    """Most reports have no caveat and no range, and need not wait for the catalogues to load."""
+    # Imported late: most reports have no caveat and no range, and need not wait for the catalogues.
     from generator.language.language import built_in_english
 
     return built_in_english()
@@ -87,7 +87,7 @@ def other_metrics(readout: Readout, summary: Summary) -> list[Figure]:
 
 
 def reading_notes(summary: Summary) -> Iterator[tuple[str, str]]:
-    """What a reader should know of how the verdicts came about, each with its label."""
+    """Notes on how a model's verdicts came about, each with its label."""
     if found := summary.unwrapping:
         bare = f"{found.bare.count:,} of {found.bare.of:,} needed no `fence` or `prose`"
         yield "bare replies", f"{bare}; they decide {counted(found.accepted_bare, 'accepted answer')}"
@@ -100,14 +100,14 @@ def reading_notes(summary: Summary) -> Iterator[tuple[str, str]]:
 
 
 def say_totals(totals: Totals, *, can_fail: bool) -> None:
-    """For counts that come without their attempts."""
+    """Print each model's headline from a receipt's recorded totals, without reading its attempts."""
     for counts in totals.configurations:
         first = next(recorded_figures(counts, [totals], can_fail=can_fail))
         say_headline(counts, first, [first])
 
 
 def say_headline(counts: ConfigurationCounts, headline: Figure, figures: Iterable[Figure]) -> None:
-    """One line: the headline, and acceptance if that is among the `figures`. Shared caveats are said once."""
+    """Print a model's headline figure and, if it is among `figures`, its acceptance, on one line."""
     accepted = next((figure for figure in figures if figure.name == ACCEPTANCE), None)
     parts = []
     if headline.name != ACCEPTANCE:
@@ -119,7 +119,7 @@ def say_headline(counts: ConfigurationCounts, headline: Figure, figures: Iterabl
 
 
 def say_readout(readout: Readout) -> None:
-    """A short report, with each model's headline first. The command `readout` has the rest."""
+    """Print a short report of each model's figures, headline first. The command `readout` prints the rest."""
     for summary in readout.configurations:
         say_headline(summary, readout.headline_of(summary.id), readout.figures[summary.id].values())
         for figure in other_metrics(readout, summary):
@@ -131,8 +131,13 @@ def say_readout(readout: Readout) -> None:
             say(f"    differs on: {listed(cases)}")
 
 
+def say_new_receipt(written: "Written", root: Path) -> None:
+    say(f"Wrote {written.path} ({written.receipt.mode})")
+    say_scored(written, root)
+
+
 def say_scored(written: "Written", root: Path) -> None:
-    """What every command that writes a receipt says of its figures."""
+    """Print a new receipt's figures, with advice on replies that were not unwrapped or not decided."""
     say_readout(written.readout)
     if written.missing_steps:
         _say_missing_steps(written.missing_steps)
@@ -140,7 +145,7 @@ def say_scored(written: "Written", root: Path) -> None:
 
 
 def _say_undecided(written: "Written", root: Path) -> None:
-    """A few of the replies that the rules could not decide, taken from each model in turn."""
+    """Print a few undecided replies, from each model in turn, and the command that settles them."""
     of_each = ([(name, *reply) for reply in detail.undecided] for name, detail in written.readout.details.items())
     if not (replies := [reply for turn in zip_longest(*of_each) for reply in turn if reply]):
         return

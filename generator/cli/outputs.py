@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from generator.cli.counts import say_scored
+from generator.cli.counts import say_new_receipt
 from generator.cli.terminal import counted, note, progress, say, say_list
 from generator.commands.outputs import SavedRun, score_saved
 from generator.evidence import limits
@@ -17,8 +17,7 @@ from generator.providers.output_files import read_output_file
 def assert_command(args: Namespace) -> int:
     saved = SavedRun(args.kit, args.mode, args.outputs, args.manifest, args.run_id, args.receipt)
     written = score_saved(Project(args.root), saved, progress, note)
-    say(f"Wrote {written.path} ({written.receipt.mode})")
-    say_scored(written, args.root)
+    say_new_receipt(written, args.root)
     return 0
 
 

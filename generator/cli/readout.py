@@ -27,10 +27,7 @@ _KINDS_OF_VERDICT = {
 
 
 def readout_command(args: Namespace) -> int:
-    def choose_rates(ids: list[str]) -> dict[str, Rates]:
-        return {name: Rates(**rates) for name, rates in chosen_rates(args, ids).items()}
-
-    found = read_run(Publication(Project(args.root)), args.receipt, choose_rates)
+    found = read_run(Publication(Project(args.root)), args.receipt, lambda ids: chosen_rates(args, ids))
     if args.json:
         say_json(found.report)
         return 0

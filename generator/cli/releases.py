@@ -2,12 +2,13 @@
 
 import sys
 from argparse import Namespace
+from collections.abc import Iterable
 
 from generator.cli.counts import say_headline
-from generator.cli.site import say_sentences, say_warnings
-from generator.cli.terminal import counted, note, progress, say, say_list, say_waiting, warn
-from generator.commands.releases import PAGES_LIMIT_BYTES, Plan, Request, check_articles, planned
+from generator.cli.terminal import counted, note, progress, say, say_list, say_waiting, say_warnings, warn
+from generator.commands.releases import PAGES_LIMIT_BYTES, PlannedRelease, check_articles, planned
 from generator.evidence.problems import Problems, refusal
+from generator.library.prose.document import CitedSentence
 from generator.project.layout import Project
 from generator.project.notices.notice import Notice
 from generator.project.subjects import Subject
@@ -16,7 +17,7 @@ from generator.project.subjects import Subject
 def release_command(args: Namespace) -> int:
     if bool(args.paths) == args.all:
         args.wrong_usage("give either the paths to release or --all")
-    with planned(args.root, Request(args.paths, args.note, args.allow), progress, say_waiting) as plan:
+    with planned(Project(args.root), args.paths, args.note, args.allow, progress, say_waiting) as plan:
         _say_plan(plan)
         if not args.yes:
             _confirm()
@@ -28,7 +29,7 @@ def release_command(args: Namespace) -> int:
     return 0
 
 
-def _say_plan(plan: Plan) -> None:
+def _say_plan(plan: PlannedRelease) -> None:
     record, publication = plan.record, plan.publication
     _say_all("Left out:", [f"{left.name}, because {left.reason}" for left in plan.left_out])
     lines = [f"{'amend' if path in publication.ledger.entries else 'add'}  {path}" for path in record.added]
@@ -40,7 +41,7 @@ def _say_plan(plan: Plan) -> None:
     if plan.new_sentences:
         say("The words around a link are not checked. See that each new sentence agrees with its figures:")
     for path, sentences in plan.new_sentences.items():
-        say_sentences(path, sentences)
+        _say_sentences(path, sentences)
     if record.unreleased_receipts:
         say(f"It records that {counted(record.unreleased_receipts, 'receipt')} of the same kits stayed unreleased.")
     allowed = [f"{key}  {found.what} in {', '.join(found.files)}" for key, found in record.allowed.items()]
@@ -74,6 +75,12 @@ def _inheritance(heir: Subject, notice: Notice) -> str:
     return f"{fact} It replaces that run and still counts. If the outputs themselves are at fault, withdraw it too."
 
 
+def _say_sentences(file: str, sentences: Iterable[CitedSentence]) -> None:
+    """Print each sentence that cites a figure, above what that figure is, for the author to compare."""
+    for sentence in sentences:
+        say(f"  {file}, line {sentence.line}: {sentence.text}", *(f"    = {source}" for source in sentence.sources))
+
+
 def _say_all(heading: str, items: list[str]) -> None:
     say_list(heading, items, most=len(items))
 
@@ -88,13 +95,12 @@ def _confirm() -> None:
 def cite_command(args: Namespace) -> int:
     problems = Problems()
     for article in check_articles(Project(args.root), args.files, progress):
-        for warning in article.warnings:
-            warn(f"warning: {warning}")
+        say_warnings(article.warnings)
         if not article.problems:
             say(f"{article.file}: {counted(article.links, 'evidence link')} checked, and all agree with the release")
             if article.sentences:
                 say("The words around a link are not checked. See that each sentence agrees with its figures:")
-                say_sentences(article.file, article.sentences)
+                _say_sentences(article.file, article.sentences)
         say_list("Your readers should know:", article.notes)
         problems.extend(article.problems)
     problems.raise_any()

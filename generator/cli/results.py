@@ -3,6 +3,7 @@
 import re
 import shlex
 from argparse import Namespace
+from collections import Counter
 from pathlib import Path
 
 from generator.cli.counts import say_scored
@@ -14,7 +15,7 @@ from generator.commands.add import Added, add_run
 from generator.commands.import_ import Import, Imported, import_files
 from generator.evidence import jsontext
 from generator.evidence.problems import listed, refusal, shown, suggestion
-from generator.evidence.records.manifests import Configuration, Manifest, Rates
+from generator.evidence.records.manifests import Configuration, Manifest
 from generator.evidence.records.values import Json
 from generator.ingest.columns.roles import Columns
 from generator.ingest.harnesses.log import moment_in
@@ -131,7 +132,7 @@ def import_command(args: Namespace) -> int:
 
 
 def _described_models(args: Namespace, ids: list[str]) -> list[Configuration]:
-    """A value for one configuration wins over a value for all."""
+    """What the options say of each configuration. A value for one wins over a value for all."""
     described = {name: Configuration(name) for name in ids}
     for key, (option, _, _) in CONFIGURATION_OPTIONS.items():
         values: dict[str | None, Json] = {}
@@ -144,7 +145,7 @@ def _described_models(args: Namespace, ids: list[str]) -> list[Configuration]:
         for name, configuration in described.items():
             setattr(configuration, key, values.get(name, values.get(None)))
     for name, rates in chosen_rates(args, ids).items():
-        described[name].rates = Rates(**rates)
+        described[name].rates = rates
     return list(described.values())
 
 
@@ -157,15 +158,18 @@ def _parameters(argument: str) -> dict[str, Json]:
 
 
 def _say_counts(imported: Imported) -> None:
-    received = imported.received
+    replies = [attempt for attempt in imported.attempts if attempt.transport_status == "ok"]
+    made = Counter(attempt.configuration_id for attempt in imported.attempts)
+    answered = Counter(attempt.configuration_id for attempt in replies)
+    unmeasured = Counter(attempt.configuration_id for attempt in replies if attempt.usage is None)
     for entry in imported.manifest.configurations:
-        completed, without_usage, failed = received[entry.id]
+        completed, without_usage = answered[entry.id], unmeasured[entry.id]
         if entry.rates:
             price = f"rates from {entry.rates.source}"
         else:
             price = f"no {'batch ' if entry.batch else ''}rates (--rate gives them)"
         without = f" ({without_usage:,} without usage)" if without_usage else ""
-        counts = f"{completed:,} completed{without}, {counted(failed, 'failed request')}"
+        counts = f"{completed:,} completed{without}, {counted(made[entry.id] - completed, 'failed request')}"
         say(f"  {entry.id}: {counts}; {'a batch; ' if entry.batch else ''}{price}")
 
 

@@ -7,14 +7,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from generator.cli import terminal
-from generator.cli.counts import say_scored
+from generator.cli.counts import say_new_receipt
 from generator.cli.receipts import refuse_run_id_of_draft, say_reviewed
 from generator.cli.terminal import counted, note, say, say_json, say_list, warn
 from generator.cli.usage.parser import PROGRAM
 from generator.cli.usage.rates import chosen_rates
 from generator.commands import run as running
-from generator.commands.grade import Graded, JudgeOptions, Session, find_work, grade_by_function
-from generator.commands.outputs import Written
+from generator.commands.grade import Graded, JudgeSession, find_work, grade_by_function
 from generator.evidence import jsontext
 from generator.evidence.modes import DEMO, PAIRED, RECORDED, Mode
 from generator.evidence.problems import listed, shown
@@ -23,7 +22,6 @@ from generator.evidence.records.values import Json
 from generator.project.layout import Project
 from generator.runner.gateway import Access
 from generator.runner.plan import ModelOptions, RunOptions, UsageError
-from generator.runner.progress import Progress
 from generator.runner.sender import Policy
 
 _LONG_WAIT_S = 2  # after the first wait, shorter ones show only on the progress line
@@ -54,8 +52,8 @@ def _options(args: Namespace) -> RunOptions:
         models=models,
         profile=args.prompt_profile,
         repetitions=args.repetitions,
-        access=access_of(args),
-        policy=policy_of(args),
+        access=_access(args),
+        policy=_policy(args),
         note=args.note,
         run_id=args.run_id,
         attempts=args.attempts,
@@ -72,19 +70,19 @@ def _models(args: Namespace) -> list[ModelOptions]:
     mentioned = [change.configuration for change in args.changes] + [name for name, _ in args.config_note]
     if unknown := [name for name in mentioned if name and name not in ids]:
         args.wrong_usage(f"there is no configuration {listed(unknown)}")
-    rates = {name: Rates(**given) for name, given in chosen_rates(args, list(ids)).items()} if ids else {}
-    return [model_options(args, name, model, rates.get(name), args.config_note) for name, model in models]
+    rates = chosen_rates(args, list(ids)) if ids else {}
+    return [_model_options(args, name, model, rates.get(name), args.config_note) for name, model in models]
 
 
-def access_of(args: Namespace) -> Access:
+def _access(args: Namespace) -> Access:
     return Access(args.base_url, args.api_key_env, args.header, args.header_env)
 
 
-def policy_of(args: Namespace) -> Policy:
+def _policy(args: Namespace) -> Policy:
     return Policy(args.concurrency, args.deadline, args.retries, args.keep_going)
 
 
-def model_options(
+def _model_options(
     args: Namespace, name: str, model: str, rates: Rates | None, notes: Sequence[tuple[str, str]] = ()
 ) -> ModelOptions:
     # A change to one configuration wins over a change to all, and a later one over an earlier.
@@ -97,12 +95,10 @@ def model_options(
 
 
 def _parameter(args: Namespace, key: str, text: str) -> Json:
-    try:
-        return jsontext.parse_strictly(jsontext.encode(text))
-    except ValueError:
-        if text.lstrip().startswith(("{", "[", '"')):
-            args.wrong_usage(f"--param {key}: the value starts like JSON, but is not valid JSON")
-        return text
+    value = jsontext.parsed_if_json(text)
+    if value is text and text.lstrip().startswith(("{", "[", '"')):
+        args.wrong_usage(f"--param {key}: the value starts like JSON, but is not valid JSON")
+    return value
 
 
 def _mode(args: Namespace, configurations: int) -> Mode:
@@ -123,12 +119,17 @@ def _instruct(project: Project, options: RunOptions, dry_run: bool) -> None:
         say(f"Would send 0 requests, and score {outputs} into {prepared.receipt}.")
         return
     written = running.write_instructional(project, options, prepared)
-    _say_written(written, project.root)
+    say_new_receipt(written, project.root)
     say(written.receipt.caveat)
 
 
-class Waits:
-    _has_waited = False
+class _Reporter:
+    def __init__(self, args: Namespace) -> None:
+        self._args = args
+        self._has_waited = False
+
+    def progress(self, text: str) -> None:
+        terminal.progress(text)
 
     def waiting(self, seconds: float, cause: str) -> None:
         text = f"waiting {seconds:.1f} s, then sending again ({cause})"
@@ -139,19 +140,13 @@ class Waits:
         self._has_waited = True
 
 
-class _RunReporter(Waits):
-    def __init__(self, args: Namespace) -> None:
-        self._args = args
-
+class _RunReporter(_Reporter):
     def note(self, text: str) -> None:
         note(text)
 
     def sending(self, start: running.Start) -> None:
         say(f"Sending {_requests(start)}.", f"Recording in {start.journal.attempts}")
-        self.recorded(start.progress)
-
-    def recorded(self, progress: Progress) -> None:
-        terminal.progress(f"{_answers(progress)}, {counted(progress.failures, 'failed request')}")
+        self.progress(str(start.progress))
 
     def stopped(self, start: running.Start) -> None:
         if not start.journal.has_content:
@@ -160,18 +155,11 @@ class _RunReporter(Waits):
         args = self._args
         more = [] if args.run_id or args.attempts else [f"--run-id={start.manifest.run_id}"]
         more += [] if args.resume else ["--resume"]
-        warn(f"Stopped, with no receipt and no score: {_answers(start.progress)} are in {start.journal.attempts}.")
+        warn(f"Stopped, with no receipt and no score: {start.progress} are in {start.journal.attempts}.")
         if args.header or start.gateway.redact(args.base_url) != args.base_url:  # the command must not be repeated
             warn(f"To go on, run the same command {f'with {shlex.join(more)}' if more else 'again'}")
         else:
             warn("To go on:", f"  {shlex.join([PROGRAM, *args.words, *more])}")
-
-    def scoring(self) -> None:
-        terminal.progress("Scoring")
-
-
-def _answers(progress: Progress) -> str:
-    return f"{progress.done:,} of {progress.plan.size:,} answers"
 
 
 def _requests(start: running.Start) -> str:
@@ -196,13 +184,8 @@ def _say_requests(start: running.Start) -> None:
     say(f"Would write {journal.manifest}, {journal.attempts} and {start.receipt}. Nothing was sent or written.")
 
 
-def _say_written(written: Written, root: Path) -> None:
-    say(f"Wrote {written.path} ({written.receipt.mode})")
-    say_scored(written, root)
-
-
 def _say_finished(finished: running.Finished, root: Path) -> None:
-    _say_written(finished.written, root)
+    say_new_receipt(finished.written, root)
     progress = finished.progress
     for name in progress.plan.configurations:
         if not progress.completed[name]:
@@ -227,9 +210,9 @@ def grade_command(args: Namespace) -> int:
         path, name = args.function
         reporter.say(grade_by_function(project, work, project.locate(path), name, reporter))
     else:
-        model = model_options(args, "judge", args.judge, Rates(**args.rate) if args.rate else None)
+        model = _model_options(args, "judge", args.judge, args.rate)
         try:
-            session = Session(project, work, JudgeOptions(model, access_of(args), policy_of(args)), reporter)
+            session = JudgeSession(project, work, model, _access(args), _policy(args), reporter)
         except UsageError as error:
             args.wrong_usage(str(error))
         if args.dry_run:
@@ -241,13 +224,7 @@ def grade_command(args: Namespace) -> int:
     return 0
 
 
-class _GradeReporter(Waits):
-    def __init__(self, args: Namespace) -> None:
-        self._project = Project(args.root)
-
-    def progress(self, text: str) -> None:
-        terminal.progress(text)
-
+class _GradeReporter(_Reporter):
     def stopped(self, graded: Graded) -> None:
         self.say(graded._replace(why_open=[]))
         warn("Stopped. The same command goes on from here.")
@@ -263,5 +240,5 @@ class _GradeReporter(Waits):
                     )
             bill = judge.bills[-1]
             say(f"It took {counted(bill.requests, 'request')}" + (f", which cost ${bill.cost}." if bill.cost else "."))
-        say_reviewed(self._project, graded.reviewed)
+        say_reviewed(Project(self._args.root), graded.reviewed)
         say_list("No verdict came for these. The same command tries them again:", graded.why_open, _MOST_CAUSES)

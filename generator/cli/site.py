@@ -3,9 +3,8 @@
 from argparse import Namespace
 from collections.abc import Iterable
 
-from generator.cli.terminal import counted, progress, say, say_json, say_list, say_waiting, warn
+from generator.cli.terminal import counted, progress, say, say_json, say_list, say_waiting, say_warnings
 from generator.commands.site import build, check, default_folder, is_deployed
-from generator.library.prose.document import CitedSentence
 from generator.library.prose.texts import Guide
 from generator.project.layout import Project
 from generator.project.releases.audit import Audit
@@ -23,10 +22,10 @@ def check_command(args: Namespace) -> int:
         }
         say_json({"ok": True, "problems": []} | checked | {"drafts": drafts.new, "pending": drafts.pending})
         return 0
-    say_checked(audit)
+    _say_checked(audit)
     if earlier_releases is not None:
         say(f"The ledger only grew since {args.since}, which had {counted(earlier_releases, 'release')}")
-    say_drafts(drafts, library.guides.values())
+    _say_drafts(drafts, library.guides.values())
     return 0
 
 
@@ -36,15 +35,15 @@ def build_command(args: Namespace) -> int:
     if args.drafts and is_deployed(project, target):
         args.wrong_usage("drafts may not be written to site/public, which is what gets deployed")
     library, drafts = build(project, target, progress, say_waiting, with_drafts=args.drafts)
-    say_checked(library.audit)
-    say_drafts(drafts, library.guides.values())
+    _say_checked(library.audit)
+    _say_drafts(drafts, library.guides.values())
     if not library.publication.ledger.releases and not args.drafts:
         say("Nothing is released yet, so the site is empty. `build --drafts` previews; `release` publishes.")
     say(f"Wrote {target / 'index.html'}")
     return 0
 
 
-def say_checked(audit: Audit) -> None:
+def _say_checked(audit: Audit) -> None:
     kits = audit.kit_counts.values()
     cases, controls = sum(kit.cases for kit in kits), sum(kit.controls for kit in kits)
     attempts = sum(receipt.totals.attempts for receipt in audit.receipt_counts.values())
@@ -56,18 +55,7 @@ def say_checked(audit: Audit) -> None:
     say_warnings(audit.warnings)
 
 
-def say_sentences(file: str, sentences: Iterable[CitedSentence]) -> None:
-    """Each sentence that cites, above what its figures are. No command can tell whether the two agree."""
-    for sentence in sentences:
-        say(f"  {file}, line {sentence.line}: {sentence.text}", *(f"    = {source}" for source in sentence.sources))
-
-
-def say_warnings(warnings: list[str]) -> None:
-    for warning in warnings:
-        warn(f"warning: {warning}")
-
-
-def say_drafts(drafts: Drafts, guides: Iterable[Guide] = ()) -> None:
+def _say_drafts(drafts: Drafts, guides: Iterable[Guide] = ()) -> None:
     renamed = {path for guide in guides if guide.replaced_by for path in guide.paths.values()}
     deleted = [path for path in drafts.deleted if path not in renamed]
     say_list("Drafts, which stay unpublished until `release`:", drafts.new)

@@ -37,6 +37,11 @@ def note(text: str) -> None:
     warn(f"note: {text}")
 
 
+def say_warnings(warnings: list[str]) -> None:
+    for warning in warnings:
+        warn(f"warning: {warning}")
+
+
 def say_waiting() -> None:
     warn("Waiting for another command that is writing to this project.")
 
@@ -61,7 +66,7 @@ def say_list(heading: str, items: Iterable[str], most: int = _MOST_SHOWN) -> Non
 
 
 def progress(text: str) -> None:
-    """One line that replaces itself, on a terminal only."""
+    """Show a line of progress that replaces the one before, on a terminal only."""
     if sys.stderr.isatty():
         print(_CLEAR_LINE + printable(text)[:78], end="", file=sys.stderr, flush=True)
 

@@ -203,7 +203,7 @@ def _recording(project: Project, kit: Kit, results: Results, request: Request, p
 
 
 def _with_run_id(project: Project, ref: str, request: Request, remembered: Columns | None) -> Request:
-    """The same files, read for the same replies, are the same run, whether the replies are named or remembered."""
+    """The request with a run ID. The default is a digest, so that adding the same replies again is the same run."""
     if request.run_id:
         run_slug(request.run_id)  # refuses an ID that cannot name a file
         return request

@@ -24,11 +24,11 @@ from generator.project.receipts import reader
 from generator.runner import plan
 from generator.runner.gateway import Access, Gateway
 from generator.runner.journal import RUNS, Journal
-from generator.runner.judge import Judging, Listener, Question
-from generator.runner.sender import Policy, Sender
+from generator.runner.judge import Judging, Question
+from generator.runner.sender import Listener, Policy, Sender
 
 
-class Work(NamedTuple):
+class GradingWork(NamedTuple):
     """The outputs of a receipt that are to be graded."""
 
     opened: Opened
@@ -42,19 +42,13 @@ class Graded(NamedTuple):
     why_open: list[str]  # for each output that got no verdict
 
 
-class JudgeOptions(NamedTuple):
-    model: plan.ModelOptions
-    access: Access
-    policy: Policy
-
-
-class Watcher(Listener, Protocol):
+class GradeWatcher(Listener, Protocol):
     def stopped(self, graded: Graded) -> None:
-        """The command ends early, and the verdicts that it has are recorded."""
+        """Report the verdicts that were recorded before the command ended early."""
 
 
-def find_work(project: Project, argument: str, field: str | None, run_id: str | None) -> Work:
-    """The same command on a released receipt goes on with the draft that it made before."""
+def find_work(project: Project, argument: str, field: str | None, run_id: str | None) -> GradingWork:
+    """Find the outputs that wait for a grade. For a released receipt, an earlier draft of its grades is continued."""
     opened = open_items(project, argument)
     source, kit = opened.source, opened.kit
     draft = project.root / reader.home_of(kit, run_id or f"{source.stored.receipt.run_id}-graded")
@@ -69,10 +63,10 @@ def find_work(project: Project, argument: str, field: str | None, run_id: str | 
         raise refusal("--field", "", cause, suggestion(field, gradable), "missing")
     waiting = {key: item for key, item in opened.items.items() if item.waits and field in (None, item.field.name)}
     questions = {key: Question(item.field, item.attempt) for key, item in waiting.items()}
-    return Work(opened, new_run_id(project, opened, run_id, "-graded") if questions else "", questions)
+    return GradingWork(opened, new_run_id(project, opened, run_id, "-graded") if questions else "", questions)
 
 
-def grade_by_function(project: Project, work: Work, path: Path, name: str, watcher: Watcher) -> Graded:
+def grade_by_function(project: Project, work: GradingWork, path: Path, name: str, watcher: GradeWatcher) -> Graded:
     if len(fields := {question.field.name for question in work.questions.values()}) > 1:
         raise refusal(
             "--field", "", "several fields wait, and a function grades one", suggestion("", fields), "ambiguous"
@@ -98,12 +92,20 @@ def grade_by_function(project: Project, work: Work, path: Path, name: str, watch
     return _record(project, work, grader, opinions, why_open)
 
 
-class Session:
-    """One command's use of a judge. Making it sends and writes nothing."""
+class JudgeSession:
+    """The grading of one receipt by a judge. Nothing is sent or written until `grade` is called."""
 
-    def __init__(self, project: Project, work: Work, options: JudgeOptions, watcher: Watcher) -> None:
-        self._project, self._work, self._policy, self._watcher = project, work, options.policy, watcher
-        self.gateway, kit, model = Gateway(os.environ, options.access), work.opened.kit, options.model
+    def __init__(
+        self,
+        project: Project,
+        work: GradingWork,
+        model: plan.ModelOptions,
+        access: Access,
+        policy: Policy,
+        watcher: GradeWatcher,
+    ) -> None:
+        self._project, self._work, self._policy, self._watcher = project, work, policy, watcher
+        self.gateway, kit = Gateway(os.environ, access), work.opened.kit
         parameters = plan.overridden({"temperature": 0}, model)
         settings = plan.configuration_of(model, parameters, self.gateway, datetime.now(UTC))
         plan.refuse_credentials(Manifest(configurations=[settings]), self.gateway)
@@ -150,7 +152,7 @@ class Session:
 
 
 @contextmanager
-def _recording_if_stopped(record: Callable[[], Graded], watcher: Watcher) -> Iterator[None]:
+def _recording_if_stopped(record: Callable[[], Graded], watcher: GradeWatcher) -> Iterator[None]:
     try:
         yield
     except (Refused, KeyboardInterrupt):
@@ -159,7 +161,9 @@ def _recording_if_stopped(record: Callable[[], Graded], watcher: Watcher) -> Ite
         raise
 
 
-def _record(project: Project, work: Work, grader: Grader, opinions: dict[str, Opinion], why_open: list[str]) -> Graded:
+def _record(
+    project: Project, work: GradingWork, grader: Grader, opinions: dict[str, Opinion], why_open: list[str]
+) -> Graded:
     old = work.opened.source
     if not opinions:
         cause = f"{grader.name} gave no verdict, so nothing is recorded. For {''.join(why_open[:1])}"

@@ -1,6 +1,5 @@
 """`import`: from another tool's files to a file of attempts and a manifest."""
 
-from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -41,28 +40,10 @@ class Import(NamedTuple):
     given: Manifest  # the run's keys that stand in for what the files say
 
 
-class Received(NamedTuple):
-    """How the attempts of one configuration ended."""
-
-    completed: int
-    without_usage: int  # of the completed
-    failed: int
-
-
 class Imported(NamedTuple):
     attempts: list[Attempt]
     manifest: Manifest
     notes: list[str]
-
-    @property
-    def received(self) -> dict[str, Received]:
-        """By configuration."""
-        replies = [attempt for attempt in self.attempts if attempt.transport_status == "ok"]
-        made = Counter(attempt.configuration_id for attempt in self.attempts)
-        completed = Counter(attempt.configuration_id for attempt in replies)
-        unmeasured = Counter(attempt.configuration_id for attempt in replies if attempt.usage is None)
-        ids = [entry.id for entry in self.manifest.configurations]
-        return {name: Received(completed[name], unmeasured[name], made[name] - completed[name]) for name in ids}
 
     @property
     def left_to_fill_in(self) -> list[tuple[str, str | None]]:
@@ -80,7 +61,7 @@ class Imported(NamedTuple):
 def import_files(
     root: Path, job: Import, describe: Callable[[list[str]], list[Configuration]], progress: Callable[[str], None]
 ) -> Imported:
-    """`describe` is given the configurations' IDs, and returns what the user says of each."""
+    """Write the attempts and the manifest. `describe` gives what the user says of the configurations with these IDs."""
     files = [(path, job.format) for path in _located(job.files, root)]
     logs = read_logs(files, job.id_key, progress, makes_kit=False)
     refuse_different_questions(logs)

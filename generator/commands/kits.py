@@ -33,7 +33,7 @@ class Started(NamedTuple):
 
 
 def start_project(root: Path, *, upgrade: bool, on_wait: Callable[[], None]) -> Started:
-    """No file is overwritten. With `upgrade`, the carried wheel, the workflow's pin and the schemas are."""
+    """Write the files that a project lacks. `upgrade` also replaces its wheel, its workflow's pin and its schemas."""
     pin = repository.installed_pin() or wheel.CARRIED
     files = (
         starter.site_files()
@@ -67,7 +67,7 @@ def start_project(root: Path, *, upgrade: bool, on_wait: Callable[[], None]) -> 
 
 
 def _upgrade(root: Path, pin: str, schemas: dict[str, bytes]) -> list[str]:
-    """The order keeps the workflow runnable throughout: the new wheel, then its pin, and then the old wheel goes."""
+    # In this order the workflow stays runnable: write the new wheel, then its pin, and then delete the old wheel.
     files = {wheel.CARRIED: wheel.packed()} if pin == wheel.CARRIED else {}
     files |= repository.repinned(root, pin)
     for path, data in (files | schemas).items():
@@ -77,14 +77,10 @@ def _upgrade(root: Path, pin: str, schemas: dict[str, bytes]) -> list[str]:
     return list(files)
 
 
-class NewKit(NamedTuple):
-    draft: Draft
-    also_written: list[str]
-
-
 def start_kit(
     project: Project, name: str, cases: CasesFile, choices: Choices, progress: Callable[[str], None]
-) -> NewKit:
+) -> tuple[Draft, list[str]]:
+    """Write a new kit from its cases. Returns it, with the paths of any other files that were written."""
     source = cases._replace(path=project.locate(cases.path))
     with disk.locked(project.root):
         ref = first_version(project, name)
@@ -92,7 +88,7 @@ def start_kit(
         draft = draft_kit(ref, source, choices)
         refuse_obstacles(project.root, [f"kits/{ref}/kit.yaml", *schema_files()])
         write_kit(project.root, ref, draft.files)
-        return NewKit(draft, write_companions(project.root))
+        return draft, write_companions(project.root)
 
 
 def first_version(project: Project, argument: str) -> str:
@@ -117,7 +113,7 @@ def write_companions(root: Path) -> list[str]:
 
 
 def rewrite_schemas(project: Project) -> int:
-    """Returns the number of schemas."""
+    """Rewrite the schemas for editors, and return their number."""
     files = schema_files()
     with disk.locked(project.root):
         for path, data in files.items():

@@ -29,7 +29,7 @@ _MOST_UNKNOWN_KEYS = 10
 
 
 class SavedRun(NamedTuple):
-    """What `assert` is given."""
+    """The arguments of `assert`."""
 
     kit: str
     mode: Mode
@@ -138,7 +138,7 @@ def _kit_that_asked(project: Project, manifest: Manifest) -> Kit | None:
 
 
 def _with_questions(attempts: Iterable[Placed], asked_by: Kit | None, kit: Kit, file: str) -> Iterator[Placed]:
-    """A run that was made with another kit counts only where its questions are known to be this kit's."""
+    """The attempts of a run that was made with another kit, each with its question. An unknown one is refused."""
     for attempt, place in attempts:
         if attempt.question is None and asked_by:
             attempt.question = asked_by.input_digests.get(attempt.case_id)

@@ -31,7 +31,7 @@ class _Kept:
 
 
 class Previewer:
-    """Saving a guide verifies nothing again. Any other change verifies everything."""
+    """Builds the site in memory. If only guides have changed since the last build, nothing is verified again."""
 
     def __init__(self, root: Path, progress: Callable[[str], None]) -> None:
         self._root = root
@@ -78,7 +78,7 @@ def built_in_files() -> list[str]:
 
 
 def copy_built_in(project: Project, source: str, target: str) -> str:
-    """`source` and `target` are names below templates/. Returns the path that was written."""
+    """Copy a built-in file into the project, and return its path. Both names are below templates/."""
     theme, source, target = Theme(), source.removeprefix("templates/"), target.removeprefix("templates/")
     if source not in theme:
         remedy = f"{suggestion(source, sorted(theme))} `theme` alone lists them all."

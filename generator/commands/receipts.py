@@ -34,7 +34,7 @@ from generator.project.receipts.writer import Recording
 from generator.project.releases.publication import Publication
 
 
-class Source(NamedTuple):
+class SourceReceipt(NamedTuple):
     """The receipt whose outputs are scored again."""
 
     publication: Publication
@@ -57,7 +57,7 @@ class Rescored(NamedTuple):
 
 def rescore(project: Project, argument: str, to: str | None, run_id: str | None) -> Rescored:
     """Score a receipt's outputs under another key. `run_id` names the new receipt of a released run."""
-    source = open_source(project, argument)
+    source = _open_source(project, argument)
     stored, old = source.stored, source.stored.receipt
     ref = project.resolve_kit(to or (old.kit if source.released else old.kit_ref))
     kit = load_kit(project, ref, source.publication.read)
@@ -71,16 +71,16 @@ def rescore(project: Project, argument: str, to: str | None, run_id: str | None)
     run_id = run_id or old.run_id + ("-rescored" if beside_itself else "")
     terms = Terms(kit, old.mode, old.manifest)
     if not any(grader.judge or grader.sha256 for grader in terms.graders.values()):
-        return score_again(project, source, terms, run_id, stored.attempts())
+        return _score_again(project, source, terms, run_id, stored.attempts())
     kept = Counter(found for attempt, _ in _with_current_grades(stored, terms) for found in _graders_of(attempt))
     dropped = sum(len(_graders_of(attempt)) for attempt, _ in stored.attempts()) - kept.total()
     graders = [grader for grader in terms.graders.values() if kept[grader.id] or not (grader.judge or grader.sha256)]
     pruned = Terms(kit, old.mode, replace(old.manifest or Manifest(), graders=graders))
-    return score_again(project, source, pruned, run_id, _with_current_grades(stored, terms))._replace(dropped=dropped)
+    return _score_again(project, source, pruned, run_id, _with_current_grades(stored, terms))._replace(dropped=dropped)
 
 
 def _with_current_grades(stored: StoredReceipt, terms: Terms) -> Iterator[Placed]:
-    """A verdict from `grade` answers one key, rubric and set of controls, so it goes when they change."""
+    """A receipt's attempts, less any verdicts from `grade` whose key, rubric or controls have since changed."""
 
     def holds(attempt: Attempt, field: str, opinion: Opinion | None) -> bool:
         return not (opinion and opinion.basis and terms.fault_in_grade(attempt, field, opinion))
@@ -98,15 +98,17 @@ def _graders_of(attempt: Attempt) -> list[str]:
     return [said.by for grade in (attempt.grades or {}).values() for said in (grade, grade.replaces) if said]
 
 
-def open_source(project: Project, argument: str) -> Source:
+def _open_source(project: Project, argument: str) -> SourceReceipt:
     publication, path = Publication(project), reader.find_receipt(project, argument)
     inside = project.relative(path) or ""
     if inside in publication.removed:
         raise refusal(str(path), "", "this receipt was removed", "Its outputs must not be published again.", "ledger")
-    return Source(publication, path, inside, reader.open_receipt(publication, path))
+    return SourceReceipt(publication, path, inside, reader.open_receipt(publication, path))
 
 
-def score_again(project: Project, source: Source, terms: Terms, run_id: str, attempts: Iterable[Placed]) -> Rescored:
+def _score_again(
+    project: Project, source: SourceReceipt, terms: Terms, run_id: str, attempts: Iterable[Placed]
+) -> Rescored:
     old = source.stored.receipt
     origin = Origin(source.inside, sha256(source.stored.data)) if source.released else old.rescored_from
     is_in_a_kit = file_info_or_none(source.inside)
@@ -146,7 +148,7 @@ class Reviewed(NamedTuple):
 class Opened(NamedTuple):
     """A verified receipt, with its outputs that have or need a grade."""
 
-    source: Source
+    source: SourceReceipt
     kit: Kit
     manifest: Manifest
     items: review.Items
@@ -164,7 +166,7 @@ def make_sheet(project: Project, argument: str, path: Path, *, judged: bool = Fa
 
 
 def record_grades(project: Project, argument: str, path: Path, name: str, run_id: str | None) -> Reviewed:
-    """`name` is the reviewer's. `run_id` names the new receipt of a released run."""
+    """Record a sheet's verdicts under the reviewer's `name`. `run_id` names the new receipt of a released run."""
     opened = open_items(project, argument)
     grader = grader_in(opened.manifest, Grader(name, "person", name))
     check_manifest(_with_grader(opened.manifest, grader), opened.source.stored.receipt.mode, "--by")
@@ -176,7 +178,7 @@ def record_grades(project: Project, argument: str, path: Path, name: str, run_id
 
 
 def open_items(project: Project, argument: str) -> Opened:
-    source = open_source(project, argument)
+    source = _open_source(project, argument)
     kit = load_kit(project, project.resolve_kit(source.stored.receipt.kit_ref), source.publication.read)
     opened = Opened(source, kit, source.stored.receipt.manifest or Manifest(), {})
     verify_receipt(source.stored, kit, lambda part: review.add_items(opened.items, kit, part, _machines(opened)))
@@ -184,7 +186,7 @@ def open_items(project: Project, argument: str) -> Opened:
 
 
 def new_run_id(project: Project, opened: Opened, chosen: str | None, suffix: str) -> str:
-    """A draft keeps its ID. A released receipt stays as it is, so its successor needs an ID that is free."""
+    """The run ID of the receipt to write: a draft's own, or an unused one beside a released receipt."""
     source = opened.source
     run_id = chosen or source.stored.receipt.run_id + (suffix if source.released else "")
     if source.released and (project.root / (home := reader.home_of(opened.kit, run_id))).exists():
@@ -194,11 +196,11 @@ def new_run_id(project: Project, opened: Opened, chosen: str | None, suffix: str
 
 
 def record_with(project: Project, opened: Opened, grader: Grader, grades: Mapping[str, Grade], run_id: str) -> Reviewed:
-    """Write the receipt with a grader's `grades`, which are by item. A person's count over a model's or a program's."""
+    """Write the receipt with `grades`, which are by item. A person's verdict replaces a model's or a program's."""
     source, kit, manifest, items = opened
     attempts = _graded(source.stored, kit, grades, _machines(opened) if grader.kind == "person" else ())
     terms = Terms(kit, source.stored.receipt.mode, _with_grader(manifest, grader))
-    rescored = score_again(project, source, terms, run_id, attempts)
+    rescored = _score_again(project, source, terms, run_id, attempts)
     return Reviewed(rescored, len(grades), sum(item.waits and key not in grades for key, item in items.items()))
 
 
@@ -214,7 +216,7 @@ def grader_in(manifest: Manifest, new: Grader) -> Grader:
 
 
 def _is_same(known: Grader, new: Grader) -> bool:
-    """A judge with other settings or another prompt is another grader, and so is a function whose file has changed."""
+    """Whether two graders are one. Other settings, another prompt or a changed file make another grader."""
     if known.judge and new.judge:
         old, asked = known.judge.settings, new.judge.settings
         prompts = [(known.judge.fields.get(name, told).prompt, told.prompt) for name, told in new.judge.fields.items()]

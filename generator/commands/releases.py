@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import NamedTuple
 
 from generator.articles.links import link_prose
@@ -35,12 +34,6 @@ PAGES_LIMIT_BYTES = 10**9  # of a site on GitHub Pages
 _WARN_FROM_BYTES = 8 * 10**8
 
 
-class Request(NamedTuple):
-    paths: list[str]  # none for every draft
-    note: str
-    allow: list[str]  # the fingerprints of findings that are harmless
-
-
 class LeftOut(NamedTuple):
     """Drafts that `--all` does not release."""
 
@@ -49,7 +42,7 @@ class LeftOut(NamedTuple):
     paths: list[str]
 
 
-class Plan(NamedTuple):
+class PlannedRelease(NamedTuple):
     """A release that has passed every check, and is not yet written."""
 
     publication: Publication
@@ -67,7 +60,7 @@ class Plan(NamedTuple):
 
     @property
     def has_stale_wheel(self) -> bool:
-        """The project's workflow installs another generator, which may not be able to read this release."""
+        """Whether the project's workflow installs another generator, which may be unable to read this release."""
         return wheel.carries_another(self.publication.project.root)
 
     @property
@@ -90,19 +83,28 @@ class Plan(NamedTuple):
 
 @contextmanager
 def planned(
-    root: Path, request: Request, progress: Callable[[str], None], on_wait: Callable[[], None]
-) -> Iterator[Plan]:
-    """The project stays locked in the block, so that what a person confirms is what is appended."""
-    project = Project(root)
+    project: Project,
+    paths: list[str],
+    note: str,
+    allow: list[str],
+    progress: Callable[[str], None],
+    on_wait: Callable[[], None],
+) -> Iterator[PlannedRelease]:
+    """Check a release of `paths`, or of every draft if there are none. `allow` has the findings to publish anyway.
+
+    The project stays locked in the block, so that what a person confirms is what is appended.
+    """
     with disk.locked(project.root, on_wait):
-        yield _plan(Publication(project), request, progress)
+        yield _plan(Publication(project), paths, note, allow, progress)
 
 
-def _plan(released: Publication, request: Request, progress: Callable[[str], None]) -> Plan:
+def _plan(
+    released: Publication, paths: list[str], note: str, allow: list[str], progress: Callable[[str], None]
+) -> PlannedRelease:
     project, now = released.project, datetime.now(UTC)
     drafts = find_drafts(released).releasable
-    if request.paths:
-        left_out, chosen = [], select(project, drafts, request.paths)
+    if paths:
+        left_out, chosen = [], select(project, drafts, paths)
     else:
         project.refuse_misplaced_kits()
         left_out = _left_out(released, drafts)
@@ -112,16 +114,14 @@ def _plan(released: Publication, request: Request, progress: Callable[[str], Non
     if not new_release.added_paths(publication):
         but = "".join(f"; {left.name} is left out, because {left.reason}" for left in left_out)
         raise refusal("", "", f"there is nothing to release{but}", "`check` lists the drafts and pending edits.")
-    allowed = new_release.check_fit(publication, request.note, request.allow, now)
+    allowed = new_release.check_fit(publication, note, allow, now)
 
     by_url: dict[str, int] = {}
     library = render_site(publication, site_folder.measuring(by_url), preview=False, progress=progress)
     for run in library.runs.values():
         if not run.release:
             _check_page_weight(run, by_url)
-    record = new_release.make_record(
-        library.audit, images, library.model_ids, allowed, request.note, now.date().isoformat()
-    )
+    record = new_release.make_record(library.audit, images, library.model_ids, allowed, note, now.date().isoformat())
     sizes = [*by_url.values(), *writer.sizes_to_come(publication, record, new_release.seal(publication, record))]
     if record.receipts and not released.ledger.recorded_receipts():
         sizes.append(len(wheel.packed()))  # a site gains the verifier with its first released receipt
@@ -131,7 +131,9 @@ def _plan(released: Publication, request: Request, progress: Callable[[str], Non
     ]
     restored = [origin for run in withdrawn for origin in run.origins if origin.facts and not origin.superseded_by]
     sentences = {text.path: text.new_sentences for text in library.documents() if text.new_sentences}
-    return Plan(publication, record, left_out, sum(sizes), library.audit.warnings, new_runs, sentences, restored)
+    return PlannedRelease(
+        publication, record, left_out, sum(sizes), library.audit.warnings, new_runs, sentences, restored
+    )
 
 
 def _left_out(released: Publication, drafts: list[str]) -> list[LeftOut]:
@@ -152,7 +154,7 @@ def _without(left_out: list[LeftOut], drafts: list[str]) -> list[str]:
 
 
 def _check_page_weight(run: Run, sizes: dict[str, int]) -> None:
-    """A figure's anchor is permanent, so a page with too many figures could never be made lighter."""
+    """Refuse a run whose page is too large. Its figures' anchors are permanent, so it could never be made lighter."""
     if (
         max(sizes[addresses.in_language(addresses.page(run.subject), code)] for code in run.languages)
         > limits.PAGE_BYTES
@@ -171,7 +173,7 @@ def _images_shown_by(project: Project, guide: str) -> list[str]:
 
 
 def check_articles(project: Project, files: Iterable[str], progress: Callable[[str], None]) -> Iterator[CheckedArticle]:
-    """An article with no link to check is refused, so that a wrong base_url cannot pass for success."""
+    """Check the evidence links in each file. One with none is refused, so that a wrong base_url cannot pass."""
     theme, settings = Theme(project), read_settings(project)
     library = survey(Publication(project), settings, progress)
     base_url = settings.base_url

@@ -34,9 +34,9 @@ from generator.runner.journal import (
     run_id_in,
 )
 from generator.runner.plan import RunOptions, make_manifest, make_plan, names_a_home_directory, refuse_credentials
-from generator.runner.progress import Listener, Progress, Recorder, refuse_starved
+from generator.runner.progress import Progress, Recorder, refuse_starved
 from generator.runner.resume import SetAside, find_resumable, read_begun, resume
-from generator.runner.sender import Sender
+from generator.runner.sender import Listener, Sender
 
 
 class Instructional(NamedTuple):
@@ -48,7 +48,7 @@ class Instructional(NamedTuple):
 
 
 class Start(NamedTuple):
-    """A run that is checked, and the point from which it goes on."""
+    """A run that has passed its checks, with its files and what it has recorded so far."""
 
     gateway: Gateway
     journal: Journal
@@ -64,13 +64,12 @@ class Finished(NamedTuple):
     progress: Progress
 
 
-class Watcher(Listener, Protocol):
+class RunWatcher(Listener, Protocol):
     """Receives the events of a run, for the terminal to show."""
 
     def note(self, text: str) -> None: ...
     def sending(self, start: Start) -> None: ...
     def stopped(self, start: Start) -> None: ...
-    def scoring(self) -> None: ...
 
 
 def prepare_instructional(project: Project, options: RunOptions) -> Instructional:
@@ -124,7 +123,7 @@ def prepare(project: Project, options: RunOptions, note: Say) -> Start:
     return start
 
 
-def run(project: Project, options: RunOptions, start: Start, watcher: Watcher) -> Finished:
+def run(project: Project, options: RunOptions, start: Start, watcher: RunWatcher) -> Finished:
     """Send the requests that have no answer yet, and write the receipt."""
     journal = start.journal
     if start.progress.remaining:
@@ -136,7 +135,7 @@ def run(project: Project, options: RunOptions, start: Start, watcher: Watcher) -
             watcher.note(f"the last line of {journal.attempts} was torn, so it is dropped.")
         if start.progress.remaining:
             _send(options, start, watcher)
-        watcher.scoring()
+        watcher.progress("Scoring")
         manifest = journal.read_manifest()
         terms = Terms(start.progress.plan.kit, options.mode, manifest)
         scored = Recording(terms, manifest.run_id or "", journal.read_attempts(), str(journal.attempts))
@@ -161,7 +160,7 @@ def _as_on_disk(project: Project, options: RunOptions, start: Start) -> Start:
     return start._replace(receipt=path)
 
 
-def _send(options: RunOptions, start: Start, watcher: Watcher) -> None:
+def _send(options: RunOptions, start: Start, watcher: RunWatcher) -> None:
     journal, progress = start.journal, start.progress
     if start.set_aside != SetAside():
         file = journal.set_aside(start.set_aside.includes)
@@ -192,7 +191,10 @@ class _AuthoredReply(NamedTuple):
 
 
 def _authored_attempts(kit: Kit) -> list[Attempt]:
-    """Repetition 1 is each case's example. Later ones are its controls, or the example again to fill the grid."""
+    """The attempts of an instructional run, made from the kit's own examples and controls.
+
+    Repetition 1 is each case's example. Later ones are its controls, or the example again to fill the grid.
+    """
     replies = {case.id: _right_replies(kit, case) for case in kit.cases.values()}
     for control in kit.controls:
         if control.case_id is not None and (control.output is not None or control.tool_calls):

@@ -25,7 +25,7 @@ class Checked(NamedTuple):
 
 
 def check(project: Project, kit: str | None, since: str | None, progress: Callable[[str], None]) -> Checked:
-    """With `kit`, only that kit version is checked."""
+    """Run all the checks of a build, on drafts too, and write nothing. `kit` limits them to one kit version."""
     only = project.resolve_kit(kit) if kit else None
     problems, settings = Problems(), Settings(title="")
     with problems.gathering():
@@ -53,11 +53,6 @@ def _checked(
     return library
 
 
-class Built(NamedTuple):
-    library: Library
-    drafts: Drafts
-
-
 def default_folder(project: Project, *, with_drafts: bool) -> Path:
     return project.root / "site" / ("preview" if with_drafts else "public")
 
@@ -68,11 +63,12 @@ def is_deployed(project: Project, folder: Path) -> bool:
 
 def build(
     project: Project, target: Path, progress: Callable[[str], None], on_busy: Callable[[], None], *, with_drafts: bool
-) -> Built:
+) -> tuple[Library, Drafts]:
+    """Write the site into `target`, and return its checked contents and the drafts."""
     with disk.locked(project.root, on_busy):
         released = Publication(project)
         drafts = find_drafts(released)
         publication = released.including(drafts.releasable) if with_drafts else released
         with site_folder.replacing(project, target) as create:
             library = render_site(publication, create, preview=with_drafts, progress=progress)
-    return Built(library, drafts)
+    return library, drafts

@@ -111,7 +111,7 @@ def _less_a_letter(key: str) -> set[str]:
 
 @cache
 def parse_own_strings(text: str) -> dict[str, Any]:
-    """Nested mappings of text that the generator itself carries. They need no checks, which halves the time."""
+    """Parse one of our own YAML files of strings. It skips the checks for users' files, which halves the time."""
 
     def value_of(node: Any) -> Any:
         if isinstance(node, yaml.MappingNode):

@@ -56,7 +56,7 @@ class CldrConventions(Conventions):
 
 
 def conventions_of(code: str) -> Conventions | None:
-    """A region that the CLDR lacks has the conventions of its language."""
+    """The conventions of a language code, if the CLDR has them. An unknown region gets those of its language."""
     for name in (code.replace("-", "_"), code.partition("-")[0]):
         if localedata.exists(name):
             return CldrConventions(Locale.parse(name))

@@ -24,7 +24,7 @@ from generator.runner.gateway import Gateway
 _REPLY_BYTES = limits.DOCUMENT_BYTES
 
 
-class Reply(NamedTuple):
+class GatewayReply(NamedTuple):
     observed: Observed
     diagnosis: Diagnosis | None = None  # None if the request was completed
     wait_s: float | None = None  # how long the gateway asked us to wait
@@ -38,7 +38,7 @@ class Reply(NamedTuple):
 
 
 def open_client(gateway: Gateway, concurrency: int) -> httpx2.AsyncClient:
-    """The client has no timeouts. They apply to each read, which a slow trickle outlasts, so `ask` sets a deadline."""
+    # A timeout applies to each read, which a slow trickle outlasts, so there is none here and `ask` sets a deadline.
     try:
         return httpx2.AsyncClient(
             headers={"User-Agent": f"evidence-generator/{__version__}"} | gateway.headers,
@@ -52,7 +52,7 @@ def open_client(gateway: Gateway, concurrency: int) -> httpx2.AsyncClient:
         raise refusal("", "", "the proxy that the environment names cannot be used", remedy, "gateway") from None
 
 
-async def ask(client: httpx2.AsyncClient, gateway: Gateway, request: Json, deadline: float) -> Reply:
+async def ask(client: httpx2.AsyncClient, gateway: Gateway, request: Json, deadline: float) -> GatewayReply:
     text = jsontext.dumps(request)
     started = time.perf_counter()
     reply = await _send(client, gateway, text, deadline)
@@ -64,7 +64,7 @@ async def ask(client: httpx2.AsyncClient, gateway: Gateway, request: Json, deadl
     return reply
 
 
-async def _send(client: httpx2.AsyncClient, gateway: Gateway, text: str, deadline: float) -> Reply:
+async def _send(client: httpx2.AsyncClient, gateway: Gateway, text: str, deadline: float) -> GatewayReply:
     payload, connected = jsontext.encode(text), False
 
     async def upload() -> AsyncIterator[bytes]:
@@ -83,22 +83,22 @@ async def _send(client: httpx2.AsyncClient, gateway: Gateway, text: str, deadlin
                 data += chunk
                 if len(data) > _REPLY_BYTES:
                     message = f"the reply exceeds the limit of {_REPLY_BYTES // limits.MIB} MiB"
-                    return Reply(bodies.failure(message, "too_large"), Diagnosis("refused"))
+                    return GatewayReply(bodies.failure(message, "too_large"), Diagnosis("refused"))
     except (TimeoutError, httpx2.HTTPError, httpx2.InvalidURL, OSError) as error:
         late = isinstance(error, TimeoutError)
         if not connected:
             why = f"no connection within {deadline} s" if late else gateway.redact(str(error) or type(error).__name__)
             observed = bodies.failure(f"the gateway cannot be reached ({why})")
-            return Reply(observed, Diagnosis("unreachable", CHECK_ADDRESS))
+            return GatewayReply(observed, Diagnosis("unreachable", CHECK_ADDRESS))
         if late:
             observed = bodies.failure(f"no whole reply within {deadline} s", "request_timeout")
-            return Reply(observed, Diagnosis("failed"))
+            return GatewayReply(observed, Diagnosis("failed"))
         observed = bodies.failure("the connection broke before a whole reply came", "connection")
-        return Reply(observed, Diagnosis("failed"))
+        return GatewayReply(observed, Diagnosis("failed"))
     return _read(response, bytes(data), gateway, text)
 
 
-def _read(response: httpx2.Response, data: bytes, gateway: Gateway, asked: str) -> Reply:
+def _read(response: httpx2.Response, data: bytes, gateway: Gateway, asked: str) -> GatewayReply:
     body, status = None, response.status_code
     with suppress(Refused):
         body = jsontext.parse_document(data, "", exact=False)
@@ -110,16 +110,18 @@ def _read(response: httpx2.Response, data: bytes, gateway: Gateway, asked: str) 
     observed = observed and corrected(observed, without_usage_too=True)
     if observed and observed.transport_status == "ok":
         billing = {"service_tier": dig(body, "service_tier"), "usage": dig(body, "usage")}
-        return Reply(observed, at_list_price=not has_own_price(billing))
+        return GatewayReply(observed, at_list_price=not has_own_price(billing))
 
     body = gateway.redact(body)  # an error need not stay verbatim, so even a short key is taken out
     unreadable = bodies.failure("the reply is not a completion" if data.strip() else "the reply is blank", "no_reply")
     observed = corrected(bodies.read_body(body, status) or unreadable, without_usage_too=True)
     if dig(body, "choices", 0, "message", "content") or (observed.usage and observed.usage.completion_tokens):
-        return Reply(observed, Diagnosis("failed"))  # a model began to answer, so this is an attempt whatever its code
+        return GatewayReply(
+            observed, Diagnosis("failed")
+        )  # a model began to answer, so this is an attempt whatever its code
     error = dig(body, "error") or dig(body, "choices", 0, "error") or (None if status == 200 else body)
     code = id_in(dig(error, "code")) or ""
     if status == 200 and len(code) == 3 and code.isdecimal():
         status = int(code)  # a gateway that has begun its reply can only put the status in the body
     wait_s = wait_asked_for(response.headers, status, error, time.time())
-    return Reply(observed, diagnose(status, error, asks_to_wait=wait_s is not None), wait_s)
+    return GatewayReply(observed, diagnose(status, error, asks_to_wait=wait_s is not None), wait_s)

@@ -53,7 +53,7 @@ class Gateway:
 
     @property
     def headers(self) -> dict[str, str]:
-        """An extra header replaces the key's own, whatever the letter case of its name."""
+        """The headers of every request. One that the user gives replaces the key's own, whatever its letter case."""
         authorization = f"Bearer {self._key}" if self._key else self._login and f"Basic {self._login}"
         return {name.title(): value for name, value in [("Authorization", authorization), *self._headers] if value}
 
@@ -73,7 +73,7 @@ class Gateway:
             raise refusal(KEY_VARIABLE, "", f"it is not set, and {self.route} needs a key", remedy)
 
     def _check_values(self) -> None:
-        """No message names the user's variable, in case the secret itself was typed in its place."""
+        # No message names the user's variable, in case the secret itself was typed in its place.
         key_source = "--api-key-env" if self._access.key_variable else KEY_VARIABLE
         if self._access.key_variable and not self._key:
             raise refusal(key_source, "", "no such variable is set", "Export the key, and give its variable's name.")
@@ -113,7 +113,7 @@ def _is_loopback(host: str) -> bool:
 
 
 def _spellings(*secrets: str) -> list[str]:
-    """The longest come first, since one may hold another."""
+    """Each secret as typed, as in a URL and as in JSON. The longest come first, since one may hold another."""
     forms = ((secret, quote(secret, safe="", errors="replace"), secret.replace("/", "\\/")) for secret in secrets)
     return sorted({spelling for found in forms for spelling in found if spelling}, key=len, reverse=True)
 

@@ -22,6 +22,7 @@ from generator.project.receipts import reader
 from generator.project.receipts.rows import read_attempts
 from generator.runner.plan import Plan
 
+RUNS = "runs"
 ATTEMPTS_NAME = "attempts.jsonl"
 
 
@@ -119,7 +120,7 @@ def _row(attempt: Attempt) -> bytes:
 
 
 def _is_torn(line: bytes) -> bool:
-    """A row that lacks only its line end is whole."""
+    """Whether a crash left this line incomplete. A row that lacks only its line end is whole."""
     if line.endswith(b"\n"):
         return False
     try:
@@ -127,9 +128,6 @@ def _is_torn(line: bytes) -> bool:
     except Refused:
         return True
     return False
-
-
-RUNS = "runs"
 
 
 def journal_of(project: Project, run_id: str, chosen: Path | None) -> Journal:

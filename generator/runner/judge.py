@@ -1,7 +1,7 @@
 """A judge's requests, as a job for the sender. Its replies are kept in a journal, so that none is paid for twice."""
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from msgspec.structs import asdict
 
@@ -17,9 +17,9 @@ from generator.evidence.records.verdicts import Verdict
 from generator.evidence.scoring.rules import Field
 from generator.figures.cost import Spending
 from generator.ingest.graders import controls_of, message_for
-from generator.runner.client import Reply
+from generator.runner.client import GatewayReply
 from generator.runner.journal import Journal
-from generator.runner.sender import Request, Sender
+from generator.runner.sender import Listener, ModelRequest, Sender
 
 _SHOWN_CHARACTERS = 200
 
@@ -29,15 +29,10 @@ class Question(NamedTuple):
     attempt: Attempt
 
 
-class Listener(Protocol):
-    def progress(self, text: str) -> None: ...
-    def waiting(self, seconds: float, cause: str) -> None: ...
-
-
 class Judging:
-    """A request is known by the digest of its body, which a journal's row has as its `question`.
+    """The requests to a judge, as a job for the sender. Each is known by the digest of its body.
 
-    The row's `configuration_id` is the field that was asked about.
+    In the journal, a row's `question` is that digest, and its `configuration_id` is the field that was asked about.
     """
 
     model_count = 1
@@ -49,7 +44,10 @@ class Judging:
         self._questions: dict[str, Question] = {}
 
     def open(self, journal: Journal, last_bill: int) -> None:
-        """A row's `repetition` numbers the command that sent it, so what a stopped one spent reaches the next bill."""
+        """Read the judge's earlier replies from the journal.
+
+        A row's `repetition` numbers the command that sent it, so what a stopped command spent reaches the next bill.
+        """
         rows = [row for row, _ in journal.read_attempts()]
         self._journal, self._number = journal, max([last_bill, *(row.repetition for row in rows)]) + 1
         self._latest = {row.question or "": row for row in rows}  # the last row for each request
@@ -67,7 +65,7 @@ class Judging:
     def why_open(self, question: Question) -> str:
         row = self._latest.get(self._key(question))
         if row is None or row.transport_status != "ok":
-            return f"the request failed ({Reply(row).said})" if row else "it was not asked"
+            return f"the request failed ({GatewayReply(row).said})" if row else "it was not asked"
         ending = "" if row.finish_reason in (None, "stop") else f", and ended with {shown(row.finish_reason)}"
         return f"its reply was {shown(row.output or '', _SHOWN_CHARACTERS)}{ending}"
 
@@ -110,11 +108,11 @@ class Judging:
             served=sorted({row.served_model for row in replies if row.served_model}),
         )
 
-    def request(self, key: str) -> Request:
+    def request(self, key: str) -> ModelRequest:
         question = self._questions[key]
-        return Request(self._settings, question.attempt.case_id, self._body(question))
+        return ModelRequest(self._settings, question.attempt.case_id, self._body(question))
 
-    def record(self, key: str, reply: Reply) -> None:
+    def record(self, key: str, reply: GatewayReply) -> None:
         field, attempt = self._questions[key]
         row = Attempt(
             **asdict(reply.observed),

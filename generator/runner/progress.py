@@ -2,7 +2,6 @@
 
 import shlex
 from collections import Counter, defaultdict
-from typing import Protocol
 
 from msgspec.structs import asdict
 
@@ -11,11 +10,11 @@ from generator.evidence.records.attempts import Attempt
 from generator.evidence.records.manifests import Configuration, Manifest
 from generator.evidence.scoring.unwrap import Unparsed, after_reasoning
 from generator.figures.model_names import is_same_model
-from generator.runner.client import Reply
+from generator.runner.client import GatewayReply
 from generator.runner.errors import BAD_OUTPUT_CODES
 from generator.runner.journal import Journal
 from generator.runner.plan import CAP_KEYS, Cell, Plan
-from generator.runner.sender import Request
+from generator.runner.sender import Listener, ModelRequest
 
 _OUT_OF_TOKENS = ("length", "model_length", "max_tokens", "max_output_tokens")
 _CUT_OFF_REPLIES = 5  # enough to reach a second case, at the default of three repetitions
@@ -36,6 +35,9 @@ class Progress:
         self.answered: set[str] = set()  # at least one reply reached an answer
         self.served: defaultdict[str, set[str]] = defaultdict(set)  # the models that the replies name
         self.failures = 0
+
+    def __str__(self) -> str:
+        return f"{self.done:,} of {self.plan.size:,} answers"
 
     def add(self, attempt: Attempt) -> None:
         name, cell = attempt.configuration_id, Cell.of(attempt)
@@ -70,7 +72,7 @@ class Progress:
         return self.plan.size // len(self.plan.configurations) - self.completed[configuration]
 
     def pending(self) -> list[Cell]:
-        """What is left to send. The least tried come first, so requests that always fail hold up no others."""
+        """The answers that are still to be asked for, least tried first, so that failing requests hold up no others."""
         return sorted((cell for cell in self.plan.cells() if cell not in self._done), key=lambda c: self.attempts[c])
 
     @property
@@ -86,11 +88,6 @@ class Progress:
         return found if differ and not all(is_same_model(model, served) for model in asked) else []
 
 
-class Listener(Protocol):
-    def recorded(self, progress: Progress) -> None: ...
-    def waiting(self, seconds: float, cause: str) -> None: ...
-
-
 class Recorder:
     """A kit's run as a job for the sender. The journal must be locked, and already hold this manifest."""
 
@@ -102,10 +99,10 @@ class Recorder:
         self._is_saved = True
         self.model_count = len(self._plan.configurations)
 
-    def request(self, cell: Cell) -> Request:
-        return Request(self._plan.configurations[cell.configuration_id], cell.case_id, self._plan.request(cell))
+    def request(self, cell: Cell) -> ModelRequest:
+        return ModelRequest(self._plan.configurations[cell.configuration_id], cell.case_id, self._plan.request(cell))
 
-    def record(self, cell: Cell, reply: Reply) -> None:
+    def record(self, cell: Cell, reply: GatewayReply) -> None:
         attempt = Attempt(
             **asdict(reply.observed),
             **cell._asdict(),
@@ -115,7 +112,8 @@ class Recorder:
         )
         self._journal.append([attempt])
         self._progress.add(attempt)
-        self._listener.recorded(self._progress)
+        failures = self._progress.failures
+        self._listener.progress(f"{self._progress}, {failures:,} failed request{'' if failures == 1 else 's'}")
         if not reply.at_list_price:
             self._drop_list_rates(cell.configuration_id)
         if attempt.served_model:

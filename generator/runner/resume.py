@@ -35,12 +35,6 @@ class SetAside(NamedTuple):
         return is_wrong_model or name in self.restarted
 
 
-class Resumed(NamedTuple):
-    manifest: Manifest
-    progress: Progress
-    set_aside: SetAside
-
-
 def find_resumable(project: Project, plan: Plan, asked: Manifest) -> Journal:
     """The newest unfinished run that this command fits. Failing that, the newest of all, which may then be refused."""
     ranked = []
@@ -50,7 +44,7 @@ def find_resumable(project: Project, plan: Plan, asked: Manifest) -> Journal:
             unfinished = False
             with suppress(Refused):
                 has_receipt = (project.root / reader.home_of(plan.kit, begun.run_id or "")).exists()
-                progress = resume(journal, plan, begun, asked, has_receipt=has_receipt).progress
+                _, progress, _ = resume(journal, plan, begun, asked, has_receipt=has_receipt)
                 unfinished = bool(journal.has_content and progress.remaining)
             ranked.append((unfinished, begun.started_at, path.stat().st_mtime_ns, path))
     if not ranked:
@@ -71,8 +65,10 @@ def read_begun(journal: Journal, run_id: str | None) -> Manifest:
     return begun
 
 
-def resume(journal: Journal, plan: Plan, begun: Manifest, asked: Manifest, *, has_receipt: bool) -> Resumed:
-    """Work out where the run goes on from, without writing anything.
+def resume(
+    journal: Journal, plan: Plan, begun: Manifest, asked: Manifest, *, has_receipt: bool
+) -> tuple[Manifest, Progress, SetAside]:
+    """The manifest and progress with which a run goes on, and the attempts to set aside. Nothing is written.
 
     A command that does not fit the run is refused, and so are rows that no receipt would take, before more is paid for.
     """
@@ -84,7 +80,7 @@ def resume(journal: Journal, plan: Plan, begun: Manifest, asked: Manifest, *, ha
     if has_receipt and len(progress.attempts) == plan.size:
         _check_resumable(begun, asked, plan.configurations, str(journal.manifest))
         progress.accept_failures()
-        return Resumed(begun, progress, SetAside())
+        return begun, progress, SetAside()
 
     set_aside = SetAside(wrong_models=frozenset(_wrong_models(progress)))
     if set_aside.wrong_models:
@@ -97,7 +93,7 @@ def resume(journal: Journal, plan: Plan, begun: Manifest, asked: Manifest, *, ha
     if set_aside.restarted:
         progress = _progress(plan, journal, set_aside)
     progress.plan = plan
-    return Resumed(_resumed_manifest(begun, asked, disclosures), progress, set_aside)
+    return _resumed_manifest(begun, asked, disclosures), progress, set_aside
 
 
 def _progress(plan: Plan, journal: Journal, set_aside: SetAside) -> Progress:
@@ -109,7 +105,7 @@ def _progress(plan: Plan, journal: Journal, set_aside: SetAside) -> Progress:
 
 
 def _without_bulk(row: Placed) -> Placed:
-    """The checks need every row in memory at once, but not the outputs."""
+    """The row without its output, so that all the rows fit in memory for the checks."""
     attempt, place = row
     output = "" if attempt.tool_calls else attempt.output and ""
     return replace(attempt, output=output, tool_calls=None, refusal=None, usage=None), place

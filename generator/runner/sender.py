@@ -15,7 +15,7 @@ import httpx2
 from generator.evidence.problems import Refused, refusal, shown
 from generator.evidence.records.manifests import Configuration
 from generator.evidence.records.values import Json
-from generator.runner.client import Reply, ask, open_client
+from generator.runner.client import GatewayReply, ask, open_client
 from generator.runner.errors import Diagnosis, ErrorKind
 from generator.runner.gateway import Gateway
 
@@ -44,10 +44,17 @@ class Policy(NamedTuple):
     keep_going: bool  # failed requests neither stop the job nor leave it unfinished
 
 
-class Request(NamedTuple):
+class ModelRequest(NamedTuple):
     configuration: Configuration
     case_id: str
     body: Json
+
+
+class Listener(Protocol):
+    """Receives a job's progress and its waits, to show them."""
+
+    def progress(self, text: str) -> None: ...
+    def waiting(self, seconds: float, cause: str) -> None: ...
 
 
 class Job(Protocol[_JobKey]):
@@ -55,9 +62,9 @@ class Job(Protocol[_JobKey]):
 
     model_count: int
 
-    def request(self, key: _JobKey) -> Request: ...
+    def request(self, key: _JobKey) -> ModelRequest: ...
 
-    def record(self, key: _JobKey, reply: Reply) -> None:
+    def record(self, key: _JobKey, reply: GatewayReply) -> None:
         """Keep one attempt, whether it succeeded or failed. Raising `Refused` stops the job."""
 
     def has_replied(self, configuration: str) -> bool:
@@ -83,7 +90,7 @@ class Sender(Generic[_Key]):
         self._has_connected = False
         self._ended = 0  # requests that were answered or given up
         self._streaks: defaultdict[str | None, set[Hashable]] = defaultdict(set)  # by configuration; None for all
-        self._failures: list[tuple[Configuration, Reply, ErrorKind]] = []  # of the requests that were given up
+        self._failures: list[tuple[Configuration, GatewayReply, ErrorKind]] = []  # of the requests that were given up
         self._stop: Exception | None = None
 
     def send(self, keys: Iterable[_Key]) -> None:
@@ -94,7 +101,7 @@ class Sender(Generic[_Key]):
             raise self._stop
 
     def refuse_unanswered(self) -> None:
-        """For a job that needs every answer. A refused request is final, unless its model has answered nothing."""
+        """Raise if a request got no answer, unless the gateway refused it and its model has answered others."""
         failures = [
             (configuration, reply)
             for configuration, reply, kind in self._failures
@@ -131,7 +138,7 @@ class Sender(Generic[_Key]):
                 task.result()
 
     def _width(self) -> int:
-        """The first requests go one at a time, so that a mistake costs little and a prompt cache is written once."""
+        """How many requests may be in flight. The first go singly, so a mistake costs little and a cache fills once."""
         is_starting = self._ended < self._job.model_count
         return 1 if is_starting or self._job.needs_one_at_a_time() else self._throttle.width
 
@@ -146,7 +153,7 @@ class Sender(Generic[_Key]):
         except (Refused, OSError) as stop:
             self._stop = self._stop or stop
 
-    def _on_success(self, key: _Key, request: Request, reply: Reply) -> None:
+    def _on_success(self, key: _Key, request: ModelRequest, reply: GatewayReply) -> None:
         name = request.configuration.id
         self._has_connected = True
         self._ended += 1
@@ -155,7 +162,9 @@ class Sender(Generic[_Key]):
         self._throttle.speed_up(name)
         self._job.record(key, reply)
 
-    async def _on_error(self, key: _Key, request: Request, reply: Reply, diagnosis: Diagnosis, sent_at: float) -> None:
+    async def _on_error(
+        self, key: _Key, request: ModelRequest, reply: GatewayReply, diagnosis: Diagnosis, sent_at: float
+    ) -> None:
         configuration, kind = request.configuration, diagnosis.kind
         self._has_connected = self._has_connected or kind != "unreachable"
         if kind == "cache-full" and self._times_turned_away[key] >= _HALVINGS:
@@ -186,7 +195,7 @@ class Sender(Generic[_Key]):
         is_suspect = kind == "forbidden" or (kind == "invalid" and not self._job.has_replied(configuration.id))
         return is_suspect and not self._policy.keep_going
 
-    def _give_up(self, key: _Key, request: Request, reply: Reply, kind: ErrorKind) -> None:
+    def _give_up(self, key: _Key, request: ModelRequest, reply: GatewayReply, kind: ErrorKind) -> None:
         configuration = request.configuration
         self._ended += 1
         self._failures.append((configuration, reply, kind))
@@ -204,7 +213,7 @@ class Sender(Generic[_Key]):
         else:
             self._queue.append(key)
 
-    def _pause(self, configuration: Configuration, reply: Reply, sent_at: float) -> None:
+    def _pause(self, configuration: Configuration, reply: GatewayReply, sent_at: float) -> None:
         now, asked_s = time.monotonic(), reply.wait_s or 0
         if asked_s > PATIENCE_S:
             cause = f"requests are turned away for longer than {PATIENCE_S:g} s"
@@ -245,7 +254,7 @@ class _Throttle:
         self._width = min(self._width + 1 / self._width, self._concurrency)
 
     def slow_down(self, configuration: str, sent_at: float, now: float, asked_s: float) -> bool:
-        """Returns whether this begins a new pause. Requests that were in flight together share one."""
+        """Pause and halve the width, once for requests that were in flight together. Returns whether a pause began."""
         give_up_at = self._turned_away_since.setdefault(configuration, now) + PATIENCE_S
         is_new = sent_at > self._paused_at
         if is_new:
@@ -262,7 +271,7 @@ def _back_off(earlier_waits: int) -> float:
     return min(FIRST_WAIT_S * 2.0**earlier_waits, LONGEST_WAIT_S)
 
 
-def _stop(configuration: Configuration, reply: Reply, cause: str, remedy: str) -> Refused:
+def _stop(configuration: Configuration, reply: GatewayReply, cause: str, remedy: str) -> Refused:
     if reply.wait_s and reply.wait_s <= _YEAR_S:
         moment = datetime.now(UTC) + timedelta(seconds=reply.wait_s)
         remedy += f" The gateway asks for no request before {moment:%Y-%m-%d %H:%M:%S} UTC."

@@ -17,7 +17,7 @@ GROUPS = {
 
 
 def make_parser(command: str = "") -> tuple[Parser, Commands]:
-    """Parsers are slow to make, so a command that is known gets only those of its group."""
+    """Make the parser. For a known `command` it has only that command's group, since parsers are slow to make."""
     parser = Parser(
         prog=PROGRAM,
         description="Turn model evaluations into a website that a sceptical reader can check.",

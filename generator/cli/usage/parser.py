@@ -29,7 +29,7 @@ class Commands:
         self.parsers: dict[str, Parser] = {}
 
     def add(self, name: str, summary: str, *examples: str) -> Parser:
-        """`args.wrong_usage(message)` exits with 2, for what argparse cannot see by itself."""
+        """Add a command's parser. Its `args.wrong_usage(message)` exits with 2, for mistakes that argparse misses."""
         epilog = "example:\n" + "\n".join(f"  {PROGRAM} {example}" for example in examples)
         parser = self._subparsers.add_parser(name, help=summary, description=summary, epilog=epilog)
         parser.add_argument("--root", type=Path, default=Path(), metavar="DIR", help="the project (default: .)")

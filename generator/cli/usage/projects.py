@@ -6,6 +6,7 @@ from datetime import datetime
 from pathlib import Path
 
 from generator.cli.usage.parser import KIT_HELP, Commands, Parser, text
+from generator.ingest.harnesses.registry import FORMATS
 
 _NUMBER = r"(-?(?:[0-9]{1,15}(?:\.[0-9]{1,15})?|\.[0-9]{1,15}))"
 
@@ -58,7 +59,7 @@ def add_commands(commands: Commands) -> None:
 
 def _add_add_options(parser: Parser) -> None:
     parser.add_argument("kit", metavar="KIT", help="a kit of the project, or the name for a new one")
-    files = "promptfoo, Inspect, lm-eval, DeepEval or provider files, or tables; a new kit has the cases of the first"
+    files = f"tables, or logs ({', '.join(FORMATS)}); a new kit has the cases of the first"
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help=files)
     parser.add_argument("--run-id", type=text, metavar="ID", help="default: made from the files' digests")
     parser.add_argument("--source", type=text, metavar="TEXT", help="where the files came from (default: their names)")
@@ -195,7 +196,7 @@ def _number(numeral: str) -> float:
 
 
 def _moment(argument: str) -> str:
-    """A manifest holds a timestamp, so a date stands for the start of that day in UTC."""
+    """Read a date or a time as an ISO timestamp. A date stands for the start of that day in UTC."""
     try:
         moment = datetime.fromisoformat(argument if ":" in argument else f"{argument}T00:00Z")
         if moment.tzinfo:

@@ -2,21 +2,26 @@
 
 import argparse
 import re
+from typing import TYPE_CHECKING
 
 from generator.cli.usage.parser import Parser
 
+if TYPE_CHECKING:
+    from generator.evidence.records.manifests import Rates
 
-def rates(argument: str) -> dict[str, str]:
-    """`in,out[,cache_read[,cache_write]]` in USD per million tokens."""
+
+def rates(argument: str) -> "Rates":
+    """Read prices written as `in,out[,cache_read[,cache_write]]`, in USD per million tokens."""
     amounts = [amount.strip() for amount in argument.split(",")]
     if not 2 <= len(amounts) <= 4 or not all(re.fullmatch(r"[0-9]{1,15}|[0-9]{0,15}\.[0-9]{1,30}", a) for a in amounts):
         raise argparse.ArgumentTypeError("expected in,out,cache_read,cache_write in USD per million, like 2,10,0.2,2.5")
-    return dict(zip(("input", "output", "cache_read", "cache_write"), amounts, strict=False)) | {
-        "source": "the command line"
-    }
+    from generator.evidence.records.manifests import Rates  # too heavy for `--help`
+
+    given = dict(zip(("input", "output", "cache_read", "cache_write"), amounts, strict=False))
+    return Rates(**given, source="the command line")
 
 
-def named_rates(argument: str) -> tuple[str, dict[str, str]]:
+def named_rates(argument: str) -> "tuple[str, Rates]":
     name, _, amounts = argument.rpartition("=")
     if not name:
         raise argparse.ArgumentTypeError("expected ID=RATES, like a=2,10,0.2,2.5")
@@ -32,9 +37,9 @@ def add_rate_options(parser: Parser) -> None:
     )
 
 
-def chosen_rates(args: argparse.Namespace, ids: list[str]) -> dict[str, dict[str, str]]:
-    """The rates of `add_rate_options`, by configuration."""
-    chosen: dict[str, dict[str, str]] = dict(args.rate)
+def chosen_rates(args: argparse.Namespace, ids: list[str]) -> "dict[str, Rates]":
+    """The rates that --rate, --rate-a and --rate-b give, by configuration."""
+    chosen: dict[str, Rates] = dict(args.rate)
     for position, (letter, given) in enumerate((("a", args.rate_a), ("b", args.rate_b))):
         if given:
             lettered = set(ids) <= {"a", "b"} or position >= len(ids)

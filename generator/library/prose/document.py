@@ -89,7 +89,7 @@ class Document(Struct, eq=False, dict=True):
                 block = []
 
     def blocks(self) -> list[list[Token]]:
-        """All its text in order: the header, then the body with each embed's caption in the embed's place."""
+        """All the document's blocks in order: the header, then the body, with each embed's caption in its place."""
         body = ([block[0].meta["caption"]] if block[0].type == "embed" else block for block in self.body())
         return [self.header, *body]
 
@@ -207,7 +207,7 @@ def _check_front_matter(stated: Json, front: GuideFrontMatter | ReadmeFrontMatte
 
 
 def _take_title(tokens: list[Token], *, has_title: bool) -> Token | None:
-    """The words of the first heading, which is removed from `tokens` unless it is one section among others."""
+    """Return the words of the first heading, and remove it from `tokens` unless it is one section among others."""
     places = list(_places(tokens))
     if not places:
         return None
@@ -272,6 +272,6 @@ def _stem(text: str, kept: str = "") -> str:
 
 
 def _stem_with_marks(text: str) -> str:
-    """Vowel marks and accents are kept. The variation selectors of emoji are not."""
+    """A heading's anchor with its vowel marks and accents, but without the variation selectors of emoji."""
     marks = {mark for mark in text if unicodedata.category(mark) in ("Mn", "Mc") and not "\ufe00" <= mark <= "\ufe0f"}
     return _stem(text, "".join(marks))

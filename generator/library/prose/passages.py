@@ -103,7 +103,7 @@ def _pieces(inline: Token | None) -> Iterator[tuple[str, bool]]:
 
 
 def passages_of_markdown(tokens: Sequence[Token]) -> list[Passage]:
-    """Any HTML among the tokens is read too."""
+    """The passages of parsed Markdown, including those of any HTML in it."""
     reader = _Reader()
     for token in tokens:
         reader.read_block(token)
@@ -228,7 +228,7 @@ class _Reader(HTMLParser):
         passage.spots.append(Spot(unquote(source), "image", self._here, start, len(passage.text), token))
 
     def _boundary(self, tag: str, *, opens: bool) -> None:
-        """A block's tag ends a passage, unless the block is inside a link."""
+        """End the passage at a block's tag, unless the block is inside a link."""
         if self._link and tag not in ("table", "tr", "td", "th", "li") and (opens or not self._link.token):
             self._add(" ")
             return

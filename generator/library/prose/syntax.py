@@ -38,7 +38,7 @@ class Slip(NamedTuple):
 
 
 def parse_prose(text: str) -> tuple[list[Token], list[Slip]]:
-    """Raw HTML stays text. `curl_quotes` must follow before the tokens are rendered."""
+    """Parse a text of the site, and find its mistyped markup. Raw HTML stays text. `curl_quotes` must follow."""
     env: EnvType = {}
     tokens = _parser("[^" in text, bool(_BARE_LINK.search(text))).parse(text, env)
     slips = list(_find_slips(text, tokens, env))
@@ -56,7 +56,7 @@ def plain_line(text: str) -> Token:
 
 
 def parse_article(text: str) -> list[Token]:
-    """An article from another site. Other dialects indent callouts and tabs, so an indented block is read as text."""
+    """Parse an article from another site. An indented block is read as text, since other dialects indent callouts."""
     from mdit_py_plugins.footnote import footnote_plugin
 
     return MarkdownIt("js-default", {"html": True}).disable("code").use(footnote_plugin).parse(text)
@@ -71,7 +71,7 @@ def curl_quotes(tokens: list[Token], quotes: Sequence[str]) -> None:
 
 @cache
 def _parser(footnotes: bool, bare_links: bool) -> MarkdownIt:
-    """A plugin is imported only for a text that may need it."""
+    """A Markdown parser with only the plugins that a text needs, since they are slow to import."""
     parser = MarkdownIt("js-default", {"alerts": True}).disable("text_join")
     if footnotes:
         from mdit_py_plugins.footnote import footnote_plugin
@@ -90,7 +90,7 @@ def _typographer(quotes: tuple[str, ...]) -> MarkdownIt:
 
 
 def _with_figures(tokens: list[Token]) -> list[Token]:
-    """A picture that is alone in its paragraph becomes a figure."""
+    """Turn each picture that is alone in its paragraph into a figure."""
     result = []
     for index, token in enumerate(tokens):
         result.append(token)
@@ -107,7 +107,7 @@ def _with_figures(tokens: list[Token]) -> list[Token]:
 
 
 def _caption(inline: Token) -> list[Token]:
-    """A figure's caption is the picture's title, or else its description. It may hold citations."""
+    """The tokens of a figure's caption, which is the picture's title or else its description."""
     (image,) = inline.children or []
     if title := image.attrs.pop("title", ""):
         words = parse_line(str(title))
@@ -176,7 +176,7 @@ def _split_at_embeds(paragraph: list[Token], lines: list[Line]) -> Iterator[Toke
 
 
 def _find_slips(text: str, tokens: Sequence[Token], env: EnvType) -> Iterator[Slip]:
-    """`tokens` and `env` are what the parser made of `text`. `env` has the definitions of links and footnotes."""
+    """Find mistyped footnotes, link references and pictures. `tokens` and `env` are what the parser made of `text`."""
     is_used = {label[1:]: number >= 0 for label, number in env.get("footnotes", {}).get("refs", {}).items()}
     unused = [label for label in is_used if not is_used[label]]
     references = [label.lower() for label in env.get("references", {})]

@@ -58,7 +58,7 @@ def read_published(publication: Publication, path: str) -> Document:
 
 
 def read_kit_prose(publication: Publication, ref: str) -> dict[str, KitProse]:
-    """By language. A translated README with no limits of its own has the English ones."""
+    """A kit's README and limits, by language. A translated README with no limits of its own has the English ones."""
     problems = Problems()
     for name, purpose in (("README.md", "whose first heading is its title"), ("LIMITS.md", "on what it cannot show")):
         if f"kits/{ref}/{name}" not in publication.entries:
