@@ -12,6 +12,7 @@ from generator.pages.views.navigation import pager
 from tests.pages.long_run import CASES, HEAVY, LISTS, MODELS, OUTCOMES, RUN, of, where
 from tests.support.html import Html, broken_links, read_page
 from tests.support.projects import KIT, case, manifest, row
+from tests.trust.helpers import notice
 
 
 def whole_list(project, start, href):
@@ -232,7 +233,7 @@ def test_each_answer_and_verdict_stands_on_one_line_over_its_folded_output(proje
 def test_a_case_that_moved_to_its_own_pages_leaves_its_verdicts_behind(long_run):
     page = read_page(long_run, f"{RUN}/cases/2/index.html")
     anchor = f"case-c{HEAVY}~c~2.1"
-    assert "scripted-c parse failure" in page.text(anchor) and "and so on" not in page.text(anchor)
+    assert "scripted-c repetition 2 parse failure" in page.text(anchor) and "and so on" not in page.text(anchor)
     assert f"{HEAVY}.html#{anchor}" in page.values("href")
 
 
@@ -243,3 +244,15 @@ def test_options_get_letters_unless_letters_would_mislead(project):
     page = read_page(project, f"{KIT}/cases/1/index.html")
     assert (page.values("type", "ol"), page.texts("li")) == (["A", "A"], ["<red>", "blue", "7", "9"])
     assert '["green", "pink"]' in page.text("case-c2")
+
+
+def test_the_words_of_a_removed_run_leave_the_search_index(project):
+    def indexed():
+        return "".join(file.read_text(encoding="utf-8") for file in project.site.rglob("*.js"))
+
+    project.add_kit().score([row(1, output="A Quokka.")]).ok()
+    project.publish()
+    assert '"quokka"' in indexed()
+    notice(project, "removal", "pets/v1/run-1")
+    project.publish()
+    assert "quokka" not in indexed()

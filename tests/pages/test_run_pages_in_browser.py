@@ -42,9 +42,17 @@ def test_no_table_hides_a_column_or_overprints(visit, format_2, size, media, wid
     assert f"instruct-{size - 1:02}" in page.locator("#cost tbody th").last.inner_text()
 
 
+def test_on_a_phone_no_cost_is_cut_off(visit, format_2):
+    page = visit(format_2.site / run_url("crowd", "of-5") / "index.html", width=390)
+    assert page.locator("#cost td").count() > 10
+    assert page.locator("#cost :is(.scroll, td)").evaluate_all(CUT) == []
+
+
 def test_on_a_phone_the_names_stay_while_the_figures_scroll(visit, format_2):
     page = visit(format_2.site / run_url("crowd", "of-12") / "index.html", width=390)
-    box = page.locator("#cost .scroll").first
+    page.locator("details").evaluate_all("folds => folds.forEach(fold => fold.open = true)")
+    boxes = page.locator(".scroll:has(.by-model)").all()
+    box = max(boxes, key=lambda box: box.evaluate("box => box.scrollWidth"))
     name = box.locator("tbody th").first
     before = name.bounding_box()["x"]
     assert box.evaluate("box => { box.scrollLeft = 999; return box.scrollLeft }") > 0

@@ -73,10 +73,13 @@ class CaseListing:
                 if statements[place].size > _SHORT_STATEMENT_BYTES:
                     statements[place] = DrawnStatement(Markup(), 0)
                 cases[place] = self._stand_in(cases[place], statements[place], number)
-            if self._view.navigation_bytes() + _bytes_of(cases, statements) > _PAGE_BYTES:
+            room = _PAGE_BYTES - _bytes_of(cases, statements)
+            if structs.replace(self._view, matrix=None).navigation_bytes() > room:
                 moved = [cases[place] for place in moving]
                 for case, anchors in zip(moved, self._kept_anchors(moved), strict=True):
                     case.columns, case.kept_anchors = (), anchors
+            elif self._view.navigation_bytes() > room:
+                self._view.matrix = None  # the lines say all that it does
         yield self._renderer.page(self._template, self._page, structs.replace(self._view, cases=cases))
 
     def _kept_anchors(self, cases: list[CaseView]) -> list[list[str]]:

@@ -73,8 +73,10 @@ def output_bytes(outputs: Sequence[Output], case_anchor: str) -> int:
     texts, size, anchors = [], 0, 0
     for output in outputs:
         size += output.heading.size
-        anchors += (2 if output.moved_to else 1) + len(output.heading.other_anchors)
-        texts.append(output.answer + output.details + (output.moved_to.text if output.moved_to else ""))
+        anchors += 1 + len(output.heading.other_anchors)
+        texts.append(output.answer + output.details)
+        if output.moved_to:
+            texts.append(output.moved_to.text + output.moved_to.href)
         for verbatim in output.texts:
             texts.append(verbatim.call or "")
             texts += [piece.text for piece in verbatim.pieces]
@@ -187,7 +189,7 @@ class Outputs:
                     f"{result.field.name} {score_text(result, self._t) if type(verdict) is float else verdict}"
                 )
             elif result.passed is False and len(self._kit.judged) > 1:
-                texts.append(result.field.name)
+                texts.append(f"✕ {result.field.name}")
         return _in_short(", ".join(texts)) if texts else ""
 
     def _heading(self, result: Scored, repetitions: list[int], is_alone: bool) -> OutputHeading:
