@@ -6,12 +6,12 @@ from typing import NamedTuple
 from generator.evidence import jsontext
 from generator.evidence.kits.cases import Case
 from generator.evidence.kits.kit import Kit
+from generator.evidence.kits.schema import SchemaFault
 from generator.evidence.pointers import ABSENT
 from generator.evidence.problems import key_path, listed, shown
 from generator.evidence.records.attempts import Observed, ToolCall
 from generator.evidence.records.values import Json
 from generator.evidence.scoring.rules import Field, Judgement, shown_value
-from generator.evidence.scoring.schema_faults import SchemaFault
 from generator.evidence.scoring.scorer import assess_output, is_unfinished
 
 

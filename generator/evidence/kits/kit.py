@@ -11,7 +11,7 @@ from msgspec.structs import asdict
 from generator.evidence import jsontext
 from generator.evidence.formats import FORMAT_2, Conventions, conventions_of
 from generator.evidence.kits.cases import Case, read_cases
-from generator.evidence.kits.schema import OutputSchema
+from generator.evidence.kits.schema import OutputSchema, SchemaFault
 from generator.evidence.kits.settings import compile_patterns, read_controls, read_settings
 from generator.evidence.names import digest_of_files, listing, sha256
 from generator.evidence.pointers import ABSENT, Steps, field_key
@@ -21,7 +21,6 @@ from generator.evidence.records.receipts import KitHashes
 from generator.evidence.records.values import Json
 from generator.evidence.scoring.parser import Parser, Pattern
 from generator.evidence.scoring.rules import Field, Functions, make_field
-from generator.evidence.scoring.schema_faults import SchemaFault
 
 REQUIRED_FILES = ("kit.yaml", "fixture.jsonl", "schema.json", "controls.json")
 HASHED_FILES = {"fixture": "fixture.jsonl", "schema": "schema.json", "controls": "controls.json"}

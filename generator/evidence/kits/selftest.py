@@ -7,6 +7,7 @@ from generator.evidence import jsontext, limits
 from generator.evidence.kits.cases import Case
 from generator.evidence.kits.findings import Finding, OutputRow, check_output, schema_finding, validate
 from generator.evidence.kits.kit import Kit
+from generator.evidence.kits.schema import SchemaFault
 from generator.evidence.names import collisions
 from generator.evidence.pointers import ABSENT, Steps, follow
 from generator.evidence.problems import Problems, listed, refusal, shown, suggestion
@@ -15,7 +16,6 @@ from generator.evidence.records.kits import Control
 from generator.evidence.records.values import Json
 from generator.evidence.scoring.patterns import time_limit
 from generator.evidence.scoring.rules import Field, shown_value
-from generator.evidence.scoring.schema_faults import SchemaFault
 from generator.evidence.scoring.unwrap import Unparsed
 
 # Reads the provider's file that a control names, given its bytes, its path and the kit's format.
