@@ -12,9 +12,8 @@ from generator.evidence.problems import Refused, refusal
 from generator.evidence.receipts.receipt import StoredReceipt
 from generator.project import disk
 from generator.project.layout import FROZEN_ROLES, FileInfo, Project, check_portable, file_info, receipt_path
-from generator.project.notices import removals
 from generator.project.notices.notice import Standing, read_notices
-from generator.project.notices.standings import Standings
+from generator.project.notices.standings import Standings, refuse_unexplained, removed_with, replaced_guides, taken_down
 from generator.project.releases.ledger import RESTORE, Entry, Ledger, Release, prose_copies, read_ledger
 from generator.project.subjects import Subject
 
@@ -35,14 +34,14 @@ class Publication:
         self.notices = read_notices(self.ledger, self.entries, self.read_entry)
         self.replaces = self._read_replaces()
         earlier_names = self._earlier_names()
-        removed_with = removals.removed_with(self.ledger, earlier_names, self.notices)
+        also_removed = removed_with(self.ledger, earlier_names, self.notices)
         self._case_digests: dict[Subject, dict[str, str]] = {}
-        self._standings = Standings(self.notices, earlier_names | self._origins(), removed_with, self._is_same_case)
+        self._standings = Standings(self.notices, earlier_names | self._origins(), also_removed, self._is_same_case)
         self._refuse_replacing_removed()
         self.removed = dict(self.ledger.removed)
-        removals.refuse_unexplained(self.ledger, self._is_removed)
+        refuse_unexplained(self.ledger, self._is_removed)
         if any(notice.kind == "removal" for notice in self.notices):
-            self._take_down(removals.taken_down(self.ledger, self.entries, self._is_removed))
+            self._take_down(taken_down(self.ledger, self.entries, self._is_removed))
 
     def including(self, drafts: Iterable[str]) -> "Publication":
         """This publication with drafts added, as `check` and a preview see the project."""
@@ -131,7 +130,7 @@ class Publication:
         for path in self.entries if has_noticed_guide else self.drafts:  # a release of format 1 recorded none
             if file_info(path).role == "guide":
                 with suppress(Refused):  # it is already deleted, or the check of guides will say what is wrong
-                    replaces[path] = removals.replaced_guides(path, self.read(path))
+                    replaces[path] = replaced_guides(path, self.read(path))
         return replaces
 
     def _earlier_names(self) -> dict[Subject, list[Subject]]:
