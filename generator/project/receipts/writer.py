@@ -1,11 +1,12 @@
 """Scoring attempts into a receipt, and writing it without losing another."""
 
 import json
+import pickle
 import shutil
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
-from functools import cache
+from functools import cache, partial
 from itertools import chain
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
@@ -16,6 +17,7 @@ from msgspec import Struct, structs
 from generator import __version__
 from generator.evidence import jsontext, limits
 from generator.evidence.jobs import gathering, serially
+from generator.evidence.kits.kit import Kit
 from generator.evidence.modes import CAVEATS
 from generator.evidence.names import run_slug, sha256
 from generator.evidence.paths import parts_folder
@@ -23,19 +25,19 @@ from generator.evidence.problems import Problems, refusal, shown
 from generator.evidence.receipts.parts import Part, Scored, Tally, score_part
 from generator.evidence.receipts.provenance import Terms, check_manifest
 from generator.evidence.receipts.receipt import VERDICT_KEYS, scored_with, verdict_in
-from generator.evidence.records.attempts import Placed
+from generator.evidence.records.attempts import Attempt, Placed
 from generator.evidence.records.decoder import read_as
 from generator.evidence.records.receipts import Origin, Receipt, RecordedAttempt, StoredPart
 from generator.evidence.records.values import FORMAT
 from generator.evidence.records.verdicts import Verdict
 from generator.project import disk, workers
-from generator.project.receipts import spool
 from generator.project.receipts.questions import check_questions
 from generator.project.receipts.rows import manifest_document
 
 _Studied = TypeVar("_Studied")
 _READ_ROW = msgspec.json.Decoder(RecordedAttempt).decode
 _PART_BYTES = 4 * 10**6  # a part ends with the page that takes it past this
+_ROW_OVERHEAD_BYTES = 200
 
 
 class NewReceipt(NamedTuple):
@@ -63,6 +65,11 @@ class Recording(Struct):
     watch: Callable[[Part], None] = lambda part: None  # to show progress, perhaps from a worker process
 
 
+class Page(NamedTuple):
+    stretch: slice  # its place among the kit's cases
+    load: Callable[[], list[Placed]]  # its attempts, in their own order; any process may call this
+
+
 class _ScoredPage(NamedTuple, Generic[_Studied]):
     cases: int
     tally: Tally
@@ -87,7 +94,7 @@ def scored_and_studied(
     attempts, held, size = iter(recording.attempts), [], 0
     for attempt, place in attempts:
         held.append((attempt, place))
-        size += spool.rough_size(attempt)
+        size += rough_size(attempt)
         if size > limits.SINGLE_RECEIPT_BYTES:
             break
     else:
@@ -162,7 +169,7 @@ def _in_parts(
 ) -> NewReceipt:
     problems, tally, writer = Problems(), Tally(), _PartWriter(folder)
 
-    def score(page: spool.Page) -> _ScoredPage[_Studied]:
+    def score(page: Page) -> _ScoredPage[_Studied]:
         part = _score(recording, page.load(), page.stretch)
         recording.watch(part)
         return _ScoredPage(len(part.cases), Tally.of(part), _dump_attempts(part.attempts, recording.file), study(part))
@@ -172,7 +179,7 @@ def _in_parts(
         writer.add_page(page.cases, page.lines)
         keep(page.studied)
 
-    pages = spool.by_page(attempts, recording.terms.kit, folder / "spool")
+    pages = by_page(attempts, recording.terms.kit, folder / "spool")
     # Workers would each copy attempts that are in memory, which costs more than they save.
     gathering(serially if isinstance(attempts, list) else workers.on_every_core, problems)(score, pages, add)
     problems.raise_any()
@@ -301,3 +308,61 @@ def _draining(held: list[Placed]) -> Iterator[Placed]:
     held.reverse()
     while held:
         yield held.pop()
+
+
+def rough_size(attempt: Attempt) -> int:
+    """An estimate, slightly low, of the bytes that an attempt takes in a receipt."""
+    size = _ROW_OVERHEAD_BYTES + len(attempt.output or "")
+    if attempt.tool_calls:
+        size += sum(len(call.arguments) for call in attempt.tool_calls)
+    if attempt.grades:
+        size += sum(len(grade.reason or "") + len(grade.reply or "") for grade in attempt.grades.values())
+    if attempt.context or attempt.transcript:
+        size += len(jsontext.dump_line([attempt.context, jsontext.plain(attempt.transcript)]))
+    return size
+
+
+def by_page(attempts: Iterable[Placed], kit: Kit, file: Path) -> list[Page]:
+    """Group attempts by page of cases, through a temporary file, so that memory does not grow with the run.
+
+    An attempt on an unknown case goes to the first page, whose checks then refuse it.
+    """
+    page_of = {case_id: index // limits.CASES_PER_PAGE for index, case_id in enumerate(kit.cases)}
+    stretches = [slice(start, start + limits.CASES_PER_PAGE) for start in range(0, len(page_of), limits.CASES_PER_PAGE)]
+    if isinstance(attempts, list):  # they are all in memory already
+        pages = _grouped(attempts, page_of)
+        return [Page(stretch, pages.get(page, []).copy) for page, stretch in enumerate(stretches)]
+    offsets: list[list[int]] = [[] for _ in stretches]
+    with open(file, "wb") as spool:
+        for batch in _batches(attempts):
+            for page, found in _grouped(batch, page_of).items():
+                offsets[page].append(spool.tell())
+                pickle.dump(found, spool, pickle.HIGHEST_PROTOCOL)
+    return [Page(stretch, partial(_load, file, own)) for stretch, own in zip(stretches, offsets, strict=True)]
+
+
+def _load(file: Path, offsets: list[int]) -> list[Placed]:
+    found = []
+    with open(file, "rb") as spool:
+        for offset in offsets:
+            spool.seek(offset)
+            found += pickle.load(spool)
+    return found
+
+
+def _grouped(attempts: list[Placed], page_of: dict[str, int]) -> dict[int, list[Placed]]:
+    pages: dict[int, list[Placed]] = {}
+    for placed in attempts:
+        pages.setdefault(page_of.get(placed[0].case_id, 0), []).append(placed)
+    return pages
+
+
+def _batches(attempts: Iterable[Placed]) -> Iterator[list[Placed]]:
+    batch, size = [], 0
+    for attempt, place in attempts:
+        batch.append((attempt, place))
+        size += rough_size(attempt)
+        if size > limits.SINGLE_RECEIPT_BYTES // 2:
+            yield batch
+            batch, size = [], 0
+    yield batch
