@@ -9,11 +9,11 @@ from generator.evidence.kits.kit import Kit, make_kit
 from generator.evidence.kits.selftest import self_test
 from generator.evidence.problems import Problems, Refused
 from generator.evidence.records.decoder import read_as
-from generator.evidence.records.kits import Control, Controls, PromptSettings
+from generator.evidence.records.kits import Control, Controls
 from generator.evidence.yamltext import read_yaml
 from generator.figures.table import headline_of
 from generator.project.layout import KIT_ROLES, Project, file_info
-from generator.project.prompts import profiles_of
+from generator.project.prompts import PromptSettings, profiles_of
 from generator.providers.output_files import read_output_file
 
 _BELOW_A_KIT = re.compile(r"kits/[^/]+/[^/]+/(?:examples|prompts)/.+")

@@ -11,12 +11,24 @@ from generator.evidence.kits.kit import Kit
 from generator.evidence.names import digest_of_files
 from generator.evidence.problems import Problems, Refused, listed, refusal, shown, suggestion
 from generator.evidence.records.decoder import read_as
-from generator.evidence.records.kits import PromptPart, PromptSettings
-from generator.evidence.records.values import Json
+from generator.evidence.records.values import Json, Record, RelativePath, Text
 from generator.evidence.yamltext import decode_prose, parse_yaml
 
 _PLACEHOLDER = re.compile(r"\{\{([^{}]*)\}\}")
 _NOT_PARAMETERS = ("messages", "model", "n", "stream", "tools")
+
+
+class PromptPart(Record):
+    include: RelativePath | None = None
+    text: Text | None = None
+
+
+class PromptSettings(Record):
+    user: Text | None = None  # not needed where every case is a conversation
+    system: str | list[PromptPart] = []
+    cache: bool = False
+    parameters: dict[str, Json] = {}
+    tools: list[dict[str, Json]] = []
 
 
 class Conversation(NamedTuple):

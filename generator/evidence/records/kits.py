@@ -1,4 +1,4 @@
-"""The files of a kit version: kit.yaml, a case, a control and a prompt profile."""
+"""The files of a kit version: kit.yaml, a case and a control."""
 
 from typing import Annotated, Literal, get_args
 
@@ -105,16 +105,3 @@ class Control(Record, kw_only=True):
 
 
 Controls = list[Control]
-
-
-class PromptPart(Record):
-    include: RelativePath | None = None
-    text: Text | None = None
-
-
-class PromptSettings(Record):
-    user: Text | None = None  # not needed where every case is a conversation
-    system: str | list[PromptPart] = []
-    cache: bool = False
-    parameters: dict[str, Json] = {}
-    tools: list[dict[str, Json]] = []

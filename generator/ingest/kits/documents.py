@@ -11,7 +11,7 @@ from generator.evidence import jsontext, limits
 from generator.evidence.kits.cases import Case
 from generator.evidence.kits.settings import read_settings
 from generator.evidence.problems import refusal
-from generator.evidence.records.kits import UNWRAP_STEPS, KitSettings, PromptSettings
+from generator.evidence.records.kits import UNWRAP_STEPS, KitSettings
 from generator.evidence.records.values import Json
 from generator.evidence.scoring.rules import RULES
 from generator.evidence.yamltext import decode_prose, parse_yaml
@@ -22,7 +22,7 @@ from generator.ingest.kits.marks import marks
 from generator.ingest.kits.schemas import is_strict
 from generator.project import disk
 from generator.project.editor_schemas import schema_comment
-from generator.project.prompts import conversation_in
+from generator.project.prompts import PromptSettings, conversation_in
 
 PROMPT = "prompts/default.yaml"
 _ANY_TASK = "Give the right answer for the input."
