@@ -6,7 +6,7 @@ from generator.cli.counts import say_new_receipt
 from generator.cli.terminal import counted, note, progress, say, say_list
 from generator.commands.outputs import SavedRun, score_saved
 from generator.evidence import limits
-from generator.evidence.kits.findings import validate
+from generator.evidence.kits.selftest import validate
 from generator.evidence.problems import Refused, shown
 from generator.project import disk
 from generator.project.kits import load_kit

@@ -10,9 +10,8 @@ from msgspec.structs import replace
 
 from generator.commands.outputs import Say, Written, record
 from generator.evidence.kits.cases import Case
-from generator.evidence.kits.findings import check_output
 from generator.evidence.kits.kit import Kit
-from generator.evidence.kits.selftest import calls_in_example
+from generator.evidence.kits.selftest import calls_in_example, check_output
 from generator.evidence.modes import DEMO
 from generator.evidence.problems import Refused, refusal
 from generator.evidence.receipts.provenance import Terms

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from generator.evidence.kits.findings import OutputRow
+from generator.evidence.kits.selftest import OutputRow
 from generator.evidence.records.values import FORMAT
 
 
