@@ -8,8 +8,7 @@ from generator.cli.terminal import counted, progress, report, say
 from generator.commands.preview import Previewer, built_in_files, copy_built_in
 from generator.evidence.problems import Problem
 from generator.pages.site.overview_pages import preview_message
-from generator.preview.live import LiveSite
-from generator.preview.server import PreviewServer
+from generator.preview.server import LiveSite, PreviewServer
 from generator.project.layout import Project
 
 

@@ -5,7 +5,7 @@ import os
 import pytest
 
 from generator.commands.preview import Previewer
-from generator.preview.live import LiveSite
+from generator.preview.server import LiveSite
 from tests.support.projects import KIT, snapshot
 from tests.trust.helpers import GUIDE, RECEIPT, add_run, full_project, notice
 
