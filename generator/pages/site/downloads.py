@@ -12,8 +12,7 @@ from generator.pages.site import results_csv
 from generator.pages.site.renderer import SiteFile, SiteFiles
 from generator.pages.theme import Theme
 from generator.project.bundles import wheel
-from generator.project.bundles.archives import Archive
-from generator.project.bundles.writer import Bundler
+from generator.project.bundles.writer import Archive, Bundler
 from generator.project.layout import KIT_ROLES, receipt_path
 from generator.project.releases.publication import Publication
 

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import generator
-from generator.project.bundles.archives import Archive
+from generator.project.bundles.writer import Archive
 from generator.project.layout import is_ignored
 
 _DISTRIBUTION = f"evidence_generator-{generator.__version__}"

@@ -1,22 +1,67 @@
-"""Making a bundle: one receipt, its kit version, and what ties them to the ID of the release that published it."""
+"""Writing bundles, as ZIP archives in which the same files always give the same bytes.
+
+A bundle has one receipt, its kit version, and what ties them to the ID of the release that published it.
+"""
 
 import io
+import stat
+import zipfile
 import zlib
 from collections.abc import Iterable, Mapping
-from typing import IO
+from typing import IO, NamedTuple
 
 from generator.evidence.names import listing, sha256
 from generator.evidence.paths import RECORD, SUMS, files_of_kit, list_of, parse_listing
 from generator.evidence.records.releases import ReleaseRecord
 from generator.project import workers
-from generator.project.bundles.archives import LEVEL, Archive, Packer
 from generator.project.bundles.download import check_size
 from generator.project.layout import receipt_path
 from generator.project.releases.ledger import RESTORE, Entry, Release
 from generator.project.releases.publication import Publication
 from generator.project.subjects import Subject
 
+LEVEL = 1  # of deflation: higher ones cost several times as much, and save little
 _TOO_BIG = "No reader could verify it. Split the run, or keep fewer files in the kit."
+
+
+class Archive(NamedTuple):
+    """A ZIP that can be added to without packing again what it holds."""
+
+    packed: bytes = b""
+    digests: Mapping[str, str] = {}
+
+    def adding(self, files: Mapping[str, bytes]) -> "Archive":
+        buffer = io.BytesIO()
+        with Packer(self, buffer) as packer:
+            for name in sorted(files):
+                packer.add(name, files[name])
+        return Archive(buffer.getvalue(), packer.digests)
+
+    def sealed(self) -> bytes:
+        """The archive's bytes, with a SHA256SUMS of its files added."""
+        return self.adding({SUMS: listing(self.digests)}).packed
+
+
+class Packer:
+    """Writes a copy of an archive to an empty stream, and adds files with fixed times and modes."""
+
+    def __init__(self, start: Archive, stream: IO[bytes]) -> None:
+        stream.write(start.packed)
+        self._zipped = zipfile.ZipFile(stream, "a")
+        self.digests = dict(start.digests)
+
+    def __enter__(self) -> "Packer":
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self._zipped.filelist.sort(key=lambda member: member.filename)
+        self._zipped.close()
+
+    def add(self, name: str, data: bytes) -> None:
+        member = zipfile.ZipInfo(name)
+        member.create_system, member.external_attr = 3, (stat.S_IFREG | 0o644) << 16
+        self._zipped.writestr(member, data, zipfile.ZIP_DEFLATED, LEVEL)
+        self.digests[name] = sha256(data)
 
 
 class Bundler:
