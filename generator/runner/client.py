@@ -15,7 +15,7 @@ from generator.evidence.problems import Refused, refusal
 from generator.evidence.records.attempts import Observed, TransportError
 from generator.evidence.records.values import Json
 from generator.providers import bodies
-from generator.providers.errors import corrected
+from generator.providers.bodies import corrected
 from generator.providers.lookup import dig, id_in
 from generator.providers.prices import has_own_price
 from generator.runner.errors import CHECK_ADDRESS, RAISE_CONTEXT, Diagnosis, diagnose, prompt_was_cut, wait_asked_for

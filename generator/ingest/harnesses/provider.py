@@ -5,7 +5,7 @@ from generator.evidence.records.values import Json
 from generator.ingest.harnesses.allowlist import public_name
 from generator.ingest.harnesses.log import Log, LogFile, Record, Setup, moment_in
 from generator.providers.batches import Reply, read_replies, rows_listed_in
-from generator.providers.errors import corrected
+from generator.providers.bodies import corrected
 from generator.providers.lookup import dig, either_spelling, id_in, text_in
 from generator.providers.prices import has_own_price
 
