@@ -38,8 +38,7 @@ from generator.project.receipts.writer import Recording
 from generator.project.releases.publication import Publication
 from generator.project.subjects import Subject
 from generator.scaffold import starter
-from generator.scaffold.untouched import marked, why_not_disposable
-from generator.scaffold.writer import delete_kit, refuse_obstacles, replace_kit
+from generator.scaffold.writer import delete_kit, marked, refuse_obstacles, replace_kit, why_not_disposable
 
 
 class Added(NamedTuple):

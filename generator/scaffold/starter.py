@@ -15,7 +15,7 @@ from generator.project.receipts import writer
 from generator.project.receipts.reader import home_of
 from generator.project.receipts.rows import read_attempts
 from generator.project.releases.publication import Publication
-from generator.scaffold.untouched import marked, why_not_disposable
+from generator.scaffold.writer import marked, why_not_disposable
 
 STARTER = Path(__file__).with_name("starter_files")
 SAMPLE = "sample/v1"

@@ -1,12 +1,16 @@
-"""Writing new files and kits into a project. The caller must hold the project's lock."""
+"""Writing and replacing a project's files and kits without losing an edit. The caller holds the project's lock."""
 
 import os
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
+from generator.evidence.names import listing, sha256
 from generator.evidence.problems import refusal
 from generator.project import disk
+from generator.project.releases.publication import Publication
+
+_MARK = ".generated"  # the digests of the files as they were written; a dotfile is never published
 
 
 def write_missing(root: Path, files: Mapping[str, bytes]) -> list[str]:
@@ -57,3 +61,34 @@ def _set_aside(folder: Path) -> Path:
     if folder.exists():
         folder.rename(aside)
     return aside
+
+
+def marked(files: Iterable[tuple[str, bytes]]) -> Iterator[tuple[str, bytes]]:
+    """A kit's files, by path from its folder, followed by the file that lists their digests."""
+    digests = {}
+    for path, data in files:
+        digests[path] = sha256(data)
+        yield path, data
+    yield _MARK, listing(digests)
+
+
+def why_not_disposable(publication: Publication, ref: str) -> str | None:
+    """Why deleting a kit version would lose something, or None if it would not."""
+    if ref in publication.kit_paths:
+        return "it is released"
+    folder = publication.project.root / "kits" / ref
+    if [path for path in folder.parent.iterdir() if not path.name.startswith(".")] != [folder]:
+        return "it has another version"
+    if not (folder / _MARK).is_file():
+        return "`add` did not make it"
+    lines = (folder / _MARK).read_text(encoding="utf-8", errors="replace").splitlines()
+    written = {path: digest for digest, _, path in (line.partition("  ") for line in lines)}
+    for file in sorted(folder.rglob("*")):
+        path = file.relative_to(folder).as_posix()
+        if file.is_dir() or file.name in (_MARK, ".DS_Store"):
+            continue
+        if path not in written:
+            return f"{path} was added to it"
+        if sha256(file.read_bytes()) != written[path]:
+            return f"{path} was edited"
+    return None
