@@ -16,8 +16,7 @@ from generator.ingest.kits.documents import PROMPT
 from generator.ingest.kits.fields import InferredField
 from generator.ingest.kits.new_kit import CasesFile, Draft
 from generator.project.layout import Project
-from generator.scaffold.repository import WORKFLOW
-from generator.scaffold.starter import PLACEHOLDER_CASES
+from generator.scaffold.starter import PLACEHOLDER_CASES, WORKFLOW
 
 
 def init_command(args: Namespace) -> int:

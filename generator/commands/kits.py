@@ -16,7 +16,8 @@ from generator.project.editor_schemas import schema_files
 from generator.project.layout import Project, file_info, kit_order
 from generator.project.releases.publication import Publication
 from generator.project.subjects import Subject
-from generator.scaffold import repository, starter
+from generator.scaffold import starter
+from generator.scaffold import starter as repository
 from generator.scaffold.next_version import known_versions, next_version, revised_files
 from generator.scaffold.writer import refuse_obstacles, write_kit, write_missing
 

@@ -12,7 +12,7 @@ import pytest
 import yaml
 
 from generator.project.bundles import wheel
-from generator.scaffold.repository import WORKFLOW
+from generator.scaffold.starter import WORKFLOW
 from tests.authoring import wheelhouse
 from tests.authoring.programs import commit_all, git
 from tests.support.projects import Project, Result, cli

@@ -7,7 +7,7 @@ from jsonschema import Draft202012Validator
 
 from generator.evidence.yamltext import parse_yaml
 from generator.project.bundles import wheel
-from generator.scaffold.repository import WORKFLOW
+from generator.scaffold.starter import WORKFLOW
 from tests.authoring.programs import commit_all, git
 from tests.support.projects import REPOSITORY, Project, cli, snapshot
 from tests.trust.helpers import members

@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from generator.project.bundles import wheel
-from generator.scaffold.repository import WORKFLOW
+from generator.scaffold.starter import WORKFLOW
 from tests.authoring.programs import commit_all
 from tests.support.projects import REPOSITORY, Result
 
