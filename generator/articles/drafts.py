@@ -7,13 +7,12 @@ from generator.articles import citations, targets
 from generator.articles.citations import BadLink, Citation
 from generator.articles.claims import ClaimChecker
 from generator.evidence.problems import Problem, shown, suggestion
-from generator.evidence.records.front_matter import ReadmeFrontMatter
 from generator.evidence.yamltext import decode_prose
 from generator.library.library import Library
 from generator.library.prose.document import Document, read_document
 from generator.library.prose.passages import Passage, Spot
-from generator.project.comments import unclosed_comments
 from generator.project.layout import file_info
+from generator.project.markdown import ReadmeFrontMatter, unclosed_comments
 
 
 class Draft:

@@ -3,13 +3,13 @@
 from generator.evidence import jsontext
 from generator.evidence.records.attempts import Attempt
 from generator.evidence.records.decoder import Schema, schema_of
-from generator.evidence.records.front_matter import GuideFrontMatter, ReadmeFrontMatter
 from generator.evidence.records.kits import CaseRow, Controls, KitSettings
 from generator.evidence.records.manifests import Manifest
 from generator.evidence.records.receipts import Receipt
-from generator.evidence.records.releases import NoticeFrontMatter, ReleaseRecord
+from generator.evidence.records.releases import ReleaseRecord
 from generator.evidence.records.site import SiteSettings
 from generator.evidence.records.values import FORMAT
+from generator.project.markdown import GuideFrontMatter, NoticeFrontMatter, ReadmeFrontMatter
 from generator.project.prompts import PromptSettings
 
 _DIALECT = "https://json-schema.org/draft/2020-12/schema"

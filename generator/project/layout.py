@@ -12,7 +12,7 @@ from generator.evidence import limits
 from generator.evidence.names import LISTED_PATH, PORTABLE_PATH, collisions
 from generator.evidence.paths import KIT_FILES, KIT_FOLDER, RELEASES
 from generator.evidence.problems import Problems, refusal, shown, suggestion
-from generator.project import comments, disk
+from generator.project import disk, markdown
 from generator.project.subjects import Subject, SubjectKind
 
 SOURCES = ("kits", "templates", "site/guides", "site/notices", RELEASES)
@@ -180,7 +180,7 @@ class Project:
     def read_as_published(self, path: str) -> bytes:
         """A draft as a release would store it: prose loses its comments."""
         data = self.read(path)
-        return comments.as_published(path, data) if file_info(path).role in MARKDOWN_ROLES else data
+        return markdown.as_published(path, data) if file_info(path).role in MARKDOWN_ROLES else data
 
 
 def check_portable(paths: list[str], beside: list[str]) -> None:

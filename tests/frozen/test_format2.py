@@ -18,11 +18,11 @@ from generator.evidence.modes import MODES
 from generator.evidence.records.attempts import Attempt
 from generator.evidence.records.kits import UNWRAP_STEPS, Extraction, KitSettings
 from generator.evidence.records.manifests import GraderKind
-from generator.evidence.records.releases import NoticeKind
 from generator.evidence.records.verdicts import OUTCOMES
 from generator.evidence.scoring import assertions
 from generator.evidence.scoring.rules import RULES
 from generator.library.addresses import CHARTS
+from generator.project.markdown import NoticeKind
 from tests.frozen.recorded import attempts, counts, figures, runs, verdicts
 from tests.support.html import broken_links, read_page
 from tests.support.projects import Project, cli, snapshot

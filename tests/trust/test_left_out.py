@@ -3,7 +3,7 @@
 import pytest
 
 from generator.evidence.names import sha256
-from generator.project.comments import without_comments
+from generator.project.markdown import without_comments
 from tests.support.projects import KIT, Project, case, cli, snapshot
 from tests.trust.helpers import BUNDLE, GUIDE, RECEIPT, add_run, forge_release, holders, members, notice, statuses
 

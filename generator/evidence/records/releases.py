@@ -1,6 +1,6 @@
-"""A release's record, and a notice's front matter."""
+"""A release's record."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from generator.evidence.modes import Mode
 from generator.evidence.names import LISTED_PATH, MODEL_SLUG
@@ -9,7 +9,6 @@ from generator.evidence.records.values import Count, Date, Digest, Format, Ordin
 
 ListedPath = Annotated[str, matching(LISTED_PATH.pattern, "a relative path in ASCII, with no `..`")]
 ModelSlug = Annotated[str, matching(MODEL_SLUG, "the name of a folder in the site's models/")]
-NoticeKind = Literal["resolution", "correction", "dispute", "withdrawal", "removal"]
 
 
 class KitCounts(Record):
@@ -49,10 +48,3 @@ class ReleaseRecord(Record):
     allowed: dict[str, AllowedFinding] = {}  # by fingerprint
     model_pages: list[ModelSlug] = []  # those that are new, so that their addresses outlive a removal
     lists: Ordinal | None = None  # in a release of many receipts, how many lists its files are spread over
-
-
-class NoticeFrontMatter(Record):
-    kind: NoticeKind
-    about: Text
-    date: Date
-    resolves: Text | None = None  # the name of the dispute that a resolution closes

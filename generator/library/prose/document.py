@@ -12,14 +12,13 @@ from msgspec import Struct
 
 from generator.evidence.problems import refusal, shown
 from generator.evidence.records.decoder import read_as
-from generator.evidence.records.front_matter import GuideFrontMatter, ReadmeFrontMatter, split_front_matter
 from generator.evidence.records.values import Json
 from generator.language.language import Language
 from generator.library import addresses
 from generator.library.prose.passages import Spot, passages_of_markdown, plain_text, shortened
 from generator.library.prose.syntax import Slip, parse_line, parse_prose, plain_line
-from generator.project.comments import without_comments
 from generator.project.layout import file_info
+from generator.project.markdown import GuideFrontMatter, ReadmeFrontMatter, split_front_matter, without_comments
 from generator.project.notices.notice import Notice
 from generator.project.subjects import Subject
 

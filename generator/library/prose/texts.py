@@ -6,10 +6,10 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from generator.evidence.problems import Problems, refusal, shown, suggestion
-from generator.evidence.records.front_matter import ReadmeFrontMatter
 from generator.language.untranslated import Untranslated
 from generator.library.prose.document import Document, read_document
 from generator.project.layout import DEFAULT_LANGUAGE, file_info, file_info_or_none
+from generator.project.markdown import ReadmeFrontMatter
 from generator.project.notices.notice import Standing
 from generator.project.releases.publication import Publication
 from generator.project.subjects import Subject

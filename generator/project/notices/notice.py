@@ -12,9 +12,8 @@ from msgspec import Struct
 from generator.evidence.names import slug
 from generator.evidence.problems import Problems, refusal, shown, suggestion
 from generator.evidence.records.decoder import read_as
-from generator.evidence.records.front_matter import split_front_matter
-from generator.evidence.records.releases import NoticeFrontMatter, NoticeKind
 from generator.project.layout import DEFAULT_LANGUAGE, file_info, file_info_or_none
+from generator.project.markdown import NoticeFrontMatter, NoticeKind, split_front_matter
 from generator.project.releases.ledger import Entry, Ledger, prose_copies
 from generator.project.subjects import Subject
 

@@ -8,8 +8,8 @@ import math
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 
 from generator.evidence.problems import refusal
-from generator.evidence.records.front_matter import split_front_matter
 from generator.project.layout import kit_order
+from generator.project.markdown import split_front_matter
 from generator.project.notices.notice import Notice, Standing
 from generator.project.releases.ledger import RESTORE, Ledger
 from generator.project.subjects import Subject

@@ -10,10 +10,10 @@ from generator.evidence.names import sha256
 from generator.evidence.paths import RELEASES
 from generator.evidence.problems import Problems, Refused, suggestion
 from generator.evidence.receipts.receipt import StoredReceipt
-from generator.evidence.records.front_matter import split_front_matter
 from generator.evidence.yamltext import decode_prose, parse_yaml
 from generator.project.kits import is_named_by_others, named_files
 from generator.project.layout import FROZEN_ROLES, RUN_ROLES, Project, file_info, receipt_path
+from generator.project.markdown import split_front_matter
 from generator.project.releases.publication import Publication
 from generator.project.subjects import Subject
 

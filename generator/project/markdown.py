@@ -1,14 +1,61 @@
-"""An author's HTML comments, which are notes to self and are never published."""
+"""What a Markdown file holds besides its text: front matter, and HTML comments, which are never published.
+
+In a README or a guide, keys of front matter that are for other tools, like `tags`, are passed over.
+"""
 
 import re
 from collections.abc import Iterator
 from itertools import accumulate
+from typing import Literal
 
-from generator.evidence.yamltext import decode_prose
+from generator.evidence.records.values import Date, Json, Name, Record, Text
+from generator.evidence.yamltext import decode_prose, parse_yaml
 
+_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$\n?", re.DOTALL | re.MULTILINE)
 _MARK = "<!--"
 # An escape and a code span are matched only to be stepped over.
 _NEXT = re.compile(r"\\.|(?<!`)(`+)(?!`)(?:(?!\n[ \t]*\n).)*?(?<!`)\1(?!`)|<!--", re.DOTALL)
+
+
+class ReadmeFrontMatter(Record, forbid_unknown_fields=False):
+    labels: Text | None = None  # who made the expected answers
+    classes: dict[str, Text] = {}  # what each class tests
+    class_names: dict[str, Text] = {}  # what pages call each class
+    controls: dict[str, Text] = {}  # a translation of each control's `why`, by its ID
+
+
+class Author(Record, forbid_unknown_fields=False):
+    name: str = ""
+
+
+class GuideFrontMatter(Record, forbid_unknown_fields=False):
+    title: str | int | None = None
+    description: str | None = None
+    author: str | Author | list[str | Author] | None = None
+    authors: str | list[str | Author] | None = None
+    date: str | int | None = None
+    draft: bool | None = None  # a guide that says so cannot be released
+    replaces: Name | list[Name] = []
+
+
+NoticeKind = Literal["resolution", "correction", "dispute", "withdrawal", "removal"]
+
+
+class NoticeFrontMatter(Record):
+    kind: NoticeKind
+    about: Text
+    date: Date
+    resolves: Text | None = None  # the name of the dispute that a resolution closes
+
+
+def split_front_matter(data: bytes, file: str) -> tuple[Json, str]:
+    """The front matter and the body. Blank lines replace the front matter in the body, to keep line numbers."""
+    text = decode_prose(data, file)
+    match = _FRONT_MATTER.match(text)
+    if not match:
+        return {}, text
+    front = parse_yaml("\n" * text.count("\n", 0, match.start(1)) + match[1], file)
+    return {} if front is None else front, "\n" * match[0].count("\n") + text[match.end() :]
 
 
 def without_comments(text: str) -> str:
