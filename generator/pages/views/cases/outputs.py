@@ -12,8 +12,7 @@ from generator.evidence.kits.kit import Kit
 from generator.evidence.receipts.parts import CaseResults, Scored
 from generator.evidence.records.attempts import Attempt
 from generator.evidence.scoring.scorer import WHOLLY_RIGHT, reply_of
-from generator.explanations.reasons import FieldResult, Reasons, explain
-from generator.explanations.spans import Span
+from generator.explanations.reasons import FieldResult, Reasons, Span, explain
 from generator.figures.model_names import is_same_model
 from generator.language.language import Language
 from generator.library.library import Run
