@@ -75,7 +75,8 @@ def members(data):
 
 def holders(site, text):
     """The site's files that hold a text, in their names or bytes or inside an archive."""
-    files = snapshot(site)
+    # The wheel has only our own code, and its compressed bytes may spell a short text by chance.
+    files = {path: data for path, data in snapshot(site).items() if not path.endswith(".whl")}
     for path in [path for path in files if path.endswith(".zip")]:
         files |= {f"{path}!{name}": data for name, data in members(files[path]).items()}
     return [path for path, data in files.items() if text.encode() in data or text in path]
