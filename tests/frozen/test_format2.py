@@ -121,7 +121,8 @@ def test_its_receipts_have_every_mode_outcome_key_and_kind_of_grade(frozen):
     rows = [row for run in scored for row in attempts(frozen, run)]
     assert {run["mode"] for run in scored} == set(MODES)
     assert {row["outcome"] for row in rows} == set(OUTCOMES)
-    assert set(Attempt.__struct_fields__) - {key for row in rows for key in row} == {"asked"}  # which is never stored
+    never_stored, of_format_3 = {"asked"}, {"context", "transcript"}
+    assert set(Attempt.__struct_fields__) - {key for row in rows for key in row} == never_stored | of_format_3
     grades = [grade for row in rows for grade in row.get("grades", {}).values()]
     assert {type(grade["verdict"]) for grade in grades} == {bool, int, float, str, list}
     assert {c["verdicts"] for run in scored for c in run["configurations"]} == {"recomputed", "recorded", "mixed"}
