@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from generator.cli.counts import NUMBERS, Quote, acceptance, with_caveats
 from generator.cli.terminal import counted, say, say_json, say_list
-from generator.commands.compare import Comparison, Gate, compare_runs
+from generator.commands.compare import Gate, RunComparison, compare_runs
 from generator.commands.readout import ReadRun
 from generator.figures.comparison import Move, Retest, Side, mean_of
 from generator.figures.credit import Quotient
@@ -47,7 +47,7 @@ def compare_command(args: Namespace) -> int:
     return 1 if comparison.gate and not comparison.gate.passed else 0
 
 
-def _say_comparison(comparison: Comparison, bounds: Bounds) -> None:
+def _say_comparison(comparison: RunComparison, bounds: Bounds) -> None:
     say(*_runs(comparison, str))
     for retest in comparison.retests:
         say("")
@@ -65,7 +65,7 @@ def _say_comparison(comparison: Comparison, bounds: Bounds) -> None:
         say("", _outcome(gate), *(f"  {_reason(found, bounds, str)}" for found in gate.breaches))
 
 
-def _as_markdown(comparison: Comparison, bounds: Bounds) -> Iterator[str]:
+def _as_markdown(comparison: RunComparison, bounds: Bounds) -> Iterator[str]:
     yield from (f"- {line}" for line in _runs(comparison, _code))
     if gate := comparison.gate:
         yield from ("", f"**{_outcome(gate)}**", "")
@@ -94,18 +94,18 @@ def _code(text: str) -> str:
     return f"{fence} {text} {fence}" if "`" in text else f"{fence}{text}{fence}"
 
 
-def _runs(comparison: Comparison, quote: Quote) -> Iterator[str]:
+def _runs(comparison: RunComparison, quote: Quote) -> Iterator[str]:
     for when, found in (("Before", comparison.before), ("After", comparison.after)):
         status = "" if found.status == "current" else f", {found.status}"
         yield f"{when}: {quote(found.kit.ref)}, run {quote(found.receipt.run_id)} ({found.receipt.mode}{status})"
 
 
-def _sides(comparison: Comparison, retest: Retest) -> list[tuple[str, Side, ReadRun]]:
+def _sides(comparison: RunComparison, retest: Retest) -> list[tuple[str, Side, ReadRun]]:
     return [("before", retest.before, comparison.before), ("after", retest.after, comparison.after)]
 
 
 def _figures(found: ReadRun, side: Side) -> list[Figure]:
-    """Acceptance, unless nothing can fail, the headline, and each score."""
+    """The figures to show for one model: acceptance, unless nothing can fail, then the headline and each score."""
     figures = found.readout.figures[side.id]
     names = [ACCEPTANCE, found.readout.headline.name, *score_figures(found.kit)]
     return [figures[name] for name in dict.fromkeys(names) if name in figures]

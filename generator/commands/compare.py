@@ -59,7 +59,7 @@ class ComparisonReport(Struct):
     gate: Gate | None
 
 
-class Comparison(NamedTuple):
+class RunComparison(NamedTuple):
     before: ReadRun
     after: ReadRun
     retests: list[Retest]
@@ -74,8 +74,8 @@ class Comparison(NamedTuple):
 
 def compare_runs(
     publication: Publication, earlier: str, later: str, bounds: Bounds, pairs: Sequence[str] = ()
-) -> Comparison:
-    """Each of `pairs` is like A=B, and names a model of the earlier run and one of the later."""
+) -> RunComparison:
+    """Compare two runs, and apply the gate. Each of `pairs` is A=B, for an earlier model and a later one."""
     before = read_run(publication, earlier)
     after = before if later == earlier else read_run(publication, later)
     if before.kit.name != after.kit.name:
@@ -89,7 +89,7 @@ def compare_runs(
     gone = [] if pairs else _unmatched(old, [found.before for found in retests])
     added = [] if pairs else _unmatched(new, [found.after for found in retests])
     if bounds == Bounds():
-        return Comparison(before, after, retests, gone + added, None)
+        return RunComparison(before, after, retests, gone + added, None)
     found = [*key_breach(before.kit, after.kit), *(Breach("configuration_gone", name) for name in gone)]
     if "withdrawn" in (before.status, after.status):
         found.append(Breach("withdrawn"))
@@ -98,11 +98,11 @@ def compare_runs(
         found += breaches(Candidate(before.kit, before.readout, one.before.id), gated[one.after.id], bounds)
     for candidate in gated.values():
         found += below_floors(candidate, bounds.floors)
-    return Comparison(before, after, retests, gone + added, Gate(not found, found))
+    return RunComparison(before, after, retests, gone + added, Gate(not found, found))
 
 
 def _named_pair(pair: str, old: list[Side], new: list[Side]) -> Retest:
-    """An ID may hold a `=` of its own, so the text is matched against each pair of IDs and not split."""
+    # An ID may hold a `=` of its own, so the text is matched against each pair of IDs and not split.
     for before, after in product(old, new):
         if pair == f"{before.id}={after.id}":
             return retest(before, after)

@@ -16,7 +16,7 @@ from generator.project.layout import DEFAULT_LANGUAGE
 
 
 class Language:
-    """Called with a key, it gives that string of its catalogue, or the English one if the catalogue lacks it.
+    """One language's strings and formats. `t(key)` gives a string, in English if the catalogue lacks it.
 
     Numbers and dates follow the language's usual conventions, unless the catalogue states others under `language`.
     """
@@ -99,11 +99,11 @@ class Language:
         return Untranslated(lowered) if is_english else lowered
 
     def listed(self, items: Iterable[str]) -> str:
-        """Like `a, b and c`."""
+        """Join items as `a, b and c`."""
         return self._conventions.listed(list(items))
 
     def in_turn(self, items: Iterable[str]) -> str:
-        """Like `a; b; c`."""
+        """Join items as `a; b; c`."""
         return joined(str(self("list_separator")), items)
 
     def rate(self, amount: float | str) -> str:
@@ -150,7 +150,7 @@ class Language:
         return self.from_to([self.count(int(end.value or 0)) for end in figure.ends])
 
     def percentage(self, figure: Figure) -> str:
-        """Like `75.3%`, or `75.3 to 83.1%` with undecided answers. It is empty for a figure that is no share."""
+        """A figure as a percentage: `75.3%`, or `75.3 to 83.1%` with undecided answers. Empty if it is no share."""
         ends = [self.share(end.share) for end in figure.ends if end.share is not None]
         return self.from_to([*map(self.numbers.without_percent_sign, ends[:-1]), ends[-1]]) if ends else ""
 
@@ -182,7 +182,7 @@ class Language:
         return pattern.format(day=number, month=self.months[day.month - 1], year=day.year)
 
     def month(self, day: datetime.date) -> str:
-        """Like `Jan 2027`."""
+        """The month and year, like `Jan 2027`."""
         return self._conventions.month(day)
 
 
