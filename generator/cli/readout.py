@@ -9,7 +9,6 @@ from generator.commands.readout import read_run
 from generator.evidence.jsontext import plain
 from generator.evidence.modes import DEMO
 from generator.evidence.problems import listed
-from generator.evidence.receipts.provenance import unrecorded_keys
 from generator.evidence.records.manifests import RATE_KINDS, Manifest, Rates
 from generator.figures.figure import ACCEPTANCE, Figure
 from generator.figures.records import ClassCounts, Readout, Summary
@@ -17,6 +16,7 @@ from generator.figures.standings import Standings
 from generator.language import figure_text
 from generator.language.language import Language, built_in_english
 from generator.project.layout import Project
+from generator.project.receipts.rows import unrecorded_keys
 from generator.project.releases.publication import Publication
 
 _KINDS_OF_VERDICT = {

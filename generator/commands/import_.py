@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from generator.evidence.modes import PAIRED, RECORDED, Mode
 from generator.evidence.problems import Refused
-from generator.evidence.receipts.provenance import unrecorded_keys
 from generator.evidence.records.attempts import Attempt
 from generator.evidence.records.kits import RuleSettings
 from generator.evidence.records.manifests import Configuration, Manifest
@@ -21,6 +20,7 @@ from generator.ingest.runs.reader import join_logs
 from generator.ingest.runs.scorers import Grading
 from generator.ingest.runs.writer import save
 from generator.project.layout import Project
+from generator.project.receipts.rows import unrecorded_keys
 
 _SAY_HOW = "If it was asked again, say how: --duplicates repetitions, or --duplicates retries."
 _NAME_EACH = f"If another model or prompt answered, {ONE_FOR_EACH_FILE}."

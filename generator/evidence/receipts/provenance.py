@@ -20,15 +20,6 @@ _UNCHECKED = "the receipt does not show that this judge got the kit's controls r
 _FILL_IN = f"Fill it in. For somebody else's run, state its `source` and use --mode {RECORDED}: then it may stay null."
 
 
-def unrecorded_keys(manifest: Manifest) -> list[tuple[str, str | None]]:
-    """The keys of provenance that are null. A key of a configuration comes with that configuration's ID."""
-    unknown: list[tuple[str, str | None]] = []
-    unknown += [(key, None) for key in ("run_id", *RUN_PROVENANCE) if getattr(manifest, key) is None]
-    for configuration in manifest.configurations:
-        unknown += [(key, configuration.id) for key in CONFIGURATION_PROVENANCE if getattr(configuration, key) is None]
-    return unknown
-
-
 def check_manifest(manifest: Manifest | None, mode: Mode, file: str) -> None:
     if manifest is None:
         if mode != DEMO:

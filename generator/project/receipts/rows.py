@@ -97,6 +97,15 @@ def manifest_document(manifest: Manifest) -> Json:
     return document
 
 
+def unrecorded_keys(manifest: Manifest) -> list[tuple[str, str | None]]:
+    """The keys of provenance that are null. A key of a configuration comes with that configuration's ID."""
+    unknown: list[tuple[str, str | None]] = []
+    unknown += [(key, None) for key in ("run_id", *RUN_PROVENANCE) if getattr(manifest, key) is None]
+    for configuration in manifest.configurations:
+        unknown += [(key, configuration.id) for key in CONFIGURATION_PROVENANCE if getattr(configuration, key) is None]
+    return unknown
+
+
 def _known_keys(value: Json, schema: Schema, dropped: set[str]) -> Json:
     """A copy without the keys that a record's schema lacks. Their names are added to `dropped`."""
     if isinstance(value, list) and (array := branch_of_type(schema, "array")):
