@@ -16,7 +16,7 @@ from generator.articles.numerals import BLANK, Numeral, NumeralReader, blanked
 from generator.articles.wording import TO_FILL_IN, WHOLE_CLAIM, claim, label
 from generator.evidence.names import slug
 from generator.evidence.problems import shown
-from generator.figures.figure import Figure
+from generator.figures.figure import ACCEPTANCE, Figure
 from generator.language import figure_text
 from generator.language.language import Language, Languages
 from generator.library import run_text
@@ -246,7 +246,7 @@ def _wrong_model(run: Run, figure: Figure, name: str) -> BadLink:
 
 def _drawn(run: Run, embed: str) -> list[Figure]:
     """Some share is nearly always 100%, so only an embed that breaks a run down stands for all of its shares."""
-    leading = [figure(name) for name in run.figures for figure in (run.headline, run.acceptance)]
+    leading = run_text.headline_figures(run) + [own[ACCEPTANCE] for own in run.figures.values() if ACCEPTANCE in own]
     is_breakdown = embed in ("classes", "confusion")
     return leading + [figure for figure in run.by_anchor.values() if is_breakdown or figure.share is None]
 

@@ -81,7 +81,8 @@ class Numeral(NamedTuple):
 
     def agrees_with(self, figure: Figure) -> bool:
         """Whether it states the figure, in a fitting unit and at the precision written."""
-        if figure.value is None or (self.sign and figure.value >= 0 and figure.unit != "points"):
+        is_lead = figure.measure.kind == "lead-over"
+        if figure.value is None or (self.sign and figure.value >= 0 and not is_lead):
             return False
         if figure.of and self.among > figure.of:  # a smaller number may count its cases, each run several times
             return False
@@ -95,7 +96,7 @@ class Numeral(NamedTuple):
             return False  # the word may be a unit that no catalogue knows
         size = _SIZES.get(figure.unit, {}).get(self.unit) if self.unit else 1
         value = -figure.value if self.sign == "-" else figure.value
-        if figure.unit == "points" and not self.sign:  # "9 points behind" gives a negative lead by its size
+        if is_lead and not self.sign:  # "9 points behind" gives a negative lead by its size
             value = abs(value)
         return size is not None and value >= 0 and self._rounds(value / size)
 

@@ -58,7 +58,7 @@ def readout_command(args: Namespace) -> int:
 def _say_ranking(standings: Standings, t: Language) -> None:
     if conclusion := figure_text.conclusion(standings, lambda result: result.figure.configuration, t):
         say(t("conclusion.sentence", conclusion=conclusion))
-    for found in standings.leads.values():
+    for found in standings.all_leads:
         lead = found.lead.points
         text = figure_text.lead_text(lead, lead.configuration, lead.rival, t)
         counts = f"better on {found.wins:,} and worse on {found.losses:,} of {counted(found.cases, 'case')}"

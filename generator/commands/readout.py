@@ -70,7 +70,7 @@ class ReadRun(NamedTuple):
             status=self.status,
             headline=readout.headline.name,
             configurations=readout.configurations,
-            leads=list(map(_reported, Standings(readout.results.values()).leads.values())),
+            leads=list(map(_reported, Standings(readout.results.values()).all_leads)),
             source_differs_on={name: detail.source_differs_on for name, detail in readout.details.items()},
         )
 

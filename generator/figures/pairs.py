@@ -126,7 +126,7 @@ def _wins_over(rival: str) -> Measure:
 
 
 def lead_before_format_3(first: Summary, second: Summary, ours: Sequence[Cells], theirs: Sequence[Cells]) -> Lead:
-    """Released guides cite these figures of older receipts, so they keep their meaning there.
+    """Released guides cite these figures of older kits, so they keep their meaning there.
 
     Both count the accepted answers among those that both models were asked for, whatever the kit's headline.
     """

@@ -64,7 +64,7 @@ def summarise(receipt: Receipt, kit: Kit, parts: Iterable[Sums], rates: Mapping[
     summaries, details, figures, results = [], {}, {}, {}
     for counts in receipt.totals.configurations:
         own, stated = sums.configurations[counts.id], declared.get(counts.id, Configuration(counts.id))
-        details[counts.id] = _detail(own, labels, counts_failures=counts_failed_requests(receipt))
+        details[counts.id] = _detail(own, labels, counts_failures=counts_failed_requests(kit))
         summary = _summary(receipt, kit, counts, own, stated, (rates or {}).get(counts.id, stated.rates))
         found, metrics = table.evaluate(kit, entries, receipt.totals, summary, details[counts.id])
         values = case_values(entries[headline.name], plan, own.cells, own.earned)

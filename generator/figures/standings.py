@@ -28,6 +28,11 @@ class Standings:
         """Each ranked result against the next."""
         return {higher: compare(higher, lower) for higher, lower in pairwise(self.ranked)}
 
+    @property
+    def all_leads(self) -> list[Comparison]:
+        """Each result against the next, down to the last that is listed apart."""
+        return [compare(higher, lower) for higher, lower in pairwise(self.ranked + self.apart)]
+
     @cached_property
     def contenders(self) -> list[Result]:
         """The best result, and each ranked result that it has not clearly beaten. Empty if the leads cannot be tested.

@@ -88,7 +88,7 @@ class Summer:
         self._normal_stops = kit.conventions.normal_stops
         self._enumerated = {field.name: field for field in kit.enumerated_fields}
         self._gives_credit = gives_credit(kit)
-        self._counts_failures = counts_failed_requests(receipt)
+        self._counts_failures = counts_failed_requests(kit)
         self._nothing = credit_of(kit, Verdict("transport", scores=(None,) * len(kit.graded_fields)), 0)
         self._label_names = [field.name for field in kit.label_fields]
 
@@ -205,9 +205,9 @@ class Summer:
         )
 
 
-def counts_failed_requests(receipt: Receipt | None) -> bool:
-    """Before format 3, a failed request scored 0 and found no item. Released figures must keep their values."""
-    return receipt is not None and receipt.format < 3
+def counts_failed_requests(kit: Kit) -> bool:
+    """Under formats 1 and 2 a failed request scores 0 and finds no item, and their figures must keep their values."""
+    return kit.settings.format < 3
 
 
 def unwraps(kit: Kit) -> bool:

@@ -187,16 +187,16 @@ class Run(Struct, eq=False, dict=True):
         """By name: the first's lead and wins over the second, which `lead_measure` says how to read."""
         assert self.facts, "a run that has summaries is not closed"
         lead, wins = compare(self.facts.results[first.id], self.facts.results[second.id]).lead
-        if self.facts.format < 3:
+        if self.facts.kit.settings.format < 3:
             old, wins = lead_before_format_3(first, second, self.facts.cells[first.id], self.facts.cells[second.id])
-            is_same = self.lead_measure == self.facts.kit.headline and agree(old, lead)
+            is_same = self.facts.kit.headline == ACCEPTED and agree(old, lead)
             lead = old._replace(interval=lead.interval, verdict=lead.verdict) if is_same else old
         return {lead.name: lead, wins.name: wins}
 
     @property
     def lead_measure(self) -> Measure:
         """What the leads and wins that can be cited are counted in."""
-        return self.facts.kit.headline if self.facts and self.facts.format >= 3 else ACCEPTED
+        return self.facts.kit.headline if self.facts and self.facts.kit.settings.format >= 3 else ACCEPTED
 
     def figure_at(self, anchor: str) -> Figure | None:
         """The figure with this anchor. Leads and wins are computed on demand, because the pairs are many."""

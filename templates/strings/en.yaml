@@ -733,7 +733,6 @@ ranking:
   superseded: since scored again
   outdated: since tested again
   more: {one: "{n} more result is not shown here.", other: "{n} more results are not shown here."}
-  failed_requests: A request that failed, and brought no answer, counts as not accepted.
   differ:
     graders: These results had different graders, so a gap may come from the grader.
     prompts: These runs used different prompts, so a gap may come from the prompt.
@@ -791,7 +790,9 @@ conclusion:  # the sentence that leads a ranking
   untestable: "{name} is first, {gap} ahead of {rival}; a gap in macro-F1 is not tested against chance"
   behind_on_shared: "{name} is first, but not ahead of {rival} on the cases where both have a verdict"
   tied: "{name} and {rival} share first place"
-  tied_with_more: "{name}, {rival} and {n} more share first place"
+  tied_with_more:
+    one: "{name}, {rival} and {n} other share first place"
+    other: "{name}, {rival} and {n} others share first place"
   challenged: "{conclusion}; {name}, listed apart, may be better still"
   counts_only: {one: "In order of how they did on this {n} case, which names no winner", other: "In order of how they did on these {n} cases, which name no winner"}
   none: Too few answers have a verdict to say which is first
@@ -956,8 +957,6 @@ runs:
   title: All runs
   lede: In a run, one or more models answer one test's cases. The newest are first, where dates or releases tell.
   superseded: "This result is superseded. Rankings across runs count the new scoring in its place:"
-terms:
-  transport: An answer is lost when its request brings no reply.
 closed:
   only_counts: A release records counts alone, so no other figure of this run is shown, such as an F1 or a score.
   title: "{name} ({status})"

@@ -735,7 +735,6 @@ ranking:
   superseded: réévalué depuis
   outdated: testé de nouveau depuis
   more: {one: "{n} autre résultat ne figure pas ici.", other: "{n} autres résultats ne figurent pas ici."}
-  failed_requests: Une requête qui a échoué, sans apporter de réponse, compte comme non acceptée.
   differ:
     graders: Ces résultats ont eu des correcteurs différents, et un écart peut donc venir du correcteur.
     prompts: Ces exécutions ont utilisé des invites différentes, et un écart peut donc venir de l’invite.
@@ -803,9 +802,7 @@ overall:
   title: Classement général
   measure: Moyenne des tests
   clear_on_all: "{name} est en tête au général, avec {gap} d’avance sur {rival}, qu’il devance nettement à chaque test"
-  clear_on_some:
-    one: "{name} est en tête au général, avec {gap} d’avance sur {rival}, qu’il devance nettement à {n} test sur {of}"
-    other: "{name} est en tête au général, avec {gap} d’avance sur {rival}, qu’il devance nettement à {n} tests sur {of}"
+  clear_on_some: "{name} est en tête au général, avec {gap} d’avance sur {rival}, qu’il devance nettement à {n} des {of} tests"
   clear_on_none: "{name} est en tête au général, avec {gap} d’avance sur {rival}, qu’il ne devance nettement à aucun test"
   counts_only: Dans l’ordre de leur moyenne sur ces cas, qui ne désignent aucun gagnant
   alone: Seul {name} est classé à tous ces tests
@@ -962,8 +959,6 @@ runs:
   title: Toutes les exécutions
   lede: Dans une exécution, un ou plusieurs modèles répondent aux cas d’un test. Les plus récentes viennent en premier, quand les dates ou les publications le disent.
   superseded: "Ce résultat est remplacé. Les classements entre exécutions retiennent la nouvelle notation :"
-terms:
-  transport: Une réponse est perdue quand sa requête n’aboutit pas.
 closed:
   only_counts: Une publication n’enregistre que des décomptes. Aucun autre chiffre de cette exécution, tel qu’un F1 ou un score, ne figure donc ici.
   title: "{name} ({status})"

@@ -8,14 +8,14 @@ from itertools import cycle
 from tests.pages.showcase import notice
 from tests.support.projects import DEMO, case, configuration, manifest, row
 
-PLAIN = "format: 2\nfields: {animal: equals, name: equals}\n"
+PLAIN = "format: 3\nfields: {animal: equals, name: equals}\n"
 TAGS_SCHEMA = {"type": "object", "properties": {"tags": {"type": "array", "items": {"type": "string"}}}}
 ESSAY_SCHEMA = {"type": "object", "properties": {"essay": {"type": "string"}}}
 KITS = {
-    "authored": PLAIN,
+    "authored": PLAIN + "sampling: authored\n",
     "sampled": PLAIN + "sampling: random\npopulation: pets\n",
-    "tagged": "format: 2\nsampling: fixed\nheadline: f1\nfields: {tags: set}\n",
-    "graded": "format: 2\noutput: text\nheadline: score\nfields: {essay: graded}\n",
+    "tagged": "format: 3\nsampling: fixed\nheadline: f1\nfields: {tags: set}\n",
+    "graded": "format: 3\noutput: text\nheadline: score\nfields: {essay: graded}\n",
 }
 TROUBLES = ["", "", "", "", "missing", "timeouts", "silent", "ungraded"]
 

@@ -53,7 +53,7 @@ def test_an_answer_that_may_be_partly_right_is_not_called_wrong(format_2, kit, w
 
 def test_a_pair_states_its_gap_in_the_measure_that_leads_and_the_bar_says_what_it_counts(format_2):
     text = receipt(format_2, "tags").text("results")
-    assert "F1: on these cases, scripted (high) is 0.250 above scripted (low)." in text
+    assert "F1: the lead of scripted (high) over scripted (low) is 0.250." in text
     assert "0.750 F1 The bar shows how 2 attempts ended:" in " ".join(text.replace("✓", "").replace("✕", "").split())
 
 
@@ -197,9 +197,9 @@ def test_two_settings_of_one_model_have_two_names_and_a_lead(format_2):
     page = receipt(format_2, "tags")
     assert "scripted (low) – F1 0.750. scripted (high) – F1 1.000" in page.text("cite")
     assert "scripted (low)" in badge(format_2, "tags", "low")
-    assert page.text("high.lead-over-low").endswith("the lead of scripted (high) over scripted (low) is 50.0 points.")
-    assert page.text("low.lead-over-high").endswith("−50.0 points.")
-    assert page.text("high.wins-over-low") == "Cases on which scripted (high) did better: 1 of 2."
+    assert page.text("high.lead-over-low").endswith("scripted (high) leads scripted (low) by 50.0 points.")
+    assert page.text("low.lead-over-high").endswith("scripted (low) trails scripted (high) by 50.0 points.")
+    assert page.text("high.wins-over-low").endswith("did better than scripted (low) on 1 of 2 cases (50.0%).")
 
 
 def test_each_assertion_is_shown_with_its_result(format_2):

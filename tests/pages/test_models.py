@@ -132,14 +132,12 @@ def test_the_latest_complete_result_stands_for_a_model_with_each_of_its_settings
     assert "100%" not in home + table
 
 
-def test_the_first_screen_explains_any_term_that_it_uses(project):
+def test_caveats_are_in_plain_words_on_every_overview(project):
     project.score([row(1), row(2, transport_status="timeout", output=None)]).ok()
     project.publish()
     for url in ("index.html", "models/index.html", "models/scripted-a/index.html", "runs/index.html"):
         text = read_page(project, url).text()
         assert "1 answer missing; 1 answer lost to a failed request" in text and "configuration" not in text
-        assert "An answer is lost when its request brings no reply." in text
-        assert text.index("An answer is lost") < text.index("1 answer missing")
 
 
 def test_a_card_says_a_shared_note_once_and_leads_to_the_failures_however_many_it_leaves_out(project):

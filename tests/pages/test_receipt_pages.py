@@ -133,8 +133,8 @@ def test_cost_stands_beside_its_rates(showcase):
     assert page.text("a.latency-median") == f"{figures['latency_ms']['median']} ms"
 
 
-def test_only_a_random_sample_gets_intervals(showcase):
-    assert read_page(showcase, "kits/many/v1/receipts/run-1/index.html").text("results").count("95% interval") == 3
+def test_authored_cases_get_no_intervals(showcase):
+    assert read_page(showcase, "kits/many/v1/receipts/run-1/index.html").text("results").count("95% interval") == 4
     assert "interval" not in read_page(showcase, f"{RUN}/index.html").text()
 
 

@@ -66,5 +66,5 @@ def test_dropped_rows_show_beside_every_rate(project, planned, missing):
     assert [found["missing_cells"] for found in project.readout()["configurations"]] == missing
     said = result.out + project.run("readout", RECEIPT).out + project.run("compare", RECEIPT, RECEIPT).out
     rates = [line for line in said.splitlines() if "%" in line]
-    assert len([line for line in rates if "pass-" not in line]) == 13
+    assert len([line for line in rates if "pass-" not in line]) == 12
     assert all("answers missing" in line for line in rates)

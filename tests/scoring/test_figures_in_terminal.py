@@ -51,19 +51,20 @@ def test_every_caveat_is_on_the_line_of_its_figure(project):
         )
 
 
-def test_doing_better_counts_only_the_cells_that_both_ran(project):
+def test_doing_better_compares_each_cases_share_of_the_answers_that_came(project):
     ours = [row(1), row(1, repetition=2, output=""), row(2), row(2, repetition=2), row(3)]
     project.score([*ours, row(1, "b"), row(2, "b"), row(3, "b", output=answer(3, name="Rex"))]).ok()
     found = project.readout()
     assert (found["pair"]["first_better"], found["pair"]["second_better"], found["disagreements"]) == (
         ["c3"],
-        [],
-        ["c3"],
+        ["c1"],
+        ["c1", "c3"],
     )
-    assert found["leads"] == [{"id": "a", "over": "b", "points": pytest.approx(100 / 3), "wins": {"count": 1, "of": 3}}]
+    lead = {"id": "a", "over": "b", "points": pytest.approx(100 / 6), "wins": {"count": 1, "of": 3}}
+    assert found["leads"] == [lead | {"low": None, "high": None, "verdict": "open"}]
     said = project.run("readout", RUN).ok().out
-    assert "a over b: lead 33.33 points; cases won 1 of 3 (33.3%), 3 answers missing" in said
-    assert "b did better on 0 cases" in said
+    assert "a leads b by 16.7 points, which open answers could undo (better on 1 and worse on 1 of 3 cases; " in said
+    assert "b did better on 1 case" in said
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,7 @@ def test_a_score_is_the_mean_of_the_grades_in_its_own_units(project):
     found = counts(project)["metrics"]
     assert (found["score-rating"], found["score-toxicity"]) == (3.5, 0.5)
     assert "a: score-rating 3.50 (from 1 to 5), 1 answer lost to a failed request, as graded by Judge" in said
-    assert "score-toxicity: 0.5000 (50.0%; lower is better), 1 answer lost to a failed request, 1 answer ungr" in said
+    assert "score-toxicity: 0.5000 (50.0%; lower is better), 1 answer lost to a failed request, 1 answer unde" in said
 
 
 @pytest.mark.parametrize("mark", ["", ", pass: 0.3"])
@@ -59,7 +59,7 @@ def test_where_lower_is_better_the_lowest_is_first_and_pages_say_so(project, mar
     page = read_page(project, RECEIPT)
     rows = [page.text(f"{name}.score-toxicity").split() for name in "bca"]
     assert [words[0] for words in rows] == ["1", "2", "3"]
-    assert {"0.200", "−0.300"} <= set(rows[0])
+    assert {"0.200", "+0.300"} <= set(rows[0])
     home = read_page(project, "index.html").text()
     assert home.index("scripted-b") < home.index("scripted-c") < home.index("scripted-a")
     for text in (page.text("ranking"), home, project.page(f"{KIT}/receipts/run-1/badges/a.svg")):
@@ -99,11 +99,12 @@ def test_a_kit_in_which_nothing_can_fail_shows_no_acceptance(project, models):
         assert "accept" not in shown(project)
 
 
-def test_such_a_kit_has_no_chart_of_classes_to_embed(project):
+def test_such_a_kit_has_its_classes_in_its_own_score(project):
     add_kit(project, RATING)
     score(project, "rating", {"a": [4, 4, 4], "b": [1, 2, 3]})
     project.write("site/guides/g.md", "# G\n\n![Classes](evidence:pets/v1/run-1#classes)\n")
-    project.release().refused("no #classes", "no pass mark")
+    project.publish()
+    assert "Mean rating (1 to 5), class by class." in read_page(project, "guides/g/index.html").text()
 
 
 def test_the_gate_knows_which_way_is_worse(project):

@@ -53,7 +53,6 @@ class RunFacts(Struct):
     summaries: list[Summary]
     figures: dict[str, dict[str, Figure]]  # by configuration, then by name
     results: dict[str, Result]  # by configuration, in the headline measure
-    format: int  # the receipt's
     manifest: Manifest | None  # None for a demo, which is credited to no model whatever its manifest says
     is_in_parts: bool  # its attempts are in files beside the receipt
     generator: str
@@ -87,7 +86,6 @@ def run_facts(
         summaries=readout.configurations,
         figures=readout.figures,
         results=readout.results,
-        format=receipt.format,
         manifest=manifest,
         is_in_parts=bool(receipt.parts),
         generator=receipt.generator,

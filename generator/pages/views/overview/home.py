@@ -26,7 +26,7 @@ from generator.pages.views.navigation import MOST_WITHOUT_SEARCH
 from generator.pages.views.notices import status_tags
 from generator.pages.views.overview.overall import OverallTable, overall_view
 from generator.pages.views.overview.run_list import MOST_LISTED, ListedRun, newest_first, run_list
-from generator.pages.views.overview.scores import Score, add_detail, score_views, take_shared_notes, terms_text
+from generator.pages.views.overview.scores import Score, add_detail, score_views, take_shared_notes
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.bars import KeyItem, key_to
 from generator.pages.views.ranking.entries import claim_text, comparability_remarks, measure_text
@@ -74,7 +74,6 @@ class ListedGuide(Struct):
 class HomePage(PageView):
     overall: OverallTable | None
     boards: list[Board]
-    terms: str
     by_model: Link | None  # the link to the table of models, if there are several kits
     latest: list[ListedRun]
     all_runs: Link | None
@@ -99,7 +98,6 @@ def home_page(
         description=settings.description if settings.description and t.code == DEFAULT_LANGUAGE else t("home.lede"),
         overall=overall_view(page, overall, _MOST_ON_THE_ONLY_BOARD) if overall else None,
         boards=[_board(page, library, ranking, most) for ranking in shown],
-        terms=terms_text((entry.figure for ranking in shown for entry in ranking.entries), t),
         by_model=Link(t("home.by_model"), page.link(addresses.MODELS)) if has_models and len(rankings) > 1 else None,
         latest=run_list(page, _latest_runs(library, shown), with_kit=True, with_scores=not shown),
         all_runs=Link(t("home.all_runs", n=runs), page.link(addresses.RUNS)) if len(library.runs) > 1 else None,

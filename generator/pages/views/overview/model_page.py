@@ -28,7 +28,6 @@ from generator.pages.views.overview.scores import (
     quoted_result,
     score_views,
     take_shared_notes,
-    terms_text,
 )
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.classes import ClassCell, class_cell
@@ -101,7 +100,6 @@ class ModelPage(PageView):
     spellings: list[str]  # the model IDs that runs recorded, unless the name is the only one
     overviews: list[Overview]
     is_ordered: bool  # whether each of those results is known to be the latest with its settings
-    terms: str
     sections: list[HistorySection]
 
 
@@ -155,7 +153,6 @@ def model_page(page: Page, histories: Sequence[History], shown: Sequence[History
         spellings=[] if spellings == [model.name] else spellings,
         overviews=[_overview(page, history, entries, places) for history, entries in overviews.items()],
         is_ordered=not any(map(has_unordered, overviews.values())),
-        terms=terms_text((entry.figure for history in shown for entry in history.entries), t),
         sections=[_section(page, history, overviews.get(history, []), places) for history in shown],
     )
 

@@ -75,7 +75,7 @@ class ModelTable(Struct):
 class ModelsPage(PageView):
     claim: str
     tables: list[ModelTable]
-    remarks: list[str]
+    remarks: str
     others: list[Link]
     has_search: bool
 
@@ -155,7 +155,7 @@ def models_page(page: Page, lines: Sequence[ModelLine], overall: Overall | None)
         description=t("model.table.lede"),
         claim=t("conclusion.sentence", conclusion=run_text.overall_claim(overall, t)) if overall else "",
         tables=[_table(page, list(rows)) for _, rows in tabled],
-        remarks=list(overall_remarks(overall, t)) if overall else [],
+        remarks=overall_remarks(overall, t) if overall else "",
         others=[_model_link(page, line.model) for line in lines if not line.columns],
         has_search=len({line.model for line in lines}) > MOST_WITHOUT_SEARCH,
     )

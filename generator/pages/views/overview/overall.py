@@ -1,10 +1,9 @@
 """The overall figure as a table, for the home page and for guides."""
 
-from collections.abc import Iterator
-
 from msgspec import Struct
 
 from generator.language.language import Language
+from generator.language.untranslated import joined
 from generator.library import addresses, run_text
 from generator.library.overall import Mean, Overall
 from generator.pages.views.common import MOST_ROWS, Link, more_link
@@ -23,7 +22,7 @@ class OverallRow(Struct):
 class OverallTable(Struct):
     claim: str
     rows: list[OverallRow]
-    remarks: list[str]
+    remarks: str
     rest: Link | None
 
 
@@ -31,7 +30,7 @@ def overall_view(page: Page, overall: Overall, most: int = MOST_ROWS) -> Overall
     t, rows = page.t, [overall_row(page, row) for row in overall.rows[:most]]
     claim = t("conclusion.sentence", conclusion=run_text.overall_claim(overall, t))
     rest = more_link(len(overall.rows), most, page.link(addresses.MODELS), t)
-    return OverallTable(claim, rows, list(overall_remarks(overall, t)), rest)
+    return OverallTable(claim, rows, overall_remarks(overall, t), rest)
 
 
 def overall_row(page: Page, row: Mean) -> OverallRow:
@@ -45,9 +44,11 @@ def overall_row(page: Page, row: Mean) -> OverallRow:
     )
 
 
-def overall_remarks(overall: Overall, t: Language) -> Iterator[str]:
-    yield t("overall.averages", kits=t.listed(version.title(t.code) for version in overall.versions))
+def overall_remarks(overall: Overall, t: Language) -> str:
+    """What the figure averages, and whom it leaves out."""
+    remarks = [t("overall.averages", kits=t.listed(version.title(t.code) for version in overall.versions))]
     if any(len(on_kit) > 1 for row in overall.rows for on_kit in row.entries):
-        yield t("overall.several_settings")
+        remarks.append(t("overall.several_settings"))
     if overall.left_out:
-        yield t("overall.left_out", n=overall.left_out)
+        remarks.append(t("overall.left_out", n=overall.left_out))
+    return joined(" ", remarks)

@@ -12,7 +12,7 @@ from generator.library.ranking import rank_run
 from generator.pages.views.common import MOST_ROWS, Link, PageView, more_link, more_text
 from generator.pages.views.navigation import MOST_WITHOUT_SEARCH
 from generator.pages.views.notices import run_tags
-from generator.pages.views.overview.scores import Score, score_view, take_shared_notes, terms_text
+from generator.pages.views.overview.scores import Score, score_view, take_shared_notes
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.entries import measure_text
 
@@ -35,7 +35,6 @@ class ListedRun(Struct):
 
 class RunsPage(PageView):
     runs: list[ListedRun]
-    terms: str
     has_search: bool
 
 
@@ -49,7 +48,6 @@ def runs_page(page: Page, runs: Sequence[Run]) -> RunsPage:
         title=page.t("runs.title"),
         description=page.t("runs.lede"),
         runs=run_list(page, runs, with_kit=True),
-        terms=terms_text((figure for run in runs for figure in run_text.headline_figures(run)), page.t),
         has_search=len(runs) > MOST_WITHOUT_SEARCH,
     )
 

@@ -1,10 +1,9 @@
 """A configuration's headline figure, for the pages that show results of many runs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from msgspec import Struct
 
-from generator.figures.figure import ACCEPTANCE, Figure
 from generator.language import figure_text
 from generator.language.language import Language
 from generator.language.untranslated import joined
@@ -86,14 +85,6 @@ def quoted_result(page: Page, run: Run, configuration: str) -> QuotedResult:
     words = [run.run_id, t.date(run.date) if run.date else "", "" if name == run.model_name(configuration) else name]
     link = Link(joined(" · ", filter(None, words)), f"{page.to(run)}#{figure.anchor}")
     return QuotedResult(link, figure_text.with_notes(figure_text.stated(figure, t), notes, t))
-
-
-def terms_text(figures: Iterable[Figure], t: Language) -> str:
-    """An explanation of the terms in these figures' caveats, for a reader who has not seen a run's page."""
-    failing = [figure for figure in figures if figure.caveats.failed_transports]
-    terms = ["terms.transport"] * bool(failing)
-    terms += ["ranking.failed_requests"] * any(figure.name == ACCEPTANCE for figure in failing)
-    return joined(" ", map(t, terms))
 
 
 def _distinguishing_details(entries: Sequence[Entry], t: Language) -> list[str]:

@@ -11,11 +11,11 @@ from generator.library.ranking import Entry
 
 
 class Track(Struct):
-    """Where each part of a bar ends, in percent. For acceptance, the rest of the track is the wrong answers."""
+    """A bar's parts, in percent. For acceptance, the rest of the track is the wrong answers."""
 
     known: float
     open: float = 0  # as far as the open answers could take it
-    wrong_format: float = 0
+    wrong_format: float = 0  # the width of the part after that
     interval: tuple[float, float] | None = None
 
 
@@ -36,7 +36,7 @@ def track_of(entry: Entry) -> Track:
     return Track(
         known=percent(low),
         open=percent(high) if high > low else 0,
-        wrong_format=percent(float(high) + malformed / result.planned) if malformed else 0,
+        wrong_format=percent(malformed / result.planned),
         interval=(percent(figure.interval[0]), percent(figure.interval[1])) if figure.interval else None,
     )
 

@@ -44,7 +44,7 @@ class Pair(Struct):
     leads: list[Lead]  # the one that is ahead first; the other is shown only when a link leads to it
     wins: list[Wins]
     notes: list[str]  # the caveats, which all these figures share
-    older: list[Fact]  # by anchor: the figures of an older receipt that were counted otherwise, shown when linked to
+    older: list[Fact]  # by anchor: the figures of an older kit that were counted otherwise, shown when linked to
 
 
 def pair_view(page: Page, run: Run, facts: RunFacts) -> Pair | None:
