@@ -75,8 +75,12 @@ def _english() -> "Language":
 
 
 def acceptance(counts: ConfigurationCounts, figure: Figure) -> str:
-    text = with_caveats(figure)
-    return f"{text}; {counts.first_attempt_acceptance.count:,} at the first attempt" if counts.retries else text
+    parts = [with_caveats(figure)]
+    if counts.retries:
+        parts.append(f"{counts.first_attempt_acceptance.count:,} at the first attempt")
+        if not figure.caveats.failed_attempts:
+            parts += caveat_words(Caveats(failed_attempts=counts.failed_transports))
+    return "; ".join(parts)
 
 
 def other_metrics(readout: Readout, summary: Summary) -> list[Figure]:

@@ -90,6 +90,8 @@ def _say_gaps(added: Added) -> None:
         note(f"no answer in the kit's form was found in {malformed:,} of the replies; they count as format failures.")
     if example := added.malformed:
         note(f"one of them, to the case {shown(example.case_id)}, is {shown(example.output, 160)}")
+    if receipt.manifest and not receipt.manifest.started_at:
+        note("this run has no date, so it may not be known which run is the latest. --date YYYY-MM-DD gives one.")
     if receipt.manifest and receipt.manifest.rows_left_out:
         note(f"left out {counted(receipt.manifest.rows_left_out, 'row')} whose question or key is not the kit's.")
     for text in dict.fromkeys(added.notes):

@@ -26,6 +26,12 @@ from generator.runner.sender import Policy
 
 _LONG_WAIT_S = 2  # after the first wait, shorter ones show only on the progress line
 _MOST_CAUSES = 5
+_FAILURES = {
+    "parse": "no answer could be read in the form that the kit asks for",
+    "schema": "the reply does not fit the kit's schema.json",
+    "task": "the answer has the right form, but the kit's rules reject it",
+    "unfinished": "the reply was cut off or refused",
+}
 
 
 def run_command(args: Namespace) -> int:
@@ -194,6 +200,10 @@ def _say_finished(finished: running.Finished, root: Path) -> None:
             note(f"{name} has no answer to {counted(failed, 'request')}, so its true score may be higher.")
         if cut := progress.cut_off[name]:
             note(f"the token limit cut {counted(cut, 'output')} of {name}; --param max_tokens=N sets it for a new run.")
+    for counts in finished.written.receipt.totals.configurations:
+        count, outcome = max((getattr(counts.outcomes, outcome), outcome) for outcome in _FAILURES)
+        if count and not counts.task_acceptance.count:
+            note(f"in {count:,} of {counted(counts.completed, 'attempt')} of {counts.id}, {_FAILURES[outcome]}.")
 
 
 def grade_command(args: Namespace) -> int:

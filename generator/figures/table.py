@@ -196,7 +196,8 @@ def recorded_figures(counts: ConfigurationCounts, run: Sequence[Counts], *, can_
     if can_fail:
         at_first = Measure("first-attempt-acceptance", "ratio", shown_if("retries"))
         yield _accepted(counts, ACCEPTED, counts.task_acceptance, caveats)
-        yield _accepted(counts, at_first, counts.first_attempt_acceptance, caveats)
+        of_retries = replace(caveats, failed_attempts=counts.failed_transports) if counts.retries else caveats
+        yield _accepted(counts, at_first, counts.first_attempt_acceptance, of_retries)
     # Schema pass is counted among the replies, so neither failed requests nor grades affect it.
     of_format = replace(caveats.of_run, cut_off=caveats.cut_off, altered=caveats.altered)
     valid = Measure("schema-pass", "ratio", "card" if can_fail else "more", whole="completed response")

@@ -101,7 +101,8 @@ def latest_results(library: Library) -> dict[Subject, Ranking]:
     for kit, versions in library.kits.items():
         for ranking in reversed(kit_rankings(versions)):
             if entries := [entry for entry in ranking.entries if not entry.is_outdated]:
-                latest[kit] = rank_entries(ranking.version, entries)._replace(earlier=ranking.earlier)
+                current = rank_entries(ranking.version, entries)
+                latest[kit] = current._replace(earlier=ranking.earlier, elsewhere=ranking.elsewhere)
                 break
     return latest
 
@@ -109,14 +110,15 @@ def latest_results(library: Library) -> dict[Subject, Ranking]:
 def kit_rankings(versions: Sequence[Version]) -> list[Ranking]:
     """The ranking of each version of one kit. Only latest results rank, or a model would be seen at its luckiest."""
     by_version = [rank_version(version).entries for version in versions]
-    on_kit = {entry.key for entry in latest_of([entry for entries in by_version for entry in entries])}
+    on_kit = {entry.key: entry for entry in latest_of([entry for entries in by_version for entry in entries])}
     rankings = []
     for version, entries in zip(versions, by_version, strict=True):
         latest = [entry._replace(is_outdated=entry.key not in on_kit) for entry in latest_of(entries)]
         kept = {entry.key for entry in latest}
         earlier = [entry._replace(rank=None) for entry in entries if entry.key not in kept]
         earlier.sort(key=lambda entry: entry.run.order, reverse=True)
-        rankings.append(rank_entries(version, latest)._replace(earlier=earlier))
+        elsewhere = [entry for entry in on_kit.values() if entry.run.version is not version]
+        rankings.append(rank_entries(version, latest)._replace(earlier=earlier, elsewhere=elsewhere))
     return rankings
 
 
@@ -133,7 +135,9 @@ def latest_of(entries: Sequence[Entry]) -> list[Entry]:
     latest = set()
     for alike in _by_setup(entries):
         complete = [entry for entry in alike if entry.is_complete]
-        latest |= {entry.key for entry in entry_stages(complete or alike)[-1]}
+        last = entry_stages(complete or alike)[-1]
+        overtaken = {entry.key for stage in entry_stages(_dated(last))[:-1] for entry in stage}
+        latest |= {entry.key for entry in last} - overtaken
     return [entry for entry in entries if entry.key in latest]
 
 
@@ -165,6 +169,11 @@ def entry_stages(entries: Iterable[Entry]) -> list[list[Entry]]:
     for entry in entries:
         by_run.setdefault(entry.run, []).append(entry)
     return [[entry for run in stage for entry in by_run[run]] for stage in stages_of(by_run)]
+
+
+def _dated(stage: Sequence[Entry]) -> list[Entry]:
+    """The results that have dates. They are in order among themselves, even in a stage with undated ones."""
+    return [entry for entry in stage if entry.run.moment.started]
 
 
 def _by_setup(entries: Sequence[Entry]) -> Iterable[list[Entry]]:
@@ -207,11 +216,14 @@ def _steps(entries: Sequence[Entry]) -> Iterator[Step]:
     """Each result follows the last with its settings, or else with its ID, or else the model's only one before."""
     last: dict[_Likeness, Entry] = {}
     for simultaneous in entry_stages(entries):
+        dated = _dated(simultaneous)
+        within = {step.after.key: step for step in _steps(dated)} if len(dated) < len(simultaneous) else {}
         seen: dict[_Likeness, Entry] = {}
         for _, of_run in groupby(simultaneous, lambda entry: entry.run):
             likenesses = list(_likenesses(list(of_run)))
-            yield from _matched(likenesses, last)
+            yield from (step for step in _matched(likenesses, last) if step.after.key not in within)
             seen |= dict(likenesses)
+        yield from within.values()
         last.pop(_ALONE, None)
         last |= seen
 

@@ -62,6 +62,7 @@ class Ranking(NamedTuple):
     apart: list[Entry]  # those with too many open answers, the best figure first
     run: Run | None = None  # None for a ranking across runs
     earlier: Sequence[Entry] = ()  # not among its entries, for their models were run again; the newest first
+    elsewhere: Sequence[Entry] = ()  # the latest results that are under other versions of the kit
 
     @property
     def entries(self) -> list[Entry]:

@@ -10,7 +10,7 @@ from generator.project.releases.ledger import Release
 
 _Item = TypeVar("_Item")
 
-_DAWN, _END = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
+_DAWN = datetime.min.replace(tzinfo=UTC)
 
 
 class Moment(NamedTuple):
@@ -21,9 +21,8 @@ class Moment(NamedTuple):
 
     @property
     def key(self) -> tuple[datetime, float]:
-        """For sorting. Without a date, a run is listed at the end of the day of its release."""
-        released = datetime.fromisoformat(f"{self.release.record.date}T23:59:59Z") if self.release else _END
-        return self.started or released, release_number(self.release)
+        """For sorting within a stage. A run with no date comes first, so that it never looks like the newest."""
+        return self.started or _DAWN, release_number(self.release)
 
 
 def release_number(release: Release | None) -> float:

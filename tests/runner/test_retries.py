@@ -9,6 +9,7 @@ import pytest
 
 from tests.runner.runs import MANIFEST, PAIR, RECEIPT, UNNAMED, assert_full_score, right_answer, rows, widen
 from tests.support.gateway import completion, drop, error, reply
+from tests.support.html import read_page
 from tests.support.projects import KIT, cli
 
 NO_TOKENS = completion("", usage={"prompt_tokens": 50, "completion_tokens": 0})
@@ -133,3 +134,20 @@ def test_failures_that_were_kept_are_sent_again_only_once_the_receipt_is_gone(pr
     (project.root / RECEIPT).unlink()
     project.run(*PAIR, "--resume").ok()
     assert_full_score(project, 6)
+
+
+def test_the_first_attempt_is_the_first_that_a_model_answered(project, gateway):
+    failing_first(gateway, 1, error(502))
+    said = project.run(*PAIR).ok().out
+    assert "a: accepted 3 of 3 (100%); 3 at the first attempt; 3 failed requests, retried ones included" in said
+    project.write("site/guides/g.md", "# G\n\n[=](evidence:pets/v1/run-1#a.first-attempt-acceptance).\n")
+    project.publish()
+    text = read_page(project, "guides/g/index.html").text()
+    assert "3 of 3 right at the first attempt (100%) (3 failed requests, retried ones included)" in text
+
+
+@pytest.mark.parametrize(("output", "reason"), [("7", "does not fit the kit's schema"), ("A cat.", "could be read")])
+def test_a_run_that_accepts_nothing_names_the_commonest_reason(project, gateway, output, reason):
+    gateway.script = lambda _: completion(output)
+    (line,) = (line for line in project.run(*PAIR).ok().err.splitlines() if "in 3 of 3 attempts of a," in line)
+    assert reason in line

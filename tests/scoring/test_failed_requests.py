@@ -14,7 +14,7 @@ def test_lost_answers_and_failed_requests_have_different_names(project):
     """Three requests failed, and a retry made up for one of the two answers."""
     rows = [row(1, **TIMEOUT), row(1, attempt=2), row(2, **TIMEOUT), row(2, attempt=2, **TIMEOUT), row(3)]
     said = project.score(rows).ok().out
-    assert "a: accepted 2 of 3 (66.7%), 1 answer lost to a failed request; 1 at the first attempt\n" in said
+    assert "a: accepted 2 of 3 (66.7%), 1 answer lost to a failed request; 2 at the first attempt; 3 failed" in said
     project.publish()
     page = read_page(project, f"{KIT}/receipts/run-1/index.html")
     assert "1 answer lost to a failed request" in page.text("a.task-acceptance")

@@ -150,7 +150,8 @@ def test_counts_follow_their_definitions_in_any_order_of_rows(cells, random):
         completed = [kind for kinds in own for kind in kinds if kind not in ("timeout", "incomplete")]
         valid = completed.count("right") + completed.count("wrong")
         assert found["task_acceptance"] == {"count": deciding.count("right"), "of": len(own)}
-        assert found["first_attempt_acceptance"]["count"] == [kinds[0] for kinds in own].count("right")
+        first_replies = [next((kind for kind in kinds if kind != "timeout"), None) for kinds in own]
+        assert found["first_attempt_acceptance"]["count"] == first_replies.count("right")
         assert found["schema_pass"] == {"count": valid, "of": len(completed)}
         assert found["missing_cells"] == 2 * max(repetition for _, _, repetition in cells) - len(own)
         assert sum(counts["count"] for counts in found["classes"].values()) == deciding.count("right")

@@ -129,3 +129,29 @@ def test_stages_claim_only_what_dates_or_releases_say(seed):
             assert all(is_before(first, second) for first in earlier for second in later)
         if all(moment.started for moment in moments):
             assert not any(is_before(first, second) for stage in stages for first in stage for second in stage)
+
+
+def add_dated_and_undated(project):
+    add_month(project, "jan", "2026-01-01T09:00:00Z")
+    add_month(project, "mar", "2026-03-01T09:00:00Z")
+    add_month(project, "feb")
+    add_month(project, "apr")
+    project.release().ok()
+
+
+def test_undated_runs_do_not_hide_the_order_of_dated_ones(project):
+    add_dated_and_undated(project)
+    project.run("revise", "pets", "--reason", "A better key.").ok()
+    project.run("rescore", "pets/v1/jan").ok()
+    project.publish()
+    assert retested(project) == [("jan", "mar")]
+    for url in ("index.html", MODEL):
+        text = read_page(project, url).text("results")
+        assert "50.0%" in text and "90.0%" not in text, url
+    assert "since tested again" in read_page(project, KIT_PAGE).text("ranking")
+
+
+def test_add_says_when_a_run_has_no_date(project):
+    table = project.write("a.csv", "question,answer,output\nOne?,1,1\nTwo?,2,3\n")
+    assert "--date YYYY-MM-DD" in project.run("add", "k", table, "--model", "m").ok().err
+    assert "no date" not in project.run("add", "other", table, "--model", "m", "--date", "2026-01-01").ok().err

@@ -25,6 +25,7 @@ class Scored(Struct, gc=False):
     verdict: Verdict
     decides: bool = True  # whether it is the attempt that counts for its configuration, case and repetition
     assessment: scorer.Assessment | None = None  # how the verdict was reached
+    is_first_reply: bool = False  # among retried attempts, whether it is the first that a model answered
 
 
 class CaseResults(NamedTuple):
@@ -63,10 +64,14 @@ def score_part(terms: Terms, attempts: Sequence[Placed], stretch: slice, file: s
 def _decide_cells(attempts: list[Scored]) -> None:
     """Mark the attempt that counts for each repetition: the first that is schema-valid, or else the last."""
     deciding: dict[int, Scored] = {}
+    answered: set[int] = set()
     for result in sorted(attempts, key=lambda result: result.attempt.attempt):
         earlier = deciding.get(result.attempt.repetition)
         if earlier is None or not earlier.verdict.schema_pass:
             deciding[result.attempt.repetition] = result
+        if result.verdict.outcome != "transport" and result.attempt.repetition not in answered:
+            answered.add(result.attempt.repetition)
+            result.is_first_reply = True
     for result in attempts:
         result.decides = deciding[result.attempt.repetition] is result
 
@@ -112,7 +117,8 @@ class Tally(Struct):
     highest_repetition: int = 0
 
     @classmethod
-    def of(cls, part: Part) -> "Tally":
+    def of(cls, part: Part, *, skips_failed_requests: bool = True) -> "Tally":
+        """Count one part. Before format 3, a failed request used up an answer's first attempt."""
         configurations: dict[str, ConfigurationTally] = {}
         for result in part.attempts:
             attempt, verdict = result.attempt, result.verdict
@@ -125,7 +131,7 @@ class Tally(Struct):
                 tally.cells += 1
                 if verdict.outcome == "accepted":
                     tally.accepted += 1
-                    tally.accepted_at_first += attempt.attempt == 1
+                    tally.accepted_at_first += attempt.attempt == 1 or (skips_failed_requests and result.is_first_reply)
         attempted = [results.case.id for results in part.cases if results.attempts]
         return cls(configurations, attempted, max([result.attempt.repetition for result in part.attempts], default=0))
 

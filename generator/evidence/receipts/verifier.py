@@ -49,7 +49,7 @@ def verify_parts(
 
     def verify(placed: tuple[StoredPart | None, slice]) -> tuple[Tally, list[_Result]]:
         part = _verified_part(stored, terms, *placed)
-        tally = Tally.of(part)
+        tally = Tally.of(part, skips_failed_requests=receipt.format >= 3)
         # No job sees a part that exceeds the totals. The totals are then wrong, and the last check says how.
         return tally, [job(part)] if _is_within_totals(tally, receipt, kit) else []
 
