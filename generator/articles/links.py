@@ -147,9 +147,11 @@ def _record(document: Document, cited: dict[Spot, Citation]) -> None:
             citation.run.cited_pairs.add((figure.configuration, figure.rival))
         if citation.embed and spot.kind == "embed":
             document.embeds[spot] = citation.embed
-        if citation.is_evidence and standing.closing:
+        # A rescored run or a later kit version inherits a notice as a separate record of the same name.
+        known = {notice.name for notice in (*document.closings, *document.noticed)}
+        if citation.is_evidence and standing.closing and standing.closing.name not in known:
             document.closings[standing.closing] = citation.url
-        document.noticed |= dict.fromkeys(notice for notice in standing.open if notice.is_partial)
+        document.noticed |= dict.fromkeys(one for one in standing.open if one.is_partial and one.name not in known)
 
 
 def _links_of(

@@ -1,6 +1,6 @@
 """What is said wherever a figure or a ranking is quoted: its conclusion, its status, and its outputs' origin."""
 
-from generator.figures.caveats import combined
+from generator.figures.caveats import Caveats, combined
 from generator.figures.figure import Figure, as_decimal
 from generator.figures.pairs import compare
 from generator.figures.results import Result
@@ -55,6 +55,28 @@ def headline_figures(run: Run) -> list[Figure]:
     return [run.headline(counts.id) for counts in run.configurations]
 
 
+def date_of(run: Run, t: Language) -> str:
+    """The day on which a run took place, or "no date". It is empty for a demo, and for a closed run with no date."""
+    if run.date:
+        return t.date(run.date)
+    return t("ranking.history.undated") if run.facts and not run.is_demo else ""
+
+
+def named(run: Run, configuration: str, t: Language) -> str:
+    """A result's name for a sentence, which spells out the arrow: `big-70b (served as tiny)`."""
+    spelt_out = _as_served(run.model_name(configuration), run.headline(configuration).caveats, t)
+    return run.name_of(configuration).replace(run.model_as_served(configuration), spelt_out)
+
+
+def overall_name(row: Mean, t: Language) -> str:
+    """The name of a mean's model, with any other model that answered in its place."""
+    return _as_served(row.model.name, combined(entry.figure.caveats for kit in row.entries for entry in kit), t)
+
+
+def _as_served(name: str, caveats: Caveats, t: Language) -> str:
+    return with_notes(name, caveat_notes(Caveats(served_as=caveats.served_as), t), t)
+
+
 def ranking_claim(ranking: Ranking, t: Language) -> str:
     """The clause that leads a ranking. A model that has results of several runs in it is named with the run."""
 
@@ -62,7 +84,7 @@ def ranking_claim(ranking: Ranking, t: Language) -> str:
         entry = ranking.entry_of(result)
         name = entry.run.name_of(entry.summary.id)
         is_shared = sum(other.run.name_of(other.summary.id) == name for other in ranking.entries) > 1
-        return with_notes(name, [entry.run.run_id] * is_shared, t)
+        return with_notes(named(entry.run, entry.summary.id, t), [entry.run.run_id] * is_shared, t)
 
     return conclusion(ranking.standings, name_of, t)
 
@@ -70,9 +92,9 @@ def ranking_claim(ranking: Ranking, t: Language) -> str:
 def overall_claim(overall: Overall, t: Language) -> str:
     """Who has the highest mean. The mean is not tested, so it says on how many of the kits that lead is clear."""
     if len(overall.rows) == 1:
-        return t("overall.alone", name=overall.rows[0].model.name)
+        return t("overall.alone", name=overall_name(overall.rows[0], t))
     first, second = overall.rows[:2]
-    names = {"name": first.model.name, "rival": second.model.name}
+    names = {"name": overall_name(first, t), "rival": overall_name(second, t)}
     if not any(entry.result.is_sample for on_kit in first.entries for entry in on_kit):
         return t("overall.counts_only")
     if first.merit == second.merit:

@@ -324,3 +324,15 @@ def test_a_heading_has_one_anchor_however_its_accents_are_encoded(project):
     project.write(GUIDE, "# G\n\n## Cafe\u0301\n\n[Here](#caf\u00e9)\n")
     project.publish()
     assert "caf\u00e9" in read_page(project, "guides/g/index.html").values("id")
+
+
+def test_a_dispute_that_a_rescored_run_inherits_is_printed_once(project):
+    project.score().ok()
+    project.write("site/notices/doubt.md", notice("dispute", "pets/v1#case-c2", "Is it a cat?"))
+    project.release().ok()
+    project.run("revise", "pets", "--reason", "A better key.").ok()
+    project.run("rescore", "pets/v1/run-1").ok()
+    links = (f"[](evidence:pets/{version}/run-1#a.task-acceptance)" for version in ("v1", "v2"))
+    project.write(GUIDE, "# G\n\n" + " and ".join(links) + "\n")
+    project.publish()
+    assert read_page(project, "guides/g/index.html").text().count("Is it a cat?") == 1
