@@ -23,7 +23,7 @@ BUILT_IN = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
 class Theme:
     def __init__(self, project: Project | None = None) -> None:
-        """With no project, it is the built-in theme."""
+        """Load a project's theme or, without a project, the built-in one."""
         problems = Problems()
         roots = dict.fromkeys([BUILT_IN, project.root.resolve()] if project else [BUILT_IN])
         self._roots = {
@@ -66,7 +66,7 @@ class Theme:
         return urls
 
     def language(self, code: str) -> Language:
-        """A string that a project's catalogue lacks comes from the built-in one, and then from English."""
+        """The language with this code. Its strings come from the project, then the built-in catalogue, then English."""
         if code not in self._languages:
             name, strings = f"strings/{code}.yaml", self._built_in_strings(code)
             if self._roots.get(name, BUILT_IN) != BUILT_IN:
@@ -103,5 +103,5 @@ class Theme:
 
 
 def built_in_english() -> Language:
-    """For the terminal, which says a thing in the words of the pages, whatever a project's theme has."""
+    """The built-in English catalogue, so that the terminal uses the pages' words whatever a project's theme has."""
     return Theme().language(DEFAULT_LANGUAGE)

@@ -1,1 +1,1 @@
-"""The geometry of SVG charts. It knows nothing of runs or languages, since the views supply all the text."""
+"""The geometry of SVG charts. The views supply all the text."""

@@ -32,7 +32,7 @@ class Room:
             self._rows[row] |= bits
 
     def take_near(self, x: int, y: int, width: int, height: int, rings: int) -> Area | None:
-        """The first free place beside a point, or up to `rings` steps away from it."""
+        """Reserve and return the first free place beside a point, or up to `rings` steps away from it."""
         found = next(filter(self._is_free, _around(x, y, width, height, rings)), None)
         if found:
             self.take(found)

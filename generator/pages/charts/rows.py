@@ -54,7 +54,7 @@ class Grid(NamedTuple):
 
 
 def draw_bars(groups: Sequence[Bars], ticks: Sequence[Tick], width: int) -> Drawing:
-    """Bars start at zero, and their track ends at one."""
+    """Draw groups of horizontal bars, each on a track from 0 to 1."""
     frame, marks = Mark(), []
     left, length = _NAMES + _GUTTER, width - _NAMES - _VALUES - 2 * _GUTTER
     indent = _indent([bar.heading for group in groups for bar in group.bars])

@@ -18,7 +18,7 @@ def width(text: str, size: float) -> float:
 
 
 def wrap(text: str, size: float, room: float) -> list[str]:
-    """Lines that fit the room. They break after a space, slash, hyphen or underscore, or else anywhere."""
+    """Wrap a text into lines of `room` pixels, breaking after a space, slash, hyphen or underscore if possible."""
     lines, line, used = [], "", 0.0
     for piece in _PIECES.findall(re.sub(r"[ \t\r\n]+", " ", text)):
         for unit in [piece] if width(piece.rstrip(" "), size) <= room else piece:

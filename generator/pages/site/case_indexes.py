@@ -37,14 +37,14 @@ _SCRIPT_STRINGS = (
 )
 _PLACEHOLDERS = {"count": "#1", "of": "#2", "name": "#1", "rival": "#2"}  # the script fills these in
 
-# The script is given these too. In scripts that have no spaces, each character counts as a word.
+# explore.js splits a query with the same patterns. In writing that has no spaces, each character counts as a word.
 _LETTER = "[0-9a-z\u00df-\u00f6\u00f8-\u060b\u0620-\u06d3\u06d5-\u0963\u0966-\u0dff\u10a0-\u1fff]"
 _WORD = re.compile(f"{_LETTER}+|[\u0e00-\u109f\u2190-\u2fff\u3040-\U0010ffff]")
 _LONGEST_WORD = 24  # characters; the index keeps only the start of a longer one
 _ATTEMPTS_IN_A_WORD_FILE = 1000
 _CASES_IN_A_WORD_FILE = 400
 _MOST_WORD_FILES = 61
-_CASES_IN_A_LINE = 1900  # a case is written as one character, and so many take at most two bytes each
+_CASES_IN_A_LINE = 1900  # a case is written as one character, and this many characters take at most two bytes each
 _FIRST_CHARACTER = ord("0")
 _ASCII_WORDS = bytes(byte if byte > 127 or chr(byte).isalnum() else ord(" ") for byte in range(256)).lower()
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -66,7 +66,7 @@ class CaseIndex(Struct):
 
 
 class ResultIndex(Struct):
-    """What the filters need of a run. A search needs none of it, so it has a file of its own."""
+    """The data that the filters need of a run. It has a file of its own, since a search needs none of it."""
 
     lists: dict[str, list[int]]  # by anchor: the gaps between the numbers of its cases
     list_names: dict[str, dict[str, str]]  # by language, then by anchor
@@ -76,7 +76,7 @@ class ResultIndex(Struct):
 
 
 def index_files(target: Version | Run, languages: Sequence[Language]) -> Iterator[SiteFile]:
-    """They are scripts, because a page that is opened from disk is not allowed to fetch JSON."""
+    """The index files of a kit version or run. They are scripts, because a page opened from disk cannot fetch JSON."""
     url = addresses.case_index(target.subject)
     yield SiteFile(url, b"window.caseIndex = %s;\n" % jsontext.dump_record(_case_index(target, languages)).strip())
     if isinstance(target, Run) and target.facts:
@@ -130,12 +130,12 @@ def _result_index(run: Run, facts: RunFacts, languages: Sequence[Language]) -> R
 def _word_files(target: Version | Run) -> list[str]:
     attempts = sum(counts.attempts for counts in target.configurations) if isinstance(target, Run) else 0
     wanted = max(attempts // _ATTEMPTS_IN_A_WORD_FILE, version_of(target).case_count // _CASES_IN_A_WORD_FILE)
-    count = min(wanted, _MOST_WORD_FILES) | 1  # odd, so that both of a word's first bytes count
+    count = min(wanted, _MOST_WORD_FILES) | 1  # odd, so that each of a word's first two bytes affects its file
     return [f"{addresses.folder(target.subject)}/cases/words-{number}.js" for number in range(count)]
 
 
 def output_texts(results: CaseResults) -> str:
-    """What the models, their providers and their graders wrote on one case."""
+    """All the searchable text that the models, their providers and their graders wrote on one case."""
     texts: set[object] = set()
     for attempts in results.attempts.values():
         for result in attempts:
@@ -152,7 +152,7 @@ def output_texts(results: CaseResults) -> str:
 
 
 def word_lines(target: Version | Run, start: int, texts: Iterable[str]) -> list[bytes]:
-    """What to append to each file of the index, given the text of each case from the kit's `start`th onwards."""
+    """The bytes to append to each word file, given the text of each case from index `start` onwards."""
     cases_by_word: dict[int, defaultdict[bytes, list[str]]] = defaultdict(lambda: defaultdict(list))
     for number, text in enumerate(texts):
         line, offset = divmod(number, _CASES_IN_A_LINE)
@@ -172,7 +172,7 @@ def word_lines(target: Version | Run, start: int, texts: Iterable[str]) -> list[
 
 
 def _words(text: str) -> set[bytes]:
-    """In lower case and without accents. Only words beyond ASCII go through the pattern, which is much slower."""
+    """A text's distinct words, in lower case and without accents. Only non-ASCII words need the slow pattern."""
     data = text.encode(errors="replace")
     words = set(b" ".join([data, *_AFTER_ESCAPE.findall(data)]).translate(_ASCII_WORDS).split())
     if others := list(filterfalse(bytes.isascii, words)):
@@ -184,7 +184,7 @@ def _words(text: str) -> set[bytes]:
 
 @contextmanager
 def writing_words(site: SiteFiles, target: Version | Run) -> Iterator[Callable[[Sequence[bytes]], None]]:
-    """The context yields a function that appends what `word_lines` made."""
+    """Open the files of a word index, and yield a function that appends the result of `word_lines` to them."""
     with ExitStack() as stack:
         streams = [stack.enter_context(site.create(url)) for url in _word_files(target)]
 

@@ -105,7 +105,7 @@ class CasePages:
         return [DrawnStatement(html, *measure) for html, measure in zip(drawn, measures, strict=True)]
 
     def _of_kit(self, language: str, places: range, statements: list[DrawnStatement]) -> Iterator[SiteFile]:
-        """`places` covers whole pages of cases, and `statements` has one for each place."""
+        """Render a kit version's pages of cases. `places` covers whole pages, and has one statement for each place."""
         version = self._version
         explorer = explorer_view(self._page(version, places, language), version)
         for stretch in addresses.page_stretches(places.stop, places.start):

@@ -55,6 +55,6 @@ def _files(renderer: Renderer, source: Run | Version, ranking: Ranking) -> Itera
 
 
 def _light_and_dark(renderer: Renderer, page: SheetPage, sheet: Sheet) -> Iterator[SiteFile]:
-    """A chart that followed its reader's theme would clash with the page that shows it."""
+    """Render a chart as a light file and a dark one, so that the page that shows it can choose."""
     yield renderer.file("chart.svg", page.url, sheet, page.t.code)
     yield renderer.file("chart.svg", addresses.in_the_dark(page.url), replace(sheet, is_dark=True), page.t.code)

@@ -34,7 +34,7 @@ class Downloads:
                 self._bundler.write(run.subject, run.release, receipt, stream)
 
     def write_closed(self, site: SiteFiles, run: Run) -> None:
-        """A withdrawn run keeps its receipt and bundle, and a removed one has tombstones."""
+        """Write a withdrawn run's downloads, or the tombstones that replace a removed run's."""
         path, results = receipt_path(run.subject), results_csv.recorded(run)
         if path in self._publication.entries and run.release:
             with self.writing(site, run, self._publication.read(path), results):

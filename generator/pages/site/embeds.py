@@ -70,7 +70,7 @@ class Embeds:
         )
 
     def _read_cases(self, run: Run) -> tuple[Kit, dict[str, CaseResults]]:
-        """One more pass over a run, for all the cases that any guide embeds."""
+        """Read a run's receipt again, for its kit and for the results of every case that a guide embeds."""
         audit, found = self._library.audit, dict[str, CaseResults]()
         embeds = (embed for document in self._library.documents() for embed in document.embeds.values())
         wanted = {embed.of for embed in embeds if embed.kind == "case" and embed.subject == run.subject}

@@ -27,7 +27,7 @@ _as_markup: Callable[[str], Markup] = partial(str.__new__, Markup)  # `Markup(te
 
 class _Environment(jinja2.Environment):
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
-        """Our globals never change, so a dict will do. Jinja's ChainMap is slow, and each import iterates it."""
+        """A template's globals as a plain dict. Ours never change, and Jinja's ChainMap is slow to iterate."""
         return {**self.globals, **(d or {})}
 
 
@@ -124,7 +124,7 @@ class _TemplateCache(jinja2.BytecodeCache):
 
 
 def _template_cache() -> _TemplateCache | None:
-    """Jinja finds a temporary folder that only this user can write to. If there is none, nothing is cached."""
+    """The cache of compiled templates in the user's private temporary folder, or None if there is no such folder."""
     try:
         return _TemplateCache(Path(jinja2.FileSystemBytecodeCache().directory))
     except (RuntimeError, OSError):

@@ -79,11 +79,11 @@ class CaseListing:
                 for case, anchors in zip(moved, self._kept_anchors(moved), strict=True):
                     case.columns, case.kept_anchors = (), anchors
             elif self._view.navigation_bytes() > room:
-                self._view.matrix = None  # the lines say all that it does
+                self._view.matrix = None  # the moved cases' lines already show every verdict
         yield self._renderer.page(self._template, self._page, structs.replace(self._view, cases=cases))
 
     def _kept_anchors(self, cases: list[CaseView]) -> list[list[str]]:
-        """Each case's anchors. If they are too many, only its first ones and those that the matrix links to.
+        """The attempts' anchors that each moved case leaves behind: all, or else the first and those in the matrix.
 
         assets/cases.js follows a link to any attempt, whether its anchor is kept or not.
         """
@@ -101,7 +101,7 @@ class CaseListing:
         return structs.replace(case, statement=statement.html, columns=columns, own_page=own_page)
 
     def _own_files(self, case: CaseView, statement: DrawnStatement, number: int) -> Iterator[SiteFile]:
-        """`number` counts the kit's cases from one."""
+        """The pages and text files of one case that is too large for its list. `number` counts cases from one."""
         if statement.whole_text:
             yield self._text_file(statement_file(number), statement.whole_text)
         answers: list[_Answer] = []
@@ -151,7 +151,7 @@ class CaseListing:
             yield self._renderer.page(self._template, page, view)
 
     def _text_file(self, name: str, text: str) -> SiteFile:
-        """Without a byte-order mark, a browser would guess the encoding of a text file."""
+        """A text file beside the page, with a byte-order mark so that a browser need not guess its encoding."""
         return SiteFile(self._page.url.removesuffix("index.html") + name, jsontext.encode(f"\ufeff{text}"))
 
     def _href(self, number: int, sheet: int) -> str:

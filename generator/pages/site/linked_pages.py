@@ -99,7 +99,7 @@ def _version_pages(renderer: Renderer, library: Library, version: Version) -> It
 
 
 def _sides_files(renderer: Renderer, library: Library, version: Version, page: Page) -> Iterator[SiteFile]:
-    """The data is a script, because a page that is opened from disk is not allowed to fetch JSON."""
+    """The page that compares two results, and its data. That is a script, since a page on disk cannot fetch JSON."""
     href = ""
     if data := sides_data(page, version):
         for side in data.sides:

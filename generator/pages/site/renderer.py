@@ -62,7 +62,7 @@ class Renderer:
         most: int,
         weight: Callable[[_Item], int] = lambda item: 1,
     ) -> Iterator[tuple[Page, list[_Item]]]:
-        """Each page of a list in each language, with its items, whose weights add up to `most` at most."""
+        """Split a list into pages, and yield each in each language with its items, which weigh `most` at most."""
         pages = paginate(items, most, weight)
         for number, shown in enumerate(pages, 1):
             for page in self.in_languages(addresses.page_of_list(url, number), languages):
@@ -88,7 +88,7 @@ class Renderer:
             return self._environment_for(language).get_template(template).render(values)
 
     def _new_environment(self, language: str) -> jinja2.Environment:
-        """Each language has its own environment, so that `t` is a global and macros are loaded only once."""
+        """Make the Jinja environment of one language, in which `t` is a global and macros are loaded only once."""
         theme = self.theme
         environment = new_environment(theme)
         environment.globals |= {"t": theme.language(language), "site": self.settings, "generator_version": __version__}

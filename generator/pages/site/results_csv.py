@@ -37,7 +37,7 @@ def _cell(text: str) -> str:
 
 
 def header(*, with_outputs: bool) -> bytes:
-    """The first line. It has a byte-order mark, without which Excel would use the computer's own code page."""
+    """The first line of results.csv, with a byte-order mark so that Excel reads the file as UTF-8."""
     columns = [_COLUMNS, "output", _LATER_COLUMNS, "tool_calls"] if with_outputs else [_COLUMNS, _LATER_COLUMNS]
     return BOM_UTF8 + _file([",".join(columns)])
 
@@ -80,7 +80,7 @@ def _shared_cells(
     source_pass: bool | None,
     altered: str | None,
 ) -> tuple[str, str, str, str]:
-    """Four groups of columns that many rows share, so that they can be cached.
+    """The four groups of results.csv's columns that many rows share, and that are worth caching.
 
     The groups start at `configuration_id`, `decides_cell`, `model_id` and `graded_by`.
     """

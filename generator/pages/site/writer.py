@@ -63,7 +63,7 @@ class SiteWriter:
                 self._write_receipts(batch, pages)
 
     def link(self) -> None:
-        """Raises with every problem found so far."""
+        """Raise any problems found so far, and then resolve the links and citations in all prose."""
         self.survey.finish()
         link_prose(self.survey.library, self._renderer.theme, self._renderer.settings.base_url)
         self.survey.audit.progress("Writing the pages")
@@ -143,5 +143,5 @@ def _drawn(pages: CasePages, run: Run, part: Part) -> list[SiteFile]:
 
 
 def _shows_notices(target: Version | Run) -> bool:
-    """A notice is prose, so pages that show one must wait until links are resolved."""
+    """Whether a target's pages of cases show a notice, and so must wait until the links in prose are resolved."""
     return bool(target.standing.notices)

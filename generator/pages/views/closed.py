@@ -52,7 +52,7 @@ class ClosedPage(PageView):
 
 
 def closed_page(page: Page, library: Library, version: Version, run: Run | None) -> ClosedPage:
-    """The page is the run's if there is one, and else the kit version's."""
+    """The main page of a withdrawn or removed run or, if `run` is None, of such a kit version."""
     target, prose = run or version, version.in_language(page.t.code)
     return structs.replace(
         _with_notices(page, library, version, run, target.standing.notices),
@@ -65,7 +65,7 @@ def closed_page(page: Page, library: Library, version: Version, run: Run | None)
 
 
 def closed_cases_page(page: Page, library: Library, version: Version, run: Run | None, slugs: list[str]) -> ClosedPage:
-    """The page that stands where these cases did. It says why they are gone, and links to what remains."""
+    """The placeholder for a page of withdrawn or removed cases. It says why they are gone, and links to the rest."""
     target = run or version
     standing = target.standing
     kept = slugs if standing.status == "withdrawn" else []

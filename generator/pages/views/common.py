@@ -21,7 +21,7 @@ LISTED_BYTES = 300_000  # on one page of a list whose items vary in length
 
 
 class PageView(Struct):
-    """What base.html needs of every page's view."""
+    """The base of every page's view, with the fields that base.html prints."""
 
     title: str
     description: str
@@ -69,7 +69,7 @@ def release_link(page: Page, release: Release) -> ReleaseLink:
 
 
 def more_text(total: int, shown: int, t: Language) -> str:
-    """What a list says of the items that it leaves out."""
+    """The words "and N more" for a shortened list, or empty if the list is whole."""
     return t("more", n=total - shown) if total > shown else ""
 
 

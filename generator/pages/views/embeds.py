@@ -94,7 +94,7 @@ def drawable_across_runs(page: Page, library: Library, embed: Embed) -> Drawable
 
 
 def embed_view(page: Page, library: Library, citation: Citation | None, caption: Line, drawn: Markup) -> EmbedView:
-    """`citation` is None for a released embed that leads nowhere. `drawn` is empty if the page had no room for it."""
+    """The view of an embed. `citation` is None if its target is gone, and `drawn` is empty if it has no room."""
     t = page.t
     if not (citation and citation.run and citation.embed):
         links = [Link(citation.title, page.file(citation.url))] if citation and drawn else []
@@ -136,7 +136,7 @@ def _tags(run: Run, standing: Standing, t: Language) -> list[str]:
 
 
 def brief_notice(page: Page, library: Library, notice: Notice, url: str) -> BriefNotice:
-    """`url` is a page that shows the notice in full."""
+    """A summary of a notice, with a link to `url`, where it is shown in full."""
     (view,) = notice_views(page, library, [notice])
     summary = library.notice_text(notice, page.t.code).teaser
     return BriefNotice(view.style, view.heading, view.date, view.iso_date, summary, page.file(url))

@@ -1,4 +1,4 @@
-"""What a page says of its subject's standing: tags, notices, and a newer version."""
+"""The status tags, notices and link to a newer version that a page shows about its subject."""
 
 from collections.abc import Collection, Iterable, Sequence
 
@@ -20,7 +20,7 @@ _INHERITED = {"run": "notice.inherited", "version": "notice.kept_case", "guide":
 
 
 class Origin(Struct):
-    """What a notice is about, where that is not the page's own subject."""
+    """The subject of a notice that is shown on another subject's page."""
 
     text: str
     link: Link
@@ -56,7 +56,7 @@ def run_tags(run: Run, t: Language, stated: Collection[str] = ()) -> list[str]:
 
 
 def status_tags(target: Version | Run, t: Language, stated: Collection[str] = ()) -> list[str]:
-    """`stated` names the notices that the page shows above, and whose status is left out here."""
+    """The status tags of a kit version or run, less those of the notices in `stated`, which the page shows above."""
     tags = run_text.status_notes(target.standing.without(stated), t)
     if not target.release:
         return [*tags, t("status.draft")]
@@ -68,7 +68,7 @@ def notice_views(page: Page, library: Library, notices: Iterable[Notice]) -> lis
 
 
 def first_notices(page: Page, library: Library, target: Version | Run, notices: Sequence[Notice]) -> Notices:
-    """Some of the target's notices. If they are too many, only the gravest are shown, with a link to all."""
+    """The views of these notices or, if they are too many, of the gravest, with a link to all the target's."""
     if not are_too_many(library, notices):
         return notice_views(page, library, notices)
     first = [*Standing(notices).open, *(notice for notice in notices if not notice.is_open)][:_FEWEST_SHOWN]

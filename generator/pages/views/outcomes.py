@@ -54,7 +54,7 @@ def shown_outcome(outcome: str, kit: KitSettings) -> str:
 
 
 def outcome_label(outcome: str, kit: KitSettings, t: Language) -> str:
-    """An answer that may have a low grade, or be partly right, is not called wrong."""
+    """An outcome in words. A failure is not called wrong if it may be a low grade or a partly right answer."""
     rules = [RULES[entry.rule] for entry in kit.rules.values()] if outcome == "task" else []
     if any(rule.is_graded for rule in rules):
         return t("outcome.below_pass")

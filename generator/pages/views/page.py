@@ -30,7 +30,7 @@ class Page:
         self.stated: frozenset[str] = frozenset()  # the names of the notices whose status its rows need not repeat
 
     def stating(self, notices: Iterable[Notice]) -> Self:
-        """This page, for a part of it that stands under these notices."""
+        """A copy of this page, for a section whose rows need not repeat the status of these notices."""
         page = copy(self)
         page.stated = frozenset(notice.name for notice in notices)
         return page

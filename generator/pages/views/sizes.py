@@ -1,4 +1,4 @@
-"""How much of a page some text will take, known before anything is rendered, and how a list is split into pages."""
+"""Estimates of the bytes that text will take on a page, and the splitting of lists into pages."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
@@ -24,12 +24,12 @@ def html_bytes(texts: Sequence[str]) -> int:
 
 
 def excerpt(text: str) -> str:
-    """The start of one part of something that is too long for a page."""
+    """The start of a text that may be too long for a page."""
     return text if len(text) <= _EXCERPT_CHARACTERS else text[:_EXCERPT_CHARACTERS] + "…"
 
 
 def paginate(items: Iterable[_Item], most: int, size: Callable[[_Item], int]) -> list[list[_Item]]:
-    """Fill each page up to `most`. An item that is larger has a page to itself, and an empty list has one page."""
+    """Split items into pages whose sizes add up to `most` at most. A larger item has a page to itself."""
     pages: list[list[_Item]] = [[]]
     used = 0
     for item in items:

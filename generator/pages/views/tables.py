@@ -26,7 +26,7 @@ class Value(Struct):
     notes_nearby: Sequence[str] = ()  # caveats that a heading states; shown here too once a link leads here
 
     def beside(self, stated: Collection[str]) -> "Value":
-        """This value, for a place whose heading already states some of its caveats."""
+        """A copy of this value without the caveats that its heading already states."""
         nearby = [note for note in self.notes if note in stated]
         return structs.replace(self, notes=[note for note in self.notes if note not in stated], notes_nearby=nearby)
 
@@ -70,7 +70,7 @@ class Grid(Struct):
 
 
 class Table(Struct):
-    """Figures by configuration."""
+    """A table of figures, with a value in each row for each model."""
 
     corner: str
     columns: list[ConfigurationName]
@@ -83,7 +83,7 @@ class Table(Struct):
 
     @property
     def grids(self) -> list[Grid]:
-        """What is drawn: one grid or, where that would be too wide, several under each other."""
+        """The table laid out as one grid or, if that would be too wide, as several under each other."""
         labels = [Heading(row.label, row.href) for row in self.rows]
         lines = [_line(name, [row.values[index] for row in self.rows]) for index, name in enumerate(self.columns)]
         if not self.is_turned:
@@ -115,7 +115,7 @@ def figure_value(figure: Figure, t: Language) -> Value:
 
 
 def figure_with_percent(figure: Figure, t: Language) -> Value:
-    """Only a ratio has one: beside an F1 or a score, a percentage would pass for the share accepted."""
+    """A figure's value, with its percentage if it is a ratio. A score's would be mistaken for the share accepted."""
     value = figure_value(figure, t)
     value.percent = t.percentage(figure) if figure.of else ""
     return value
@@ -126,7 +126,7 @@ def ratio_value(count: int, of: int, caveats: Caveats, t: Language, anchor: str 
 
 
 def anchor_of(run: Run, configuration: str, name: str) -> str:
-    """Empty for a figure that cannot be cited."""
+    """The anchor of a model's figure on its run's page, or empty if that figure cannot be cited."""
     figure = run.figures[configuration].get(name)
     return figure.anchor if figure else ""
 
@@ -139,13 +139,13 @@ def measures_at(run: Run, place: Place) -> list[Measure]:
 
 
 def has_values(run: Run, measure: Measure) -> bool:
-    """Whether any model has a value for it, or will once it is graded."""
+    """Whether any model of a run has a value for a measure, or will have once it is graded."""
     figures = [own[measure.name] for own in run.figures.values()]
     return any(figure.value is not None or figure.awaits_grades for figure in figures)
 
 
 def figure_row(run: Run, measure: Measure, t: Language, label: str = "") -> Row:
-    """One figure of every configuration. The headline's anchor is at the top of the page, and not here."""
+    """A row with one measure for every model. The headline's row has no anchors, since the top of the page has them."""
     values = [figure_with_percent(figures[measure.name], t) for figures in run.figures.values()]
     if run.facts and measure.name == run.facts.kit.headline.name:
         for value in values:
@@ -162,6 +162,6 @@ def quiet_value(text: str, anchor: str = "") -> Value:
 
 
 def headline_sentence(run: Run, configuration: str, t: Language) -> str:
-    """A configuration's name and the figure that leads, with its caveats."""
+    """A sentence with a model's name, its headline figure and that figure's caveats."""
     figure = run.headline(configuration)
     return f"{run.name_of(configuration)} – {run_text.quoted(run, figure, t, figure_text.stated(figure, t))}"

@@ -55,7 +55,7 @@ class CasesPage(PageView):
     later_anchors: Sequence[str] = ()  # the anchors of the attempts on the case's later pages
 
     def navigation_bytes(self) -> int:
-        """About how much of the page its matrix and its filters take."""
+        """An estimate of the bytes that the page's matrix and filters take."""
         menus = self.explorer.menus if self.explorer else []
         choices = [choice.value + choice.label for menu in menus for choice in menu.choices]
         return html_bytes(choices) + (self.matrix.size if self.matrix else 0)

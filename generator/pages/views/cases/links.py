@@ -13,7 +13,7 @@ from generator.pages.views.page import Page
 
 
 class CaseFilter(Struct, frozen=True, kw_only=True):
-    """Narrows the pages of cases. A case must match all that is given. assets/explore.js reads these names."""
+    """A filter on the pages of cases. A case must match every field that is set. assets/explore.js reads them."""
 
     show: Show | None = None
     outcome: str = ""  # the outcome of an answer, or "missing"

@@ -1,4 +1,4 @@
-"""A page of whole lists of cases, which need no script."""
+"""The pages that list cases by class and by result, for readers without JavaScript."""
 
 import json
 from collections.abc import Callable
@@ -20,7 +20,7 @@ from generator.pages.views.page import Page
 
 
 class CaseLink(NamedTuple):
-    """A tuple, for the filter `stencil_rows`."""
+    """A link to a case. It is a tuple so that the template filter `stencil_rows` can print it."""
 
     text: str
     href: str

@@ -1,4 +1,4 @@
-"""Outputs as a page of cases shows them: one line with the answer and its verdict, over the whole text, marked up."""
+"""Outputs on a page of cases: a line with the answer and its verdict, the marked-up text, and any transcript."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -68,7 +68,7 @@ class Output(Struct):
 
 
 def output_bytes(outputs: Sequence[Output], case_anchor: str) -> int:
-    """About how much of a page these outputs of one case take."""
+    """An estimate of the bytes that these outputs of one case take on a page."""
     texts, size, anchors = [], 0, 0
     for output in outputs:
         size += output.heading.size
@@ -152,7 +152,7 @@ class Outputs:
 
     def _output(self, case: Case, result: Scored, heading: OutputHeading) -> Output:
         row, assessment = result.attempt, result.assessment
-        assert assessment, "a part's attempts have theirs"
+        assert assessment, "every attempt in a part has been assessed"
         text, calls = row.output or "", row.tool_calls
         reasons = reply_reasons(self._kit, result, self._t)
         folds = folds_of(row, self._t) if row.context is not None or row.transcript else ()
@@ -180,7 +180,7 @@ class Outputs:
         return "" if len(text) > _LONGEST_ANSWER and result.verdict.outcome == "parse" else _in_short(text)
 
     def _details(self, fields: Sequence[FieldResult]) -> str:
-        """A wrong answer names only the fields that failed it."""
+        """The failed fields and the grades that follow a verdict. If any field failed, the others are left out."""
         texts = []
         for result in [result for result in fields if result.passed is False] or fields:
             if result.grade and not isinstance(verdict := result.grade.verdict, bool | list):
@@ -192,7 +192,7 @@ class Outputs:
         return _in_short(", ".join(texts)) if texts else ""
 
     def _heading(self, result: Scored, repetitions: list[int], is_alone: bool) -> OutputHeading:
-        """A large run has few different headings, so each is made once."""
+        """The heading of an output. Headings are cached, since a large run has few different ones."""
         t, row, outcome, graded_by = self._t, result.attempt, result.verdict.outcome, result.verdict.graded_by
         other_model = self._other_model(row)
         key = (

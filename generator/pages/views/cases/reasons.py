@@ -102,7 +102,7 @@ class TextReasons:
 
 
 def assertion_text(assertion: Assertion, t: Language) -> str:
-    """What a check asks of an answer."""
+    """A phrase that says what an assertion requires of an answer."""
     return t(f"assertion.{assertion.type}", value=value_text(assertion.value, t))
 
 
@@ -138,7 +138,7 @@ def _assertion(field: str, assertion: Assertion, held: bool, t: Language) -> Rea
 
 
 def _numbered_parts(result: FieldResult, t: Language) -> str:
-    """How many parts passed. The parts of a function or a grader have no names, so they are numbered."""
+    """A phrase that counts the passed parts of a field, and lists the failed ones by number."""
     failed = [number for number, part in enumerate(result.parts, 1) if not part.held]
     text = t("reason.parts", count=len(result.parts) - len(failed), n=len(result.parts))
     return text + " (" + t("reason.failed_parts", n=len(failed), list=_listed(failed, t)) + ")" if failed else text

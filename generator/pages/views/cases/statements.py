@@ -24,7 +24,7 @@ _LETTERED = re.compile(r"\(?A[.):]\s")
 
 
 class Member(NamedTuple):
-    """A key with its value. The text comes last, for the filter `stencil_rows`."""
+    """One key and value of a case's input or answer. The text comes last, for the filter `stencil_rows`."""
 
     key: str
     is_json: bool
@@ -81,7 +81,7 @@ def statement_texts(statement: Statement) -> list[str]:
 
 
 def searched_text(statement: Statement) -> str:
-    """A statement's values. Its keys and roles are left out, as every case has them."""
+    """The text of a statement that search indexes. Keys and roles are left out, since every case has them."""
     turns = [member for turn in statement.turns for member in turn.members]
     members = (*turns, *statement.tools, *(statement.input_members or ()), *statement.expected)
     options = [option for listed in statement.options.values() for option in listed]
@@ -115,7 +115,7 @@ def _expected(kit: Kit, case: Case) -> list[Member]:
 
 
 def _options(case: Case) -> dict[str, list[str]]:
-    """The input's options, unless they have letters already, or the expected answer names one by its number."""
+    """The multiple-choice options to show with letters: none if they have some, or if the answer is a position."""
     answers = [str(value) for value in case.expected.values()]
     return {
         key: value

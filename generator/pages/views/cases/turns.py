@@ -23,9 +23,9 @@ class Fold(Struct):
 
 
 def folds_of(attempt: Attempt, t: Language) -> list[Fold]:
-    """An empty list of passages is shown too, since retrieving nothing may be why an answer failed."""
+    """An attempt's passages and transcript, each as a folded list."""
     folds = []
-    if attempt.context is not None:
+    if attempt.context is not None:  # even an empty list, since retrieving nothing may explain a failure
         passages = [Turn("passage", "", text) for text in attempt.context]
         folds.append(Fold(t("transcript.passages", n=len(passages)), passages))
     if attempt.transcript:

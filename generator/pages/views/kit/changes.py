@@ -1,4 +1,4 @@
-"""What changed since the version that this one revises."""
+"""The changes between a kit version and the one that it revises."""
 
 from collections.abc import Sequence
 from itertools import groupby

@@ -18,7 +18,7 @@ from generator.pages.views.ranking.table import RankingTable, ranking_view
 from generator.project.subjects import Subject
 
 _MOST_OTHER_RANKINGS = 4
-_LISTED_BYTES = 750_000  # leaves room for the grids of classes and of pairs
+_LISTED_BYTES = 750_000  # leaves room for the grid of classes
 _LINE_BYTES = 350  # about what a run or a score takes, apart from its names; a ranked row takes twice that
 _LINK_BYTES = 160  # to a case that moved in a re-test
 
@@ -82,7 +82,7 @@ def kit_page(page: Page, library: Library, kit: Subject) -> KitPage:
 
 
 def _is_crowded(rankings: list[Ranking], runs: list[Run], steps: list[Step]) -> bool:
-    """Whether the page could pass 1 MB. It then leaves other versions' rankings and runs' scores to their own pages."""
+    """Whether a kit's page could pass 1 MB if it showed older versions' rankings and each run's scores."""
     rows = sum(min(len(entries), MOST_ROWS) for one in rankings for entries in (one.ranked, one.apart, one.earlier))
     scores = sum(min(len(run.configurations), MOST_SCORES) for run in runs[-MOST_ROWS:])
     moves = [moves for step in steps[:MOST_CARDS] for moves in (step.moves.improved, step.moves.regressed)]

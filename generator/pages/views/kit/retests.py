@@ -1,4 +1,4 @@
-"""What moved between one run of a model and its next, under one answer key."""
+"""Re-tests: the cases that improved or regressed between two runs of one model on one kit version."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -89,7 +89,7 @@ def _newest_first(steps: Iterable[Step]) -> list[Step]:
 
 
 def long_moves(step: Step) -> dict[str, list[Move]]:
-    """The lists that get pages of their own, by direction."""
+    """A re-test's lists of improved and regressed cases that are long enough to need pages of their own."""
     return {direction: moves for direction, moves in _by_direction(step).items() if len(moves) > MOST_CASE_LINKS}
 
 

@@ -130,7 +130,7 @@ def self_test_view(page: Page, version: Version, facts: KitFacts) -> SelfTest:
 
 
 def _self_test_intro(version: Version, facts: KitFacts, t: Language) -> str:
-    """In format 2, a case needs no example, and without one it is not always tested from end to end."""
+    """The sentences that say what a kit's self-test covers. A case with no example may be only partly tested."""
     cases, controls = t("case.count", n=version.case_count), t("selftest.controls", n=len(facts.controls))
     is_whole = facts.settings.format == 1 or facts.cases_with_example == version.case_count
     if is_whole and not facts.is_all_graded:

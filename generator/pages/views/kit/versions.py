@@ -28,7 +28,7 @@ def version_list(page: Page, library: Library, kit: Subject) -> list[ListedVersi
 
 
 def nearby_versions(page: Page, library: Library, version: Version) -> list[ListedVersion]:
-    """For a version's own page: the newest, and those around it. The kit's page has them all."""
+    """The versions to list on a version's page: the newest, and those just before and after it."""
     versions = library.kits[version.subject.kit]
     place = bisect_left(versions, version.number, key=lambda other: other.number)
     shown = dict.fromkeys([*versions[max(place - _NEARBY, 0) : place + _NEARBY + 1], versions[-1]])

@@ -23,7 +23,7 @@ Item = Run | Subject | Notice | str  # a string is the path of a file that was a
 
 
 class Contents(Struct):
-    """What a release added."""
+    """The runs, kit versions, guides and notices that a release added."""
 
     runs: list[Run]
     kits: list[Subject]

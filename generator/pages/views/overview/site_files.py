@@ -1,4 +1,4 @@
-"""The files that stand outside the frame of the pages: the feed, the sitemap and the page for a wrong address."""
+"""The files that lack the site's header and footer: the feed, the sitemap and the page for a wrong address."""
 
 import base64
 import hashlib
@@ -92,7 +92,7 @@ def _released(library: Library, release: Release, t: Language) -> Iterator[Link]
 
 
 def sitemaps(library: Library, urls: Iterable[str], base_url: str) -> dict[str, Sitemap]:
-    """By URL. A valid sitemap lists at least one full URL, so a site with no `base_url` has none.
+    """The sitemap files by URL. A sitemap needs full URLs, so a site with no `base_url` has none.
 
     Releases of formats 1 and 2 published the file even so. Its URL is permanent, so there it holds an explanation.
     """

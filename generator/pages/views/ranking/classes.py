@@ -90,7 +90,7 @@ def _heading(page: Page, ranking: Ranking, name: str) -> Link:
 
 
 def _has_citable_figures(entry: Entry) -> bool:
-    """The figures by class that can be cited are of acceptance, and count every answer that was asked for."""
+    """Whether an entry's figures by class are the citable ones, which are of acceptance and count every request."""
     return entry.figure.name == ACCEPTANCE and not entry.figure.caveats.failed_transports
 
 

@@ -101,7 +101,7 @@ def to_all(page: Page, ranking: Ranking, words: str, section: str) -> Link:
 
 
 def measure_text(figure: Figure, t: Language) -> str:
-    """What the headline figure is called."""
+    """The name of a headline figure's measure."""
     return t("ranking.accepted") if figure.name == ACCEPTANCE else figure_text.figure_label(figure.measure, t)
 
 
@@ -112,7 +112,7 @@ def claim_text(ranking: Ranking, t: Language) -> str:
 
 
 def comparability_remarks(entries: Sequence[Entry], t: Language) -> Iterator[str]:
-    """What differs between entries besides their models, and may account for a gap."""
+    """Remarks on what differs between entries besides their models, and may account for a gap."""
     if len({frozenset(names) for entry in entries if (names := entry.figure.caveats.graded_by)}) > 1:
         yield t("ranking.differ.graders")
     if len({version for _, version in map(prompt_of, entries) if version}) > 1:

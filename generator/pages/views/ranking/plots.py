@@ -95,7 +95,7 @@ def cost_view(page: Page, ranking: Ranking) -> Plot | None:
 
 
 def history_view(page: Page, title: str, found: Sequence[Entry], file_url: str = "") -> Plot | None:
-    """One model's results under one key. None if none has a figure, or if they are of runs in no known order.
+    """The plot of one model's results over time, or None if none has a figure or their order is unknown.
 
     Results of which none is known to be the earlier stand at the same place, and no line goes through them.
     """

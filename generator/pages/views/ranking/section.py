@@ -47,7 +47,7 @@ def ranking_section(page: Page, ranking: Ranking) -> RankingSection:
 
 
 def leading_section(page: Page, ranking: Ranking, moved_to: str, *, with_gaps: bool) -> RankingSection | None:
-    """For a run's own page, which starts with the run's notices.
+    """The ranking at the top of a run's page, or None if the run has too few models for one.
 
     `moved_to` is the page that has the comparisons, if this one has no room. The pairs that prose cites stay here.
     """

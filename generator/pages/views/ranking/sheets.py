@@ -17,7 +17,7 @@ from generator.project.settings import Settings
 
 
 class SheetPage(Page):
-    """A file may be copied anywhere, so its links are whole URLs if the site has an address."""
+    """The address of a chart's file. The file may be copied anywhere, so its links are full URLs if they can be."""
 
     def __init__(self, url: str, t: Language, settings: Settings) -> None:
         super().__init__(url, t)
@@ -58,7 +58,7 @@ def plot_sheet(page: SheetPage, source: Run | Version, plot: Plot) -> Sheet:
 
 
 def empty_sheet(page: SheetPage, source: Run | Version, *, is_unordered: bool = False) -> Sheet:
-    """What stands at a chart's address when its results are gone, or are in no known order."""
+    """The placeholder for a chart whose results are gone, or are in no known order."""
     why = page.t("retest.unordered" if is_unordered else "ranking.file.why_gone")
     return _sheet(page, source, page.t("ranking.file.gone"), why, [], [], [])
 

@@ -42,7 +42,7 @@ class PairFigure(Struct):
 
 
 class HeadToHead(Struct):
-    """The section under a ranking that leads to this page."""
+    """The section under a ranking that links to the page that compares two results."""
 
     href: str
     figures: list[PairFigure]
@@ -54,8 +54,8 @@ class _Verdict(NamedTuple):
 
 
 class Side(Struct):
-    key: str  # names it in the page's address
-    aliases: list[str]  # so do these, unless an earlier result has them: its ID in its run, and its model's name
+    key: str  # the result's name in the page's URL
+    aliases: list[str]  # its ID in its run and its model's name, which a URL may use if no earlier result has them
     name: str  # unique among the sides
     result: Result
     pages: str  # the folder of its run's pages of cases
@@ -66,7 +66,7 @@ class Side(Struct):
 
 
 class SidesData(Struct):
-    """What assets/sides.js reads."""
+    """The results of a kit version, from which assets/sides.js compares any two."""
 
     sides: list[Side]
     verdicts: list[_Verdict]  # in which #1 and #2 stand for the names
@@ -140,7 +140,7 @@ def sides_page(page: Page, library: Library, version: Version, data: str) -> Sid
 
 
 def sides_data(page: Page, version: Version) -> SidesData | None:
-    """None if there are not two results to compare."""
+    """The data of the page that compares results, or None if a kit version has fewer than two."""
     t, (_, results) = page.t, _results(page, version)
     if len(results) < 2 or not version.facts:
         return None

@@ -1,1 +1,1 @@
-"""A run's page, with a module for each of its sections, and a run's badges."""
+"""A run's page, its sections and its badges."""

@@ -1,4 +1,4 @@
-"""Each configuration's result: the figure that leads, how its attempts ended, and the figures that explain it."""
+"""Each model's card of results: its headline figure, its outcomes, and the figures that explain them."""
 
 from collections.abc import Iterator
 
@@ -80,7 +80,7 @@ def results_table(page: Page, run: Run, facts: RunFacts) -> Table:
 
 
 def _on_cards(run: Run, facts: RunFacts) -> list[Measure]:
-    """The results come first, and then the counts that qualify them."""
+    """The measures that a card shows besides its headline: the results, and then the counts that qualify them."""
     measures = [measure for measure in _besides_headline(run, facts, "card") if has_values(run, measure)]
     return sorted(measures, key=lambda measure: measure.unit == "count")
 

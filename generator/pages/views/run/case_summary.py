@@ -1,4 +1,4 @@
-"""A run by its cases: by class, by consistency, where configurations differ, and where the key may be wrong."""
+"""The section of a run's page on its cases: by class, by consistency, disagreements, and doubtful keys."""
 
 from itertools import islice, permutations
 

@@ -59,7 +59,7 @@ class Confusion(Struct):
 
 
 def confusion_view(page: Page, run: Run, facts: RunFacts, field: str) -> Confusion:
-    """The matrices of one of `label_fields`."""
+    """The confusion matrices of one field that has labels: one for each model, or one for all if they are many."""
     t, rest = page.t, page.to_rest(run, "answers")
 
     def matrix(configuration: str, name: str, caveats: Caveats, pairs: LabelPairs) -> ConfusionMatrix:
@@ -105,7 +105,7 @@ def may_be_cut(facts: RunFacts) -> bool:
 
 
 def _order(label: str | None) -> tuple[bool, list[str | float], str]:
-    """Numbers are sorted by value, also within text: -1, 2, 10; "level 2", "level 10". No label comes last."""
+    """The sort key of a label. Numbers sort by value, as in "level 2", "level 10", and a missing label comes last."""
     parts = re.split(r"((?:^-)?[0-9]+(?:\.[0-9]+)?)", (label or "").strip('"').casefold())
     return label is None, [float(part) if place % 2 else part for place, part in enumerate(parts)], label or ""
 

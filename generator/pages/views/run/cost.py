@@ -30,7 +30,7 @@ def cost_view(run: Run, facts: RunFacts, t: Language) -> Cost:
 
 
 def _label(measure: Measure, facts: RunFacts, t: Language) -> str:
-    """The cost of an accepted answer is named after the cost that is divided, if that is the same for all."""
+    """The label of a cost figure. The cost per accepted answer names its basis, if all models have the same."""
     bases = {summary.cost_basis.per_accepted for summary in facts.summaries if summary.cost.per_accepted}
     if measure.name == "cost-per-accepted" and len(bases) == 1:
         return t(f"cost.per_accepted_label.{bases.pop()}")
@@ -38,10 +38,7 @@ def _label(measure: Measure, facts: RunFacts, t: Language) -> str:
 
 
 def _shared_notes(run: Run, facts: RunFacts, t: Language) -> list[Fact]:
-    """The notes on costs.
-
-    Notes that apply to every model come first, and models with the same other notes share a line.
-    """
+    """The notes on costs: first those on every model, and then a line for each group of models with the same others."""
     each = {run.name_of(summary.id): list(_notes(run, summary, t)) for summary in facts.summaries}
     shared = [note for note in next(iter(each.values())) if all(note in notes for notes in each.values())]
     names: dict[str, list[str]] = {}

@@ -1,4 +1,4 @@
-"""A run by its fields: how often each was wrong, the credit that it earned, and what was answered in its place."""
+"""The section of a run's page on its fields: how often each was wrong, its partial credit, and the wrong answers."""
 
 from collections.abc import Iterator, Sequence
 
@@ -91,7 +91,7 @@ def fields_view(page: Page, run: Run, facts: RunFacts) -> Fields:
 
 
 def are_answers_cut(facts: RunFacts) -> bool:
-    """Whether a page that shows its wrong answers may leave some out."""
+    """Whether a run's page may leave out some wrong answers, so that they need a page of their own."""
     is_crowded = any(sum(map(bool, found.counts)) > MOST_SIDE_BY_SIDE for found in facts.confusions)
     is_long = len(facts.confusions) > MOST_ROWS or len({found.field for found in facts.confusions}) > MOST_MATRICES
     return is_crowded or is_long or confusion.may_be_cut(facts)

@@ -33,7 +33,7 @@ _CAVEAT = 60
 _LABEL_PAIR = 200  # a cell of a confusion matrix that has cases, with its share of the empty ones
 _DETAILS = 2200  # one model's bars, settings, badge, citation and dot in the chart of cost
 _NAMES_IN_DETAILS = 15
-_COMPARISONS = 150_000  # the grids of classes and of pairs, which have a bounded number of cells
+_COMPARISONS = 150_000  # the grid of classes and the figures of pairs, whose numbers are bounded
 
 
 class Layout(NamedTuple):

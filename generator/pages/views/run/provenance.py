@@ -180,7 +180,7 @@ def _card(configuration: Configuration, served: list[str], t: Language) -> Confi
 
 
 def _facts(values: Mapping[str, str | float | None], t: Language) -> list[Fact]:
-    """Label values by their keys in the catalogue's `provenance`. None is left out, unless a run should record it."""
+    """Pair each value with its label in the catalogue. None is left out, unless every run should record that value."""
     return [
         Fact(t(f"provenance.{key}"), _written(value, t))
         for key, value in values.items()
