@@ -10,14 +10,25 @@ from generator.articles.citations import Citation
 from generator.evidence.kits.kit import Kit
 from generator.evidence.names import slug
 from generator.evidence.receipts.parts import CaseResults, Part
+from generator.library.histories import latest_results, leading_ranking
 from generator.library.library import Library, Run
+from generator.library.overall import overall_of
+from generator.library.prose.document import Embed
 from generator.library.prose.texts import Guide
+from generator.library.ranking import rank_run
 from generator.pages.site.renderer import Renderer
 from generator.pages.views.cases.case_page import Column
+from generator.pages.views.cases.matrix import matrix_embed
 from generator.pages.views.cases.outputs import Outputs
 from generator.pages.views.cases.statements import statement_view
-from generator.pages.views.embeds import Drawable, EmbeddedCase, EmbedView, drawable, drawable_across_runs, embed_view
+from generator.pages.views.embeds import EmbeddedCase, EmbedView, embed_view
+from generator.pages.views.overview.overall import overall_view
 from generator.pages.views.page import Page
+from generator.pages.views.ranking.classes import classes_view
+from generator.pages.views.ranking.plots import cost_view
+from generator.pages.views.ranking.table import ranking_view
+from generator.pages.views.run.cards import results_table
+from generator.pages.views.run.confusion import confusion_view
 from generator.project.layout import receipt_path
 
 _MOST_BYTES = 800_000  # of all the embeds of one guide; one that would pass it is only a link
@@ -44,17 +55,37 @@ class Embeds:
         return views
 
     def _drawn(self, page: Page, citation: Citation, number: int) -> Markup:
-        run, embed = citation.run, citation.embed
-        if embed and not run and (found := drawable_across_runs(page, self._library, embed)):
-            return self._draw(page, found)
+        run, embed, draw = citation.run, citation.embed, partial(self._draw, page)
+        if embed and not run:
+            return self._across_runs(page, embed)
         if not (run and run.facts and embed):
             return Markup()
-        if embed.kind == "case":
-            return self._draw(page, Drawable("parts/embeds.html", "case", self._case(page, run, embed.of, number)))
-        return self._draw(page, drawable(page, run, embed))
+        match embed.kind:
+            case "case":
+                return draw("parts/embeds.html", "case", self._case(page, run, embed.of, number))
+            case "ranking":
+                return draw("ranking/table.html", "ranking_table", ranking_view(page, rank_run(run)))
+            case "classes":
+                return draw("ranking/grids.html", "class_grid", classes_view(page, rank_run(run)))
+            case "cost":
+                return draw("ranking/plot.html", "plot", cost_view(page, rank_run(run)))
+            case "matrix":
+                return draw("parts/matrix.html", "matrix", matrix_embed(page, run))
+            case "confusion":
+                return draw("parts/confusion.html", "confusion", confusion_view(page, run, run.facts, embed.of))
+        return draw("parts/figures.html", "table", results_table(page, run, run.facts))
 
-    def _draw(self, page: Page, what: Drawable) -> Markup:
-        return self._renderer.fragments(what.template, what.macro, page.t.code, [what.view])[0]
+    def _across_runs(self, page: Page, embed: Embed) -> Markup:
+        """Draw a kit's current ranking or, if the embed names no kit, the overall table."""
+        library = self._library
+        if embed.subject and (ranking := leading_ranking(library.kits[embed.subject])):
+            return self._draw(page, "ranking/table.html", "ranking_table", ranking_view(page, ranking))
+        if not embed.subject and (overall := overall_of(library, latest_results(library))):
+            return self._draw(page, "ranking/overall.html", "overall", overall_view(page, overall))
+        return Markup()
+
+    def _draw(self, page: Page, template: str, macro: str, view: object) -> Markup:
+        return self._renderer.fragments(template, macro, page.t.code, [view])[0]
 
     def _case(self, page: Page, run: Run, case: str, number: int) -> EmbeddedCase:
         t, (kit, cases) = page.t, self._cases_of(run)
@@ -63,9 +94,7 @@ class Embeds:
             name=t("matrix.case") + f" {results.case.id}",
             class_name=run.version.prose_in(t.code).class_name(results.case.class_name),
             anchor=f"embed.{number}",  # no heading's anchor has a dot
-            statement=self._draw(
-                page, Drawable("parts/statements.html", "statement", statement_view(kit, results.case, t))
-            ),
+            statement=self._draw(page, "parts/statements.html", "statement", statement_view(kit, results.case, t)),
             columns=[Column(run.name_of(counts.id), outputs.of(results, counts.id)) for counts in run.configurations],
         )
 

@@ -1,6 +1,6 @@
 """The pages that need no kit or receipt in memory. They are rendered last, once the links in prose are resolved."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 import msgspec
@@ -16,7 +16,7 @@ from generator.pages.site.case_pages import case_list_files
 from generator.pages.site.chart_files import chart_files
 from generator.pages.site.embeds import Embeds
 from generator.pages.site.evidence_index import evidence_index
-from generator.pages.site.overview_pages import not_found_page, overview_pages
+from generator.pages.site.overview_pages import overview_pages
 from generator.pages.site.renderer import Renderer, SiteFile, visible
 from generator.pages.views.closed import closed_cases_page, closed_page, main_anchors
 from generator.pages.views.common import ITEMS_ON_A_PAGE, LISTED_BYTES, MOST_ROWS
@@ -28,7 +28,7 @@ from generator.pages.views.kit.version_page import version_page
 from generator.pages.views.navigation import crumbs
 from generator.pages.views.notices import NoticesPage, are_too_many, notice_bytes, notice_views
 from generator.pages.views.overview.releases import item_bytes, items_of, release_page, releases_page
-from generator.pages.views.overview.site_files import feed_view, sitemaps
+from generator.pages.views.overview.site_files import feed_view
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.sides import sides_data, sides_page
 from generator.pages.views.run.badge import badge_view
@@ -48,7 +48,11 @@ def linked_pages(renderer: Renderer, library: Library) -> Iterator[SiteFile]:
         yield from _version_pages(renderer, library, version)
         yield from _notice_pages(renderer, library, version, None)
     for run in library.runs.values():
-        yield from _run_pages(renderer, library, run)
+        if run.facts:
+            yield from _receipt_pages(renderer, library, run, run.facts)
+            yield from case_list_files(renderer, library, run, run.facts.lists)
+        else:
+            yield from _closed_pages(renderer, library, run.version, run)
         yield from _notice_pages(renderer, library, run.version, run)
         yield from _badges(renderer, run)
     yield from chart_files(renderer, library)
@@ -58,11 +62,6 @@ def linked_pages(renderer: Renderer, library: Library) -> Iterator[SiteFile]:
     yield from _release_pages(renderer, library)
     yield from overview_pages(renderer, library)
     yield from _indexes(renderer, library)
-
-
-def sitemap_files(renderer: Renderer, library: Library, urls: Iterable[str]) -> list[SiteFile]:
-    views = sitemaps(library, urls, renderer.settings.base_url)
-    return [renderer.file("sitemap.xml", url, view) for url, view in views.items()]
 
 
 def _kit_pages(renderer: Renderer, library: Library, kit: Subject) -> Iterator[SiteFile]:
@@ -108,14 +107,6 @@ def _sides_files(renderer: Renderer, library: Library, version: Version, page: P
         yield SiteFile(page.url.removesuffix("index.html") + "data.js", script)
         href = f"data.js?{sha256(script)[:8]}"
     yield renderer.page("sides.html", page, sides_page(page, library, version, href))
-
-
-def _run_pages(renderer: Renderer, library: Library, run: Run) -> Iterator[SiteFile]:
-    if not run.facts:
-        yield from _closed_pages(renderer, library, run.version, run)
-        return
-    yield from _receipt_pages(renderer, library, run, run.facts)
-    yield from case_list_files(renderer, library, run, run.facts.lists)
 
 
 def _badges(renderer: Renderer, run: Run) -> Iterator[SiteFile]:
@@ -169,7 +160,6 @@ def _release_pages(renderer: Renderer, library: Library) -> Iterator[SiteFile]:
 
 def _indexes(renderer: Renderer, library: Library) -> Iterator[SiteFile]:
     settings, english = renderer.settings, renderer.theme.language(DEFAULT_LANGUAGE)
-    yield not_found_page(renderer)
     yield renderer.file("feed.xml", "feed.xml", feed_view(library, settings.base_url, english))
     index = jsontext.plain(evidence_index(library, settings, english))
     yield SiteFile("evidence.json", jsontext.dump_line(index) + b"\n")

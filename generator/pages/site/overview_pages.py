@@ -43,6 +43,7 @@ def overview_pages(renderer: Renderer, library: Library) -> Iterator[SiteFile]:
         for history in own:
             yield from _history_charts(renderer, languages, history)
             yield from _moves_pages(renderer, history)
+    yield _message(renderer, renderer.settings.base_url and renderer.settings.base_url + addresses.HOME, [])
     yield from _vacant_pages(renderer, library)
     yield from _vacant_charts(renderer, library, {model_views.chart_url(one) for one in chain(*histories.values())})
 
@@ -107,11 +108,6 @@ def _moves_pages(renderer: Renderer, history: History) -> Iterator[SiteFile]:
             url = moves_url(step, direction)
             for page, shown in renderer.in_pages(url, history.version.languages, moves, ITEMS_ON_A_PAGE):
                 yield renderer.page("long_list.html", page, moves_page(page, step, direction, shown))
-
-
-def not_found_page(renderer: Renderer) -> SiteFile:
-    base_url = renderer.settings.base_url
-    return _message(renderer, base_url and base_url + addresses.HOME, [])
 
 
 def preview_message(project: Project, problems: Sequence[Problem]) -> bytes:

@@ -3,7 +3,7 @@
 import io
 import re
 from codecs import BOM_UTF8
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 
 from generator.evidence import jsontext
 from generator.evidence.receipts.parts import Part
@@ -25,7 +25,6 @@ _RECORDED_COLUMNS = (
 _WORDS = {True: "true", False: "false", None: ""}
 _FORMULA = re.compile(r"[\s\x00]*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r\n]")
 _NO_USAGE = (",", ",,")
-_RECENT_OUTPUTS = 16  # the attempts on a case stand together, and often reply alike
 
 
 def _cell(text: str) -> str:
@@ -44,7 +43,7 @@ def header(*, with_outputs: bool) -> bytes:
 
 def lines(run: Run, part: Part, *, with_outputs: bool) -> bytes:
     cases = {case.id: f"{_cell(case.id)},{_cell(case.class_name)}" for case, _ in part.cases}
-    shared_cells, output_cell = cache(partial(_shared_cells, run)), lru_cache(_RECENT_OUTPUTS)(_cell)
+    shared_cells = cache(partial(_shared_cells, run))
     rows = io.BytesIO()  # joining and then encoding the lines would hold three copies
     for result in part.attempts:
         row = result.attempt
@@ -60,7 +59,7 @@ def lines(run: Run, part: Part, *, with_outputs: bool) -> bytes:
         tokens, billing = _usage_cells(row.usage) if row.usage else _NO_USAGE
         output = calls = ""
         if with_outputs:
-            output = "," + output_cell(row.output or "")
+            output = "," + _cell(row.output or "")
             calls = "," + _cell(jsontext.dumps(jsontext.plain(row.tool_calls))) if row.tool_calls else ","
         line = (
             f"{name},{cases[row.case_id]},{row.repetition},{row.attempt},{outcome},{_number(row.latency_ms)},"

@@ -12,9 +12,10 @@ from generator.library.survey import Batch, OpenReceipt, Survey, VerifiedReceipt
 from generator.pages.site import case_indexes, results_csv
 from generator.pages.site.case_pages import CasePages
 from generator.pages.site.downloads import Downloads, copied_files
-from generator.pages.site.linked_pages import linked_pages, sitemap_files
+from generator.pages.site.linked_pages import linked_pages
 from generator.pages.site.renderer import HeldFiles, Renderer, SiteFile, SiteFiles
 from generator.pages.theme import Theme
+from generator.pages.views.overview.site_files import sitemaps
 from generator.project.layout import receipt_path
 from generator.project.releases.publication import Publication
 from generator.project.settings import read_settings
@@ -88,7 +89,8 @@ class SiteWriter:
         for run in library.runs.values():
             if not run.facts:
                 self._downloads.write_closed(site, run)
-        site.add(sitemap_files(renderer, library, site.listed_urls))
+        views = sitemaps(library, site.listed_urls, renderer.settings.base_url)
+        site.add(renderer.file("sitemap.xml", url, view) for url, view in views.items())
 
     def _write_kit_cases(self, version: Version, kit: Kit) -> CasePages:
         pages = CasePages(self._renderer, self.survey.library, version, kit)

@@ -14,7 +14,7 @@ from generator.pages.views.navigation import crumbs
 from generator.pages.views.notices import NewerVersion, Notices, first_notices, newer_version
 from generator.pages.views.overview.run_list import MOST_LISTED, ListedRun, run_list, to_later_runs
 from generator.pages.views.page import Page
-from generator.pages.views.tables import Table, figure_table
+from generator.pages.views.tables import Table, configuration_names, figure_row
 from generator.project.notices.notice import Notice
 
 _MOST_UNRECORDED = 3000  # anchors
@@ -103,12 +103,11 @@ def _with_notices(
 
 def _closed_run(page: Page, library: Library, run: Run) -> ClosedRun:
     kept = ("receipt.json", "bundle.zip") if run.standing.status == "withdrawn" else ()
+    rows = [figure_row(run, figure.measure, page.t) for figure in run.figures[run.configurations[0].id].values()]
     return ClosedRun(
         mode=page.t(f"mode.{run.mode}.name"),
         date=page.t.date(run.date) if run.date else "",
-        figures=figure_table(
-            run, [figure.measure for figure in run.figures[run.configurations[0].id].values()], page.t
-        ),
+        figures=Table(page.t("cost.figure"), configuration_names(run), rows),
         unrecorded=_unrecorded(run),
         downloads=[Link(name, page.file(addresses.download(run.subject, name))) for name in kept],
         sha256=run.sha256,

@@ -1,7 +1,6 @@
 """An embed in a guide: a part of a run's pages, with the run's notices above it and its caption and source below."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from markupsafe import Markup
 from msgspec import Struct
@@ -12,29 +11,12 @@ from generator.articles.wording import SourceNotes
 from generator.language import figure_text
 from generator.language.language import Language
 from generator.library import run_text
-from generator.library.histories import latest_results, leading_ranking
 from generator.library.library import Library, Run
-from generator.library.overall import overall_of
-from generator.library.prose.document import Embed
-from generator.library.ranking import rank_run
 from generator.pages.views.cases.case_page import Column
-from generator.pages.views.cases.matrix import matrix_embed
 from generator.pages.views.common import Link
 from generator.pages.views.notices import notice_views
-from generator.pages.views.overview.overall import overall_view
 from generator.pages.views.page import Page
-from generator.pages.views.ranking.classes import classes_view
-from generator.pages.views.ranking.plots import cost_view
-from generator.pages.views.ranking.table import ranking_view
-from generator.pages.views.run.cards import results_table
-from generator.pages.views.run.confusion import confusion_view
 from generator.project.notices.notice import Notice, Standing
-
-
-class Drawable(NamedTuple):
-    template: str
-    macro: str
-    view: object
 
 
 class EmbeddedCase(Struct):
@@ -65,32 +47,6 @@ class EmbedView(Struct):
     tags: list[str]
     rescored: Link | None
     retests: list[Link]
-
-
-def drawable(page: Page, run: Run, embed: Embed) -> Drawable:
-    """The macro and view that draw an embed. A case needs the receipt, so `site.embeds` draws that."""
-    assert run.facts, "a closed run has nothing to draw"
-    match embed.kind:
-        case "ranking":
-            return Drawable("ranking/table.html", "ranking_table", ranking_view(page, rank_run(run)))
-        case "classes":
-            return Drawable("ranking/grids.html", "class_grid", classes_view(page, rank_run(run)))
-        case "cost":
-            return Drawable("ranking/plot.html", "plot", cost_view(page, rank_run(run)))
-        case "matrix":
-            return Drawable("parts/matrix.html", "matrix", matrix_embed(page, run))
-        case "confusion":
-            return Drawable("parts/confusion.html", "confusion", confusion_view(page, run, run.facts, embed.of))
-    return Drawable("parts/figures.html", "table", results_table(page, run, run.facts))
-
-
-def drawable_across_runs(page: Page, library: Library, embed: Embed) -> Drawable | None:
-    """A kit's ranking or the overall table, as they stand. Each row has its own status."""
-    if embed.subject:
-        ranking = leading_ranking(library.kits[embed.subject])
-        return ranking and Drawable("ranking/table.html", "ranking_table", ranking_view(page, ranking))
-    overall = overall_of(library, latest_results(library))
-    return overall and Drawable("ranking/overall.html", "overall", overall_view(page, overall))
 
 
 def embed_view(page: Page, library: Library, citation: Citation | None, caption: Line, drawn: Markup) -> EmbedView:

@@ -1,6 +1,6 @@
 """Figures with their caveats, and tables of them by model, laid out so that no column is hidden."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 
 from msgspec import Struct, structs
 
@@ -151,14 +151,6 @@ def figure_row(run: Run, measure: Measure, t: Language, label: str = "") -> Row:
         for value in values:
             value.anchor = ""
     return Row(label or figure_text.figure_label(measure, t), values)
-
-
-def figure_table(run: Run, measures: Iterable[Measure], t: Language) -> Table:
-    return Table(t("cost.figure"), configuration_names(run), [figure_row(run, measure, t) for measure in measures])
-
-
-def quiet_value(text: str, anchor: str = "") -> Value:
-    return Value(text, anchor=anchor, is_quiet=True)
 
 
 def headline_sentence(run: Run, configuration: str, t: Language) -> str:

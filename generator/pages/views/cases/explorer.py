@@ -6,7 +6,6 @@ from msgspec import Struct
 
 from generator import __version__
 from generator.library import addresses
-from generator.library.facts.kit import KitFacts
 from generator.library.library import Run, Version, version_of
 from generator.pages.views.cases.matrix import outcomes_in
 from generator.pages.views.outcomes import outcome_label
@@ -38,7 +37,8 @@ class Explorer(Struct):
 
 def explorer_view(page: Page, target: Version | Run, has_source: bool = False) -> Explorer:
     """The form of filters. `has_source` adds the filter for verdicts that differ from the source tool's."""
-    t, kit = page.t, _kit_of(target)
+    t, kit = page.t, version_of(target).facts
+    assert kit, "a closed kit version has no cases to explore"
     prose = version_of(target).prose_in(t.code)
     classes = [Choice(name, prose.class_name(name)) for name in islice(kit.classes, _MOST_CLASSES)]
     menus = [Menu("class", t("kit.class"), classes)]
@@ -67,12 +67,6 @@ def pages_folder(page: Page, target: Version | Run) -> str:
     """The link to the folder that has the pages of cases."""
     url = addresses.in_language(addresses.cases_page(target.subject, 1), page.t.code, target.languages)
     return page.file(url.removesuffix("1/index.html") + "index.html").removesuffix("index.html")
-
-
-def _kit_of(target: Version | Run) -> KitFacts:
-    facts = version_of(target).facts
-    assert facts, "a closed kit version has no cases to explore"
-    return facts
 
 
 def _shows(page: Page, run: Run, has_source: bool) -> list[Choice]:

@@ -22,7 +22,7 @@ _MOST_UPRIGHT = 3  # with more models than this, the columns' names are rotated
 _ROWS_IN_A_BLOCK = {False: 10, True: 25}  # by whether the matrix is wide, since rotated names make a tall heading
 
 
-class Mark(Struct, frozen=True):
+class AnswerMark(Struct, frozen=True):
     outcome: str
     classes: str
     suffix: str  # appended to the case's anchor to link to the attempt
@@ -33,7 +33,7 @@ class Mark(Struct, frozen=True):
 class MarkGroup(Struct, frozen=True, cache_hash=True):
     """One configuration's marks on one case."""
 
-    marks: tuple[Mark, ...]
+    marks: tuple[AnswerMark, ...]
     size: int  # about how many bytes they take, less the case's ID
 
 
@@ -118,7 +118,7 @@ class Matrices:
         marks = tuple(self._mark(configuration, ending, len(endings) > 1) for ending in endings)
         return MarkGroup(marks, sum(_MARK_BYTES + len(f"{mark.suffix}{mark.label}".encode()) for mark in marks))
 
-    def _mark(self, configuration: str, ending: Ending, is_one_of_several: bool) -> Mark:
+    def _mark(self, configuration: str, ending: Ending, is_one_of_several: bool) -> AnswerMark:
         t, outcome = self._t, ending.outcome
         values = {"model": self._run.name_of(configuration), "outcome": outcome_label(outcome, self._kit, t)}
         if ending.count:
@@ -128,7 +128,7 @@ class Matrices:
         else:
             label = t("matrix.mark.only", **values)
         shown = shown_outcome(outcome, self._kit)
-        return Mark(
+        return AnswerMark(
             outcome=shown,
             classes=f"{shown} recorded" if ending.is_recorded else shown,
             suffix="" if outcome == MISSING else attempt_suffix(configuration, ending.repetition, ending.attempt),

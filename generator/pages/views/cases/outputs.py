@@ -17,7 +17,7 @@ from generator.figures.model_names import is_same_model
 from generator.language.language import Language
 from generator.library.library import Run
 from generator.pages.views.cases.links import attempt_suffix
-from generator.pages.views.cases.reasons import Reason, TextReasons, reply_reasons, score_text
+from generator.pages.views.cases.reasons import Reason, reply_reasons, score_text, text_reasons
 from generator.pages.views.cases.turns import Fold, abridged_fold, fold_text, folds_of
 from generator.pages.views.cases.values import value_text
 from generator.pages.views.common import Link
@@ -130,7 +130,6 @@ class Outputs:
         self._models = run.models
         self._name_of = run.name_of
         self._t = t
-        self._text_reasons = TextReasons(run.graders, t)
         self._headings: dict[tuple[object, ...], OutputHeading] = {}
 
     def of(self, results: CaseResults, configuration: str) -> list[Output]:
@@ -162,7 +161,7 @@ class Outputs:
         texts = [Verbatim(marked_pieces(text, why))] if text or (row.output is not None and not calls) else []
         for index, call in enumerate(calls or ()):
             texts.append(Verbatim(marked_pieces(call.arguments, why, index), call.name))
-        reasons += self._text_reasons.of(why)
+        reasons += text_reasons(why, self._graders, self._t)
         return Output(heading, self._answer(result, why.judged), texts, reasons, self._details(why.fields), folds)
 
     def _answer(self, result: Scored, judged: Sequence[Span]) -> str:

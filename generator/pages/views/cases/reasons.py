@@ -51,54 +51,43 @@ def reply_reasons(kit: Kit, result: Scored, t: Language) -> list[Reason]:
     return reasons
 
 
-class TextReasons:
-    """Says what is wrong with a text, how each check went, and what each grader said."""
+def text_reasons(why: Reasons, graders: Mapping[str, Grader], t: Language) -> list[Reason]:
+    """Sentences on what is wrong with a text, how each check went, and what each grader said."""
+    reasons = [Reason(t(f"reason.parse.{why.unparsed}"))] if why.unparsed else []
+    for keyword, path, _ in why.schema_faults:
+        key = f"reason.schema.{keyword}" if path else "reason.schema.whole"
+        key = key if key in t.strings else "reason.schema.other_rule"
+        reasons.append(Reason(t(key, field=key_path(path), keyword=keyword)))
+    for result in why.fields:
+        reasons += _field_reasons(result, graders, t)
+    if len(reasons) > MOST_REASONS:
+        return [*reasons[:MOST_REASONS], Reason(more_text(len(reasons), MOST_REASONS, t))]
+    return reasons
 
-    def __init__(self, graders: Mapping[str, Grader], t: Language) -> None:
-        self._graders = graders
-        self._t = t
-        self._wrong_answers: dict[tuple[object, ...], Reason] = {}
 
-    def of(self, why: Reasons) -> list[Reason]:
-        t = self._t
-        reasons = [Reason(t(f"reason.parse.{why.unparsed}"))] if why.unparsed else []
-        for keyword, path, _ in why.schema_faults:
-            key = f"reason.schema.{keyword}" if path else "reason.schema.whole"
-            key = key if key in t.strings else "reason.schema.other_rule"
-            reasons.append(Reason(t(key, field=key_path(path), keyword=keyword)))
-        for result in why.fields:
-            reasons += self._of_field(result)
-        if len(reasons) > MOST_REASONS:
-            return [*reasons[:MOST_REASONS], Reason(more_text(len(reasons), MOST_REASONS, t))]
+def _field_reasons(result: FieldResult, graders: Mapping[str, Grader], t: Language) -> list[Reason]:
+    name = result.field.name
+    if result.cause:
+        values = {"expected": value_text(result.expected, t), "answered": value_text(result.answered, t)}
+        return [Reason(t(f"reason.answer.{result.cause}", field=name, **values))]
+    if result.passed is None:
+        return [Reason(t("reason.ungraded", field=name))]
+    if result.grade:
+        reasons = [_grade(result, result.grade, graders[result.grade.by], t)]
+        if other := result.grade.replaces:
+            said = {"grader": grader_text(graders[other.by], t), "verdict": value_text(other.verdict, t)}
+            text = t("reason.field", field=name, text=t("reason.grade.replaced", **said))
+            reasons.append(Reason(text, "grade", other.reason or "", other.reply or ""))
         return reasons
-
-    def _of_field(self, result: FieldResult) -> list[Reason]:
-        name, t = result.field.name, self._t
-        if result.cause:
-            values = {"expected": value_text(result.expected, t), "answered": value_text(result.answered, t)}
-            return [Reason(t(f"reason.answer.{result.cause}", field=name, **values))]
-        if result.passed is None:
-            return [Reason(t("reason.ungraded", field=name))]
-        if result.grade:
-            reasons = [_grade(result, result.grade, self._graders[result.grade.by], t)]
-            if other := result.grade.replaces:
-                said = {"grader": grader_text(self._graders[other.by], t), "verdict": value_text(other.verdict, t)}
-                text = t("reason.field", field=name, text=t("reason.grade.replaced", **said))
-                reasons.append(Reason(text, "grade", other.reason or "", other.reply or ""))
-            return reasons
-        if result.field.key_lists_checks:
-            return [_assertion(name, part.assertion, part.held, t) for part in result.parts if part.assertion]
-        if result.parts:
-            return [Reason(t("reason.field", field=name, text=_numbered_parts(result, t)))]
-        if result.passed:
-            return []
-        if result.members and (result.members.extras or result.members.misses):
-            return [Reason(t("reason.field", field=name, text=_members(result.members, t)))]
-        # Models make the same mistakes again and again, so each is put into words once.
-        mistake = (name, result.needs_review, repr(result.expected), repr(result.answered))
-        if mistake not in self._wrong_answers:
-            self._wrong_answers[mistake] = Reason(_wrong_answer(result, t))
-        return [self._wrong_answers[mistake]]
+    if result.field.key_lists_checks:
+        return [_assertion(name, part.assertion, part.held, t) for part in result.parts if part.assertion]
+    if result.parts:
+        return [Reason(t("reason.field", field=name, text=_numbered_parts(result, t)))]
+    if result.passed:
+        return []
+    if result.members and (result.members.extras or result.members.misses):
+        return [Reason(t("reason.field", field=name, text=_members(result.members, t)))]
+    return [Reason(_wrong_answer(result, t))]
 
 
 def assertion_text(assertion: Assertion, t: Language) -> str:

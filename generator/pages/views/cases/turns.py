@@ -9,7 +9,7 @@ from generator.language.language import Language
 from generator.pages.views.sizes import EXCERPT_PARTS, excerpt
 
 
-class Turn(Struct, gc=False):
+class Step(Struct, gc=False):
     """A passage, a message's text, one tool call or one result."""
 
     kind: str  # passage, call or the message's role
@@ -19,28 +19,28 @@ class Turn(Struct, gc=False):
 
 class Fold(Struct):
     summary: str
-    turns: Sequence[Turn]
+    turns: Sequence[Step]
 
 
 def folds_of(attempt: Attempt, t: Language) -> list[Fold]:
     """An attempt's passages and transcript, each as a folded list."""
     folds = []
     if attempt.context is not None:  # even an empty list, since retrieving nothing may explain a failure
-        passages = [Turn("passage", "", text) for text in attempt.context]
+        passages = [Step("passage", "", text) for text in attempt.context]
         folds.append(Fold(t("transcript.passages", n=len(passages)), passages))
     if attempt.transcript:
-        turns = [turn for message in attempt.transcript for turn in _turns(message, t)]
+        turns = [turn for message in attempt.transcript for turn in _steps(message, t)]
         calls = t("transcript.calls", n=sum(turn.kind == "call" for turn in turns))
         folds.append(Fold(t("transcript.steps", n=len(turns), calls=calls), turns))
     return folds
 
 
-def _turns(message: Message, t: Language) -> Iterator[Turn]:
+def _steps(message: Message, t: Language) -> Iterator[Step]:
     if message.content or not message.tool_calls:
         label = t(f"transcript.{message.role}")
-        yield Turn(message.role, f"{label} · {message.name}" if message.name else label, message.content)
+        yield Step(message.role, f"{label} · {message.name}" if message.name else label, message.content)
     for call in message.tool_calls or ():
-        yield Turn("call", f"{t('output.call')} · {call.name}", call.arguments)
+        yield Step("call", f"{t('output.call')} · {call.name}", call.arguments)
 
 
 def fold_text(fold: Fold) -> str:
@@ -50,5 +50,5 @@ def fold_text(fold: Fold) -> str:
 
 def abridged_fold(fold: Fold) -> Fold:
     return Fold(
-        fold.summary, [Turn(one.kind, excerpt(one.label), excerpt(one.text)) for one in fold.turns[:EXCERPT_PARTS]]
+        fold.summary, [Step(one.kind, excerpt(one.label), excerpt(one.text)) for one in fold.turns[:EXCERPT_PARTS]]
     )

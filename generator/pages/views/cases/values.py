@@ -21,7 +21,7 @@ def value_text(value: Json, t: Language) -> str:
 
 
 def written_value(json_text: str) -> str:
-    text = _with_spaces_shown(with_escapes(json_text[:LONGEST_VALUE]))
+    text = _SPACES.sub(lambda run: "␣" * len(run[0]), with_escapes(json_text[:LONGEST_VALUE]))
     return text if len(json_text) <= LONGEST_VALUE else text + "…"
 
 
@@ -67,8 +67,6 @@ def _look_alike(first: str, second: str, position: int) -> bool:
 
 
 def _shapes(text: str) -> str:
-    if text.isascii() and text.isprintable():
-        return text.replace(" ", "")
     kept = [character for character in text if character != " " and not _is_unseen(character)]
     return unicodedata.normalize("NFKC", "".join(kept))
 
@@ -87,7 +85,3 @@ def _is_unseen(character: str) -> bool:
 def _escape(character: str) -> str:
     units = character.encode("utf-16-be", "surrogatepass").hex()
     return "".join(f"\\u{units[start : start + 4]}" for start in range(0, len(units), 4))
-
-
-def _with_spaces_shown(text: str) -> str:
-    return _SPACES.sub(lambda run: "␣" * len(run[0]), text)

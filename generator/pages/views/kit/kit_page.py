@@ -8,7 +8,7 @@ from generator.library.library import Library, Run, count_runs
 from generator.library.ranking import Ranking
 from generator.pages.views.common import MOST_ROWS, Link, PageView, Prose, prose_view
 from generator.pages.views.kit.retests import MOST_CARDS, MOST_IN_BRIEF, Retests, kit_steps, retests_view
-from generator.pages.views.kit.versions import ListedVersion, version_list
+from generator.pages.views.kit.versions import ListedVersion, listed_version
 from generator.pages.views.navigation import MOST_WITHOUT_SEARCH
 from generator.pages.views.notices import Notices, notices_above, status_tags
 from generator.pages.views.overview.run_list import MOST_LISTED, MOST_SCORES, ListedRun, run_list, to_later_runs
@@ -77,7 +77,7 @@ def kit_page(page: Page, library: Library, kit: Subject) -> KitPage:
         has_several_runs=count_runs(runs) > 1,
         has_unordered_runs=any(has_unordered(ranking.entries) for ranking in rankings),
         retests=retests_view(below, steps, MOST_IN_BRIEF if in_brief else MOST_CARDS),
-        versions=version_list(page, library, kit),
+        versions=[listed_version(page, version) for version in reversed(versions)],
     )
 
 

@@ -9,7 +9,6 @@ from generator.library.library import Library, Version, count_runs
 from generator.pages.views.common import Link, ReleaseLink, release_link
 from generator.pages.views.notices import status_tags
 from generator.pages.views.page import Page
-from generator.project.subjects import Subject
 
 _NEARBY = 3  # on each side
 
@@ -23,19 +22,15 @@ class ListedVersion(Struct):
     reason: str  # why it was revised
 
 
-def version_list(page: Page, library: Library, kit: Subject) -> list[ListedVersion]:
-    return [_listed(page, version) for version in reversed(library.kits[kit])]
-
-
 def nearby_versions(page: Page, library: Library, version: Version) -> list[ListedVersion]:
     """The versions to list on a version's page: the newest, and those just before and after it."""
     versions = library.kits[version.subject.kit]
     place = bisect_left(versions, version.number, key=lambda other: other.number)
     shown = dict.fromkeys([*versions[max(place - _NEARBY, 0) : place + _NEARBY + 1], versions[-1]])
-    return [_listed(page, other) for other in reversed(shown)]
+    return [listed_version(page, other) for other in reversed(shown)]
 
 
-def _listed(page: Page, version: Version) -> ListedVersion:
+def listed_version(page: Page, version: Version) -> ListedVersion:
     revision = version.facts.settings.revision if version.facts else None
     return ListedVersion(
         link=Link(f"{version.kit} {version.version}", page.to(version)),

@@ -23,7 +23,7 @@ _LONGEST_JSON = 48
 _LONGEST_VERSION = 16
 
 
-class Result(Struct):
+class ResultView(Struct):
     rank: str  # empty for an unranked result
     name: str
     model_href: str  # empty if no model is recorded
@@ -41,7 +41,7 @@ class Result(Struct):
         return Heading(self.rank, self.name, run, self.notes, self.outputs_href, self.sentence)
 
 
-def result_view(page: Page, entry: Entry, *, names_run: bool, settings: str = "") -> Result:
+def result_view(page: Page, entry: Entry, *, names_run: bool, settings: str = "") -> ResultView:
     t, run, figure, configuration = page.t, entry.run, entry.figure, entry.summary.id
     name, model, notes = run.name_of(configuration), run.model_of(configuration), _notes(page, entry)
     source = Link(_run_text(run, settings, t), f"{page.to(run)}#{figure.anchor}") if names_run else None
@@ -53,7 +53,7 @@ def result_view(page: Page, entry: Entry, *, names_run: bool, settings: str = ""
         figure_text.with_notes(figure_text.stated(figure, t), notes, t),
         interval,
     ]
-    return Result(
+    return ResultView(
         rank=_rank_text(entry, t),
         name=name,
         model_href=page.link(addresses.model_page(model.id)) if model else "",
@@ -67,14 +67,14 @@ def result_view(page: Page, entry: Entry, *, names_run: bool, settings: str = ""
     )
 
 
-def result_views(page: Page, ranking: Ranking, entries: Sequence[Entry]) -> list[Result]:
+def result_views(page: Page, ranking: Ranking, entries: Sequence[Entry]) -> list[ResultView]:
     """The views of some of a ranking's entries. Each names its run, unless the ranking has only one."""
     if len(ranking.runs) == 1:
         return [result_view(page, entry, names_run=False) for entry in entries]
     return results_across_runs(page, entries)
 
 
-def results_across_runs(page: Page, entries: Sequence[Entry]) -> list[Result]:
+def results_across_runs(page: Page, entries: Sequence[Entry]) -> list[ResultView]:
     """Views that name each entry's run, and the settings in which it differs from its model's other entries."""
     models = [entry.run.model_name(entry.summary.id) for entry in entries]
     namesakes: dict[str, list[Entry]] = {}

@@ -20,7 +20,7 @@ from generator.pages.charts.shapes import Drawing
 from generator.pages.views.common import MOST_ROWS
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.entries import (
-    Result,
+    ResultView,
     comparability_remarks,
     measure_text,
     own_settings,
@@ -34,7 +34,7 @@ _NUDGE = 0.02  # the fraction of an axis by which a dot is moved if it would hid
 
 class KeyRow(Struct):
     number: str  # labels the dot in a plot over time, or in a crowded one
-    result: Result
+    result: ResultView
     cost: str = ""
 
     @property

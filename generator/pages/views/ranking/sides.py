@@ -28,7 +28,7 @@ from generator.pages.views.navigation import crumbs
 from generator.pages.views.notices import Notices, notices_above
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.classes import ClassCell, class_cell
-from generator.pages.views.ranking.entries import Result, comparability_remarks, measure_text, results_across_runs
+from generator.pages.views.ranking.entries import ResultView, comparability_remarks, measure_text, results_across_runs
 
 _MOST_ANCHORED = 10  # of a run's results, whose leads over each other have anchors whether or not prose cites them
 _MOST_TESTED = 10_000  # pairs. That is every pair of 100 results; of more, those that are nearest in the ranking
@@ -57,7 +57,7 @@ class Side(Struct):
     key: str  # the result's name in the page's URL
     aliases: list[str]  # its ID in its run and its model's name, which a URL may use if no earlier result has them
     name: str  # unique among the sides
-    result: Result
+    result: ResultView
     pages: str  # the folder of its run's pages of cases
     classes: list[ClassCell]
     values: list[tuple[float | None, str]]  # each distinct value of a case: its merit, and its text unless it is open
@@ -81,7 +81,7 @@ class SidesData(Struct):
 
 
 class Won(Struct):
-    result: Result
+    result: ResultView
     heading: str
     cases: list[tuple[Link, str]]  # the links to the winner's answer and to the loser's
     more: str
@@ -102,7 +102,7 @@ class SidesPage(PageView):
 class _Named(NamedTuple):
     entry: Entry
     name: str
-    result: Result
+    result: ResultView
 
 
 def _results(page: Page, version: Version) -> tuple[Ranking, list[_Named]]:

@@ -18,7 +18,7 @@ from generator.pages.views.outcomes import pass_marks
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.bars import KeyItem, Track, key_to, track_of
 from generator.pages.views.ranking.entries import (
-    Result,
+    ResultView,
     claim_text,
     comparability_remarks,
     measure_text,
@@ -41,7 +41,7 @@ class Gap(Struct):
 
 
 class RankedRow(Struct):
-    result: Result
+    result: ResultView
     track: Track
     is_contender: bool
     gap: Gap | None
@@ -116,7 +116,7 @@ def ranking_drawing(table: RankingTable, t: Language, width: int) -> Drawing:
     return draw_bars(groups, [Tick(end / 4, tick_text(end / 4, table.headline, t)) for end in range(5)], width)
 
 
-def _row(page: Page, entry: Entry, result: Result, gap: Gap | None, *, is_contender: bool) -> RankedRow:
+def _row(page: Page, entry: Entry, result: ResultView, gap: Gap | None, *, is_contender: bool) -> RankedRow:
     t, figures = page.t, entry.run.figures[entry.summary.id]
     cost, latency = figures.get("cost-per-accepted"), figures["latency-median"]
     basis = entry.summary.cost_basis.per_accepted

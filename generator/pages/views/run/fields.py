@@ -29,7 +29,6 @@ from generator.pages.views.tables import (
     configuration_names,
     figure_row,
     measures_at,
-    quiet_value,
     ratio_value,
 )
 
@@ -117,9 +116,9 @@ def openings_text(kit: KitFacts, t: Language) -> str:
 def wrong_value(run: Run, summary: Summary, field: FieldRule, t: Language) -> Value:
     anchor = anchor_of(run, summary.id, f"wrong-{field.name}")
     if not field.traits.is_judged():
-        return quiet_value(t("fields.not_judged"), anchor)
+        return Value(t("fields.not_judged"), anchor=anchor, is_quiet=True)
     if not field.can_fail:
-        return quiet_value(t("fields.no_pass_mark"))
+        return Value(t("fields.no_pass_mark"), is_quiet=True)
     wrong = summary.fields[field.name]
     return ratio_value(wrong.count, wrong.of, summary.field_caveats(field.name), t, anchor)
 
