@@ -6,19 +6,17 @@ from itertools import combinations
 
 import pytest
 
-from generator.pages.charts import text
-from generator.pages.charts.labels import Area, Room
-from generator.pages.charts.plot import Axis, Tick, draw_plot
-from generator.pages.charts.scales import amount_scale, share_scale
+from generator.pages.charts.plot import Area, Axis, Room, Tick, amount_scale, draw_plot, share_scale
+from generator.pages.charts.shapes import estimated_width, wrap
 
 
 def test_a_wrapped_text_fits_and_loses_no_character():
     chance = random.Random(1)
     for _ in range(300):
         words, room = "".join(chance.choices("aiWm /-_.語Жé\x01", k=chance.randint(0, 90))), chance.randint(50, 300)
-        lines = text.wrap(words, 13, room)
+        lines = wrap(words, 13, room)
         assert "".join(lines).replace(" ", "") == words.replace(" ", "")
-        assert all(text.width(line.rstrip(" "), 13) <= room + 1e-6 for line in lines)
+        assert all(estimated_width(line.rstrip(" "), 13) <= room + 1e-6 for line in lines)
 
 
 def test_an_axis_holds_its_values_between_round_ends():

@@ -4,7 +4,7 @@ import jinja2
 import pytest
 from jinja2 import nodes
 
-from generator.pages.site.environment import new_environment
+from generator.pages.site.renderer import new_environment
 from generator.pages.theme import Theme
 from tests.support.projects import REPOSITORY
 

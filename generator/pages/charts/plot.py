@@ -1,17 +1,26 @@
-"""Scatter plots and line charts, whose labels do not overlap."""
+"""Scatter plots and line charts: their scales, their axes, and labels that do not overlap."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Collection, Iterator, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from itertools import pairwise, product
 from typing import NamedTuple
 
-from generator.pages.charts import text
-from generator.pages.charts.labels import Area, Room, along
-from generator.pages.charts.shapes import SIZES, Dot, Drawing, Mark, line_height, text_width
+from generator.pages.charts.shapes import SIZES, Dot, Drawing, Mark, line_height, text_width, wrap
 
 _DOT = 5  # a dot's radius, in pixels
 _INSET = 16  # keeps the dots at an axis's ends off the frame
 _NEAR, _FAR = 1, 8  # how many steps a label, or a short one, may stand from its dot
 _TONES = 4  # colours that the style sheets have for series
 _NARROWEST_TICK = 80  # a label wraps to fit between its neighbours, down to this width
+
+_CELL = 3  # pixels
+_GAP = 9  # from a dot's centre to a label beside it
+_RING = 14  # how much farther from the dot each ring of candidate places lies
+
+_MOST_STEPS = 5
+_WIDEST_LINEAR_RANGE = 20  # above this ratio of greatest to least, an axis is logarithmic
 
 
 class Tick(NamedTuple):
@@ -38,6 +47,16 @@ class Point(NamedTuple):
     is_hollow: bool = False
 
 
+class Area(NamedTuple):
+    left: int
+    top: int
+    width: int
+    height: int
+
+    def nearest_to(self, x: int, y: int) -> tuple[int, int]:
+        return min(max(x, self.left), self.left + self.width), min(max(y, self.top), self.top + self.height)
+
+
 def draw_plot(points: Sequence[Point], across: Axis, up: Axis, width: int, height: int) -> Drawing:
     """Draw the points with their axes. `height` excludes the legend and the axes' labels."""
     frame = Mark()
@@ -55,7 +74,7 @@ def draw_plot(points: Sequence[Point], across: Axis, up: Axis, width: int, heigh
         corners = [_at(area, point.x, point.y) for point in points if point.series == series and not point.is_hollow]
         if len(corners) > 1:
             frame.rule(f"trend{tone}", *corners)
-            obstacles += along(corners)
+            obstacles += _along(corners)
     _label(marks, points, area, obstacles)
     return Drawing(width, bottom, [frame, *reversed(marks)])
 
@@ -94,7 +113,7 @@ def _draw_ticks(frame: Mark, area: Area, ticks: list[Tick]) -> int:
     end = bottom
     for tick in (ticks[-1], *ticks[:-1]):
         x, _ = _at(area, tick.place, 0)
-        size = max(text_width(line.rstrip(), "small") for line in text.wrap(tick.label, SIZES["small"], room))
+        size = max(text_width(line.rstrip(), "small") for line in wrap(tick.label, SIZES["small"], room))
         start = max(0, min(x - size // 2, right - size))
         if all(start >= other.stop + 6 or start + size + 6 <= other.start for other in taken):
             frame.rule("axis", (x, bottom), (x, bottom + 4))
@@ -139,3 +158,91 @@ def _places(dots: list[Dot], labels: list[str], area: Area, obstacles: list[Area
         room.take_near(dot.x, dot.y, text_width(label, "small"), height, rings) if label else None
         for dot, label in zip(dots, labels, strict=True)
     ]
+
+
+class Room:
+    """The free parts of an area, as a grid of bits, so that testing a place stays fast as the area fills."""
+
+    def __init__(self, bounds: Area) -> None:
+        self._bounds = bounds
+        self._rows = [0] * ((bounds.top + bounds.height) // _CELL + 1)
+
+    def take(self, area: Area) -> None:
+        rows, bits = _cells(area)
+        for row in rows:
+            self._rows[row] |= bits
+
+    def take_near(self, x: int, y: int, width: int, height: int, rings: int) -> Area | None:
+        """Reserve and return the first free place beside a point, or up to `rings` steps away from it."""
+        found = next(filter(self._is_free, _around(x, y, width, height, rings)), None)
+        if found:
+            self.take(found)
+        return found
+
+    def _is_free(self, area: Area) -> bool:
+        corners = (area.left, area.top), (area.left + area.width, area.top + area.height)
+        if any(self._bounds.nearest_to(*corner) != corner for corner in corners):
+            return False
+        rows, bits = _cells(area)
+        return not any(self._rows[row] & bits for row in rows)
+
+
+def _along(corners: Sequence[tuple[int, int]]) -> Iterator[Area]:
+    """Small areas that cover a line."""
+    for (x, y), (next_x, next_y) in pairwise(corners):
+        steps = max(abs(next_x - x), abs(next_y - y)) // (2 * _CELL) + 1
+        for step in range(steps):
+            yield Area(x + (next_x - x) * step // steps, y + (next_y - y) * step // steps, 1, 1)
+
+
+def _cells(area: Area) -> tuple[range, int]:
+    first, last = area.left // _CELL, (area.left + area.width) // _CELL
+    return range(area.top // _CELL, (area.top + area.height) // _CELL + 1), (1 << last + 1) - (1 << first)
+
+
+def _around(x: int, y: int, width: int, height: int, rings: int) -> Iterator[Area]:
+    for ring in range(rings + 1):
+        away = _GAP + ring * _RING
+        sides, levels = (x + away, x - away - width), (y - away - height, y + away)
+        slides = sorted(range(-ring * _RING, ring * _RING + 1, _RING), key=abs)
+        places = [(left, y - height // 2 + slide) for slide in slides for left in sides]
+        places += product(sides, levels)
+        places += [(x - width // 2 + slide, top) for slide in slides for top in levels]
+        yield from (Area(left, top, width, height) for left, top in places)
+
+
+class Scale(NamedTuple):
+    ticks: list[Decimal]  # ascending; the first and the last are the ends of the axis
+    is_logarithmic: bool = False
+
+    def place(self, value: float | Decimal | Fraction) -> float:
+        """The position of a value _along the axis, from 0 to 1."""
+        low, high, found = float(self.ticks[0]), float(self.ticks[-1]), float(value)
+        if self.is_logarithmic:
+            return math.log(found / low) / math.log(high / low)
+        return (found - low) / (high - low)
+
+
+def share_scale(values: Collection[float], cases: int) -> Scale:
+    """An axis for shares drawn as dots. Unlike an axis for bars, it need not start at zero.
+
+    It spans at least ten points and ten cases, so that noise does not look large.
+    """
+    half = min(max(10 / cases, 0.1), 1) / 2
+    middle = min(max((min(values) + max(values)) / 2, half), 1 - half)
+    low, high = min(*values, middle - half), max(*values, middle + half)
+    return _linear(Decimal(f"{low:.6f}"), Decimal(f"{high:.6f}"))
+
+
+def amount_scale(values: Collection[Decimal]) -> Scale:
+    """An axis for costs. It is linear from zero, or logarithmic if the amounts differ widely."""
+    low, high = min(values), max(values)
+    if low > 0 and high > low * _WIDEST_LINEAR_RANGE:
+        return Scale([Decimal(1).scaleb(power) for power in range(low.adjusted(), high.adjusted() + 2)], True)
+    return _linear(Decimal(), high or Decimal(1))
+
+
+def _linear(low: Decimal, high: Decimal) -> Scale:
+    least = (high - low) / _MOST_STEPS
+    step = next(size for digit in (1, 2, 5, 10) if (size := Decimal(digit).scaleb(least.adjusted())) >= least)
+    return Scale([step * number for number in range(math.floor(low / step), math.ceil(high / step) + 1)])

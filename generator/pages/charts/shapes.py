@@ -1,14 +1,17 @@
-"""The shapes that a chart is made of, and the sheet that holds a chart as a file.
+"""The shapes that a chart is made of, the measuring of their text, and the sheet that holds a chart as a file.
 
-Positions are whole pixels from the top left, and a `style` is a class in the style sheet.
+Positions are whole pixels from the top left, and a `style` is a class in the style sheet. Text is wrapped and never
+truncated, since names often differ only at the end.
 """
 
+import math
+import re
+import unicodedata
 from collections.abc import Sequence
+from functools import cache
 from typing import Literal
 
 from msgspec import Struct
-
-from generator.pages.charts import text
 
 TextStyle = Literal["title", "name", "strong", "small", "note"]
 Alignment = Literal["start", "middle", "end"]
@@ -18,6 +21,12 @@ _LEADING = 1.36
 SHEET_WIDTH = 800  # in pixels, without the margins
 _MARGIN = 24
 _SPACE = 14
+
+# In ems: a little above Helvetica's and Arial's, in which charts are set, so that bold and a stand-in font fit too.
+_WIDTHS = {" .,:;'!|ijlI": 0.31, "()[]/-·ftr": 0.39, "mwMW%@—…": 0.95, "ABCDEFGHKNOPQRSTUVXYZ&": 0.76}
+_USUAL, _FOREIGN, _WIDE = 0.6, 0.78, 1.1
+_ESCAPED = 3.6  # a control character is shown as \u0000
+_PIECES = re.compile(r"[^ /_-]*[ /_-]|[^ /_-]+")
 
 
 class Text(Struct):
@@ -60,7 +69,7 @@ class Mark(Struct):
     def write(self, words: str, style: TextStyle, x: int, top: int, room: int, align: Alignment = "start") -> int:
         """Add a text that wraps within `room` pixels, and return the y of its bottom."""
         size = SIZES[style]
-        for line in text.wrap(words, size, room):
+        for line in wrap(words, size, room):
             self.texts.append(Text(x, top + size, line, style, align))
             top += line_height(style)
         return top
@@ -83,7 +92,7 @@ def line_height(style: TextStyle) -> int:
 
 
 def text_width(words: str, style: TextStyle) -> int:
-    return int(text.width(words, SIZES[style])) + 1
+    return int(estimated_width(words, SIZES[style])) + 1
 
 
 class Placed(Struct):
@@ -115,3 +124,33 @@ def stack(title: str, description: str, drawings: Sequence[Drawing]) -> Sheet:
         parts.append(Placed(_MARGIN, top, drawing))
         top += drawing.height + _SPACE
     return Sheet(title, description, SHEET_WIDTH + 2 * _MARGIN, top - _SPACE + _MARGIN, parts)
+
+
+def estimated_width(text: str, size: float) -> float:
+    """An upper estimate of the text's width, in pixels."""
+    return size * math.fsum(map(_em_width, text))  # `sum` rounds differently from Python 3.12 on
+
+
+def wrap(text: str, size: float, room: float) -> list[str]:
+    """Wrap a text into lines of `room` pixels, breaking after a space, slash, hyphen or underscore if possible."""
+    lines, line, used = [], "", 0.0
+    for piece in _PIECES.findall(re.sub(r"[ \t\r\n]+", " ", text)):
+        for unit in [piece] if estimated_width(piece.rstrip(" "), size) <= room else piece:
+            if line and used + estimated_width(unit.rstrip(" "), size) > room:
+                lines.append(line)
+                line, used = "", 0.0
+            line += unit
+            used += estimated_width(unit, size)
+    return [*lines, line] if line else lines
+
+
+@cache
+def _em_width(character: str) -> float:
+    category = unicodedata.category(character)
+    if category in ("Cc", "Cf"):
+        return _ESCAPED
+    if character.isascii() or character in "·—…":
+        return next((em for characters, em in _WIDTHS.items() if character in characters), _USUAL)
+    if category == "Mn":
+        return 0
+    return _WIDE if category == "So" or unicodedata.east_asian_width(character) in "WF" else _FOREIGN

@@ -12,8 +12,7 @@ from generator.library.library import Library, Run, Version, version_of
 from generator.pages.site import case_indexes
 from generator.pages.site.heavy_cases import CASE_BYTES, CaseListing, DrawnStatement, statement_file
 from generator.pages.site.renderer import Renderer, SiteFile
-from generator.pages.views.cases.case_page import CaseView, Column, case_view, cases_page
-from generator.pages.views.cases.explorer import explorer_view
+from generator.pages.views.cases.case_page import CaseView, Column, case_view, cases_page, explorer_view
 from generator.pages.views.cases.links import case_anchor
 from generator.pages.views.cases.lists import CaseLink, case_lists_page
 from generator.pages.views.cases.matrix import Matrices

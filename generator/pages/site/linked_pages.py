@@ -21,22 +21,19 @@ from generator.pages.site.renderer import Renderer, SiteFile, visible
 from generator.pages.views.closed import closed_cases_page, closed_page, main_anchors
 from generator.pages.views.common import ITEMS_ON_A_PAGE, LISTED_BYTES, MOST_ROWS
 from generator.pages.views.guide import guide_page, moved_page
-from generator.pages.views.kit.changes import changes_page, long_groups
 from generator.pages.views.kit.kit_page import kit_page
 from generator.pages.views.kit.retests import MOST_CARDS, MOST_IN_BRIEF, kit_steps, retests_page
-from generator.pages.views.kit.version_page import version_page
+from generator.pages.views.kit.version_page import changes_page, long_groups, version_page
 from generator.pages.views.navigation import crumbs
 from generator.pages.views.notices import NoticesPage, are_too_many, notice_bytes, notice_views
 from generator.pages.views.overview.releases import item_bytes, items_of, release_page, releases_page
 from generator.pages.views.overview.site_files import feed_view
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.sides import sides_data, sides_page
-from generator.pages.views.run.badge import badge_view
 from generator.pages.views.run.fields import line_bytes, long_list_lines, long_list_page, long_lists_of
-from generator.pages.views.run.layout import comparisons_page, configurations_page
 from generator.pages.views.run.provenance import configuration_cards
-from generator.pages.views.run.run_page import receipt_page
-from generator.pages.views.run.sharing import citables
+from generator.pages.views.run.run_page import comparisons_page, configurations_page, receipt_page
+from generator.pages.views.run.sharing import badge_view, citables
 from generator.project.layout import DEFAULT_LANGUAGE
 from generator.project.subjects import Subject
 

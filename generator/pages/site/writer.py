@@ -9,9 +9,9 @@ from generator.evidence.kits.kit import Kit
 from generator.evidence.receipts.parts import Part
 from generator.library.library import Library, Run, Version
 from generator.library.survey import Batch, OpenReceipt, Survey, VerifiedReceipt
-from generator.pages.site import case_indexes, results_csv
+from generator.pages.site import case_indexes
 from generator.pages.site.case_pages import CasePages
-from generator.pages.site.downloads import Downloads, copied_files
+from generator.pages.site.downloads import Downloads, copied_files, csv_header, csv_lines
 from generator.pages.site.linked_pages import linked_pages
 from generator.pages.site.renderer import HeldFiles, Renderer, SiteFile, SiteFiles
 from generator.pages.theme import Theme
@@ -124,9 +124,9 @@ class SiteWriter:
         def draw(part: Part) -> _PartFiles:
             drawn = [] if _shows_notices(run) else _drawn(pages, run, part)
             words = case_indexes.word_lines(run, part.start, map(case_indexes.output_texts, part.cases))
-            return _PartFiles(drawn, results_csv.lines(run, part, with_outputs=with_outputs), words)
+            return _PartFiles(drawn, csv_lines(run, part, with_outputs=with_outputs), words)
 
-        header = results_csv.header(with_outputs=with_outputs)
+        header = csv_header(with_outputs=with_outputs)
         with (
             self._downloads.writing(site, run, stored.data, header) as add_part,
             case_indexes.writing_words(site, run) as add_words,

@@ -1,20 +1,27 @@
-"""A guide's page, and the page that a renamed guide leaves behind."""
+"""A guide's page with its embeds, and the page that a renamed guide leaves behind."""
 
+from collections.abc import Sequence
 from itertools import starmap, zip_longest
 
 from markupsafe import Markup, escape
 from msgspec import Struct, structs
 
 from generator.articles import citations, html
-from generator.library import addresses
-from generator.library.library import Library
+from generator.articles.citations import Citation
+from generator.articles.html import Line
+from generator.articles.wording import SourceNotes
+from generator.language import figure_text
+from generator.language.language import Language
+from generator.library import addresses, run_text
+from generator.library.library import Library, Run
 from generator.library.prose.document import Document, byline_of
 from generator.library.prose.passages import plain_text
 from generator.library.prose.texts import Guide
+from generator.pages.views.cases.case_page import Column
 from generator.pages.views.common import Link, PageView, draft_tags
-from generator.pages.views.embeds import BriefNotice, EmbedView, brief_notice
 from generator.pages.views.notices import NoticeView, notice_views
 from generator.pages.views.page import Page
+from generator.project.notices.notice import Notice, Standing
 
 _FEWEST_CONTENTS = 4  # a guide with fewer headings can be taken in at a glance
 _DEEPEST_CONTENTS = 3
@@ -23,6 +30,36 @@ _DEEPEST_CONTENTS = 3
 class ContentsEntry(Struct):
     link: Link
     level: int
+
+
+class EmbeddedCase(Struct):
+    name: str
+    class_name: str
+    anchor: str  # the prefix of its outputs' anchors
+    statement: Markup
+    columns: Sequence[Column]
+
+
+class BriefNotice(Struct):
+    style: str
+    heading: str
+    date: str
+    iso_date: str
+    summary: str
+    href: str
+
+
+class EmbedView(Struct):
+    kind: str
+    notices: list[BriefNotice]
+    drawn: Markup
+    instead: str  # why nothing is drawn
+    caption: Markup
+    caption_sources: Markup  # the notes of the figures that the caption cites
+    sources: list[Link]
+    tags: list[str]
+    rescored: Link | None
+    retests: list[Link]
 
 
 class Stretch(Struct):
@@ -101,5 +138,54 @@ def _text(page: Page, library: Library, document: Document, embeds: list[EmbedVi
 
 
 def _closings(page: Page, library: Library, document: Document) -> list[BriefNotice]:
-    notices = (brief_notice(page, library, notice, url) for notice, url in document.closings.items())
+    notices = (_brief_notice(page, library, notice, url) for notice, url in document.closings.items())
     return [structs.replace(notice, heading=page.t(f"guide.rests_on.{notice.style}")) for notice in notices]
+
+
+def embed_view(page: Page, library: Library, citation: Citation | None, caption: Line, drawn: Markup) -> EmbedView:
+    """The view of an embed. `citation` is None if its target is gone, and `drawn` is empty if it has no room."""
+    t = page.t
+    if not (citation and citation.run and citation.embed):
+        links = [Link(citation.title, page.file(citation.url))] if citation and drawn else []
+        why = "" if drawn else t("embed.gone")
+        return EmbedView("ranking", [], drawn, why, caption.html, caption.sources, links, [], None, [])
+    run, standing = citation.run, citation.standing
+    instead = t(f"embed.{standing.status}") if standing.closed else t("embed.too_large")
+    sources = [Link(f"{run.version.title(t.code)} {run.version.version}", page.to(run.version))]
+    sources.append(Link(figure_text.with_notes(t(f"mode.{run.mode}.name"), [run.run_id], t), page.to(run)))
+    if citation.case:
+        sources.append(Link(citation.title, page.file(citation.url)))
+    later = run.superseded_by
+    # Notices about single cases are left to the foot of the guide. A run that is not drawn needs only the reason.
+    notices = [standing.closing] if standing.closing else [one for one in standing.open if not one.is_partial]
+    return EmbedView(
+        kind=citation.embed.kind,
+        notices=[_brief_notice(page, library, notice, citation.url) for notice in notices],
+        drawn=drawn,
+        instead="" if drawn else instead,
+        caption=caption.html,
+        caption_sources=caption.sources,
+        sources=sources,
+        tags=_tags(run, standing, t),
+        rescored=Link(t("embed.rescored"), page.to(later)) if later else None,
+        retests=_retests(page, library, run) if drawn and not citation.case else [],
+    )
+
+
+def _retests(page: Page, library: Library, run: Run) -> list[Link]:
+    notes = SourceNotes(library, page.t)
+    found = (notes.retests(run, figure, name_the_model=True) for figure in run_text.headline_figures(run))
+    return [Link(retest.text, page.file(retest.url)) for retests in found for retest in retests]
+
+
+def _tags(run: Run, standing: Standing, t: Language) -> list[str]:
+    tags = [t("figure.authored")] if run.is_demo else []
+    tags += [t(f"status.{status}") + " †" * status.startswith("case_") for status in standing.statuses]
+    return tags if run.release else [*tags, t("status.draft")]
+
+
+def _brief_notice(page: Page, library: Library, notice: Notice, url: str) -> BriefNotice:
+    """A summary of a notice, with a link to `url`, where it is shown in full."""
+    (view,) = notice_views(page, library, [notice])
+    summary = library.notice_text(notice, page.t.code).teaser
+    return BriefNotice(view.style, view.heading, view.date, view.iso_date, summary, page.file(url))

@@ -74,3 +74,9 @@ def case_anchor(case_id: str) -> str:
 def attempt_suffix(configuration: str, repetition: int, attempt: int) -> str:
     """The text that is appended to a case's anchor to make an attempt's anchor."""
     return f"~{slug(configuration)}~{repetition}.{attempt}"
+
+
+def pages_folder(page: Page, target: Version | Run) -> str:
+    """The link to the folder that has the pages of cases."""
+    url = addresses.in_language(addresses.cases_page(target.subject, 1), page.t.code, target.languages)
+    return page.file(url.removesuffix("1/index.html") + "index.html").removesuffix("index.html")

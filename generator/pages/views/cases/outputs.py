@@ -1,6 +1,6 @@
 """Outputs on a page of cases: a line with the answer and its verdict, the marked-up text, and any transcript."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
 from typing import Literal
@@ -10,16 +10,14 @@ from msgspec import Struct, structs
 from generator.evidence.kits.cases import Case
 from generator.evidence.kits.kit import Kit
 from generator.evidence.receipts.parts import CaseResults, Scored
-from generator.evidence.records.attempts import Attempt
+from generator.evidence.records.attempts import Attempt, Message
 from generator.evidence.scoring.scorer import WHOLLY_RIGHT, reply_of
 from generator.explanations.reasons import FieldResult, Reasons, Span, explain
 from generator.figures.model_names import is_same_model
 from generator.language.language import Language
 from generator.library.library import Run
 from generator.pages.views.cases.links import attempt_suffix
-from generator.pages.views.cases.reasons import Reason, reply_reasons, score_text, text_reasons
-from generator.pages.views.cases.turns import Fold, abridged_fold, fold_text, folds_of
-from generator.pages.views.cases.values import value_text
+from generator.pages.views.cases.reasons import Reason, reply_reasons, score_text, text_reasons, value_text
 from generator.pages.views.common import Link
 from generator.pages.views.outcomes import outcome_label, shown_outcome
 from generator.pages.views.sizes import EXCERPT_PARTS, excerpt, html_bytes
@@ -29,6 +27,51 @@ _MOST_GROUPED = 500  # repetitions that share one output; each has an anchor, an
 _HEADING_BYTES = 130
 _LONGEST_ANSWER = 140  # characters, on the line that is always shown
 Marking = Literal["", "judged", "fault", "hit", "extra"]
+
+
+class Step(Struct, gc=False):
+    """A passage, a message's text, one tool call or one result."""
+
+    kind: str  # passage, call or the message's role
+    label: str
+    text: str
+
+
+class Fold(Struct):
+    summary: str
+    turns: Sequence[Step]
+
+
+def _folds_of(attempt: Attempt, t: Language) -> list[Fold]:
+    """An attempt's passages and transcript, each as a folded list."""
+    folds = []
+    if attempt.context is not None:  # even an empty list, since retrieving nothing may explain a failure
+        passages = [Step("passage", "", text) for text in attempt.context]
+        folds.append(Fold(t("transcript.passages", n=len(passages)), passages))
+    if attempt.transcript:
+        turns = [turn for message in attempt.transcript for turn in _steps(message, t)]
+        calls = t("transcript.calls", n=sum(turn.kind == "call" for turn in turns))
+        folds.append(Fold(t("transcript.steps", n=len(turns), calls=calls), turns))
+    return folds
+
+
+def _steps(message: Message, t: Language) -> Iterator[Step]:
+    if message.content or not message.tool_calls:
+        label = t(f"transcript.{message.role}")
+        yield Step(message.role, f"{label} · {message.name}" if message.name else label, message.content)
+    for call in message.tool_calls or ():
+        yield Step("call", f"{t('output.call')} · {call.name}", call.arguments)
+
+
+def _fold_text(fold: Fold) -> str:
+    turns = (f"{number}. {turn.label}\n{turn.text}" for number, turn in enumerate(fold.turns, 1))
+    return "\n\n".join([f"--- {fold.summary}", *turns])
+
+
+def _abridged_fold(fold: Fold) -> Fold:
+    return Fold(
+        fold.summary, [Step(one.kind, excerpt(one.label), excerpt(one.text)) for one in fold.turns[:EXCERPT_PARTS]]
+    )
 
 
 class Piece(Struct, gc=False):
@@ -92,7 +135,7 @@ def output_text(output: Output) -> str:
     parts = [_plain(text) if text.call is None else f"{text.call}({_plain(text)})" for text in output.texts]
     if list(output.reasons) != _abridged_reasons(output):
         parts += ["---", *(f"{reason.text}\n{reason.raw or reason.quoted}".strip() for reason in output.reasons)]
-    return "\n\n".join([*parts, *map(fold_text, output.folds)])
+    return "\n\n".join([*parts, *map(_fold_text, output.folds)])
 
 
 def abridged_output(output: Output, href: str) -> Output:
@@ -101,7 +144,7 @@ def abridged_output(output: Output, href: str) -> Output:
         Verbatim([Piece(excerpt(_plain(text)))], text.call and excerpt(text.call))
         for text in output.texts[:EXCERPT_PARTS]
     ]
-    folds = list(map(abridged_fold, output.folds))
+    folds = list(map(_abridged_fold, output.folds))
     return structs.replace(output, texts=texts, reasons=_abridged_reasons(output), folds=folds, whole=href)
 
 
@@ -154,13 +197,13 @@ class Outputs:
         assert assessment, "every attempt in a part has been assessed"
         text, calls = row.output or "", row.tool_calls
         reasons = reply_reasons(self._kit, result, self._t)
-        folds = folds_of(row, self._t) if row.context is not None or row.transcript else ()
+        folds = _folds_of(row, self._t) if row.context is not None or row.transcript else ()
         if assessment is WHOLLY_RIGHT and not calls:
             return Output(heading, self._answer(result, ()), [Verbatim([Piece(text)])], reasons, folds=folds)
         why = explain(self._kit, case, assessment, text, calls)
-        texts = [Verbatim(marked_pieces(text, why))] if text or (row.output is not None and not calls) else []
+        texts = [Verbatim(_marked_pieces(text, why))] if text or (row.output is not None and not calls) else []
         for index, call in enumerate(calls or ()):
-            texts.append(Verbatim(marked_pieces(call.arguments, why, index), call.name))
+            texts.append(Verbatim(_marked_pieces(call.arguments, why, index), call.name))
         reasons += text_reasons(why, self._graders, self._t)
         return Output(heading, self._answer(result, why.judged), texts, reasons, self._details(why.fields), folds)
 
@@ -238,7 +281,7 @@ def _ranges(numbers: Sequence[int]) -> str:
     return ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 3 else ", ".join(map(str, run)) for run in runs)
 
 
-def marked_pieces(text: str, why: Reasons, call: int | None = None) -> list[Piece]:
+def _marked_pieces(text: str, why: Reasons, call: int | None = None) -> list[Piece]:
     """Split a text into marked and plain pieces. `call` is the index of the tool call that it belongs to."""
     judged = [span for span in why.judged if span.call == call and text[span.start : span.end] != text.strip()]
     judged.sort()

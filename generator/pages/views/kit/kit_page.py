@@ -13,8 +13,13 @@ from generator.pages.views.navigation import MOST_WITHOUT_SEARCH
 from generator.pages.views.notices import Notices, notices_above, status_tags
 from generator.pages.views.overview.run_list import MOST_LISTED, MOST_SCORES, ListedRun, run_list, to_later_runs
 from generator.pages.views.page import Page
-from generator.pages.views.ranking.section import RankingSection, chart_links, ranking_section
-from generator.pages.views.ranking.table import RankingTable, ranking_view
+from generator.pages.views.ranking.section import (
+    RankingSection,
+    RankingTable,
+    chart_links,
+    ranking_section,
+    ranking_view,
+)
 from generator.project.subjects import Subject
 
 _MOST_OTHER_RANKINGS = 4

@@ -13,9 +13,8 @@ from generator.language.untranslated import joined
 from generator.library import addresses
 from generator.library.histories import entry_stages, setups_of
 from generator.library.ranking import Entry, Ranking
-from generator.pages.charts.plot import Axis, Point, Tick, draw_plot
+from generator.pages.charts.plot import Axis, Point, Scale, Tick, amount_scale, draw_plot, share_scale
 from generator.pages.charts.rows import Bar, Bars, draw_bars
-from generator.pages.charts.scales import Scale, amount_scale, share_scale
 from generator.pages.charts.shapes import Drawing
 from generator.pages.views.common import MOST_ROWS
 from generator.pages.views.page import Page

@@ -11,7 +11,7 @@ from generator.library.facts.run import RunFacts, SharedAnswer
 from generator.library.library import Run
 from generator.pages.views.cases.links import CaseLinks, case_links, to_later_classes, to_list
 from generator.pages.views.cases.lists import list_label, to_same_cases
-from generator.pages.views.cases.values import value_text, written_value
+from generator.pages.views.cases.reasons import value_text, written_value
 from generator.pages.views.common import MOST_ROWS, Link
 from generator.pages.views.page import Page
 from generator.pages.views.tables import (

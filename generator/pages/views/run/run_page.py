@@ -1,34 +1,63 @@
-"""A run's page, put together from the other modules of this package."""
+"""A run's page, and the further pages that take what it has no room for within 1 MB.
+
+Sizes are estimated from counts, before anything is rendered. A figure's anchor is permanent, so the figures always
+stay, and `release` refuses a run whose figures alone do not fit.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from msgspec import Struct
 
+from generator.evidence import jsontext
 from generator.language.language import Language
-from generator.library import addresses
+from generator.library import addresses, run_text
 from generator.library.facts.cases import ListName
 from generator.library.facts.run import RunFacts
 from generator.library.library import Library, Run
 from generator.library.ranking import Ranking, as_listed, rank_run
-from generator.pages.views.cases.explorer import Explorer, explorer_view
+from generator.pages.views.cases.case_page import Explorer, explorer_view
 from generator.pages.views.cases.matrix import Matrix, matrix_embed
 from generator.pages.views.common import Link, PageView, Prose, prose_view
 from generator.pages.views.navigation import Pager, contents, crumbs, pager_to_cases
-from generator.pages.views.notices import NewerVersion, Notices, first_notices, newer_version
+from generator.pages.views.notices import NewerVersion, Notices, first_notices, newer_version, status_tags
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.entries import shown_entries
-from generator.pages.views.ranking.section import RankingSection, chart_links, leading_section
-from generator.pages.views.ranking.table import RankingTable
+from generator.pages.views.ranking.section import (
+    RankingSection,
+    RankingTable,
+    chart_links,
+    leading_section,
+    ranking_section,
+)
 from generator.pages.views.run.cards import Cards
 from generator.pages.views.run.case_summary import Cases, cases_view
 from generator.pages.views.run.cost import Cost, cost_view
 from generator.pages.views.run.fields import Fields, fields_view
-from generator.pages.views.run.layout import Layout, layout_of
-from generator.pages.views.run.provenance import Provenance, provenance_view
+from generator.pages.views.run.provenance import ConfigurationCard, Provenance, provenance_view
 from generator.pages.views.run.results import Results, results_view
-from generator.pages.views.run.sharing import Sharing, sharing_view
+from generator.pages.views.run.sharing import Citable, Sharing, sharing_view
+from generator.pages.views.sizes import html_bytes
 from generator.pages.views.tables import headline_sentence
 from generator.project.settings import Settings
 
 _MOST_DESCRIBED = 5  # configurations
+
+_PAGE_BYTES = 900_000  # leaves room for prose, notices and lists of cases
+
+# About how many bytes of markup each thing takes, apart from the names in it.
+_FIGURE = 25
+_MODEL = 1500  # its rows in the ranking and in the tables
+_CAVEAT = 60
+_LABEL_PAIR = 200  # a cell of a confusion matrix that has cases, with its share of the empty ones
+_DETAILS = 2200  # one model's bars, settings, badge, citation and dot in the chart of cost
+_NAMES_IN_DETAILS = 15
+_COMPARISONS = 150_000  # the grid of classes and the figures of pairs, whose numbers are bounded
+
+
+class Layout(NamedTuple):
+    has_matrix: bool  # with its filters, the gaps in the ranking, and the links to each model's wrong answers
+    has_details: bool  # the comparisons, settings and citations; otherwise they are on pages of their own
 
 
 class MatrixSection(Struct):
@@ -71,8 +100,8 @@ def receipt_page(page: Page, library: Library, run: Run, facts: RunFacts, settin
     prose = run.version.prose_in(t.code)
     kit_title, tested = t("run.title.kit", kit=prose.readme.title), _tested(run, t)
     title, description = f"{kit_title} {tested}", _description(run, t)
-    matrix = matrix_section(page, run, facts, as_recorded)
-    layout = layout_of(run, facts, matrix.matrix)
+    matrix = _matrix_section(page, run, facts, as_recorded)
+    layout = _layout_of(run, facts, matrix.matrix)
     moved_to = "" if layout.has_details else page.to_rest(run, "comparisons")
     leading = leading_section(page, ranking, moved_to, with_gaps=layout.has_matrix)
     configurations_page = Link(t("rest.configurations"), page.to_rest(run, "configurations"))
@@ -135,7 +164,7 @@ def _description(run: Run, t: Language) -> str:
     return ". ".join([*sentences, t(f"mode.{run.mode}.name")]) + "."
 
 
-def matrix_section(page: Page, run: Run, facts: RunFacts, as_recorded: Run) -> MatrixSection:
+def _matrix_section(page: Page, run: Run, facts: RunFacts, as_recorded: Run) -> MatrixSection:
     places = {counts.id: place for place, counts in enumerate(as_recorded.configurations)}
     return MatrixSection(
         intro=page.t("matrix.counted" if run.grid.is_counted(run.repetitions) else "matrix.intro"),
@@ -145,3 +174,52 @@ def matrix_section(page: Page, run: Run, facts: RunFacts, as_recorded: Run) -> M
         order=" ".join(str(places[counts.id]) for counts in run.configurations),
         pager=pager_to_cases(page, run),
     )
+
+
+def _layout_of(run: Run, facts: RunFacts, matrix: Matrix) -> Layout:
+    names = html_bytes(["".join(counts.id + run.name_of(counts.id) for counts in run.configurations)])
+    figures = sum(
+        _FIGURE + len(anchor.encode()) + _CAVEAT * len(figure.caveats.counts)
+        for anchor, figure in run.by_anchor.items()
+    )
+    figures += _LABEL_PAIR * sum(len(pairs) for by_field in facts.labels.values() for pairs in by_field.values())
+    figures += _MODEL * len(run.configurations)
+    with_matrix = figures + matrix.size + 5 * names  # three menus of filters, the matrix's heading, and the links
+    parameters = html_bytes([jsontext.dumps(run.parameters)])
+    details = _COMPARISONS + _DETAILS * len(run.configurations) + _NAMES_IN_DETAILS * names + parameters
+    return Layout(with_matrix <= _PAGE_BYTES, with_matrix + details <= _PAGE_BYTES)
+
+
+class RunHeader(Struct):
+    crumbs: list[Link]
+    mode: str
+    tags: list[str]
+
+
+class ConfigurationsPage(PageView):
+    source: RunHeader
+    cards: Sequence[ConfigurationCard]
+    citables: Sequence[Citable]
+
+
+class ComparisonsPage(PageView):
+    source: RunHeader
+    ranking: RankingSection
+
+
+def configurations_page(
+    page: Page, run: Run, cards: Sequence[ConfigurationCard], citables: Sequence[Citable]
+) -> ConfigurationsPage:
+    t = page.t
+    return ConfigurationsPage(
+        t("rest.configurations"), run_text.mode_caveat(run, t), _source(page, run), cards, citables
+    )
+
+
+def comparisons_page(page: Page, run: Run) -> ComparisonsPage:
+    t, section = page.t, ranking_section(page, rank_run(run))
+    return ComparisonsPage(t("rest.comparisons"), run_text.mode_caveat(run, t), _source(page, run), section)
+
+
+def _source(page: Page, run: Run) -> RunHeader:
+    return RunHeader(crumbs(page, run.version, run), page.t(f"mode.{run.mode}.name"), status_tags(run, page.t))
