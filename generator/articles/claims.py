@@ -12,7 +12,7 @@ from itertools import permutations
 
 from generator.articles.citations import BadLink, Citation
 from generator.articles.model_names import Mention, ModelNames
-from generator.articles.numerals import BLANK, Numeral, NumeralReader, blanked
+from generator.articles.numerals import Numeral, NumeralReader
 from generator.articles.wording import TO_FILL_IN, WHOLE_CLAIM, claim, label
 from generator.evidence.names import slug
 from generator.evidence.problems import shown
@@ -21,7 +21,7 @@ from generator.language import figure_text
 from generator.language.language import Language, Languages
 from generator.library import run_text
 from generator.library.library import Library, Run
-from generator.library.prose.passages import Passage, Sentence, Spot
+from generator.library.prose.passages import BLANK, Passage, Sentence, Spot, blanked
 
 _CONFIDENCE = 95
 _NEARBY = 40  # characters on each side of a link, which may hold its number's unit, or a word like "about"
@@ -38,7 +38,7 @@ class ClaimChecker:
 
     @cached_property
     def _reader(self) -> NumeralReader:
-        """Its patterns are slow to compile, and most drafts cite nothing."""
+        # Made late: its patterns are slow to compile, and most drafts cite nothing.
         return NumeralReader(self._t, self._known)
 
     def faults(self, passage: Passage, cited: Mapping[Spot, Citation]) -> Iterator[tuple[Spot, BadLink]]:
@@ -81,14 +81,14 @@ class ClaimChecker:
         text = passage.text[start:end]
         numbers = self._numbers(text, [citation])
         if self._reader.can_read(self._own_words(text, [citation])):
-            if _state(numbers, figure):
+            if _give_only(numbers, figure):
                 return True
             if not numbers:
                 return False
             # The words around a link can excuse its number, as in "over [80%]" and "[1.4] seconds", but never spoil it.
             offset = max(start - _NEARBY, 0)
             around = self._numbers(passage.text[offset : end + _NEARBY], [citation])
-            if _state([one for one in around if one.start + offset < end and one.end + offset > start], figure):
+            if _give_only([one for one in around if one.start + offset < end and one.end + offset > start], figure):
                 return True
         cause = f"the text says {shown(text)}, but {self._value(figure)}"
         remedy = "Write that figure, and keep other numbers outside the link."
@@ -97,7 +97,7 @@ class ClaimChecker:
         raise BadLink(cause, remedy)
 
     def _check_no_result(self, text: str, citation: Citation) -> None:
-        """A link that names no figure may hold no score. One to a whole run may still count its cases or models."""
+        """Refuse a score in a link that names no figure. A link to a whole run may still count its cases or models."""
         numbers = [number for number in self._numbers(text, [citation]) if not number.is_label]
         has_result = text in ("%", WHOLE_CLAIM) or any(number.is_score for number in numbers)
         if (run := citation.run) and not citation.case:
@@ -118,7 +118,7 @@ class ClaimChecker:
     def _check_percentages(
         self, passage: Passage, spot: Spot, citation: Citation, percentages: list[Numeral], beside: Iterable[Citation]
     ) -> None:
-        """One of the percentages must be the link's figure, unless other links of the sentence account for them all."""
+        """Refuse a link with no number if its sentence has percentages that no link in it accounts for."""
         run, figure = citation.run, citation.figure
         if figure:
             own = [figure] if figure.share is not None else []
@@ -135,7 +135,7 @@ class ClaimChecker:
             raise BadLink(f"the sentence says {said}, {truth}", remedy)
 
     def _check_caption(self, passage: Passage, spot: Spot, citation: Citation, cited: Mapping[Spot, Citation]) -> None:
-        """A caption is an embed's own text, so each result in it must be a figure that the embed shows."""
+        """Refuse a caption that gives a result which its embed does not show."""
         if not (run := citation.run):  # a kit's ranking and the overall figure change with each new result
             self._check_no_result(passage.text_of(spot), citation._replace(claim=""))
         if not (run and run.facts and citation.embed) or citation.case:  # a case may hold any number, such as a price
@@ -207,8 +207,8 @@ def _with_touching_signs(text: str, spot: Spot) -> tuple[int, int]:
     return spot.start - len(before[0]), spot.end + len(after[0])
 
 
-def _state(numbers: list[Numeral], figure: Figure) -> bool:
-    """Whether these give the figure, and otherwise only its denominator, its caveats' counts, range and interval."""
+def _give_only(numbers: list[Numeral], figure: Figure) -> bool:
+    """Whether the numbers give the figure, and besides only its denominator, caveats' counts, range and interval."""
     counts = {figure.of, *figure.caveats.counts.values()}
     others = [number for number in numbers if not number.agrees_with(figure)]
     if len(others) == len(numbers):
@@ -224,7 +224,7 @@ def _state(numbers: list[Numeral], figure: Figure) -> bool:
 
 
 def _is_the_end(number: Numeral, end: float, figure: Figure) -> bool:
-    """An interval's ends are rounded outward, so they may be off by a whole last digit."""
+    """Whether a number is this end of an interval. Ends are rounded outward, so it may be off by one last digit."""
     scale = 100 if figure.unit == "ratio" or (figure.unit == "share" and number.unit) else 1
     written = -number.value if number.sign == "-" else number.value
     return abs(written - Decimal(end * scale)) < Decimal(1).scaleb(-number.places)
@@ -245,7 +245,7 @@ def _wrong_model(run: Run, figure: Figure, name: str) -> BadLink:
 
 
 def _drawn(run: Run, embed: str) -> list[Figure]:
-    """Some share is nearly always 100%, so only an embed that breaks a run down stands for all of its shares."""
+    """The figures that an embed shows. Only a breakdown shows all of a run's shares, of which one is usually 100%."""
     leading = run_text.headline_figures(run) + [own[ACCEPTANCE] for own in run.figures.values() if ACCEPTANCE in own]
     is_breakdown = embed in ("classes", "confusion")
     return leading + [figure for figure in run.by_anchor.values() if is_breakdown or figure.share is None]

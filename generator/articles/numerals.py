@@ -12,8 +12,7 @@ from typing import NamedTuple
 from generator.evidence.yamltext import parse_yaml
 from generator.figures.figure import Figure
 from generator.language.language import Language
-
-BLANK = "_"  # replaces a character that must not be read, so that positions in the text stay the same
+from generator.library.prose.passages import BLANK
 
 # Letters of scripts that put spaces between words. In other scripts a word may touch a number.
 _LETTER = "[A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f\u0370-\u052f]"
@@ -105,7 +104,7 @@ class Numeral(NamedTuple):
         return not self.unit and (self.value == count if is_exact else self._rounds(count))
 
     def _is_share(self, figure: Figure, value: Decimal) -> bool:
-        """A ratio may be given by its count or its share. A share may be written 0.69, 69.2% or 69.2."""
+        """Whether it states a ratio or a share: by its count, or as 0.69, 69.2% or 69.2."""
         share = value / (figure.of or 1)
         if figure.of and not self.unit and (not self.places or self.scale > 1):
             return self._is_count(value)
@@ -125,13 +124,6 @@ class Numeral(NamedTuple):
             last_digit = int(self.value.normalize().as_tuple().exponent)
             leeway = max(leeway, min(Decimal(5).scaleb(last_digit - 1), self.value * _ROUGHEST))
         return abs(exact - self.value) <= leeway and (self.value != 0 or exact == 0)
-
-
-def blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
-    characters = list(text)
-    for start, end in spans:
-        characters[start:end] = BLANK * (end - start)
-    return "".join(characters)
 
 
 class NumeralReader:
@@ -166,7 +158,7 @@ class NumeralReader:
         return f"(?:{not_inside_a_word}(?i:{choices}){not_inside_a_word})"
 
     def read(self, text: str) -> list[Numeral]:
-        """A ratio is one numeral, which holds its denominator."""
+        """The numbers in a text. A ratio is one numeral, which holds its denominator."""
         text = _only_numbers(text)
         found = [self._numeral_of(match) for match in self._numeral.finditer(text)]
         for index, (count, of) in enumerate(pairwise(list(found))):

@@ -8,7 +8,7 @@ from tests.pages.claims import BASE
 from tests.pages.embedding import GUIDE, PLANTED, RUN, with_three_models
 from tests.pages.showcase import notice
 from tests.support.html import broken_links, read_page
-from tests.support.projects import DEMO, KIT, case, make_project, row
+from tests.support.projects import DEMO, KIT, case, make_project, manifest, row
 
 FILE, PAGE = "site/guides/g.md", "guides/g/index.html"
 CHARTS = f"{BASE}{KIT}/receipts/run-1/charts"
@@ -124,6 +124,20 @@ def test_a_true_caption_passes(attempt, name, caption):
 )
 def test_a_false_caption_is_refused(attempt, name, caption, words):
     attempt(f"![{caption}]({RUN}#{name})").refused(words)
+
+
+def test_a_caption_is_checked_on_a_kit_that_has_only_scores(project):
+    settings = "format: 3\nsampling: fixed\noutput: text\nfields: {tone: {rule: graded, range: [0, 1]}}\n"
+    schema = {"type": "object", "properties": {"tone": {"type": "string"}}}
+    project.add_kit("kits/tone/v1", [case(1, expected={})], schema, settings)
+    project.write("kits/tone/v1/controls.json", [])
+    rows = [row(1, output="A reply.", grades={"tone": {"by": "judge", "verdict": 0.75}})]
+    graders = [{"id": "judge", "kind": "model", "name": "Judge"}]
+    project.score(rows, manifest("a", graders=graders), kit="tone").ok()
+    project.write(FILE, "# G\n\n![It scored 0.75](evidence:tone/v1/run-1#table)\n")
+    project.run("check").ok()
+    project.write(FILE, "# G\n\n![It scored 0.95](evidence:tone/v1/run-1#table)\n")
+    project.run("check").refused('the caption says "0.95"')
 
 
 def test_a_draft_cannot_be_embedded_unless_it_is_released_too(project):

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from html.parser import HTMLParser
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
@@ -11,6 +11,7 @@ from markdown_it.token import Token
 from msgspec import Struct
 
 WORDLESS = "\ufffc"  # holds the place of a link or a picture that has no text
+BLANK = "_"  # replaces a character that must not be read, so that positions in the text stay the same
 Kind = Literal["link", "bare", "image", "embed"]  # the text of a bare link is its address
 
 _INLINE_TAGS = {"a", "abbr", "b", "br", "cite", "code", "data", "del", "em", "font", "i", "img", "ins", "kbd", "mark"}
@@ -48,24 +49,28 @@ class Passage(Struct, eq=False):
         text = text or self.text
         return text[spot.end :] if spot.kind == "embed" else text[spot.start : spot.end]
 
-    def unlinked(self, filler: str = " ") -> str:
-        """The text at the same length, with `filler` in place of its links."""
-        characters = list(self.text)
-        for spot in self.spots:
-            characters[spot.start : spot.end] = filler * (spot.end - spot.start)
-        return "".join(characters)
+    def _unlinked(self, filler: str) -> str:
+        return blanked(self.text, ((spot.start, spot.end) for spot in self.spots), filler)
 
     def prose(self) -> str:
         """The text at the same length, with spaces in place of its links and its code."""
-        return re.sub("`[^`]*`", lambda code: " " * len(code[0]), self.unlinked())
+        return re.sub("`[^`]*`", lambda code: " " * len(code[0]), self._unlinked(" "))
 
     def sentences(self) -> list[Sentence]:
         """The sentences that have links."""
-        starts = [0, *(end.end() for end in _SENTENCE_END.finditer(self.unlinked("_"))), len(self.text) + 1]
+        starts = [0, *(end.end() for end in _SENTENCE_END.finditer(self._unlinked(BLANK))), len(self.text) + 1]
         spots: dict[int, list[Spot]] = {}
         for spot in self.spots:
             spots.setdefault(bisect_right(starts, spot.start), []).append(spot)
         return [Sentence(starts[index - 1], starts[index], found) for index, found in spots.items()]
+
+
+def blanked(text: str, spans: Iterable[tuple[int, int]], filler: str = BLANK) -> str:
+    """The text at the same length, with `filler` in place of each span."""
+    characters = list(text)
+    for start, end in spans:
+        characters[start:end] = filler * (end - start)
+    return "".join(characters)
 
 
 def plain_text(inline: Token | None) -> str:
