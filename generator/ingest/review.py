@@ -16,6 +16,8 @@ from generator.evidence.records.attempts import Attempt, Grade, Opinion
 from generator.evidence.records.values import Json
 from generator.evidence.scoring.rules import Field
 from generator.evidence.scoring.scales import GradeVerdict
+from generator.ingest.columns.verdicts import is_parts
+from generator.ingest.kits.cells import spelled
 from generator.ingest.tables.sheet_writer import as_cells, is_same_text
 
 COLUMNS = ("id", "case", "input", "expected", "rationale", "output", "field", "answer", "allowed", "verdict", "reason")
@@ -158,12 +160,8 @@ def _verdict_in(text: str, judged: Field, file: str, place: str) -> GradeVerdict
 
 
 def _spelled_in_json(text: str) -> GradeVerdict | None:
-    try:
-        value = jsontext.parse_strictly(jsontext.encode(_DECIMAL_COMMA.sub(r"\1.\2", text.lower())))
-    except ValueError:
-        return None
-    is_parts = isinstance(value, list) and set(map(type, value)) == {bool}
-    return value if is_parts or isinstance(value, int | float) else None
+    value = jsontext.parsed_if_json(_DECIMAL_COMMA.sub(r"\1.\2", text.lower()))
+    return value if is_parts(value) or isinstance(value, int | float) else None
 
 
 def _allowed(judged: Field) -> str:
@@ -181,9 +179,5 @@ def reply_text(attempt: Attempt) -> str:
 
 def readable(value: Json) -> str:
     if isinstance(value, dict):
-        return "\n".join(f"{key}: {_plain_or_json(member)}" for key, member in value.items())
-    return "" if value is ABSENT else _plain_or_json(value)
-
-
-def _plain_or_json(value: Json) -> str:
-    return value if isinstance(value, str) else jsontext.dumps(value)
+        return "\n".join(f"{key}: {spelled(member)}" for key, member in value.items())
+    return "" if value is ABSENT else spelled(value)

@@ -78,7 +78,4 @@ def _value_of(text: str) -> Json:
     """Text that is not a JSON value stays text, and is refused later if the key needs another type."""
     if text.lower() in ("true", "false"):
         return text.lower() == "true"
-    try:
-        return jsontext.as_read_back(jsontext.parse_strictly(jsontext.encode(text)))
-    except ValueError:
-        return text
+    return jsontext.as_read_back(jsontext.parsed_if_json(text))

@@ -61,6 +61,19 @@ def test_free_replies(empty, key, others, right, wrong, undecided):
     assert dict(zip(replies, outcomes(empty), strict=False)) == wanted
 
 
+@pytest.mark.parametrize(
+    ("key", "usual", "odd"),
+    [
+        (7, '{"steps": 2, "answer": 7}', '{"steps": 7, "total": 9}'),
+        (["Ada", "Bo"], '{"answer": ["Ada", "Bo"]}', '{"names": ["Ada", "Bo"]}'),
+    ],
+)
+def test_one_replys_odd_member_does_not_change_how_the_others_are_judged(empty, key, usual, odd):
+    add(empty, table(*[(key, usual)] * 3, (key, odd))).ok()
+    assert outcomes(empty)[:3] == ["accepted"] * 3
+    assert outcomes(empty)[3] != "accepted"
+
+
 def test_a_decimal_comma_is_read_in_replies_as_in_keys(empty):
     pairs = [
         ("2,5", "2,5"),

@@ -30,11 +30,11 @@ def test_the_rules_and_their_options_are_those_that_kit_yaml_can_name():
     assert {"rule", *options} == set(RuleSettings.__struct_encode_fields__)
 
 
-def test_only_the_code_that_chooses_rules_tests_their_names():
+def test_code_asks_about_a_rules_traits_and_never_about_its_name():
     comparison = re.compile(rf"""rule (==|!=|in|not in) \(?"({"|".join(RULES)})\"""")
     sources = {path.relative_to(REPOSITORY).as_posix(): path for path in (REPOSITORY / "generator").rglob("*.py")}
     found = {name for name, path in sources.items() if comparison.search(path.read_text(encoding="utf-8"))}
-    assert {name for name in found if not name.startswith(("generator/ingest/", "generator/cli/kits.py"))} == set()
+    assert found == set()
 
 
 def test_the_task_is_judged_only_if_the_schema_passed(project):

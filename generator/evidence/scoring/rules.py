@@ -75,6 +75,8 @@ class Field:
     is_graded: ClassVar[bool] = False  # only a recorded grade decides it
     takes_grades: ClassVar[bool] = False  # `assess` may leave an answer open, and a grade then settles it
     reads_reply: ClassVar[bool] = False  # `assess` is given the whole reply with its marked answers, as `Marked`
+    reads_numerals: ClassVar[bool] = False  # it compares numbers by value, even where they are written as text
+    runs_code: ClassVar[bool] = False  # a function in the kit's checks.py decides
     key_shows_answer: ClassVar[bool] = True  # a right answer can be made from the case's `expected`
     key_lists_answers: ClassVar[bool] = False  # `expected` is a list of answers, each of them right
     key_lists_checks: ClassVar[bool] = False  # `expected` is a list of assertions
@@ -254,6 +256,7 @@ class Set(Field):
 class Number(Field):
     rule = "number"
     takes_options = ("tolerance", "thousands", "decimal", "find")
+    reads_numerals = True
 
     def prepare(self, functions: Functions) -> None:
         if self.settings.thousands == ("," if self.settings.decimal else "."):
@@ -302,6 +305,7 @@ class Answer(Field):
     needs_option = "kind"
     takes_grades = True
     reads_reply = True
+    reads_numerals = True
     key_is_label = True
 
     @cached_property
@@ -368,6 +372,7 @@ class Custom(Field):
     needs_option = "function"
     key_shows_answer = False
     may_have_parts = True
+    runs_code = True
 
     def prepare(self, functions: Functions) -> None:
         name = str(self.settings.function)

@@ -8,7 +8,6 @@ import re
 import shlex
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, takewhile
@@ -211,7 +210,7 @@ class _Search:
         """Users add columns of all kinds, so a metric of their own is taken only if it is named like a measure."""
         spare = self.spare()
         like_verdicts = verdicts.like_verdicts(self._rows, spare)
-        own = [column for column in like_verdicts if verdicts.names_merit(column) or verdicts.names_harm(column)]
+        own = [column for column in like_verdicts if verdicts.names_measure(column)]
         metrics = [column for column in spare if ragas.direction_of(column) or column in own]
         context = self.found.context or ragas.passages_among(spare)
         self.found = replace(self.found, verdict=self.found.verdict or metrics, context=context)
@@ -296,7 +295,7 @@ class _Search:
         doubt = "no column is known to hold the key or a verdict"
         keys = names.known_as("expected", self.spare())
         like_verdicts = spare_verdicts(self._table, self.found)
-        measures = [column for column in like_verdicts if verdicts.names_merit(column) or verdicts.names_harm(column)]
+        measures = [column for column in like_verdicts if verdicts.names_measure(column)]
         if measures and not self.found.models:
             self.suggest(doubt, verdict=measures)
             for column in filter(verdicts.names_harm, measures):
@@ -386,8 +385,7 @@ class _Search:
         """A sheet spells an object, or the messages of a conversation, as JSON."""
         for row in self._table.rows:
             if isinstance(cell := row.cells.get(column), str) and cell.startswith(("{", "[{")):
-                with suppress(ValueError):
-                    yield from _keys_at_any_depth(jsontext.parse_strictly(jsontext.encode(cell)))
+                yield from _keys_at_any_depth(jsontext.parsed_if_json(cell))
 
     def _words_in(self, column: str) -> int:
         return sum(len(str(pick(row.cells, column)).split()) for row in self._rows)

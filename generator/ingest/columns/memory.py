@@ -6,8 +6,7 @@ The file lies beside the kit's versions and serves them all. Like any dotfile, i
 import yaml
 
 from generator.evidence import jsontext
-from generator.evidence.records.decoder import read_as
-from generator.evidence.yamltext import decode_prose, parse_yaml
+from generator.evidence.yamltext import read_yaml
 from generator.ingest.columns.roles import Columns
 from generator.project import disk
 from generator.project.layout import Project
@@ -19,7 +18,7 @@ def remembered_columns(project: Project, kit_name: str) -> Columns | None:
     path = _path(kit_name)
     if not (project.root / path).exists():
         return None
-    return read_as(Columns, parse_yaml(decode_prose(project.read(path), path), path), path)
+    return read_yaml(Columns, project.read(path), path)
 
 
 def remember_columns(project: Project, kit_name: str, columns: Columns) -> None:

@@ -51,11 +51,15 @@ def like_verdicts(rows: list[Row], columns: Iterable[str]) -> list[str]:
 
     def holds_verdicts(column: str) -> bool:
         verdicts = verdicts_of(rows, column)
-        if names_merit(column) or names_harm(column):
+        if names_measure(column):
             return bool(verdicts) and all(isinstance(found, int | float) or _is_verdict(found) for found in verdicts)
         return bool(verdicts) and all(map(_is_verdict, verdicts))
 
     return [column for column in columns if not re.search(_NO_VERDICT, _plain(column)) and holds_verdicts(column)]
+
+
+def names_measure(column: str) -> bool:
+    return names_merit(column) or names_harm(column)
 
 
 def names_merit(column: str) -> bool:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from typing import Literal
 
 from msgspec.structs import replace
@@ -87,12 +86,12 @@ def same_text(
     return text_rules(name, rule, lambda case: "".join(keys(case)) if has_one_key else keys(case), patterns)
 
 
-def same_number(name: str, cases: list[SourceCase], patterns: Patterns, keys: Keys = keys_of) -> list[LikelyRules]:
+def same_number(name: str, cases: list[SourceCase], patterns: Patterns) -> list[LikelyRules]:
     """Empty unless each case has one key, which is a number."""
-    if not all(len(keys(case)) == 1 and numeral_in(keys(case)[0]) for case in cases):
+    if not all(len(keys_of(case)) == 1 and numeral_in(keys_of(case)[0]) for case in cases):
         return []
     rule = RuleSettings("number", thousands=",", find="first")
-    return [text_rules(name, rule, lambda case: keys(case)[0], patterns)]
+    return [text_rules(name, rule, lambda case: keys_of(case)[0], patterns)]
 
 
 def numeral_in(key: str) -> str | None:
@@ -116,10 +115,7 @@ def same_fields(name: str, cases: list[SourceCase], key_of: Callable[[SourceCase
     """The reply is JSON and equals the key. Empty unless every key is an object, or the text of one."""
 
     def expected_of(case: SourceCase) -> dict[str, Json]:
-        key = key_of(case)
-        if isinstance(key, str):
-            with suppress(ValueError):
-                key = jsontext.parse_strictly(jsontext.encode(key))
+        key = jsontext.parsed_if_json(key_of(case))
         return key if isinstance(key, dict) else {}
 
     keys = [expected_of(case) for case in cases]

@@ -32,12 +32,11 @@ def json_settings(fields: list[InferredField], unwrap: Sequence[UnwrapStep] = ()
     return KitSettings(FORMAT, _rules_of(fields), unwrap=["reasoning", *unwrap])
 
 
-def text_settings(fields: list[InferredField], members: Sequence[str] = ()) -> KitSettings:
-    """`members` are other names that the replies' JSON has for a lone field."""
+def text_settings(fields: list[InferredField]) -> KitSettings:
     settings = KitSettings(FORMAT, _rules_of(fields), output="text", unwrap=["reasoning"])
     for field in fields:
         if field.rule.kind:
-            settings.extract[field.name] = [*marks(field.name, field.rule.kind, members, is_alone=len(fields) == 1)]
+            settings.extract[field.name] = [*marks(field.name, field.rule.kind, is_alone=len(fields) == 1)]
     return settings
 
 
@@ -61,13 +60,15 @@ def tool_call_settings(cases: list[Case], file: str) -> KitSettings:
 
 def for_rubric(rubric: str, cases: list[Case]) -> Blueprint:
     """Free replies, which only a grade decides. Any key becomes the field's, which a judge is shown."""
-
-    def reference(key: dict[str, Json]) -> dict[str, Json]:
-        return {_GRADED: next(iter(key.values())) if len(key) == 1 else key} if key else {}
-
     rules: dict[str, Rule | RuleSettings] = {_GRADED: RuleSettings("graded", rubric=rubric)}
     settings = KitSettings(FORMAT, rules, sampling="authored", output="text", unwrap=["reasoning"])
-    return Blueprint(settings, [case._replace(expected=reference(case.expected)) for case in cases], {"type": "object"})
+    return Blueprint(settings, [with_one_key(case, _GRADED) for case in cases], {"type": "object"})
+
+
+def with_one_key(case: Case, field: str) -> Case:
+    """The case with all of its expected answer, if it has one, under a single field."""
+    key = next(iter(case.expected.values())) if len(case.expected) == 1 else case.expected
+    return case._replace(expected={field: key}) if case.expected else case
 
 
 def for_our_prompt(settings: KitSettings, fields: list[InferredField], cases: list[Case]) -> Blueprint:

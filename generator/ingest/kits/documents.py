@@ -139,7 +139,7 @@ def read_rules(path: Path) -> GivenRules:
         found = {name: marks(name, kind, is_alone=len(kinds) == 1) for name, kind in kinds.items()}
         data = jsontext.encode(with_entry(text, f"extract: {jsontext.dumps(found)}"))
     files, settings = {"kit.yaml": data}, read_settings(data, "v1", file)
-    if any(rule.rule == "custom" for rule in settings.rules.values()):
+    if any(RULES[rule.rule].runs_code for rule in settings.rules.values()):
         files["checks.py"] = disk.read(path.with_name("checks.py"), limits.TEXT_BYTES)
     return GivenRules(file, settings, files)
 

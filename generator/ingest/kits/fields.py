@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from contextlib import suppress
 from typing import NamedTuple
 
 from generator.evidence import jsontext
@@ -150,11 +149,8 @@ def cautions(field: InferredField, cases: list[Case]) -> list[str]:
 
 def right_output(case: Case) -> dict[str, Json]:
     """A case's `example` shows the output's form where `expected` does not, as with a list of accepted answers."""
-    if isinstance(case.example, str):
-        with suppress(ValueError):
-            if isinstance(output := jsontext.parse_strictly(jsontext.encode(case.example)), dict):
-                return output
-    return case.expected
+    output = jsontext.parsed_if_json(case.example) if isinstance(case.example, str) else None
+    return output if isinstance(output, dict) else case.expected
 
 
 def _rule_for(name: str, answered: list[tuple[Case, Json]], labels: list[str], *, is_sparse: bool) -> RuleSettings:

@@ -44,18 +44,20 @@ class Replies:
         self.objects = _holding(dict, _OBJECT_FINDER, self.texts)
         self.are_objects = 2 * len(self.objects) > len(self.texts)
         self.are_lists = 2 * len(_holding(list, _LIST_FINDER, self.texts)) > len(self.texts)
+        # Only what most replies share may shape the kit, so that one odd reply never changes how others are judged.
+        uses = Counter(member for _, members in self.objects for member in members)
+        self.usual_members = [member for member, count in uses.items() if 2 * count > len(self.objects)]
 
-    def members_with_key(self, cases: list[Case], name: str) -> list[str]:
-        """For each model whose objects have no member `name`, the member that most often holds the key."""
+    def member_with_key(self, cases: list[Case], name: str) -> str | None:
+        """The usual member that most often holds the key of the field `name`."""
         keys = {case.id: _letters_and_digits(case.expected.get(name)) for case in cases}
-        counts: dict[str, Counter[str]] = {}
-        for attempt, members in self.objects:
-            if name not in members:
-                holding = [
-                    member for member in members if _letters_and_digits(members[member]) == keys[attempt.case_id]
-                ]
-                counts.setdefault(attempt.configuration_id, Counter()).update(holding)
-        return sorted({member for found in counts.values() for member, _ in found.most_common(1)})
+        holding = Counter(
+            member
+            for attempt, members in self.objects
+            for member in self.usual_members
+            if _letters_and_digits(members.get(member)) == keys[attempt.case_id]
+        )
+        return next((member for member, _ in holding.most_common(1)), None)
 
 
 def _holding(kind: type, parser: Parser, attempts: list[Attempt]) -> list[tuple[Attempt, Json]]:
@@ -76,7 +78,7 @@ def likely_rules(cases: list[Case], replies: Replies, request: Request, *, has_v
     choices, file = request.choices, str(request.files[0])
     cases = cases if choices.text else _without_working(cases)
     if all(isinstance(key, dict) for case in cases for key in case.expected.values()):
-        cases = under_fields(cases, list(dict.fromkeys(name for _, found in replies.objects for name in found)))
+        cases = under_fields(cases, replies.usual_members)
     fields = infer_fields(cases, choices, file)
     for field in fields:
         _refuse_doubtful_versions(field, choices, file)
@@ -92,9 +94,8 @@ def likely_rules(cases: list[Case], replies: Replies, request: Request, *, has_v
     if not is_free:
         return _for_objects(fields, cases, replies, request)
     _refuse_enumerations(fields[0], replies, file)
-    members = replies.members_with_key(cases, fields[0].name) if len(fields) == 1 else []
     fields, cases = for_free_replies(fields, cases, choices, file)
-    return [Candidate("the reply's final answer", blueprints.text_settings(fields, members), cases)]
+    return [Candidate("the reply's final answer", blueprints.text_settings(fields), cases)]
 
 
 def under_fields(cases: list[Case], fields: Sequence[str]) -> list[Case]:
@@ -116,9 +117,10 @@ def under_fields(cases: list[Case], fields: Sequence[str]) -> list[Case]:
 
 def _for_objects(fields: list[InferredField], cases: list[Case], replies: Replies, request: Request) -> list[Candidate]:
     """Nothing shows that these models were asked for bare JSON or for our types, so neither decides a score."""
-    if len(fields) == 1 and (members := replies.members_with_key(cases, fields[0].name)):
-        cases = under_fields(cases, [field_key((members[0],))])
-        fields = [fields[0]._replace(name=members[0])]
+    is_unused_name = len(fields) == 1 and fields[0].name not in replies.usual_members
+    if is_unused_name and (member := replies.member_with_key(cases, fields[0].name)):
+        cases = under_fields(cases, [field_key((member,))])
+        fields = [fields[0]._replace(name=member)]
     fields = [_with_numerals(field, request.choices) if len(field.answers) == len(cases) else field for field in fields]
     wrappings: dict[str, Sequence[UnwrapStep]] = {"JSON, wherever it stands in the reply": ("fence", "prose")}
     wrappings = {"JSON": ()} if request.unwrap else wrappings | {"bare JSON": ()}

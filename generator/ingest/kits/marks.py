@@ -4,7 +4,6 @@ They only find where an answer stands. The rule `answer` decides what it says. E
 """
 
 import re
-from collections.abc import Sequence
 
 from generator.evidence.records.kits import AnswerKind
 
@@ -18,17 +17,15 @@ _IN_OTHER_LANGUAGES = (
 _SENTENCE = r"(?:[^\n.]|\.(?![\s*]))++"
 _ANSWER = {"number": _SENTENCE, "choice": rf"[A-Z][.)] .{{0,300}}+\n++[A-Z][.)]|{_SENTENCE}", "text": ".++"}
 _ALONE = {"number": r"-?\$?\d++(?:[.,]\d++)*+", "choice": r"\(?(?-i:[A-Z])\)?"}
+_LONE_MEMBER = rf"\A\s*+(?:```\w*+\s*+)?\{{\s*+{_STRING}\s*+:\s*+({_STRING}|[\w.-]++)\s*+\}}[\s`]*+\Z"
 # A base model may go on to make up further questions. This takes all of them, and marks nothing.
 _FURTHER_QUESTIONS = r"\n\nQ(?:uestion)?:[\s\S]*+"
 
 
-def marks(name: str, kind: AnswerKind, members: Sequence[str] = (), *, is_alone: bool) -> list[str]:
-    """The patterns for one field, which the replies' JSON may call by one of `members`.
-
-    A field that is one of several is found only by its name.
-    """
+def marks(name: str, kind: AnswerKind, *, is_alone: bool) -> list[str]:
+    """The patterns for one field. A field that is one of several is found only by its name."""
     names = _any_of([name, "answer"] if is_alone else [name])
-    in_json = _any_of([name, "answer", "final_answer", *members] if is_alone else [name])
+    in_json = _any_of([name, "answer", "final_answer"] if is_alone else [name])
     # What follows "Answer:" may be a fence, an object, a sentence with a mark of its own, or a list of steps.
     answer = rf"(?!```|\{{\s*+\x22|the answer is|(?<=\n)1[.)] )({_ANSWER[kind]})"
     found = {
@@ -45,6 +42,7 @@ def marks(name: str, kind: AnswerKind, members: Sequence[str] = (), *, is_alone:
         }
     if is_alone and kind in _ALONE:
         found["a last line that holds nothing else"] = rf"\n\**+({_ALONE[kind]})\**+\s*+\Z"
+        found["the only member of a JSON object"] = _LONE_MEMBER
     if is_alone and kind == "number":
         found["the last line of a worked solution"] = r"(?<![^\n])(?:####|A:) *+(.++)\s*+\Z"
     return [f"(?i)(?# {about} ){pattern}|{_FURTHER_QUESTIONS}" for about, pattern in found.items()]

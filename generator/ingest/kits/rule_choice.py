@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from generator.evidence.kits.cases import Case
 from generator.evidence.kits.kit import Kit
 from generator.evidence.pointers import field_path
 from generator.evidence.problems import Refused, listed, refusal, shown
@@ -21,7 +20,7 @@ from generator.evidence.scoring.rules import RULES
 from generator.evidence.scoring.scorer import score_attempt
 from generator.ingest.columns.roles import key_of
 from generator.ingest.kits.assembly import Parts, finished_kit, trial_kit
-from generator.ingest.kits.blueprints import for_given_rules
+from generator.ingest.kits.blueprints import for_given_rules, with_one_key
 from generator.ingest.kits.cells import Choices
 from generator.ingest.kits.documents import GivenRules
 from generator.ingest.kits.likely_rules import Candidate, Replies, likely_rules, under_fields
@@ -154,7 +153,7 @@ class KitMaker:
             settings.headline = headline
         cases = self._source.kit_cases(self._choices_under(settings), with_keys=True)
         keyed = next((name for name, rule in graded.items() if not rule.range), first)  # a key must be under a field
-        cases = [_with_one_key(case, field_path(keyed)[0]) for case in cases]
+        cases = [with_one_key(case, field_path(keyed)[0]) for case in cases]
         blueprint = for_given_rules(settings, cases, Choices(), self._file)
         return Chosen(finished_kit(Parts(self._ref, blueprint, {}, self._file)), account)
 
@@ -169,10 +168,13 @@ class KitMaker:
         """A sheet's keys stay as they are written wherever the replies give text to compare them with."""
         columns, objects = self._source.columns, [members for _, members in self._replies.objects]
         names = [key_of(column, "expected") for column in columns.expected] if columns else []
-        rules = {rule.rule for rule in settings.rules.values()}
-        if settings.output == "text" and not rules & {"answer", "one_of", "assertions", "custom"}:
+        rules = [RULES[rule.rule] for rule in settings.rules.values()]
+        takes_typed_keys = any(
+            rule.reads_reply or rule.key_lists_answers or rule.key_lists_checks or rule.runs_code for rule in rules
+        )
+        if settings.output == "text" and not takes_typed_keys:
             return self._choices._replace(text=names)
-        if rules & {"answer", "number"} or not self._replies.are_objects:
+        if any(rule.reads_numerals for rule in rules) or not self._replies.are_objects:
             return self._choices
         as_text = [name for name in names if all(isinstance(members.get(name), str) for members in objects)]
         return self._choices._replace(text=[*self._choices.text, *as_text])
@@ -184,10 +186,3 @@ def _differs(kit: Kit, entry: Entry) -> bool:
     if verdict.outcome == "ungraded":
         return not settling_grades(kit, entry, verdict)
     return (verdict.outcome == "accepted") != entry.attempt.source_pass
-
-
-def _with_one_key(case: Case, field: str) -> Case:
-    if not case.expected:
-        return case
-    key = next(iter(case.expected.values())) if len(case.expected) == 1 else case.expected
-    return case._replace(expected={field: key})

@@ -6,6 +6,7 @@ from decimal import Decimal
 from generator.evidence.records.decoder import Schema
 from generator.evidence.records.kits import RuleSettings
 from generator.evidence.records.values import Json
+from generator.evidence.scoring.rules import RULES
 
 _TYPES = {str: "string", bool: "boolean", list: "array", dict: "object", type(None): "null"}
 _TYPES |= dict.fromkeys([int, float, Decimal], "number")  # never "integer": 2.5 for 2 is a wrong answer, in good form
@@ -39,12 +40,13 @@ def schema_of_values(values: list[Json], labels: list[str] | None = None) -> Sch
 
 def schema_under_rule(rule: RuleSettings, answers: list[Json], labels: list[str]) -> Schema:
     """A schema that allows whatever the rule could accept, since somebody else's prompt never asked for our types."""
-    if rule.rule == "number":
+    traits = RULES[rule.rule]
+    if traits.reads_numerals:
         return {"type": ["number", "string", "null"] if None in answers else ["number", "string"]}
-    if rule.rule == "set":
+    if traits.counts_members:
         members = [item for answer in answers if isinstance(answer, list) for item in answer]
         return {"type": ["array", "null"], "items": schema_of_values(members)}
-    if rule.rule in ("equals", "one_of", "quote_from"):
+    if traits.key_shows_answer:
         return schema_of_values(answers, labels)
     return {}
 

@@ -1,7 +1,6 @@
 """Finding the case that each row answers. A row counts only if its question and its key are that case's."""
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from functools import cached_property
 
 from generator.evidence import jsontext
@@ -204,10 +203,7 @@ def _within_class(case: SourceCase) -> str:
 
 
 def _unpacked(value: Json) -> Json:
-    if isinstance(value, str) and value.startswith(("{", "[")):
-        with suppress(ValueError):
-            return jsontext.parse_strictly(jsontext.encode(value))
-    return value
+    return jsontext.parsed_if_json(value) if isinstance(value, str) and value.startswith(("{", "[")) else value
 
 
 def _innermost(value: Json) -> Json:

@@ -35,8 +35,7 @@ def _take_calls(attempt: Attempt, reply: Json, is_sheet: bool) -> bool:
     Outside a sheet, JSON in a text is only text.
     """
     if is_sheet:
-        with suppress(ValueError):
-            reply = jsontext.parse_strictly(jsontext.encode(reply))
+        reply = jsontext.parsed_if_json(reply)
     if (body := read_body(reply)) and body.transport_status == "ok":
         attempt.output, attempt.tool_calls = body.output, body.tool_calls
     elif (calls := _calls_in(reply)) or reply == [] or dig(reply, "role") == "assistant":
@@ -60,8 +59,8 @@ def list_in(cell: Json) -> list[Json] | None:
         return cell if isinstance(cell, list) else None
     text = cell.strip()
     if text.startswith("[") and text.endswith("]"):
-        with suppress(ValueError):
-            return list(jsontext.parse_strictly(jsontext.encode(text)))
+        if isinstance(parsed := jsontext.parsed_if_json(text), list):
+            return parsed
         with suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
             items = ast.literal_eval(text)
             if isinstance(items, list) and all(isinstance(item, str) for item in items):

@@ -3,7 +3,7 @@
 import gc
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from generator.evidence import jsontext, limits
 from generator.evidence.kits.cases import Case
@@ -236,8 +236,7 @@ def _first_cases(files: list[list[Entry]]) -> list[SourceCase]:
 def _as_expected(key: Json) -> dict[str, Json]:
     """A harness saves a key that is an object as JSON text."""
     if isinstance(key, str) and key.startswith("{"):
-        with suppress(ValueError):
-            key = jsontext.parse_strictly(jsontext.encode(key))
+        key = jsontext.parsed_if_json(key)
     return {} if key is None else {"answer": key}
 
 

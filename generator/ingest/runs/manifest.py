@@ -6,11 +6,7 @@ from typing import TypeVar
 
 from generator.evidence.modes import DEMO
 from generator.evidence.problems import listed
-from generator.evidence.records.manifests import (
-    Configuration,
-    Manifest,
-    Rates,
-)
+from generator.evidence.records.manifests import Configuration, Manifest, Rates
 from generator.ingest.harnesses.log import Log, Setup, moment_in
 from generator.ingest.runs.attempts import Plan
 from generator.ingest.runs.run import Entry

@@ -22,7 +22,7 @@ def save(attempts: list[Attempt], attempts_path: Path, manifest: Manifest, manif
     problems = Problems()
     cause = "this file exists, and an import never overwrites what it holds"
     is_new = not os.path.lexists(attempts_path)
-    if not is_new and not (_has_size(attempts_path, len(data)) and attempts_path.read_bytes() == data):
+    if not is_new and not (attempts_path.is_file() and attempts_path.read_bytes() == data):
         problems.add(str(attempts_path), "", cause, "Give --attempts another path, or delete the file.", "exists")
     if os.path.lexists(manifest_path) and not _keeps(document, _saved(manifest_path)):
         remedy = "Give --manifest another path, or delete the file. To add to it, repeat the options that made it."
@@ -36,10 +36,6 @@ def save(attempts: list[Attempt], attempts_path: Path, manifest: Manifest, manif
         if is_new:
             attempts_path.unlink()
         raise
-
-
-def _has_size(path: Path, size: int) -> bool:
-    return path.is_file() and path.stat().st_size == size
 
 
 def _saved(path: Path) -> Json:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import chain, dropwhile, islice, zip_longest
 from pathlib import Path
 from typing import IO
@@ -74,9 +74,7 @@ def pick(cells: dict[str, Json], key: str, absent: Json = None) -> Json:
 def _follow(value: Json, steps: list[str], absent: Json) -> Json:
     if not steps:
         return value
-    if isinstance(value, str):
-        with suppress(ValueError):
-            value = jsontext.parse_strictly(jsontext.encode(value))
+    value = jsontext.parsed_if_json(value)
     if isinstance(value, list) and re.fullmatch("-?[0-9]{1,9}", steps[0]) and -len(value) <= int(steps[0]) < len(value):
         return _follow(value[int(steps[0])], steps[1:], absent)
     if isinstance(value, dict):

@@ -14,8 +14,6 @@ from generator.providers.lookup import dig, objects_in, text_in
 
 _NAME = "lm-eval's exact_match"
 _DEFAULT_PATTERN = r"#### (\-?[0-9\.\,]+)"  # of the `regex` filter
-_LAST_NUMBER = r"(-?\$?\d[\d,]*(?:\.\d+)?)"
-_AFTER_ANSWER_IS = r"(?i)answer is:? *\(?([^\s().]+(?:\.\d+)?)"
 _SIGNS_IGNORED_BY = {"ignore_punctuation": mirrors.PUNCTUATION, "ignore_numbers": "0-9"}
 _AFTER_SPACE_OR_THOUSANDS = r"(?<= )|(?<=\d)(?=(?:\d{3})+\b)"
 _LIST_OF_TEXTS = re.compile(r"""\[(?:'[^']*'|"[^"]*")(?:, (?:'[^']*'|"[^"]*"))*\]""")
@@ -28,8 +26,7 @@ def likely_rules(task: dict[str, Json], scorer: str | None, cases: list[SourceCa
     if not all(map(_targets, cases)):
         return []
     options = next((entry for entry in objects_in(task.get("metric_list")) if entry.get("metric") == metric), None)
-    mirror = _mirror(filter_steps(task, filter_name), options, cases) if options and metric == "exact_match" else []
-    return mirror + _usual_rules(cases) if scorer else mirror  # a guess needs verdicts to confirm it
+    return _mirror(filter_steps(task, filter_name), options, cases) if options and metric == "exact_match" else []
 
 
 def _mirror(filters: list[dict[str, Json]], options: dict[str, Json], cases: list[SourceCase]) -> list[LikelyRules]:
@@ -61,21 +58,6 @@ def _mirror(filters: list[dict[str, Json]], options: dict[str, Json], cases: lis
 
     ways = (at_likely_places, at_every_letter)  # the second is exact, and hard to read
     return [mirrors.found_by(_NAME, partial(pattern_of, pieces_of=way), patterns) for way in ways]
-
-
-def _usual_rules(cases: list[SourceCase]) -> list[LikelyRules]:
-    """The rules that most tasks use, for when the files do not say which this one used."""
-
-    def keys(case: SourceCase) -> list[str]:
-        return [target.rpartition("#### ")[2] for target in _targets(case)]
-
-    return [
-        mirrors.same_text("the whole reply", cases, keys=keys),
-        mirrors.same_text("the whole reply, loosely", cases, any_case=True, any_punctuation=True, keys=keys),
-        *mirrors.same_number("the number after ####", cases, [Extraction(_DEFAULT_PATTERN, "first")], keys),
-        *mirrors.same_number("the last number", cases, [_LAST_NUMBER], keys),
-        mirrors.same_text('what follows "answer is"', cases, [_AFTER_ANSWER_IS], any_punctuation=True, keys=keys),
-    ]
 
 
 def _extractions(filters: list[dict[str, Json]]) -> list[Extraction]:

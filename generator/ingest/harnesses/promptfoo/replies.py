@@ -4,7 +4,6 @@
 """
 
 import re
-from contextlib import suppress
 
 from generator.evidence import jsontext
 from generator.evidence.problems import refusal
@@ -14,7 +13,7 @@ from generator.ingest.harnesses.common import REPLAYED, failure_from_text
 from generator.ingest.harnesses.log import Setup
 from generator.ingest.harnesses.provider import was_billed_apart
 from generator.providers.bodies import answer_text, completed, read_body, tool_calls_in
-from generator.providers.lookup import dig, is_measure, mapping_in, text_in
+from generator.providers.lookup import dig, is_measure, mapping_in
 from generator.providers.usage import if_credible, usage_from_counts
 
 ERRORED = 2  # the `failureReason` of an error; the key `error` is set for a wrong answer too
@@ -69,7 +68,7 @@ def _is_an_error(response: dict[str, Json], status: Json) -> bool:
 
 def _from_copy(response: dict[str, Json], setup: Setup) -> Observed | None:
     """Some of promptfoo's providers keep the reply as it came."""
-    body = _parsed(response["raw"]) if text_in(response.get("raw")) else response.get("raw")
+    body = jsontext.parsed_if_json(response.get("raw"))
     if not (dig(body, "object") or dig(body, "usageMetadata") or dig(body, "stop_reason")):
         return None  # a custom service's body, where only the user's transform can find the answer
     observed = read_body(body)
@@ -103,7 +102,7 @@ def _without_blocks(text: str) -> tuple[str, list[Json]]:
         text = text[thinking.end() :]
     paragraphs, calls = [], []
     for paragraph in text.split("\n\n"):
-        if paragraph.startswith(_TOOL_USE) and (call := _parsed(paragraph)):
+        if paragraph.startswith(_TOOL_USE) and isinstance(call := jsontext.parsed_if_json(paragraph), dict):
             calls.append(call)
         else:
             paragraphs.append(paragraph)
@@ -120,12 +119,6 @@ def _what_was_added(observed: Observed, row: dict[str, Json], declared: dict[str
         return _WITH_STEPS
     if text and observed.finish_reason == "tool_calls" and not observed.tool_calls:
         return _FROM_CALLBACK
-    return None
-
-
-def _parsed(text: str) -> Json:
-    with suppress(ValueError):
-        return jsontext.parse_strictly(jsontext.encode(text))
     return None
 
 
