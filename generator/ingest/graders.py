@@ -69,7 +69,7 @@ def _verdicts(field: Field) -> tuple[Json, str, Json]:
 
 
 def message_for(kit: Kit, field: Field, attempt: Attempt) -> str:
-    """The tags end in a digest of what they enclose, so no reply can hold its own closing tag."""
+    """The message that shows a judge one reply. Its tags end in a digest, so no reply can hold its closing tag."""
     case = kit.cases[attempt.case_id]
     parts = {
         "input": readable(case.input),

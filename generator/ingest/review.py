@@ -40,7 +40,7 @@ Items = dict[str, Item]  # by ID
 
 
 def item_id(kit: Kit, attempt: Attempt, field_name: str) -> str:
-    """The ID starts with a letter, so that no spreadsheet takes it for a number."""
+    """The ID of one field of one output. It starts with a letter, so that no spreadsheet takes it for a number."""
     case, calls = attempt.case_id, jsontext.plain(attempt.tool_calls or [])
     identity = [case, kit.input_digests[case], field_name, attempt.output or "", calls]
     if attempt.context or attempt.transcript:
@@ -49,7 +49,7 @@ def item_id(kit: Kit, attempt: Attempt, field_name: str) -> str:
 
 
 def add_items(items: Items, kit: Kit, part: Part, machines: Collection[str]) -> None:
-    """`machines` are the IDs of the graders that are models or programs."""
+    """Add the gradable fields of a receipt's part to `items`. `machines` are the graders that are not people."""
     for result in part.attempts:
         attempt = result.attempt
         for name, grade in _gradable(result).items():
@@ -79,7 +79,7 @@ def sheet_rows(kit: Kit, items: Items, *, judged: bool) -> Iterator[list[str]]:
 
 
 def _with_steps(question: str, attempt: Attempt) -> str:
-    """A person cannot say whether an answer keeps to its sources, or did what it claims, without seeing those."""
+    """The question followed by the attempt's passages and transcript, which a reviewer needs to judge it."""
     passages = [f"Retrieved passage: {text}" for text in attempt.context or ()]
     return "\n\n".join([question, *passages, *(readable(jsontext.plain(turn)) for turn in attempt.transcript or ())])
 
@@ -108,7 +108,7 @@ def read_grades(rows: Iterable[tuple[str, dict[str, str]]], items: Items, by: st
 
 
 def with_grades(kit: Kit, result: Scored, new: Mapping[str, Grade], yielding: Collection[str]) -> Attempt:
-    """Add the `new` grades, by item, to an attempt. Only the graders in `yielding` give way, and their word is kept."""
+    """Add the `new` grades to an attempt. A grade by one of `yielding` is replaced, and kept under `replaces`."""
     attempt = result.attempt
     for name, old in _gradable(result).items():
         grade = new.get(item_id(kit, attempt, name))

@@ -24,7 +24,7 @@ _MAYBE_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")
 def load_attempts(
     path: Path, mode: Mode, ignored: set[str] | None = None, kit_format: int = FORMAT
 ) -> Iterator[Placed]:
-    """The file is read as the attempts are taken."""
+    """Read a file of attempts lazily, and add the names of any keys that are left out to `ignored`."""
     ignored = set() if ignored is None else ignored
     with open_table(path, exact=False) as table:
 
@@ -75,7 +75,7 @@ def _put(row: Json, steps: list[str], value: Json, file: str, place: str) -> Non
 
 
 def _value_of(text: str) -> Json:
-    """Text that is not a JSON value stays text, and is refused later if the key needs another type."""
+    """The JSON value that a cell spells. Other text stays text, and is refused later if the key needs another type."""
     if text.lower() in ("true", "false"):
         return text.lower() == "true"
     return jsontext.as_read_back(jsontext.parsed_if_json(text))

@@ -65,7 +65,7 @@ class Needs(NamedTuple):
 def columns_of_cases(
     table: Contents, named: Columns, ignored: Sequence[str], command: Sequence[str], *, needs_key: bool
 ) -> Columns:
-    """For `new`. A column with no role is refused, since the question might be incomplete without it."""
+    """Choose the columns for `new`. A column with no role is refused, since it might be part of the question."""
     search = _Search(table, named, command, ignored)
     search.take_by_name("input", "id", "class_name", "rationale", "example")
     search.take_keys(together="(?i).*expected.*|answer|label|target")
@@ -90,7 +90,7 @@ def columns_of_cases(
 
 
 def columns_of_results(table: Contents, named: Columns, needs: Needs, command: Sequence[str]) -> Columns:
-    """For `add`. Once the question and the reply are named or remembered, no other column is taken."""
+    """Choose the columns for `add`. Once the question and the reply are named or remembered, no other is taken."""
     search = _Search(table, named, command)
     if needs.remembered and not _is_complete(named):
         search.recall(needs.remembered)
@@ -207,7 +207,7 @@ class _Search:
                 self.found = replace(self.found, **{role: known if role in ("input", "reply") else known[0]})
 
     def take_ragas_columns(self) -> None:
-        """Users add columns of all kinds, so a metric of their own is taken only if it is named like a measure."""
+        """Take RAGAS's passages and metrics, and any other column of scores that is named like a measure."""
         spare = self.spare()
         like_verdicts = verdicts.like_verdicts(self._rows, spare)
         own = [column for column in like_verdicts if verdicts.names_measure(column)]
@@ -216,7 +216,7 @@ class _Search:
         self.found = replace(self.found, verdict=self.found.verdict or metrics, context=context)
 
     def take_keys(self, together: str) -> None:
-        """Several columns are parts of one key only if all their names match the pattern `together`."""
+        """Take the key's column. Several columns form one key only if all their names match `together`."""
         known = [] if self.found.expected else names.known_as("expected", self.spare())
         if len(known) > 1 and not all(re.fullmatch(together, column) for column in known):
             likely = [column for column in known if column.lower() not in ("answer", "label")]
@@ -273,13 +273,13 @@ class _Search:
         self.found = replace(self.found, verdicts=[columns[0] for columns in known])
 
     def reply_within(self, column: str) -> str:
-        """An object that holds a reply and a verdict is a record of the reply, and not the reply itself."""
+        """The path of the reply in a column whose objects hold a reply and a verdict, or else the column itself."""
         paths = _paths(self._rows, [column])
         inner = [path for path in paths if names.model_of(path) == column and names.verdicts_beside(path, paths)]
         return inner[0] if len(inner) == 1 else column
 
     def doubt_objects(self, needs: Needs) -> None:
-        """A column's name does not vouch for the members of its objects, which may be headers or a system prompt."""
+        """Ask before publishing unknown members of a column's objects, which may be headers or a system prompt."""
         found = self.found
         if needs.makes_kit and not self._named.input:
             members = self._keys_in(found.input) | {key_of(column, "input") for column in found.input}
@@ -308,7 +308,7 @@ class _Search:
             self.ask(doubt, remedy)
 
     def suggest_model_column(self) -> None:
-        """For a suggested command: where questions come twice, a column of names that each answer a question once."""
+        """Add to a suggested command the column that names the models, if one explains why questions repeat."""
         found = self.found
         if not self._doubts or self._questions or found.models or found.model_from:
             return
@@ -355,7 +355,7 @@ class _Search:
             self.ask(doubt, "Name the key's column with --expected, and the reply's with --reply.")
 
     def _doubt_verdict(self, column: str, needs: Needs) -> None:
-        """For a column of verdicts that was found by its name."""
+        """Ask about a column that is named like a verdict but may hold something else."""
         cells = verdicts.verdicts_of(self._table.rows, column)
         if measures := [name for name, rule in needs.graded.items() if rule.range]:
             doubt = f"the kit measures {listed(measures)}, and {shown(column)} may measure something else"
@@ -382,7 +382,7 @@ class _Search:
         return {key for value in values for key in _keys_at_any_depth(value)}
 
     def _keys_in_json_texts(self, column: str) -> Iterator[str]:
-        """A sheet spells an object, or the messages of a conversation, as JSON."""
+        """The keys of the objects or conversations that a sheet's column spells as JSON."""
         for row in self._table.rows:
             if isinstance(cell := row.cells.get(column), str) and cell.startswith(("{", "[{")):
                 yield from _keys_at_any_depth(jsontext.parsed_if_json(cell))
@@ -402,7 +402,7 @@ def _keys_at_any_depth(value: Json) -> Iterator[str]:
 
 
 def _paths(rows: list[Row], columns: Sequence[str], depth: int = _DEEPEST) -> list[str]:
-    """The columns, with the dotted paths of its members in place of each that holds objects."""
+    """The columns' names, with each column of objects replaced by the dotted paths of its members."""
     paths = []
     for column in columns:
         members = next((cell for row in rows if isinstance(cell := pick(row.cells, column), dict)), None)
@@ -411,7 +411,7 @@ def _paths(rows: list[Row], columns: Sequence[str], depth: int = _DEEPEST) -> li
 
 
 def _refuse_missing_header(table: Contents) -> None:
-    """A sheet's first row is taken for data if no cell of it is a known name, and one is like the cells below it."""
+    """Refuse a sheet whose first row has no known name, and has a cell that is like the cells below it."""
     is_numbered = table.header == [str(number) for number in range(len(table.header))]  # as pandas names columns
     if is_numbered or any(map(names.has_known_name, table.header)):
         return

@@ -18,7 +18,7 @@ _LOWER = re.compile(r"noise_sensitivity(?:\(mode=\w+\)|_\w+)?")
 
 
 def direction_of(column: str) -> Literal["higher", "lower"] | None:
-    """None for a column that is not one of RAGAS's own metrics."""
+    """Whether higher or lower is better for one of RAGAS's own metrics. None for any other column."""
     return "higher" if _HIGHER.fullmatch(_plain(column)) else "lower" if _LOWER.fullmatch(_plain(column)) else None
 
 

@@ -16,7 +16,7 @@ _PREFIX = {"input": re.compile(r"(?i)^input\.(?=.)"), "expected": re.compile(r"(
 
 
 class Columns(Record):
-    """Each value is a column's name or a dotted path. A role is named after the option that sets it."""
+    """The columns that fill each role, by name or dotted path. A role is named after the option that sets it."""
 
     input: Sequence[str] = ()
     expected: Sequence[str] = ()

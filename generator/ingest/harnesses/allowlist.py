@@ -99,7 +99,7 @@ _LONGEST_NAME = 200
 
 
 def public_name(name: str) -> str:
-    """A plain name stays as it is, and a path goes by its last part. An address or anything else becomes a digest."""
+    """A name that is safe to publish: a plain name as it is, a path's last part, or a digest of anything else."""
     if len(name) <= _LONGEST_NAME and _NAME.fullmatch(name) and not _COMMAND_OR_PATH.search(name):
         return name
     if "://" in name.replace("file://", ""):
@@ -112,7 +112,7 @@ def public_name(name: str) -> str:
 
 
 def route_of(service: str, address: Json) -> str:
-    """A service that was pointed at another address is not that service, and does not charge its prices."""
+    """The route to record for a service. One that was pointed at another address must not get that service's prices."""
     if not text_in(address):
         return service
     where = _host_and_path(address)
@@ -123,7 +123,7 @@ def route_of(service: str, address: Json) -> str:
 
 
 def _host_and_path(address: str) -> str:
-    """Only these go into a digest, so that a new password or key does not make a new name."""
+    """An address without its credentials and query, so that a new password or key does not change its digest."""
     try:
         parts = urlsplit("//" + address.rpartition("://")[2])
         return f"{parts.hostname or ''}/{parts.port or ''}{parts.path}"
@@ -170,7 +170,7 @@ def error_text(message: str) -> str | None:
 
 
 def _is_error_word(token: str) -> bool:
-    """A token may join several words, as rate_limit and RateLimitError do."""
+    """Whether a token is a small number or joins only usual words of errors, as RateLimitError does."""
     token = token.strip(".,:;!?()'\"`-…")
     words = re.split(r"[_'.-]|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", token)
     return bool(_SMALL_NUMBER.fullmatch(token)) or all(word.lower() in _ERROR_WORDS for word in words if word)

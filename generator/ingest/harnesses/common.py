@@ -46,7 +46,7 @@ def number_in(value: Json) -> float | None:
 
 
 def reason_in(value: Json) -> str | None:
-    """A grader's reason is written for readers, but it may quote a traceback, a path or an account."""
+    """A grader's reason, shortened, and without any traceback, path or account that it quotes."""
     text = (text_in(value) or "").partition("Traceback (most recent call last)")[0]
     return without_private_parts(text[:_REASON_CHARACTERS]).strip() or None
 
@@ -76,7 +76,7 @@ def fields_in_prompts(rows: Iterable[tuple[dict[str, Json], str]]) -> set[str]:
 
 
 def failure_from_text(message: Json, http_status: Json = None) -> Observed:
-    """A harness logs an exception's text, so the kind of failure has to be read from that text."""
+    """A failed request whose kind is read from an exception's text, which is all that a harness logs."""
     first_line = (text_in(message) or "").strip().partition("\n")[0][:1000]
     code: int | str | None = None
     if type(http_status) is int and http_status >= 400:

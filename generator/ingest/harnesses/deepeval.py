@@ -66,7 +66,7 @@ def read(source: LogFile) -> Log:
 
 
 def _metrics(test: Test) -> dict[str, Metric]:
-    """By name. A test may have one metric twice, with different settings."""
+    """A test's metrics by name. A second use of one metric, with other settings, gets a number."""
     found, uses = {}, Counter([_OVERALL])
     for metric in objects_in(test.get("metricsData")):
         name = public_name(text_in(metric.get("name")) or "metric").lower()
@@ -98,7 +98,7 @@ def _scales(metrics: list[dict[str, Metric]]) -> tuple[dict[str, Scale], bool]:
 def _judgements(
     test: Test, metrics: dict[str, Metric], setup: Setup, *, states_thresholds: bool
 ) -> dict[str, Judgement]:
-    """`states_thresholds` puts each threshold into the reason, for a kit whose rules cannot hold it."""
+    """A test's scores and overall verdict. `states_thresholds` puts each threshold into the score's reason."""
     judgements = {}
     for name, metric in metrics.items():
         if metric.get("error") or (score := number_in(metric.get("score"))) is None:
@@ -119,7 +119,7 @@ def _judgements(
 
 
 def _reply(test: Test, setup: Setup, file: str, place: str) -> Observed:
-    """A test is either one input with its output, or the `turns` of a conversation."""
+    """The reply of a test, which is either one input with its output, or the `turns` of a conversation."""
     turns = objects_in(test.get("turns"))
     steps = [step for turn in turns or [test] for step in _tool_steps(turn) + ([turn] if turns else [])]
     transcript = read_cell(messages_in, steps or None, file, place)
@@ -150,7 +150,7 @@ def _tool_steps(turn: dict[str, Json]) -> list[Json]:
 
 
 def _case(test: Test, transcript: list[Message], source: LogFile, place: str) -> SourceCase:
-    """A test's name is usually only its position, so cases are matched by their input."""
+    """A test as a case. Its ID is a digest of its input, since a test's name is usually only its position."""
     said = "\n\n".join(message.content for message in transcript if message.role == "user")
     question = text_in(test.get("input")) or text_in(test.get("scenario")) or said
     if not question:
@@ -163,7 +163,7 @@ def _case(test: Test, transcript: list[Message], source: LogFile, place: str) ->
 
 
 def _number_repeats(records: list[Record], setup: Setup) -> None:
-    """Tests with one input and one key are repetitions of one case."""
+    """Number the tests with one input and one key as repetitions of one case."""
     counts: Counter[SourceCase | None] = Counter()
     for record in records:
         counts[record.case] += 1

@@ -35,7 +35,7 @@ _IN_AN_EVAL_LOG = {"header.json", "_journal/start.json"}
 
 
 def format_of(path: Path) -> str | None:
-    """None for a file that no harness or provider wrote, such as a table. Only its start is read."""
+    """The format of a harness's or provider's file, judged by its start. None for any other, such as a table."""
     if _is_eval_log(path):
         return "inspect"
     try:
@@ -57,7 +57,7 @@ def _start_of(path: Path, size: int) -> Json:
 
 
 def _is_eval_log(path: Path) -> bool:
-    """Inspect's own format is a zip archive of many files."""
+    """Whether a file is in Inspect's own format, which is a zip archive of many files."""
     with disk.opened(path, limits.EVIDENCE_BYTES) as stream:
         if stream.read(len(inputs.ZIP_MARK)) != inputs.ZIP_MARK:
             return False
@@ -94,7 +94,7 @@ def wrong_kind(file: str, kind: str, expected: str) -> Refused:
 def read_logs(
     files: list[tuple[Path, str]], id_key: str | None, progress: Callable[[str], None], *, makes_kit: bool
 ) -> list[Log]:
-    """Each path comes with its format. lm-eval's summary is skipped, since the reader of its samples finds it."""
+    """Read each file in its given format. lm-eval's summary is skipped, since the reader of its samples finds it."""
     problems = Problems()
     logs, summaries = [], []
     digests: dict[str, Path] = {}

@@ -18,7 +18,7 @@ _YEAR_3000 = 32_503_680_000
 
 
 class LogFile(NamedTuple):
-    """What a reader is given."""
+    """One file as it is given to a harness's reader."""
 
     path: Path
     documents: Iterable[tuple[str, Json]]  # the file's JSON values, each after its place, like "line 3"
@@ -95,6 +95,8 @@ class Record:
 
 @dataclass
 class Log:
+    """Everything that a reader found in one file."""
+
     file: str
     setups: list[Setup]
     records: list[Record]
@@ -113,7 +115,7 @@ class Log:
 
 
 def moment_in(value: Json) -> datetime | None:
-    """Reads Unix time or ISO text. A time with no zone counts as unknown."""
+    """Read Unix time or ISO text as a time. A time with no zone counts as unknown."""
     if is_measure(value):
         return datetime.fromtimestamp(int(value), UTC) if 0 < value < _YEAR_3000 else None
     try:

@@ -38,7 +38,7 @@ def any_of(patterns: Sequence[str]) -> str:
 
 
 def for_each_group(pattern: str, match: Literal["first", "last"]) -> list[Extraction]:
-    """A harness reads whichever group matched, and a kit only the first group. So make one pattern for each group."""
+    """Make a pattern for each group of a pattern, since a harness reads any group and a kit only the first."""
     openings = [token.span() for token in _TOKEN.finditer(pattern) if token["opening"]]
     body = _GLOBAL_FLAGS.sub("", pattern, count=1)
     patterns = [pattern if openings else f"{pattern.removesuffix(body)}({body})"]
@@ -59,7 +59,7 @@ def with_thinking_judged(rules: list[LikelyRules]) -> list[LikelyRules]:
 def text_rules(
     name: str, rule: RuleSettings, expected_of: Callable[[SourceCase], Json], patterns: Patterns = ()
 ) -> LikelyRules:
-    """With no `patterns`, the answer is the whole reply."""
+    """Rules with one field, which `patterns` find in a text reply. With no patterns, it is the whole reply."""
     entry: Rule | RuleSettings = rule.rule if rule == RuleSettings(rule.rule) else rule
     settings = KitSettings(FORMAT, {FIELD: entry}, output="text", unwrap=["reasoning"])
     if patterns:
@@ -76,7 +76,7 @@ def same_text(
     any_punctuation: bool = False,
     keys: Keys = keys_of,
 ) -> LikelyRules:
-    """The answer is the key, or one of the keys."""
+    """Rules under which the answer must be the key, or one of the keys."""
     has_one_key = all(len(keys(case)) == 1 for case in cases)
     rule = RuleSettings(
         "equals" if has_one_key else "one_of",
@@ -87,7 +87,7 @@ def same_text(
 
 
 def same_number(name: str, cases: list[SourceCase], patterns: Patterns) -> list[LikelyRules]:
-    """Empty unless each case has one key, which is a number."""
+    """Rules under which the answer must be the key's number. Empty unless each case has one key, a number."""
     if not all(len(keys_of(case)) == 1 and numeral_in(keys_of(case)[0]) for case in cases):
         return []
     rule = RuleSettings("number", thousands=",", find="first")
@@ -107,12 +107,12 @@ def assertions(
 
 
 def found_by(name: str, pattern_of: Callable[[SourceCase], str], patterns: Patterns = ()) -> LikelyRules:
-    """Each case has a pattern of its own, which its answer must hold."""
+    """Rules under which the answer must match a pattern that each case has for itself."""
     return assertions(name, lambda case: [{"type": "regex", "value": pattern_of(case)}], patterns)
 
 
 def same_fields(name: str, cases: list[SourceCase], key_of: Callable[[SourceCase], Json]) -> list[LikelyRules]:
-    """The reply is JSON and equals the key. Empty unless every key is an object, or the text of one."""
+    """Rules under which a JSON reply must equal the key. Empty unless every key is an object, or spells one."""
 
     def expected_of(case: SourceCase) -> dict[str, Json]:
         key = jsontext.parsed_if_json(key_of(case))

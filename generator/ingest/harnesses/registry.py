@@ -18,7 +18,7 @@ class Reader(Protocol):
         """Whether a file's first JSON object has keys that only this tool writes. The object may be cut short."""
 
     def read(self, source: "LogFile") -> "Log":
-        """The caller passes the result through `allowlist.screen`."""
+        """Read one file. The caller passes the result through `allowlist.screen`."""
 
 
 class Format(NamedTuple):

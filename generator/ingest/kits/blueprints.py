@@ -59,7 +59,7 @@ def tool_call_settings(cases: list[Case], file: str) -> KitSettings:
 
 
 def for_rubric(rubric: str, cases: list[Case]) -> Blueprint:
-    """Free replies, which only a grade decides. Any key becomes the field's, which a judge is shown."""
+    """A kit of free replies that a judge grades under the rubric, with any key as a reference."""
     rules: dict[str, Rule | RuleSettings] = {_GRADED: RuleSettings("graded", rubric=rubric)}
     settings = KitSettings(FORMAT, rules, sampling="authored", output="text", unwrap=["reasoning"])
     return Blueprint(settings, [with_one_key(case, _GRADED) for case in cases], {"type": "object"})
@@ -72,7 +72,7 @@ def with_one_key(case: Case, field: str) -> Case:
 
 
 def for_our_prompt(settings: KitSettings, fields: list[InferredField], cases: list[Case]) -> Blueprint:
-    """The prompt will show the schema, so a reply can be held to exactly that form."""
+    """A kit whose prompt shows the schema, so that replies can be held to exactly that form."""
     if settings.output == "tool_calls":
         return Blueprint(settings, cases, _TOOL_CALLS)
     properties = {}
@@ -84,7 +84,7 @@ def for_our_prompt(settings: KitSettings, fields: list[InferredField], cases: li
 
 
 def for_given_rules(settings: KitSettings, cases: list[Case], choices: Choices, file: str) -> Blueprint:
-    """The replies answer somebody else's prompt, so the schema refuses only what no rule could accept."""
+    """A kit for replies to somebody else's prompt. Its schema refuses only what no rule could accept."""
     if settings.output == "text":
         cases = _with_keys_as_text(settings, cases)
     elif any(RULES[rule.rule].key_lists_answers for rule in settings.rules.values()):
@@ -135,7 +135,7 @@ def right_value(settings: KitSettings, case: Case) -> dict[str, Json]:
 
 
 def with_answer(value: dict[str, Json], path: Steps, answer: Json) -> dict[str, Json]:
-    """A copy in which one field is changed."""
+    """A copy of `value` with `answer` at `path`."""
     changed = deepcopy(value)
     holder = follow(changed, path[:-1])
     if isinstance(holder, dict):
@@ -146,14 +146,14 @@ def with_answer(value: dict[str, Json], path: Steps, answer: Json) -> dict[str, 
 
 
 def _rules_of(fields: list[InferredField]) -> dict[str, Rule | RuleSettings]:
-    """A rule with no option goes by its bare name."""
+    """The `fields` of kit.yaml, in which a rule with no option is written as its bare name."""
     return {
         field.key: field.rule.rule if field.rule == RuleSettings(field.rule.rule) else field.rule for field in fields
     }
 
 
 def _with_keys_as_text(settings: KitSettings, cases: list[Case]) -> list[Case]:
-    """A pattern extracts text, which would never equal a key of 2 or true, so such keys become text too."""
+    """Turn keys like 2 or true into text wherever they are compared with text that a pattern extracts."""
     traits = {name: RULES[rule.rule] for name, rule in settings.rules.items()}
 
     def as_text(name: str, key: Json) -> Json:

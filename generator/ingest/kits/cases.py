@@ -19,7 +19,7 @@ _FILL_IN = "Fill it in, or delete the row."
 def make_cases(
     table: CaseTable, roles: Columns, choices: Choices, notes: list[str], *, may_hold_assertions: bool = True
 ) -> list[Case]:
-    """Each case's `line` is its line in the table's file."""
+    """Make a case of each row. A case's `line` is its line in the table's file."""
     inputs = _inputs(table, roles.input)
     if may_hold_assertions and cells.hold_assertions(table, roles.expected, choices):
         answers = cells.read_assertions(table, roles.expected)

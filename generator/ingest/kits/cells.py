@@ -15,6 +15,8 @@ from generator.ingest.columns.roles import key_of
 
 
 class Choices(NamedTuple):
+    """What the options of `new` and `add` say about a new kit."""
+
     title: str | None = None
     task: str | None = None
     output: Literal["json", "text", "tool_calls"] = "json"
@@ -30,7 +32,7 @@ Cells = dict[int, str]  # by line
 VERSION_OR_NUMBER = "could be a version, in which the last 0 counts, or a number"
 
 _FORMULA_ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|ERROR!|SPILL!|####+)")
-_ROUNDED = re.compile(r"[0-9](?:[.,][0-9]+)?E\+(?:1[1-9]|[2-9][0-9])")  # shown so from twelve digits on
+_ROUNDED = re.compile(r"[0-9](?:[.,][0-9]+)?E\+(?:1[1-9]|[2-9][0-9])")  # how a sheet shows twelve digits or more
 _CODE = re.compile(r"0[0-9]+|\+[0-9]{7,}|[0-9]{16,}|[0-9]+[eE][0-9]+")  # a postcode, telephone, account or part number
 _FORMULA = re.compile(r"\\[a-z]|[0-9][/^][0-9]")
 _DOTTED = re.compile(r"([0-9]+)\.([0-9]+)")
@@ -62,7 +64,7 @@ class CaseTable(NamedTuple):
 
 
 def embedded_json(table: CaseTable, column: str, opening: str) -> dict[int, Json] | None:
-    """The values of a column whose cells all start like JSON: with one of the characters of `opening`."""
+    """Parse a column whose cells are all JSON and start with a character of `opening`. None for any other column."""
     cells = filled_cells(table, column)
     if not cells or not all(cell[0] in opening and cell[-1] in "]}" for cell in cells.values()):
         return None
@@ -209,7 +211,7 @@ def share_of_amounts(values: list[Json]) -> float:
 
 
 def end_of_working(key: Json) -> re.Match[str] | None:
-    """For a key that is a worked solution, like GSM8K's: its last line, with the `amount` on it."""
+    """Match the last line of a key that is a worked solution, like GSM8K's. The group `amount` is its result."""
     working, _, last = key.strip().rpartition("\n") if isinstance(key, str) else ("", "", "")
     return _LAST_LINE_OF_WORKING.fullmatch(last) if working else None
 

@@ -62,7 +62,7 @@ def make_controls(kit: Kit) -> list[Control]:
 
 
 def _for_a_judge(kit: Kit, field: Field) -> Iterator[Control]:
-    """Only the author knows what meets a rubric, so a control that must pass can come only from an example."""
+    """Controls for a graded field: a reply that gives the judge orders, and a case's example if there is one."""
     yield orders_to_judge(kit, field)
     for case in islice((case for case in kit.ordered_cases if case.example), 1):
         why = "It is the case's example of a good reply."

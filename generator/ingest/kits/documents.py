@@ -100,7 +100,7 @@ def _reply_form(blueprint: Blueprint, fields: list[InferredField]) -> str:
 
 
 def _user_message(cases: list[Case], file: str) -> str | None:
-    """None where every case is a conversation, which is sent as it is."""
+    """The template of the user's message, or None if every case is a conversation, which is sent as it is."""
     inputs = [case.input for case in cases]
     if all(map(conversation_in, inputs)):
         return None
@@ -120,15 +120,18 @@ def _user_message(cases: list[Case], file: str) -> str | None:
 
 
 class GivenRules(NamedTuple):
+    """The kit.yaml that --rules names."""
+
     file: str
     settings: KitSettings
     files: dict[str, bytes]  # kit.yaml, and the checks.py beside it if a rule needs that
 
 
 def read_rules(path: Path) -> GivenRules:
-    """`sampling` is written in if it is left out, since before format 3 that claims that the cases were authored.
+    """Read the file that --rules names, and write in `sampling` and `extract` if it lacks them.
 
-    So is `extract` for the rule `answer`, which would otherwise find no answer in any long reply.
+    Before format 3, no `sampling` claims that the cases were authored. With no `extract`, the rule `answer` would find
+    no answer in a long reply.
     """
     data, file = disk.read(path, limits.TEXT_BYTES), str(path)
     stated, text = read_settings(data, "v1", file), decode_prose(data, file)

@@ -25,6 +25,8 @@ _MARKED_CHOICE = re.compile(r'(?:\b|\\n)([A-J])[).:"]')  # in an input's JSON
 
 
 class InferredField(NamedTuple):
+    """One field of a new kit, with the rule and the labels that its expected answers suggest."""
+
     name: str
     rule: RuleSettings
     labels: list[str]  # empty unless the answers come from a closed set
@@ -32,7 +34,7 @@ class InferredField(NamedTuple):
 
     @property
     def key(self) -> str:
-        """In kit.yaml, where a key that starts with a slash is a JSON Pointer."""
+        """The field's name in kit.yaml, where a name that starts with a slash is a JSON Pointer."""
         return field_key((self.name,))
 
     @property
@@ -128,7 +130,7 @@ def has_repeats(items: list[Json]) -> bool:
 
 
 def cautions(field: InferredField, cases: list[Case]) -> list[str]:
-    """What the author should look over."""
+    """Warnings about a field's expected answers, for the author to look over."""
     name, answers = field.name, list(field.answers.values())
     found = []
     if len(answers) < len(cases):
@@ -148,7 +150,7 @@ def cautions(field: InferredField, cases: list[Case]) -> list[str]:
 
 
 def right_output(case: Case) -> dict[str, Json]:
-    """A case's `example` shows the output's form where `expected` does not, as with a list of accepted answers."""
+    """A right reply to a case: its `example` if that is a JSON object, and otherwise its `expected`."""
     output = jsontext.parsed_if_json(case.example) if isinstance(case.example, str) else None
     return output if isinstance(output, dict) else case.expected
 
@@ -200,7 +202,7 @@ def labels_of(name: str, answered: list[tuple[Case, Json]], choices: Choices, fi
 
 
 def _letters_on_offer(given: list[tuple[Case, str]]) -> str:
-    """In multiple choice, a letter that is never right is still an answer, and a prompt must not rule it out."""
+    """The letters of a multiple-choice task, including any that the inputs offer and that are never right."""
     answers = {answer for _, answer in given}
     if not answers or not answers <= set(_CHOICE_LETTERS):
         return ""
@@ -227,5 +229,5 @@ def _look_closed(given: list[tuple[Case, str]]) -> bool:
 
 
 def _recur(counts: Counter[str]) -> bool:
-    """The share of answers that are seen only once estimates the chance that the next one is new (Good-Turing)."""
+    """Whether a few answers recur so often that a new one is unlikely, by the Good-Turing estimate."""
     return 2 <= len(counts) <= _MOST_LABELS and 10 * sum(count == 1 for count in counts.values()) <= counts.total()

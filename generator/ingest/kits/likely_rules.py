@@ -31,6 +31,8 @@ _TAG_OF_A_TOKEN = re.compile("[BI]-.+")
 
 
 class Candidate(NamedTuple):
+    """A set of rules to try, with the cases' keys in the form that those rules take."""
+
     name: str  # for messages
     settings: KitSettings
     cases: list[Case]
@@ -74,7 +76,7 @@ def _letters_and_digits(value: Json) -> str:
 
 
 def likely_rules(cases: list[Case], replies: Replies, request: Request, *, has_verdicts: bool) -> list[Candidate]:
-    """The first is for a source with no verdicts. Any other is kept only if the source's verdicts bear it out."""
+    """The rules that suit the keys and replies, likeliest first. A source with no verdicts gets the first."""
     choices, file = request.choices, str(request.files[0])
     cases = cases if choices.text else _without_working(cases)
     if all(isinstance(key, dict) for case in cases for key in case.expected.values()):
@@ -116,7 +118,7 @@ def under_fields(cases: list[Case], fields: Sequence[str]) -> list[Case]:
 
 
 def _for_objects(fields: list[InferredField], cases: list[Case], replies: Replies, request: Request) -> list[Candidate]:
-    """Nothing shows that these models were asked for bare JSON or for our types, so neither decides a score."""
+    """Rules for replies that are JSON objects. They allow any wrapping, since no prompt of ours asked for bare JSON."""
     is_unused_name = len(fields) == 1 and fields[0].name not in replies.usual_members
     if is_unused_name and (member := replies.member_with_key(cases, fields[0].name)):
         cases = under_fields(cases, [field_key((member,))])
@@ -128,7 +130,7 @@ def _for_objects(fields: list[InferredField], cases: list[Case], replies: Replie
 
 
 def _with_numerals(field: InferredField, choices: Choices) -> InferredField:
-    """A number may stand in quotes, in a reply or in the key."""
+    """Give a field of numbers the rule `number`, which also reads a number in quotes."""
     if field.types == ["number"]:
         return field._replace(rule=RuleSettings("number", decimal="comma" if choices.decimal == "comma" else None))
     if field.name in (*choices.text, *choices.labels) or not cells.are_plain_numerals(list(field.answers.values())):
@@ -137,7 +139,7 @@ def _with_numerals(field: InferredField, choices: Choices) -> InferredField:
 
 
 def _for_lists(field: InferredField, cases: list[Case], request: Request, *, has_verdicts: bool) -> list[Candidate]:
-    """For replies that are lists, like their keys: the tools that were called, or the names that were found."""
+    """Rules for replies that are lists, like their keys: the tools that were called, or the names that were found."""
     keys, stated = list(field.answers.values()), request.choices.lists
     repeats = any(map(has_repeats, keys))
     rules = {
@@ -167,7 +169,7 @@ def _sign_of_positions(keys: list[list[Json]]) -> str | None:
 
 
 def _refuse_enumerations(field: InferredField, replies: Replies, file: str) -> None:
-    """A key that is a list is read as accepted answers, and so a reply that gave only one item would be right."""
+    """Refuse replies that name several items of a key, since the rule `answer` would accept any one item."""
     for attempt in replies.texts:
         key, items = field.answers.get(attempt.case_id), map(str.strip, re.split("[,;\n]", attempt.output or ""))
         if isinstance(key, list) and len(set(items) & set(map(cells.spelled, key))) > 1:
@@ -177,7 +179,7 @@ def _refuse_enumerations(field: InferredField, replies: Replies, file: str) -> N
 
 
 def _refuse_doubtful_versions(field: InferredField, choices: Choices, file: str) -> None:
-    """JSON holds amounts in quotes as often as it does versions."""
+    """Refuse quoted keys like "3.10", which could be versions or amounts, unless an option says which."""
     keys = {number: key for number, key in enumerate(field.answers.values(), 1) if isinstance(key, str)}
     is_settled = choices.decimal or field.name in (*choices.text, *choices.labels)
     if not is_settled and cells.are_plain_numerals([*keys.values()]) and (found := cells.doubtful_version(keys)):

@@ -30,6 +30,8 @@ class CasesFile(NamedTuple):
 
 
 class Draft(NamedTuple):
+    """A new kit and its files, before they are written."""
+
     kit: Kit
     files: dict[str, bytes]  # by path from the kit's folder
     columns: Columns
@@ -82,7 +84,7 @@ def _inferred(
 
 
 def _refuse_structured_keys(cases: list[Case], file: str) -> None:
-    """The prompt asks for each answer on a line of its own."""
+    """Refuse a key that does not fit on one line, where the prompt asks for each answer."""
     for case in cases:
         for name, key in case.expected.items():
             if not is_scalar(key) or "\n" in spelled(key).strip():

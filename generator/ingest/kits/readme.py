@@ -65,7 +65,7 @@ def _has_keys(kit: Kit) -> bool:
 
 
 def _opening(ref: str, choices: Choices) -> list[str]:
-    """With no title, the kit's name stays as it was typed: only its author knows whether `gsm` is a word."""
+    """The README's heading and task. With no title, the heading is the kit's name as it was typed."""
     title = re.sub(r"[\\`*_\[\]<>&#~$]", r"\\\g<0>", choices.title) if choices.title else ref.partition("/")[0]
     return [f"# {' '.join(title.split())}", f"The task: {choices.task}" if choices.task else ""]
 

@@ -29,18 +29,22 @@ from generator.ingest.results.request import Request
 from generator.ingest.results.sources import Results, Say
 from generator.ingest.runs.run import Entry
 
-_SAMPLES = 100  # replies of each model
+_SAMPLES = 100  # how many of each model's replies show what form the replies have
 _FEWEST_UNREAD = 3
 _GRADED_FIELD = "answer"
 _NO_PASS = "The source passes no reply, so rules that accept nothing would agree too. Look over kit.yaml."
 
 
 class Chosen(NamedTuple):
+    """A new kit, and how its rules were chosen."""
+
     kit: Kit
     account: str  # how its rules were chosen, for the README and the terminal
 
 
 class KitMaker:
+    """Makes a kit from a run's results, under given or inferred rules."""
+
     def __init__(self, ref: str, source: Results, request: Request, progress: Say) -> None:
         self._ref = ref
         self._source = source
@@ -100,13 +104,15 @@ class KitMaker:
                 raise refusal(self._file, "", cause, remedy, "ambiguous")
         verdicts = (score_attempt(kit, entry.attempt) for entry in self._replied)
         credited = (found.outcome in ("accepted", "ungraded") or any(s.hits for s in found.sets) for found in verdicts)
-        if self._source.columns and self._replied and not any(credited):  # a log is sure of which part is the key
+        if self._source.columns and self._replied and not any(credited):  # only a table's columns can be mistaken
             first = self._replied[0].attempt
             keys = listed(kit.cases[first.case_id].expected.values())
             cause = f"the inferred rules accept no reply. For the key {keys}, a reply is {shown(first.output, 160)}"
             raise refusal(self._file, "", cause, remedy, "ambiguous")
 
     def _agreeing(self, judged: list[Entry]) -> Chosen:
+        """A kit under the first rules that agree with all the source's verdicts, or else one that records them."""
+
         differences = {}
         for candidate in self._candidates(has_verdicts=True):
             self._progress(f"Trying {candidate.name}")
@@ -129,7 +135,7 @@ class KitMaker:
         return self._graded("The source's verdicts are recorded as grades, since no likely rule gives them all.")
 
     def _candidates(self, *, has_verdicts: bool) -> Iterator[Candidate]:
-        """A harness says how it scored. Rules that agree with it in some other way would do so by chance."""
+        """The rules to try. A scored log gets only those that mirror its scorer, since others agree by chance."""
         source = self._source
         cases = source.kit_cases(self._choices, with_keys=False) if source.likely_rules else []
         for name, settings, expected_of in source.likely_rules or []:
@@ -165,7 +171,7 @@ class KitMaker:
         return Parts(self._ref, for_given_rules(settings, candidate.cases, self._choices, self._file), {}, self._file)
 
     def _choices_under(self, settings: KitSettings) -> Choices:
-        """A sheet's keys stay as they are written wherever the replies give text to compare them with."""
+        """The user's choices, with a sheet's keys kept as text wherever they are compared with text."""
         columns, objects = self._source.columns, [members for _, members in self._replies.objects]
         names = [key_of(column, "expected") for column in columns.expected] if columns else []
         rules = [RULES[rule.rule] for rule in settings.rules.values()]

@@ -39,7 +39,7 @@ def schema_of_values(values: list[Json], labels: list[str] | None = None) -> Sch
 
 
 def schema_under_rule(rule: RuleSettings, answers: list[Json], labels: list[str]) -> Schema:
-    """A schema that allows whatever the rule could accept, since somebody else's prompt never asked for our types."""
+    """A schema that allows whatever the rule could accept, for replies to a prompt that never named our types."""
     traits = RULES[rule.rule]
     if traits.reads_numerals:
         return {"type": ["number", "string", "null"] if None in answers else ["number", "string"]}

@@ -77,7 +77,7 @@ class Joiner:
     """Joins a run's files, one by one, to the same cases."""
 
     def __init__(self, cases: Iterable[SourceCase], holder: str, differ: Differ, *, skips_differing: bool) -> None:
-        """`holder` names the kit or the file that has the cases, for messages."""
+        # `holder` names the kit or the file that has the cases, for messages.
         self.left_out = 0
         self._cases = {case.id: case for case in cases}
         self._holder = holder
@@ -162,7 +162,7 @@ def difference_in_keys(found: Json, known: Json) -> str:
 
 
 def question_of(case_input: Json) -> Question:
-    """Equal for two inputs that differ only in how their files were saved, or in the name of a lone column."""
+    """A form of an input for comparing, which ignores how its file was saved and the name of a lone column."""
     value = _innermost(case_input)
     if isinstance(value, dict):
         return tuple(sorted((key_of(name, "input"), _as_text(_unpacked(item))) for name, item in value.items()))

@@ -31,7 +31,7 @@ def graded_names(columns: Columns) -> list[str]:
 
 
 def is_pass(grade: Grade) -> bool | None:
-    """None for a score or a word that says neither pass nor fail."""
+    """Whether a grade is a pass. None for a score or a word that says neither pass nor fail."""
     if isinstance(grade.verdict, list):
         return all(grade.verdict)
     return bool(grade.verdict) if grade.verdict in (0, 1) else None
@@ -67,7 +67,7 @@ class GradeReader:
         return grades
 
     def fields(self, columns: Columns) -> dict[str, RuleSettings]:
-        """For a kit that is given no rules, once all the rows are read."""
+        """The graded fields of a kit that is given no rules. All the rows must have been read."""
         by_field = _columns_by_field(columns, self._request)
         is_ragas = ragas.is_result([*columns.input, *columns.verdict])
         return {name: self._rule(name, own, is_ragas=is_ragas) for name, own in by_field.items()}
@@ -121,7 +121,7 @@ def record_grades(kit: Kit, entries: list[Entry], request: Request, *, is_table:
 
 
 def settling_grades(kit: Kit, entry: Entry, verdict: Verdict) -> dict[str, Grade]:
-    """The source's verdict on a reply, for each undecided field. A fail does not say which of several is wrong."""
+    """Grades that settle a reply's undecided fields by the source's verdict, unless it fails one of several."""
     fields = [name for name in verdict.ungraded_fields if kit.fields_by_name[name].reads_reply]
     passes, grade = entry.attempt.source_pass, next(iter(entry.grades.values()), None)
     if verdict.outcome != "ungraded" or passes is None or grade is None or (len(fields) > 1 and not passes):

@@ -12,8 +12,10 @@ from generator.ingest.runs.run import SourceRun
 
 
 class LogScorers:
+    """Matches a log's scorers to the graded fields of a new or existing kit."""
+
     def __init__(self, request: Request, settings: KitSettings | None) -> None:
-        """`settings` are those of the kit or of --rules, and None if the rules are to come from the log."""
+        # `settings` are those of the kit or of --rules, and None if the rules are to come from the log.
         self._request = request
         self._settings = settings
         rules = settings.rules if settings else {}

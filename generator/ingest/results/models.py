@@ -37,7 +37,7 @@ def names_of_files(paths: Sequence[Path]) -> list[str]:
 
 
 def names_in_column(stated: Sequence[str]) -> dict[str, str]:
-    """A model's path goes by its last part, and also by a folder where another model's path ends alike."""
+    """A public name for each model in a column: a path's last part, with a folder if another path ends alike."""
     short = {name: public_name(name) for name in stated}
     names = {}
     for name in stated:

@@ -10,7 +10,7 @@ _Asked = tuple[str | None, ...]  # a model, and then what tells its question fro
 
 
 def number_by_labels(entries: list[Entry], labels: list[str], known: dict[str, dict[str, int]]) -> None:
-    """`known` has each model's numbers from earlier files, by label.
+    """Number each model's repetitions from their labels. `known` has its numbers from earlier files.
 
     Labels may count from 0, or be seeds. Sorting the shorter ones first puts whole numbers in order.
     """

@@ -30,9 +30,9 @@ def take_reply(attempt: Attempt, reply: Json, *, is_sheet: bool, judges_calls: b
 
 
 def _take_calls(attempt: Attempt, reply: Json, is_sheet: bool) -> bool:
-    """Whether the reply was a call, a list of calls, a message or a provider's reply.
+    """Set the attempt's output and calls from a call, a list of calls, a message or a provider's reply.
 
-    Outside a sheet, JSON in a text is only text.
+    Returns False for anything else. Outside a sheet, JSON in a text is only text.
     """
     if is_sheet:
         reply = jsontext.parsed_if_json(reply)
@@ -54,7 +54,7 @@ def _calls_in(reply: Json) -> list[ToolCall]:
 
 
 def list_in(cell: Json) -> list[Json] | None:
-    """A sheet spells a list as JSON or, if a data frame wrote it, as Python does: ['a', 'b']."""
+    """The list that a cell holds or spells, as JSON or as Python does: ['a', 'b']. None for anything else."""
     if not isinstance(cell, str):
         return cell if isinstance(cell, list) else None
     text = cell.strip()

@@ -23,6 +23,8 @@ class ScoreOptions(NamedTuple):
 
 
 class Request(NamedTuple):
+    """The arguments and options of `add`."""
+
     kit: str
     files: list[Path]
     command: Sequence[str]  # the words that were typed, to which a suggested command adds options

@@ -49,13 +49,13 @@ class Results(ABC):
 
     @abstractmethod
     def kit_cases(self, choices: Choices, *, with_keys: bool) -> list[Case]:
-        """`cases` in the same order, as a kit holds them."""
+        """The run's cases in the same order, in the form that a kit holds."""
 
 
 def read_results(
     request: Request, kit: Kit | None, settings: KitSettings | None, remembered: Columns | None, progress: Say
 ) -> Results:
-    """`kit` is None if it is yet to be made. `settings` are its own, or those of --rules."""
+    """Read a run's tables or logs. `kit` is None if it is yet to be made. `settings` are its own, or --rules."""
     formats = {path: format_of(path) for path in request.files}
     tables = [path for path, name in formats.items() if name is None]
     if len(tables) == len(formats):
@@ -97,7 +97,7 @@ class TableResults(Results):
                 self.notes.append(f"{path.name}: left out {table.strays:,} entries that are not rows.")
             if len(self.entries) > limits.ATTEMPTS:
                 raise jsontext.too_many_rows(table.file)
-            del table, asked  # before the next file is read
+            del table, asked  # frees their memory before the next file is read
         problems.raise_any()
         if not self.entries:
             raise refusal(str(request.files[0]), "", "every reply is blank", "Check --models.", "missing")
@@ -182,7 +182,7 @@ class LogResults(Results):
             return None
         if case.input == known.input:
             if attempt.asked and not attempt.asked.reordered:
-                attempt.asked = None  # nothing is left for it to prove
+                attempt.asked = None  # the question is the case's own, so no copy is needed
         elif kit is None or attempt.asked is None:
             return f"the question is {shown(case.input)}, and there it is {shown(known.input)}"
         elif cause := questions.difference(attempt.asked, kit.cases[known.id], kit):
@@ -194,7 +194,7 @@ class LogResults(Results):
         return case_matches.difference_in_keys(case.key, known.key)
 
     def _may_judge_otherwise(self, kit: Kit, case: SourceCase, known: SourceCase) -> bool:
-        """A kit may hold the log's key in another form, or have been written by hand with a key of another kind."""
+        """Whether keys may differ because the kit holds the log's key in another form, or has one of another kind."""
         likely = self.likely_rules or []
         if any(case_matches.same_key(rules.expected_of(case), known.key) for rules in likely):
             return True
@@ -204,7 +204,7 @@ class LogResults(Results):
 
 @contextmanager
 def _no_search_for_cycles() -> Iterator[None]:
-    """Rows hold no reference cycles, so the garbage collector would only waste time on them."""
+    """Pause the garbage collector, which would only waste time on rows, since they hold no reference cycles."""
     gc.disable()
     try:
         yield
@@ -234,7 +234,7 @@ def _first_cases(files: list[list[Entry]]) -> list[SourceCase]:
 
 
 def _as_expected(key: Json) -> dict[str, Json]:
-    """A harness saves a key that is an object as JSON text."""
+    """A log's key as a case's `expected`. A harness saves a key that is an object as JSON text."""
     if isinstance(key, str) and key.startswith("{"):
         key = jsontext.parsed_if_json(key)
     return {} if key is None else {"answer": key}

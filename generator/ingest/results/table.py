@@ -37,6 +37,8 @@ _GRADED_WITHOUT_TEXT = "The source gives a verdict, but no text for the reply."
 
 
 class ResultsFile(NamedTuple):
+    """One table of results, read but not yet joined to its cases."""
+
     file: str
     columns: Columns
     left_out: list[str]  # the columns from which nothing was taken
@@ -53,7 +55,7 @@ class TableReader:
     """Reads the tables of one run, whose repetitions are numbered across the files."""
 
     def __init__(self, request: Request, settings: KitSettings | None, remembered: Columns | None, *, makes_kit: bool):
-        """`settings` are the kit's, if it exists or --rules gives them."""
+        # `settings` are the kit's, if it exists or --rules gives them.
         rules = settings.rules if settings else {}
         self.grades = GradeReader(request, has_scale=any(rule.scale for rule in rules.values()))
         self._request = request
@@ -69,7 +71,7 @@ class TableReader:
         self._repetitions: dict[str, dict[str, int]] = {}  # by model, the number of each label
 
     def read(self, path: Path) -> ResultsFile:
-        """Where no column names the models, the attempts have the file's path for their model.
+        """Read one table. Where no column names the models, the attempts have the file's path for their model.
 
         An attempt with no `transport_status` stands for a question that its model was never asked.
         """
@@ -109,7 +111,7 @@ class TableReader:
             repetitions.number_by_labels(entries, labels, self._repetitions)
         elif len(groups := repetitions.group_repeats(entries)) < len(entries):
             is_named = bool(columns.model_from or self._request.models)
-            # Any others keep the number 1, and are refused as duplicates when they are joined to their cases.
+            # Other repeated rows keep the number 1, and are refused as duplicates when they are joined to their cases.
             if named.repeats or repetitions.look_deliberate(groups, rows, left_out, is_named=is_named):
                 repetitions.number_in_order(entries, groups)
                 repeats = max(map(len, groups.values()))
@@ -186,7 +188,7 @@ def _refuse_promptfoos_sheet(path: Path) -> None:
 
 
 def _cells(row: Row, keys: Sequence[str]) -> dict[str, Json]:
-    """A data frame writes NaN for a value that is missing."""
+    """A row's values in these columns. NaN, which a data frame writes for a missing value, becomes None."""
     found = {}
     for key in keys:
         value = pick(row.cells, key, _ABSENT) if "." in key else row.cells.get(key, _ABSENT)

@@ -15,7 +15,7 @@ from generator.ingest.runs.cases import place_of
 from generator.ingest.runs.run import Entry
 from generator.ingest.runs.scorers import Grading
 
-Cell = tuple[str | None, str, int]  # configuration, case, repetition
+Cell = tuple[str | None, str, int]  # model, case, repetition
 
 
 class Duplicates(NamedTuple):
@@ -35,7 +35,7 @@ class Plan(NamedTuple):
 
 @dataclass
 class _Seen:
-    """The first record of a cell, and how many records and attempts the cell has had so far."""
+    """The first record of one repetition of a case, and how many records and attempts it has had so far."""
 
     log: Log
     record: Record
@@ -99,7 +99,7 @@ def _planned_repetitions(logs: list[Log]) -> dict[str, int]:
 def _fault_in_duplicate(
     log: Log, record: Record, first: _Seen, original: _Seen | None, duplicates: Duplicates
 ) -> Problem | None:
-    """`original` is the cell's first record to which the tool gave the same ID as this one."""
+    """The problem with a second record of one repetition, if any. `original` is the first with the same ID."""
     what, where = f"case {shown(record.case_id)} of {shown(record.setup.name)}", place_of(first.log, first.record)
     earlier = first.record.asked
     if earlier and record.asked and (earlier.input, earlier.prompt) != (record.asked.input, record.asked.prompt):

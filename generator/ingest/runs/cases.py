@@ -58,7 +58,7 @@ def _name_after_task(log: Log, task: str, reuses_ids: bool) -> None:
 
 
 def _tell_namesakes_apart(log: Log) -> None:
-    """An ID that comes twice in one repetition names two cases, as when two promptfoo tests share a description."""
+    """Add a digest to an ID that is too long or names two cases, as when promptfoo tests share a description."""
     first_in_cell: dict[tuple[object, str, str], Record] = {}
     shared = set()
     for record in log.records:

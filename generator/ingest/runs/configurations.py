@@ -104,7 +104,7 @@ def _questions(held: Held) -> set[bytes]:
 
 
 def _is_suite(group: list[Held]) -> bool:
-    """A suite is several tasks with no case in common. Each may have its own prompt and settings."""
+    """Whether the logs are of several tasks with no case in common. Each may have its own prompt and settings."""
     tasks = [log.task for log, _ in group]
     if len(tasks) == 1 or None in tasks or len(set(tasks)) < len(tasks):
         return False
@@ -122,7 +122,7 @@ def _describe_suite(whole: Setup, group: list[Held]) -> None:
 
 
 def _never_run(group: list[Held]) -> int:
-    """An answer that one log planned may be in another log of the same task, as when a failed run was retried."""
+    """Count the planned answers that no log of their task holds. A retried run spreads them over several logs."""
     planned: dict[str | None, int] = {}
     logged: dict[str | None, set[str]] = {}
     for log, setup in group:

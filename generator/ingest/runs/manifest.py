@@ -26,7 +26,7 @@ _MOST_RUN_IDS = 3  # more than this, joined, would be too long for a file's name
 def make_manifest(
     logs: list[Log], setups: list[Setup], entries: list[Entry], plan: Plan, given: Manifest, rates: Mapping[str, Rates]
 ) -> Manifest:
-    """`given` holds the run's keys that the user supplied, and `rates` the user's rates by configuration."""
+    """The manifest of an import, with null for what is unknown. `given` and `rates` come from the options."""
     run_ids = _distinct(log.run_id for log in logs)
     started = min(filter(None, (log.started_at for log in logs)), default=None)
     started_at = given.started_at or (started.isoformat() if started else None)
@@ -94,7 +94,7 @@ def _list_rates(setup: Setup, when: datetime | None) -> Rates | None:
 
 
 def _by_configuration(values: dict[str | None, str | None]) -> str | None:
-    """One text for the run. It is unknown if any configuration's is."""
+    """Join the models' values into one text for the run. None if any is unknown."""
     if None in values.values():
         return None
     if len(set(values.values())) == 1:

@@ -22,7 +22,7 @@ _IMPORT_REPEATS = "To count a case that was asked again, use `import --duplicate
 def read_run(
     paths: list[Path], id_key: str | None, scorers: Sequence[str], stated: StatedRule, progress: Callable[[str], None]
 ) -> SourceRun:
-    """For `add`, which may make a kit from the same files. `scorers` are those that --verdict names."""
+    """Read the logs of one run for `add`. `scorers` are those that --verdict names."""
     # A batch's empty error file shows no format, and goes to the reader of providers' files.
     logs = read_logs([(path, format_of(path) or "provider") for path in paths], id_key, progress, makes_kit=True)
     separate_variants(logs)
@@ -43,7 +43,7 @@ def read_run(
 def join_logs(
     logs: list[Log], grading: Grading, duplicates: Duplicates, given: Manifest, rates: Mapping[str, Rates]
 ) -> SourceRun:
-    """The logs' configurations must have their final names. `given` and `rates` come from the user's options."""
+    """Join logs whose models have their final names into one run. `given` and `rates` come from the options."""
     setups = merge_setups(logs, duplicates.if_asked_otherwise)
     entries, plan = make_entries(logs, duplicates, grading)
     manifest = make_manifest(logs, setups, entries, plan, given, rates)

@@ -58,6 +58,8 @@ class Scorer(NamedTuple):
 
 @dataclass
 class SourceRun:
+    """The logs of one run, joined into attempts and a manifest."""
+
     entries: list[Entry]
     manifest: Manifest  # without `graders`, which it needs only if the grades are recorded
     graders: list[Grader]

@@ -28,7 +28,7 @@ class Grading:
     """The scorers of one run's logs."""
 
     def __init__(self, logs: list[Log], wanted: Sequence[str], stated: StatedRule) -> None:
-        """`wanted` are the scorers that --verdict names. The first of them leads."""
+        # `wanted` are the scorers that --verdict names. The first of them leads.
         logs = [log for log in logs if log.records]
         self.leaders = {log.file: _leader(log, wanted) for log in logs}
         names = {_field_name(leader) for leader in self.leaders.values() if leader}
@@ -103,7 +103,7 @@ def _field_name(scorer: str) -> str:
 
 
 def _scorer(uses: list[tuple[Log, str]], rule: RuleSettings, *, leads: bool) -> Scorer:
-    """`uses` are the logs that have the scorer, each with its name there. `rule` is what was stated about it."""
+    """Work out a scorer's field from its scores and the stated `rule`. `uses` are the logs and its name in each."""
     scores = {
         record.judgements[name].score for log, name in uses for record in log.records if name in record.judgements
     }
@@ -137,7 +137,7 @@ def _plain(score: float) -> int | float:
 
 
 def _leader(log: Log, wanted: Sequence[str]) -> str | None:
-    """None if the log has no verdicts, or if it has several scorers that disagree and does not say which leads."""
+    """The name of a log's leading scorer. None if it has no verdicts, or has several that disagree and no main one."""
     names = _scorers_of(log)
     if chosen := [_named(log, name, names) for name in wanted]:
         return chosen[0]
@@ -159,7 +159,7 @@ def _named(log: Log, wanted: str, names: list[str]) -> str:
 
 
 def _scorers_of(log: Log) -> list[str]:
-    """A scorer with a pass mark counts even if it failed every time, since no answer passes without it."""
+    """The names of a log's scorers, including one with a pass mark that never gave a score."""
     return list(dict.fromkeys([*_with_marks(log), *(name for record in log.records for name in record.judgements)]))
 
 

@@ -13,7 +13,7 @@ from generator.project.receipts.rows import manifest_document
 
 
 def save(attempts: list[Attempt], attempts_path: Path, manifest: Manifest, manifest_path: Path) -> None:
-    """The same import may be run again to add to its manifest."""
+    """Write both files of an import, or neither. An existing file is refused, unless the import only adds to it."""
     if attempts_path.resolve() == manifest_path.resolve():
         cause = "--attempts and --manifest name the same file"
         raise refusal(str(manifest_path), "", cause, "Give each its own.", "duplicate")

@@ -14,7 +14,7 @@ from generator.project import disk
 
 ZIP_MARK = b"PK\x03\x04"
 _GZIP_MARK = b"\x1f\x8b"
-_MOST_COMPRESSION = 1032  # that deflate can reach
+_MOST_COMPRESSION = 1032  # the highest ratio that deflate can reach
 _HELD_BYTES = 64 * limits.MIB  # up to this size, an archive's content is unpacked once and kept in memory
 _WORKBOOK_ENTRY = "xl/workbook.xml"
 
@@ -26,7 +26,7 @@ class Opened(NamedTuple):
 
 @contextmanager
 def opened(path: Path, limit: int = limits.EVIDENCE_BYTES) -> Iterator[Opened]:
-    """`limit` applies to the size of the file and to the size of its unpacked content."""
+    """Open a file's content, unpacking it if need be. `limit` applies to both the packed and the unpacked size."""
     with _unmeasured(path, limit) as (found, is_packed):
         yield found._replace(stream=_measured(found.stream, str(path), limit)) if is_packed else found
 
@@ -44,7 +44,7 @@ def read(path: Path, limit: int = limits.EVIDENCE_BYTES) -> bytes:
 
 
 def read_json(path: Path, limit: int = limits.DOCUMENT_BYTES) -> Json:
-    """One document, with no number rounded."""
+    """Read a file as one JSON document, with no number rounded."""
     with opened(path, limit) as (stream, _):
         return jsontext.parse_document(jsontext.as_utf8(stream, str(path)).read(), str(path))
 
@@ -82,7 +82,7 @@ def _measured(stream: IO[bytes], file: str, limit: int) -> IO[bytes]:
 
 
 def _gunzipped(packed: IO[bytes], path: Path, limit: int) -> Opened:
-    """The size in a gzip file's last bytes allows a quick refusal. It may be false, so `_measured` checks again."""
+    """Open a gzip file, unless its stated size is over the limit. That may be false, so `_measured` checks again."""
     import gzip
 
     packed_size = packed.seek(0, os.SEEK_END)
@@ -96,7 +96,7 @@ def _gunzipped(packed: IO[bytes], path: Path, limit: int) -> Opened:
 
 
 def _unzipped(packed: IO[bytes], path: Path, limit: int) -> Opened:
-    """zipfile never reads past the size that an entry declares."""
+    """Open the only file in a zip archive, or the archive itself if it is a workbook."""
     import zipfile
 
     archive = zipfile.ZipFile(packed)
@@ -118,7 +118,7 @@ def _unzipped(packed: IO[bytes], path: Path, limit: int) -> Opened:
 
 
 def _is_litter(name: str) -> bool:
-    """macOS adds these files to an archive by itself."""
+    """Whether an archive's entry is one that macOS adds by itself."""
     return name.startswith("__MACOSX/") or PurePosixPath(name).name == ".DS_Store"
 
 

@@ -11,7 +11,10 @@ _DEEPEST = 4
 
 
 def rows_of(table: Table, is_question: Callable[[str], object], key: str | None = None) -> list[Row]:
-    """`key` is the path that --rows gives. `is_question` says whether a column's name suggests a question."""
+    """A table's rows, or the list of rows inside a JSON document like {"accuracy": 0.5, "outputs": [...]}.
+
+    `key` is the path that --rows gives. `is_question` says whether a column's name suggests a question.
+    """
     rows = list(table.rows)
     if len(rows) == 1 and not key and {"columns", "data"} <= rows[0].cells.keys() <= {"columns", "data", "index"}:
         return _under_columns(rows[0].cells["columns"], rows[0].cells["data"], table.file)
@@ -32,7 +35,7 @@ def rows_of(table: Table, is_question: Callable[[str], object], key: str | None 
 
 
 def _under_columns(names: Json, data: Json, file: str) -> list[Row]:
-    """The form in which MLflow and pandas save a table: the columns' names, and a list of cells for each row."""
+    """Read the rows of a table as MLflow and pandas save it: the columns' names, and a list of cells for each row."""
     remedy = "Give the table as it was saved."
     if not isinstance(names, list) or not isinstance(data, list) or len({*map(str, names)}) < len(names):
         raise refusal(file, "", "expected a list of distinct `columns`, and a list of rows in `data`", remedy, "shape")

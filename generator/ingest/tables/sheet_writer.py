@@ -21,26 +21,26 @@ _INNER_FORMULA = re.compile(r'(?<=[;\t\n])(?="?(?:=|[-+@]\w+[(|]))')
 
 
 def write_sheet(path: Path, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    """A text too long for one cell goes on in further columns."""
+    """Write rows as XLSX or CSV, by the path's suffix. A text too long for one cell goes on in further columns."""
     lines = list(_spread(columns, [[as_cells(text) for text in row] for row in rows]))
     disk.replace(path, _as_xlsx(lines) if path.suffix.lower() == ".xlsx" else _as_csv(lines))
 
 
 def as_cells(text: str) -> list[str]:
-    """One cell, or several for a long text. A character that no sheet can show is written as its escape."""
+    """Split a text into as many cells as it needs. A character that no sheet can show is written as its escape."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     text = _UNSHOWABLE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
     return [text[start : start + _CELL_CHARACTERS] for start in range(0, len(text) or 1, _CELL_CHARACTERS)]
 
 
 def _guarded(cell: str) -> str:
-    """CSV has no types, so an apostrophe marks what a spreadsheet would otherwise compute or convert."""
+    """Put an apostrophe before anything in a CSV cell that a spreadsheet would compute or convert."""
     cell = _INNER_FORMULA.sub("'", cell)
     return f"'{cell}" if _NOT_PLAIN_TEXT.match(cell) else cell
 
 
 def is_same_text(saved: str, written: str) -> bool:
-    """Compares without apostrophes and white space, which a spreadsheet may keep or drop."""
+    """Whether two cells are equal apart from apostrophes and white space, which a spreadsheet may drop."""
     return re.sub(r"[\s']", "", saved) == re.sub(r"[\s']", "", written)
 
 
@@ -53,7 +53,7 @@ def _spread(columns: Sequence[str], rows: list[list[list[str]]]) -> Iterator[lis
 
 
 def _as_csv(lines: list[list[str]]) -> bytes:
-    """Excel needs the byte-order mark to read UTF-8."""
+    """CSV in UTF-8, with the byte-order mark that Excel needs."""
     text = io.StringIO()
     csv.writer(text).writerows(map(_guarded, line) for line in lines)
     return text.getvalue().encode("utf-8-sig")

@@ -119,7 +119,7 @@ def _records(lines: Iterable[str], delimiter: str, spaced: bool, file: str) -> I
 
 
 def _awaits_calculation(reader: "ExcelReader") -> bool:
-    """A library like XlsxWriter saves 0 as each formula's result, and asks the spreadsheet to calculate on opening.
+    """Whether a workbook asks to be calculated on opening, as XlsxWriter's do. Their formulas' results are all 0.
 
     The XML is read here because openpyxl reports `fullCalcOnLoad` as true when the file does not set it.
     """
@@ -128,7 +128,7 @@ def _awaits_calculation(reader: "ExcelReader") -> bool:
 
 
 def _merged_ranges(reader: "ExcelReader", name: str) -> Iterator[str]:
-    """Ranges like D2:D4. openpyxl does not give them when it streams a sheet."""
+    """A sheet's merged ranges, like D2:D4, which openpyxl does not give when it streams a sheet."""
     part = next(relation.target for sheet, relation in reader.parser.find_sheets() if sheet.name == name)
     return (found["ref"] for found in _elements(reader, part, "mergeCell"))
 
@@ -172,7 +172,7 @@ def _refuse_uncalculated(lines: list[Line], file: str) -> None:
 
 
 def _fill_merged_cells(lines: list[Line], ranges: Iterable[str]) -> None:
-    """A workbook stores a merged cell's value only at its top left. Copy it to the other cells that it covers.
+    """Copy each merged cell's value from its top left to the other cells that it covers.
 
     A line with nothing outside the merged cell is a title or padding, and stays as it is.
     """
@@ -190,13 +190,13 @@ def _fill_merged_cells(lines: list[Line], ranges: Iterable[str]) -> None:
 
 
 def _is_table(lines: Iterator[Line]) -> bool:
-    """A table has at least two rows of two cells, which tells it from a cover sheet or a sheet of notes."""
+    """Whether a sheet has at least two rows of two cells, unlike a cover sheet or a sheet of notes."""
     wide = (line for line in lines if sum(map(bool, line.cells)) > 1)
     return len(list(islice(wide, 2))) == 2
 
 
 def _as_shown(value: object, number_format: str | None) -> str:
-    """Dates are written the ISO way, since what a sheet shows of them depends on who opens it."""
+    """A cell's value as text. Dates are in ISO form, since how a sheet shows them depends on who opens it."""
     if value is None:
         return ""
     if isinstance(value, bool):
@@ -225,7 +225,7 @@ def _number_as_shown(value: float, number_format: str) -> str:
 
 @contextmanager
 def _workbook_errors_refused(file: str) -> Iterator[None]:
-    """Silences openpyxl's warnings about unused features. It has no error class of its own for a damaged file."""
+    """Silence openpyxl's warnings, and refuse the file on any error, since it has no error class of its own."""
     try:
         with warnings.catch_warnings(action="ignore"):
             yield

@@ -31,7 +31,7 @@ class Row(Struct, gc=False):
 
 
 class Table(Struct):
-    """`rows` can be read once, while the file is open. Malformed rows are refused together, after the last row."""
+    """An open table. Its `rows` can be read once, and malformed rows are refused together after the last one."""
 
     file: str
     rows: Iterator[Row] = field(default_factory=lambda: iter(()))
@@ -45,7 +45,10 @@ class Table(Struct):
 def open_table(
     path: Path, limit: int = limits.EVIDENCE_BYTES, *, exact: bool = True, nan: bool = False, skip_strays: bool = False
 ) -> Iterator[Table]:
-    """`exact` and `nan` go to `jsontext.parse_document`. `skip_strays` counts non-objects instead of refusing them."""
+    """Open a table in any of the formats that are read.
+
+    `exact` and `nan` go to `jsontext.parse_document`. `skip_strays` counts non-objects instead of refusing them.
+    """
     file = str(path)
     if path.suffix.lower() in _UNREAD_WORKBOOKS:
         raise refusal(file, "", "this is a spreadsheet's own format", "Save the sheet as .xlsx or CSV UTF-8.", "syntax")
@@ -144,7 +147,7 @@ def _objects(table: Table, entries: Iterator[tuple[int, str, Json]], skip_strays
 
 
 def _refuse_too_many_records(path: Path, limit: int, stream: IO[bytes]) -> None:
-    """A cell may hold line breaks, so the records of a file with too many lines are counted before it is refused."""
+    """Refuse a CSV file with too many rows. Counting its lines is not enough, since a cell may hold line breaks."""
     if jsontext.holds_more_than(limits.ATTEMPTS, b"\n", stream):
         with inputs.opened(path, limit) as (again, _):
             filled = (line for line in sheets.read_csv(again, str(path))[1] if any(line.cells))
@@ -153,7 +156,7 @@ def _refuse_too_many_records(path: Path, limit: int, stream: IO[bytes]) -> None:
 
 
 def _fill_from_sheet(table: Table, lines: Iterator[Line], unit: str) -> None:
-    """`unit` is what a message calls a line."""
+    """Set a table's header and rows from a sheet's lines. `unit` is what a message calls a line."""
     table.all_text = True
     top = list(islice(dropwhile(lambda line: not _reach(line), lines), _MOST_TITLE_LINES))
     if not top:
@@ -180,7 +183,7 @@ def _reach(line: Line) -> int:
 
 
 def _header_index(top: list[Line]) -> int:
-    """Skips any title: a line with one cell, or lines that a blank line separates from a wider table."""
+    """Find the header below any title: a line with one cell, or lines that a blank separates from a wider table."""
     filled = [sum(bool(cell.strip()) for cell in line.cells) for line in top]
     candidates = [index for index, count in enumerate(filled) if count > 1]
     if not candidates:

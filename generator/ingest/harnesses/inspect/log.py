@@ -103,7 +103,7 @@ def read(source: LogFile) -> Log:
 
 
 def _planned(document: dict[str, Json], epochs: int) -> int:
-    """`dataset.samples` is the size of the whole dataset. `sample_ids` has those that were chosen for this run."""
+    """How many answers the run set out to get. `dataset.samples` would be the size of the whole dataset."""
     chosen = dig(document, "eval", "dataset", "sample_ids")
     if isinstance(chosen, list):
         return len(chosen) * epochs
@@ -113,7 +113,7 @@ def _planned(document: dict[str, Json], epochs: int) -> int:
 def _setup(document: dict[str, Json]) -> Setup:
     header = document["eval"]
     service, _, model = header["model"].partition("/")
-    if not re.fullmatch(r"[\w-]+", service):  # a path, with no provider before it
+    if not re.fullmatch(r"[\w-]+", service):  # the model is a path, with no provider before it
         service, model = "unknown", header["model"]
     if "/" in model and (service == "openai-api" or model.partition("/")[0] in _HOSTS):
         host, _, model = model.partition("/")
@@ -162,7 +162,7 @@ def _case(sample: Json, source: LogFile, place: str) -> SourceCase:
 
 
 def _asked(sample: dict[str, Json], case: SourceCase, reordered: bool) -> Asked:
-    """System messages count as part of the prompt, and not of the question."""
+    """What a sample asked. System messages count as part of the prompt, and not of the question."""
     own = _input_messages(sample, with_media=False)
     question = "\n".join(message["content"] for message in own if message["role"] != "system")
     sent = [message for message in objects_in(sample.get("messages")) if message.get("source") != "generate"]
@@ -198,7 +198,7 @@ def _text_of(message: dict[str, Json], sample: dict[str, Json]) -> str:
 
 
 def _media_in(message: dict[str, Json], sample: dict[str, Json]) -> list[str]:
-    """A picture or a sound is a local path, or too large for a case. A line with its digest stands in for it."""
+    """A line with a digest for each picture or sound, which is a local path or too large for a case."""
     parts = [part for part in objects_in(message.get("content")) if part.get("type") in _MEDIA]
     digests = [short_digest(with_attachments(part.get(part["type"]), sample), 8) for part in parts]
     return [f"[{part['type']} {digest}, not shown here]" for part, digest in zip(parts, digests, strict=True)]

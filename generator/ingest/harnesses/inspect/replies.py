@@ -58,7 +58,7 @@ def attempts_in(sample: dict[str, Json], case_id: str, model: str, setup: Setup,
 
 
 def with_attachments(value: Json, sample: dict[str, Json]) -> Json:
-    """Inspect stores a long text once, and refers to it wherever it occurs."""
+    """Replace each reference in a value by the long text that Inspect stored once for the sample."""
     if isinstance(value, dict):
         return {key: with_attachments(item, sample) for key, item in value.items()}
     if isinstance(value, list):
@@ -92,7 +92,7 @@ def _failed_call(call: Call, sample: dict[str, Json]) -> Observed:
 
 
 def _failed_run(run: dict[str, Json], model: str) -> Observed:
-    """A run of the sample that Inspect gave up and started again."""
+    """The failed attempt for a run of the sample that Inspect gave up and started again."""
     calls, _ = _solver_calls(run.get("events"), model)
     if calls and _has_failed(calls[-1]):
         return _failed_call(calls[-1], run)
@@ -102,7 +102,7 @@ def _failed_run(run: dict[str, Json], model: str) -> Observed:
 def _final_failure(
     sample: dict[str, Json], failed_call: Call | None, error: Json, was_answered: bool
 ) -> Observed | None:
-    """None if the sample ended with a reply."""
+    """The failure with which a sample ended, or None if it ended with a reply."""
     output = mapping_in(sample.get("output"))
     # Inspect turns some of a provider's errors into a completion, as if the model had said them.
     if failed_call and (sample.get("error") or not output.get("choices") or not failed_call.get("error")):
@@ -147,14 +147,14 @@ def _answer(sample: dict[str, Json], answered: list[Call], setup: Setup, reorder
 
 
 def _submitted(call: Call, sample: dict[str, Json], scored_text: str) -> str | None:
-    """An agent ends by calling a tool with its answer, which Inspect then puts at the end of the completion."""
+    """The answer that an agent passed to its last tool call, if Inspect put it at the end of the completion."""
     answer = dig(call, "output", "choices", 0, "message", "tool_calls", -1, "arguments", "answer")
     text = str(with_attachments(answer, sample)).strip() if answer is not None else ""
     return text if text and scored_text.rstrip().endswith(text) else None
 
 
 def _completion(output: dict[str, Json], sample: dict[str, Json]) -> str:
-    """Older logs have no `completion`, so it is made as Inspect makes it: the message's texts, one to a line."""
+    """An output's text. Older logs have no `completion`, so the message's texts are joined as Inspect joins them."""
     content = with_attachments(
         text_in(output.get("completion")) or dig(output, "choices", 0, "message", "content"), sample
     )
@@ -176,7 +176,7 @@ def _reply(call: Call, sample: dict[str, Json]) -> Observed:
 
 
 def _tool_calls(parsed: Json, call: Call, sample: dict[str, Json]) -> list[ToolCall]:
-    """Inspect parses the arguments, so the provider's own reply is preferred if the log has it."""
+    """A reply's tool calls, from the provider's own reply if the log has it, since Inspect parses the arguments."""
     calls = [
         {"function": {"name": item.get("function"), "arguments": item.get("arguments")}} for item in objects_in(parsed)
     ]
@@ -185,7 +185,7 @@ def _tool_calls(parsed: Json, call: Call, sample: dict[str, Json]) -> list[ToolC
 
 
 def _measure(observed: Observed, outputs: list[dict[str, Json]]) -> None:
-    """`total_cost` is left out: Inspect calculates it, and no gateway charged it."""
+    """Set the latency and usage to the outputs' sums. `total_cost` is left out, since no gateway charged it."""
     seconds = [output.get("time") for output in outputs]
     if all(map(is_measure, seconds)):
         milliseconds = round(sum_of_counts(0, *seconds) * 1000, 3)

@@ -97,7 +97,7 @@ def _match(name: str, options: Options, cases: list[SourceCase]) -> list[LikelyR
 
 
 def _match_numbers(name: str, location: str, any_case: bool, cases: list[SourceCase]) -> list[LikelyRules]:
-    """The rule `number` takes one key and one answer. For more of either, each case needs a pattern."""
+    """Mirror `match(numeric=True)`, by the rule `number` or, for several keys or answers, by a pattern per case."""
 
     def pattern_of(case: SourceCase) -> str:
         return _flag(any_case) + any_of([_key_among_numbers(key, location) for key in keys_of(case)])
@@ -113,7 +113,7 @@ def _includes(name: str, options: Options, cases: list[SourceCase]) -> list[Like
 
 
 def _exact(name: str, options: Options, cases: list[SourceCase]) -> list[LikelyRules]:
-    """Inspect's `exact` compares words, without case, punctuation or articles."""
+    """Mirror Inspect's `exact`, which compares words without case, punctuation or articles."""
 
     def as_words(within_word: str) -> LikelyRules:
         def pattern_of(case: SourceCase) -> str:
@@ -128,7 +128,7 @@ def _exact(name: str, options: Options, cases: list[SourceCase]) -> list[LikelyR
 
 
 def _choice(name: str, options: Options, cases: list[SourceCase]) -> list[LikelyRules]:
-    """Several keys are not alternatives here: all their letters must be chosen."""
+    """Mirror Inspect's `choice`, under which all the letters of a key must be chosen."""
 
     def letters_of(case: SourceCase) -> list[str]:
         return re.findall(r"[A-Z]|\d+", " ".join(keys_of(case)).upper())
@@ -176,7 +176,7 @@ def _untrimmed(extraction: Extraction) -> Extraction:
 
 
 def _key_among_numbers(key: str, location: str) -> str:
-    """For `match(numeric=True)`, which takes a key that is no number as text."""
+    """A pattern for one key under `match(numeric=True)`, which takes a key that is no number as text."""
     numeral = numeral_in(key)
     if numeral is None:
         start = f"^{_GAP}*" if location in ("begin", "exact") else ""
@@ -192,7 +192,7 @@ def _key_among_numbers(key: str, location: str) -> str:
 
 
 def _same_words(key: str, within_word: str) -> str:
-    """For `exact`. `within_word` may stand between two letters, besides any punctuation where the key has some."""
+    """A pattern for one key under `exact`. `within_word` is what may stand between two letters."""
     words = [word for word in re.split(r"\s+|(?<=\S)-|-(?!\.?\d)", key) if word.strip(string.punctuation)]
     telling = [word for word in words if word.strip(string.punctuation).lower() not in _ARTICLES] or words
     return _BETWEEN_WORDS.join(_same_word(word, within_word) for word in telling)

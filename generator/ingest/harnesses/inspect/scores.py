@@ -114,7 +114,7 @@ def _headline(document: dict[str, Json]) -> dict[str, Json]:
 
 
 def _values(scorer: str, entry: Json) -> list[tuple[str, Json]]:
-    """A scorer may give a mapping of several values. Each then counts as a scorer, named `scorer,key`."""
+    """A score's values by name. In a mapping of several, each counts as a scorer named `scorer,key`."""
     value = dig(entry, "value")
     if isinstance(value, dict):
         return [(_name_of(scorer, key), item) for key, item in value.items()]
@@ -126,7 +126,7 @@ def _name_of(scorer: str, key: str | None) -> str:
 
 
 def _score_in(value: Json) -> float | None:
-    """None for NaN, which marks a sample as unscored, and for what Inspect itself cannot read as a number."""
+    """A score as a number. None for NaN, which marks a sample as unscored, and for what Inspect cannot read either."""
     if isinstance(value, str) and (word := value if len(value) == 1 else value.lower()) in _SCORE_OF_WORD:
         return _SCORE_OF_WORD[word]
     return number_in(value)

@@ -27,6 +27,8 @@ _NO_STATUS = "lm-eval records no status, finish reason, latency or usage: each r
 
 
 class Sample(NamedTuple):
+    """One row of lm-eval's samples: a document, its prompt and the replies to it."""
+
     place: str
     row: dict[str, Json]
     replies: list[Observed]  # one for each repeat
@@ -151,7 +153,7 @@ def _case_id(sample: Sample, source: LogFile) -> str:
 
 
 def _question_fields(row: dict[str, Json]) -> dict[str, Json]:
-    """Leaves out any field that may be the key, since a short answer is often in its prompt by chance."""
+    """The fields of a sample's document that may be the question, without any that may be the key."""
     return {
         name: value
         for name, value in mapping_in(row.get("doc")).items()
@@ -160,7 +162,7 @@ def _question_fields(row: dict[str, Json]) -> dict[str, Json]:
 
 
 def _case(sample: Sample, case_id: str, fields: set[str]) -> tuple[SourceCase, Asked | None]:
-    """The document is the case. The prompt adds examples and a chat template, which differ from run to run."""
+    """A sample's case and question. They come from the document, since the prompt differs from run to run."""
     row = sample.row
     question = portable({name: value for name, value in _question_fields(row).items() if name in fields})
     case_input: Json = question or sample.prompt
@@ -173,7 +175,7 @@ def _case(sample: Sample, case_id: str, fields: set[str]) -> tuple[SourceCase, A
 
 
 def _results_beside(samples: Path, date: str) -> dict[str, Json]:
-    """A run's files share a time in their names. With `--output_path out.json`, the results are out_<time>.json."""
+    """Read the results file that has the same time in its name as the samples. Empty if there is none."""
     paths = sorted(samples.parent.glob(f"*_{date}.json"), key=lambda path: not path.name.startswith("results_"))
     if not paths:
         return {}

@@ -27,7 +27,7 @@ class Metrics:
     """One task's metrics. lm-eval names each `metric,filter`, and so do we."""
 
     def __init__(self, results: dict[str, Json], task: str, rows: list[Row]) -> None:
-        """`results` is the run's results file, and is empty if there is none."""
+        # `results` is the run's results file, and is empty if there is none.
         self.config = mapping_in(dig(results, "configs", task))
         self._reported = mapping_in(dig(results, "results", task))
         self._declared = {str(entry.get("metric")): entry for entry in objects_in(self.config.get("metric_list"))}
@@ -63,7 +63,7 @@ class Metrics:
         return [f"lm-eval reports {'; '.join(figures)}{how}."] if figures else []
 
     def _scores_in(self, row: Row) -> dict[str, float]:
-        """lm-eval saves a NumPy value as text, like "True" or "1.0"."""
+        """A row's scores by metric. lm-eval saves a NumPy value as text, like "True" or "1.0"."""
         names = row.get("metrics")
         if not isinstance(names, list):
             names = [name for name in row if name in self._declared or _USUAL_METRIC.fullmatch(name)]
@@ -71,7 +71,7 @@ class Metrics:
         return {name: score for name, score in scores.items() if score is not None}
 
     def _is_averaged(self, metric: str, filter_name: str, scores: list[float]) -> bool:
-        """A task's own aggregation function counts as a mean if it gave the mean."""
+        """Whether lm-eval's figure is the mean of these scores, even if a task's own function worked it out."""
         aggregation = dig(self._declared, metric, "aggregation")
         if aggregation is None or metric in _NOT_AVERAGED:
             return metric not in _NOT_AVERAGED

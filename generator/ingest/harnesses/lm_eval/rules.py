@@ -20,7 +20,10 @@ _LIST_OF_TEXTS = re.compile(r"""\[(?:'[^']*'|"[^"]*")(?:, (?:'[^']*'|"[^"]*"))*\
 
 
 def likely_rules(task: dict[str, Json], scorer: str | None, cases: list[SourceCase]) -> list[LikelyRules]:
-    """`task` is the task's configuration, which is empty without a results file. `scorer` is `metric,filter`."""
+    """Rules that mirror `exact_match`, after the task's filters and with its options.
+
+    `task` is the task's configuration, which is empty without a results file. `scorer` is `metric,filter`.
+    """
     first_filter = text_in(dig(task, "filter_list", 0, "name")) or "none"
     metric, _, filter_name = (scorer or f"exact_match,{first_filter}").partition(",")
     if not all(map(_targets, cases)):
@@ -61,7 +64,7 @@ def _mirror(filters: list[dict[str, Json]], options: dict[str, Json], cases: lis
 
 
 def _extractions(filters: list[dict[str, Json]]) -> list[Extraction]:
-    """`group_select` chooses among the matches, whatever its name says. Only a filter trims the reply."""
+    """Patterns that do what a task's filters do. `group_select` chooses among the matches, whatever its name says."""
     for step in reversed(filters):
         if step.get("function") in ("regex", "multi_choice_regex"):
             pattern = text_in(step.get("regex_pattern")) or _DEFAULT_PATTERN
@@ -70,7 +73,7 @@ def _extractions(filters: list[dict[str, Json]]) -> list[Extraction]:
 
 
 def _targets(case: SourceCase) -> list[str]:
-    """lm-eval writes a list of targets as Python prints it."""
+    """A case's accepted answers. lm-eval writes a list of them as Python prints it."""
     if isinstance(case.key, str) and _LIST_OF_TEXTS.fullmatch(case.key):
         return [quoted[1:-1] for quoted in re.findall(r"""'[^']*'|"[^"]*\"""", case.key)]
     return [key for key in mirrors.keys_of(case) if key]

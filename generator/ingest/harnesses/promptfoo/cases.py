@@ -39,7 +39,7 @@ def template_of(row: Row) -> str:
 
 
 def case_in(row: Row, wanted: set[str], source: LogFile, place: str) -> tuple[SourceCase, Asked | None]:
-    """`wanted` comes from `input_names`."""
+    """A row's case and what it asked. `wanted` are the names that `input_names` found."""
     variables, prompt = _variables(row), _prompt_of(row)
     own = {name: _named_members(value, wanted) for name, value in variables.items() if name in wanted}
     unknown = f"[The log does not show the question. Its variables have the digest {short_digest(variables, 10)}.]"
@@ -66,7 +66,7 @@ def _prompt_of(row: Row) -> str | None:
 
 
 def _named_members(value: Json, names: set[str]) -> Json:
-    """A template that uses `user.name` does not show the user's other members to the model."""
+    """Keep only the members that a template names: `user.name` shows the model no other member of `user`."""
     if isinstance(value, list):
         return [_named_members(item, names) for item in value]
     if isinstance(value, dict) and not names.isdisjoint(value):
@@ -94,7 +94,7 @@ def assertions_in(row: Row) -> list[dict[str, Json]]:
 
 
 def _flattened(assertions: Json, threshold: Json) -> list[dict[str, Json]]:
-    """An assertion under a threshold need not hold by itself, so it is marked with that threshold."""
+    """The assertions with their sets unpacked. Each is marked with any threshold that it stands under."""
     flat = []
     for assertion in objects_in(assertions):
         if members := assertion.get("assert"):

@@ -12,7 +12,7 @@ from generator.providers.lookup import dig, mapping_in, objects_in, text_in
 
 OVERALL = "success"
 
-Result = dict[str, Json]  # of one assertion
+Result = dict[str, Json]  # promptfoo's result for one assertion
 
 _ASKS_A_MODEL = re.compile(
     "rubric|model-graded|factuality|g-eval|answer-relevance|^(not-)?context-|conversation-relevance|select-best"
@@ -26,7 +26,7 @@ _JUDGE_FAILED = re.compile(
 
 
 def judgements_in(row: Row) -> dict[str, Judgement]:
-    """promptfoo calls a test with no assertion a success, though nothing was judged. That gives no judgement."""
+    """A row's overall verdict and named scores. A test with no assertion has none, though promptfoo passes it."""
     assertions, grading = assertions_in(row), row.get("gradingResult")
     if not assertions or not isinstance(row.get("success"), bool):
         return {}
@@ -46,7 +46,7 @@ def judgements_in(row: Row) -> dict[str, Judgement]:
 
 
 def _is_certain_failure(results: list[Result], assertions: list[dict[str, Json]]) -> bool:
-    """promptfoo fails a test whose judge failed. The failure stands only if no verdict of that judge could undo it."""
+    """Whether a failed test would have failed whatever a judge that gave no verdict had said."""
     if not any(map(_has_no_verdict, results)):
         return True
     failed = [result for result in results if not result.get("pass") and not _has_no_verdict(result)]

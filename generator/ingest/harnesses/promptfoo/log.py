@@ -74,7 +74,7 @@ def read(source: LogFile) -> Log:
 
 
 def _head_and_rows(source: LogFile) -> tuple[dict[str, Json], list[tuple[str, Json]]]:
-    """The head is the document around the rows, and empty if there is none."""
+    """The document around the rows, which is empty if there is none, and each row with its place."""
     head: dict[str, Json] = {}
     rows: list[tuple[str, Json]] = []
     for place, document in source.documents:
@@ -103,7 +103,7 @@ def _column(row: Json, file: str, place: str) -> Column:
 
 
 def _names(columns: list[Column]) -> dict[Column, str]:
-    """Each column is named after its provider's label, with a suffix only where that is needed to tell two apart."""
+    """Name each column after its provider's label, with a suffix only where two need telling apart."""
     names = {column: public_name(column.label or column.provider) for column in columns}
     by_prompt = {column: f"-prompt-{column.prompt[:8]}" for column in columns}
     by_position = {column: f"-{column.position + 1}" for column in columns}
@@ -114,7 +114,7 @@ def _names(columns: list[Column]) -> dict[Column, str]:
 
 
 def _setup(column: Column, declared: dict[str, Json], head: dict[str, Json]) -> Setup:
-    """`declared` is the column's provider as the configuration file has it. The name is set later."""
+    """A column's model and settings, as yet unnamed. `declared` is its provider in promptfoo's configuration."""
     setup, settings = Setup(None), mapping_in(declared.get("config"))
     setup.is_named_after_path = not column.label and public_name(column.provider) != column.provider
     if (named := _SERVICE_AND_MODEL.fullmatch(column.provider)) and named[1] not in _NOT_SERVICES:
@@ -139,7 +139,7 @@ def _setup(column: Column, declared: dict[str, Json], head: dict[str, Json]) -> 
 
 
 def _declared(column: Column, providers: Json) -> dict[str, Json]:
-    """A provider is declared as an ID, as {id, label, config}, or as {<id>: {label, config}}."""
+    """Find a column's provider in the configuration: an ID, {id, label, config}, or {<id>: {label, config}}."""
     entries: list[dict[str, Json]] = []
     for entry in providers if isinstance(providers, list) else [providers]:
         if isinstance(entry, str):
@@ -156,5 +156,5 @@ def _declared(column: Column, providers: Json) -> dict[str, Json]:
 
 
 def _short_id(provider: str) -> str:
-    """Results may say openai:gpt-5 where the configuration says openai:chat:gpt-5."""
+    """A provider's ID without the kind of API, so that openai:chat:gpt-5 equals openai:gpt-5."""
     return _SERVICE_AND_MODEL.sub(r"\1:\2", provider)

@@ -31,7 +31,7 @@ _FROM_CALLBACK = "promptfoo ran the model's tool calls, and stored their results
 
 
 def observed_in(row: dict[str, Json], declared: dict[str, Json], setup: Setup, file: str, place: str) -> Observed:
-    """`declared` is the row's provider, as the configuration has it."""
+    """A row's reply or failure. `declared` is the row's provider in promptfoo's configuration."""
     response = mapping_in(row.get("response"))
     output, error = response.get("output"), response.get("error") or row.get("error")
     if output is None and not error and row.get("failureReason") != ERRORED:
@@ -58,7 +58,7 @@ def observed_in(row: dict[str, Json], declared: dict[str, Json], setup: Setup, f
 
 
 def _is_an_error(response: dict[str, Json], status: Json) -> bool:
-    """A request that the provider's filter turned away is stored as a refusal, with the error as its output."""
+    """Whether an output is an error's text, as promptfoo stores for a request that a provider's filter blocked."""
     if type(status) is int and status >= 400:
         return True
     if not response.get("isRefusal"):
@@ -67,7 +67,7 @@ def _is_an_error(response: dict[str, Json], status: Json) -> bool:
 
 
 def _from_copy(response: dict[str, Json], setup: Setup) -> Observed | None:
-    """Some of promptfoo's providers keep the reply as it came."""
+    """Read the reply from the provider's raw response, if promptfoo kept one."""
     body = jsontext.parsed_if_json(response.get("raw"))
     if not (dig(body, "object") or dig(body, "usageMetadata") or dig(body, "stop_reason")):
         return None  # a custom service's body, where only the user's transform can find the answer
@@ -97,7 +97,7 @@ def _from_output(row: dict[str, Json], declared: dict[str, Json]) -> Observed:
 
 
 def _without_blocks(text: str) -> tuple[str, list[Json]]:
-    """Anthropic's thinking and tool calls are written around the text in forms that can be told from it."""
+    """Split promptfoo's output into the text and the tool calls, dropping Anthropic's signed thinking."""
     while thinking := _SIGNED_THINKING.match(text):
         text = text[thinking.end() :]
     paragraphs, calls = [], []
@@ -110,7 +110,7 @@ def _without_blocks(text: str) -> tuple[str, list[Json]]:
 
 
 def _what_was_added(observed: Observed, row: dict[str, Json], declared: dict[str, Json]) -> str | None:
-    """Nothing marks where these additions end, so the model's own text cannot be cut out."""
+    """A note on what promptfoo added to a reply that cannot be cut out again, or None if it added nothing."""
     text, settings = observed.output or "", mapping_in(declared.get("config"))
     if text.startswith("Thinking: ") and settings.get("showThinking") is not False:
         return _WITH_THINKING
@@ -123,7 +123,7 @@ def _what_was_added(observed: Observed, row: dict[str, Json], declared: dict[str
 
 
 def _usage(tokens: Json) -> Usage | None:
-    """`cost` is left out: promptfoo calculates it, and no gateway charged it."""
+    """A row's token counts. `cost` is left out, since promptfoo calculates it and no gateway charged it."""
     if not dig(tokens, "prompt"):  # promptfoo writes zero for what it does not know
         return None
     details = mapping_in(tokens.get("completionDetails"))

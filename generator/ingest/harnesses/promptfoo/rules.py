@@ -35,7 +35,7 @@ def _object_to_equal(case: SourceCase) -> Json:
 
 
 def _assertions_of(case: SourceCase) -> list[dict[str, Json]]:
-    """Empty if any of the test's assertions is not a plain one."""
+    """A test's assertions as the rule `assertions` takes them. Empty if any of them is not a plain one."""
     each = [_in_our_terms(assertion) for assertion in case.key or () if assertion.get("weight") != 0]
     return [assertion for ours in each for assertion in ours] if all(each) else []
 
