@@ -31,7 +31,7 @@ def only(project):
     ("replies", "verdicts", "kind"),
     [
         (["Oslo", "Answer: Lima", "Rome"], [True, True, False], "recomputed"),
-        (['```json\n{"city": "Oslo", "why": "x"}\n```', '{"city": "Lima"}', "Rome"], ["pass", 1, "FAIL"], "recomputed"),
+        (['```json\n{"city": "Oslo", "why": "x"}\n```', '{"city": "Lima"}', "Rome"], ["pass", 1, "FAIL"], "mixed"),
         (["oslo", "LIMA.", "Rome"], [1, 1.0, 0], "mixed"),
         (["I would guess at Oslo, in the south", "lima, on the coast", "Rome"], ["yes", "no", "no"], "mixed"),
         (["I would guess at Oslo, in the south", "lima, on the coast", None], ["C", "C", "I"], "mixed"),

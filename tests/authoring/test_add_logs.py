@@ -16,9 +16,9 @@ SHARED_LOGS = {
     "harnesses/inspect-retried-alpha.eval": ("recomputed", [(81, 90)]),
     "harnesses/promptfoo.json": ("recomputed", [(23, 30), (17, 30)]),
     "providers/inspect-log.json": ("recomputed", [(2, 2)]),
-    "providers/lm-eval-samples.jsonl": ("recomputed", [(0, 10)]),
+    "providers/lm-eval-samples.jsonl": ("mixed", [(0, 10)]),
     f"faults/log-likelihoods/samples_quiz_{STAMP}.jsonl": ("recorded", [(1, 1)]),
-    f"faults/number-forms/samples_sums_{STAMP}.jsonl": ("recomputed", [(4, 4)]),
+    f"faults/number-forms/samples_sums_{STAMP}.jsonl": ("mixed", [(4, 4)]),
     f"faults/think-blocks/samples_sums_{STAMP}.jsonl": ("recomputed", [(0, 1)]),
     "faults/rewritten-completion/log.json": ("recorded", [(1, 1)]),  # its letters are those of shuffled choices
     "faults/shuffled-choices/one.json": ("recomputed", [(3, 3)]),
@@ -53,7 +53,7 @@ def assert_own_count(project, log, verdicts, expected):
     add(project, log).ok()
     assert list(counts(project).values()) == [(*count, 0) for count in expected]
     assert {entry["verdicts"] for entry in project.readout("k/v1/r")["configurations"]} == {verdicts}
-    if verdicts == "recomputed":
+    if verdicts != "recorded":
         assert any(control["fails"] == "task" for control in project.json(f"{KIT}/controls.json"))
     assert_publishable(project, log)
 

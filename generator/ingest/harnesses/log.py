@@ -111,7 +111,8 @@ class Log:
     scales: dict[str, Scale] = field(default_factory=dict)  # by scorer
     headline: str | None = None  # our figure for the way in which the harness combined repetitions, like pass-any-4
     # Given a scorer's name, or None if there are no verdicts, the rules of ours that may do what the harness did.
-    likely_rules: Callable[[str | None, list[SourceCase]], list[LikelyRules]] = lambda scorer, cases: []
+    # It returns None if replies were compared with keys in some unstated way, so that the keys must suggest the rules.
+    likely_rules: Callable[[str | None, list[SourceCase]], list[LikelyRules] | None] = lambda scorer, cases: []
 
 
 def moment_in(value: Json) -> datetime | None:

@@ -35,7 +35,7 @@ def read_run(
     first = next(log for log in logs if log.records)
     if distinct := {entry.case.id: entry.case for entry in reversed(run.entries) if entry.case}:
         run.likely_rules = first.likely_rules(grading.leaders[first.file], list(reversed(distinct.values())))
-    if any(THINK_TAG.search(entry.attempt.output or "") for entry in run.entries):
+    if run.likely_rules and any(THINK_TAG.search(entry.attempt.output or "") for entry in run.entries):
         run.likely_rules += with_thinking_judged(run.likely_rules)
     return run
 

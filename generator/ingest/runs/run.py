@@ -63,7 +63,7 @@ class SourceRun:
     entries: list[Entry]
     manifest: Manifest  # without `graders`, which it needs only if the grades are recorded
     graders: list[Grader]
-    likely_rules: list[LikelyRules]  # the likeliest first
+    likely_rules: list[LikelyRules] | None  # the likeliest first; None if the rules must follow from the keys
     notes: list[str]  # for the terminal
     scorers: dict[str, Scorer]  # by field, with the leading one first
     headline: str | None  # the figure that is closest to the harness's own; None for the share of right answers

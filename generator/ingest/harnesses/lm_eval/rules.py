@@ -19,17 +19,17 @@ _AFTER_SPACE_OR_THOUSANDS = r"(?<= )|(?<=\d)(?=(?:\d{3})+\b)"
 _LIST_OF_TEXTS = re.compile(r"""\[(?:'[^']*'|"[^"]*")(?:, (?:'[^']*'|"[^"]*"))*\]""")
 
 
-def likely_rules(task: dict[str, Json], scorer: str | None, cases: list[SourceCase]) -> list[LikelyRules]:
-    """Rules that mirror `exact_match`, after the task's filters and with its options.
+def likely_rules(task: dict[str, Json], scorer: str | None, cases: list[SourceCase]) -> list[LikelyRules] | None:
+    """Rules that mirror `exact_match`, after the task's filters and with its options. None if those are unknown.
 
     `task` is the task's configuration, which is empty without a results file. `scorer` is `metric,filter`.
     """
     first_filter = text_in(dig(task, "filter_list", 0, "name")) or "none"
     metric, _, filter_name = (scorer or f"exact_match,{first_filter}").partition(",")
-    if not all(map(_targets, cases)):
+    if metric != "exact_match" or not all(map(_targets, cases)):
         return []
     options = next((entry for entry in objects_in(task.get("metric_list")) if entry.get("metric") == metric), None)
-    return _mirror(filter_steps(task, filter_name), options, cases) if options and metric == "exact_match" else []
+    return _mirror(filter_steps(task, filter_name), options, cases) if options else None
 
 
 def _mirror(filters: list[dict[str, Json]], options: dict[str, Json], cases: list[SourceCase]) -> list[LikelyRules]:
