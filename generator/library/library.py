@@ -299,10 +299,10 @@ class Library(Struct, dict=True):
         _mark_superseded(list(self.runs.values()))
         versions = sorted(self.versions.values(), key=lambda version: kit_order(version.subject.ref))
         self.versions = {version.subject: version for version in versions}
-        for order, run in enumerate(_oldest_first(self.runs.values())):
+        for order, run in enumerate(run for stage in stages_of(self.runs.values()) for run in stage):
             run.order = order
         for version in versions:
-            version.runs = _oldest_first(version.runs)
+            version.runs.sort(key=lambda run: run.order)
 
     @property
     def model_ids(self) -> set[str]:
@@ -374,7 +374,3 @@ def _mark_superseded(runs: list[Run]) -> None:
 
 def _scoring_order(run: Run) -> tuple[int, float, Subject]:
     return run.version.number, release_number(run.release), run.subject
-
-
-def _oldest_first(runs: Iterable[Run]) -> list[Run]:
-    return [run for stage in stages_of(runs) for run in stage]

@@ -43,6 +43,9 @@ home:
   kits_intro: "A kit is one test: its cases, their expected answers, and the rules by which an answer is accepted."
   by_kit: Test by test
   alone: Only {name} has a result on this test so far.
+  alone_under: Only {name} has a current result under {version}.
+  elsewhere: This covers only {version} of the test; other results are under {others}.
+  newer: This covers only {version} of the test; newer results are under {others}.
 missing:
   title: No such page
   text: Released pages keep their addresses, so this one is mistyped or was never released.
@@ -926,6 +929,7 @@ model:
     apart: too many answers open to rank
     sort: Sort by {name}
     earlier: no current result; see earlier ones
+    elsewhere: more under another version
     others: Other models
     others_intro: Their results were withdrawn, or are under an earlier answer key.
     empty: No run of a named model has been released.

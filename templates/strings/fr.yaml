@@ -45,6 +45,9 @@ home:
   kits_intro: "Un kit est un test : ses cas, leurs réponses attendues, et les règles selon lesquelles une réponse est acceptée."
   by_kit: Test par test
   alone: Seul {name} a pour l’instant un résultat à ce test.
+  alone_under: Seul {name} a un résultat à jour dans la version {version}.
+  elsewhere: Ceci ne couvre que la version {version} du test. D’autres résultats sont en {others}.
+  newer: Ceci ne couvre que la version {version} du test. Des résultats plus récents sont en {others}.
 missing:
   title: Page introuvable
   text: Les pages publiées gardent leur adresse ; celle-ci est mal saisie ou n’a jamais été publiée.
@@ -928,6 +931,7 @@ model:
     apart: trop de réponses en suspens pour être classé
     sort: Trier par {name}
     earlier: aucun résultat actuel ; voir les précédents
+    elsewhere: d’autres dans une autre version
     others: Autres modèles
     others_intro: Leurs résultats ont été retirés, ou relèvent d’un corrigé antérieur.
     empty: Aucune exécution d’un modèle nommé n’a été publiée.

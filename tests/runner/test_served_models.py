@@ -1,11 +1,14 @@
 """A model gets no credit for the replies of another."""
 
+import re
+
 import pytest
 
 from generator.figures.model_names import is_same_model
 from tests.runner.runs import PAIR, RECEIPT, assert_all_accepted, right_answer, rows, widen
 from tests.support.gateway import completion
-from tests.support.projects import answer
+from tests.support.html import read_page
+from tests.support.projects import KIT, answer
 
 SET_ASIDE = "runs/run-1/attempts.set-aside-1.jsonl"
 
@@ -69,6 +72,16 @@ def test_any_other_mismatch_is_shown_wherever_the_model_is_named(project, gatewa
     assert {name.rpartition(".")[2] for name in naming} == {"html", "svg"}
     assert [name for name, text in naming.items() if "tiny&lt;b&gt;" not in text] == []
     assert not any("tiny<b>" in text or "model-b →" in text for text in texts.values())
+
+
+def test_a_place_or_a_lead_names_the_model_that_answered(project, gateway):
+    project.edit(f"{KIT}/kit.yaml", "format: 1", "format: 3")
+    serving(gateway, lambda request: "tiny" if request.model == "big-70b" else request.model)
+    project.run(*PAIR, "--config-a", "big-70b").ok()
+    project.publish()
+    for url in ("index.html", "kits/pets/index.html"):
+        assert "big-70b (served as tiny)" in re.search(r'class="conclusion">(.*?)</p>', project.page(url))[1]
+    assert "big-70b (served as tiny) · shares place 1" in read_page(project, "models/big-70b/index.html").text()
 
 
 def test_an_imported_mismatch_is_shown_too(project):

@@ -155,3 +155,37 @@ def test_add_says_when_a_run_has_no_date(project):
     table = project.write("a.csv", "question,answer,output\nOne?,1,1\nTwo?,2,3\n")
     assert "--date YYYY-MM-DD" in project.run("add", "k", table, "--model", "m").ok().err
     assert "no date" not in project.run("add", "other", table, "--model", "m", "--date", "2026-01-01").ok().err
+
+
+def test_every_list_has_undated_runs_below_dated_ones_and_marks_them(project):
+    add_dated_and_undated(project)
+    project.run("build").ok()
+    for url, anchor in (("index.html", "runs"), (KIT_PAGE, "receipts"), (MODEL, "pets-v1")):
+        text = read_page(project, url).text(anchor)
+        assert re.findall(r"(?:jan|feb|mar|apr)\b", text)[:4] == ["mar", "jan", "feb", "apr"], url
+        assert set(re.findall(r"(feb|apr|jan|mar)\b[^%\d]*(?:v1[^%\d]*)?no date", text)) == {"feb", "apr"}, url
+
+
+def test_a_board_says_that_newer_results_are_under_another_version(project):
+    add_month(project, "jan", "2026-01-01T09:00:00Z")
+    rival = {"run_id": "rival", "source": "A sheet", "configurations": [{"id": "a", "model_id": "n"}]}
+    project.score([row(number) for number in range(1, 11)], rival | {"started_at": "2026-02-01T09:00:00Z"}).ok()
+    project.release().ok()
+    project.run("revise", "pets", "--reason", "A better key.").ok()
+    project.run("rescore", "pets/v1/jan").ok()
+    project.publish()
+    text = read_page(project, "index.html").text("results")
+    assert "Only m has a current result under v2." in text and "newer results are under v1" in text
+
+
+def test_a_rescored_run_in_no_known_order_is_not_shown_as_the_latest(project):
+    add_month(project, "jan", "2026-01-01T09:00:00Z")
+    add_month(project, "apr")
+    project.release().ok()
+    project.run("revise", "pets", "--reason", "A better key.").ok()
+    project.run("rescore", "pets/v1/jan").ok()
+    project.publish()
+    text = read_page(project, MODEL).text("results")
+    assert "Latest results" not in text and "90.0%" in text and "30.0%" in text
+    assert "other results are under v1" in read_page(project, "index.html").text("results")
+    assert "more under another version" in read_page(project, "models/index.html").text()

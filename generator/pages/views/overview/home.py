@@ -5,9 +5,10 @@ from collections.abc import Iterable, Mapping
 from msgspec import Struct
 
 from generator.language import figure_text
+from generator.language.language import Language
 from generator.language.untranslated import joined
 from generator.library import addresses, run_text
-from generator.library.library import Library, Run, count_runs
+from generator.library.library import Library, Run, count_runs, stages_of
 from generator.library.overall import Overall
 from generator.library.prose.texts import Guide
 from generator.library.ranking import Ranking
@@ -154,11 +155,11 @@ def _board(page: Page, library: Library, ranking: Ranking, most: int) -> Board:
         onward = Link(t("home.see_run"), page.to(run))
     else:
         for entry, score in zip(entries, scores, strict=True):
-            add_detail(score, t.date(entry.run.date) if entry.run.date else t("ranking.history.undated"))
+            add_detail(score, run_text.date_of(entry.run, t))
         onward = Link(t("home.see_ranking"), kit.link.href)
     return Board(
         kit=kit,
-        claim=claim_text(ranking, t) or t("home.alone", name=scores[0].name.text),
+        claim=_claim(ranking, t),
         measure=joined(" · ", [measure, *details]),
         ranked=scores[: len(ranked)],
         apart=scores[len(ranked) :],
@@ -167,6 +168,18 @@ def _board(page: Page, library: Library, ranking: Ranking, most: int) -> Board:
         remarks=remarks,
         onward=onward,
     )
+
+
+def _claim(ranking: Ranking, t: Language) -> str:
+    """The sentence that leads a board, and what it leaves out if some latest results are under other versions."""
+    first, others = ranking.entries[0], {entry.run for entry in ranking.elsewhere}
+    name, version = run_text.named(first.run, first.summary.id, t), ranking.version.version
+    if not others:
+        return claim_text(ranking, t) or t("home.alone", name=name)
+    claim = claim_text(ranking, t) or t("home.alone_under", name=name, version=version)
+    is_newer = others.issuperset(stages_of([*others, *(entry.run for entry in ranking.entries)])[-1])
+    versions = t.listed(f"v{number}" for number in sorted({run.version.number for run in others}))
+    return joined(" ", [claim, t("home.newer" if is_newer else "home.elsewhere", version=version, others=versions)])
 
 
 def _kit_card(page: Page, library: Library, kit: Subject) -> KitCard:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import groupby, product
+from itertools import chain, groupby, product
 from statistics import mean
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from generator.figures.credit import Quotient
 from generator.figures.figure import Figure, as_decimal
 from generator.language.language import Language
 from generator.language.untranslated import joined
-from generator.library import addresses
+from generator.library import addresses, run_text
 from generator.library.facts.cases import ListName
 from generator.library.histories import History, Step, has_unordered, latest_of, spellings_of
 from generator.library.library import Run, count_runs
@@ -144,15 +144,17 @@ def model_page(page: Page, histories: Sequence[History], shown: Sequence[History
     t, model, spellings = page.t, histories[0].model, spellings_of(histories)
     kits = {history.version.kit for history in histories}
     runs = count_runs(run for history in histories for run, _ in history.results)
-    latest = _latest_by_history(histories)
-    overviews = {history: latest[history] for history in shown if history in latest}
+    latest, by_version = _latest_by_kit(histories), defaultdict(list)
+    for entry in chain(*latest):
+        by_version[entry.run.version].append(entry)
+    overviews = {one: by_version[one.version][:_MOST_LATEST] for one in shown if one.version in by_version}
     return ModelPage(
         title=model.name,
         description=t("model.lede", kits=t("model.kits", n=len(kits)), runs=t("kit.run_count", n=runs)),
         models=Link(t("nav.models"), page.link(addresses.MODELS)),
         spellings=[] if spellings == [model.name] else spellings,
         overviews=[_overview(page, history, entries, places) for history, entries in overviews.items()],
-        is_ordered=not any(map(has_unordered, overviews.values())),
+        is_ordered=not any(map(has_unordered, latest)),
         sections=[_section(page, history, overviews.get(history, []), places) for history in shown],
     )
 
@@ -161,16 +163,14 @@ def _anchor(history: History) -> str:
     return f"{history.version.kit}-{history.version.version}"
 
 
-def _latest_by_history(histories: Sequence[History]) -> dict[History, list[Entry]]:
-    """For each kit, the model's latest results under the newest version that has any of those."""
-    found = {}
-    for _, group in groupby(histories, lambda history: history.version.kit):
-        of_kit = list(group)
-        latest = latest_of([entry for history in of_kit for entry in history.counting])
-        versions = {entry.run.version for entry in latest}
-        if newest := next((history for history in of_kit if history.version in versions), None):
-            found[newest] = [entry for entry in latest if entry.run.version is newest.version][-_MOST_LATEST:]
-    return found
+def _latest_by_kit(histories: Sequence[History]) -> list[list[Entry]]:
+    """For each kit, the model's latest results under any of its versions, the newest first."""
+    kits = groupby(histories, lambda history: history.version.kit)
+    return [_newest_first(latest_of([entry for one in of_kit for entry in one.counting])) for _, of_kit in kits]
+
+
+def _newest_first(entries: Iterable[Entry]) -> list[Entry]:
+    return sorted(entries, key=lambda entry: entry.run.order, reverse=True)
 
 
 def _overview(page: Page, history: History, entries: list[Entry], places: Places) -> Overview:
@@ -182,7 +182,8 @@ def _overview(page: Page, history: History, entries: list[Entry], places: Places
         if (place := places.get(entry.key)) and (rank := place.entry.rank):
             key = "model.shared_place" if place.entry.is_tied else "model.place"
             add_detail(score, score.name.text)
-            score.name = Link(t(key, n=rank, of=len(place.ranking.ranked)), "")
+            served = [run_text.named(*entry.key, t)] if entry.figure.caveats.served_as else []
+            score.name = Link(joined(" · ", [*served, t(key, n=rank, of=len(place.ranking.ranked))]), "")
         if step := steps.get(entry.key):
             score.before = _before(page, step)
     return Overview(
@@ -249,7 +250,7 @@ def _class_row(page: Page, entry: Entry, name: str, place: Place | None) -> Clas
 
 def _section(page: Page, history: History, latest: list[Entry], places: Places) -> HistorySection:
     page = page.stating(history.version.standing.open)
-    t, version, results = page.t, history.version, [entry.key for entry in history.counting]
+    t, version, results = page.t, history.version, [entry.key for entry in _newest_first(history.counting)]
     has_plot = len({entry.run for entry in charted(history)}) > 1
     plot = history_view(page, chart_title(history, t), charted(history), chart_url(history)) if has_plot else None
     set_aside = [(run, name) for run, name in reversed(history.results) if run.superseded_by or not run.facts]

@@ -207,4 +207,6 @@ def _cell(page: Page, line: ModelLine, index: int) -> ResultCell:
             score.detail = joined(" · ", filter(None, [score.name.text, score.detail]))
     complete = sum(entry.is_complete for entry in shown)
     more = Link(t("more", n=len(entries) - len(shown)), href) if len(entries) > len(shown) else None
+    if not more and line.model in map(_model_of, line.columns[index].elsewhere):
+        more = Link(t("model.table.elsewhere"), href)
     return ResultCell(scores[:complete], scores[complete:], more, _sort_key(_best_merit(entries)))

@@ -82,7 +82,7 @@ def _listed(page: Page, run: Run, with_kit: bool, most: int) -> ListedRun:
     details = [run.version.version, run.run_id] if with_kit else [run.version.version]
     details += models_named(run, t) if not most else []
     details.append(t(f"mode.{run.mode}.name"))
-    details += [t.date(run.date)] if run.date else []
+    details += filter(None, [run_text.date_of(run, t)])
     details += [] if run.facts else [t("closed.not_recomputed")]
     ranked, apart = _in_order(run)
     ranked = ranked[:most]

@@ -82,7 +82,7 @@ def quoted_result(page: Page, run: Run, configuration: str) -> QuotedResult:
     notes = run_text.evidence_notes(run, figure, t) + run_tags(run, t, page.stated)
     notes += [] if run.facts else [t("closed.not_recomputed")]
     name = run.name_of(configuration)
-    words = [run.run_id, t.date(run.date) if run.date else "", "" if name == run.model_name(configuration) else name]
+    words = [run.run_id, run_text.date_of(run, t), "" if name == run.model_name(configuration) else name]
     link = Link(joined(" · ", filter(None, words)), f"{page.to(run)}#{figure.anchor}")
     return QuotedResult(link, figure_text.with_notes(figure_text.stated(figure, t), notes, t))
 
