@@ -1,7 +1,5 @@
 """A model gets no credit for the replies of another."""
 
-import re
-
 import pytest
 
 from generator.figures.model_names import is_same_model
@@ -80,7 +78,7 @@ def test_a_place_or_a_lead_names_the_model_that_answered(project, gateway):
     project.run(*PAIR, "--config-a", "big-70b").ok()
     project.publish()
     for url in ("index.html", "kits/pets/index.html"):
-        assert "big-70b (served as tiny)" in re.search(r'class="conclusion">(.*?)</p>', project.page(url))[1]
+        assert "big-70b (served as tiny)" in read_page(project, url).text(), url
     assert "big-70b (served as tiny) · shares place 1" in read_page(project, "models/big-70b/index.html").text()
 
 

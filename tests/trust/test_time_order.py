@@ -163,7 +163,7 @@ def test_every_list_has_undated_runs_below_dated_ones_and_marks_them(project):
     for url, anchor in (("index.html", "runs"), (KIT_PAGE, "receipts"), (MODEL, "pets-v1")):
         text = read_page(project, url).text(anchor)
         assert re.findall(r"(?:jan|feb|mar|apr)\b", text)[:4] == ["mar", "jan", "feb", "apr"], url
-        assert set(re.findall(r"(feb|apr|jan|mar)\b[^%\d]*(?:v1[^%\d]*)?no date", text)) == {"feb", "apr"}, url
+        assert set(re.findall(r"(feb|apr|jan|mar)\b(?: v1)?\D*?no date", text)) == {"feb", "apr"}, url
 
 
 def test_a_board_says_that_newer_results_are_under_another_version(project):

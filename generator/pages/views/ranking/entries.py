@@ -134,7 +134,7 @@ def _notes(page: Page, entry: Entry) -> list[str]:
 
 
 def _run_text(run: Run, settings: str, t: Language) -> str:
-    return joined(" · ", filter(None, [settings, run.run_id, t.date(run.date) if run.date else ""]))
+    return joined(" · ", filter(None, [settings, run.run_id, run_text.date_of(run, t)]))
 
 
 def own_settings(entries: Sequence[Entry], t: Language) -> list[str]:
