@@ -36,6 +36,10 @@ class Segment(Struct):
     has_glyph: bool
     is_recorded: bool
 
+    @property
+    def end(self) -> float:
+        return round(self.start + self.width, 2)
+
 
 class Bar(Struct):
     label: str

@@ -26,6 +26,7 @@ _FOLD_BYTES = 100  # the tags and the summary around a judge's reply
 _MOST_GROUPED = 500  # repetitions that share one output; each has an anchor, and all must fit on one page
 _HEADING_BYTES = 130
 _LONGEST_ANSWER = 140  # characters, on the line that is always shown
+_LONGEST_NARROW = 24  # characters; a longer answer has a line of its own
 Marking = Literal["", "judged", "fault", "hit", "extra"]
 
 
@@ -108,6 +109,10 @@ class Output(Struct):
     folds: Sequence[Fold] = ()
     whole: str = ""  # the link to a text file with all of it, if this is only its start
     moved_to: Link | None = None  # the case's own page, if only the answer and verdict are here
+
+    @property
+    def is_wide(self) -> bool:
+        return len(self.answer) > _LONGEST_NARROW
 
 
 def output_bytes(outputs: Sequence[Output], case_anchor: str) -> int:
