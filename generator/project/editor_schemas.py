@@ -7,10 +7,10 @@ from generator.evidence.records.kits import CaseRow, Controls, KitSettings
 from generator.evidence.records.manifests import Manifest
 from generator.evidence.records.receipts import Receipt
 from generator.evidence.records.releases import ReleaseRecord
-from generator.evidence.records.site import SiteSettings
 from generator.evidence.records.values import FORMAT
 from generator.project.markdown import GuideFrontMatter, NoticeFrontMatter, ReadmeFrontMatter
 from generator.project.prompts import PromptSettings
+from generator.project.settings import SiteSettings
 
 _DIALECT = "https://json-schema.org/draft/2020-12/schema"
 

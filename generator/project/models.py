@@ -6,12 +6,17 @@ from typing import NamedTuple
 
 from generator.evidence.names import sha256
 from generator.evidence.problems import Problems, shown
-from generator.evidence.records.site import ModelEntry
+from generator.evidence.records.values import Record, Text
 
 # These IDs can name a folder as they are: no file system folds two into one, and none is a page or a device.
 _PLAIN_WORD = r"[a-z0-9]+(?:[.-][a-z0-9]+)*"
 _PLAIN_MODEL = rf"(?!(?:con|prn|aux|nul|com[0-9]|lpt[0-9])(?:\.|$)){_PLAIN_WORD}(?:/{_PLAIN_WORD})*(?<!\.html)"
 _LONGEST_MODEL_SLUG = 80
+
+
+class ModelEntry(Record):
+    name: Text | None = None  # what the pages call it
+    also: list[Text] = []  # other spellings of its ID
 
 
 class Model(NamedTuple):

@@ -1,15 +1,24 @@
 """site/site.yaml: presentation, which needs no release."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from generator.evidence.problems import refusal, shown, suggestion
-from generator.evidence.records.site import SiteSettings
+from generator.evidence.records.values import Record, Text, matching
 from generator.evidence.yamltext import read_yaml
 from generator.project.layout import Project
-from generator.project.models import Model, models_by_spelling
+from generator.project.models import Model, ModelEntry, models_by_spelling
 
 FILE = "site/site.yaml"
+Address = Annotated[str, matching(r"https?://[^\s\"<>?#/]+[^\s\"<>?#]*", "an address like https://example.org/")]
+
+
+class SiteSettings(Record):
+    title: Text
+    base_url: Address | None = None
+    description: Text | None = None
+    models: dict[Text, Text | ModelEntry] = {}  # by model ID; text alone is a name
+    overall: list[Text] | None = None  # the kits that the overall figure averages; by default, all of them
 
 
 class Settings(NamedTuple):
