@@ -290,12 +290,12 @@ def test_retried_attempts_are_found_and_counted_as_the_run_counts_them(chromium,
     rows = [row(1, **lost), row(1, attempt=2, **lost), row(1, attempt=3), row(2), row(3, **lost)]
     project.add_kit().score(rows).ok()
     project.publish()
-    chromium.open((project.site / RUN / "index.html").as_uri())
-    assert "failed request 3" in chromium.texts("#results")[0]
     for query, cases, attempts in (("outcome=transport", ["c1", "c3"], 3), ("show=retried", ["c1"], 2)):
         chromium.open((project.site / FIRST).as_uri() + f"?{query}")
         assert shown(chromium) == cases
         assert f"Matching attempts, retried ones included: {attempts}." in chromium.texts(".found p")[0]
+    chromium.open((project.site / RUN / "index.html").as_uri())
+    assert "failed request 3" in chromium.texts("#results")[0]
 
 
 def test_a_filtered_view_prints_its_own_cases_with_their_outputs(chromium, http):

@@ -49,10 +49,9 @@ def test_on_a_phone_no_cost_is_cut_off(visit, format_2):
 
 
 def test_on_a_phone_the_names_stay_while_the_figures_scroll(visit, format_2):
-    page = visit(format_2.site / run_url("crowd", "of-12") / "index.html", width=390)
+    page = visit(format_2.site / run_url("crowd", "of-12") / "index.html", width=320)
     page.locator("details").evaluate_all("folds => folds.forEach(fold => fold.open = true)")
-    boxes = page.locator(".scroll:has(.by-model)").all()
-    box = max(boxes, key=lambda box: box.evaluate("box => box.scrollWidth"))
+    box = max(page.locator(".scroll:has(.by-model)").all(), key=lambda box: box.evaluate("box => box.scrollWidth"))
     name = box.locator("tbody th").first
     before = name.bounding_box()["x"]
     assert box.evaluate("box => { box.scrollLeft = 999; return box.scrollLeft }") > 0
