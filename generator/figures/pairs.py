@@ -18,6 +18,7 @@ from generator.figures.records import Summary
 from generator.figures.results import CaseValue, Result
 from generator.figures.table import awaits_grades
 
+_VISIBLE = 0.0005  # half of the last digit that a lead is shown to
 _Shared = list[tuple[CaseValue, CaseValue, int]]
 
 
@@ -44,6 +45,12 @@ class Comparison(NamedTuple):
     def points(self) -> float | None:
         """Percentage points or, for a score, hundredths of its range."""
         return None if self.difference is None else round(100 * self.difference, 10)
+
+    @property
+    def differs_from_figures(self) -> bool:
+        """Whether open answers make the lead visibly other than the gap between the two figures."""
+        gap = float(self.first.merit - self.second.merit)
+        return bool(self.first.open or self.second.open) and abs((self.difference or 0) - gap) >= _VISIBLE
 
     @property
     def is_clear_win(self) -> bool:

@@ -51,9 +51,13 @@ class Standings:
         if len(self.results) < 2:
             return None
         best, *others = self.results
-        if not best.is_ranked and all(best.bounds[0] > other.bounds[1] for other in others):
+        if not best.is_ranked and self.is_unbeatable(best):
             return compare(best, others[0])
         return self.leads[self.ranked[0]] if len(self.ranked) > 1 else compare(best, others[0])
+
+    def is_unbeatable(self, result: Result) -> bool:
+        """Whether it stays ahead of all the others, whatever the open answers turn out to be."""
+        return all(result.bounds[0] > other.bounds[1] for other in self.results if other is not result)
 
     @property
     def challenger(self) -> Result | None:

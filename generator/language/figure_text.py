@@ -66,6 +66,8 @@ def conclusion(standings: Standings, name_of: Callable[[Result], str], t: Langua
     if lead.value is None:
         return t("conclusion.none")
     names = {"name": name_of(first), "rival": name_of(top.second)}
+    if not first.is_ranked and not standings.is_unbeatable(first):
+        return t("conclusion.too_open", name=names["name"], n=first.open, of=first.planned)
     if first.merit == top.second.merit:
         others = sum(result.merit == first.merit for result in standings.results) - 2
         clause = t("conclusion.tied_with_more", **names, n=others) if others else t("conclusion.tied", **names)
@@ -73,7 +75,10 @@ def conclusion(standings: Standings, name_of: Callable[[Result], str], t: Langua
         clause = t("conclusion.behind_on_shared", **names)
     else:
         untested = "untestable" if first.measure.pooling == "labels" else "few_cases"
-        verdict = top.verdict or untested
+        is_within_chance = top.interval and top.interval[0] <= 0
+        verdict = "chance" if is_within_chance else top.verdict or untested
+        if top.differs_from_figures:
+            names["rival"] = t("conclusion.on_shared", rival=names["rival"], n=top.cases)
         if verdict == "clear" and (rest := [one for one in standings.contenders if one is not first]):
             verdict, names["other"] = "contested", name_of(rest[0])
         n = first.open + top.second.open if verdict == "open" else top.cases

@@ -7,6 +7,7 @@ from generator.figures.results import Result
 from generator.language.figure_text import caveat_notes, conclusion, with_notes
 from generator.language.language import Language
 from generator.language.untranslated import joined
+from generator.library.histories import has_unordered
 from generator.library.library import Run
 from generator.library.overall import Mean, Overall
 from generator.library.ranking import Ranking
@@ -86,6 +87,12 @@ def ranking_claim(ranking: Ranking, t: Language) -> str:
         is_shared = sum(other.run.name_of(other.summary.id) == name for other in ranking.entries) > 1
         return with_notes(named(entry.run, entry.summary.id, t), [entry.run.run_id] * is_shared, t)
 
+    top = ranking.standings.top
+    for result in (top.first, top.second) if top and top.first.is_sample else ():
+        entry = ranking.entry_of(result)
+        model = entry.run.model_name(entry.summary.id)
+        if has_unordered([other for other in ranking.entries if other.run.model_name(other.summary.id) == model]):
+            return t("conclusion.unordered", name=model)
     return conclusion(ranking.standings, name_of, t)
 
 

@@ -799,6 +799,9 @@ conclusion:  # the sentence that leads a ranking
   challenged: "{conclusion}; {name}, listed apart, may be better still"
   counts_only: {one: "In order of how they did on this {n} case, which names no winner", other: "In order of how they did on these {n} cases, which name no winner"}
   none: Too few answers have a verdict to say which is first
+  on_shared: {one: "{rival} on the {n} case where both have a verdict", other: "{rival} on the {n} cases where both have a verdict"}
+  too_open: "No order can be given yet: {name} has the highest figure, but {n} of its {of} answers are open"
+  unordered: No model can be called first, as nothing says which run of {name} is its latest
 overall:
   title: Overall
   measure: Mean of the tests

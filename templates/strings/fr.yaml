@@ -801,6 +801,9 @@ conclusion:
   challenged: "{conclusion} ; {name}, qui figure à part, fait peut-être mieux encore"
   counts_only: {one: "Dans l’ordre de leurs résultats sur {n} cas, qui ne désigne aucun gagnant", other: "Dans l’ordre de leurs résultats sur ces {n} cas, qui ne désignent aucun gagnant"}
   none: Trop peu de réponses ont un verdict pour dire qui est en tête
+  on_shared: {one: "{rival} sur {n} cas où tous deux ont un verdict", other: "{rival} sur les {n} cas où tous deux ont un verdict"}
+  too_open: "Aucun ordre ne peut encore être donné : {name} a le meilleur chiffre, mais {n} de ses {of} réponses sont en suspens"
+  unordered: Aucun modèle ne peut être dit premier, car rien n’indique quelle exécution de {name} est la dernière
 overall:
   title: Classement général
   measure: Moyenne des tests

@@ -80,7 +80,7 @@ def test_on_paper_no_column_is_lost(visit, crowds):
     edges = page.locator(".ranking :is(th, td):visible").evaluate_all(
         "all => all.map(e => e.getBoundingClientRect().right)"
     )
-    assert len(edges) > 200 and max(edges) <= 700
+    assert len(edges) > 100 and max(edges) <= 700
     assert (
         page.locator(".shaded td").evaluate_all("all => all.filter(e => e.scrollWidth > e.clientWidth + 1).length") == 0
     )

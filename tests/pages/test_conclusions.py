@@ -17,7 +17,10 @@ RESULTS = {
     "pets": {"a": (range(10), [99]), "b": (range(40), []), "c": (range(42), []), "d": (range(70), range(80, 100))},
     "farm": {"a": (range(24), []), "b": (range(4, 26), []), "c": (range(80), [])},
 }
-CLEAR = "scripted-a is clearly first: 30.3 points ahead of scripted-b, more than chance explains"
+CLEAR = (
+    "scripted-a is clearly first: 30.3 points ahead of scripted-b on the 99 cases where both have a verdict, "
+    "more than chance explains"
+)
 CLOSE = "scripted-b is first, 2.0 points ahead of scripted-a, but that is too close to call"
 OVERALL = "scripted-a is first overall, 13.9 points ahead of scripted-b, and clearly ahead of it on 1 of the 2 tests"
 GUIDE = """# Findings
@@ -34,7 +37,7 @@ Six: [=](evidence:pets/v1/run-1#b.lead-over-c). Seven: [=](evidence:pets/v1/run-
 """
 
 
-def add_results(project, kit, results):
+def add_results(project, kit, results, **stated):
     project.add_kit(f"kits/{kit}/v1", [case(number) for number in range(1, CASES + 1)], settings=SETTINGS)
     project.write(f"kits/{kit}/v1/README.md", f"# {kit.title()}\n\nFind the animal.\n")
     rows = [
@@ -43,7 +46,7 @@ def add_results(project, kit, results):
         for index in range(CASES)
         if index not in missing
     ]
-    project.score(rows, manifest(list(results)), kit=kit).ok()
+    project.score(rows, manifest(list(results), **stated), kit=kit).ok()
 
 
 @pytest.fixture(scope="module")
@@ -166,3 +169,18 @@ def test_the_home_card_keeps_the_best_result_though_it_is_listed_apart(project):
     project.publish()
     card = read_page(project, "index.html").text("results")
     assert "scripted-best is clearly first" in card and "83 of 85 accepted" in card
+
+
+def test_a_result_listed_apart_is_not_called_first_while_its_open_answers_could_undo_that(project):
+    add_results(project, "pets", {"a": (range(30), []), "b": (range(5), range(60, 100))})
+    said = project.run("readout", "pets/v1/run-1").out
+    assert "No order can be given yet: b has the highest figure, but 40 of its 100 answers are open." in said
+
+
+def test_runs_of_a_model_in_no_known_order_name_no_winner(project):
+    for run_id, wrong in (("monday", 10), ("friday", 60)):
+        add_results(project, "pets", {"a": (range(wrong), []), "b": (range(40), [])}, run_id=run_id)
+    project.run("build", "--drafts", "--out", project.root / "preview").ok()
+    home = project.read("preview/index.html")
+    assert "No model can be called first, as nothing says which run of scripted-a is its latest." in home
+    assert "For each result: draft" not in home

@@ -200,7 +200,10 @@ def test_a_site_of_many_kits_links_every_run_and_model_in_each_language(many):
 def test_a_model_is_set_against_itself_on_every_kit_and_one_key_at_a_time(many):
     page = read_page(many, "models/scripted--curlew/index.html")
     assert "Results on 8 tests, from 40 runs." in page.text()
-    assert page.text("results").count("Before:") == 7  # one kit's newest version has a single run
+    rest = read_page(many, "models/scripted--curlew/page-2.html")
+    assert (page.text("results") + rest.text("results")).count(
+        "Before:"
+    ) == 7  # one kit's newest version has a single run
     newer, older = (re.findall(r"month-\d", page.text(f"contracts-v{number}")) for number in (2, 1))
     assert (set(newer), set(older)) == ({"month-5"}, {"month-1", "month-2", "month-3", "month-4"})
     chart = many.page("models/scripted--curlew/charts/invoices-v1.svg")

@@ -36,10 +36,10 @@ def test_the_first_screen_has_results_and_one_click_leads_to_the_figure(visit, m
 
 def test_the_table_of_models_keeps_its_names_on_a_phone_and_fits_on_paper(visit, many):
     page = visit(many.site / "models/index.html", width=390)
-    assert page.get_by_text("8 tests. Scroll the table sideways").is_visible()
+    assert page.get_by_text("7 tests. Scroll the table sideways").is_visible()
     name = page.locator("tbody th").first
     left = name.bounding_box()["x"]
-    page.locator(".scroll").evaluate("found => found.scrollLeft = 400")
+    page.locator(".scroll").first.evaluate("found => found.scrollLeft = 400")
     assert name.bounding_box()["x"] == left
     page.emulate_media(media="print")
     page.set_viewport_size({"width": 720, "height": 1000})

@@ -102,10 +102,11 @@ class IndexedPlace(Struct):
     lead: IndexedLead | None  # over the next
 
 
-class IndexedMean(Struct):
+class IndexedMean(Struct, omit_defaults=True):
     model: str
     value: float
     place: int
+    high: float | None = None  # only for a range, of which `value` is the low end
 
 
 class IndexedOverall(Struct):
@@ -231,7 +232,10 @@ def _guide(library: Library, guide: Guide, t: Language) -> IndexedGuide:
 def _overall(library: Library) -> IndexedOverall | None:
     if not (overall := overall_of(library, latest_results(library))):
         return None
-    rows = [IndexedMean(row.model.id, float(row.low), row.place) for row in overall.rows]
+    rows = [
+        IndexedMean(row.model.id, float(row.low), row.place, float(row.high) if row.high > row.low else None)
+        for row in overall.rows
+    ]
     return IndexedOverall([version.kit for version in overall.versions], rows)
 
 

@@ -145,7 +145,9 @@ def _board(page: Page, library: Library, ranking: Ranking, most: int) -> Board:
     scores, remarks = score_views(page, entries), list(comparability_remarks(entries, t))
     for entry, score in zip(entries, scores, strict=True):
         score.is_contender = entry.result in ranking.contenders
-    kit = _kit_card(page, library, version.subject.kit)
+    kit, draft = _kit_card(page, library, version.subject.kit), t("status.draft")
+    for score in scores if draft in kit.tags and not version.release else ():
+        score.notes = [note for note in score.notes if note != draft]
     measure = t("home.measure", measure=measure_text(ranking.entries[0].figure, t), n=version.case_count)
     details = [version.version] if len(library.kits[version.subject.kit]) > 1 else []
     if left_out := len(ranking.entries) - len(scores):
