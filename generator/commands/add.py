@@ -24,6 +24,7 @@ from generator.evidence.scoring.scorer import score_attempt
 from generator.ingest.columns.memory import remember_columns, remembered_columns
 from generator.ingest.columns.roles import Columns
 from generator.ingest.kits import readme
+from generator.ingest.kits.cases import DEFAULT_CLASS
 from generator.ingest.kits.documents import GivenRules, read_rules
 from generator.ingest.kits.rule_choice import Chosen, KitMaker
 from generator.ingest.results.grades import agrees_with_options, record_grades
@@ -98,6 +99,8 @@ def _to_existing_kit(project: Project, kit: Kit, request: Request, remembered: C
     results = read_results(request, kit, kit.settings, remembered, progress)
     if request.limits or request.choices.title or request.choices.task or request.choices.labels:
         results.notes.append(f"--title, --limits, --task and --labels are for a new kit. {kit.folder} stays as it is.")
+    if request.columns.class_name and {case.class_name for case in kit.ordered_cases} == {DEFAULT_CLASS}:
+        results.notes.append(f"--class changed nothing, since {kit.folder} has no classes. Give it with a new kit.")
     run = _recording(project, kit, results, request, progress)
     written = record(project, run, reader.destination(project, kit, run.run_id, None))
     if results.columns:

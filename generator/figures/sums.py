@@ -157,7 +157,11 @@ class Summer:
         sums.undecided_labels.update([(field.name, labels[field.name]) for field in fields if field.name in labels])
         if fields and result.verdict.outcome == "ungraded" and len(sums.undecided) < _UNDECIDED_KEPT:
             key = answer_as_json(fields[0].pick(kit.cases[attempt.case_id].expected))
-            answer = fields[0].pick(kit.parser.parse(attempt.output or "", attempt.tool_calls).value)
+            parsed = kit.parser.parse(attempt.output or "", attempt.tool_calls)
+            marked = (parsed.marked or {}).get(fields[0].path[0])
+            # Marked answers may conflict, and the last one alone would then look like a plain match or miss.
+            answers = list(dict.fromkeys(marked.answers)) if marked else []
+            answer = " … ".join(answers) if len(answers) > 1 else fields[0].pick(parsed.value)
             sums.undecided.append((attempt.case_id, key, answer if len(answer) <= _ENDING else f"…{answer[-_ENDING:]}"))
 
     def _add_replies(self, sums: ConfigurationSums, attempts: list[Scored]) -> None:

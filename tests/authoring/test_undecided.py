@@ -188,3 +188,18 @@ def test_a_generated_control_still_catches_rules_that_accept_a_wrong_answer(empt
     add(empty, table((5, "5"), (700, "700"))).ok()
     empty.edit(f"{KIT}/kit.yaml", "kind: number", "kind: number, tolerance: 1000")
     empty.run("rescore", "k/v1/r").refused("expected it to fail task, but it passes")
+
+
+def test_a_reply_that_names_the_right_option_by_its_text_is_not_called_wrong(empty):
+    replies = {"I would go with Jupiter.": "B", "I would go with Mars.": "B", "C": "C", "Answer: A\nAnswer: C": "C"}
+    question = "Which planet, take {}? A) Mars B) Jupiter C) Venus"
+    quiz = [{"question": question.format(n), "answer": replies[one], "output": one} for n, one in enumerate(replies)]
+    said = add(empty, quiz).ok().out
+    assert outcomes(empty) == ["ungraded", "task", "accepted", "ungraded"]
+    assert 'the key is "C", and the reply has "A … C"' in said
+
+
+def test_classes_that_a_kit_cannot_take_are_not_dropped_in_silence(empty):
+    add(empty, rows(region=["north", "south", "south"])).ok()
+    later = add(empty, rows("Bergen", region=["north", "south", "south"]), "--class", "region", run="later").ok()
+    assert f"--class changed nothing, since {KIT} has no classes" in later.out + later.err

@@ -129,3 +129,31 @@ repeats that count:
   expected: {v: [a, a, b]}
   accepted: ['{"v": ["b", "a", "a"]}']
   task: ['{"v": ["a", "b"]}', '{"v": ["a", "b", "b"]}']
+an option named by its text:
+  kit: *choice
+  input: 'Which is a metal? A) clay B) grey tin C) oak'
+  expected: {v: B}
+  task: ['I would go with the oak here.']
+  ungraded: ['I would go with the grey one here.']
+an option of a list, among keys of other kinds:
+  kit: *text
+  input: {question: 'Which is a metal?', choices: [clay, tin, oak]}
+  expected: {v: B}
+  task: ['Answer: oak', 'I would go with the oak here.']
+  ungraded: ['Answer: tin', 'I would go with the tin here.']
+yes in other words:
+  kit: *choice
+  schema: {type: object, properties: {v: {enum: ['yes', 'no']}}}
+  expected: {v: 'yes'}
+  task: ['No', 'I cannot help with that.']
+  ungraded: ['Absolutely, it is a star.']
+an abbreviation:
+  kit: *text
+  expected: {v: USA}
+  task: ['Canada', 'It is the United Kingdom.']
+  ungraded: ['The United States']
+what is abbreviated:
+  kit: *text
+  expected: {v: United States}
+  task: ['UK']
+  ungraded: ['U.S.A.', 'Answer: US']

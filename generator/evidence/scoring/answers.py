@@ -1,6 +1,6 @@
 """The rule `answer`: whether a reply's final answer is the key, is plainly something else, or cannot be told.
 
-This is part of format 3. A comparison looks only at one key and one reply, and takes time in proportion to them.
+This is part of format 3. A comparison looks only at one case and one reply, and takes time in proportion to them.
 """
 
 import json
@@ -13,6 +13,7 @@ from fractions import Fraction
 from typing import Literal
 
 from generator.evidence.records.kits import RuleSettings
+from generator.evidence.records.values import Json
 from generator.evidence.records.verdicts import Cause
 from generator.evidence.scoring.parser import Marked
 
@@ -36,6 +37,11 @@ _WORD = re.compile(r"[^\s!-/:-@\[-`{-~–—\u2018’“”。।\uff0c]+")
 _LETTER = re.compile(r"(?s)(?i:option |choice )?(?:\(?([A-Za-z])\)?|[(*]*([A-Z])(?:\)|[.:]\**\s|\*\*|\s[-–(])(.*))")
 # A second letter in the text after the first, so that no one choice was made: "(C)", "or C".
 _FURTHER_LETTER = re.compile(r"\([A-Z]\)|(?:\b(?:or|and)|^\W*[,/&])\W+[A-Z]\b|\s[A-Z]\)?$")
+
+# Other ways to say yes, and to say no.
+_YES = r"(?i)\b(?:yes|yeah|yep|true|correct|right|absolutely|certainly|definitely|indeed|sure|of course)\b"
+_NO = r"(?i)\b(?:no|nope|not|never|false|incorrect|wrong)\b|n['’]t\b"
+_IN_OTHER_WORDS = dict.fromkeys(("yes", "true"), _YES) | dict.fromkeys(("no", "false"), _NO)
 
 # LaTeX that changes no value: \, and \left, the backslash of \%, and the braces of 1{,}000.
 _LATEX_SPACING = re.compile(r"\\[!,; ]|\\(?=[$%])|\\(?:left|right)\b|\\text(?=\{)|\{(?=,\})|(?<=\{,)\}")
@@ -85,8 +91,8 @@ class Comparer:
         self._listed = {label.casefold() for label in labels}
         self._labels = {self.label(label) for label in labels}
 
-    def judge(self, marked: Marked, key: str) -> tuple[bool | None, Cause | None]:
-        """Decide whether a reply is right (True), wrong (False) or undecided (None), with any cause.
+    def judge(self, marked: Marked, key: str, question: Json) -> tuple[bool | None, Cause | None]:
+        """Decide whether a reply to `question` is right (True), wrong (False) or undecided (None), with any cause.
 
         The last marked answer decides, unless an earlier one contradicts it.
         A short reply with no marked answer is itself the answer.
@@ -103,7 +109,10 @@ class Comparer:
         if {"same", "other"} <= set(matches.values()):
             return None, "conflict"
         if final == "none":
-            return (None, "unmarked") if self._may_hold(marked.reply, key) else (False, "absent")
+            may_hold = self._may_hold(marked.reply, key) or _may_mean(marked.reply, key, question)
+            return (None, "unmarked") if may_hold else (False, "absent")
+        if final == "other" and self._kind == "text" and _may_mean(answers[-1], key, question):
+            final = "unclear"
         return (None, "unclear") if final == "unclear" else (final == "same", None)
 
     def label(self, text: str) -> str | Decimal:
@@ -180,6 +189,38 @@ class Comparer:
         is_near = 2 * min(gaps) * 10**places <= 1
         has_unit = re.search("[%A-Za-z]$", text) or "%" in key_text
         return "unclear" if is_near or (has_unit and _significant(text) == _significant(key_text)) else "other"
+
+
+def _may_mean(text: str, key: str, question: Json) -> bool:
+    """Whether a text may give the key under another name: the option for its letter, a yes or no, or initials."""
+    key = _undecorated(key)
+    if pattern := _IN_OTHER_WORDS.get(key.casefold()):
+        return bool(re.search(pattern, text))
+    if letter := re.fullmatch(r"\(?([A-Za-z])\)?", key):
+        longest_words = (max(_words(option), key=len, default="") for option in _options(question, letter[1].upper()))
+        return not set(longest_words).isdisjoint(_words(text))
+    return _abbreviates(key, text) or _abbreviates(_undecorated(text), key)
+
+
+def _options(question: Json, letter: str) -> list[str]:
+    """The texts that a question may offer under a letter: what follows it as in "B) tin", or that item of a list."""
+    if isinstance(question, str):
+        return re.findall(rf"(?<![A-Za-z]){letter}[).:] *+(.{{1,200}}?)(?=\s+\(?[A-Z][).:]|\n|$)", question)
+    if isinstance(question, dict):
+        named = [str(value) for name, value in question.items() if name.upper().rpartition("_")[2] == letter]
+        return named + [option for value in question.values() for option in _options(value, letter)]
+    if isinstance(question, list):
+        place = ord(letter) - ord("A")
+        in_place = [item for item in question[place : place + 1] if isinstance(item, str)]
+        return in_place + [option for item in question for option in _options(item, letter)]
+    return []
+
+
+def _abbreviates(short: str, text: str) -> bool:
+    """Whether `short` is capitals like USA or U.S., whose first two begin a run of capitalised words in a text."""
+    if not re.fullmatch(r"(?:[A-Z]\.?){2,6}", short):
+        return False
+    return short.replace(".", "")[:2] in "".join(re.findall(r"\b([A-Z])[a-z]", text))
 
 
 def _undecorated(text: str) -> str:

@@ -320,7 +320,7 @@ class Answer(Field):
 
     def assess(self, answered: Json, case: Case) -> Judgement:
         marked = answered if isinstance(answered, Marked) else Marked(answered, [answered])
-        results = [self._comparer.judge(marked, key) for key in self._keys(case)]
+        results = [self._comparer.judge(marked, key, case.input) for key in self._keys(case)]
         if (True, None) in results:
             return PASSED
         passed, cause = next((result for result in results if result[0] is None), results[0])
