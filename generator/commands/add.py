@@ -21,8 +21,7 @@ from generator.evidence.records.attempts import Attempt
 from generator.evidence.records.manifests import Grader
 from generator.evidence.scoring.rules import RULES
 from generator.evidence.scoring.scorer import score_attempt
-from generator.ingest.columns.memory import remember_columns, remembered_columns
-from generator.ingest.columns.roles import Columns
+from generator.ingest.columns.roles import Columns, remember_columns, remembered_columns
 from generator.ingest.kits import readme
 from generator.ingest.kits.cases import DEFAULT_CLASS
 from generator.ingest.kits.documents import GivenRules, read_rules

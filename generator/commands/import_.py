@@ -12,13 +12,11 @@ from generator.evidence.records.kits import RuleSettings
 from generator.evidence.records.manifests import Configuration, Manifest
 from generator.ingest.harnesses.formats import read_logs
 from generator.ingest.harnesses.log import Setup
-from generator.ingest.runs.attempts import Duplicates
-from generator.ingest.runs.cases import refuse_different_questions
-from generator.ingest.runs.configurations import ONE_FOR_EACH_FILE, name_configurations
-from generator.ingest.runs.manifest import check_stated_keys
+from generator.ingest.runs.attempts import Duplicates, refuse_different_questions
+from generator.ingest.runs.manifest import ONE_FOR_EACH_FILE, check_stated_keys, name_configurations
 from generator.ingest.runs.reader import join_logs
 from generator.ingest.runs.scorers import Grading
-from generator.ingest.runs.writer import save
+from generator.ingest.saved_runs import save
 from generator.project.layout import Project
 from generator.project.receipts.rows import unrecorded_keys
 

@@ -25,7 +25,7 @@ from generator.evidence.records.manifests import Grader, Manifest
 from generator.evidence.records.receipts import Origin, Receipt
 from generator.evidence.scoring import scorer
 from generator.ingest import review
-from generator.ingest.tables.sheet_writer import write_sheet
+from generator.ingest.tables.sheets import write_sheet
 from generator.ingest.tables.table import open_table
 from generator.project.kits import load_kit
 from generator.project.layout import Project, file_info_or_none

@@ -18,7 +18,7 @@ from generator.evidence.scoring.rules import Field
 from generator.evidence.scoring.scales import GradeVerdict
 from generator.ingest.columns.verdicts import is_parts
 from generator.ingest.kits.cells import spelled
-from generator.ingest.tables.sheet_writer import as_cells, is_same_text
+from generator.ingest.tables.sheets import as_cells, is_same_text
 
 COLUMNS = ("id", "case", "input", "expected", "rationale", "output", "field", "answer", "allowed", "verdict", "reason")
 

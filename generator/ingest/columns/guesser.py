@@ -19,9 +19,9 @@ from generator.evidence import jsontext
 from generator.evidence.problems import Problems, listed, near_miss, refusal, shown
 from generator.evidence.records.kits import RuleSettings
 from generator.evidence.records.values import Json
-from generator.ingest.columns import names, ragas, verdicts
-from generator.ingest.columns.error_messages import is_error_message
+from generator.ingest.columns import names, verdicts
 from generator.ingest.columns.roles import Columns, key_of, option_of
+from generator.ingest.columns.verdicts import is_error_message
 from generator.ingest.tables.table import Row, pick
 
 _ROWS_SURVEYED = 1000
@@ -94,7 +94,7 @@ def columns_of_results(table: Contents, named: Columns, needs: Needs, command: S
     search = _Search(table, named, command)
     if needs.remembered and not _is_complete(named):
         search.recall(needs.remembered)
-    if ragas.is_result(table.columns) and not _is_complete(search.found):
+    if names.is_ragas_result(table.columns) and not _is_complete(search.found):
         search.take_ragas_columns()
     lacks_grades = needs.graded and not (search.found.verdict or search.found.verdicts)
     if not _is_complete(search.found):
@@ -211,8 +211,8 @@ class _Search:
         spare = self.spare()
         like_verdicts = verdicts.like_verdicts(self._rows, spare)
         own = [column for column in like_verdicts if verdicts.names_measure(column)]
-        metrics = [column for column in spare if ragas.direction_of(column) or column in own]
-        context = self.found.context or ragas.passages_among(spare)
+        metrics = [column for column in spare if names.ragas_direction(column) or column in own]
+        context = self.found.context or names.ragas_passages(spare)
         self.found = replace(self.found, verdict=self.found.verdict or metrics, context=context)
 
     def take_keys(self, together: str) -> None:

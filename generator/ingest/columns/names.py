@@ -1,11 +1,12 @@
-"""The names under which a column is taken without being asked for.
+"""The names under which a column is taken without being asked for, including those of RAGAS's metrics.
 
 Whatever is taken gets published, so each list is short and spelled out. A pattern like `*_prompt` would take
 `system_prompt` too.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Literal
 
 _RAW = "reply|response|outputs?|completion|generation"
 _EXTRACTED = "pred|prediction|predicted"
@@ -40,6 +41,18 @@ _NAMES = {
 }
 _OF_ONE_MODEL = rf"(?i)(?!expected[_ .]|gold|reference|true)(.+)[_ .](?:{_RAW}|{_EXTRACTED}|answer|solution)"
 
+# RAGAS's metrics. Each is a score from 0 to 1, with no pass mark. Some names end with a setting, like `(mode=f1)`.
+_HIGHER = re.compile(
+    r"(?:(?:(?:non_)?llm_|id_based_)?context_(?:precision|recall)(?:_with(?:out)?_reference)?"
+    "|context_(?:entity_recall|utilization)|(?:nv_)?(?:context_relevance|response_groundedness)|nv_accuracy"
+    "|faithfulness(?:_with_hhem)?|faithful_rate|relevance_rate|multi_modal_(?:faithfulness|relevance)"
+    "|answer_(?:relevancy|correctness|similarity|accuracy)|factual_correctness|(?:semantic|non_llm_string)_similarity"
+    "|(?:bleu|chrf|rouge|summary|data_compare)_score|exact_match|string_present|quoted_spans_alignment"
+    "|agent_goal_accuracy|tool_call_(?:accuracy|f1)|topic_adherence"
+    r"|llm_sql_equivalence_with_reference|sql_semantic_equivalence)(?:\(mode=\w+\))?"
+)
+_LOWER = re.compile(r"noise_sensitivity(?:\(mode=\w+\)|_\w+)?")
+
 
 def known_as(role: str, columns: Iterable[str]) -> list[str]:
     """The columns that are in the role's likeliest group of names. A space is as good as an underscore."""
@@ -72,3 +85,20 @@ def reasons_beside(verdict: str, columns: Iterable[str]) -> list[str]:
 
 def _after(start: str, ends: str, columns: Iterable[str]) -> list[str]:
     return [column for column in columns if re.fullmatch(rf"(?i){re.escape(start)}[_ ./](?:{ends})", column)]
+
+
+def ragas_direction(column: str) -> Literal["higher", "lower"] | None:
+    """Whether higher or lower is better for one of RAGAS's own metrics. None for any other column."""
+    return "higher" if _HIGHER.fullmatch(_plain(column)) else "lower" if _LOWER.fullmatch(_plain(column)) else None
+
+
+def is_ragas_result(columns: Sequence[str]) -> bool:
+    return "user_input" in map(_plain, columns) and any(map(ragas_direction, columns))
+
+
+def ragas_passages(columns: Sequence[str]) -> str | None:
+    return next((column for column in columns if _plain(column) == "retrieved_contexts"), None)
+
+
+def _plain(column: str) -> str:
+    return column.lower().replace(" ", "_")

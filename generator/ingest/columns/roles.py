@@ -1,18 +1,29 @@
-"""The roles that the columns of a table can have. A column with no role never reaches the project."""
+"""The roles that the columns of a table can have. A column with no role never reaches the project.
+
+The roles in a kit's last table are saved beside its versions, so that the next table needs no options.
+Like any dotfile, that file is never published.
+"""
 
 import re
 from collections.abc import Sequence
 from itertools import zip_longest
 from typing import Literal
 
+import yaml
 from msgspec import field
 from msgspec.structs import replace
 
+from generator.evidence import jsontext
 from generator.evidence.records.values import Record
+from generator.evidence.yamltext import read_yaml
+from generator.project import disk
+from generator.project.layout import Project
 
 Side = Literal["input", "expected"]
 
 _PREFIX = {"input": re.compile(r"(?i)^input\.(?=.)"), "expected": re.compile(r"(?i)^expected[._ -](?=.)")}
+
+_HEADING = "# The columns that `add` last read for this kit. It looks for the same ones in the next table.\n"
 
 
 class Columns(Record):
@@ -92,3 +103,20 @@ def key_of(column: str, side: Side) -> str:
     if side == "expected" and column.lower() in ("expected", "__expected"):
         return "answer"
     return _PREFIX[side].sub("", column)
+
+
+def remembered_columns(project: Project, kit_name: str) -> Columns | None:
+    path = _saved_path(kit_name)
+    if not (project.root / path).exists():
+        return None
+    return read_yaml(Columns, project.read(path), path)
+
+
+def remember_columns(project: Project, kit_name: str, columns: Columns) -> None:
+    stated = {role: value for role, value in jsontext.plain(columns).items() if value}
+    text = yaml.safe_dump(stated, allow_unicode=True, sort_keys=False, default_flow_style=None)
+    disk.replace(project.root / _saved_path(kit_name), jsontext.encode(_HEADING + text))
+
+
+def _saved_path(kit_name: str) -> str:
+    return f"kits/{kit_name}/.columns.yaml"

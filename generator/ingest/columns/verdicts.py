@@ -1,4 +1,4 @@
-"""What a cell of verdicts says, and whether a high value in its column is good or bad."""
+"""What a table says of how a reply went: a verdict and whether a high one is good, or a client's error message."""
 
 import re
 from collections.abc import Iterable
@@ -7,6 +7,7 @@ from math import isnan
 from generator.evidence import jsontext
 from generator.evidence.records.values import Json
 from generator.ingest.tables.table import Row, pick
+from generator.providers.lookup import dig
 
 # These words say whether a reply was good. "Yes" and "true" may as well answer "Is it toxic?".
 PRAISE_AND_BLAME = dict.fromkeys(("pass", "passed", "correct", "right", "c"), True)
@@ -23,6 +24,27 @@ _HARM = (
 )
 _NO_VERDICT = "(?:cost|price|tokens|latency|duration|temperature|top_p|penalty)(?:_|$)"  # often between 0 and 1 too
 _DENIAL = "(?:^|_)(?:no|not|non)_"
+
+_ERROR_CHARACTERS = 400
+# Only the start of a cell counts, and only a client's own wording: a model may well answer "ValueError" or "404".
+_CLIENT_ERROR = re.compile(
+    r"""\s*(?:\W{0,3}(?i:(?:api[ _]|request[ _])?(?:error|exception|failed))\W{1,4})?(?:
+        Error\ code:\ [45][0-9]{2}\b                                          # OpenAI, Anthropic, Groq
+      | (?:openai|anthropic|litellm|groq|cohere|mistralai|together|ollama|httpx|httpcore|requests|urllib3|aiohttp
+          |botocore|google)\.[\w.]*(?:Error|Exception|Timeout|Exhausted|Unavailable)\s*[:(]
+      | (?:RateLimit|API|APIConnection|APIStatus|APITimeout|Authentication|BadRequest|InternalServer|Overloaded
+          |ServiceUnavailable|ContextWindowExceeded)Error\s*[:(]
+      | (?:Request\ timed\ out|Connection\ error)\.\s*$
+      | Rate\ limit\ reached\ (?:for|in)\ | Incorrect\ API\ key\ provided: | You\ exceeded\ your\ current\ quota
+      | [45][0-9]{2}\ (?:Client|Server)\ Error: | HTTPS?ConnectionPool\(      # requests
+      | (?:Client|Server)\ error\ '[45][0-9]{2} | HTTP\ Error\ [45][0-9]{2}:   # httpx, urllib
+      | [45][0-9]{2}\ [A-Z_]{8,}\.\ \{                                        # Google
+      | An\ error\ occurred\ \(\w+\)\ when\ calling                          # AWS
+      | \{\s*(?:["']type["']:\s*["']error["'],\s*)?["']error["']:\s*\{        # an error's body
+      | \$ERROR\$
+    )""",
+    re.VERBOSE,
+)
 
 
 def verdict_in(cell: Json) -> Json:
@@ -82,3 +104,10 @@ def _is_verdict(value: Json) -> bool:
     if isinstance(value, str):
         return len(value) > 1 and value.lower() in WORDS  # a lone C is more often a choice
     return is_parts(value) or (isinstance(value, int | float) and 0 <= value <= 1)
+
+
+def is_error_message(reply: Json) -> bool:
+    """Whether a reply is a client library's error message, which scripts often save in the column of replies."""
+    if isinstance(reply, dict):
+        return isinstance(dig(reply, "error", "message"), str)
+    return isinstance(reply, str) and bool(_CLIENT_ERROR.match(reply, 0, _ERROR_CHARACTERS))

@@ -12,8 +12,7 @@ from urllib.parse import urlsplit
 
 from generator.evidence.records.attempts import Observed, TransportError
 from generator.evidence.records.values import Json
-from generator.ingest.harnesses.common import short_digest
-from generator.ingest.harnesses.log import Log, Setup
+from generator.ingest.harnesses.log import Log, Setup, short_digest
 from generator.providers.lookup import text_in
 from generator.providers.prices import has_own_price, provider_at
 

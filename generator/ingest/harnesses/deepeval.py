@@ -7,8 +7,18 @@ from generator.evidence.records.attempts import Asked, Message, Observed
 from generator.evidence.records.values import Json
 from generator.figures.figure import ACCEPTANCE
 from generator.ingest.harnesses.allowlist import public_name
-from generator.ingest.harnesses.common import class_in, number_in, reason_in, short_digest
-from generator.ingest.harnesses.log import Judgement, Log, LogFile, Record, Scale, Setup
+from generator.ingest.harnesses.log import (
+    Judgement,
+    Log,
+    LogFile,
+    Record,
+    Scale,
+    Setup,
+    class_in,
+    number_in,
+    reason_in,
+    short_digest,
+)
 from generator.ingest.runs.run import SourceCase
 from generator.providers.bodies import completed
 from generator.providers.lookup import dig, id_in, is_measure, mapping_in, objects_in, text_in

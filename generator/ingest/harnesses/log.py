@@ -1,20 +1,35 @@
-"""The records that every reader fills in from one file. None always means that the file does not say."""
+"""The records that every reader fills in from one file, and helpers for that. None means that the file does not say."""
 
+import math
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
+from generator.evidence import jsontext
+from generator.evidence.names import sha256
 from generator.evidence.problems import Refused, refusal, shown
 from generator.evidence.records.attempts import Asked, Observed
 from generator.evidence.records.manifests import GraderKind
 from generator.evidence.records.values import Json
 from generator.ingest.runs.run import LikelyRules, SourceCase
-from generator.providers.lookup import integer_in, is_measure
+from generator.project.receipts.questions import holds, words_in
+from generator.providers.bodies import failure
+from generator.providers.lookup import id_in, integer_in, is_measure, mapping_in, text_in
+from generator.providers.secrets import without_private_parts
 
 _YEAR_3000 = 32_503_680_000
+
+REPLAYED = "Outputs replayed from the harness's cache, not asked anew, and so without latency or usage"
+
+_HTTP_STATUS = re.compile(r"(?:API error|Error code|Rate limited): ([45][0-9]{2})\b")
+_TIMED_OUT = re.compile(r"timed?[ _]?out", re.IGNORECASE)
+_CANCELLED = re.compile(r"cancell?ed|abort", re.IGNORECASE)
+_CLASS_KEYS = ("class", "category", "subject", "topic")
+_REASON_CHARACTERS = 2000
 
 
 class LogFile(NamedTuple):
@@ -129,3 +144,70 @@ def moment_in(value: Json) -> datetime | None:
 def ordinal_in(value: Json) -> int | None:
     number = integer_in(value)
     return number if number and number > 0 else None
+
+
+def portable(value: Json) -> Json:
+    """The value as a kit can hold it: a `file://` reference loses its folders, and NaN becomes null."""
+    if isinstance(value, dict):
+        return {key: portable(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [portable(item) for item in value]
+    if isinstance(value, str) and value.startswith("file://"):
+        return PureWindowsPath(value).name
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def number_in(value: Json) -> float | None:
+    """A finite number, which a harness may have written as a boolean or as text."""
+    if isinstance(value, str):
+        value = {"true": 1, "false": 0}.get(value.lower(), value)
+    try:
+        number = float(value)
+    except (TypeError, ValueError, OverflowError):
+        return None
+    return number if math.isfinite(number) else None
+
+
+def reason_in(value: Json) -> str | None:
+    """A grader's reason, shortened, and without any traceback, path or account that it quotes."""
+    text = (text_in(value) or "").partition("Traceback (most recent call last)")[0]
+    return without_private_parts(text[:_REASON_CHARACTERS]).strip() or None
+
+
+def class_in(metadata: Json) -> str | None:
+    return next(filter(None, (id_in(mapping_in(metadata).get(key)) for key in _CLASS_KEYS)), None)
+
+
+def short_digest(value: Json, digits: int = 16) -> str:
+    return sha256(jsontext.dump_line(value))[:digits]
+
+
+def fields_in_prompts(rows: Iterable[tuple[dict[str, Json], str]]) -> set[str]:
+    """The names of the fields whose text is in the prompt in every row. Any other field may hold the answer."""
+    found: set[str] = set()
+    hidden: set[str] = set()
+    for fields, prompt in rows:
+        seen = words_in(prompt)
+        for name in fields.keys() - hidden:
+            value = fields[name]
+            parts = [words_in(part) for part in (value if isinstance(value, list) else [value])]
+            if not all(holds(seen, part) for part in parts):
+                hidden.add(name)
+            elif any(parts):
+                found.add(name)
+    return found - hidden
+
+
+def failure_from_text(message: Json, http_status: Json = None) -> Observed:
+    """A failed request whose kind is read from an exception's text, which is all that a harness logs."""
+    first_line = (text_in(message) or "").strip().partition("\n")[0][:1000]
+    code: int | str | None = None
+    if type(http_status) is int and http_status >= 400:
+        code = http_status
+    elif stated := _HTTP_STATUS.search(first_line):
+        code = int(stated[1])
+    elif _TIMED_OUT.search(first_line):
+        code = "timeout"
+    elif _CANCELLED.search(first_line):
+        code = "cancelled"
+    return failure(first_line, code)

@@ -34,7 +34,7 @@ class Format(NamedTuple):
 FORMATS = {
     "promptfoo": Format("promptfoo's results", "promptfoo.log"),
     "inspect": Format("an Inspect log", "inspect.log"),
-    "lm-eval": Format("lm-eval's samples", "lm_eval.log"),
+    "lm-eval": Format("lm-eval's samples", "lm_eval"),
     "deepeval": Format("a test run of DeepEval's", "deepeval"),
     "provider": Format("a provider's replies", "provider"),
 }

@@ -1,5 +1,6 @@
-"""A kit before it has files: its rules, its cases and its schema."""
+"""A kit before it has files: its rules, its cases, and a schema that never refuses a right answer."""
 
+from collections import Counter
 from collections.abc import Sequence
 from copy import deepcopy
 from typing import NamedTuple
@@ -13,13 +14,19 @@ from generator.evidence.records.kits import KitSettings, Rule, RuleSettings, Unw
 from generator.evidence.records.values import FORMAT, Json
 from generator.evidence.scoring.rules import RULES, Field
 from generator.ingest.kits.cells import Choices, spelled
-from generator.ingest.kits.fields import InferredField, answer_labels, labels_of, refuse_unknown_fields
+from generator.ingest.kits.fields import InferredField, answer_labels, labels_of, refuse_unknown_fields, types_of
 from generator.ingest.kits.marks import marks
-from generator.ingest.kits.schemas import closed_object, schema_of_values, schema_under_rule
 
 _GRADED = "quality"
+_MOST_SHAPES = 8
+
+
+def _closed_object(properties: Schema, required: list[str]) -> Schema:
+    return {"type": "object", "additionalProperties": False, "required": required, "properties": properties}
+
+
 _CALL = {"name": {"type": "string"}, "arguments": {"type": "object"}}
-_TOOL_CALLS = closed_object({"calls": {"type": "array", "items": closed_object(_CALL, [*_CALL])}}, ["calls"])
+_TOOL_CALLS = _closed_object({"calls": {"type": "array", "items": _closed_object(_CALL, [*_CALL])}}, ["calls"])
 
 
 class Blueprint(NamedTuple):
@@ -78,9 +85,9 @@ def for_our_prompt(settings: KitSettings, fields: list[InferredField], cases: li
     properties = {}
     for field in fields:
         answers = [""] if settings.output == "text" else list(field.answers.values())
-        properties[field.name] = schema_of_values(answers, field.labels)
+        properties[field.name] = _schema_of_values(answers, field.labels)
     required = [field.name for field in fields if len(field.answers) == len(cases)]
-    return Blueprint(settings, cases, closed_object(properties, required))
+    return Blueprint(settings, cases, _closed_object(properties, required))
 
 
 def for_given_rules(settings: KitSettings, cases: list[Case], choices: Choices, file: str) -> Blueprint:
@@ -105,9 +112,9 @@ def for_given_rules(settings: KitSettings, cases: list[Case], choices: Choices, 
             continue
         labels = _labels_under(settings, key, keys, choices, file)
         if settings.output == "text":
-            properties[name] = schema_of_values([""], labels)
+            properties[name] = _schema_of_values([""], labels)
         else:
-            properties[name] = schema_under_rule(rule, _accepted_answers(rule, keys), labels)
+            properties[name] = _schema_under_rule(rule, _accepted_answers(rule, keys), labels)
         needs_answer = traits.key_shows_answer and not traits.counts_members  # an absent set is an empty one
         if settings.output == "text" or (needs_answer and len(keys) == len(cases)):
             required.append(name)
@@ -187,3 +194,58 @@ def _labels_under(
     if name in choices.text or len({key.casefold() for key in spellings}) < len(spellings):
         return []
     return labels_of(name, keys, Choices(), file)
+
+
+def _schema_of_values(values: list[Json], labels: list[str] | None = None) -> Schema:
+    """A schema for these values that suits providers' strict modes, wherever the values allow that."""
+    types = types_of(values)
+    if not labels and not {"array", "object"} & set(types):
+        return {"type": types[0] if len(types) == 1 else types}
+    branches: list[Schema] = []
+    for name in types:
+        if name == "array":
+            items = [item for value in values if isinstance(value, list) for item in value]
+            branches.append({"type": name, "items": _schema_of_values(items)})
+        elif name == "object":
+            branches += _object_schemas([value for value in values if isinstance(value, dict)])
+        elif name == "string" and labels:
+            branches.append({"type": name, "enum": labels})
+        else:
+            branches.append({"type": name})
+    return branches[0] if len(branches) == 1 else {"anyOf": branches}
+
+
+def _schema_under_rule(rule: RuleSettings, answers: list[Json], labels: list[str]) -> Schema:
+    """A schema that allows whatever the rule could accept, for replies to a prompt that never named our types."""
+    traits = RULES[rule.rule]
+    if traits.reads_numerals:
+        return {"type": ["number", "string", "null"] if None in answers else ["number", "string"]}
+    if traits.counts_members:
+        members = [item for answer in answers if isinstance(answer, list) for item in answer]
+        return {"type": ["array", "null"], "items": _schema_of_values(members)}
+    if traits.key_shows_answer:
+        return _schema_of_values(answers, labels)
+    return {}
+
+
+def is_strict(schema: Schema) -> bool:
+    """Whether every object in a schema that was made here is closed, with all its keys required."""
+    if schema.get("type") == "object" and schema.get("required") != list(schema.get("properties", [None])):
+        return False
+    inner = [*schema.get("properties", {}).values(), *schema.get("anyOf", [])]
+    return all(map(is_strict, [*inner, schema["items"]] if "items" in schema else inner))
+
+
+def _object_schemas(objects: list[dict[str, Json]]) -> list[Schema]:
+    """A schema for each set of keys, if the objects are records. The keys of a map would give answers away."""
+    by_keys: dict[frozenset[str], list[dict[str, Json]]] = {}
+    for found in objects:
+        by_keys.setdefault(frozenset(found), []).append(found)
+    uses = Counter(key for found in objects for key in found)
+    are_records = len(objects) in uses.values() or all(len(alike) > 1 for alike in by_keys.values())
+    if not are_records or len(by_keys) > _MOST_SHAPES:
+        return [{"type": "object"}]
+    return [
+        _closed_object({key: _schema_of_values([found[key] for found in alike]) for key in alike[0]}, list(alike[0]))
+        for alike in by_keys.values()
+    ]

@@ -15,11 +15,10 @@ from generator.evidence.records.kits import UNWRAP_STEPS, KitSettings
 from generator.evidence.records.values import Json
 from generator.evidence.scoring.rules import RULES
 from generator.evidence.yamltext import decode_prose, parse_yaml
-from generator.ingest.kits.blueprints import Blueprint
+from generator.ingest.kits.blueprints import Blueprint, is_strict
 from generator.ingest.kits.cells import as_lines
 from generator.ingest.kits.fields import InferredField
 from generator.ingest.kits.marks import marks
-from generator.ingest.kits.schemas import is_strict
 from generator.project import disk
 from generator.project.editor_schemas import schema_comment
 from generator.project.prompts import PromptSettings, conversation_in

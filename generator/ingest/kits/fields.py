@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from decimal import Decimal
 from typing import NamedTuple
 
 from generator.evidence import jsontext
@@ -13,8 +14,9 @@ from generator.evidence.records.values import Json
 from generator.evidence.scoring.equality import nfc
 from generator.evidence.scoring.rules import RULES, Field
 from generator.ingest.kits.cells import Choices, are_assertions, share_of_amounts, spelled
-from generator.ingest.kits.schemas import types_of
 
+_TYPES = {str: "string", bool: "boolean", list: "array", dict: "object", type(None): "null"}
+_TYPES |= dict.fromkeys([int, float, Decimal], "number")  # never "integer": 2.5 for 2 is a wrong answer, in good form
 _LONG_ANSWER_WORDS = 12
 _LABEL = re.compile(r"(?=.*[^\W\d]).{1,100}(?<![.!?])")
 _CLASS_NUMBER = re.compile("0|[1-9][0-9]?")
@@ -119,6 +121,12 @@ def answer_labels(
 
 def _is_letter(text: str) -> bool:
     return bool(re.fullmatch(r"\(?[A-Za-j]\)?", text))
+
+
+def types_of(values: list[Json]) -> list[str]:
+    """The JSON types of some values, with null last. A field that is always null also allows a string."""
+    types = sorted({_TYPES[type(value)] for value in values}, key=lambda name: (name == "null", name))
+    return ["string", *types] if types in ([], ["null"]) else types
 
 
 def is_scalar(key: Json) -> bool:

@@ -16,8 +16,7 @@ from generator.ingest.kits.assembly import Parts, finished_kit
 from generator.ingest.kits.cases import make_cases
 from generator.ingest.kits.cells import CaseTable, Choices, decimal_mark, spelled
 from generator.ingest.kits.fields import InferredField, cautions, for_free_replies, infer_fields, is_scalar
-from generator.ingest.tables.nested_rows import rows_of
-from generator.ingest.tables.table import open_table, pick
+from generator.ingest.tables.table import open_table, pick, rows_of
 
 
 class CasesFile(NamedTuple):

@@ -13,14 +13,13 @@ from generator.evidence.records.kits import KitSettings, RuleSettings
 from generator.evidence.records.manifests import Configuration, Grader, Manifest
 from generator.evidence.records.values import Json
 from generator.evidence.scoring.rules import RULES
-from generator.ingest.columns import ragas
+from generator.ingest.columns.names import is_ragas_result
 from generator.ingest.columns.roles import Columns, option_of
 from generator.ingest.harnesses.formats import format_of
 from generator.ingest.kits.cases import DEFAULT_CLASS, make_cases
 from generator.ingest.kits.cells import CaseTable, Choices, decimal_mark
 from generator.ingest.results import case_matches, models
-from generator.ingest.results.grades import GRADER_ID
-from generator.ingest.results.log_scorers import LogScorers
+from generator.ingest.results.grades import GRADER_ID, LogScorers
 from generator.ingest.results.request import Request
 from generator.ingest.results.table import ResultsFile, TableReader
 from generator.ingest.runs.reader import read_run
@@ -109,7 +108,7 @@ class TableResults(Results):
         self.graded = {} if settings else reader.grades.fields(self.columns)
         verdicts = [*self.columns.verdicts, *self.columns.verdict]
         grader = f"the source's column{'s' * (len(verdicts) > 1)} {listed(verdicts)}"
-        is_ragas = ragas.is_result([*self.columns.input, *verdicts])
+        is_ragas = is_ragas_result([*self.columns.input, *verdicts])
         self.graders = [Grader(GRADER_ID, None, "RAGAS" if is_ragas else grader)]
 
     def kit_cases(self, choices: Choices, *, with_keys: bool) -> list[Case]:

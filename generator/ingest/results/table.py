@@ -1,29 +1,30 @@
-"""Reading a table of results: a row for each reply, with its question and perhaps its key and verdicts."""
+"""Reading a table of results: a row for each reply, with its question and perhaps its key, verdicts and costs."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from math import isnan
 from pathlib import Path
 from typing import NamedTuple
 
 from generator.evidence.problems import Problems, Refused, refusal, shown
-from generator.evidence.records.attempts import Attempt, TransportError
+from generator.evidence.records.attempts import Attempt, TransportError, Usage
 from generator.evidence.records.kits import KitSettings
 from generator.evidence.records.values import Json
 from generator.evidence.scoring.equality import nfc
 from generator.evidence.scoring.rules import RULES
 from generator.ingest.columns import guesser
-from generator.ingest.columns.error_messages import is_error_message
 from generator.ingest.columns.names import known_as
 from generator.ingest.columns.roles import Columns
+from generator.ingest.columns.verdicts import is_error_message, verdict_in
 from generator.ingest.harnesses.formats import wrong_kind
-from generator.ingest.results import measures, repetitions, replies
+from generator.ingest.results import replies
 from generator.ingest.results.grades import GradeReader, graded_names, is_pass
 from generator.ingest.results.request import Request
 from generator.ingest.runs.run import Entry, SourceCase
 from generator.ingest.tables import inputs
-from generator.ingest.tables.nested_rows import rows_of
-from generator.ingest.tables.table import Row, open_table, pick
+from generator.ingest.tables.table import Row, open_table, pick, rows_of
+from generator.providers.lookup import is_measure
 from generator.providers.transcripts import last_reply, messages_in, passages_in, read_cell
 
 _ABSENT: Json = object()
@@ -34,6 +35,10 @@ _NO_REPLY = TransportError("no_reply", "the source's row holds no reply")
 # The message itself often names an account or a key, so none of it is kept.
 _ERROR_MESSAGE = TransportError("failed_request", "the source's row holds an error message in place of a reply")
 _GRADED_WITHOUT_TEXT = "The source gives a verdict, but no text for the reply."
+
+_Asked = tuple[str | None, ...]  # a model, and then what tells its question from others
+
+_UNITS = {"ms": "ms|msecs?|millis|milliseconds", "s": "s|secs?|seconds", "USD": r"usd|us\$"}
 
 
 class ResultsFile(NamedTuple):
@@ -92,7 +97,7 @@ class TableReader:
         contents = guesser.Contents(table.file, table.header, rows)
         columns = guesser.columns_of_results(contents, named, self._needs, self._request.command)
         columns.rows = rows_key
-        measures.settle_units(columns, table.file)
+        _settle_units(columns, table.file)
         self._settle_lists(rows, columns, table.file, table.all_text)
         readings, fields = columns.by_model() or {table.file: columns}, graded_names(columns)
         problems = Problems()
@@ -108,12 +113,12 @@ class TableReader:
         left_out, repeats = columns.left_out(contents.columns), 1
         if columns.repetition:
             labels = [_label(row, columns.repetition, table.file) for row in rows]
-            repetitions.number_by_labels(entries, labels, self._repetitions)
-        elif len(groups := repetitions.group_repeats(entries)) < len(entries):
+            _number_by_labels(entries, labels, self._repetitions)
+        elif len(groups := _group_repeats(entries)) < len(entries):
             is_named = bool(columns.model_from or self._request.models)
             # Other repeated rows keep the number 1, and are refused as duplicates when they are joined to their cases.
-            if named.repeats or repetitions.look_deliberate(groups, rows, left_out, is_named=is_named):
-                repetitions.number_in_order(entries, groups)
+            if named.repeats or _look_deliberate(groups, rows, left_out, is_named=is_named):
+                _number_in_order(entries, groups)
                 repeats = max(map(len, groups.values()))
         return ResultsFile(
             file=table.file,
@@ -177,7 +182,7 @@ def _take_details(attempt: Attempt, row: Row, columns: Columns, file: str) -> No
         attempt.context = read_cell(passages_in, _cells(row, [column]).get(column), file, f"{row.place}, {column}")
     if column := columns.transcript:
         attempt.transcript = read_cell(messages_in, _cells(row, [column]).get(column), file, f"{row.place}, {column}")
-    measures.take_measures(attempt, row, columns, file)
+    _take_measures(attempt, row, columns, file)
 
 
 def _refuse_promptfoos_sheet(path: Path) -> None:
@@ -206,3 +211,90 @@ def _label(row: Row, key: str, file: str, *, may_be_blank: bool = False) -> str:
         cause = f"expected a name or a number, found {shown(value) if text else 'nothing'}"
         raise refusal(file, f"{row.place}, {key}", cause, "Name a column that has one in every row.", "shape")
     return text
+
+
+def _number_by_labels(entries: list[Entry], labels: list[str], known: dict[str, dict[str, int]]) -> None:
+    """Number each model's repetitions from their labels. `known` has its numbers from earlier files.
+
+    Labels may count from 0, or be seeds. Sorting the shorter ones first puts whole numbers in order.
+    """
+    pairs = [(entry.attempt.configuration_id, label) for entry, label in zip(entries, labels, strict=True)]
+    for configuration, label in sorted(set(pairs), key=lambda pair: (len(pair[1]), pair[1])):
+        numbers = known.setdefault(configuration, {})
+        numbers.setdefault(label, len(numbers) + 1)
+    for entry, (configuration, label) in zip(entries, pairs, strict=True):
+        entry.attempt.repetition = known[configuration][label]
+
+
+def _group_repeats(entries: list[Entry]) -> dict[_Asked, list[int]]:
+    """The indexes of each model's entries for each question."""
+    groups: dict[_Asked, list[int]] = {}
+    for index, entry in enumerate(entries):
+        if case := entry.case:
+            question = [case.id] if case.has_own_id else map(str, case.input.values())
+            groups.setdefault((entry.attempt.configuration_id, case.class_name, *question), []).append(index)
+    return groups
+
+
+def _number_in_order(entries: list[Entry], groups: dict[_Asked, list[int]]) -> None:
+    for indexes in groups.values():
+        for number, index in enumerate(indexes, 1):
+            entries[index].attempt.repetition = number
+
+
+def _look_deliberate(
+    groups: dict[_Asked, list[int]], rows: list[Row], left_out: Sequence[str], *, is_named: bool
+) -> bool:
+    """Whether repeats that no column numbers are samples, and not copied rows or the rows of another model.
+
+    `is_named` says that a column or an option names the models.
+    """
+    if len({len(indexes) for indexes in groups.values()}) > 1 or 1 in Counter(model for model, *_ in groups).values():
+        return False
+    if not is_named and any(indexes[-1] - indexes[0] >= len(indexes) for indexes in groups.values()):
+        return False  # a second round of the questions could be another model's
+    repeats = [[rows[index].cells for index in indexes] for indexes in groups.values()]
+    if all(min(Counter(map(repr, same)).values()) > 1 for same in repeats):
+        return False
+    for column in left_out:
+        # The same few values for every question name the models, prompts or settings that were compared.
+        values = {frozenset(repr(cells.get(column)) for cells in same) for same in repeats}
+        if len(values) == 1 and len(values.pop()) > 1:
+            return False
+    return True
+
+
+def _settle_units(columns: Columns, file: str) -> None:
+    """Take the units of latency and cost from the columns' names, unless an option states them."""
+    if columns.latency and not columns.latency_unit:
+        remedy = "Add --latency-unit s or --latency-unit ms."
+        columns.latency_unit = _unit_in_name(columns.latency, ("ms", "s"), file, remedy)
+    if columns.cost and not columns.currency:
+        remedy = "If it holds US dollars, add --currency USD. If not, convert it or leave out --cost."
+        columns.currency = _unit_in_name(columns.cost, ("USD",), file, remedy)
+
+
+def _take_measures(attempt: Attempt, row: Row, columns: Columns, file: str) -> None:
+    if columns.latency and (latency := _number(row, columns.latency, file)) is not None:
+        attempt.latency_ms = round(latency * 1000, 3) if columns.latency_unit == "s" else latency
+    if columns.cost and (cost := _number(row, columns.cost, file)) is not None:
+        attempt.usage = Usage(cost=cost)
+
+
+def _unit_in_name(column: str, units: tuple[str, ...], file: str, remedy: str) -> str:
+    words = re.sub("(?<=[a-z])(?=[A-Z])", "_", column).lower()
+    for unit in units:
+        if re.fullmatch(rf"(?:.*[_. (\[])?(?:{_UNITS[unit]})[)\]]?", words):
+            return unit
+    raise refusal(file, column, "nothing says in which unit this column is", remedy, "ambiguous")
+
+
+def _number(row: Row, column: str, file: str) -> float | None:
+    cell, place = pick(row.cells, column), f"{row.place}, {column}"
+    if isinstance(cell, str) and re.fullmatch("[1-9][0-9]{0,2},[0-9]{3}", cell.strip()):
+        cause = f"{shown(cell)} could be a fraction, or {cell.replace(',', '')}"
+        raise refusal(file, place, cause, "Write numbers with a decimal point, and without grouping.", "ambiguous")
+    if (number := verdict_in(cell)) is not None and not is_measure(number):
+        cause = f"expected a number, 0 or more, found {shown(cell)}"
+        raise refusal(file, place, cause, "Write it without a unit, or leave the cell blank.", "shape")
+    return None if number is None else float(number)

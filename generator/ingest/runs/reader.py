@@ -8,10 +8,15 @@ from generator.evidence.scoring.unwrap import THINK_TAG
 from generator.ingest.harnesses.formats import format_of, read_logs
 from generator.ingest.harnesses.log import Log
 from generator.ingest.harnesses.mirrors import with_thinking_judged
-from generator.ingest.runs.attempts import Duplicates, make_entries
-from generator.ingest.runs.cases import make_ids_distinct
-from generator.ingest.runs.configurations import merge_setups, name_configurations, separate_variants
-from generator.ingest.runs.manifest import check_stated_keys, make_manifest, retry_disclosures
+from generator.ingest.runs.attempts import Duplicates, make_entries, make_ids_distinct
+from generator.ingest.runs.manifest import (
+    check_stated_keys,
+    make_manifest,
+    merge_setups,
+    name_configurations,
+    retry_disclosures,
+    separate_variants,
+)
 from generator.ingest.runs.run import SourceRun
 from generator.ingest.runs.scorers import Grading, StatedRule
 

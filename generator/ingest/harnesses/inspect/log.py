@@ -9,11 +9,20 @@ from generator.evidence.problems import refusal
 from generator.evidence.records.attempts import Asked, Message
 from generator.evidence.records.values import Json
 from generator.ingest.harnesses.allowlist import public_name, route_of
-from generator.ingest.harnesses.common import class_in, portable, short_digest
 from generator.ingest.harnesses.inspect import scores
 from generator.ingest.harnesses.inspect.replies import attempts_in, with_attachments
 from generator.ingest.harnesses.inspect.rules import likely_rules
-from generator.ingest.harnesses.log import Log, LogFile, Record, Setup, moment_in, ordinal_in
+from generator.ingest.harnesses.log import (
+    Log,
+    LogFile,
+    Record,
+    Setup,
+    class_in,
+    moment_in,
+    ordinal_in,
+    portable,
+    short_digest,
+)
 from generator.ingest.runs.run import SourceCase
 from generator.providers.bodies import answer_text
 from generator.providers.lookup import dig, id_in, integer_in, mapping_in, objects_in, text_in

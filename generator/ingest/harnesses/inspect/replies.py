@@ -5,8 +5,7 @@ A sample's `output` is what the solver left for the scorer, and may be rewritten
 
 from generator.evidence.records.attempts import Observed, ToolCall, Usage
 from generator.evidence.records.values import Json
-from generator.ingest.harnesses.common import REPLAYED, failure_from_text
-from generator.ingest.harnesses.log import Setup, ordinal_in
+from generator.ingest.harnesses.log import REPLAYED, Setup, failure_from_text, ordinal_in
 from generator.ingest.harnesses.provider import was_billed_apart
 from generator.providers.bodies import answer_text, completed, failure, read_body, tool_calls_in
 from generator.providers.lookup import dig, is_measure, mapping_in, objects_in, text_in

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from generator.evidence.records.values import Json
 from generator.ingest.harnesses.allowlist import public_name
-from generator.ingest.harnesses.common import number_in, reason_in
-from generator.ingest.harnesses.log import Judgement, Scale
+from generator.ingest.harnesses.log import Judgement, Scale, number_in, reason_in
 from generator.providers.lookup import dig, mapping_in, objects_in, text_in
 
 # Inspect's `value_to_float`. Its letters stand for correct, partial, incorrect and no answer.

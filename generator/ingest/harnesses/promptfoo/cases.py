@@ -5,8 +5,7 @@ import re
 from generator.evidence.records.attempts import Asked
 from generator.evidence.records.values import Json
 from generator.ingest.harnesses.allowlist import public_name
-from generator.ingest.harnesses.common import class_in, fields_in_prompts, number_in, portable, short_digest
-from generator.ingest.harnesses.log import LogFile
+from generator.ingest.harnesses.log import LogFile, class_in, fields_in_prompts, number_in, portable, short_digest
 from generator.ingest.runs.run import SourceCase
 from generator.providers.lookup import dig, id_in, mapping_in, objects_in, text_in
 

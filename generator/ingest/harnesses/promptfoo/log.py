@@ -11,9 +11,8 @@ from generator.evidence.records.values import Json
 from generator.ingest.harnesses.allowlist import public_name, route_of
 from generator.ingest.harnesses.log import Log, LogFile, Record, Setup, moment_in, ordinal_in
 from generator.ingest.harnesses.promptfoo.cases import assertions_in, case_in, input_names, template_of
-from generator.ingest.harnesses.promptfoo.grades import OVERALL, judgements_in
+from generator.ingest.harnesses.promptfoo.grades import OVERALL, judgements_in, likely_rules
 from generator.ingest.harnesses.promptfoo.replies import observed_in
-from generator.ingest.harnesses.promptfoo.rules import likely_rules
 from generator.providers.batches import listed_rows
 from generator.providers.lookup import dig, id_in, integer_in, mapping_in, objects_in, text_in
 from generator.providers.prices import has_own_price

@@ -9,8 +9,7 @@ from generator.evidence import jsontext
 from generator.evidence.problems import refusal
 from generator.evidence.records.attempts import Observed, Usage
 from generator.evidence.records.values import Json
-from generator.ingest.harnesses.common import REPLAYED, failure_from_text
-from generator.ingest.harnesses.log import Setup
+from generator.ingest.harnesses.log import REPLAYED, Setup, failure_from_text
 from generator.ingest.harnesses.provider import was_billed_apart
 from generator.providers.bodies import answer_text, completed, read_body, tool_calls_in
 from generator.providers.lookup import dig, is_measure, mapping_in
