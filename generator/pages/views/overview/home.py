@@ -131,7 +131,7 @@ def _all_of(page: Page, title: str, tagged: list[tuple[Link, list[str]]]) -> Lon
 
 
 def _latest_runs(library: Library, shown: list[Ranking]) -> list[Run]:
-    """The newest runs, or an empty list if the boards already link to all of them."""
+    """The newest runs, or an empty list if the home page's rankings already link to all of them."""
     runs = [run for run in newest_first(library) if run.facts and not run.superseded_by][:_MOST_RUNS]
     sources = [ranking.source for ranking in shown]
     return [] if all(run in sources for run in runs) else runs

@@ -42,7 +42,7 @@ _MOST_IN_VIEW = 20  # classes
 
 
 class Place(NamedTuple):
-    """A result among the latest ones on its kit."""
+    """A model's result, with the ranking of its kit's latest results that it belongs to."""
 
     entry: Entry
     ranking: Ranking
@@ -61,7 +61,7 @@ class ClassRow(Struct):
 
 
 class Weaknesses(Struct):
-    """Where one of the latest results went wrong."""
+    """The classes of cases on which one of a model's latest results is weakest."""
 
     name: str  # empty if it is the model's only one on the kit
     measure: str
@@ -135,7 +135,7 @@ def chart_title(history: History, t: Language) -> str:
 
 
 def charted(history: History) -> list[Entry]:
-    """The results to chart. There are none once all the runs count under another key, and are charted there."""
+    """The results in a model's chart over time: none if all its runs were scored again under another kit version."""
     return history.trend if history.counting else []
 
 

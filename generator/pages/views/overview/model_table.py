@@ -1,4 +1,4 @@
-"""Models by kits, with the overall figure first. Each other column is under one answer key."""
+"""The table of models by kits, with the overall figure first."""
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
@@ -83,7 +83,7 @@ class ModelsPage(PageView):
 def lines_of(
     histories: Mapping[Model, list[History]], latest: Mapping[Subject, Ranking], overall: Overall | None
 ) -> list[ModelLine]:
-    """The rows of all the tables. Each is in the order of its first column, and then of the others."""
+    """The rows of all the tables of models. Each table is sorted by its first column, and then by the others."""
     averaged = overall.versions if overall else []
     kits = sorted(latest.values(), key=lambda ranking: ranking.version not in averaged)
     means = {row.model: row for row in overall.rows} if overall else {}
@@ -118,7 +118,7 @@ def _by_model(columns: list[Ranking]) -> dict[Model, list[list[Entry]]]:
 
 
 def _in_tables(kits: list[Ranking]) -> list[list[Ranking]]:
-    """Kits share a table only if mostly the same models ran them."""
+    """Group kits into tables, so that those in one table were mostly run by the same models."""
     tables: list[tuple[list[Ranking], list[set[Model]]]] = []
     for kit in kits:
         if not (models := set(filter(None, map(_model_of, kit.entries)))):

@@ -14,7 +14,7 @@ from generator.pages.views.common import Link
 from generator.pages.views.notices import run_tags
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.bars import Track, track_of
-from generator.pages.views.ranking.entries import own_settings
+from generator.pages.views.ranking.entries import among_namesakes, own_settings
 
 
 class QuotedResult(Struct):
@@ -52,14 +52,8 @@ def score_view(page: Page, run: Run, configuration: str, detail: str = "", *, wi
 
 def score_views(page: Page, entries: Sequence[Entry]) -> list[Score]:
     """The scores of results on one kit version, with details that tell a model's several results apart."""
-    namesakes: dict[str, list[Entry]] = {}
-    for entry in entries:
-        namesakes.setdefault(entry.run.model_name(entry.summary.id), []).append(entry)
-    details = {name: iter(_distinguishing_details(group, page.t)) for name, group in namesakes.items()}
-    return [
-        score_view(page, entry.run, entry.summary.id, next(details[entry.run.model_name(entry.summary.id)]))
-        for entry in entries
-    ]
+    details = among_namesakes(entries, _distinguishing_details, page.t)
+    return [score_view(page, one.run, one.summary.id, detail) for one, detail in zip(entries, details, strict=True)]
 
 
 def take_shared_notes(scores: Sequence[Score], t: Language) -> str:
@@ -88,10 +82,7 @@ def quoted_result(page: Page, run: Run, configuration: str) -> QuotedResult:
 
 
 def _distinguishing_details(entries: Sequence[Entry], t: Language) -> list[str]:
-    """What tells one model's results apart: the settings that differ, or else the runs' IDs.
-
-    Within one run, the names already differ.
-    """
+    """A text that tells each of one model's results from the others: the settings that differ, or else the run's ID."""
     if len({entry.run for entry in entries}) == 1:
         return [""] * len(entries)
     texts = own_settings(entries, t)

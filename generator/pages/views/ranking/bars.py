@@ -42,7 +42,7 @@ def track_of(entry: Entry) -> Track:
 
 
 def key_to(entries: Sequence[Entry], t: Language) -> list[KeyItem]:
-    """Only the parts that these bars have. Plain bars need no key."""
+    """The legend for the parts that these entries' bars have. It is empty if all the bars are plain."""
     tracks = [track_of(entry) for entry in entries]
     has = {part: any(getattr(track, part) for track in tracks) for part in ("open", "wrong_format", "interval")}
     is_split = entries[0].figure.name == ACCEPTANCE and (has["open"] or has["wrong_format"])

@@ -1,6 +1,6 @@
 """One entry of a ranking in words, the same in every table and chart, with the settings that tell it from others."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from msgspec import Struct
 
@@ -76,15 +76,22 @@ def result_views(page: Page, ranking: Ranking, entries: Sequence[Entry]) -> list
 
 def results_across_runs(page: Page, entries: Sequence[Entry]) -> list[ResultView]:
     """Views that name each entry's run, and the settings in which it differs from its model's other entries."""
+    settings = among_namesakes(entries, own_settings, page.t)
+    return [
+        result_view(page, entry, names_run=True, settings=own) for entry, own in zip(entries, settings, strict=True)
+    ]
+
+
+def among_namesakes(
+    entries: Sequence[Entry], describe: Callable[[Sequence[Entry], Language], list[str]], t: Language
+) -> list[str]:
+    """A text for each entry, from calling `describe` once on each model's entries."""
     models = [entry.run.model_name(entry.summary.id) for entry in entries]
     namesakes: dict[str, list[Entry]] = {}
     for model, entry in zip(models, entries, strict=True):
         namesakes.setdefault(model, []).append(entry)
-    settings = {model: iter(own_settings(group, page.t)) for model, group in namesakes.items()}
-    return [
-        result_view(page, entry, names_run=True, settings=next(settings[model]))
-        for model, entry in zip(models, entries, strict=True)
-    ]
+    texts = {model: iter(describe(group, t)) for model, group in namesakes.items()}
+    return [next(texts[model]) for model in models]
 
 
 def shown_entries(ranking: Ranking) -> tuple[list[Entry], list[Entry]]:
