@@ -24,8 +24,8 @@ from generator.pages.views.cases.statements import (
     statement_texts,
     statement_view,
 )
+from generator.pages.views.common import html_bytes
 from generator.pages.views.page import Page
-from generator.pages.views.sizes import html_bytes
 from generator.project import workers
 
 _CASES_IN_A_JOB = 10 * addresses.CASES_PER_PAGE

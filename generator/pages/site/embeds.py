@@ -22,13 +22,13 @@ from generator.pages.views.cases.matrix import matrix_embed
 from generator.pages.views.cases.outputs import Outputs
 from generator.pages.views.cases.statements import statement_view
 from generator.pages.views.guide import EmbeddedCase, EmbedView, embed_view
-from generator.pages.views.overview.overall import overall_view
+from generator.pages.views.overview.model_table import overall_view
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.classes import classes_view
 from generator.pages.views.ranking.plots import cost_view
 from generator.pages.views.ranking.section import ranking_view
-from generator.pages.views.run.cards import results_table
 from generator.pages.views.run.fields import confusion_view
+from generator.pages.views.run.results import results_table
 from generator.project.layout import receipt_path
 
 _MOST_BYTES = 800_000  # of all the embeds of one guide; one that would pass it is only a link

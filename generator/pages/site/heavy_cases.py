@@ -18,9 +18,8 @@ from generator.library.library import Run, Version, version_of
 from generator.pages.site.renderer import Renderer, SiteFile
 from generator.pages.views.cases.case_page import CasesPage, CaseView, Column, name_of
 from generator.pages.views.cases.outputs import Output, abridged_output, moved_output, output_bytes, output_text
-from generator.pages.views.common import Link
+from generator.pages.views.common import Link, html_bytes, paginate
 from generator.pages.views.page import Page
-from generator.pages.views.sizes import html_bytes, paginate
 
 CASE_BYTES = 700_000  # of one case, on one of its own pages
 

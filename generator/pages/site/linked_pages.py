@@ -19,12 +19,11 @@ from generator.pages.site.evidence_index import evidence_index
 from generator.pages.site.overview_pages import overview_pages
 from generator.pages.site.renderer import Renderer, SiteFile, visible
 from generator.pages.views.closed import closed_cases_page, closed_page, main_anchors
-from generator.pages.views.common import ITEMS_ON_A_PAGE, LISTED_BYTES, MOST_ROWS
+from generator.pages.views.common import ITEMS_ON_A_PAGE, LISTED_BYTES, MOST_ROWS, crumbs
 from generator.pages.views.guide import guide_page, moved_page
 from generator.pages.views.kit.kit_page import kit_page
 from generator.pages.views.kit.retests import MOST_CARDS, MOST_IN_BRIEF, kit_steps, retests_page
 from generator.pages.views.kit.version_page import changes_page, long_groups, version_page
-from generator.pages.views.navigation import crumbs
 from generator.pages.views.notices import NoticesPage, are_too_many, notice_bytes, notice_views
 from generator.pages.views.overview.releases import item_bytes, items_of, release_page, releases_page
 from generator.pages.views.overview.site_files import feed_view

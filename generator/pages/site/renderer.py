@@ -21,9 +21,8 @@ from generator.evidence.problems import Refused, refusal
 from generator.language import untranslated
 from generator.library import addresses
 from generator.pages.theme import Theme
-from generator.pages.views.common import PageView
+from generator.pages.views.common import PageView, paginate
 from generator.pages.views.page import Page, frame_view
-from generator.pages.views.sizes import paginate
 from generator.project.layout import DEFAULT_LANGUAGE
 from generator.project.settings import Settings
 from generator.project.site_folder import Create, in_memory

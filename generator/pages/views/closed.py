@@ -8,9 +8,8 @@ from msgspec import Struct, structs
 from generator.evidence.names import slug
 from generator.library import addresses
 from generator.library.library import Library, Run, Version
-from generator.pages.views.common import Link, PageView, Prose, ReleaseLink, prose_view, release_link
+from generator.pages.views.common import Link, PageView, Prose, ReleaseLink, crumbs, prose_view, release_link
 from generator.pages.views.kit.versions import ListedFile, file_list
-from generator.pages.views.navigation import crumbs
 from generator.pages.views.notices import NewerVersion, Notices, first_notices, newer_version
 from generator.pages.views.overview.run_list import MOST_LISTED, ListedRun, run_list, to_later_runs
 from generator.pages.views.page import Page

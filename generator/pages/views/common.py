@@ -1,14 +1,17 @@
-"""Small pieces that many views share."""
+"""What many views share: small records, links between pages, and the limits that keep a page small."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
 
 from markupsafe import Markup
 from msgspec import Struct
 
 from generator.articles.html import document_html
+from generator.evidence import jsontext
 from generator.figures.table import MOST_NAMED
 from generator.language.language import Language
 from generator.library import addresses
+from generator.library.library import Run, Version, version_of
 from generator.library.prose.document import Document
 from generator.pages.views.page import Page
 from generator.project.releases.ledger import Release
@@ -18,6 +21,18 @@ MOST_ROWS = MOST_NAMED  # in one table or list; the page says how many more ther
 _LEEWAY = 5  # characters by which a text may pass its length before it is worth cutting
 ITEMS_ON_A_PAGE = 500
 LISTED_BYTES = 300_000  # on one page of a list whose items vary in length
+
+_Item = TypeVar("_Item")
+
+EXCERPT_PARTS = 10  # the most answers, tool calls or reasons that an abridged text shows
+_EXCERPT_CHARACTERS = 2000
+
+# The first byte, in UTF-8, of each character that a page may write as an entity or an escape.
+_ESCAPED = bytes([*b"&<>\"'", *range(0x09), *range(0x0B, 0x20), 0x7F, 0xC2, 0xE2, 0xEF])
+_GROWTH = 5  # the most bytes that escaping adds to one character
+_TAG_BYTES = 35  # about what the tags around one text take
+
+MOST_WITHOUT_SEARCH = 8  # a list with more items than this gets a search box
 
 
 class PageView(Struct):
@@ -94,3 +109,81 @@ class ListItem(Struct):
 class LongList(PageView):
     crumbs: list[Link]
     items: Sequence[ListItem]
+
+
+def html_bytes(texts: Sequence[str]) -> int:
+    """A slight overestimate of what these texts take on a page, escaped and each in an element of its own."""
+    data = jsontext.encode("".join(texts))
+    escaped = len(data) - len(data.translate(None, _ESCAPED))
+    return len(data) + _GROWTH * escaped + _TAG_BYTES * len(texts)
+
+
+def excerpt(text: str) -> str:
+    """The start of a text that may be too long for a page."""
+    return text if len(text) <= _EXCERPT_CHARACTERS else text[:_EXCERPT_CHARACTERS] + "…"
+
+
+def paginate(items: Iterable[_Item], most: int, size: Callable[[_Item], int]) -> list[list[_Item]]:
+    """Split items into pages whose sizes add up to `most` at most. A larger item has a page to itself."""
+    pages: list[list[_Item]] = [[]]
+    used = 0
+    for item in items:
+        needed = size(item)
+        if pages[-1] and used + needed > most:
+            pages.append([])
+            used = 0
+        pages[-1].append(item)
+        used += needed
+    return pages
+
+
+class PageNumber(Struct):
+    text: str
+    href: str
+    is_current: bool
+    follows_gap: bool
+
+
+class Pager(Struct):
+    numbers: list[PageNumber]
+    previous: str  # empty at the first page
+    next: str
+
+
+def crumbs(page: Page, version: Version, run: Run | None = None) -> list[Link]:
+    links = [
+        Link(version.title(page.t.code), page.link(addresses.page(version.subject.kit))),
+        Link(version.version, page.to(version)),
+    ]
+    return [*links, Link(run.run_id, page.to(run))] if run else links
+
+
+def contents(sections: Iterable[str], t: Language) -> list[Link]:
+    return [Link(t(f"section.{section}"), f"#{section}") for section in sections]
+
+
+def _beside(number: int) -> str:
+    return f"../{number}/index.html"
+
+
+def pager(current: int, last: int, t: Language, href: Callable[[int], str] = _beside) -> Pager | None:
+    """Links to the pages near `current`, and to those 10, 100 and so on away, so that any is a few clicks off.
+
+    `current` is 0 on a page outside the sequence.
+    """
+    if last <= 1:
+        return None
+    steps = [0, 1, 2, *(10**power for power in range(1, len(str(last))))]
+    near = {current + sign * step for step in steps for sign in (-1, 1)}
+    shown = [number for number in sorted({1, last} | near) if 1 <= number <= last]
+    return Pager(
+        numbers=[PageNumber(t.count(n), href(n), n == current, n - 1 not in (0, *shown)) for n in shown],
+        previous=href(current - 1) if current > 1 else "",
+        next=href(current + 1) if 0 < current < last else "",
+    )
+
+
+def pager_to_cases(page: Page, target: Version | Run) -> Pager | None:
+    """Links to the pages of cases, from a page that is not one of them."""
+    count = addresses.page_count(version_of(target).case_count)
+    return pager(0, count, page.t, lambda n: page.link(addresses.cases_page(target.subject, n), target.languages))

@@ -15,12 +15,10 @@ from generator.library.library import Library, Run, Version, version_of
 from generator.pages.views.cases.links import case_anchor, pages_folder
 from generator.pages.views.cases.matrix import Matrix, outcomes_in
 from generator.pages.views.cases.outputs import Output
-from generator.pages.views.common import Link, PageView
-from generator.pages.views.navigation import Pager, crumbs, pager
+from generator.pages.views.common import Link, Pager, PageView, crumbs, html_bytes, pager
 from generator.pages.views.notices import NewerVersion, Notices, case_notices, newer_version
 from generator.pages.views.outcomes import outcome_label
 from generator.pages.views.page import Page
-from generator.pages.views.sizes import html_bytes
 
 _MOST_CLASSES = 100  # in a page's own markup; the script adds the others from the index
 

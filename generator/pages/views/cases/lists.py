@@ -13,8 +13,7 @@ from generator.library.facts.cases import CaseLists, ListName, Stretch
 from generator.library.library import Library, Run, Version, version_of
 from generator.pages.views.cases.case_page import name_of
 from generator.pages.views.cases.links import CaseFilter, to_filtered
-from generator.pages.views.common import Link, PageView
-from generator.pages.views.navigation import Pager, crumbs, pager
+from generator.pages.views.common import Link, Pager, PageView, crumbs, pager
 from generator.pages.views.notices import Notices, case_notices
 from generator.pages.views.page import Page
 

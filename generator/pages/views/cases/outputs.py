@@ -18,9 +18,8 @@ from generator.language.language import Language
 from generator.library.library import Run
 from generator.pages.views.cases.links import attempt_suffix
 from generator.pages.views.cases.reasons import Reason, reply_reasons, score_text, text_reasons, value_text
-from generator.pages.views.common import Link
+from generator.pages.views.common import EXCERPT_PARTS, Link, excerpt, html_bytes
 from generator.pages.views.outcomes import outcome_label, shown_outcome
-from generator.pages.views.sizes import EXCERPT_PARTS, excerpt, html_bytes
 
 _FOLD_BYTES = 100  # the tags and the summary around a judge's reply
 _MOST_GROUPED = 500  # repetitions that share one output; each has an anchor, and all must fit on one page

@@ -13,7 +13,7 @@ from generator.evidence.kits.kit import Kit
 from generator.evidence.records.values import Json
 from generator.language.language import Language
 from generator.pages.views.cases.reasons import with_escapes
-from generator.pages.views.sizes import EXCERPT_PARTS, excerpt
+from generator.pages.views.common import EXCERPT_PARTS, excerpt
 from generator.project.prompts import conversation_of
 from generator.providers.lookup import dig, text_in
 

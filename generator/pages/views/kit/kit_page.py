@@ -6,10 +6,9 @@ from generator.library.facts.cases import MOST_CASE_LINKS
 from generator.library.histories import Step, has_unordered, kit_rankings
 from generator.library.library import Library, Run, count_runs
 from generator.library.ranking import Ranking
-from generator.pages.views.common import MOST_ROWS, Link, PageView, Prose, prose_view
+from generator.pages.views.common import MOST_ROWS, MOST_WITHOUT_SEARCH, Link, PageView, Prose, prose_view
 from generator.pages.views.kit.retests import MOST_CARDS, MOST_IN_BRIEF, Retests, kit_steps, retests_view
 from generator.pages.views.kit.versions import ListedVersion, listed_version
-from generator.pages.views.navigation import MOST_WITHOUT_SEARCH
 from generator.pages.views.notices import Notices, notices_above, status_tags
 from generator.pages.views.overview.run_list import MOST_LISTED, MOST_SCORES, ListedRun, run_list, to_later_runs
 from generator.pages.views.page import Page

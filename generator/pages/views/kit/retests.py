@@ -14,9 +14,8 @@ from generator.library import addresses
 from generator.library.facts.cases import MOST_CASE_LINKS
 from generator.library.histories import Step, histories_of, parameters_of, prompt_of
 from generator.library.library import Run, Version
-from generator.pages.views.common import Link, ListItem, LongList, PageView, more_link
-from generator.pages.views.navigation import crumbs
-from generator.pages.views.overview.scores import QuotedResult, quoted_result
+from generator.pages.views.common import Link, ListItem, LongList, PageView, crumbs, more_link
+from generator.pages.views.overview.run_list import QuotedResult, quoted_result
 from generator.pages.views.page import Page
 
 MOST_CARDS = 40  # on one page

@@ -11,10 +11,22 @@ from generator.library.facts.kit import KitFacts
 from generator.library.library import Library, Version
 from generator.pages.views.cases.links import CaseLinks, case_links, to_later_classes
 from generator.pages.views.cases.reasons import shared_length
-from generator.pages.views.common import MOST_ROWS, Link, ListItem, LongList, PageView, Prose, prose_view, shortened
+from generator.pages.views.common import (
+    MOST_ROWS,
+    Link,
+    ListItem,
+    LongList,
+    Pager,
+    PageView,
+    Prose,
+    contents,
+    crumbs,
+    pager_to_cases,
+    prose_view,
+    shortened,
+)
 from generator.pages.views.kit.rules import Rules, SelfTest, rules_view, self_test_view
 from generator.pages.views.kit.versions import ListedFile, ListedVersion, file_list, nearby_versions
-from generator.pages.views.navigation import Pager, contents, crumbs, pager_to_cases
 from generator.pages.views.notices import NewerVersion, Notices, first_notices, newer_version, status_tags
 from generator.pages.views.overview.run_list import MOST_LISTED, ListedRun, run_list, to_later_runs
 from generator.pages.views.page import Page

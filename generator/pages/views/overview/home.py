@@ -13,6 +13,7 @@ from generator.library.overall import Overall
 from generator.library.prose.texts import Guide
 from generator.library.ranking import Ranking
 from generator.pages.views.common import (
+    MOST_WITHOUT_SEARCH,
     Link,
     ListItem,
     LongList,
@@ -23,14 +24,20 @@ from generator.pages.views.common import (
     more_link,
     release_link,
 )
-from generator.pages.views.navigation import MOST_WITHOUT_SEARCH
 from generator.pages.views.notices import status_tags
-from generator.pages.views.overview.overall import OverallTable, overall_view
-from generator.pages.views.overview.run_list import MOST_LISTED, ListedRun, newest_first, run_list
-from generator.pages.views.overview.scores import Score, add_detail, score_views, take_shared_notes
+from generator.pages.views.overview.model_table import OverallTable, overall_view
+from generator.pages.views.overview.run_list import (
+    MOST_LISTED,
+    ListedRun,
+    Score,
+    add_detail,
+    newest_first,
+    run_list,
+    score_views,
+    take_shared_notes,
+)
 from generator.pages.views.page import Page
-from generator.pages.views.ranking.bars import KeyItem, key_to
-from generator.pages.views.ranking.entries import claim_text, comparability_remarks, measure_text
+from generator.pages.views.ranking.entries import KeyItem, claim_text, comparability_remarks, key_to, measure_text
 from generator.project.layout import DEFAULT_LANGUAGE
 from generator.project.settings import Settings
 from generator.project.subjects import Subject

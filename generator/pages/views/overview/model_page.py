@@ -21,7 +21,7 @@ from generator.pages.views.cases.links import CaseFilter, to_filtered, to_output
 from generator.pages.views.common import MOST_ROWS, Link, PageView, more_text
 from generator.pages.views.kit.retests import MOST_IN_BRIEF, Retests, retests_view
 from generator.pages.views.notices import status_tags
-from generator.pages.views.overview.scores import (
+from generator.pages.views.overview.run_list import (
     QuotedResult,
     Score,
     add_detail,

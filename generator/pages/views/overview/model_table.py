@@ -1,4 +1,4 @@
-"""The table of models by kits, with the overall figure first."""
+"""The table of models by kits, and the table of the overall figure that the home page and guides show."""
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
@@ -7,17 +7,16 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from generator.language.language import Language
 from generator.language.untranslated import joined
 from generator.library import addresses, run_text
 from generator.library.histories import History
 from generator.library.overall import Mean, Overall
 from generator.library.ranking import Entry, Ranking
-from generator.pages.views.common import Link, PageView
-from generator.pages.views.navigation import MOST_WITHOUT_SEARCH
-from generator.pages.views.overview.overall import OverallRow, overall_remarks, overall_row
-from generator.pages.views.overview.scores import Score, score_views
+from generator.pages.views.common import MOST_ROWS, MOST_WITHOUT_SEARCH, Link, PageView, more_link
+from generator.pages.views.overview.run_list import Score, score_views
 from generator.pages.views.page import Page
-from generator.pages.views.ranking.entries import measure_text
+from generator.pages.views.ranking.entries import Track, measure_text, percent
 from generator.project.models import Model
 from generator.project.subjects import Subject
 
@@ -26,6 +25,49 @@ _MOST_COLUMNS = 8
 _LEAST_FILLED = 0.7  # the share of a table's cells that must have a result
 _COLUMNS_ON_A_PHONE = 2
 _MOST_IN_A_CELL = 4
+
+
+class OverallRow(Struct):
+    place: str
+    model: Link
+    track: Track
+    value: str
+    notes: str
+
+
+class OverallTable(Struct):
+    claim: str
+    rows: list[OverallRow]
+    remarks: str
+    rest: Link | None
+
+
+def overall_view(page: Page, overall: Overall, most: int = MOST_ROWS) -> OverallTable:
+    t, rows = page.t, [overall_row(page, row) for row in overall.rows[:most]]
+    claim = t("conclusion.sentence", conclusion=run_text.overall_claim(overall, t))
+    rest = more_link(len(overall.rows), most, page.link(addresses.MODELS), t)
+    return OverallTable(claim, rows, overall_remarks(overall, t), rest)
+
+
+def overall_row(page: Page, row: Mean) -> OverallRow:
+    t = page.t
+    return OverallRow(
+        place=t.count(row.place),
+        model=Link(row.model.name, page.link(addresses.model_page(row.model.id))),
+        track=Track(percent(row.low), percent(row.high) if row.high > row.low else 0),
+        value=t.percentage(row.figure),
+        notes=t.in_turn(run_text.overall_notes(row, t)),
+    )
+
+
+def overall_remarks(overall: Overall, t: Language) -> str:
+    """What the figure averages, and whom it leaves out."""
+    remarks = [t("overall.averages", kits=t.listed(version.title(t.code) for version in overall.versions))]
+    if any(len(on_kit) > 1 for row in overall.rows for on_kit in row.entries):
+        remarks.append(t("overall.several_settings"))
+    if overall.left_out:
+        remarks.append(t("overall.left_out", n=overall.left_out))
+    return joined(" ", remarks)
 
 
 class ModelLine(NamedTuple):

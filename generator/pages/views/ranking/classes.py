@@ -12,8 +12,7 @@ from generator.pages.charts.shapes import Drawing
 from generator.pages.views.cases.links import CaseFilter, to_filtered, to_list
 from generator.pages.views.common import MOST_ROWS, Link
 from generator.pages.views.page import Page
-from generator.pages.views.ranking.bars import Track
-from generator.pages.views.ranking.entries import ResultView, measure_text, result_views, shown_entries, to_all
+from generator.pages.views.ranking.entries import ResultView, Track, measure_text, result_views, shown_entries, to_all
 from generator.pages.views.tables import anchor_of
 
 _MOST_CELLS = 400

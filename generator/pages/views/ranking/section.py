@@ -16,16 +16,19 @@ from generator.pages.charts.shapes import Drawing
 from generator.pages.views.common import MOST_ROWS, Fact, Link
 from generator.pages.views.outcomes import pass_marks
 from generator.pages.views.page import Page
-from generator.pages.views.ranking.bars import KeyItem, Track, key_to, track_of
 from generator.pages.views.ranking.classes import ClassGrid, classes_view
 from generator.pages.views.ranking.entries import (
+    KeyItem,
     ResultView,
+    Track,
     claim_text,
     comparability_remarks,
+    key_to,
     measure_text,
     result_views,
     shown_entries,
     to_all,
+    track_of,
 )
 from generator.pages.views.ranking.plots import Plot, cost_view, tick_text
 from generator.pages.views.ranking.sides import HeadToHead, head_to_head, to_sides

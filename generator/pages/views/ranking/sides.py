@@ -23,8 +23,7 @@ from generator.library.histories import kit_rankings
 from generator.library.library import Library, Run, Version
 from generator.library.ranking import Entry, Ranking, entries_of
 from generator.pages.views.cases.links import pages_folder
-from generator.pages.views.common import MOST_ROWS, Link, PageView, more_text
-from generator.pages.views.navigation import crumbs
+from generator.pages.views.common import MOST_ROWS, Link, PageView, crumbs, more_text
 from generator.pages.views.notices import Notices, notices_above
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.classes import ClassCell, class_cell

@@ -21,8 +21,7 @@ from generator.library.library import Run
 from generator.pages.views.cases.links import CaseFilter, to_outputs
 from generator.pages.views.cases.lists import label_text
 from generator.pages.views.cases.reasons import written_value
-from generator.pages.views.common import MOST_ROWS, Link, ListItem, LongList, more_link
-from generator.pages.views.navigation import crumbs
+from generator.pages.views.common import MOST_ROWS, Link, ListItem, LongList, crumbs, more_link
 from generator.pages.views.notices import status_tags
 from generator.pages.views.page import Page
 from generator.pages.views.tables import (

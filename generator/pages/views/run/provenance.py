@@ -20,10 +20,9 @@ from generator.language.language import Language
 from generator.library.facts.run import Agreement, RunFacts
 from generator.library.library import Run
 from generator.pages.views.cases.reasons import grader_text
-from generator.pages.views.common import Fact, Link, ReleaseLink, more_text, release_link
+from generator.pages.views.common import EXCERPT_PARTS, Fact, Link, ReleaseLink, excerpt, more_text, release_link
 from generator.pages.views.kit.versions import file_link
 from generator.pages.views.page import Page
-from generator.pages.views.sizes import EXCERPT_PARTS, excerpt
 
 _FREE_TEXT = ("source", "ordering", "retry_policy", "notes")
 

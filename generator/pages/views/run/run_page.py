@@ -18,8 +18,17 @@ from generator.library.library import Library, Run
 from generator.library.ranking import Ranking, as_listed, rank_run
 from generator.pages.views.cases.case_page import Explorer, explorer_view
 from generator.pages.views.cases.matrix import Matrix, matrix_embed
-from generator.pages.views.common import Link, PageView, Prose, prose_view
-from generator.pages.views.navigation import Pager, contents, crumbs, pager_to_cases
+from generator.pages.views.common import (
+    Link,
+    Pager,
+    PageView,
+    Prose,
+    contents,
+    crumbs,
+    html_bytes,
+    pager_to_cases,
+    prose_view,
+)
 from generator.pages.views.notices import NewerVersion, Notices, first_notices, newer_version, status_tags
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.entries import shown_entries
@@ -30,14 +39,12 @@ from generator.pages.views.ranking.section import (
     leading_section,
     ranking_section,
 )
-from generator.pages.views.run.cards import Cards
 from generator.pages.views.run.case_summary import Cases, cases_view
 from generator.pages.views.run.cost import Cost, cost_view
 from generator.pages.views.run.fields import Fields, fields_view
 from generator.pages.views.run.provenance import ConfigurationCard, Provenance, provenance_view
-from generator.pages.views.run.results import Results, results_view
+from generator.pages.views.run.results import Cards, Results, results_view
 from generator.pages.views.run.sharing import Citable, Sharing, sharing_view
-from generator.pages.views.sizes import html_bytes
 from generator.pages.views.tables import headline_sentence
 from generator.project.settings import Settings
 
