@@ -86,7 +86,7 @@ def test_an_empty_link_is_filled_in_and_every_kind_of_link_resolves(cited):
         ("[](evidence:pets/v1/run1)", ['Did you mean "pets/v1/run-1"']),
         ("[](evidence:pets/v1#case-c30)", ["has no #case-c30"]),
         ("[](evidence:pets/v1/draft)", ["is a draft"]),
-        ("[](evidence:pets#limits)", ["pets/v1#limits"]),
+        ("[](evidence:pets#files)", ["pets/v1#files"]),
         ("[1%](evidence:pets/v1/run-1#a.class-plain)", ["a.class-plain is 53 of 60"]),
         ("[9 of 10](evidence:pets/v1/run-1#results)", ["names no figure"]),
         ("[99%](evidence:pets/v1)", ["names no figure"]),
