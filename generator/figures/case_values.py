@@ -33,6 +33,7 @@ def plan_of(kit: Kit, repetitions: int, by_case: dict[str, int]) -> Plan:
 
 
 def case_values(entry: Entry, plan: Plan, cells: list[Cells], credits: list[Credit]) -> list[CaseValue]:
+    """One model's value on each case, in the kit's order. Cases that went alike share one object."""
     ways = list(zip(cells, credits, plan.answers, plan.key_sizes, strict=True))
     distinct = dict.fromkeys(ways)
     filler = _Filler(entry, plan.kit, {Case(*way[:2]) for way in distinct if way[0].replied})
@@ -98,7 +99,7 @@ class _Filler:
 
 
 def _merit(value: Quotient, measure: Measure) -> float:
-    """A case with no items, either expected or answered, has no mistake in it."""
+    """A case's value from 0 (worst) to 1 (best). A case with no items, expected or answered, gets 1."""
     if not value.of:
         return 1.0
     position = (float(value.total) / value.of - float(measure.low)) / float(measure.high - measure.low)

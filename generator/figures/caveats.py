@@ -1,4 +1,4 @@
-"""What must be said wherever a figure is shown."""
+"""The caveats that go with a figure wherever it is shown, such as missing answers and failed requests."""
 
 from collections.abc import Iterable
 
@@ -9,7 +9,7 @@ from generator.evidence.records.receipts import ConfigurationCounts
 
 
 class Caveats(Struct, frozen=True, omit_defaults=True):
-    """Each field is a count or a tuple of names, and is worded by the catalogue string `figure.<field>`.
+    """A figure's caveats. Each field is a count or a tuple of names, worded by the string `figure.<field>`.
 
     To add a caveat, add a field and its string, and give it a value in `readout._caveats`. It then goes with every
     figure of that model: in the terminal, on pages and badges, in citations and in evidence.json.
@@ -19,12 +19,12 @@ class Caveats(Struct, frozen=True, omit_defaults=True):
     never_run: int = 0  # answers that another tool planned, and that its log lacks
     invalidated: int = 0  # answers that another tool's log marks as invalid
     failed_transports: int = 0  # answers that are lost because their last request failed
-    failed_attempts: int = 0  # stands in for that where only a run's totals are known, and they include retries
+    failed_attempts: int = 0  # failed requests, even if retried; used where only a run's totals are known
     cut_off: int = 0
     altered: int = 0  # the text that was judged is another tool's, not the model's own
     ungraded: int = 0
     settled_by_grade: int = 0  # answers that a rule left undecided, and a grade then decided
-    cases_left_out: int = 0  # they have too few verdicts for this figure
+    cases_left_out: int = 0  # cases that have too few verdicts for this figure
     graded_by: tuple[str, ...] = ()
     served_as: tuple[str, ...] = ()  # models that answered in place of the one that was asked for
 

@@ -26,7 +26,7 @@ class Cells(Struct, frozen=True, cache_hash=True, gc=False):
     source_accepted: int = 0
 
     def within(self, bits: int) -> "Cells":
-        """Only the repetitions that `bits` has."""
+        """The same cells, restricted to the repetitions in `bits`."""
         return Cells(*(own & bits for own in structs.astuple(self)))
 
     @property

@@ -41,12 +41,14 @@ class Side(NamedTuple):
 
 
 class Move(Struct):
+    """One case's value in the earlier and in the later run."""
     case_id: str
     before: Tally
     after: Tally
 
 
 class Retest(NamedTuple):
+    """One configuration in two runs: the cases that improved, regressed and stayed the same."""
     before: Side
     after: Side
     score: Measure | None  # what the cases are compared by; None for acceptance
@@ -75,7 +77,10 @@ def sides_of(readout: Readout, questions: Questions) -> list[Side]:
 
 
 def compare(before: list[Side], after: list[Side]) -> list[Retest]:
-    """Configurations are matched by ID and model, then by model, then by ID. Two lone ones always match."""
+    """A re-test of each configuration that both runs have.
+
+    They are matched by ID and model, then by model, then by ID. If each run has only one, those two match.
+    """
     if len(before) == len(after) == 1:
         return [retest(before[0], after[0])]
     waiting = {side.id: side for side in before}
@@ -89,7 +94,7 @@ def compare(before: list[Side], after: list[Side]) -> list[Retest]:
 
 
 def retest(before: Side, after: Side) -> Retest:
-    """An open answer says nothing of the model, so it never makes a case move."""
+    """Compare two results case by case. Open answers are left out, since they say nothing of the model."""
     score = after.score if before.score == after.score else None
     earlier, later = _values(before, score), _values(after, score)
     asked_then, asked_now = before.questions.inputs, after.questions.inputs
@@ -125,13 +130,13 @@ def retest_on_shared_cells(before: Side, after: Side) -> Retest:
 
 
 def _on_shared_cells(ours: Cells, theirs: Cells) -> Cells:
-    """A repetition that is open on either side counts as open on both."""
+    """Our cells on the repetitions that both sides ran. One that is open on either side counts as open."""
     attempted, settled = ours.attempted & theirs.attempted, ours.settled & theirs.settled
     return Cells(attempted, ours.accepted & settled, ungraded=attempted & ~settled)
 
 
 def _values(side: Side, score: Measure | None) -> dict[str, Quotient | None]:
-    """By case, for those that were asked. None where the answers are open."""
+    """The value of each case that was asked, or None where its answers are open."""
 
     def accepted(cells: Cells) -> Quotient | None:
         return Quotient(cells.accepted.bit_count(), cells.settled.bit_count()) if cells.settled else None
@@ -141,12 +146,12 @@ def _values(side: Side, score: Measure | None) -> dict[str, Quotient | None]:
 
 
 def mean_of(value: Quotient) -> Fraction:
-    """A case with no items, either expected or answered, has no mistake in it."""
+    """A case's value as one number. A case with no items, expected or answered, has no mistake and gets 1."""
     return Fraction(value.total, value.of) if value.of else Fraction(1)
 
 
 def _rise(move: Move) -> int | Fraction:
-    """Positive if the case's mean rose, and negative if it fell."""
+    """How much a case's mean rose, which is negative if it fell."""
     return move.after != move.before and mean_of(Quotient(*move.after)) - mean_of(Quotient(*move.before))
 
 

@@ -25,7 +25,7 @@ class Tokens(Struct):
 
 
 class Cost(Struct):
-    """In USD, as decimal text so that no digit is lost."""
+    """What a configuration cost in USD, as decimal text so that no digit is lost."""
 
     list: str | None
     reported: str | None
@@ -33,6 +33,7 @@ class Cost(Struct):
 
 
 class CostBasis(Struct):
+    """What a cost was computed from, or why it is unavailable."""
     rates: Rates | None
     list_unavailable: Obstacle | None
     per_accepted: Literal["list", "reported"] | None  # which cost is divided by the accepted cells
@@ -115,7 +116,7 @@ class Spending(Struct):
         return self.charges if self.with_charge and not self.responses_without_charge else None
 
     def _obstacle(self, rates: Rates | None) -> Obstacle | None:
-        """Why there is no list cost."""
+        """Why the cost at list prices cannot be computed, or None if it can."""
         if self.inconsistent:
             return "inconsistent_usage"
         if rates is None:

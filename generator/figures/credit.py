@@ -17,7 +17,7 @@ MissedLabel = tuple[str, str, str | None, str]
 
 
 class Quotient(Struct, frozen=True, cache_hash=True, gc=False):
-    """A value that is kept undivided, so that those of several cases can be pooled."""
+    """A numerator and a denominator, kept apart so that those of several cases can be pooled."""
 
     total: int | Fraction = 0
     of: int = 0
@@ -57,7 +57,7 @@ def gives_credit(kit: Kit) -> bool:
 
 
 def credit_of(kit: Kit, verdict: Verdict, parts_asked: int) -> Credit:
-    """An answer that failed before it was judged held none of the `parts_asked` that others to its case faced."""
+    """The partial credit of one answer. One that failed before it was judged gets 0 of the case's `parts_asked`."""
     parts = Quotient(verdict.parts.count, verdict.parts.of) if verdict.parts else Quotient()
     is_judged, not_right = verdict.schema_pass, verdict.failed_fields + verdict.ungraded_fields
     return Credit(
@@ -98,7 +98,7 @@ def f1(counts: SetCounts) -> Quotient:
 def macro_f1(
     pairs: LabelPairs, labels: Collection[str], undecided: Counter[str] | None = None, *, are_right: bool = False
 ) -> Quotient:
-    """The mean F1 of `labels`. One that was neither expected nor answered counts as 0.
+    """The mean F1 of `labels`. A label that was neither expected nor answered counts as 0.
 
     `undecided` counts further answers by their expected label. If they are wrong they could name any other label,
     so each counts against all of those, which gives a lower bound.

@@ -53,7 +53,7 @@ class Measure(Struct, frozen=True, cache_hash=True):
 
     @property
     def of_one_case(self) -> "Measure":
-        """Macro-F1 has no value for one case or class, so the share of right labels stands in for it there."""
+        """The measure to show for one case or class. The share of right labels stands in for macro-F1."""
         return Measure("right-labels", "ratio", "own", self.subject) if self.pooling == "labels" else self
 
     def position(self, value: Fraction) -> Fraction:
@@ -61,11 +61,12 @@ class Measure(Struct, frozen=True, cache_hash=True):
         return (value - self.low) / self.span
 
     def merit(self, value: Fraction) -> Fraction:
-        """From 0 for the worst possible value to 1 for the best. Results are ranked by it."""
+        """A value rescaled to run from 0 for the worst possible to 1 for the best. Results are ranked by it."""
         return 1 - self.position(value) if self.lower_is_better else self.position(value)
 
 
 class Figure(NamedTuple):
+    """One model's value in one measure, with its caveats and its interval."""
     configuration: str
     measure: Measure
     value: Decimal | None  # None if it is unavailable
@@ -109,12 +110,12 @@ class Figure(NamedTuple):
 
     @property
     def merits(self) -> list[Fraction]:
-        """The merit of each of its ends."""
+        """The merit of the figure or, if it is a range, of each end."""
         return [end.merit or Fraction() for end in self.ends]
 
     @property
     def interval_in_units(self) -> Interval | None:
-        """Its interval in the units of its value. That of a ratio runs from 0 to 1."""
+        """The confidence interval in the units of the value, or from 0 to 1 for a ratio."""
         if not self.interval:
             return None
         start, span = float(self.measure.low), 100 if self.unit == "points" else float(self.measure.span)

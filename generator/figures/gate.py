@@ -38,7 +38,7 @@ Kind = Literal[
 
 
 class Bounds(NamedTuple):
-    """How bad the later run may be. Each bound holds for every model by itself."""
+    """The limits that the gate sets on the later run. Each holds for every model separately."""
 
     max_drop: Decimal | None = None  # in percentage points
     max_regressed: int | None = None  # cases
@@ -46,6 +46,7 @@ class Bounds(NamedTuple):
 
 
 class Breach(Struct):
+    """One reason for which the gate fails."""
     kind: Kind
     configuration: str = ""
     cases: tuple[str, ...] = ()
@@ -92,7 +93,7 @@ class Candidate:
 
 
 def key_breach(before: Kit, after: Kit) -> Iterator[Breach]:
-    """A looser key could hide any regression. New cases and reworded rationales cannot."""
+    """A breach if the kits judge their shared cases differently, since a looser key could hide any regression."""
     unrelated = {"revision": None, "publish": None, "population": None, "sampling": "fixed", "headline": ACCEPTANCE}
     old, new = (
         (replace(kit.settings, **unrelated), kit.hashes.schema, kit.files.get("checks.py")) for kit in (before, after)
@@ -108,7 +109,10 @@ def score_figures(kit: Kit) -> list[str]:
 
 
 def breaches(before: Candidate, after: Candidate, bounds: Bounds) -> Iterator[Breach]:
-    """Only the earlier run's cases count, so that easy new ones cannot hide a fall."""
+    """Each way in which a model got worse than allowed, on the earlier run's cases alone.
+
+    New cases do not count, because easy ones could hide a fall.
+    """
     asked_then, asked_now = before.kit.input_digests, after.kit.input_digests
     shared = {case: None for case in before.asked if asked_then[case] == asked_now.get(case)}
     if gone := tuple(case for case in before.asked if case not in shared):
@@ -130,9 +134,10 @@ def breaches(before: Candidate, after: Candidate, bounds: Bounds) -> Iterator[Br
 def _falls(
     before: Candidate, after: Candidate, figure: str, cases: Collection[str], bounds: Bounds
 ) -> Iterator[Breach]:
-    """A bound is breached by the answers that have verdicts, or else it is `open` if the others could breach it.
+    """The breaches of --max-drop and --max-regressed in one figure.
 
-    An earlier answer that is undecided may have been right. An earlier failed request gives nothing to fall from.
+    A breach is `open` if it depends on how the open answers turn out. An earlier answer that is undecided may
+    have been right, but an earlier failed request gives nothing to fall from.
     """
     if bounds.max_drop is None and bounds.max_regressed is None:
         return
@@ -170,7 +175,7 @@ def _falls(
 
 
 def below_floors(after: Candidate, floors: Mapping[str, Decimal]) -> Iterator[Breach]:
-    """Where lower is better, a floor is the highest value that is allowed."""
+    """The breaches of --min. Where lower is better, a floor is the highest value that is allowed."""
     for figure, floor in floors.items():
         if figure not in after.entries:
             cause = f"the later run has no figure {shown(figure)} that can take a floor"

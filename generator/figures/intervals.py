@@ -17,13 +17,13 @@ _PairOfCases = tuple[Quotient, Quotient, int]
 
 
 def mean_interval(total: float, cases: int) -> Interval:
-    """Clopper-Pearson on the sum of the cases' values, each from 0 to 1, rounded outward to whole cases."""
+    """The Clopper-Pearson interval of a mean of values from 0 to 1, with their total rounded outward."""
     exact = round(total, 6)
     return _lower_limit(math.floor(exact), cases), 1 - _lower_limit(cases - math.ceil(exact), cases)
 
 
 def difference_interval(differences: Sequence[tuple[float, int]], risk: float = RISK) -> Interval:
-    """Bonett-Price, applied to the differences between two models' values on each case."""
+    """The Bonett-Price interval of the mean difference between two models' values on each case."""
     size = sum(count for _, count in differences) + 2
     centre = math.fsum(d * count for d, count in differences) / size
     squares = math.fsum(d * d * count for d, count in differences) + 2
@@ -31,7 +31,7 @@ def difference_interval(differences: Sequence[tuple[float, int]], risk: float = 
 
 
 def pooled_difference_interval(cases: Sequence[_PairOfCases], risk: float = RISK) -> Interval:
-    """A jackknife over the cases, of the difference between two figures that pool their items, as F1 does."""
+    """The jackknife interval of the difference between two figures that pool their items, as F1 does."""
     rows = [(float(ours.total), ours.of, float(theirs.total), theirs.of, count) for ours, theirs, count in cases]
     sums = [math.fsum(row[column] * row[-1] for row in rows) for column in range(4)]
     size = sum(row[-1] for row in rows)
@@ -47,7 +47,7 @@ def pooled_difference_interval(cases: Sequence[_PairOfCases], risk: float = RISK
 
 
 def pooled_interval(cases: Sequence[tuple[Quotient, int]]) -> Interval:
-    """The same jackknife for one figure.
+    """The jackknife interval of one figure that pools its items.
 
     Two perfect and two empty cases of the usual size are added, as Agresti and Coull do for a share. Without them,
     a model that happened to make no mistake would get an interval of no width.

@@ -34,7 +34,7 @@ class NumberStyle(NamedTuple):
         return text.translate({ord(","): self.group, ord("."): self.decimal})
 
     def percent(self, count: int | Decimal, of: int) -> str:
-        """Only an exact 0 or 100 is shown as one."""
+        """Write `count` of `of` as a percentage. Nothing is rounded to 0% or 100%."""
         share = rounded(Decimal(count) * 100 / of, 1)
         if count in (0, of):
             text = self.number(share, 0)
@@ -49,18 +49,18 @@ class NumberStyle(NamedTuple):
         return percent.removeprefix(before).removesuffix(after)
 
     def share(self, value: Decimal) -> str:
-        """From 0 to 1. Only an exact 0 or 1 is shown as one."""
+        """Write a value from 0 to 1 with three decimals. Nothing is rounded to 0 or 1."""
         close = rounded(value, 3)
         if close in (0, 1) and close != value:
             return "<" + self.number(0.001) if close == 0 else ">" + self.number(0.999)
         return self.number(close)
 
     def score(self, value: Decimal, span: Fraction) -> str:
-        """To about a thousandth of its range's `span`, or to as many places as it takes to show that it is not 0."""
+        """Write a score to about a thousandth of `span`, or with enough decimals to show that it is not 0."""
         return self._to_at_least(value, score_places(span))
 
     def points(self, value: Decimal) -> str:
-        """To one decimal, or to as many as it takes to show that there is a difference."""
+        """Write a difference with one decimal, or with enough to show that it is not 0."""
         return self._to_at_least(value, 1)
 
     def _to_at_least(self, value: Decimal, places: int) -> str:
@@ -74,7 +74,7 @@ class NumberStyle(NamedTuple):
         return first, second
 
     def usd(self, amount: Decimal) -> str:
-        """To the cent, or to three significant digits below a dollar."""
+        """Write an amount to the cent, or to three significant digits below a dollar."""
         close = rounded(amount, 2) if amount >= 1 else _THREE_DIGITS.plus(amount)
         return self.usd_pattern.format(n=self.number(close, 2 if close == rounded(close, 2) else None))
 

@@ -43,12 +43,12 @@ class Comparison(NamedTuple):
 
     @property
     def points(self) -> float | None:
-        """Percentage points or, for a score, hundredths of its range."""
+        """The difference in percentage points or, for a score, in hundredths of its range."""
         return None if self.difference is None else round(100 * self.difference, 10)
 
     @property
     def differs_from_figures(self) -> bool:
-        """Whether open answers make the lead visibly other than the gap between the two figures."""
+        """Whether open answers make the lead differ visibly from the gap between the two figures."""
         gap = float(self.first.merit - self.second.merit)
         return bool(self.first.open or self.second.open) and abs((self.difference or 0) - gap) >= _VISIBLE
 
@@ -58,12 +58,12 @@ class Comparison(NamedTuple):
 
     @property
     def ends(self) -> tuple[float, float] | tuple[None, None]:
-        """The interval, in those points."""
+        """The ends of the interval, in the units of `points`."""
         return (round(100 * self.interval[0], 6), round(100 * self.interval[1], 6)) if self.interval else (None, None)
 
     @property
     def lead(self) -> Lead:
-        """A lead in a percentage is in points. Any other is in the figure's own units."""
+        """The lead and the wins as figures. A lead in a percentage is in points, and any other in its own units."""
         ours, theirs = self.first.figure, self.second.figure
         rival, caveats = theirs.configuration, ours.caveats + theirs.caveats
         is_ratio, span = ours.unit == "ratio", ours.measure.span
@@ -78,8 +78,9 @@ class Comparison(NamedTuple):
 
 
 def compare(first: Result, second: Result, risk: float = intervals.RISK) -> Comparison:
-    """The lead is `open` if the open answers could undo it, or else `clear` if its interval excludes 0.
+    """Compare two results on the cases on which both have a verdict.
 
+    The lead is `open` if the open answers could undo it, or else `clear` if its interval excludes 0.
     Macro-F1 is not a sum over cases, so its lead is the difference between the two figures, and is not tested.
     """
     ways = Counter(zip(first.cases, second.cases, strict=True)).items()
@@ -133,7 +134,7 @@ def _wins_over(rival: str) -> Measure:
 
 
 def lead_before_format_3(first: Summary, second: Summary, ours: Sequence[Cells], theirs: Sequence[Cells]) -> Lead:
-    """Released guides cite these figures of older kits, so they keep their meaning there.
+    """The lead and the wins as formats 1 and 2 define them, which released guides still cite.
 
     Both count the accepted answers among those that both models were asked for, whatever the kit's headline.
     """

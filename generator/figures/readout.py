@@ -43,15 +43,16 @@ from generator.figures.records import (
 from generator.figures.results import Result
 from generator.figures.sums import ConfigurationSums, Sums, counts_failed_requests, unwraps
 
-FEWEST_VALUES_FOR_P95 = 20  # below this it is only the maximum
+FEWEST_VALUES_FOR_P95 = 20  # with fewer values, the 95th percentile is only the maximum
 _ALWAYS_IN_METRICS = ("precision", "recall", "f1", "score")  # `readout --json` has these keys for every kit
-_FEWEST_DISTINCT = 0.9  # the share of cases whose inputs must differ, for intervals
+# The share of cases whose inputs must differ, for intervals. A few repeats hardly narrow an interval, but many would.
+_FEWEST_DISTINCT = 0.9
 _MOST_NAMED = 3
 _LONGEST_NAME = 100
 
 
 def summarise(receipt: Receipt, kit: Kit, parts: Iterable[Sums], rates: Mapping[str, Rates] | None = None) -> Readout:
-    """`parts` are the results of a `Summer`, in order. `rates`, by configuration, replace those of the manifest."""
+    """Compute a run's readout from the sums of its parts, in order. `rates` replace the manifest's prices."""
     sums = Sums({counts.id: ConfigurationSums() for counts in receipt.totals.configurations})
     for part in parts:
         sums.add(part)
@@ -88,7 +89,7 @@ def _ends(figure: Figure) -> tuple[Fraction, Fraction]:
 
 
 def _across(kit: Kit, sums: Sums, results: list[Result], withheld: WhyNoIntervals | None) -> Across:
-    """A case is compared if at least two configurations ran it, or if the run has only one."""
+    """Compare the configurations on the cases that at least two of them ran, or that the only one ran."""
     rows = dict(zip(kit.cases, zip(*(own.cells for own in sums.configurations.values()), strict=True), strict=True))
     values = dict(zip(kit.cases, zip(*(result.cases for result in results), strict=True), strict=True))
     # Most cases go alike, so each distinct row is looked at once.
@@ -119,7 +120,7 @@ def _pair(case_ids: list[str], first: Result, second: Result) -> Pair:
 
 
 def nearest_rank(ordered: Sequence[float], percent: int) -> float:
-    """A percentile. The rank is rounded up in integers, since floats get some ranks wrong."""
+    """A percentile by the nearest-rank method. It is computed in integers, since floats get some ranks wrong."""
     value = ordered[-(-percent * len(ordered) // 100) - 1]
     return int(value) if value == int(value) else value
 
@@ -132,7 +133,7 @@ def _summary(
     stated: Configuration,
     rates: Rates | None,
 ) -> Summary:
-    """`summarise` fills in the interval, the metrics and the ranges."""
+    """Summarise one configuration, except for the interval, metrics and ranges, which `summarise` fills in."""
     failures, is_graded = sums.field_failures, any(field.is_graded for field in kit.fields)
     unwrapping = Unwrapping(Ratio(sums.bare, counts.completed), sums.accepted_bare)
     if receipt.mode == DEMO:
@@ -201,7 +202,7 @@ def _source_counts(sums: ConfigurationSums) -> SourceCounts | None:
 
 
 def _detail(sums: ConfigurationSums, labels: Mapping[str, list[str]], *, counts_failures: bool) -> Detail:
-    """The sums hold only the missed labels, so every answer starts as a hit and the misses are then moved."""
+    # The sums hold only the missed labels, so every answer starts as a hit and the misses are then moved.
     pairs: dict[str, LabelPairs] = {name: Counter() for name in labels}
     for name, expected in labels.items():
         for (label, cells), cases in Counter(zip(expected, sums.cells, strict=True)).items():
@@ -242,7 +243,7 @@ def _kind_of_verdicts(kit: Kit, counts: ConfigurationCounts) -> Literal["recompu
 
 
 def _consistency(cases: list[Cells]) -> Consistency:
-    """A case whose cells are all ungraded is counted nowhere."""
+    """Count the cases that were always, sometimes and never accepted, leaving out those with no verdict."""
     judged = {cells: count for cells, count in Counter(cases).items() if cells.judged}
     always = sum(count for cells, count in judged.items() if not cells.has_failure)
     never = sum(count for cells, count in judged.items() if not cells.accepted)
@@ -305,7 +306,7 @@ def _latency(sums: ConfigurationSums) -> Latency:
 
 
 def _why_no_intervals(receipt: Receipt, kit: Kit) -> WhyNoIntervals | None:
-    """A few repeated inputs, as most public test sets have, hardly narrow an interval. Many would."""
+    """Why a run gets no confidence intervals, or None if it gets them."""
     if kit.settings.sampling == "authored":
         return "not_random"
     if receipt.mode == DEMO:

@@ -22,7 +22,7 @@ WhyNoIntervals = Literal["not_random", "demo", "repeated_inputs"]
 
 
 class Consistency(Struct):
-    """Cases by how many of their cells were accepted."""
+    """The numbers of cases on which a model's answers were always, sometimes and never accepted."""
 
     always: int
     sometimes: int
@@ -61,7 +61,7 @@ class Unwrapping(Struct):
 
 
 class SourceCounts(Struct, omit_defaults=True):
-    """The verdicts of the tool that made the run, against ours."""
+    """How the verdicts of the tool that made the run compare with the recomputed ones."""
 
     accepted: int
     differing: int
@@ -82,7 +82,7 @@ class ShortSummary(ConfigurationCounts, kw_only=True):
     cost: Cost
     cost_basis: CostBasis
     caveats: Caveats  # of a figure that rests on all the verdicts
-    affected_cells: dict[str, int]  # three of those counts, even when they are 0
+    affected_cells: dict[str, int]  # three of the caveats' counts, even when they are 0
     metrics: dict[str, Fraction | None]  # by the figure's name
     ranges: dict[str, tuple[Fraction, Fraction]]  # of the shares that undecided answers leave open, by name
     sets: dict[str, SetCounts]  # by field
@@ -96,7 +96,7 @@ class ShortSummary(ConfigurationCounts, kw_only=True):
 
 
 class Summary(ShortSummary, kw_only=True):
-    """The same, with the tables that grow with the kit, which evidence.json leaves out."""
+    """A `ShortSummary` with the tables that grow with the kit, which evidence.json leaves out."""
 
     classes: dict[str, ClassCounts]
     fields: dict[str, Ratio]  # each judged field's failures, of the schema-valid responses
@@ -113,7 +113,7 @@ class Summary(ShortSummary, kw_only=True):
         return self.caveats.of_run + self.field_notes.get(name, Caveats())
 
     def credit_caveats(self, fields: Iterable[str]) -> Caveats:
-        """The caveats of a figure that only these fields decide, so that the grades of others do not matter."""
+        """The caveats of a figure that depends only on these fields, and so not on the grades of any other."""
         own = combined(self.field_notes.get(name, Caveats()) for name in fields)
         return replace(self.caveats, ungraded=own.ungraded, graded_by=own.graded_by)
 
@@ -157,6 +157,7 @@ class Detail(NamedTuple):
 
 
 class Readout(NamedTuple):
+    """All the figures of one verified run, with the summaries and per-case results behind them."""
     configurations: list[Summary]
     details: dict[str, Detail]  # by configuration
     figures: dict[str, dict[str, Figure]]  # by configuration, then by name
@@ -168,7 +169,7 @@ class Readout(NamedTuple):
 
     @property
     def has_acceptance(self) -> bool:
-        """False for a kit in which nothing can fail."""
+        """Whether acceptance is among the figures. It is not for a kit in which nothing can fail."""
         return ACCEPTANCE in self.figures[self.configurations[0].id]
 
     def headline_of(self, configuration: str) -> Figure:

@@ -25,13 +25,13 @@ class CaseValue(Struct, eq=False, gc=False):
     planned: int
     open: int
     missing: int  # the open answers that were never asked for
-    undecided: int  # those that wait for a verdict
-    extremes: tuple[Quotient, Quotient]  # if all its open answers turn out as badly as they can, and as well
+    undecided: int  # the open answers that wait for a verdict
+    extremes: tuple[Quotient, Quotient]  # the value with all open answers at their worst, and at their best
     extremes_asked: tuple[Quotient, Quotient]  # the same, with the missing answers left out
 
 
 class Result(Struct, eq=False, dict=True):
-    """Any two results under one answer key can be compared, whether or not they are of one run."""
+    """A model's figure and its value on each case. Any two under one answer key can be compared, even across runs."""
 
     figure: Figure
     cases: list[CaseValue]  # in the kit's order
@@ -65,7 +65,7 @@ class Result(Struct, eq=False, dict=True):
 
     @cached_property
     def bounds(self) -> tuple[Fraction, Fraction]:
-        """The lowest and the highest merit that it could have, once every planned answer has a verdict."""
+        """The lowest and the highest merit that the result could have, once every planned answer has a verdict."""
         if self.measure.pooling == "labels":
             return (Fraction(0), Fraction(1)) if self.open else (self.merit, self.merit)
         worst, best = (
@@ -76,7 +76,7 @@ class Result(Struct, eq=False, dict=True):
 
     @cached_property
     def classes(self) -> dict[str, Figure]:
-        """By class, in the measure of one case. `open_in` counts the open answers, which are left out.
+        """The figure of each class, leaving out open answers, which `open_in` counts.
 
         Acceptance is a range over the undecided ones instead, as it is for the whole kit.
         """

@@ -10,7 +10,7 @@ from generator.figures.results import Result
 
 
 class Standings:
-    """Most callers need only the order, so the comparisons are made on demand."""
+    """Results from best to worst. Most callers need only the order, so the comparisons are made on demand."""
 
     def __init__(self, results: Iterable[Result]) -> None:
         self.results = sorted(results, key=lambda result: -result.merit)
@@ -19,7 +19,7 @@ class Standings:
 
     @cached_property
     def places(self) -> dict[Result, int]:
-        """Equal figures share a place, and the next one skips as many: 1, 2, 2, 4."""
+        """The place of each ranked result. Equal figures share one, and the next skips as many: 1, 2, 2, 4."""
         first_with: dict[object, int] = {}
         return {result: first_with.setdefault(result.merit, place) for place, result in enumerate(self.ranked, 1)}
 
@@ -56,7 +56,7 @@ class Standings:
         return self.leads[self.ranked[0]] if len(self.ranked) > 1 else compare(best, others[0])
 
     def is_unbeatable(self, result: Result) -> bool:
-        """Whether it stays ahead of all the others, whatever the open answers turn out to be."""
+        """Whether a result stays ahead of all the others, whatever the open answers turn out to be."""
         return all(result.bounds[0] > other.bounds[1] for other in self.results if other is not result)
 
     @property

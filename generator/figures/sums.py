@@ -28,8 +28,8 @@ class ConfigurationSums(Struct):
     """The sums of one configuration. Every member can be added to with `+=`."""
 
     cells: list[Cells] = []  # one for each case
-    credits: list[Credit] = []  # likewise; those that the figures count
-    earned: list[Credit] = []  # likewise; those of the replies alone
+    credits: list[Credit] = []  # one for each case, as the figures count them
+    earned: list[Credit] = []  # one for each case, from the replies alone
     spending: Spending = field(default_factory=Spending)
 
     # Over all attempts
@@ -52,7 +52,7 @@ class ConfigurationSums(Struct):
     accepted_bare: int = 0
     missed_labels: list[MissedLabel] = []
     undecided_labels: Counter[tuple[str, str]] = field(default_factory=Counter)  # field, expected
-    undecided: list[tuple[str, str, str]] = []  # a few of each part, as in `Detail`
+    undecided: list[tuple[str, str, str]] = []  # a few undecided replies from each part, as in `Detail`
     source_differs_on: list[str] = []  # a case's ID, once for each cell
 
     @classmethod
@@ -121,8 +121,9 @@ class Summer:
         return sums
 
     def _credits(self, results: CaseResults, known: _KnownCredit) -> dict[str, tuple[Credit, Credit]]:
-        """What is counted and what was earned, by configuration. Only its answers tell how many parts a case has."""
+        """Each configuration's credit on one case: as the figures count it, and from its replies alone."""
         verdicts = [result.verdict for found in results.attempts.values() for result in found]
+        # Only the answers to a case tell how many parts it has.
         asked = max([verdict.parts.of for verdict in verdicts if verdict.parts], default=0)
         for verdict in verdicts:
             if (verdict, asked) not in known:
@@ -135,7 +136,7 @@ class Summer:
         return credits
 
     def _add_failure(self, sums: ConfigurationSums, result: Scored, labels: dict[str, str]) -> None:
-        """`labels` are the case's expected answers, for the fields whose values the schema lists."""
+        """Count an attempt that was not accepted. `labels` has the case's expected answer for each enumerated field."""
         verdict = result.verdict
         if result.decides and self._kit.parser.marked_keys:
             self._add_undecided(sums, result, labels)
@@ -210,7 +211,7 @@ class Summer:
 
 
 def counts_failed_requests(kit: Kit) -> bool:
-    """Under formats 1 and 2 a failed request scores 0 and finds no item, and their figures must keep their values."""
+    """Whether a failed request scores 0 and finds no item, as it must for figures of formats 1 and 2 not to change."""
     return kit.settings.format < 3
 
 
@@ -233,5 +234,5 @@ def _same_wrong_answer(results: CaseResults, cells: dict[str, Cells]) -> WrongAn
 
 @lru_cache(4096)
 def _total(*credits: Credit) -> Credit:
-    """Most cases earn the same few credits, and adding them is slow."""
+    """The sum of credits. It is cached because most cases earn the same few, and adding them is slow."""
     return reduce(add, credits)

@@ -2,6 +2,9 @@
 
 A new figure is an `Entry` in `entries`, with a `figures` string in each catalogue. Cards, rankings,
 badges, citations, evidence.json, the gate and the terminal all loop over the result.
+
+A figure that is shown as a range must never fall when an answer turns from wrong to right. Its ends are computed
+with all undecided answers wrong and with all of them right, and only then do those two bound every other outcome.
 """
 
 import re
@@ -35,18 +38,18 @@ from generator.figures.records import Detail, Summary
 
 MOST_NAMED = 100  # figures of one kind that can be cited, such as those of classes or of fields
 _MOST_SCORES_ON_A_CARD = 8
-_USUAL_K = (*range(1, 11), 16, 20, 32, 50, 64, 100)  # of pass@k and pass^k
+_USUAL_K = (*range(1, 11), 16, 20, 32, 50, 64, 100)  # the values of k for pass@k and pass^k
 
 
 class Case(NamedTuple):
-    """How one configuration did on a case that it attempted."""
+    """One model's answers to one case that it attempted: their outcomes and their partial credit."""
 
     cells: Cells
     credit: Credit
 
 
 class Entry(NamedTuple):
-    """A measure that has a value for each case, and can therefore be a kit's headline."""
+    """How a measure is computed from the cases. Any measure that has a formula can be a kit's headline."""
 
     measure: Measure
     of_case: Callable[[Case], Quotient | None]  # None for a case that has too few verdicts to give one
@@ -61,7 +64,7 @@ ACCEPTED = Measure(ACCEPTANCE, "ratio", "card")
 
 
 def entries(kit: Kit, repetitions: int) -> dict[str, Entry]:
-    """By name: the measures that a kit gives when each case is asked so many times."""
+    """The formula of each measure that a kit has with this many repetitions, by the measure's name."""
     found = [*_acceptance(kit), *_set_entries(kit), *_label_entries(kit), *_score_entries(kit), *_parts(kit)]
     found += _repetition_entries(kit, repetitions)
     return {entry.measure.name: entry for entry in found}
@@ -94,7 +97,7 @@ def _replies(case: Case) -> int:
 
 
 def _label_entries(kit: Kit) -> Iterator[Entry]:
-    """Macro-F1 is no mean over cases. A case's own value is the share of its answers that have the right label."""
+    """Macro-F1 for each label field. One case has no macro-F1, so its value is its share of right labels."""
 
     def entry(index: int, name: str) -> Entry:
         return Entry(
@@ -112,7 +115,7 @@ def _label_entries(kit: Kit) -> Iterator[Entry]:
 
 
 def _score_entries(kit: Kit) -> Iterator[Entry]:
-    """A mean for each graded field, and one over them all. The card has that one only if all run from 0 up to 1."""
+    """The mean of each graded field, and the mean of them all, which is on the card only if all run from 0 to 1."""
     fields = kit.graded_fields
     is_plain = all(field.can_fail and field.scale.worst == 0 and field.scale.best == 1 for field in fields)
 
@@ -154,13 +157,13 @@ def _repetition_entries(kit: Kit, repetitions: int) -> Iterator[Entry]:
 
 
 def _pass_any(k: int, case: Case) -> Quotient | None:
-    """The unbiased estimator of Chen et al. (2021)."""
+    """A case's pass@k, by the unbiased estimator of Chen et al. (2021)."""
     all_wrong = _share_of_draws(k, case.cells.settled & ~case.cells.accepted, case)
     return None if all_wrong is None else Quotient(1 - all_wrong, 1)
 
 
 def _pass_all(k: int, case: Case) -> Quotient | None:
-    """The unbiased estimator of Yao et al. (2024)."""
+    """A case's pass^k, by the unbiased estimator of Yao et al. (2024)."""
     all_right = _share_of_draws(k, case.cells.accepted, case)
     return None if all_right is None else Quotient(all_right, 1)
 
@@ -175,7 +178,7 @@ def _share_of_draws(k: int, among: int, case: Case) -> Fraction | None:
 
 
 def _of_grades(summary: Summary) -> Caveats:
-    """A figure of all grades names every grader, and counts every missing grade, even of an answer that is wrong."""
+    """The caveats of a figure that uses all grades: every grader, and every missing grade, even of a wrong answer."""
     caveats = summary.caveats + Caveats(graded_by=summary.credit_caveats(summary.field_notes).graded_by)
     return caveats if summary.unscored is None else replace(caveats, ungraded=summary.unscored)
 
@@ -208,7 +211,7 @@ def recorded_figures(counts: ConfigurationCounts, run: Sequence[Counts], *, can_
 
 
 def _reported(summary: Summary, kit: Kit) -> Iterator[Figure]:
-    """The figures that rest on the word of whoever made the run, which no build can recompute."""
+    """The figures of latency, tokens and cost, which whoever made the run reports and no build can recompute."""
     latency, tokens, cost = summary.latency_ms, summary.usage, summary.cost
 
     def figure(kind: str, unit: Unit, value: float | str | None, caveats: Caveats = summary.caveats.of_run) -> Figure:
@@ -230,7 +233,7 @@ def _reported(summary: Summary, kit: Kit) -> Iterator[Figure]:
 
 
 def _breakdowns(summary: Summary, kit: Kit) -> Iterator[Figure]:
-    """Acceptance by class, and failures by field."""
+    """The figures of acceptance by class, and of failures by field."""
     if not can_fail(kit.settings):
         return
     yield from (class_figure(summary, name) for name in islice(summary.classes, MOST_NAMED))
@@ -245,20 +248,20 @@ def class_figure(summary: Summary, name: str) -> Figure:
 
 
 def can_fail(settings: KitSettings) -> bool:
-    """False for a kit of scores with no pass mark. All its answers are accepted, so acceptance is no result."""
+    """Whether a kit can reject an answer. One that has only scores with no pass mark cannot."""
     judged = [rule for rule in settings.rules.values() if RULES[rule.rule].is_judged()]
     return not judged or any(not RULES[rule.rule].is_graded or Scale(rule).can_fail for rule in judged)
 
 
 def _headline_name(settings: KitSettings) -> str:
-    """Where nothing can fail, the first score leads unless the kit names another figure."""
+    """The name of the figure that leads. Where nothing can fail, the default is the first score."""
     if settings.headline != ACCEPTANCE or can_fail(settings):
         return settings.headline
     return "score-" + next(name for name, rule in settings.rules.items() if RULES[rule.rule].is_graded)
 
 
 def named_headline(settings: KitSettings) -> Measure:
-    """The headline of a kit that is not loaded, of which only the name is known."""
+    """A stand-in for the headline measure of a kit that is not loaded. Only its name is reliable."""
     name = _headline_name(settings)
     return ACCEPTED if name == ACCEPTANCE else Measure(name, "share", "card")
 
@@ -338,7 +341,7 @@ def awaits_grades(counts: ConfigurationCounts) -> bool:
 
 
 def _citable(figures: Iterable[Figure], headline: str) -> dict[str, Figure]:
-    """The headline, and the first figures of each kind, less any whose anchor would be another's too."""
+    """By name, the figures that can be cited: the headline, and the first of each kind whose anchors are unique."""
     of_kind: Counter[str] = Counter()
     first = []
     for figure in figures:

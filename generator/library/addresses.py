@@ -108,7 +108,7 @@ def rest_page(subject: Subject, name: str) -> str:
 
 
 def page_of_list(first: str, number: int) -> str:
-    """A long list goes on beside its first page, so that all its pages have the same relative links."""
+    """A page of a long list. All lie beside the first, so that they have the same relative links."""
     return first if number == 1 else f"{first.removesuffix('index.html')}page-{number}.html"
 
 
@@ -133,7 +133,7 @@ def history_chart_at(name: str, version: Subject) -> str:
 
 
 def moves_page(run: Subject, configuration: str, direction: str) -> str:
-    """The cases on which a configuration improved, or regressed, since its model's run before."""
+    """The page of the cases on which a configuration improved, or regressed, since its model's previous run."""
     return f"{folder(run)}/{direction}/{slug(configuration)}/index.html"
 
 
@@ -147,12 +147,12 @@ def chart(subject: Subject, name: str) -> str:
 
 
 def in_the_dark(chart: str) -> str:
-    """The same chart for a dark page."""
+    """The URL of a chart's variant for dark pages."""
     return f"{chart.removesuffix('.svg')}-dark.svg"
 
 
 def kit_file(path: str) -> str:
-    """A kit's file keeps its path, unless a browser might run it."""
+    """The URL of a kit's file: its path, with .txt added if a browser might run it."""
     return path if path.endswith(_INERT) else f"{path}.txt"
 
 
@@ -166,7 +166,7 @@ def in_language(url: str, language: str, available: Collection[str] | None = Non
 
 
 def relative(source: str, target: str) -> str:
-    """Relative links let the site work under any path, and from disk."""
+    """The link from one URL to another. Relative links let the site work under any path, and from disk."""
     here, there = source.split("/")[:-1], target.split("/")
     shared = 0
     while shared < min(len(here), len(there) - 1) and here[shared] == there[shared]:
@@ -185,7 +185,7 @@ def below(base_url: str, address: str) -> str | None:
 
 
 def parse(url: str) -> SiteUrl | None:
-    """What a URL below the site's root is about."""
+    """The kit, version, run or guide that a URL below the site's root belongs to, or None."""
     if not (match := _SITE_URL.fullmatch(url)):
         return None
     parts = ["guides", match["guide"]] if match["guide"] else [match["kit"], match["version"], match["run"]]

@@ -19,7 +19,7 @@ _ALONE = ("alone",)
 
 
 class Step(Struct, eq=False, dict=True):
-    """A model's result, and its next one under the same key."""
+    """A re-test: a model's result, and its next one under the same answer key."""
 
     before: Entry
     after: Entry
@@ -46,7 +46,7 @@ class Step(Struct, eq=False, dict=True):
 
 
 class History(Struct, eq=False, dict=True):
-    """One model on one kit version."""
+    """All the results of one model on one kit version."""
 
     model: Model
     version: Version
@@ -59,17 +59,17 @@ class History(Struct, eq=False, dict=True):
 
     @property
     def trend(self) -> list[Entry]:
-        """One scoring of each run. A run that was rescored under another key still took place, so it stays."""
+        """The results to show over time, one scoring of each run. A run that was rescored under another key stays."""
         return [entry for entry in self.entries if _moved_to(entry.run) is not self.version]
 
     @cached_property
     def steps(self) -> list[Step]:
-        """Its re-tests, oldest first."""
+        """The model's re-tests, oldest first."""
         return [step for step in _steps(self.trend) if step.shares_cells and not step.is_rescored]
 
 
 def histories_of(version: Version) -> list[History]:
-    """One for each model. A demo names no model, so it is in no history."""
+    """The history of each model on a kit version. A demo names no model, so it is in none."""
     histories: dict[Model, History] = {}
     for run in version.runs:
         entries = {entry.summary.id: entry for entry in entries_of(run)}
@@ -82,7 +82,7 @@ def histories_of(version: Version) -> list[History]:
 
 
 def histories_by_model(library: Library) -> dict[Model, list[History]]:
-    """Sorted by the model's name. A model's histories are sorted by kit, the newest version first."""
+    """Each model's histories, by kit and with the newest version first. The models are sorted by name."""
     by_model: dict[Model, list[History]] = {}
     for versions in library.kits.values():
         for version in reversed(versions):
@@ -128,7 +128,7 @@ def leading_ranking(versions: Sequence[Version]) -> Ranking | None:
 
 
 def latest_of(entries: Sequence[Entry]) -> list[Entry]:
-    """The latest result of each model and setting, or all of which none is known to be the last.
+    """The latest result of each model and setting. Where the order is unknown, all that could be the latest.
 
     An incomplete result is kept only if there is no complete one.
     """
@@ -213,7 +213,7 @@ def setups_of(entries: Sequence[Entry]) -> list[_Likeness]:
 
 
 def _steps(entries: Sequence[Entry]) -> Iterator[Step]:
-    """Each result follows the last with its settings, or else with its ID, or else the model's only one before."""
+    """Pair each result with the last that has its settings, or else its ID, or else with a lone predecessor."""
     last: dict[_Likeness, Entry] = {}
     for simultaneous in entry_stages(entries):
         dated = _dated(simultaneous)

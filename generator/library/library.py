@@ -62,7 +62,7 @@ class Version(Struct, eq=False):
 
     @property
     def is_edited(self) -> bool:
-        """Whether its README or limits have an edit that is not released, as they may in a preview."""
+        """Whether the README or the limits have an edit that is not released, as they may in a preview."""
         texts = [text for prose in self.prose.values() for text in (prose.readme, prose.limits)]
         return any(text.state != "released" for text in texts)
 
@@ -70,7 +70,7 @@ class Version(Struct, eq=False):
         return self.prose.get(language) or self.prose.get(DEFAULT_LANGUAGE)
 
     def prose_in(self, language: str) -> KitProse:
-        """As `in_language`, for a version that is known not to be removed."""
+        """The README and limits in a language, or else in the default one. The version must not be removed."""
         return self.prose.get(language) or self.prose[DEFAULT_LANGUAGE]
 
     def title(self, language: str) -> str:
@@ -84,7 +84,7 @@ class Version(Struct, eq=False):
 
 
 class Run(Struct, eq=False, dict=True):
-    """One receipt. Each rescored copy of a run is a `Run` too."""
+    """One run of a kit version, as one receipt records it. Each rescored copy is a `Run` too."""
 
     subject: Subject
     version: Version
@@ -106,7 +106,7 @@ class Run(Struct, eq=False, dict=True):
     # These three are set by `Library.put_in_order`.
     rescored_from: "Run | None" = None  # the run that `origin` names
     superseded_by: "Run | None" = None  # the rescore that counts in its place
-    order: int = 0  # its place in lists of runs. It does not say which of two ran first: `stages_of` does
+    order: int = 0  # its place in lists of runs; only `stages_of` says which of two ran first
 
     @property
     def is_demo(self) -> bool:
@@ -118,12 +118,12 @@ class Run(Struct, eq=False, dict=True):
 
     @property
     def date(self) -> str | None:
-        """The day on which it ran, if that is recorded."""
+        """The day on which the run took place, if that is recorded."""
         return datetime.fromisoformat(self.started_at).date().isoformat() if self.started_at else None
 
     @property
     def moment(self) -> Moment:
-        """A rescored run took place when its origin did."""
+        """When the run took place. A rescored copy has the time of its original."""
         original = self.original
         return Moment(datetime.fromisoformat(original.started_at) if original.started_at else None, original.release)
 
@@ -135,7 +135,7 @@ class Run(Struct, eq=False, dict=True):
 
     @property
     def origins(self) -> list["Run"]:
-        """The runs that it was rescored from, the nearest first."""
+        """The runs that this one was rescored from, the nearest first."""
         origins = [self]
         while (origin := origins[-1].rescored_from) and origin not in origins:
             origins.append(origin)
@@ -143,7 +143,7 @@ class Run(Struct, eq=False, dict=True):
 
     @property
     def original(self) -> "Run":
-        """The run that first had its outputs."""
+        """The run that first had these outputs, which is this one unless it was rescored."""
         return [self, *self.origins][-1]
 
     @property
@@ -152,7 +152,7 @@ class Run(Struct, eq=False, dict=True):
         return list(dict.fromkeys(name for counts in self.configurations for name in counts.graded_by))
 
     def model_of(self, configuration: str) -> Model | None:
-        """None in a demo, and where no model is recorded."""
+        """A configuration's model. None in a demo, and where no model is recorded."""
         return self.identities.get(configuration)
 
     @cached_property
@@ -174,17 +174,20 @@ class Run(Struct, eq=False, dict=True):
         return f"{name} → {', '.join(others)}" if others else name
 
     def acceptance(self, configuration: str) -> Figure:
-        """Only for a kit in which something can fail."""
+        """A configuration's acceptance. A kit in which nothing can fail has no such figure."""
         return self.figures[configuration][ACCEPTANCE]
 
     def headline(self, configuration: str) -> Figure:
-        """The figure that leads. A release records only counts, so a closed run may have no value for it."""
+        """A configuration's headline figure.
+
+        It may have no value in a withdrawn or removed run, which has only counts.
+        """
         measure = self.version.headline or ACCEPTED
         own = self.figures[configuration]
         return own.get(measure.name) or Figure(configuration, measure, None, caveats=next(iter(own.values())).caveats)
 
     def between(self, first: Summary, second: Summary) -> dict[str, Figure]:
-        """By name: the first's lead and wins over the second, which `lead_measure` says how to read."""
+        """The first configuration's lead and wins over the second, by name. They are counted in `lead_measure`."""
         assert self.facts, "a run that has summaries is not closed"
         lead, wins = compare(self.facts.results[first.id], self.facts.results[second.id]).lead
         if self.facts.kit.settings.format < 3:
@@ -213,7 +216,7 @@ class Run(Struct, eq=False, dict=True):
 
     @cached_property
     def figures(self) -> dict[str, dict[str, Figure]]:
-        """By configuration, then by name."""
+        """All the run's figures, by configuration and then by name."""
         if self.facts:
             return self.facts.figures
         every, can_fail = self.configurations, self.version.can_fail
@@ -224,7 +227,7 @@ class Run(Struct, eq=False, dict=True):
 
     @cached_property
     def _names(self) -> dict[str, str]:
-        """Two configurations that share a model are told apart by their IDs."""
+        """The name of each configuration. Two that share a model are told apart by their IDs."""
         models = {counts.id: self.model_as_served(counts.id) for counts in self.configurations}
         uses = Counter(model.casefold() for model in models.values())
         return {name: model if uses[model.casefold()] == 1 else _with_id(model, name) for name, model in models.items()}
@@ -239,12 +242,12 @@ def _with_id(model: str, configuration: str) -> str:
 
 
 def stages_of(runs: Iterable[Run]) -> list[list[Run]]:
-    """Runs in order of time, as far as it is known. Nothing says which of the runs in one stage came first."""
+    """Group runs into stages, the earliest first. Nothing says which of the runs in one stage came first."""
     return in_stages(sorted(set(runs), key=_scoring_order), lambda run: run.moment)
 
 
 def count_runs(runs: Iterable[Run]) -> int:
-    """A run and its rescored copies are one run."""
+    """The number of runs, counting a run and its rescored copies as one."""
     return len({run.original for run in runs})
 
 
@@ -253,7 +256,10 @@ def version_of(target: Version | Run) -> Version:
 
 
 class Library(Struct, dict=True):
-    """A `Survey` fills it. Lookups across kits and runs are valid only after `put_in_order`."""
+    """All the kit versions, runs, guides and notices of a site.
+
+    A `Survey` fills it. Lookups across kits and runs are valid only after `put_in_order`.
+    """
 
     audit: Audit
     overall_kits: list[str] | None = None  # as site.yaml names them
@@ -306,7 +312,7 @@ class Library(Struct, dict=True):
 
     @property
     def model_ids(self) -> set[str]:
-        """The IDs that get a page: each spelling that a run recorded, and the ID that site.yaml merges it under."""
+        """The model IDs that get a page: each recorded spelling, and the ID that site.yaml merges it under."""
         runs = self.runs.values()
         merged = {model.id for run in runs for model in run.identities.values()}
         return merged | {spelling for run in runs for spelling in run.models.values()}
@@ -322,7 +328,7 @@ class Library(Struct, dict=True):
 
     @cached_property
     def newest_standing(self) -> dict[Subject, tuple[Subject, set[str]]]:
-        """Each kit's last version that stands, with its languages. It is known before the library is complete."""
+        """Each kit's last version that is not withdrawn or removed, with its languages. It is valid during a survey."""
         newest = {}
         for ref in sorted(self.publication.kit_paths, key=kit_order):
             if not self.publication.standing(version := Subject.parse(ref)).closed:
@@ -362,7 +368,7 @@ class Library(Struct, dict=True):
 
 
 def _mark_superseded(runs: list[Run]) -> None:
-    """Of all the scorings of one run's outputs that are not withdrawn, only the last counts."""
+    """Point each run at the scoring that counts in its place: the last of its outputs that is not withdrawn."""
     standing = [run for run in runs if run.facts]
     outdated = {origin for run in standing for origin in run.origins}
     standing.sort(key=_scoring_order)

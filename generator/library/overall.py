@@ -13,6 +13,7 @@ from generator.project.subjects import Subject
 
 
 class Mean(NamedTuple):
+    """One model's mean over the kits of the overall figure."""
     model: Model
     entries: list[list[Entry]]  # by kit: its ranked results, of which there are several if its settings varied
     low: Fraction  # from 0 to 1, and higher is better
@@ -36,7 +37,7 @@ class Overall(NamedTuple):
 
 
 def overall_of(library: Library, latest: Mapping[Subject, Ranking]) -> Overall | None:
-    """Over the kits that site.yaml names or, if it names none, over all that have results."""
+    """The models' means over the kits that site.yaml names or, if it names none, over all that have results."""
     stated = library.overall_kits
     kits = list(latest) if stated is None else [Subject.parse(name) for name in dict.fromkeys(stated)]
     if not kits or not all(kit in latest for kit in kits):
@@ -60,5 +61,5 @@ def overall_of(library: Library, latest: Mapping[Subject, Ranking]) -> Overall |
 
 
 def _mean(entries: list[list[Entry]], end: Callable[[list[Fraction]], Fraction]) -> Fraction:
-    """A model's several results on one kit are averaged, since taking the best would favour whoever tried most."""
+    """A model's mean over kits. Several results on one kit are averaged, since the best would reward trying often."""
     return mean(mean(end(entry.figure.merits) for entry in on_kit) for on_kit in entries)

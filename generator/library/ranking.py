@@ -15,13 +15,13 @@ from generator.figures.standings import Standings
 from generator.library import addresses
 from generator.library.library import Run, Version
 
-FEWEST_TO_LEAD = 3  # configurations; fewer read better as cards
+FEWEST_TO_LEAD = 3  # configurations for a ranking to lead a run's page; fewer read better as cards
 
 _Item = TypeVar("_Item")
 
 
 class Entry(NamedTuple):
-    """One configuration of one run."""
+    """One row of a ranking: the result of one configuration of one run."""
 
     run: Run
     summary: Summary
@@ -49,19 +49,19 @@ class Entry(NamedTuple):
 
     @property
     def is_complete(self) -> bool:
-        """Whether enough of its answers have a verdict for it to be ranked."""
+        """Whether enough answers have a verdict for the result to be ranked."""
         return self.result.is_ranked
 
 
 class Ranking(NamedTuple):
-    """Results under one answer key."""
+    """Results under one answer key, in order."""
 
     version: Version
     standings: Standings
     ranked: list[Entry]  # the best first
     apart: list[Entry]  # those with too many open answers, the best figure first
     run: Run | None = None  # None for a ranking across runs
-    earlier: Sequence[Entry] = ()  # not among its entries, for their models were run again; the newest first
+    earlier: Sequence[Entry] = ()  # results whose models were run again later, the newest first
     elsewhere: Sequence[Entry] = ()  # the latest results that are under other versions of the kit
 
     @property
@@ -78,7 +78,7 @@ class Ranking(NamedTuple):
 
     @property
     def priced(self) -> list[Entry]:
-        """The ranked ones that have a cost."""
+        """The ranked entries that have a cost."""
         return [entry for entry in self.ranked if entry.summary.cost_basis.per_accepted]
 
     @property
@@ -91,18 +91,18 @@ class Ranking(NamedTuple):
 
     @property
     def source(self) -> Run | Version:
-        """The run that all its entries are of, or else the kit version."""
+        """The run that all the entries come from, or the kit version if they come from several."""
         runs = self.runs
         return runs[0] if len(runs) == 1 else self.version
 
 
 def rank_run(run: Run) -> Ranking:
-    """It is empty for a demo, and for a run that is withdrawn or removed."""
+    """Rank a run's configurations. The ranking is empty for a demo, and for a withdrawn or removed run."""
     return rank_entries(run.version, entries_of(run))._replace(run=run)
 
 
 def rank_version(version: Version) -> Ranking:
-    """All the runs of a kit version, but for those whose outputs were scored again."""
+    """Rank the results of all a kit version's runs, except those whose outputs were scored again."""
     runs = [run for run in reversed(version.runs) if not run.superseded_by]
     return rank_entries(version, [entry for run in runs for entry in entries_of(run)])
 
@@ -114,18 +114,18 @@ def entries_of(run: Run) -> list[Entry]:
 
 
 def chart_names(ranking: Ranking) -> list[str]:
-    """Those of its charts that have something to show."""
+    """The names of a ranking's charts that have something to show."""
     has_costs = ranking.run and ranking.priced
     return [name for name in addresses.CHARTS if name != "cost" or has_costs] if ranking.entries else []
 
 
 def offered_charts(ranking: Ranking) -> list[str]:
-    """With one class, the chart of classes is the ranking again."""
+    """The charts that a page offers. That of classes is left out if there is one class, as it repeats the ranking."""
     return [name for name in chart_names(ranking) if name != "classes" or ranking.has_classes]
 
 
 def run_sections(run: Run) -> list[str]:
-    """The anchors that its page has besides those of every run's."""
+    """The anchors of the optional sections that a run's page has."""
     ranking = rank_run(run)
     if len(ranking.entries) < FEWEST_TO_LEAD:
         return ["ranking"] * (len(ranking.entries) > 1) + ["outcomes"] * (len(run.configurations) >= FEWEST_TO_LEAD)
@@ -134,7 +134,7 @@ def run_sections(run: Run) -> list[str]:
 
 
 def as_listed(run: Run) -> Run:
-    """If a ranking leads the run's page, a copy of the run that has its configurations in that order."""
+    """A run with its configurations in the order of its page, which is by rank if a ranking leads the page."""
     facts, ranking = run.facts, rank_run(run)
     if not facts or len(ranking.entries) < FEWEST_TO_LEAD:
         return run

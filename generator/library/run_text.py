@@ -20,7 +20,7 @@ def quoted(run: Run, figure: Figure, t: Language, text: str = "") -> str:
 
 
 def figure_notes(run: Run, figure: Figure, t: Language) -> list[str]:
-    """The figure's caveats, then its run's status."""
+    """The notes that go with a figure: its caveats, then its run's status."""
     return evidence_notes(run, figure, t) + rescore_notes(run, t) + status_notes(run.standing, t)
 
 
@@ -34,12 +34,12 @@ def rescore_notes(run: Run, t: Language) -> list[str]:
 
 
 def status_notes(standing: Standing, t: Language) -> list[str]:
-    """One for each status that its open notices give, so that no notice hides another."""
+    """A note for each status that the open notices give, so that no notice hides another."""
     return [t(f"status.{status}") for status in standing.statuses]
 
 
 def mode_caveat(run: Run, t: Language) -> str:
-    """What was checked of a run and what cannot be. It claims no more of a grade than that it was counted."""
+    """The sentences that say what was checked of a run and what cannot be. Grades are only counted, not checked."""
     graders = run.graded_by
     rules = [field.traits for field in run.version.facts.fields] if run.version.facts else []
     if not graders and not any(rule.is_graded for rule in rules):
@@ -97,7 +97,7 @@ def ranking_claim(ranking: Ranking, t: Language) -> str:
 
 
 def overall_claim(overall: Overall, t: Language) -> str:
-    """Who has the highest mean. The mean is not tested, so it says on how many of the kits that lead is clear."""
+    """The clause that says who has the highest mean and on how many kits that lead is clear."""
     if len(overall.rows) == 1:
         return t("overall.alone", name=overall_name(overall.rows[0], t))
     first, second = overall.rows[:2]

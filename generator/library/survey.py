@@ -71,7 +71,10 @@ class _PartResult(Struct):
 def survey(
     publication: Publication, settings: Settings, progress: Callable[[str], None], only: str | None = None
 ) -> Library:
-    """Raises with every problem that it finds. With `only`, one kit version is checked, and no guide."""
+    """Check a publication and return its library, or raise with every problem found.
+
+    With `only`, one kit version is checked, and no guide.
+    """
     work = Survey(publication, settings, progress, only)
     for batch in work.batches():
         work.check_receipts(batch)
@@ -210,7 +213,7 @@ class Survey:
         return version
 
     def _settings_of(self, version: Subject) -> KitSettings | None:
-        """A withdrawn kit version is not loaded, but its settings still say which figure led its results."""
+        """Read the settings of a withdrawn kit version, which say which figure led its results."""
         file = f"kits/{version}/kit.yaml"
         with suppress(Refused):  # it may have been withdrawn because this generator refuses it
             if file in self.publication.entries:
@@ -248,7 +251,7 @@ class Survey:
         )
 
     def _add_closed(self) -> None:
-        """What is withdrawn or removed keeps its URLs, with the counts that its release recorded."""
+        """Add the withdrawn and removed versions and runs, which keep their URLs and their released counts."""
         library, publication = self.library, self.publication
         for ref, counts in publication.ledger.recorded_kits().items():
             if (subject := Subject.parse(ref)) not in library.versions:

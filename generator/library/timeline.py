@@ -21,12 +21,12 @@ class Moment(NamedTuple):
 
     @property
     def key(self) -> tuple[datetime, float]:
-        """For sorting within a stage. A run with no date comes first, so that it never looks like the newest."""
+        """The sort key within a stage. A run with no date comes first, so that it never looks like the newest."""
         return self.started or _DAWN, release_number(self.release)
 
 
 def release_number(release: Release | None) -> float:
-    """A draft comes after every release."""
+    """A release's number for sorting. A draft, which has no release, comes last."""
     return release.number if release else math.inf
 
 

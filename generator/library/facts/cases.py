@@ -24,7 +24,7 @@ _HEADING_BYTES = 400
 Show = Literal["disagree", "never", "unstable", "failed", "source", "retried"]  # the lists that are also filters
 Kind = Literal[Show, "better", "doubted", "left_out", "wrong", "class", "confused"]
 
-# What may hold of one model's answers to one case. The lists and the filters both go by these.
+# Tests of one model's answers to one case, which the lists and the filters both use.
 CELL_TAGS: dict[str, Callable[[Cells], object]] = {
     "passed": lambda cells: cells.accepted,
     "failed": lambda cells: cells.has_failure,
@@ -34,6 +34,7 @@ CELL_TAGS: dict[str, Callable[[Cells], object]] = {
 
 
 class ListName(NamedTuple):
+    """What identifies a list of cases within a run or a kit version."""
     kind: Kind
     of: str = ""  # the class; or the configuration, for `better`, `wrong` and an unpooled `confused`
     rival: str = ""  # for `better`
@@ -48,14 +49,14 @@ class CaseList(Struct):
 
 
 class Stretch(NamedTuple):
-    """As much of a list as is on one page."""
+    """The part of a list of cases that is on one page."""
 
     whole: CaseList
     places: range
 
 
 class CaseLists:
-    """Lists follow each other across their pages, so a thousand short ones cost no more than one long one."""
+    """Lists of cases, split into pages. They share pages, so a thousand short ones cost no more than a long one."""
 
     def __init__(self, lists: Mapping[ListName, list[str]]) -> None:
         self.by_name: dict[ListName, CaseList] = {}

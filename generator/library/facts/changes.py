@@ -87,7 +87,7 @@ def _definition(version: Subject, publication: Publication) -> _Definition:
 
 
 def _file_changes(old: _Definition, new: _Definition) -> Iterator[Change]:
-    """A prompt that one version was given after its release is no part of the revision."""
+    """The files that were added, removed or changed, ignoring a prompt that a version got after its release."""
     for change in _differing("file", old.files, new.files):
         if change.kind == "file_changed" or change.name not in old.added_later | new.added_later:
             yield change

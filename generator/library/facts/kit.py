@@ -35,14 +35,14 @@ class FieldRule(Struct):
 class KitFacts(Struct):
     settings: KitSettings
     headline: Measure
-    measures: list[str]  # the names of those that could be its headline, in a run of any usual length
+    measures: list[str]  # the names of the measures that could be its headline, in a run of any usual length
     fields: list[FieldRule]
     unjudged: list[str]
     case_ids: list[str]
     openings: list[Opening]
     is_all_graded: bool
     cases_with_example: int
-    profiles: list[Profile]  # those that are published
+    profiles: list[Profile]  # the published prompt profiles
     classes: dict[str, CaseList]
     lists: CaseLists
     controls: list[Control]

@@ -13,14 +13,14 @@ from generator.evidence.records.verdicts import OUTCOMES
 from generator.library import addresses
 
 _MOST_REPETITIONS = 10  # with more than this, one mark stands for all the answers with an outcome
-_MOST_MARKS = 200  # the same, for all the marks of one case
+_MOST_MARKS = 200  # likewise if one case would have more marks than this
 MISSING = "missing"
 
-Tags = tuple[tuple[str, int], ...]  # what holds of one model's attempts at one case, each with how many it holds of
+Tags = tuple[tuple[str, int], ...]  # the tags of one model's attempts at one case, each with its count
 
 
 class Grid(NamedTuple):
-    """The cells that a run planned."""
+    """The answers that a run planned: its configurations, and the repetitions of each case."""
 
     configurations: list[str]
     repetitions: int
@@ -35,13 +35,13 @@ class Grid(NamedTuple):
 
 
 class Ending(Struct, frozen=True, cache_hash=True, gc=False):
-    """How one cell ended."""
+    """The outcome of one planned answer, which the matrix shows as a mark."""
 
     outcome: str
     repetition: int
-    attempt: int = 0  # the one that decides the cell
+    attempt: int = 0  # the number of the attempt that decides the outcome
     is_recorded: bool = False  # the verdict is a grader's word
-    count: int = 0  # where it stands for all the cells that ended alike
+    count: int = 0  # how many answers the mark stands for, if it stands for all that ended alike
 
 
 _ending = lru_cache(4096)(Ending)  # a large run has few different ones, and shared ones compare at once
@@ -103,7 +103,7 @@ def _counted(endings: list[Ending], planned: int) -> tuple[Ending, ...]:
 
 
 def _tags(results: CaseResults, grid: Grid) -> list[Tags]:
-    """Every attempt has its outcome as a tag, even one that was retried, because the run's counts include it."""
+    """Each configuration's tags on one case. Retried attempts are tagged too, as the run's counts include them."""
     each, planned = [], grid.planned(results.case.id)
     for name in grid.configurations:
         tags, missing = list[str](), planned

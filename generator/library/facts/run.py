@@ -74,7 +74,7 @@ class RunFacts(Struct):
 def run_facts(
     receipt: Receipt, kit: Kit, of_kit: KitFacts, readout: Readout, marks: list[PartMarks], published: Collection[str]
 ) -> RunFacts:
-    """`published` has the paths of the kit version's published files."""
+    """Gather what pages need of a verified run. `published` has the paths of the kit version's published files."""
     across = readout.across
     manifest = None if receipt.mode == DEMO else receipt.manifest
     profiles = {profile.version: f"{kit.folder}/{profile.files[0]}" for profile in profiles_of(kit).values()}
@@ -121,7 +121,7 @@ def _agreements(kit: Kit, marks: list[PartMarks]) -> list[Agreement]:
 
 
 def _confusions(readout: Readout) -> list[Confusion]:
-    """The commonest first, within each field."""
+    """Each pair of an expected and a wrong answer, counted by configuration. A field's commonest come first."""
     counts: dict[tuple[str, str, str], list[int]] = {}
     for index, configuration in enumerate(readout.configurations):
         for found in configuration.confusions:
