@@ -10,7 +10,7 @@ from generator.commands.readout import ReadRun, read_run
 from generator.evidence.modes import Mode
 from generator.evidence.problems import listed, refusal, shown
 from generator.evidence.records.receipts import Totals
-from generator.figures.comparison import Move, Questions, Retest, Side, compare, retest, sides_of
+from generator.figures.comparison import Move, Questions, Retest, Side, matched_retests, retest, sides_of
 from generator.figures.figure import ACCEPTANCE
 from generator.figures.gate import Bounds, Breach, Candidate, below_floors, breaches, key_breach
 from generator.project.releases.publication import Publication
@@ -82,7 +82,7 @@ def compare_runs(
         cause = f"it is a run of {after.kit.name}, and the other of {before.kit.name}"
         raise refusal(later, "kit", cause, "Compare two runs of one kit.", "question")
     old, new = (sides_of(run.readout, Questions.of(run.kit)) for run in (before, after))
-    retests = [_named_pair(pair, old, new) for pair in pairs] or compare(old, new)
+    retests = [_named_pair(pair, old, new) for pair in pairs] or matched_retests(old, new)
     if not retests:
         cause = "the two runs have no configuration ID or model in common"
         raise refusal(later, "", cause, "Say which to compare, with --pair A=B.", "missing")

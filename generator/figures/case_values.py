@@ -14,7 +14,7 @@ from generator.figures.cells import Cells
 from generator.figures.credit import Credit, Quotient
 from generator.figures.figure import Interval, Measure
 from generator.figures.results import CaseValue
-from generator.figures.table import Case, Entry
+from generator.figures.table import CaseAnswers, Formula
 
 
 class Plan(NamedTuple):
@@ -32,12 +32,12 @@ def plan_of(kit: Kit, repetitions: int, by_case: dict[str, int]) -> Plan:
     return Plan(kit, [by_case.get(case.id, repetitions) for case in cases], sizes, [case.class_name for case in cases])
 
 
-def case_values(entry: Entry, plan: Plan, cells: list[Cells], credits: list[Credit]) -> list[CaseValue]:
+def case_values(formula: Formula, plan: Plan, cells: list[Cells], credits: list[Credit]) -> list[CaseValue]:
     """One model's value on each case, in the kit's order. Cases that went alike share one object."""
     ways = list(zip(cells, credits, plan.answers, plan.key_sizes, strict=True))
     distinct = dict.fromkeys(ways)
-    filler = _Filler(entry, plan.kit, {Case(*way[:2]) for way in distinct if way[0].replied})
-    values = {way: filler.value(Case(*way[:2]), *way[2:]) for way in distinct}
+    filler = _Filler(formula, plan.kit, {CaseAnswers(*way[:2]) for way in distinct if way[0].replied})
+    values = {way: filler.value(CaseAnswers(*way[:2]), *way[2:]) for way in distinct}
     return [values[way] for way in ways]
 
 
@@ -48,8 +48,8 @@ class _Filler:
     had on their worst case, and at least as many as the key has items. The number of parts is bounded likewise.
     """
 
-    def __init__(self, entry: Entry, kit: Kit, answered: Iterable[Case]) -> None:
-        self._entry = entry
+    def __init__(self, formula: Formula, kit: Kit, answered: Iterable[CaseAnswers]) -> None:
+        self._formula = formula
         self._kit = kit
         self._extras, self._parts = [1] * len(kit.set_fields), 1
         for cells, credit in answered:
@@ -59,20 +59,20 @@ class _Filler:
             ]
             self._parts = max(self._parts, ceil(credit.parts.of / answers))
 
-    def value(self, case: Case, planned: int, key_sizes: tuple[int, ...]) -> CaseValue:
-        entry, asked = self._entry, case.cells.attempted.bit_count()
-        answered = entry.answered(case) if case.cells.replied else 0
-        known = entry.of_case(case) if answered else None
+    def value(self, case: CaseAnswers, planned: int, key_sizes: tuple[int, ...]) -> CaseValue:
+        formula, asked = self._formula, case.cells.attempted.bit_count()
+        answered = formula.answered(case) if case.cells.replied else 0
+        known = formula.of_case(case) if answered else None
 
         def extremes(answers: int) -> tuple[Quotient, Quotient]:
             if answers == answered:
                 return known or Quotient(), known or Quotient()
             worst, best = (self._filled(case, answers, answered, key_sizes, is_best=end) for end in (False, True))
-            return entry.of_case(worst) or Quotient(), entry.of_case(best) or Quotient()
+            return formula.of_case(worst) or Quotient(), formula.of_case(best) or Quotient()
 
         return CaseValue(
             known=known,
-            merit=None if known is None else _merit(known, entry.measure),
+            merit=None if known is None else _merit(known, formula.measure),
             planned=planned,
             open=planned - answered,
             missing=planned - asked,
@@ -81,7 +81,9 @@ class _Filler:
             extremes_asked=extremes(asked),
         )
 
-    def _filled(self, case: Case, answers: int, answered: int, key_sizes: tuple[int, ...], *, is_best: bool) -> Case:
+    def _filled(
+        self, case: CaseAnswers, answers: int, answered: int, key_sizes: tuple[int, ...], *, is_best: bool
+    ) -> CaseAnswers:
         right = case.cells.accepted.bit_count() + is_best * (answers - case.cells.settled.bit_count())
         scales = [field.scale for field in self._kit.graded_fields]
         extreme = Credit(
@@ -95,7 +97,7 @@ class _Filler:
             parts=Quotient(is_best * self._parts, self._parts),
         )
         credits = [extreme] * (answers - answered) + [case.credit] * bool(case.cells.replied)
-        return Case(Cells(attempted=2**answers - 1, accepted=2**right - 1), reduce(add, credits))
+        return CaseAnswers(Cells(attempted=2**answers - 1, accepted=2**right - 1), reduce(add, credits))
 
 
 def _merit(value: Quotient, measure: Measure) -> float:

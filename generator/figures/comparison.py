@@ -42,6 +42,7 @@ class Side(NamedTuple):
 
 class Move(Struct):
     """One case's value in the earlier and in the later run."""
+
     case_id: str
     before: Tally
     after: Tally
@@ -49,6 +50,7 @@ class Move(Struct):
 
 class Retest(NamedTuple):
     """One configuration in two runs: the cases that improved, regressed and stayed the same."""
+
     before: Side
     after: Side
     score: Measure | None  # what the cases are compared by; None for acceptance
@@ -76,7 +78,7 @@ def sides_of(readout: Readout, questions: Questions) -> list[Side]:
     ]
 
 
-def compare(before: list[Side], after: list[Side]) -> list[Retest]:
+def matched_retests(before: list[Side], after: list[Side]) -> list[Retest]:
     """A re-test of each configuration that both runs have.
 
     They are matched by ID and model, then by model, then by ID. If each run has only one, those two match.

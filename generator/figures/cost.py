@@ -34,6 +34,7 @@ class Cost(Struct):
 
 class CostBasis(Struct):
     """What a cost was computed from, or why it is unavailable."""
+
     rates: Rates | None
     list_unavailable: Obstacle | None
     per_accepted: Literal["list", "reported"] | None  # which cost is divided by the accepted cells

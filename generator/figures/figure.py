@@ -67,6 +67,7 @@ class Measure(Struct, frozen=True, cache_hash=True):
 
 class Figure(NamedTuple):
     """One model's value in one measure, with its caveats and its interval."""
+
     configuration: str
     measure: Measure
     value: Decimal | None  # None if it is unavailable

@@ -47,6 +47,7 @@ class Bounds(NamedTuple):
 
 class Breach(Struct):
     """One reason for which the gate fails."""
+
     kind: Kind
     configuration: str = ""
     cases: tuple[str, ...] = ()
@@ -62,9 +63,9 @@ class Candidate:
         self.kit, self.id = kit, configuration
         self.headline = readout.headline.name
         self.summary = readout.summary_of(configuration)
-        self.entries = table.entries(kit, readout.repetitions)
-        if self.summary.source and ACCEPTANCE in self.entries:
-            self.entries[SOURCE] = self.entries[ACCEPTANCE]
+        self.formulas = table.formulas(kit, readout.repetitions)
+        if self.summary.source and ACCEPTANCE in self.formulas:
+            self.formulas[SOURCE] = self.formulas[ACCEPTANCE]
         self._detail = readout.details[configuration]
         self._plan = plan_of(kit, readout.repetitions, readout.repetitions_by_case)
         self.asked = [case for case, cells in zip(kit.cases, self._detail.cells, strict=True) if cells.attempted]
@@ -75,21 +76,21 @@ class Candidate:
             cells = [Cells(own.source_judged, own.source_accepted).within(own.replied) for own in cells]
         elif if_undecided_are_right:
             cells = [replace(own, accepted=own.accepted | own.ungraded, ungraded=0) for own in cells]
-        values = case_values(self.entries[figure], self._plan, cells, self._detail.credits)
+        values = case_values(self.formulas[figure], self._plan, cells, self._detail.credits)
         return dict(zip(self.kit.cases, values, strict=True))
 
     def merit(self, figure: str, values: Mapping[str, CaseValue], *, at_worst: bool = False) -> Fraction | None:
         """A figure over these cases, from 0 to 1. Open answers are left out, or else are as bad as they can be."""
-        entry = self.entries[figure]
-        if entry.summed:  # macro-F1, for which an open answer is at worst a miss
-            field, labels = self.kit.fields_by_name[entry.measure.subject], self._detail.labels
+        formula = self.formulas[figure]
+        if formula.summed:  # macro-F1, for which an open answer is at worst a miss
+            field, labels = self.kit.fields_by_name[formula.measure.subject], self._detail.labels
             pairs = labels[field.name].copy()
             for case, value in values.items() if at_worst else ():
                 pairs[answer_as_json(field.pick(self.kit.cases[case].expected)), None] += value.open
-            return entry.summed(self._detail._replace(labels=labels | {field.name: pairs})).value
+            return formula.summed(self._detail._replace(labels=labels | {field.name: pairs})).value
         each = Counter(value.extremes[0] if at_worst else value.known or Quotient() for value in values.values())
         total = pooled(each.items()).value
-        return None if total is None else entry.measure.merit(total)
+        return None if total is None else formula.measure.merit(total)
 
 
 def key_breach(before: Kit, after: Kit) -> Iterator[Breach]:
@@ -124,7 +125,7 @@ def breaches(before: Candidate, after: Candidate, bounds: Bounds) -> Iterator[Br
     if any(side.summary.source and side.summary.source.differing for side in (before, after)):
         leading.append(SOURCE)
     for figure in dict.fromkeys([*leading, *score_figures(after.kit)]) if shared else ():
-        if figure in before.entries and figure in after.entries:
+        if figure in before.formulas and figure in after.formulas:
             # A judge's scores move a little on many cases, so those of a further score are not counted.
             yield from _falls(
                 before, after, figure, shared, bounds if figure in leading else bounds._replace(max_regressed=None)
@@ -142,7 +143,7 @@ def _falls(
     if bounds.max_drop is None and bounds.max_regressed is None:
         return
     was, now, at_best = before.values(figure), after.values(figure), before.values(figure, if_undecided_are_right=True)
-    measure, name = after.entries[figure].measure, after.id
+    measure, name = after.formulas[figure].measure, after.id
     possible = [case for case in cases if at_best[case].known]
     certain = [case for case in possible if was[case].known and now[case].known]
     has_other_cases = measure.pooling == "labels" and len(after.asked) > len(cases)
@@ -177,10 +178,10 @@ def _falls(
 def below_floors(after: Candidate, floors: Mapping[str, Decimal]) -> Iterator[Breach]:
     """The breaches of --min. Where lower is better, a floor is the highest value that is allowed."""
     for figure, floor in floors.items():
-        if figure not in after.entries:
+        if figure not in after.formulas:
             cause = f"the later run has no figure {shown(figure)} that can take a floor"
-            raise refusal("--min", "", cause, f"Use one of {listed(after.entries, 20)}.", "missing")
-        measure, values = after.entries[figure].measure, after.values(figure)
+            raise refusal("--min", "", cause, f"Use one of {listed(after.formulas, 20)}.", "missing")
+        measure, values = after.formulas[figure].measure, after.values(figure)
         least = measure.merit(Fraction(floor))
         if not 0 <= least <= 1:
             cause = f"{figure} runs from {float(measure.low):g} to {float(measure.high):g}, and cannot be {floor}"

@@ -27,7 +27,7 @@ from generator.figures.pairs import cases_won, compare
 from generator.figures.records import (
     Across,
     ClassCounts,
-    Confusion,
+    ConfusionCount,
     Consistency,
     Detail,
     Difference,
@@ -59,7 +59,7 @@ def summarise(receipt: Receipt, kit: Kit, parts: Iterable[Sums], rates: Mapping[
     declared = {entry.id: entry for entry in receipt.manifest.configurations} if receipt.manifest else {}
     labels = {field.name: _expected_labels(kit, field) for field in kit.label_fields}
     withheld, repetitions = _why_no_intervals(receipt, kit), repetitions_of(receipt, kit)
-    headline, entries = table.headline_of(kit), table.entries(kit, repetitions)
+    headline, formulas = table.headline_of(kit), table.formulas(kit, repetitions)
     planned = receipt.manifest.repetitions_by_case if receipt.manifest else {}
     plan, fewest = plan_of(kit, repetitions, planned), 1 if kit.settings.population else intervals.FEWEST_CASES
     summaries, details, figures, results = [], {}, {}, {}
@@ -67,12 +67,12 @@ def summarise(receipt: Receipt, kit: Kit, parts: Iterable[Sums], rates: Mapping[
         own, stated = sums.configurations[counts.id], declared.get(counts.id, Configuration(counts.id))
         details[counts.id] = _detail(own, labels, counts_failures=counts_failed_requests(kit))
         summary = _summary(receipt, kit, counts, own, stated, (rates or {}).get(counts.id, stated.rates))
-        found, metrics = table.evaluate(kit, entries, receipt.totals, summary, details[counts.id])
-        values = case_values(entries[headline.name], plan, own.cells, own.earned)
-        for name in set() if withheld else {ACCEPTANCE, headline.name} & entries.keys():
-            each = values if name == headline.name else case_values(entries[name], plan, own.cells, own.earned)
+        found, metrics = table.evaluate(kit, formulas, receipt.totals, summary, details[counts.id])
+        values = case_values(formulas[headline.name], plan, own.cells, own.earned)
+        for name in set() if withheld else {ACCEPTANCE, headline.name} & formulas.keys():
+            each = values if name == headline.name else case_values(formulas[name], plan, own.cells, own.earned)
             if found[name].value is not None:
-                found[name] = found[name]._replace(interval=interval_of(entries[name].measure, each, fewest))
+                found[name] = found[name]._replace(interval=interval_of(formulas[name].measure, each, fewest))
         summary.interval = found[ACCEPTANCE].interval if ACCEPTANCE in found else None
         summary.metrics |= metrics
         summary.ranges = {name: _ends(figure) for name, figure in found.items() if figure.high}
@@ -152,7 +152,7 @@ def _summary(
         classes=_by_class(receipt, kit, sums.cells),
         field_failures={field.name: failures[field.name] for field in kit.fields if field.name in failures},
         fields={field.name: Ratio(failures[field.name], counts.schema_pass.count) for field in kit.judged},
-        confusions=[Confusion(*key, count) for key, count in sorted(sums.confusions.items())],
+        confusions=[ConfusionCount(*key, count) for key, count in sorted(sums.confusions.items())],
         needs_review=sums.needs_review,
         latency_ms=_latency(sums),
         replies=Replies(sums.unfinished if sums.stated_endings else None),

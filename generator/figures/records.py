@@ -36,7 +36,7 @@ class ClassCounts(Struct):
     missing_cells: int
 
 
-class Confusion(Struct):
+class ConfusionCount(Struct):
     field: str
     expected: str  # as JSON; empty for an absent value
     answered: str
@@ -100,7 +100,7 @@ class Summary(ShortSummary, kw_only=True):
 
     classes: dict[str, ClassCounts]
     fields: dict[str, Ratio]  # each judged field's failures, of the schema-valid responses
-    confusions: list[Confusion]
+    confusions: list[ConfusionCount]
     class_notes: dict[str, Caveats]  # for the classes that have any, less the caveats of the whole run
     field_notes: dict[str, Caveats]  # likewise, among the schema-valid responses
 
@@ -158,6 +158,7 @@ class Detail(NamedTuple):
 
 class Readout(NamedTuple):
     """All the figures of one verified run, with the summaries and per-case results behind them."""
+
     configurations: list[Summary]
     details: dict[str, Detail]  # by configuration
     figures: dict[str, dict[str, Figure]]  # by configuration, then by name

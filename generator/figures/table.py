@@ -1,6 +1,6 @@
 """The table of figures: every measure that a model's result can have, and how its value is found.
 
-A new figure is an `Entry` in `entries`, with a `figures` string in each catalogue. Cards, rankings,
+A new figure is a `Formula` in `formulas`, with a `figures` string in each catalogue. Cards, rankings,
 badges, citations, evidence.json, the gate and the terminal all loop over the result.
 
 A figure that is shown as a range must never fall when an answer turns from wrong to right. Its ends are computed
@@ -41,66 +41,68 @@ _MOST_SCORES_ON_A_CARD = 8
 _USUAL_K = (*range(1, 11), 16, 20, 32, 50, 64, 100)  # the values of k for pass@k and pass^k
 
 
-class Case(NamedTuple):
+class CaseAnswers(NamedTuple):
     """One model's answers to one case that it attempted: their outcomes and their partial credit."""
 
     cells: Cells
     credit: Credit
 
 
-class Entry(NamedTuple):
+class Formula(NamedTuple):
     """How a measure is computed from the cases. Any measure that has a formula can be a kit's headline."""
 
     measure: Measure
-    of_case: Callable[[Case], Quotient | None]  # None for a case that has too few verdicts to give one
+    of_case: Callable[[CaseAnswers], Quotient | None]  # None for a case that has too few verdicts to give one
     caveats: Callable[[Summary], Caveats] = attrgetter("caveats")
     summed: Callable[[Detail], Quotient] | None = None  # by default, the quotients of the cases are pooled
-    answered: Callable[[Case], int] = lambda case: case.cells.settled.bit_count()  # the answers that are not open
+    answered: Callable[[CaseAnswers], int] = lambda case: (
+        case.cells.settled.bit_count()
+    )  # the answers that are not open
     # For a measure that is shown as a range: its total if all undecided answers are wrong, or if all are right.
-    assuming: Callable[[bool, list[tuple[Case, int]], Detail], Quotient] | None = None
+    assuming: Callable[[bool, list[tuple[CaseAnswers, int]], Detail], Quotient] | None = None
 
 
 ACCEPTED = Measure(ACCEPTANCE, "ratio", "card")
 
 
-def entries(kit: Kit, repetitions: int) -> dict[str, Entry]:
+def formulas(kit: Kit, repetitions: int) -> dict[str, Formula]:
     """The formula of each measure that a kit has with this many repetitions, by the measure's name."""
-    found = [*_acceptance(kit), *_set_entries(kit), *_label_entries(kit), *_score_entries(kit), *_parts(kit)]
-    found += _repetition_entries(kit, repetitions)
-    return {entry.measure.name: entry for entry in found}
+    found = [*_acceptance(kit), *_set_formulas(kit), *_label_formulas(kit), *_score_formulas(kit), *_parts(kit)]
+    found += _repetition_formulas(kit, repetitions)
+    return {formula.measure.name: formula for formula in found}
 
 
-def _acceptance(kit: Kit) -> Iterator[Entry]:
+def _acceptance(kit: Kit) -> Iterator[Formula]:
     if can_fail(kit.settings):
-        yield Entry(ACCEPTED, lambda case: Quotient(case.cells.accepted.bit_count(), case.cells.settled.bit_count()))
+        yield Formula(ACCEPTED, lambda case: Quotient(case.cells.accepted.bit_count(), case.cells.settled.bit_count()))
 
 
-def _set_entries(kit: Kit) -> Iterator[Entry]:
-    def entry(measure: Measure, formula: Callable[[SetCounts], Quotient], fields: slice = slice(None)) -> Entry:
-        return Entry(
+def _set_formulas(kit: Kit) -> Iterator[Formula]:
+    def formula(measure: Measure, of_counts: Callable[[SetCounts], Quotient], fields: slice = slice(None)) -> Formula:
+        return Formula(
             replace(measure, pooling="items"),
-            lambda case: formula(sum(case.credit.sets[fields], SetCounts())),
+            lambda case: of_counts(sum(case.credit.sets[fields], SetCounts())),
             lambda summary: summary.credit_caveats(field.name for field in kit.set_fields[fields]),
             answered=_replies,
         )
 
     if kit.set_fields:
-        yield entry(Measure("precision", "ratio", "card", whole="answered item"), credit.precision)
-        yield entry(Measure("recall", "ratio", "card", whole="expected item"), credit.recall)
-        yield entry(Measure("f1", "share", "card"), credit.f1)
+        yield formula(Measure("precision", "ratio", "card", whole="answered item"), credit.precision)
+        yield formula(Measure("recall", "ratio", "card", whole="expected item"), credit.recall)
+        yield formula(Measure("f1", "share", "card"), credit.f1)
     for index, field in enumerate(kit.set_fields):
-        yield entry(Measure("f1", "share", "fields", field.name), credit.f1, slice(index, index + 1))
+        yield formula(Measure("f1", "share", "fields", field.name), credit.f1, slice(index, index + 1))
 
 
-def _replies(case: Case) -> int:
+def _replies(case: CaseAnswers) -> int:
     return case.cells.replied.bit_count()
 
 
-def _label_entries(kit: Kit) -> Iterator[Entry]:
+def _label_formulas(kit: Kit) -> Iterator[Formula]:
     """Macro-F1 for each label field. One case has no macro-F1, so its value is its share of right labels."""
 
-    def entry(index: int, name: str) -> Entry:
-        return Entry(
+    def formula(index: int, name: str) -> Formula:
+        return Formula(
             Measure("macro-f1", "share", "fields", name, pooling="labels"),
             lambda case: Quotient(case.credit.right_labels[index], _replies(case)),
             lambda summary: summary.credit_caveats([name]),
@@ -111,20 +113,20 @@ def _label_entries(kit: Kit) -> Iterator[Entry]:
             answered=_replies,
         )
 
-    return (entry(index, field.name) for index, field in enumerate(kit.label_fields))
+    return (formula(index, field.name) for index, field in enumerate(kit.label_fields))
 
 
-def _score_entries(kit: Kit) -> Iterator[Entry]:
+def _score_formulas(kit: Kit) -> Iterator[Formula]:
     """The mean of each graded field, and the mean of them all, which is on the card only if all run from 0 to 1."""
     fields = kit.graded_fields
     is_plain = all(field.can_fail and field.scale.worst == 0 and field.scale.best == 1 for field in fields)
 
-    def entry(index: int, name: str, scale: Scale) -> Entry:
+    def formula(index: int, name: str, scale: Scale) -> Formula:
         unit: Unit = "share" if scale.low == 0 and scale.high == 1 else "score"
         is_repeat = is_plain and len(fields) == 1
         place: Place = "more" if is_repeat or index >= _MOST_SCORES_ON_A_CARD else "card"
         measure = Measure("score", unit, place, name, low=scale.low, high=scale.high)
-        return Entry(
+        return Formula(
             replace(measure, lower_is_better=scale.lower_is_better, better=kit.settings.rules[name].better),
             lambda case: case.credit.scores[index],
             lambda summary: summary.credit_caveats([name]),
@@ -133,17 +135,17 @@ def _score_entries(kit: Kit) -> Iterator[Entry]:
 
     if fields:
         mean = Measure("score", "share", "card" if is_plain else "more")
-        yield Entry(mean, attrgetter("credit.score"), _of_grades, answered=attrgetter("credit.score.of"))
-    yield from (entry(index, field.name, field.scale) for index, field in enumerate(fields))
+        yield Formula(mean, attrgetter("credit.score"), _of_grades, answered=attrgetter("credit.score.of"))
+    yield from (formula(index, field.name, field.scale) for index, field in enumerate(fields))
 
 
-def _parts(kit: Kit) -> Iterator[Entry]:
+def _parts(kit: Kit) -> Iterator[Formula]:
     if any(field.may_have_parts for field in kit.fields):
         measure = Measure("parts", "ratio", "card", whole="part", pooling="items")
-        yield Entry(measure, attrgetter("credit.parts"), _of_grades)
+        yield Formula(measure, attrgetter("credit.parts"), _of_grades)
 
 
-def _repetition_entries(kit: Kit, repetitions: int) -> Iterator[Entry]:
+def _repetition_formulas(kit: Kit, repetitions: int) -> Iterator[Formula]:
     """pass@k and pass^k, for the usual values of k, the number of repetitions, and the k of the kit's headline."""
     if not can_fail(kit.settings):
         return
@@ -153,22 +155,22 @@ def _repetition_entries(kit: Kit, repetitions: int) -> Iterator[Entry]:
     for kind, estimator in (("pass-any", _pass_any), ("pass-all", _pass_all)):
         for k in sorted(sizes):
             measure = Measure(kind, "share", "card" if k == repetitions > 1 else "more", str(k))
-            yield Entry(measure, partial(estimator, k), assuming=partial(_pooled_assuming, partial(estimator, k)))
+            yield Formula(measure, partial(estimator, k), assuming=partial(_pooled_assuming, partial(estimator, k)))
 
 
-def _pass_any(k: int, case: Case) -> Quotient | None:
+def _pass_any(k: int, case: CaseAnswers) -> Quotient | None:
     """A case's pass@k, by the unbiased estimator of Chen et al. (2021)."""
     all_wrong = _share_of_draws(k, case.cells.settled & ~case.cells.accepted, case)
     return None if all_wrong is None else Quotient(1 - all_wrong, 1)
 
 
-def _pass_all(k: int, case: Case) -> Quotient | None:
+def _pass_all(k: int, case: CaseAnswers) -> Quotient | None:
     """A case's pass^k, by the unbiased estimator of Yao et al. (2024)."""
     all_right = _share_of_draws(k, case.cells.accepted, case)
     return None if all_right is None else Quotient(all_right, 1)
 
 
-def _share_of_draws(k: int, among: int, case: Case) -> Fraction | None:
+def _share_of_draws(k: int, among: int, case: CaseAnswers) -> Fraction | None:
     """Of all draws of k of a case's settled answers, the share that lie wholly `among` these repetitions.
 
     An open answer says nothing of the model, so it is never drawn. With fewer than k settled there is no estimate.
@@ -268,7 +270,7 @@ def named_headline(settings: KitSettings) -> Measure:
 
 def headline_of(kit: Kit) -> Measure:
     """The measure that leads a kit's results. A `headline` that the table does not have is refused."""
-    name, known = _headline_name(kit.settings), entries(kit, repetitions=2)
+    name, known = _headline_name(kit.settings), formulas(kit, repetitions=2)
     if name not in known:
         cause = f"this kit has no figure {shown(name)}"
         raise refusal(f"{kit.folder}/kit.yaml", "headline", cause, f"Use one of {listed(known, 12)}.", "missing")
@@ -277,45 +279,45 @@ def headline_of(kit: Kit) -> Measure:
 
 class Evaluated(NamedTuple):
     figures: dict[str, Figure]  # by name: those that pages show, and so those that can be cited
-    metrics: dict[str, Fraction | None]  # by name: the exact value of every entry but acceptance
+    metrics: dict[str, Fraction | None]  # by name: the exact value of every formula but acceptance
 
 
-def evaluate(kit: Kit, table: dict[str, Entry], run: Counts, summary: Summary, detail: Detail) -> Evaluated:
+def evaluate(kit: Kit, table: dict[str, Formula], run: Counts, summary: Summary, detail: Detail) -> Evaluated:
     """Every figure of one configuration. `run` has the counts of all the configurations together."""
     ways = Counter(zip(detail.cells, detail.credits, strict=True))  # most cases go alike
-    cases = [(Case(*way), count) for way, count in ways.items() if way[0].attempted]
+    cases = [(CaseAnswers(*way), count) for way, count in ways.items() if way[0].attempted]
     figures = list(recorded_figures(summary, [run], can_fail=ACCEPTANCE in table))
     metrics = {}
-    for name, entry in table.items():
+    for name, formula in table.items():
         if name != ACCEPTANCE:
-            figure, metrics[name] = _summed(entry, cases, summary, detail)
+            figure, metrics[name] = _summed(formula, cases, summary, detail)
             figures.append(figure)
     figures += [*_reported(summary, kit), *_breakdowns(summary, kit)]
     return Evaluated(_citable(figures, _headline_name(kit.settings)), metrics)
 
 
 def _summed(
-    entry: Entry, cases: list[tuple[Case, int]], summary: Summary, detail: Detail
+    formula: Formula, cases: list[tuple[CaseAnswers, int]], summary: Summary, detail: Detail
 ) -> tuple[Figure, Fraction | None]:
-    values = [(entry.of_case(case), count) for case, count in cases]
-    total = entry.summed(detail) if entry.summed else credit.pooled((value, n) for value, n in values if value)
-    caveats = replace(entry.caveats(summary), cases_left_out=sum(count for value, count in values if value is None))
-    if not (entry.assuming and caveats.ungraded):
-        return figure_of(summary.id, entry.measure, total, caveats), total.value
-    low, high = (entry.assuming(are_right, cases, detail) for are_right in (False, True))
-    left_out = sum(count for case, count in cases if entry.of_case(_decided(case, is_right=False)) is None)
-    figure = figure_of(summary.id, entry.measure, low, replace(caveats, cases_left_out=left_out))
+    values = [(formula.of_case(case), count) for case, count in cases]
+    total = formula.summed(detail) if formula.summed else credit.pooled((value, n) for value, n in values if value)
+    caveats = replace(formula.caveats(summary), cases_left_out=sum(count for value, count in values if value is None))
+    if not (formula.assuming and caveats.ungraded):
+        return figure_of(summary.id, formula.measure, total, caveats), total.value
+    low, high = (formula.assuming(are_right, cases, detail) for are_right in (False, True))
+    left_out = sum(count for case, count in cases if formula.of_case(_decided(case, is_right=False)) is None)
+    figure = figure_of(summary.id, formula.measure, low, replace(caveats, cases_left_out=left_out))
     return figure._replace(high=as_decimal(high.value) if high.value and high != low else None), low.value
 
 
-def _decided(case: Case, *, is_right: bool) -> Case:
+def _decided(case: CaseAnswers, *, is_right: bool) -> CaseAnswers:
     """A case as it would be if all its undecided answers were right, or all wrong."""
     cells = case.cells
     return case._replace(cells=replace(cells, accepted=cells.accepted | (cells.ungraded * is_right), ungraded=0))
 
 
 def _pooled_assuming(
-    of_case: Callable[[Case], Quotient | None], are_right: bool, cases: list[tuple[Case, int]], _: Detail
+    of_case: Callable[[CaseAnswers], Quotient | None], are_right: bool, cases: list[tuple[CaseAnswers, int]], _: Detail
 ) -> Quotient:
     values = ((of_case(_decided(case, is_right=are_right)), count) for case, count in cases)
     return credit.pooled((value, count) for value, count in values if value)

@@ -14,6 +14,7 @@ from generator.project.subjects import Subject
 
 class Mean(NamedTuple):
     """One model's mean over the kits of the overall figure."""
+
     model: Model
     entries: list[list[Entry]]  # by kit: its ranked results, of which there are several if its settings varied
     low: Fraction  # from 0 to 1, and higher is better

@@ -36,7 +36,7 @@ def add_kit(project, headline):
     return project
 
 
-def result_of(kit, entry, answers):
+def result_of(kit, formula, answers):
     """`answers` has two for each case, with None for one that is open."""
     cells, credits = [], []
     for own in answers:
@@ -44,16 +44,16 @@ def result_of(kit, entry, answers):
         sets = sum((SetCounts(hits, extras, 2 - hits) for hits, extras, _ in given), SetCounts())
         cells.append(Cells(2 ** len(given) - 1, 2 ** given.count(PERFECT) - 1))
         credits.append(Credit((sets,), (Quotient(sum(grade for *_, grade in given), len(given)),)))
-    values = case_values(entry, plan_of(kit, 2, {}), cells, credits)
+    values = case_values(formula, plan_of(kit, 2, {}), cells, credits)
     total = pooled((value.known, 1) for value in values if value.known)
-    return Result(figure_of("m", entry.measure, total, Caveats()), values, [""] * CASES, is_sample=True)
+    return Result(figure_of("m", formula.measure, total, Caveats()), values, [""] * CASES, is_sample=True)
 
 
 @pytest.mark.parametrize("headline", ["task-acceptance", "f1", "precision", "score-harm", "pass-any-2", "pass-all-2"])
 def test_no_clear_lead_changes_its_sign_however_the_open_answers_are_filled(project, headline):
     files = Project(add_kit(project, headline).root)
     kit, chance = load_kit(files, "pets/v1"), random.Random(1)
-    entry, verdicts = table.entries(kit, 2)[headline], set()
+    formula, verdicts = table.formulas(kit, 2)[headline], set()
 
     def model(skill):
         return [
@@ -70,7 +70,7 @@ def test_no_clear_lead_changes_its_sign_however_the_open_answers_are_filled(proj
         def filled(answers, sides=sides, holes=holes):
             for (side, number, repetition), answer in zip(holes, answers, strict=True):
                 sides[side][number][repetition] = answer
-            return [result_of(kit, entry, own) for own in sides]
+            return [result_of(kit, formula, own) for own in sides]
 
         first, second = filled([None] * 3)
         found = compare(first, second)

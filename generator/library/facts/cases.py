@@ -35,6 +35,7 @@ CELL_TAGS: dict[str, Callable[[Cells], object]] = {
 
 class ListName(NamedTuple):
     """What identifies a list of cases within a run or a kit version."""
+
     kind: Kind
     of: str = ""  # the class; or the configuration, for `better`, `wrong` and an unpooled `confused`
     rival: str = ""  # for `better`

@@ -57,7 +57,7 @@ def kit_facts(kit: Kit, publication: Publication) -> KitFacts:
     return KitFacts(
         settings=kit.settings,
         headline=table.headline_of(kit),
-        measures=list(table.entries(kit, _MANY_REPETITIONS)),
+        measures=list(table.formulas(kit, _MANY_REPETITIONS)),
         fields=[FieldRule(field.name, field.rule, field.options, field.can_fail) for field in kit.fields],
         unjudged=kit.unjudged,
         case_ids=list(kit.cases),
