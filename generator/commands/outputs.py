@@ -82,7 +82,7 @@ def record(project: Project, run: Recording, path: Path, *, overwrite: bool = Fa
 @contextmanager
 def summed_up(run: Recording, path: Path) -> Iterator[tuple[NewReceipt, Written]]:
     """Score a run and compute its figures. The caller saves the receipt at `path`, within the block."""
-    kit, summer = run.terms.kit, Summer(None, run.terms.kit)
+    kit, summer = run.terms.kit, Summer(run.terms.kit)
     sums: list[Sums] = []
     trial = StepTrial(kit)
 

@@ -80,7 +80,7 @@ def read_run(publication: Publication, argument: str, choose_rates: ChooseRates 
     stored = open_receipt(publication, find_receipt(project, argument))
     receipt = stored.receipt
     kit = load_kit(project, project.resolve_kit(receipt.kit_ref))
-    sums = verify_receipt(stored, kit, Summer(receipt, kit), on_every_core)
+    sums = verify_receipt(stored, kit, Summer(kit), on_every_core)
     receipt.attempts = []
     rates = choose_rates([counts.id for counts in receipt.totals.configurations]) if choose_rates else None
     return ReadRun(receipt, kit, summarise(receipt, kit, sums, rates), status_of(publication, kit, receipt.run_id))

@@ -47,7 +47,7 @@ def check_verdicts(bundle: Bundle, *, run_kit_code: bool) -> Verified:
     from generator.figures.readout import summarise
     from generator.figures.sums import Summer
 
-    summer = Summer(stored.receipt, kit)
+    summer = Summer(kit)
     summed = verify_run(bundle, kit, stored, lambda part: (_graded(part), summer(part)), on_every_core)
     graded, sums = zip(*summed, strict=True)
     return Verified(stored.receipt, sum(graded), Counter(), summarise(stored.receipt, kit, sums))

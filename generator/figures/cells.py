@@ -29,6 +29,10 @@ class Cells(Struct, frozen=True, cache_hash=True, gc=False):
         """The same cells, restricted to the repetitions in `bits`."""
         return Cells(*(own & bits for own in structs.astuple(self)))
 
+    def decided(self, *, are_right: bool) -> "Cells":
+        """The cells as they would be if all the undecided answers were right, or all wrong."""
+        return structs.replace(self, accepted=self.accepted | (self.ungraded * are_right), ungraded=0)
+
     @property
     def ratio(self) -> Ratio:
         return Ratio(self.accepted.bit_count(), self.attempted.bit_count())

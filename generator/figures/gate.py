@@ -75,7 +75,7 @@ class Candidate:
         if figure == SOURCE:
             cells = [Cells(own.source_judged, own.source_accepted).within(own.replied) for own in cells]
         elif if_undecided_are_right:
-            cells = [replace(own, accepted=own.accepted | own.ungraded, ungraded=0) for own in cells]
+            cells = [own.decided(are_right=True) for own in cells]
         values = case_values(self.formulas[figure], self._plan, cells, self._detail.credits)
         return dict(zip(self.kit.cases, values, strict=True))
 

@@ -19,7 +19,6 @@ from generator.figures.results import CaseValue, Result
 from generator.figures.table import awaits_grades
 
 _VISIBLE = 0.0005  # half of the last digit that a lead is shown to
-_Shared = list[tuple[CaseValue, CaseValue, int]]
 
 
 class Lead(NamedTuple):
@@ -113,7 +112,9 @@ def _margin(ours: CaseValue, theirs: CaseValue) -> float:
     return 0.0 if ours.merit is None or theirs.merit is None else ours.merit - theirs.merit
 
 
-def _pooled_difference(shared: _Shared, risk: float | None) -> tuple[float, Interval | None]:
+def _pooled_difference(
+    shared: list[tuple[CaseValue, CaseValue, int]], risk: float | None
+) -> tuple[float, Interval | None]:
     cases = [(ours.known or Quotient(), theirs.known or Quotient(), count) for ours, theirs, count in shared]
     first = pooled((ours, count) for ours, _, count in cases).value or 0
     second = pooled((theirs, count) for _, theirs, count in cases).value or 0

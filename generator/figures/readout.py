@@ -17,7 +17,7 @@ from generator.evidence.records.verdicts import SetCounts
 from generator.evidence.scoring.rules import Field
 from generator.evidence.scoring.scorer import answer_as_json
 from generator.figures import intervals, table
-from generator.figures.case_values import case_values, interval_of, plan_of
+from generator.figures.case_values import Plan, case_values, interval_of, plan_of
 from generator.figures.caveats import Caveats
 from generator.figures.cells import Cells, caveats_among
 from generator.figures.credit import Credit, LabelPairs, pooled
@@ -66,7 +66,7 @@ def summarise(receipt: Receipt, kit: Kit, parts: Iterable[Sums], rates: Mapping[
     for counts in receipt.totals.configurations:
         own, stated = sums.configurations[counts.id], declared.get(counts.id, Configuration(counts.id))
         details[counts.id] = _detail(own, labels, counts_failures=counts_failed_requests(kit))
-        summary = _summary(receipt, kit, counts, own, stated, (rates or {}).get(counts.id, stated.rates))
+        summary = _summary(receipt, plan, counts, own, stated, (rates or {}).get(counts.id, stated.rates))
         found, metrics = table.evaluate(kit, formulas, receipt.totals, summary, details[counts.id])
         values = case_values(formulas[headline.name], plan, own.cells, own.earned)
         for name in set() if withheld else {ACCEPTANCE, headline.name} & formulas.keys():
@@ -127,13 +127,14 @@ def nearest_rank(ordered: Sequence[float], percent: int) -> float:
 
 def _summary(
     receipt: Receipt,
-    kit: Kit,
+    plan: Plan,
     counts: ConfigurationCounts,
     sums: ConfigurationSums,
     stated: Configuration,
     rates: Rates | None,
 ) -> Summary:
     """Summarise one configuration, except for the interval, metrics and ranges, which `summarise` fills in."""
+    kit = plan.kit
     failures, is_graded = sums.field_failures, any(field.is_graded for field in kit.fields)
     unwrapping = Unwrapping(Ratio(sums.bare, counts.completed), sums.accepted_bare)
     if receipt.mode == DEMO:
@@ -149,7 +150,7 @@ def _summary(
         model_id=stated.model_id,
         interval=None,
         cases=_consistency(sums.cells),
-        classes=_by_class(receipt, kit, sums.cells),
+        classes=_by_class(plan, sums.cells),
         field_failures={field.name: failures[field.name] for field in kit.fields if field.name in failures},
         fields={field.name: Ratio(failures[field.name], counts.schema_pass.count) for field in kit.judged},
         confusions=[ConfusionCount(*key, count) for key, count in sorted(sums.confusions.items())],
@@ -251,11 +252,9 @@ def _consistency(cases: list[Cells]) -> Consistency:
     return Consistency(always, total - always - never, never, total)
 
 
-def _by_class(receipt: Receipt, kit: Kit, cases: list[Cells]) -> dict[str, ClassCounts]:
+def _by_class(plan: Plan, cases: list[Cells]) -> dict[str, ClassCounts]:
     classes: dict[str, ClassCounts] = {}
-    usual, by_case = repetitions_of(receipt, kit), receipt.manifest.repetitions_by_case if receipt.manifest else {}
-    kinds = [(case.class_name, by_case.get(case.id, usual)) for case in kit.ordered_cases]
-    for ((name, repetitions), cells), count in Counter(zip(kinds, cases, strict=True)).items():
+    for (name, repetitions, cells), count in Counter(zip(plan.class_names, plan.answers, cases, strict=True)).items():
         counts, ratio = classes.setdefault(name, ClassCounts(0, 0, 0)), cells.ratio
         counts.count += count * ratio.count
         counts.of += count * ratio.of

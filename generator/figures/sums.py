@@ -9,7 +9,6 @@ from msgspec import Struct, field
 
 from generator.evidence.kits.kit import Kit
 from generator.evidence.receipts.parts import CaseResults, Part, Scored
-from generator.evidence.records.receipts import Receipt
 from generator.evidence.records.verdicts import NO_RESPONSE, Verdict
 from generator.evidence.scoring.scorer import answer_as_json, is_cut_off
 from generator.figures.cells import NOT_RUN, Cells, cells_of
@@ -83,7 +82,7 @@ class Sums(Struct):
 class Summer:
     """Makes the sums of each part of one receipt, while that part is in memory."""
 
-    def __init__(self, receipt: Receipt | None, kit: Kit) -> None:
+    def __init__(self, kit: Kit) -> None:
         self._kit = kit
         self._normal_stops = kit.conventions.normal_stops
         self._enumerated = {field.name: field for field in kit.enumerated_fields}

@@ -305,21 +305,19 @@ def _summed(
     if not (formula.assuming and caveats.ungraded):
         return figure_of(summary.id, formula.measure, total, caveats), total.value
     low, high = (formula.assuming(are_right, cases, detail) for are_right in (False, True))
-    left_out = sum(count for case, count in cases if formula.of_case(_decided(case, is_right=False)) is None)
+    left_out = sum(count for case, count in _decided(cases, are_right=False) if formula.of_case(case) is None)
     figure = figure_of(summary.id, formula.measure, low, replace(caveats, cases_left_out=left_out))
     return figure._replace(high=as_decimal(high.value) if high.value and high != low else None), low.value
 
 
-def _decided(case: CaseAnswers, *, is_right: bool) -> CaseAnswers:
-    """A case as it would be if all its undecided answers were right, or all wrong."""
-    cells = case.cells
-    return case._replace(cells=replace(cells, accepted=cells.accepted | (cells.ungraded * is_right), ungraded=0))
+def _decided(cases: list[tuple[CaseAnswers, int]], *, are_right: bool) -> list[tuple[CaseAnswers, int]]:
+    return [(case._replace(cells=case.cells.decided(are_right=are_right)), count) for case, count in cases]
 
 
 def _pooled_assuming(
     of_case: Callable[[CaseAnswers], Quotient | None], are_right: bool, cases: list[tuple[CaseAnswers, int]], _: Detail
 ) -> Quotient:
-    values = ((of_case(_decided(case, is_right=are_right)), count) for case, count in cases)
+    values = ((of_case(case), count) for case, count in _decided(cases, are_right=are_right))
     return credit.pooled((value, count) for value, count in values if value)
 
 

@@ -6,7 +6,6 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from generator.evidence import jsontext
@@ -61,11 +60,6 @@ class VerifiedReceipt(NamedTuple):
     counts: ReceiptCounts
     readout: Readout
     marks: list[PartMarks]
-
-
-class _PartResult(Struct):
-    sums: Sums
-    marks: PartMarks
 
 
 def survey(
@@ -132,20 +126,21 @@ class Survey:
         as soon as the part is done, so that what is made of a whole run is never in memory at once.
         """
         stored, kit, stated = opened
-        receipt, summer = stored.receipt, Summer(stored.receipt, kit)
-        results: list[_PartResult] = []
+        receipt, summer = stored.receipt, Summer(kit)
+        sums: list[Sums] = []
+        marks: list[PartMarks] = []
 
-        def job(part: Part) -> tuple[_PartResult, _Made]:
-            return _PartResult(summer(part), part_marks(part, stated.grid)), make(part)
+        def job(part: Part) -> tuple[Sums, PartMarks, _Made]:
+            return summer(part), part_marks(part, stated.grid), make(part)
 
-        def collect(done: tuple[_PartResult, _Made]) -> None:
-            results.append(done[0])
-            keep(done[1])
+        def collect(done: tuple[Sums, PartMarks, _Made]) -> None:
+            sums.append(done[0])
+            marks.append(done[1])
+            keep(done[2])
 
         recomputed = self.audit.verify(stored, kit, job, collect)
         receipt.attempts = []  # to free them before the sums are merged
-        readout = summarise(receipt, kit, [result.sums for result in results])
-        return VerifiedReceipt(stored.file, receipt, recomputed, readout, [result.marks for result in results])
+        return VerifiedReceipt(stored.file, receipt, recomputed, summarise(receipt, kit, sums), marks)
 
     def add_run(self, batch: Batch, verified: VerifiedReceipt) -> None:
         path, receipt, counts, readout, marks = verified

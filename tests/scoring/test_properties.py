@@ -143,7 +143,7 @@ def test_counts_follow_their_definitions_in_any_order_of_rows(cells, random):
         Recording(Terms(kit, DEMO, None), "run", read_attempts(enumerate(rows, 1), DEMO, "rows"), "rows")
     ) as new:
         stored = StoredReceipt(new.data, "receipt", read=None)
-    sums = verify_receipt(stored, kit, Summer(stored.receipt, kit))
+    sums = verify_receipt(stored, kit, Summer(kit))
     for found in plain(summarise(stored.receipt, kit, sums).configurations):
         own = [kinds for (name, _, _), kinds in cells.items() if name == found["id"]]
         deciding = [next((kind for kind in kinds if kind in ("right", "wrong")), kinds[-1]) for kinds in own]

@@ -79,7 +79,6 @@ def run_facts(
     manifest = None if receipt.mode == DEMO else receipt.manifest
     profiles = {profile.version: f"{kit.folder}/{profile.files[0]}" for profile in profiles_of(kit).values()}
     profile = profiles.get(manifest.prompt_version or "") if manifest else None
-    fields = {field.name: field for field in kit.fields}
     tags = [of_case for part in marks for of_case in part.tags]
     return RunFacts(
         kit=of_kit,
@@ -96,7 +95,7 @@ def run_facts(
         tags=tags,
         lists=run_lists(kit, readout, tags),
         doubted_answers=[
-            SharedAnswer(case, name, fields[name].pick(kit.cases[case].expected), answered)
+            SharedAnswer(case, name, kit.fields_by_name[name].pick(kit.cases[case].expected), answered)
             for case in islice(across.same_wrong_answer, MOST_CASE_LINKS)
             for name, answered in across.same_wrong_answer[case].items()
         ],
