@@ -11,6 +11,7 @@ import pytest
 
 from tests.authoring.adding import KIT, add, counts, outcomes, receipt, rows
 from tests.authoring.test_add_tables import as_csv
+from tests.importers.files import promptfoo_file, promptfoo_row
 from tests.support.projects import Project, cli
 
 OWN_NAMES = ["--input", "ask", "--expected", "want", "--reply", "got", "--model-from", "who"]
@@ -146,3 +147,14 @@ def test_the_next_steps_run_as_printed(empty):
     with contextlib.chdir(empty.root.parent):
         for words in [commands[0], *commands[3:], commands[2]]:
             cli(*words, *(["--yes"] if words[0] == "release" else [])).ok()
+
+
+def test_a_failed_request_that_the_source_passed_is_not_said_to_agree(empty):
+    tests = [{"vars": {"q": f"Say {word}"}, "assert": [{"type": "equals", "value": word}]} for word in ("a", "b", "c")]
+    replies = [{"output": "a"}, {"output": "x"}, {"output": "API error: 400 Bad Request", "isRefusal": True}]
+    results = [
+        promptfoo_row(number, reply, testCase=test, vars=test["vars"], success=number != 1)
+        for number, (test, reply) in enumerate(zip(tests, replies, strict=True))
+    ]
+    said = add(empty, empty.write("a.json", promptfoo_file(results))).ok().out
+    assert "They differ on 1 of its failed requests" in said and "our verdict differs on 1 answer" in said

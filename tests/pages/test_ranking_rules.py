@@ -187,8 +187,8 @@ def test_a_chart_over_time_has_a_colour_for_each_setting_and_numbers_its_dots(pr
     assert sorted(dots) == [("(1) 100%", "dot tone-1"), ("(2) 66.7%", "dot"), ("(3) 33.3%", "dot tone-1")]
     assert "effort: high effort: not set Answers accepted 0%" in drawn_words(project, url)
     latest = read_page(project, "models/scripted-a/index.html").text("results")
-    assert "Before: 3 of 3 accepted · day-1" in latest.partition("day-3")[2]
-    assert "Before: 3 of 3 accepted · effort: not set · day-1" in latest.partition("day-3")[0]
+    assert "Before: 3 of 3 accepted · day-1" in latest.partition("day-2")[0]
+    assert "Before: 3 of 3 accepted · effort: not set · day-1" in latest.partition("day-2")[2]
 
 
 def test_a_file_says_what_it_is_and_asks_for_nothing(project):
