@@ -156,5 +156,5 @@ def test_a_failed_request_that_the_source_passed_is_not_said_to_agree(empty):
         promptfoo_row(number, reply, testCase=test, vars=test["vars"], success=number != 1)
         for number, (test, reply) in enumerate(zip(tests, replies, strict=True))
     ]
-    said = add(empty, empty.write("a.json", promptfoo_file(results))).ok().out
+    said = empty.run("add", "k", empty.write("a.json", promptfoo_file(results))).ok().out
     assert "They differ on 1 of its failed requests" in said and "our verdict differs on 1 answer" in said

@@ -125,6 +125,9 @@ class KitMaker:
                         self._source.notes.append(_NO_PASS)
                     account = f"The rules ({candidate.name}) agree with the source's own verdict on every reply"
                     account += " of the first run" + (" that they decide." if kit.parser.marked_keys else ".")
+                    attempts = (entry.attempt for entry in self._source.entries)
+                    if passed := sum(bool(one.source_pass) for one in attempts if one.transport_status != "ok"):
+                        account += f" They differ on {passed:,} of its failed requests, which the source passed."
                     return Chosen(finished_kit(parts), account)
         if differences:
             closest, cases = min(differences.items(), key=lambda found: len(found[1]))
