@@ -797,7 +797,7 @@ conclusion:  # the sentence that leads a ranking
     one: "{name}, {rival} and {n} other share first place"
     other: "{name}, {rival} and {n} others share first place"
   challenged: "{conclusion}; {name}, listed apart, may be better still"
-  counts_only: {one: "In order of how they did on this {n} case, which names no winner", other: "In order of how they did on these {n} cases, which name no winner"}
+  counts_only: {one: "These counts hold for this {n} case only, so no winner is named", other: "These counts hold for these {n} cases only, so no winner is named"}
   none: Too few answers have a verdict to say which is first
   on_shared: {one: "{rival} on the {n} case where both have a verdict", other: "{rival} on the {n} cases where both have a verdict"}
   too_open: "No order can be given yet: {name} has the highest figure, but {n} of its {of} answers are open"
@@ -808,7 +808,7 @@ overall:
   clear_on_all: "{name} is first overall, {gap} ahead of {rival}, and clearly ahead of it on every test"
   clear_on_some: "{name} is first overall, {gap} ahead of {rival}, and clearly ahead of it on {n} of the {of} tests"
   clear_on_none: "{name} is first overall, {gap} ahead of {rival}, but not clearly ahead of it on any test"
-  counts_only: In order of their mean on these cases, which name no winner
+  counts_only: These means hold for these cases only, so no winner is named
   alone: Only {name} is ranked on all of these tests
   averages: The overall figure is the plain mean of the main figures of {kits}, each taken from 0% (worst) to 100% (best).
   several_settings: Where a model ran a test with several settings, their mean counts.

@@ -799,7 +799,7 @@ conclusion:
     one: "{name}, {rival} et {n} autre se partagent la première place"
     other: "{name}, {rival} et {n} autres se partagent la première place"
   challenged: "{conclusion} ; {name}, qui figure à part, fait peut-être mieux encore"
-  counts_only: {one: "Dans l’ordre de leurs résultats sur {n} cas, qui ne désigne aucun gagnant", other: "Dans l’ordre de leurs résultats sur ces {n} cas, qui ne désignent aucun gagnant"}
+  counts_only: {one: "Ces résultats ne valent que pour {n} cas, et ne désignent donc aucun gagnant", other: "Ces résultats ne valent que pour ces {n} cas, et ne désignent donc aucun gagnant"}
   none: Trop peu de réponses ont un verdict pour dire qui est en tête
   on_shared: {one: "{rival} sur {n} cas où tous deux ont un verdict", other: "{rival} sur les {n} cas où tous deux ont un verdict"}
   too_open: "Aucun ordre ne peut encore être donné : {name} a le meilleur chiffre, mais {n} de ses {of} réponses sont en suspens"
@@ -810,7 +810,7 @@ overall:
   clear_on_all: "{name} est en tête au général, avec {gap} d’avance sur {rival}, qu’il devance nettement à chaque test"
   clear_on_some: "{name} est en tête au général, avec {gap} d’avance sur {rival}, qu’il devance nettement à {n} des {of} tests"
   clear_on_none: "{name} est en tête au général, avec {gap} d’avance sur {rival}, qu’il ne devance nettement à aucun test"
-  counts_only: Dans l’ordre de leur moyenne sur ces cas, qui ne désignent aucun gagnant
+  counts_only: Ces moyennes ne valent que pour ces cas, et ne désignent donc aucun gagnant
   alone: Seul {name} est classé à tous ces tests
   averages: Le chiffre général est la moyenne simple des chiffres principaux de {kits}, chacun ramené de 0 % (le pire) à 100 % (le meilleur).
   several_settings: Quand un modèle a passé un test avec plusieurs réglages, leur moyenne compte.

@@ -45,7 +45,7 @@ def test_ties_share_a_rank_and_an_incomplete_result_has_none(project):
 @pytest.mark.parametrize(
     ("sampling", "claim"),
     [
-        ("", "In order of how they did on these 3 cases, which name no winner."),
+        ("", "These counts hold for these 3 cases only, so no winner is named."),
         ("sampling: fixed\n", TOO_FEW),
         ("sampling: random\npopulation: pets\n", TOO_FEW),
     ],

@@ -152,9 +152,10 @@ def _board(page: Page, library: Library, ranking: Ranking, most: int) -> Board:
     scores, remarks = score_views(page, entries), list(comparability_remarks(entries, t))
     for entry, score in zip(entries, scores, strict=True):
         score.is_contender = entry.result in ranking.contenders
-    kit, draft = _kit_card(page, library, version.subject.kit), t("status.draft")
-    for score in scores if draft in kit.tags and not version.release else ():
-        score.notes = [note for note in score.notes if note != draft]
+    kit = _kit_card(page, library, version.subject.kit)
+    if library.newest(version.subject.kit) is version:  # the board's heading has the status of that version
+        for score in scores:
+            score.notes = [note for note in score.notes if note not in kit.tags]
     measure = t("home.measure", measure=measure_text(ranking.entries[0].figure, t), n=version.case_count)
     details = [version.version] if len(library.kits[version.subject.kit]) > 1 else []
     if left_out := len(ranking.entries) - len(scores):
