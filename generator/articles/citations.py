@@ -13,10 +13,9 @@ from generator.language.untranslated import joined
 from generator.library import addresses, run_text
 from generator.library.histories import latest_results, leading_ranking
 from generator.library.library import Library, Run, Version
-from generator.library.overall import overall_of
 from generator.library.prose.document import Embed
 from generator.library.prose.texts import current
-from generator.library.ranking import Entry, Ranking, chart_names, rank_run, rank_version, run_sections
+from generator.library.ranking import Entry, Ranking, chart_names, overall_of, rank_run, rank_version, run_sections
 from generator.project.notices.notice import Standing
 from generator.project.subjects import Subject
 

@@ -8,10 +8,10 @@ from generator.cli.counts import NUMBERS, Quote, acceptance, with_caveats
 from generator.cli.terminal import counted, say, say_json, say_list
 from generator.commands.compare import Gate, RunComparison, compare_runs
 from generator.commands.readout import ReadRun
-from generator.figures.comparison import Move, Retest, Side, mean_of
 from generator.figures.credit import Quotient
 from generator.figures.figure import ACCEPTANCE, Figure, as_decimal
 from generator.figures.gate import Bounds, Breach, score_figures
+from generator.figures.retests import Move, Retest, Side, mean_of
 from generator.project.layout import Project
 from generator.project.releases.publication import Publication
 

@@ -10,9 +10,9 @@ from generator.evidence.jsontext import plain
 from generator.evidence.modes import DEMO
 from generator.evidence.problems import listed
 from generator.evidence.records.manifests import RATE_KINDS, Manifest, Rates
+from generator.figures.comparisons import Standings
 from generator.figures.figure import ACCEPTANCE, Figure
 from generator.figures.records import ClassCounts, Readout, Summary
-from generator.figures.standings import Standings
 from generator.language import figure_text
 from generator.language.language import Language, built_in_english
 from generator.project.layout import Project

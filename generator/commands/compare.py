@@ -10,9 +10,9 @@ from generator.commands.readout import ReadRun, read_run
 from generator.evidence.modes import Mode
 from generator.evidence.problems import listed, refusal, shown
 from generator.evidence.records.receipts import Totals
-from generator.figures.comparison import Move, Questions, Retest, Side, matched_retests, retest, sides_of
 from generator.figures.figure import ACCEPTANCE
 from generator.figures.gate import Bounds, Breach, Candidate, below_floors, breaches, key_breach
+from generator.figures.retests import Move, Questions, Retest, Side, matched_retests, retest, sides_of
 from generator.project.releases.publication import Publication
 
 

@@ -12,11 +12,10 @@ from generator.evidence.receipts.verifier import verify_receipt
 from generator.evidence.records.manifests import Rates
 from generator.evidence.records.receipts import Receipt
 from generator.evidence.records.values import Ratio
+from generator.figures.comparisons import Comparison, Standings
 from generator.figures.figure import LeadVerdict
-from generator.figures.pairs import Comparison
 from generator.figures.readout import summarise
 from generator.figures.records import Across, Readout, Summary
-from generator.figures.standings import Standings
 from generator.figures.sums import Summer
 from generator.project.kits import load_kit
 from generator.project.receipts.reader import find_receipt, open_receipt, status_of

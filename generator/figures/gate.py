@@ -15,11 +15,11 @@ from generator.evidence.scoring.scorer import answer_as_json
 from generator.figures import table
 from generator.figures.case_values import case_values, plan_of
 from generator.figures.cells import Cells
-from generator.figures.comparison import mean_of
 from generator.figures.credit import Quotient, pooled
 from generator.figures.figure import ACCEPTANCE
 from generator.figures.records import Readout
 from generator.figures.results import CaseValue
+from generator.figures.retests import mean_of
 
 SOURCE = "source-acceptance"  # by the verdicts of the tool that made the run, where ours are recomputed
 

@@ -20,10 +20,10 @@ from generator.figures import intervals, table
 from generator.figures.case_values import Plan, case_values, interval_of, plan_of
 from generator.figures.caveats import Caveats
 from generator.figures.cells import Cells, caveats_among
+from generator.figures.comparisons import cases_won, compare
 from generator.figures.credit import Credit, LabelPairs, pooled
 from generator.figures.figure import ACCEPTANCE, Figure
 from generator.figures.model_names import is_same_model
-from generator.figures.pairs import cases_won, compare
 from generator.figures.records import (
     Across,
     ClassCounts,

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from generator.figures.caveats import Caveats
+from generator.figures.comparisons import Standings
 from generator.figures.figure import ACCEPTANCE, Figure, Measure, as_decimal
 from generator.figures.results import Result
-from generator.figures.standings import Standings
 from generator.language.language import Language
 
 _SHORTER_KEYS = {"missing_cells": "missing"}  # projects' own catalogues have this string under that key

@@ -8,7 +8,7 @@ from itertools import groupby
 from msgspec import Struct
 
 from generator.evidence import jsontext
-from generator.figures.comparison import Retest, Side, retest_on_shared_cells
+from generator.figures.retests import Retest, Side, retest_on_shared_cells
 from generator.library.library import Library, Run, Version, stages_of
 from generator.library.ranking import Entry, Ranking, entries_of, rank_entries, rank_version
 from generator.project.models import Model

@@ -12,8 +12,8 @@ from generator.evidence.names import slug
 from generator.evidence.records.manifests import Grader
 from generator.evidence.records.receipts import ConfigurationCounts
 from generator.evidence.records.values import Json
+from generator.figures.comparisons import agree, compare, lead_before_format_3
 from generator.figures.figure import ACCEPTANCE, Figure, Measure
-from generator.figures.pairs import agree, compare, lead_before_format_3
 from generator.figures.records import Summary
 from generator.figures.table import ACCEPTED, recorded_figures
 from generator.library import addresses

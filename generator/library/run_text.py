@@ -1,16 +1,15 @@
 """What is said wherever a figure or a ranking is quoted: its conclusion, its status, and its outputs' origin."""
 
 from generator.figures.caveats import Caveats, combined
+from generator.figures.comparisons import compare
 from generator.figures.figure import Figure, as_decimal
-from generator.figures.pairs import compare
 from generator.figures.results import Result
 from generator.language.figure_text import caveat_notes, conclusion, with_notes
 from generator.language.language import Language
 from generator.language.untranslated import joined
 from generator.library.histories import has_unordered
 from generator.library.library import Run
-from generator.library.overall import Mean, Overall
-from generator.library.ranking import Ranking
+from generator.library.ranking import Mean, Overall, Ranking
 from generator.project.notices.notice import Standing
 
 

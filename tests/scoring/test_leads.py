@@ -11,9 +11,9 @@ from generator.figures import table
 from generator.figures.case_values import case_values, plan_of
 from generator.figures.caveats import Caveats
 from generator.figures.cells import Cells
+from generator.figures.comparisons import compare
 from generator.figures.credit import Credit, Quotient, pooled
 from generator.figures.figure import figure_of
-from generator.figures.pairs import compare
 from generator.figures.results import Result
 from generator.project.kits import load_kit
 from generator.project.layout import Project

@@ -11,11 +11,11 @@ from generator.evidence.records.manifests import Manifest
 from generator.evidence.records.receipts import Receipt, ScoredWith
 from generator.evidence.records.values import Json
 from generator.figures.cells import Cells
-from generator.figures.comparison import Questions, Side, sides_of
 from generator.figures.credit import LabelPairs
 from generator.figures.figure import Figure
 from generator.figures.records import Readout, Summary
 from generator.figures.results import Result
+from generator.figures.retests import Questions, Side, sides_of
 from generator.library.facts.cases import MOST_CASE_LINKS, CaseLists, run_lists
 from generator.library.facts.kit import KitFacts
 from generator.library.facts.matrix import MatrixRow, PartMarks, Tags

@@ -12,10 +12,9 @@ from generator.evidence.names import slug
 from generator.evidence.receipts.parts import CaseResults, Part
 from generator.library.histories import latest_results, leading_ranking
 from generator.library.library import Library, Run
-from generator.library.overall import overall_of
 from generator.library.prose.document import Embed
 from generator.library.prose.texts import Guide
-from generator.library.ranking import rank_run
+from generator.library.ranking import overall_of, rank_run
 from generator.pages.site.renderer import Renderer
 from generator.pages.views.cases.case_page import Column
 from generator.pages.views.cases.matrix import matrix_embed

@@ -7,16 +7,15 @@ from generator.articles import citations
 from generator.evidence.modes import CAVEATS, Mode
 from generator.evidence.records.receipts import ConfigurationCounts
 from generator.figures.caveats import Caveats
+from generator.figures.comparisons import Standings
 from generator.figures.figure import Figure, LeadVerdict, Unit
 from generator.figures.records import ShortSummary
-from generator.figures.standings import Standings
 from generator.language.language import Language
 from generator.library import addresses, run_text
 from generator.library.histories import History, histories_by_model, kit_rankings, latest_results, spellings_of
 from generator.library.library import Library, Run
-from generator.library.overall import overall_of
 from generator.library.prose.texts import Guide
-from generator.library.ranking import Entry, Ranking
+from generator.library.ranking import Entry, Ranking, overall_of
 from generator.project.models import Model
 from generator.project.notices.notice import Notice
 from generator.project.releases.ledger import Release

@@ -7,7 +7,7 @@ from generator.evidence.problems import Problem, Refused
 from generator.library import addresses
 from generator.library.histories import History, histories_by_model, latest_results, spellings_of
 from generator.library.library import Library
-from generator.library.overall import overall_of
+from generator.library.ranking import overall_of
 from generator.pages.site.chart_files import history_files
 from generator.pages.site.renderer import Renderer, SiteFile
 from generator.pages.theme import Theme

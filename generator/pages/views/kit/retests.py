@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec import Struct
 
 from generator.figures.caveats import Caveats
-from generator.figures.comparison import Move, Tally, mean_of
 from generator.figures.credit import Quotient
 from generator.figures.figure import Measure, as_decimal
+from generator.figures.retests import Move, Tally, mean_of
 from generator.language import figure_text
 from generator.language.language import Language
 from generator.library import addresses

@@ -6,8 +6,7 @@ from itertools import groupby, islice
 from msgspec import Struct
 
 from generator.library import addresses
-from generator.library.facts.changes import GROUP_OF, Change
-from generator.library.facts.kit import KitFacts
+from generator.library.facts.kit import GROUP_OF, Change, KitFacts
 from generator.library.library import Library, Version
 from generator.pages.views.cases.links import CaseLinks, case_links, to_later_classes
 from generator.pages.views.cases.reasons import shared_length

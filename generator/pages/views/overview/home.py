@@ -9,9 +9,8 @@ from generator.language.language import Language
 from generator.language.untranslated import joined
 from generator.library import addresses, run_text
 from generator.library.library import Library, Run, count_runs, stages_of
-from generator.library.overall import Overall
 from generator.library.prose.texts import Guide
-from generator.library.ranking import Ranking
+from generator.library.ranking import Overall, Ranking
 from generator.pages.views.common import (
     MOST_WITHOUT_SEARCH,
     Link,

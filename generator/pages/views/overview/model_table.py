@@ -11,8 +11,7 @@ from generator.language.language import Language
 from generator.language.untranslated import joined
 from generator.library import addresses, run_text
 from generator.library.histories import History
-from generator.library.overall import Mean, Overall
-from generator.library.ranking import Entry, Ranking
+from generator.library.ranking import Entry, Mean, Overall, Ranking
 from generator.pages.views.common import MOST_ROWS, MOST_WITHOUT_SEARCH, Link, PageView, more_link
 from generator.pages.views.overview.run_list import Score, score_views
 from generator.pages.views.page import Page

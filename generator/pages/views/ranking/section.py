@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
+from generator.figures.comparisons import Comparison
 from generator.figures.figure import ACCEPTANCE, Measure
-from generator.figures.pairs import Comparison
 from generator.language.language import Language
 from generator.library import addresses, run_text
 from generator.library.library import Run

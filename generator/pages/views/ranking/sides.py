@@ -12,8 +12,8 @@ from msgspec import Struct
 
 from generator.evidence.names import slug
 from generator.figures.caveats import Caveats
+from generator.figures.comparisons import cases_won, compare
 from generator.figures.figure import ACCEPTANCE, figure_of
-from generator.figures.pairs import cases_won, compare
 from generator.figures.results import CaseValue
 from generator.language import figure_text
 from generator.language.language import Language

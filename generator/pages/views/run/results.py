@@ -6,8 +6,8 @@ from msgspec import Struct
 
 from generator.articles.wording import claim
 from generator.figures.caveats import combined
+from generator.figures.comparisons import agree, compare
 from generator.figures.figure import ACCEPTANCE, Figure, Measure, Place
-from generator.figures.pairs import agree, compare
 from generator.figures.records import Summary
 from generator.figures.table import awaits_grades
 from generator.language import figure_text
