@@ -1,9 +1,7 @@
 """The files of one run, either tables or a harness's logs, read and joined to their cases."""
 
-import gc
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 
 from generator.evidence import jsontext, limits
 from generator.evidence.kits.cases import Case
@@ -58,8 +56,7 @@ def read_results(
     formats = {path: format_of(path) for path in request.files}
     tables = [path for path, name in formats.items() if name is None]
     if len(tables) == len(formats):
-        with _no_search_for_cycles():
-            return TableResults(request, kit, settings, remembered, progress)
+        return TableResults(request, kit, settings, remembered, progress)
     if tables:
         cause = "this is no harness's log or provider's file, as the others are, or it is empty"
         raise refusal(str(tables[0]), "", cause, "Leave it out, or add it as a run of its own.", "shape")
@@ -199,16 +196,6 @@ class LogResults(Results):
             return True
         has_same_rules = kit.is_all_graded or any(rules.settings.fields == kit.settings.fields for rules in likely)
         return not has_same_rules and (isinstance(case.key, list | dict) or len(known.key) > 1)
-
-
-@contextmanager
-def _no_search_for_cycles() -> Iterator[None]:
-    """Pause the garbage collector, which would only waste time on rows, since they hold no reference cycles."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
 
 
 def _cases_of(kit: Kit) -> list[SourceCase]:
