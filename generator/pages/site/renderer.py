@@ -3,7 +3,7 @@
 import hashlib
 import marshal
 import re
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, MutableMapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache, lru_cache, partial
 from importlib.util import MAGIC_NUMBER
@@ -43,8 +43,6 @@ _Macro = Callable[..., Markup]
 _HOLE, _SECOND_HOLE = "<>", "<2>"  # neither our markup nor escaped text can contain these
 _MOST_STENCILS = 4096
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
-
-_as_markup: Callable[[str], Markup] = partial(str.__new__, Markup)  # `Markup(text)` takes three times as long
 
 
 class SiteFile(NamedTuple):
@@ -159,14 +157,8 @@ class HeldFiles(SiteFiles):
                 self.listed_urls.append(file.url)
 
 
-class _Environment(jinja2.Environment):
-    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
-        """A template's globals as a plain dict. Ours never change, and Jinja's ChainMap is slow to iterate."""
-        return {**self.globals, **(d or {})}
-
-
 def new_environment(theme: Theme) -> jinja2.Environment:
-    environment = _Environment(
+    environment = jinja2.Environment(
         loader=jinja2.FunctionLoader(
             lambda name: (theme.text(name), f"templates/{name}", None) if name in theme else None
         ),
@@ -201,28 +193,20 @@ class _Stencils:
             drawn = "".join([self._with_holes(macro, holes, one) for one in view])
         else:
             drawn = self._with_holes(macro, holes, view)
-        drawn = drawn.replace(_HOLE, _escaped(text))
-        return _as_markup(drawn if second is None else drawn.replace(_SECOND_HOLE, _escaped(second)))
+        drawn = drawn.replace(_HOLE, escape(text))
+        return Markup(drawn if second is None else drawn.replace(_SECOND_HOLE, escape(second)))
 
     def rows(self, rows: Iterable[tuple[Any, ...]], macro: _Macro, holes: int) -> Markup:
         """`rows | stencil_rows(macro, 1)` prints `macro(*row)` for each row, whose last 1 or 2 values are texts."""
         drawn = []
         for row in rows:
-            filled = self._with_holes(macro, holes, *row[:-holes]).replace(_HOLE, _escaped(row[-holes]))
-            drawn.append(filled if holes == 1 else filled.replace(_SECOND_HOLE, _escaped(row[-1])))
-        return _as_markup("".join(drawn))
+            filled = self._with_holes(macro, holes, *row[:-holes]).replace(_HOLE, escape(row[-holes]))
+            drawn.append(filled if holes == 1 else filled.replace(_SECOND_HOLE, escape(row[-1])))
+        return Markup("".join(drawn))
 
     @staticmethod
     def _render(macro: _Macro, holes: int, *values: Hashable) -> str:
         return str(macro(*values, *map(Markup, (_HOLE, _SECOND_HOLE)[:holes])))
-
-
-def _escaped(text: str) -> str:
-    """What `markupsafe.escape` gives, without the cost of making a Markup that is only joined to others."""
-    if type(text) is not str:
-        return escape(text)
-    escaped = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-    return escaped.replace('"', "&#34;").replace("'", "&#39;")
 
 
 class _TemplateCache(jinja2.BytecodeCache):
