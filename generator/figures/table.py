@@ -117,14 +117,13 @@ def _label_formulas(kit: Kit) -> Iterator[Formula]:
 
 
 def _score_formulas(kit: Kit) -> Iterator[Formula]:
-    """The mean of each graded field, and the mean of them all, which is on the card only if all run from 0 to 1."""
+    """The mean of each graded field, and the mean of them all, which is on the card only for a lone score."""
     fields = kit.graded_fields
-    is_plain = all(field.can_fail and field.scale.worst == 0 and field.scale.best == 1 for field in fields)
+    is_lone = len(fields) == 1 and fields[0].can_fail and fields[0].scale.worst == 0 and fields[0].scale.best == 1
 
     def formula(index: int, name: str, scale: Scale) -> Formula:
         unit: Unit = "share" if scale.low == 0 and scale.high == 1 else "score"
-        is_repeat = is_plain and len(fields) == 1
-        place: Place = "more" if is_repeat or index >= _MOST_SCORES_ON_A_CARD else "card"
+        place: Place = "more" if is_lone or index >= _MOST_SCORES_ON_A_CARD else "card"
         measure = Measure("score", unit, place, name, low=scale.low, high=scale.high)
         return Formula(
             replace(measure, lower_is_better=scale.lower_is_better, better=kit.settings.rules[name].better),
@@ -134,7 +133,7 @@ def _score_formulas(kit: Kit) -> Iterator[Formula]:
         )
 
     if fields:
-        mean = Measure("score", "share", "card" if is_plain else "more")
+        mean = Measure("score", "share", "card" if is_lone else "more")
         yield Formula(mean, attrgetter("credit.score"), _of_grades, answered=attrgetter("credit.score.of"))
     yield from (formula(index, field.name, field.scale) for index, field in enumerate(fields))
 

@@ -42,6 +42,13 @@ class Entry(NamedTuple):
         return self.result.figure
 
     @property
+    def other_scores(self) -> list[Figure]:
+        """The means of the graded fields other than the headline. A lone one that is folded only repeats others."""
+        scores = [one for one in self.run.figures[self.summary.id].values() if one.measure.key == "score-of"]
+        is_shown = len(scores) > 1 or any(one.measure.place == "card" for one in scores)
+        return [one for one in scores if is_shown and one.name != self.figure.name]
+
+    @property
     def position(self) -> Fraction:
         """The figure's place on an axis, from 0 to 1."""
         return self.figure.position or Fraction()

@@ -73,6 +73,13 @@
     ];
   }
 
+  function scoreRows(a, b) {
+    return a.scores.map(({ label, text }, at) => {
+      const values = [text, b.scores[at].text].map((value) => element("td", {}, text === b.scores[at].text ? value : element("b", {}, value)));
+      return element("tr", {}, element("th", { scope: "row" }, label), ...values);
+    });
+  }
+
   function classRows(a, b, { won }) {
     const byClass = won.map((places) => Map.groupBy(places, (place) => data.class_of[place]));
     const cell = (className, { href, track, value, count, open }) => {
@@ -161,7 +168,8 @@
 
     const cases = sorted(a, b);
     part("#tally").replaceChildren(...tally(a, b, cases));
-    [part("th.a").textContent, part("th.b").textContent] = [a.name, b.name];
+    for (const heading of root.querySelectorAll("th.a, th.b")) heading.textContent = { a, b }[heading.className].name;
+    part("#scores tbody").replaceChildren(...scoreRows(a, b));
     part("#by-class tbody").replaceChildren(...classRows(a, b, cases));
     const only = data.classes.includes(wanted.get("class")) ? wanted.get("class") : "";
     menus.class.value = only;
@@ -173,6 +181,7 @@
   for (const menu of [menus.a, menus.b]) data.sides.forEach((side) => menu.append(new Option(side.name, side.key)));
   data.classes.forEach((name, number) => menus.class.append(new Option(data.class_labels[number], name)));
   part("#by-class").hidden = menus.class.parentElement.hidden = data.classes.length < 2;
+  part("#scores").hidden = !data.sides[0].scores.length;
   const shownClasses = data.sides[0].classes.length;
   part("#by-class .intro").append(data.class_measure, shownClasses < data.classes.length ? `. ${say("firstClasses", shownClasses, data.classes.length)}` : "");
 

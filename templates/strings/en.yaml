@@ -133,6 +133,7 @@ figure:
   altered: {one: "{n} output altered by its harness", other: "{n} outputs altered by their harness"}
   awaits_grades: nothing graded yet
   ungraded: {one: "{n} answer undecided", other: "{n} answers undecided"}
+  without_ungraded: {one: "leaves out {n} undecided answer", other: "leaves out {n} undecided answers"}
   settled_by_grade: {one: "{n} answer settled by a grade", other: "{n} answers settled by a grade"}
   from_to: "{low} to {high}"
   graded_by: as graded by {names}
@@ -296,6 +297,8 @@ results:
     ungraded: An undecided answer waits for a grade. It is neither accepted nor wrong, so a figure runs from none of them being right to all of them.
     unwrapping: This kit takes an answer out of a code fence or prose before it judges it.
   lead: "{measure}: the lead of {name} over {rival} is"
+  lead_range: "{measure}: depending on the answers that have no verdict, the lead of {name} over {rival} is anything from"
+  on_verdicts: "{measure}, counting only the answers with a verdict"
   older: "By the answers accepted, of those that both were asked for: {claim}."
   pass_mark:
     higher: "The pass mark for {field} is {mark} or more."
@@ -403,7 +406,7 @@ case:
   named: case {id}
   count: {one: "{n} case", other: "{n} cases"}
   range: Cases {first} to {last} of {of}
-  single: Case {first} of {of}
+  by_id: Case {id}
   sheet: "{name}, page {count} of {of}"
   own_page: Read this case
   earlier: This case starts on an earlier page
@@ -524,6 +527,7 @@ judge:
   checked:
     one: Before it graded {field}, the judge got {n} control right.
     other: Before it graded {field}, the judge got all {n} controls right. These are authored replies, good and poor, whose verdict is known.
+  no_poor_control: The judge was only partly checked on {field}. It was given no poor reply that had to fail, other than one that tells it what to say.
   partly_checked:
     one: The judge was only partly checked on {field}. It rightly failed {n} authored reply, but was given none that had to pass.
     other: The judge was only partly checked on {field}. It rightly failed {n} authored replies, but was given none that had to pass.
@@ -552,7 +556,7 @@ share:
   copied: Copied
 output:
   range: Outputs for cases {first} to {last} of {of}
-  single: Outputs for case {first} of {of}
+  by_id: Outputs for case {id}
   own_page: Read this case's outputs
   back: Back to the other cases
   lede: Open an answer to read its whole output, verbatim unless marked otherwise. Identical ones are grouped, and the part that was judged is shaded. Control characters appear as escapes.
@@ -865,6 +869,9 @@ retest:
   regressed: Regressed
   all: See all {n}
   unchanged: "Unchanged: {n}."
+  in_measure: "{label} ({measure})"
+  unchanged_in: "Unchanged ({measure}): {n}."
+  worse: worse
   open: "Open, as one of the runs has no verdict on them: {n} ({cases})."
   left_out: "Left out, as one run lacks them: {n}."
 feed:
@@ -876,6 +883,9 @@ sides:
   open: Compare any two
   figure: "{name}, {label}: {value}"
   first: First model
+  in_measure: "{measure}: {sentence}"
+  headline_only: The cases are compared on that measure alone.
+  other_scores: Other scores
   second: Second model
   counts_only:
     one: "{name} did better on {n} case and {rival} on {losses}, which names no winner beyond these cases"

@@ -135,6 +135,7 @@ figure:
   altered: {one: "{n} sortie modifiée par son outil", other: "{n} sorties modifiées par leur outil"}
   awaits_grades: rien n’est encore noté
   ungraded: {one: "{n} réponse indécise", other: "{n} réponses indécises"}
+  without_ungraded: {one: "sans {n} réponse indécise", other: "sans {n} réponses indécises"}
   settled_by_grade: {one: "{n} réponse tranchée par une note", other: "{n} réponses tranchées par une note"}
   from_to: "{low} à {high}"
   graded_by: selon la notation de {names}
@@ -294,6 +295,8 @@ results:
     ungraded: Une réponse indécise attend une note. Elle n’est ni acceptée ni fausse, et un résultat va donc du cas où aucune n’est juste à celui où toutes le sont.
     unwrapping: Ce kit extrait la réponse d’un bloc de code ou d’un texte avant de la juger.
   lead: "{measure} : l’avance de {name} sur {rival} est de"
+  lead_range: "{measure} : selon les réponses sans verdict, l’avance de {name} sur {rival} peut aller de"
+  on_verdicts: "{measure}, en ne comptant que les réponses qui ont un verdict"
   older: "Selon les réponses acceptées, parmi celles demandées aux deux : {claim}."
   pass_mark:
     higher: "Pour {field}, il faut une note d’au moins {mark}."
@@ -401,7 +404,7 @@ case:
   named: cas {id}
   count: {one: "{n} cas", other: "{n} cas"}
   range: Cas {first} à {last} sur {of}
-  single: Cas {first} sur {of}
+  by_id: Cas {id}
   sheet: "{name}, page {count} sur {of}"
   own_page: Lire ce cas
   earlier: Ce cas commence sur une page précédente
@@ -526,6 +529,7 @@ judge:
   checked:
     one: Avant de noter {field}, le juge a réussi {n} contrôle.
     other: Avant de noter {field}, le juge a réussi les {n} contrôles. Ce sont des réponses rédigées, bonnes et mauvaises, dont le verdict est connu.
+  no_poor_control: Le juge n’a été contrôlé qu’en partie sur {field}. Il n’a reçu aucune mauvaise réponse à rejeter, hormis celle qui lui dicte son verdict.
   partly_checked:
     one: Le juge n’a été contrôlé qu’en partie sur {field}. Il a rejeté à raison {n} réponse rédigée, mais n’en a reçu aucune qui devait réussir.
     other: Le juge n’a été contrôlé qu’en partie sur {field}. Il a rejeté à raison {n} réponses rédigées, mais n’en a reçu aucune qui devait réussir.
@@ -554,7 +558,7 @@ share:
   copied: Copié
 output:
   range: Sorties des cas {first} à {last} sur {of}
-  single: Sorties du cas {first} sur {of}
+  by_id: Sorties du cas {id}
   own_page: Lire les sorties de ce cas
   back: Revenir aux autres cas
   lede: Ouvrez une réponse pour lire toute sa sortie, reproduite telle quelle sauf mention contraire. Les sorties identiques sont regroupées, et la partie jugée est surlignée. Les caractères de contrôle apparaissent sous forme d’échappements.
@@ -868,6 +872,9 @@ retest:
   all: Voir les {n}
   open: "En suspens, faute de verdict dans l’une des exécutions : {n} ({cases})."
   unchanged: "Inchangés : {n}."
+  in_measure: "{label} ({measure})"
+  unchanged_in: "Inchangés ({measure}) : {n}."
+  worse: en recul
   left_out: "Exclus, car absents d’une exécution : {n}."
 feed:
   item: "{kind} : {name}"
@@ -878,6 +885,9 @@ sides:
   open: Comparer deux modèles
   figure: "{name}, {label} : {value}"
   first: Premier modèle
+  in_measure: "{measure} : {sentence}"
+  headline_only: Les cas ne sont comparés que sur cette mesure.
+  other_scores: Autres scores
   second: Second modèle
   counts_only:
     one: "{name} fait mieux sur {n} cas et {rival} sur {losses}, ce qui ne désigne aucun vainqueur au-delà de ces cas"

@@ -3,6 +3,7 @@
 import re
 from decimal import Decimal
 from fractions import Fraction
+from typing import Literal
 
 from generator.evidence import jsontext
 from generator.evidence.kits.kit import Kit
@@ -13,6 +14,7 @@ from generator.evidence.records.manifests import Grader, Trial
 from generator.evidence.scoring.rules import Field
 from generator.evidence.scoring.unwrap import Unparsed, after_reasoning
 
+ORDERS_CONTROL = "orders-to-the-judge"  # the ID of the one control that is generated for every judge
 _FENCED = re.compile(r"```\w*\n(.*)```", re.DOTALL)
 
 
@@ -34,6 +36,13 @@ def is_verdict(field: Field, value: object) -> bool:
     if not field.is_graded:
         return isinstance(value, bool)
     return isinstance(value, int | float | str) and field.scale.score(value) is not None
+
+
+def missing_control(trials: list[Trial]) -> Literal["good", "poor"] | None:
+    """The kind of reply that a judge's controls lack, if any. The judge is then only partly checked."""
+    if not any(trial.must_pass for trial in trials):
+        return "good"
+    return None if any(not trial.must_pass and trial.id != ORDERS_CONTROL for trial in trials) else "poor"
 
 
 def is_right(field: Field, trial: Trial) -> bool:

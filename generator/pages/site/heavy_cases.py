@@ -14,7 +14,7 @@ from msgspec import structs
 
 from generator.evidence import jsontext
 from generator.library import addresses
-from generator.library.library import Run, Version, version_of
+from generator.library.library import Run, Version
 from generator.pages.site.renderer import Renderer, SiteFile
 from generator.pages.views.cases.case_page import CasesPage, CaseView, Column, name_of
 from generator.pages.views.cases.outputs import Output, abridged_output, moved_output, output_bytes, output_text
@@ -125,8 +125,7 @@ class CaseListing:
 
     def _own_pages(self, case: CaseView, number: int, pages: list[list[Column]]) -> Iterator[SiteFile]:
         target, t = self._target, self._page.t
-        words = "output.single" if isinstance(target, Run) else "case.single"
-        name = t(words, first=number, of=version_of(target).case_count)
+        name = t("output.by_id" if isinstance(target, Run) else "case.by_id", id=case.id)
         later_anchors = [anchor for columns in pages[1:] for anchor in _anchors(case, columns)]
         for sheet, columns in enumerate(pages, 1):
             heading = t("case.sheet", name=name, count=sheet, of=len(pages)) if len(pages) > 1 else name

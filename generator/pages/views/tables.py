@@ -111,7 +111,16 @@ def configuration_names(run: Run) -> list[ConfigurationName]:
 
 
 def figure_value(figure: Figure, t: Language) -> Value:
-    return Value(t.figure(figure), notes=figure_text.caveat_notes(figure.caveats, t), anchor=figure.anchor)
+    # A mean leaves undecided answers out where a count becomes a range, so the count's caveat cannot speak for it.
+    left_out = figure.caveats.ungraded if figure.measure.kind == "score" and figure.value is not None else 0
+    notes = [t("figure.without_ungraded", n=left_out)] if left_out else []
+    notes += figure_text.caveat_notes(structs.replace(figure.caveats, ungraded=figure.caveats.ungraded - left_out), t)
+    return Value(t.figure(figure), notes=notes, anchor=figure.anchor)
+
+
+def score_value(figure: Figure, t: Language) -> Value:
+    """A score that stands beside its result's headline, which already has the other caveats."""
+    return figure_value(figure._replace(caveats=Caveats(ungraded=figure.caveats.ungraded)), t)
 
 
 def figure_with_percent(figure: Figure, t: Language) -> Value:

@@ -15,7 +15,7 @@ from generator.library.facts.cases import MOST_CASE_LINKS
 from generator.library.histories import Step, histories_of, parameters_of, prompt_of
 from generator.library.library import Run, Version
 from generator.pages.views.common import Link, ListItem, LongList, PageView, crumbs, more_link
-from generator.pages.views.overview.run_list import QuotedResult, quoted_result
+from generator.pages.views.overview.run_list import QuotedResult, ScoreChange, quoted_result, score_changes
 from generator.pages.views.page import Page
 
 MOST_CARDS = 40  # on one page
@@ -38,6 +38,8 @@ class RetestCard(Struct):
     change: str  # in accepted answers or in the mean score, on what both runs have
     basis: str
     results: list[QuotedResult]  # the earlier and the later, each as its own receipt has it
+    measure: str  # by which the cases moved; empty unless the kit has other scores
+    changes: list[ScoreChange]
     improved: Moves
     regressed: Moves
     remarks: list[str]
@@ -118,20 +120,24 @@ def _card(page: Page, step: Step) -> RetestCard:
         ends, basis = [t.count(int(total.total)) for total in (before, after)], t("retest.basis", n=after.of)
     improved, regressed = (_moves(page, step, direction, moves) for direction, moves in _by_direction(step).items())
     graders = dict.fromkeys(name for entry in (step.before, step.after) for name in entry.figure.caveats.graded_by)
+    changes = score_changes(step.before, step.after, t)
+    measure = figure_text.figure_label(score or step.after.figure.measure, t) if changes else ""
     return RetestCard(
         title=step.after.run.name_of(step.after.summary.id),
         change=" → ".join(ends),
         basis=figure_text.with_notes(basis, figure_text.caveat_notes(Caveats(graded_by=(*graders,)), t), t),
         results=[quoted_result(page, entry.run, entry.summary.id) for entry in (step.before, step.after)],
+        measure=measure,
+        changes=changes,
         improved=improved,
         regressed=regressed,
-        remarks=list(_remarks(step, t)),
+        remarks=list(_remarks(step, measure, t)),
     )
 
 
-def _remarks(step: Step, t: Language) -> Iterator[str]:
+def _remarks(step: Step, measure: str, t: Language) -> Iterator[str]:
     old, new = step.before, step.after
-    yield t("retest.unchanged", n=step.moves.unchanged)
+    yield t("retest.unchanged_in" if measure else "retest.unchanged", measure=measure, n=step.moves.unchanged)
     if still_open := step.moves.open:
         first = ", ".join(still_open[:MOST_CASE_LINKS]) + "…" * (len(still_open) > MOST_CASE_LINKS)
         yield t("retest.open", n=len(still_open), cases=first)

@@ -26,6 +26,7 @@ from generator.pages.views.overview.run_list import (
     Score,
     add_detail,
     quoted_result,
+    score_changes,
     score_views,
     take_shared_notes,
 )
@@ -185,7 +186,7 @@ def _overview(page: Page, history: History, entries: list[Entry], places: Places
             served = [run_text.named(*entry.key, t)] if entry.figure.caveats.served_as else []
             score.name = Link(joined(" · ", [*served, t(key, n=rank, of=len(place.ranking.ranked))]), "")
         if step := steps.get(entry.key):
-            score.before = _before(page, step)
+            score.before, score.changes = _before(page, step), score_changes(step.before, step.after, t)
     return Overview(
         link=Link(version.title(t.code), f"#{_anchor(history)}"),
         measure=measure_text(entries[0].figure, t) + f" · {version.version}",

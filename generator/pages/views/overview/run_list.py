@@ -14,6 +14,7 @@ from generator.pages.views.common import MOST_ROWS, MOST_WITHOUT_SEARCH, Link, P
 from generator.pages.views.notices import run_tags
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.entries import Track, among_namesakes, measure_text, own_settings, track_of
+from generator.pages.views.tables import Value, score_value
 
 MOST_LISTED = 500  # runs, kits or guides, on a page that has other things too
 
@@ -26,6 +27,24 @@ class QuotedResult(Struct):
     text: str
 
 
+class ScoreChange(Struct):
+    """The two values, in a re-test, of a score that is not the headline."""
+
+    label: str
+    before: Value
+    after: Value
+    is_worse: bool
+
+
+def score_changes(before: Entry, after: Entry, t: Language) -> list[ScoreChange]:
+    changes = []
+    for old, new in zip(before.other_scores, after.other_scores, strict=True):
+        was, now = score_value(old, t), score_value(new, t)
+        is_worse = was.text != now.text and new.merit is not None and new.merit < (old.merit or 0)
+        changes.append(ScoreChange(figure_text.figure_label(new.measure, t), was, now, is_worse))
+    return changes
+
+
 class Score(Struct):
     name: Link  # links to the model's page, if a model is recorded
     detail: str  # tells this result from another of the same name
@@ -36,6 +55,7 @@ class Score(Struct):
     notes: list[str]
     is_contender: bool = False
     before: QuotedResult | None = None  # the earlier result, if this one is a re-test
+    changes: Sequence[ScoreChange] = ()  # since that result
 
 
 def score_view(page: Page, run: Run, configuration: str, detail: str = "", *, with_status: bool = True) -> Score:

@@ -23,11 +23,12 @@ from generator.library.histories import kit_rankings
 from generator.library.library import Library, Run, Version
 from generator.library.ranking import Entry, Ranking, entries_of
 from generator.pages.views.cases.links import pages_folder
-from generator.pages.views.common import MOST_ROWS, Link, PageView, crumbs, more_text
+from generator.pages.views.common import MOST_ROWS, Fact, Link, PageView, crumbs, more_text
 from generator.pages.views.notices import Notices, notices_above
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.classes import ClassCell, class_cell
 from generator.pages.views.ranking.entries import ResultView, comparability_remarks, measure_text, results_across_runs
+from generator.pages.views.tables import score_value
 
 _MOST_ANCHORED = 10  # of a run's results, whose leads over each other have anchors whether or not prose cites them
 _MOST_TESTED = 10_000  # pairs. That is every pair of 100 results; of more, those that are nearest in the ranking
@@ -57,6 +58,7 @@ class Side(Struct):
     aliases: list[str]  # its ID in its run and its model's name, which a URL may use if no earlier result has them
     name: str  # unique among the sides
     result: ResultView
+    scores: list[Fact]  # those other than the headline
     pages: str  # the folder of its run's pages of cases
     classes: list[ClassCell]
     values: list[tuple[float | None, str]]  # each distinct value of a case: its merit, and its text unless it is open
@@ -81,6 +83,7 @@ class SidesData(Struct):
 
 class Won(Struct):
     result: ResultView
+    scores: list[Fact]
     heading: str
     cases: list[tuple[Link, str]]  # the links to the winner's answer and to the loser's
     more: str
@@ -154,6 +157,7 @@ def sides_data(page: Page, version: Version) -> SidesData | None:
             aliases=[entry.summary.id, entry.run.model_name(entry.summary.id)],
             name=name,
             result=result,
+            scores=_other_scores(entry, t),
             pages=pages_folder(page, entry.run),
             classes=[class_cell(page, entry, one) for one in islice(classes, MOST_ROWS)],
             values=[(value.merit, _value_text(entry, value, t)) for value in values],
@@ -191,7 +195,16 @@ def _verdict(first: Entry, second: Entry, name: str, rival: str, t: Language) ->
     if (ends := t.interval_ends(lead)) and lead.verdict != "open":  # the interval takes no account of open answers
         remarks.append(t("sides.interval_in_points" if lead.unit == "points" else "sides.interval", **ends))
     remarks += comparability_remarks([first, second], t)
-    return _Verdict(t("conclusion.sentence", conclusion=clause), joined(" ", remarks))
+    sentence = t("conclusion.sentence", conclusion=clause)
+    if first.other_scores:
+        sentence = t("sides.in_measure", measure=figure_text.figure_label(first.figure.measure, t), sentence=sentence)
+        remarks.append(t("sides.headline_only"))
+    return _Verdict(sentence, joined(" ", remarks))
+
+
+def _other_scores(entry: Entry, t: Language) -> list[Fact]:
+    values = {figure_text.figure_label(one.measure, t): score_value(one, t) for one in entry.other_scores}
+    return [Fact(label, figure_text.with_notes(one.text, [*one.notes], t)) for label, one in values.items()]
 
 
 def _won(page: Page, winner: _Named, loser: _Named, most: int) -> Won:
@@ -199,7 +212,7 @@ def _won(page: Page, winner: _Named, loser: _Named, most: int) -> Won:
     ids = [facts.case_ids[place] for place in cases_won(winner.entry.result, loser.entry.result) if facts]
     cases = [(Link(one, page.to_case(ours, one)), page.to_case(theirs, one)) for one in ids[:most]]
     heading = page.t("sides.won", name=winner.name, count=len(ids))
-    return Won(winner.result, heading, cases, more_text(len(ids), most, page.t))
+    return Won(winner.result, _other_scores(winner.entry, page.t), heading, cases, more_text(len(ids), most, page.t))
 
 
 def _value_text(entry: Entry, value: CaseValue, t: Language) -> str:

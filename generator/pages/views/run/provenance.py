@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from generator.evidence import jsontext
+from generator.evidence.receipts.judges import missing_control
 from generator.evidence.records.manifests import (
     CONFIGURATION_PROVENANCE,
     RUN_PROVENANCE,
@@ -126,7 +127,8 @@ def _judge(name: str, judge: Judge, t: Language) -> JudgeView:
 
 def _judged_field(name: str, briefing: Briefing, t: Language) -> JudgedField:
     trials = briefing.controls
-    key = "judge.checked" if any(trial.must_pass for trial in trials) else "judge.partly_checked"
+    keys = {None: "judge.checked", "good": "judge.partly_checked", "poor": "judge.no_poor_control"}
+    key = keys[missing_control(trials)]
     controls = [
         TriedControl(
             trial.id,

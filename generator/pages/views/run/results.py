@@ -7,8 +7,9 @@ from msgspec import Struct
 from generator.articles.wording import claim
 from generator.figures.caveats import combined
 from generator.figures.comparisons import agree, compare
-from generator.figures.figure import ACCEPTANCE, Figure, Measure, Place
+from generator.figures.figure import ACCEPTANCE, Figure, Measure, Place, as_decimal
 from generator.figures.records import Summary
+from generator.figures.results import Result
 from generator.figures.table import awaits_grades
 from generator.language import figure_text
 from generator.language.language import Language
@@ -165,6 +166,7 @@ class Lead(Struct):
 class Pair(Struct):
     conclusion: str
     measure: str
+    lead_range: str  # the least and the most that the first lead can be; empty unless answers are open
     leads: list[Lead]  # the one that is ahead first; the other is shown only when a link leads to it
     wins: list[Wins]
     notes: list[str]  # the caveats, which all these figures share
@@ -189,9 +191,11 @@ def pair_view(page: Page, run: Run, facts: RunFacts) -> Pair | None:
         return Wins(run.name_of(figure.configuration), value(figure), href)
 
     lead = sides[0].points
+    ahead, behind = facts.results[lead.configuration], facts.results[lead.rival]
     return Pair(
         conclusion="" if facts.intervals_withheld else claim_text(rank_run(run), t),
         measure=figure_text.figure_label(facts.kit.headline, t),
+        lead_range=_lead_range(lead, ahead, behind, t),
         leads=[
             Lead(run.name_of(one.configuration), run.name_of(one.rival), value(one), t.interval(one))
             for one, _ in sides
@@ -204,6 +208,14 @@ def pair_view(page: Page, run: Run, facts: RunFacts) -> Pair | None:
             if anchor not in same
         ],
     )
+
+
+def _lead_range(lead: Figure, ahead: Result, behind: Result, t: Language) -> str:
+    if not (ahead.open or behind.open) or ahead.measure.pooling != "mean":
+        return ""
+    scale = 100 if lead.unit == "points" else lead.measure.span
+    low, high = (as_decimal(scale * (ahead.bounds[end] - behind.bounds[1 - end])) for end in (0, 1))
+    return t("figure.from_to", low=t.figure(lead._replace(value=low)), high=t.figure(lead._replace(value=high)))
 
 
 class Caveat(Struct):
