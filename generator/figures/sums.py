@@ -121,7 +121,7 @@ class Summer:
 
     def _credits(self, results: CaseResults, known: _KnownCredit) -> dict[str, tuple[Credit, Credit]]:
         """Each configuration's credit on one case: as the figures count it, and from its replies alone."""
-        verdicts = [result.verdict for found in results.attempts.values() for result in found]
+        verdicts = {result.verdict for found in results.attempts.values() for result in found}
         # Only the answers to a case tell how many parts it has.
         asked = max([verdict.parts.of for verdict in verdicts if verdict.parts], default=0)
         for verdict in verdicts:
@@ -130,8 +130,11 @@ class Summer:
         credits = {}
         for name, found in results.attempts.items():
             each = [result.verdict for result in found if result.decides]
-            earned = _total(self._nothing, *[known[one, asked] for one in each if one.outcome != "transport"])
-            credits[name] = _total(*[known[one, asked] for one in each]) if self._counts_failures else earned, earned
+            replies = [known[one, asked] for one in each if one.outcome != "transport"]
+            counted = earned = _total(self._nothing, *replies)
+            if self._counts_failures and len(replies) < len(each):
+                counted = _total(*[known[one, asked] for one in each])
+            credits[name] = counted, earned
         return credits
 
     def _add_failure(self, sums: ConfigurationSums, result: Scored, labels: dict[str, str]) -> None:

@@ -67,10 +67,11 @@ def all_matches(regex: re.Pattern[str], text: str) -> list[re.Match[str]]:
 
 
 def _start_timer() -> bool:
-    if not hasattr(signal, "setitimer") or threading.current_thread() is not threading.main_thread():
+    seconds = _SECONDS.get()
+    if not seconds or not hasattr(signal, "setitimer") or threading.current_thread() is not threading.main_thread():
         return False
     _install_handler()
-    signal.setitimer(signal.ITIMER_VIRTUAL, _SECONDS.get())
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
     return True
 
 
