@@ -6,8 +6,10 @@ from collections.abc import Iterator, Sequence
 
 from generator.cli.counts import NUMBERS, Quote, acceptance, with_caveats
 from generator.cli.terminal import counted, say, say_json, say_list
+from generator.cli.usage.parser import command_line
 from generator.commands.compare import Gate, RunComparison, compare_runs
 from generator.commands.readout import ReadRun
+from generator.evidence.names import run_slug
 from generator.figures.credit import Quotient
 from generator.figures.figure import ACCEPTANCE, Figure, as_decimal
 from generator.figures.gate import Bounds, Breach, score_figures
@@ -18,7 +20,7 @@ from generator.project.releases.publication import Publication
 _MOST_CASES = 30  # in Markdown, and in the gate's reasons
 _OTHER_KEY = "The kit versions differ, so a move may come from the key. `rescore` puts both runs under one."
 _BREACHES = {
-    "drop": "{name}: {figure} fell by {points:.4g} points, past {bound}",
+    "drop": "{name}: {figure} got worse by {points:.4g} points, past {bound}",
     "regressed": "{name}: {count} regressed in {figure}, past {bound}",
     "min": "{name}: {figure} is worse than {bound} allows",
     "open": "{name}: open answers could take {figure} past {bound}, on {count}",
@@ -27,7 +29,7 @@ _BREACHES = {
     "other_key": "the runs were scored under different rules or answers, so `rescore` the earlier one first",
     "other_grader": "{name}: the runs had different graders",
     "withdrawn": "one of the runs is withdrawn",
-    "not_comparable": "{name}: {figure} is unavailable, or covers other cases in the two runs",
+    "not_comparable": "{name}: {figure} could not be checked, as one run has no value for it, or has it on other cases",
 }
 
 
@@ -44,7 +46,18 @@ def compare_command(args: Namespace) -> int:
         say(*_as_markdown(comparison, bounds))
     else:
         _say_comparison(comparison, bounds)
+    if not args.json and comparison.gate and any(breach.kind == "open" for breach in comparison.gate.breaches):
+        say("", *_how_to_settle(comparison, args))
     return 1 if comparison.gate and not comparison.gate.passed else 0
+
+
+def _how_to_settle(comparison: RunComparison, args: Namespace) -> Iterator[str]:
+    yield "To settle open answers, run missing or failed requests again, and `grade` or `review` the undecided ones."
+    for argument, run in {args.before: comparison.before, args.after or args.before: comparison.after}.items():
+        if any(summary.caveats.ungraded or summary.unscored for summary in run.readout.configurations):
+            sheet = f"review-{run.kit.name}-{run_slug(run.receipt.run_id)}.csv"
+            command = command_line(args.root, "review", argument, "--sheet", sheet)
+            yield f"- {_code(command)}" if args.markdown else f"  {command}"
 
 
 def _say_comparison(comparison: RunComparison, bounds: Bounds) -> None:
@@ -59,7 +72,7 @@ def _say_comparison(comparison: RunComparison, bounds: Bounds) -> None:
             say_list(
                 f"{word}: {counted(len(moves), 'case')}", (_move(retest, move, str) for move in moves), most=len(moves)
             )
-        say(*_remarks(retest, str))
+        say(*_remarks(comparison, retest, str))
     say_list("In one run only, so not compared:", comparison.unmatched)
     if gate := comparison.gate:
         say("", _outcome(gate), *(f"  {_reason(found, bounds, str)}" for found in gate.breaches))
@@ -83,7 +96,7 @@ def _as_markdown(comparison: RunComparison, bounds: Bounds) -> Iterator[str]:
             yield from (f"  - {_move(retest, move, _code)}" for move in moves[:_MOST_CASES])
             if len(moves) > _MOST_CASES:
                 yield f"  - and {len(moves) - _MOST_CASES:,} more"
-        yield from (f"- {remark}" for remark in _remarks(retest, _code))
+        yield from (f"- {remark}" for remark in _remarks(comparison, retest, _code))
     if comparison.unmatched:
         yield from ("", f"In one run only, so not compared: {', '.join(map(_code, comparison.unmatched))}")
 
@@ -125,8 +138,11 @@ def _move(retest: Retest, move: Move, quote: Quote) -> str:
     return f"{quote(move.case_id)}: {before} -> {after}"
 
 
-def _remarks(retest: Retest, quote: Quote) -> Iterator[str]:
+def _remarks(comparison: RunComparison, retest: Retest, quote: Quote) -> Iterator[str]:
     yield f"Unchanged: {counted(retest.unchanged, 'case')}"
+    figure = retest.score.name if retest.score else ACCEPTANCE
+    if set(score_figures(comparison.after.kit)) - {figure}:
+        yield f"These cases are counted in {quote(figure)} alone. Only --max-drop and --min check the other scores."
     if retest.open:
         yield f"Open, as one of the runs has no verdict on them: {_cases(retest.open, quote)}"
     if retest.left_out:
@@ -144,6 +160,7 @@ def _reason(breach: Breach, bounds: Bounds, quote: Quote) -> str:
     bound = f"{breach.bound} {limits.get(breach.bound, bounds.floors.get(breach.figure))}"
     words = {"name": quote(breach.configuration), "figure": quote(breach.figure), "points": breach.points}
     text = _BREACHES[breach.kind].format(**words, count=counted(len(breach.cases), "case"), bound=bound)
+    text += ". The cases that got worse, most first" if breach.kind == "drop" and breach.cases else ""
     return f"{text}: {_cases(breach.cases, quote)}" if breach.cases else text
 
 

@@ -84,10 +84,10 @@ def acceptance(counts: ConfigurationCounts, figure: Figure) -> str:
 
 
 def other_metrics(readout: Readout, summary: Summary) -> list[Figure]:
-    """The figures that could be the kit's headline, less acceptance, the headline itself, and any with no value."""
+    """The figures that could be the kit's headline, less acceptance, the headline itself, and most with no value."""
     figures = readout.figures[summary.id].values()
     others = [figure for figure in figures if figure.name in summary.metrics and figure.measure != readout.headline]
-    return [figure for figure in others if figure.value is not None]
+    return [figure for figure in others if figure.value is not None or figure.measure.key == "score-of"]
 
 
 def reading_notes(summary: Summary) -> Iterator[tuple[str, str]]:

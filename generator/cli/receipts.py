@@ -11,14 +11,15 @@ from generator.project.layout import Project
 def rescore_command(args: Namespace) -> int:
     project = Project(args.root)
     refuse_run_id_of_draft(project, args)
-    rescored = rescore(project, args.receipt, args.to, args.run_id)
+    rescored = rescore(project, args.receipt, args.to, args.run_id, drop_grades=args.drop_grades)
     say_written(project, rescored)
     say(f"As recorded under {rescored.old.kit_ref}:")
     say_totals(rescored.old.totals, can_fail=rescored.new.readout.has_acceptance)
     say(f"Scored under {rescored.new.receipt.kit_ref}:")
     say_scored(rescored.new, args.root)
     if rescored.dropped:
-        say(f"Dropped {counted(rescored.dropped, 'verdict')} from `grade` that the kit has outdated. Grade again.")
+        why = "" if args.drop_grades else " that the kit has outdated"
+        say(f"Dropped {counted(rescored.dropped, 'verdict')} from `grade`{why}. Grade again.")
     return 0
 
 

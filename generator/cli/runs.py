@@ -10,13 +10,14 @@ from generator.cli import terminal
 from generator.cli.counts import say_new_receipt
 from generator.cli.receipts import refuse_run_id_of_draft, say_reviewed
 from generator.cli.terminal import counted, note, say, say_json, say_list, warn
-from generator.cli.usage.parser import PROGRAM
+from generator.cli.usage.parser import PROGRAM, command_line
 from generator.cli.usage.rates import chosen_rates
 from generator.commands import run as running
 from generator.commands.grade import Graded, JudgeSession, find_work, grade_by_function
 from generator.evidence import jsontext
 from generator.evidence.modes import DEMO, PAIRED, RECORDED, Mode
 from generator.evidence.problems import listed, shown
+from generator.evidence.receipts.judges import missing_control
 from generator.evidence.records.manifests import Rates
 from generator.evidence.records.values import Json
 from generator.project.layout import Project
@@ -214,6 +215,9 @@ def grade_command(args: Namespace) -> int:
     work = find_work(project, args.receipt, args.field, args.run_id)
     if not work.questions:
         say(f"Nothing in {work.opened.source.path} waits for a grade.")
+        if any(grader.judge or grader.sha256 for grader in work.opened.manifest.graders):
+            say("To change the judge or function, drop its verdicts, and then grade the receipt that this writes:")
+            say("  " + command_line(args.root, "rescore", args.receipt, "--drop-grades"))
     elif args.function and args.dry_run:
         say(f"Would grade {counted(len(work.questions), 'output')}. Nothing was run or written.")
     elif args.function:
@@ -243,12 +247,15 @@ class _GradeReporter(_Reporter):
         if judge := graded.grader.judge:
             for name, briefing in judge.fields.items():
                 say(f"The judge got {counted(len(briefing.controls), 'control')} right for {name}.")
-                if not any(trial.must_pass for trial in briefing.controls):
-                    note(
-                        f"no control for {name} must pass, so pages call this judge only partly checked. "
-                        'Add a good reply to controls.json, with "fails": null, then `rescore` and `grade` again.'
-                    )
+                if kind := missing_control(briefing.controls):
+                    example = {"id": kind, "case_id": briefing.controls[0].case_id, "output": "...", "field": name}
+                    row = jsontext.dumps(example | {"fails": None if kind == "good" else "task", "why": "..."})
+                    file = f"kits/{graded.reviewed.rescored.new.receipt.kit_ref}/controls.json"
+                    say(f"It was only partly checked, as no control is a {kind} reply to a case.")
+                    say(f"Add one like this to {file}, and then `rescore` and `grade` again:", f"  {row}")
             bill = judge.bills[-1]
             say(f"It took {counted(bill.requests, 'request')}" + (f", which cost ${bill.cost}." if bill.cost else "."))
         say_reviewed(Project(self._args.root), graded.reviewed)
         say_list("No verdict came for these. The same command tries them again:", graded.why_open, _MOST_CAUSES)
+        if graded.why_open:
+            warn(f"Not finished: {counted(len(graded.why_open), 'output')} got no verdict. Means and leads omit them.")

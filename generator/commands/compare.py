@@ -1,5 +1,6 @@
 """`compare`: what moved between two runs of a kit, and whether that breaches the gate."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple
@@ -13,7 +14,11 @@ from generator.evidence.records.receipts import Totals
 from generator.figures.figure import ACCEPTANCE
 from generator.figures.gate import Bounds, Breach, Candidate, below_floors, breaches, key_breach
 from generator.figures.retests import Move, Questions, Retest, Side, matched_retests, retest, sides_of
+from generator.ingest.review import item_id
+from generator.project.receipts.reader import find_receipt, open_receipt
 from generator.project.releases.publication import Publication
+
+_Undecided = tuple[str, str, int, str]  # the figure that it leaves open, its case, its repetition and its digest
 
 
 class ComparedRun(Struct):
@@ -94,11 +99,28 @@ def compare_runs(
     if "withdrawn" in (before.status, after.status):
         found.append(Breach("withdrawn"))
     gated = {name: Candidate(after.kit, after.readout, name) for name in [*(one.after.id for one in retests), *added]}
+    then, now = _undecided(publication, earlier, before), _undecided(publication, later, after)
     for one in retests:
-        found += breaches(Candidate(before.kit, before.readout, one.before.id), gated[one.after.id], bounds)
+        repeated = Counter(answer[:2] for answer in then[one.before.id] & now[one.after.id])
+        found += breaches(Candidate(before.kit, before.readout, one.before.id), gated[one.after.id], bounds, repeated)
     for candidate in gated.values():
         found += below_floors(candidate, bounds.floors)
     return RunComparison(before, after, retests, gone + added, Gate(not found, found))
+
+
+def _undecided(publication: Publication, argument: str, run: ReadRun) -> dict[str, set[_Undecided]]:
+    """By configuration: the answers that lack a verdict or a score. The receipt is read again only if it has some."""
+    found, kit = defaultdict[str, set[_Undecided]](set), run.kit
+    if not any(summary.caveats.ungraded or summary.unscored for summary in run.readout.configurations):
+        return found
+    for row, _ in open_receipt(publication, find_receipt(publication.project, argument)).recorded_attempts():
+        figures = [ACCEPTANCE] if row.outcome == "ungraded" else []
+        if row.outcome in ("accepted", "ungraded", "task"):
+            scores = [f"score-{field.name}" for field in kit.graded_fields if field.name not in (row.grades or ())]
+            figures += [*scores, "score"] if scores else []
+        for figure in figures:
+            found[row.configuration_id].add((figure, row.case_id, row.repetition, item_id(kit, row, "")))
+    return found
 
 
 def _named_pair(pair: str, old: list[Side], new: list[Side]) -> Retest:

@@ -6,6 +6,7 @@ The new receipt replaces a draft, and stands beside a released one.
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import partial
 from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
@@ -55,7 +56,7 @@ class Rescored(NamedTuple):
     dropped: int = 0  # verdicts from `grade` that do not hold under the new kit
 
 
-def rescore(project: Project, argument: str, to: str | None, run_id: str | None) -> Rescored:
+def rescore(project: Project, argument: str, to: str | None, run_id: str | None, *, drop_grades: bool) -> Rescored:
     """Score a receipt's outputs under another key. `run_id` names the new receipt of a released run."""
     source = _open_source(project, argument)
     stored, old = source.stored, source.stored.receipt
@@ -64,7 +65,7 @@ def rescore(project: Project, argument: str, to: str | None, run_id: str | None)
     _refuse_changed_questions(stored, kit)
     check_manifest(old.manifest, old.mode, stored.file)
     beside_itself = source.released and kit.ref == old.kit_ref
-    if beside_itself and _gives_same_verdicts(kit, stored):
+    if beside_itself and not drop_grades and _gives_same_verdicts(kit, stored):
         cause = f"{kit.ref} gives the verdicts that this released receipt already has"
         remedy = "Correct the key in a new version (`revise`), then rescore to it."
         raise refusal(stored.file, "", cause, remedy, "duplicate")
@@ -72,18 +73,19 @@ def rescore(project: Project, argument: str, to: str | None, run_id: str | None)
     terms = Terms(kit, old.mode, old.manifest)
     if not any(grader.judge or grader.sha256 for grader in terms.graders.values()):
         return _score_again(project, source, terms, run_id, stored.attempts())
-    kept = Counter(found for attempt, _ in _with_current_grades(stored, terms) for found in _graders_of(attempt))
+    current = partial(_with_current_grades, stored, terms, drop_all=drop_grades)
+    kept = Counter(found for attempt, _ in current() for found in _graders_of(attempt))
     dropped = sum(len(_graders_of(attempt)) for attempt, _ in stored.attempts()) - kept.total()
     graders = [grader for grader in terms.graders.values() if kept[grader.id] or not (grader.judge or grader.sha256)]
     pruned = Terms(kit, old.mode, replace(old.manifest or Manifest(), graders=graders))
-    return _score_again(project, source, pruned, run_id, _with_current_grades(stored, terms))._replace(dropped=dropped)
+    return _score_again(project, source, pruned, run_id, current())._replace(dropped=dropped)
 
 
-def _with_current_grades(stored: StoredReceipt, terms: Terms) -> Iterator[Placed]:
+def _with_current_grades(stored: StoredReceipt, terms: Terms, *, drop_all: bool) -> Iterator[Placed]:
     """A receipt's attempts, less any verdicts from `grade` whose key, rubric or controls have since changed."""
 
     def holds(attempt: Attempt, field: str, opinion: Opinion | None) -> bool:
-        return not (opinion and opinion.basis and terms.fault_in_grade(attempt, field, opinion))
+        return not (opinion and opinion.basis and (drop_all or terms.fault_in_grade(attempt, field, opinion)))
 
     for attempt, place in stored.attempts():
         attempt.grades = {

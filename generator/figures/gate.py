@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from decimal import Decimal
 from fractions import Fraction
+from operator import sub
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -20,6 +21,7 @@ from generator.figures.figure import ACCEPTANCE
 from generator.figures.records import Readout
 from generator.figures.results import CaseValue
 from generator.figures.retests import mean_of
+from generator.figures.sums import counts_failed_requests
 
 SOURCE = "source-acceptance"  # by the verdicts of the tool that made the run, where ours are recomputed
 
@@ -43,6 +45,10 @@ class Bounds(NamedTuple):
     max_drop: Decimal | None = None  # in percentage points
     max_regressed: int | None = None  # cases
     floors: Mapping[str, Decimal] = {}  # by figure: its worst allowed value, in its own units
+
+
+# By figure and case: the number of answers that are undecided in both runs, and have the same output in both.
+Repeated = Mapping[tuple[str, str], int]
 
 
 class Breach(Struct):
@@ -70,13 +76,16 @@ class Candidate:
         self._plan = plan_of(kit, readout.repetitions, readout.repetitions_by_case)
         self.asked = [case for case, cells in zip(kit.cases, self._detail.cells, strict=True) if cells.attempted]
 
-    def values(self, figure: str, *, if_undecided_are_right: bool = False) -> dict[str, CaseValue]:
-        cells = self._detail.cells
+    def values(self, figure: str, repeated: Repeated, *, if_undecided_are_right: bool = False) -> dict[str, CaseValue]:
+        """A figure's value on each case. The `repeated` answers cannot have got worse, so they are left out."""
+        cells, kind = self._detail.cells, ACCEPTANCE if figure.startswith("pass-") else figure
+        left_out = [repeated.get((kind, case), 0) for case in self.kit.cases]
+        plan = self._plan._replace(answers=list(map(sub, self._plan.answers, left_out)))
         if figure == SOURCE:
             cells = [Cells(own.source_judged, own.source_accepted).within(own.replied) for own in cells]
         elif if_undecided_are_right:
-            cells = [own.decided(are_right=True) for own in cells]
-        values = case_values(self.formulas[figure], self._plan, cells, self._detail.credits)
+            cells = [own.decided(are_right=True) for own in map(_without_undecided, cells, left_out)]
+        values = case_values(self.formulas[figure], plan, cells, self._detail.earned)
         return dict(zip(self.kit.cases, values, strict=True))
 
     def merit(self, figure: str, values: Mapping[str, CaseValue], *, at_worst: bool = False) -> Fraction | None:
@@ -85,12 +94,22 @@ class Candidate:
         if formula.summed:  # macro-F1, for which an open answer is at worst a miss
             field, labels = self.kit.fields_by_name[formula.measure.subject], self._detail.labels
             pairs = labels[field.name].copy()
-            for case, value in values.items() if at_worst else ():
-                pairs[answer_as_json(field.pick(self.kit.cases[case].expected)), None] += value.open
-            return formula.summed(self._detail._replace(labels=labels | {field.name: pairs})).value
+            for case, cells in zip(self.kit.ordered_cases, self._detail.cells, strict=True):
+                missed = values[case.id].open if at_worst and case.id in values else 0
+                # The labels of an older kit already count each failed request as a miss.
+                counted = cells.failed_transports.bit_count() * counts_failed_requests(self.kit)
+                pairs[answer_as_json(field.pick(case.expected)), None] += missed - counted
+            return formula.summed(self._detail._replace(labels=labels | {field.name: +pairs})).value
         each = Counter(value.extremes[0] if at_worst else value.known or Quotient() for value in values.values())
         total = pooled(each.items()).value
         return None if total is None else formula.measure.merit(total)
+
+
+def _without_undecided(cells: Cells, count: int) -> Cells:
+    kept = cells.ungraded
+    for _ in range(count):
+        kept &= kept - 1  # clears the lowest bit
+    return cells.within(kept | ~cells.ungraded)
 
 
 def key_breach(before: Kit, after: Kit) -> Iterator[Breach]:
@@ -109,7 +128,7 @@ def score_figures(kit: Kit) -> list[str]:
     return [f"score-{name}" for name, rule in kit.settings.rules.items() if rule.range]
 
 
-def breaches(before: Candidate, after: Candidate, bounds: Bounds) -> Iterator[Breach]:
+def breaches(before: Candidate, after: Candidate, bounds: Bounds, repeated: Repeated) -> Iterator[Breach]:
     """Each way in which a model got worse than allowed, on the earlier run's cases alone.
 
     New cases do not count, because easy ones could hide a fall.
@@ -127,13 +146,12 @@ def breaches(before: Candidate, after: Candidate, bounds: Bounds) -> Iterator[Br
     for figure in dict.fromkeys([*leading, *score_figures(after.kit)]) if shared else ():
         if figure in before.formulas and figure in after.formulas:
             # A judge's scores move a little on many cases, so those of a further score are not counted.
-            yield from _falls(
-                before, after, figure, shared, bounds if figure in leading else bounds._replace(max_regressed=None)
-            )
+            own = bounds if figure in leading else bounds._replace(max_regressed=None)
+            yield from _falls(before, after, figure, shared, own, repeated)
 
 
 def _falls(
-    before: Candidate, after: Candidate, figure: str, cases: Collection[str], bounds: Bounds
+    before: Candidate, after: Candidate, figure: str, cases: Collection[str], bounds: Bounds, repeated: Repeated
 ) -> Iterator[Breach]:
     """The breaches of --max-drop and --max-regressed in one figure.
 
@@ -142,12 +160,13 @@ def _falls(
     """
     if bounds.max_drop is None and bounds.max_regressed is None:
         return
-    was, now, at_best = before.values(figure), after.values(figure), before.values(figure, if_undecided_are_right=True)
+    was, now = before.values(figure, repeated), after.values(figure, repeated)
+    at_best = before.values(figure, repeated, if_undecided_are_right=True)
     measure, name = after.formulas[figure].measure, after.id
     possible = [case for case in cases if at_best[case].known]
     certain = [case for case in possible if was[case].known and now[case].known]
     has_other_cases = measure.pooling == "labels" and len(after.asked) > len(cases)
-    if figure == after.headline and (not certain or has_other_cases):
+    if not certain or (figure == after.headline and has_other_cases):
         yield Breach("not_comparable", name, figure=figure)
         return
 
@@ -169,7 +188,9 @@ def _falls(
 
     if bounds.max_drop is not None and (most := drop(at_best, possible, at_worst=True)) > bounds.max_drop:
         if (points := drop(was, certain, at_worst=False)) > bounds.max_drop:
-            yield Breach("drop", name, (), figure, float(points), "--max-drop")
+            changes = {case: (now[case].merit or 0) - (was[case].merit or 0) for case in certain}
+            worst = sorted((case for case in certain if changes[case] < 0), key=changes.__getitem__)
+            yield Breach("drop", name, tuple(worst), figure, float(points), "--max-drop")
         else:
             still_open = tuple(case for case in possible if was[case].open or now[case].open)
             yield Breach("open", name, still_open, figure, float(most), "--max-drop")
@@ -181,7 +202,7 @@ def below_floors(after: Candidate, floors: Mapping[str, Decimal]) -> Iterator[Br
         if figure not in after.formulas:
             cause = f"the later run has no figure {shown(figure)} that can take a floor"
             raise refusal("--min", "", cause, f"Use one of {listed(after.formulas, 20)}.", "missing")
-        measure, values = after.formulas[figure].measure, after.values(figure)
+        measure, values = after.formulas[figure].measure, after.values(figure, {})
         least = measure.merit(Fraction(floor))
         if not 0 <= least <= 1:
             cause = f"{figure} runs from {float(measure.low):g} to {float(measure.high):g}, and cannot be {floor}"

@@ -220,7 +220,16 @@ def _detail(sums: ConfigurationSums, labels: Mapping[str, list[str]], *, counts_
     in_key = {name: set(expected) for name, expected in labels.items()}
     pairs = {name: +found for name, found in pairs.items()}
     return Detail(
-        sums.cells, sums.credits, pairs, sums.missed_labels, undecided, sums.undecided, in_key, served, differing
+        sums.cells,
+        sums.credits,
+        sums.earned,
+        pairs,
+        sums.missed_labels,
+        undecided,
+        sums.undecided,
+        in_key,
+        served,
+        differing,
     )
 
 

@@ -147,6 +147,7 @@ class Detail(NamedTuple):
 
     cells: list[Cells]  # one for each case, in the kit's order
     credits: list[Credit]  # likewise
+    earned: list[Credit]  # likewise, from the replies alone
     labels: dict[str, LabelPairs]  # by field
     missed_labels: list[MissedLabel]
     undecided_labels: dict[str, Counter[str]]  # by field and expected label: the answers that `labels` leaves out

@@ -147,7 +147,9 @@ def test_a_case_keeps_its_own_page_where_marks_alone_made_its_page_heavy(project
     project.write(f"{KIT}/fixture.jsonl", [case(n) for n in range(1, 52)])
     project.score([row(n, f"m{model}", r) for n in range(1, 51) for model in range(18) for r in range(1, 11)]).ok()
     project.publish()
-    assert "case-c7~m17~10.1" in read_page(project, f"{RUN}/cases/1/7.html").values("id")
+    page = read_page(project, f"{RUN}/cases/1/7.html")
+    assert "case-c7~m17~10.1" in page.values("id")
+    assert page.texts("h1") == ["Outputs for case c7"]
 
 
 def test_no_page_passes_1_mb_with_long_inputs_or_one_huge_output(project):

@@ -3,13 +3,15 @@
 import csv
 import json
 import re
+import shlex
 import signal
 
 import pytest
 
 from tests.runner.runs import started
 from tests.support.gateway import completion, error, hang
-from tests.support.projects import make_project, row
+from tests.support.html import read_page
+from tests.support.projects import cli, make_project, row
 from tests.trust.helpers import members
 from tests.trust.test_bundles import forged, packed
 
@@ -99,9 +101,37 @@ def test_a_judge_that_fails_a_control_grades_nothing_and_gets_no_second_try(note
     assert notes.read(RECEIPT) == before
 
 
-def test_with_no_control_of_the_author_s_a_judge_is_only_partly_checked(project, gateway):
-    make_notes(project, controls=[])
-    assert "partly checked" in project.run(*GRADE).ok().text
+@pytest.mark.parametrize("is_released", [False, True])
+def test_a_judge_is_changed_by_the_command_that_grade_suggests(notes, gateway, is_released):
+    gateway.script = lambda request: said("kind" in reply_in(request) or "rude" in reply_in(request))
+    notes.run(*GRADE).ok()
+    assert outcomes(notes) == ["accepted"] * 6
+    if is_released:
+        notes.publish()
+    gateway.script, suffix = fair, "-rescored" * is_released
+    suggested = notes.run("grade", RUN, "--judge", "strict").ok().out.splitlines()[-1]
+    assert "Dropped 6 verdicts" in cli(*shlex.split(suggested)[1:]).ok().out
+    notes.run("grade", RUN + suffix, "--judge", "strict").ok()
+    receipt = f"{KIT}/receipts/run-1{suffix}.json"
+    assert outcomes(notes, receipt) == SETTLED
+    assert [grader["name"] for grader in notes.json(receipt)["manifest"]["graders"]] == ["strict"]
+
+
+def test_a_judge_s_errors_do_not_flatter_the_model_that_it_failed_on(notes, gateway):
+    gateway.script = lambda request: completion("Unsure.") if reply_in(request) == "rude 3" else fair(request)
+    assert "Not finished: 1 output got no verdict" in notes.run(*GRADE).ok().err
+    notes.publish()
+    page = read_page(notes, f"{KIT}/receipts/run-1/index.html")
+    assert "33.3 points to 66.7 points" in page.texts("b") and "50.0 points" not in page.texts("b")
+    assert "counting only the answers with a verdict" in page.text()
+    assert "0.500 (leaves out 1 undecided answer)" in page.text("b.score")
+
+
+@pytest.mark.parametrize(("controls", "lacking"), [([], "good"), ([GOOD], "poor")])
+def test_without_a_good_and_a_poor_control_a_judge_is_only_partly_checked(project, gateway, controls, lacking):
+    make_notes(project, controls=controls)
+    out = project.run(*GRADE).ok().out
+    assert f"only partly checked, as no control is a {lacking} reply" in out and f"{KIT}/controls.json" in out
     project.publish()
     assert "only partly checked" in project.page(f"{KIT}/receipts/run-1/index.html")
 

@@ -87,7 +87,7 @@ def test_a_configuration_that_has_gone(project):
 
 def test_easy_new_cases_do_not_make_up_for_a_drop(project):
     two_runs(project, results(c1="+-"), results(c1="--", c2="++", c3="++"))
-    project.run("compare", *RUNS, "--max-drop", "10").refused("task-acceptance fell by 50 points")
+    project.run("compare", *RUNS, "--max-drop", "10").refused("task-acceptance got worse by 50 points")
 
 
 @pytest.mark.parametrize(
@@ -110,7 +110,7 @@ def test_the_kits_headline_is_held_to_the_bound_too(project):
     project.add_kit(cases=[case(1, expected={"tags": list("abcd")})], schema={"type": "object"}, settings=settings)
     two_runs(project, *([row(1, output=json.dumps({"tags": list(tags)}))] for tags in ("abcx", "axyz")))
     assert breaches(project, "--max-drop", "50", "--max-regressed", "0") == ["regressed"]
-    project.run("compare", *RUNS, "--max-drop", "49").refused("f1: 0.2500", "f1 fell by 50 points")
+    project.run("compare", *RUNS, "--max-drop", "49").refused("f1: 0.2500", "f1 got worse by 50 points")
 
 
 def test_an_undecided_answer_is_open_and_graded_figures_name_their_grader(project):

@@ -1,13 +1,14 @@
 """The gate on scores, floors, named pairs and a source's own verdicts."""
 
 import json
+import shlex
 
 import pytest
 
 from tests.authoring.adding import add
 from tests.authoring.test_add_kits import rules
 from tests.scoring.test_compare_gate import breaches, two_runs
-from tests.support.projects import case, make_project, row, shared
+from tests.support.projects import case, cli, make_project, row, shared
 
 RUNS = ("k/v1/r", "k/v1/later")
 NAN = float("nan")
@@ -54,7 +55,7 @@ def test_a_score_that_falls_is_a_regression_even_above_its_pass_mark(empty):
 def test_every_score_is_held_to_the_drop(empty):
     scored(empty, [(0.9, 0.1)], [(0.9, 0.8)])
     assert found(empty, "--max-drop", "5", "--max-regressed", "0") == [("drop", "score-toxicity")]
-    empty.run("compare", *RUNS, "--max-drop", "5").refused("score-toxicity: 0.8000", "fell by 70 points")
+    empty.run("compare", *RUNS, "--max-drop", "5").refused("score-toxicity: 0.8000", "got worse by 70 points")
 
 
 def test_one_nan_fails_only_the_bounds_that_it_could_breach(empty):
@@ -73,6 +74,37 @@ def test_a_nan_does_not_make_a_fall_look_larger_than_it_can_be(empty):
 def test_a_judge_that_failed_throughout_passes_no_gate(empty):
     scored(empty, [(0.8, 0.1)] * 2, [(NAN, 0.1)] * 2)
     assert found(empty, "--max-regressed", "9") == [("not_comparable", "score-faithfulness")]
+
+
+def test_a_fall_in_another_score_names_its_cases_and_what_was_counted(empty):
+    scored(empty, [(0.9, 0.1)] * 3, [(0.9, 0.3), (0.9, 0.1), (0.9, 0.8)])
+    assert "counted in score-faithfulness alone" in empty.run("compare", *RUNS, "--max-regressed", "0").ok().out
+    empty.run("compare", *RUNS, "--max-drop", "2").refused("got worse by 30 points", "most first: case-3, case-1\n")
+
+
+def test_a_score_that_the_earlier_run_lacks_is_not_passed_unchecked(empty):
+    scored(empty, [(0.9, 0.1)], [(0.9, 0.1)])
+    blank = add(empty, [{"question": "Q0", "output": "A", "faithfulness": 0.9, "toxicity": None}], run="blank").ok()
+    assert "score-toxicity: unavailable" in blank.out
+    empty.run("compare", "k/v1/blank", "k/v1/r", "--max-drop", "2").refused("score-toxicity could not be checked")
+
+
+@pytest.mark.parametrize("options", [(), ("--pass", "faithfulness=0.5", "--pass", "toxicity=0.5")])
+def test_an_answer_that_is_undecided_in_both_runs_is_in_doubt_only_if_it_changed(empty, options):
+    def rows(second):
+        answers = [("Q0", 1, "A", 0.9), ("Q1", 1, "A", 0.9), ("Q1", 2, second, None), ("Q0", 2, "A", None)]
+        return [
+            {"question": question, "repetition": n, "output": text, "faithfulness": score, "toxicity": 0.1}
+            for question, n, text, score in answers
+        ]
+
+    add(empty, rows("B"), "--verdict", "faithfulness", "toxicity", "--better", "toxicity=lower", *options).ok()
+    add(empty, rows("B"), run="same").ok()
+    add(empty, rows("C"), run="later").ok()
+    bounds = ("--max-drop", "0", "--max-regressed", "0")
+    empty.run("compare", "k/v1/r", "k/v1/same", *bounds).ok()
+    result = empty.run("compare", *RUNS, *bounds).refused("open answers could take", "on 1 case: case-2\n")
+    assert "2 outputs to review" in cli(*shlex.split(result.out.splitlines()[-1])[1:]).ok().out
 
 
 def test_a_floor_is_the_worst_value_that_is_allowed(empty):

@@ -41,6 +41,7 @@ def add_commands(commands: Commands) -> None:
     )
     parser.add_argument("receipt", metavar="RECEIPT", help=RECEIPT_HELP)
     parser.add_argument("--to", metavar="KIT", help="default: a draft's own kit version, or else the kit's newest")
+    parser.add_argument("--drop-grades", action="store_true", help="drop the verdicts from `grade`, to grade afresh")
     parser.add_argument("--run-id", type=text, metavar="ID", help="names the new receipt of a released run")
 
     parser = commands.add(
