@@ -45,7 +45,7 @@ class Files(NamedTuple):
 
 
 class Bundle(NamedTuple):
-    """A bundle whose one receipt and one release have been found."""
+    """A bundle's files, with the names of the kit version, the run and the release that they belong to."""
 
     files: Files
     ref: str  # the kit version, like name/v1
@@ -70,7 +70,10 @@ class Bundle(NamedTuple):
 
 
 def open_bundle(files: Files, release_id: str | None) -> Bundle:
-    """Check the files against the bundle's listing, the release's listing and record, and any given release ID."""
+    """Check every file's hash against the SHA256SUMS of the bundle and of its release, and return the bundle.
+
+    The release's record is checked too, if the bundle has it. With `release_id`, the release must have that ID.
+    """
     if SUMS not in files.digests:
         raise refusal(files.name, "", f"it has no {SUMS}, so it is not a bundle", DOWNLOAD_AGAIN, "missing")
     present = [path for path in files.digests if path != SUMS]
@@ -111,7 +114,10 @@ def kit_in(bundle: Bundle, read_output_file: ReadOutputFile, *, run_kit_code: bo
 def verify_run(
     bundle: Bundle, kit: Kit, stored: StoredReceipt, job: Callable[[Part], _Result], spread: Spread
 ) -> list[_Result]:
-    """Check every verdict, and the counts that the release records. Returns what `job` made of each part."""
+    """Recompute every verdict, and check the counts in the release's record, if the bundle has it.
+
+    Returns the result of calling `job` on each part of the run.
+    """
     results = verify_receipt(stored, kit, job, spread)
     if run_slug(stored.receipt.run_id) != bundle.run:
         cause = "the receipt is of another run than its name says"
@@ -137,7 +143,10 @@ def _identified(files: Files) -> Bundle:
 
 
 def _lists_needed(bundle: Bundle, listed: Mapping[str, str]) -> list[str]:
-    """The lists that name this run and its kit, if the release has lists. A bundle cannot leave either out."""
+    """Return the paths of the hash lists that cover this run and its kit. The bundle must include them.
+
+    A large release splits its hashes into several lists. For any other release the result is empty.
+    """
     count = next((int(match[1]) for path in listed if (match := _LIST.fullmatch(path))), None)
     subjects = f"{bundle.ref}/{bundle.run}", bundle.ref
     return [f"{bundle.release_folder}/{paths.list_of(subject, count)}" for subject in subjects] if count else []

@@ -1,4 +1,4 @@
-"""What a kit's format decides. All formats share one scorer, and differ only in these settings of it."""
+"""The ways in which scoring depends on a kit's format number. All formats share one scorer."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -61,7 +61,7 @@ def conventions_of(settings: KitSettings) -> Conventions:
 
 
 class Feature(NamedTuple):
-    """Something that a kit uses and that the earliest formats lack."""
+    """A setting or rule that a kit uses, with the first format number that allows it."""
 
     since: int  # the first format that has it
     place: str

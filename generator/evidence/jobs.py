@@ -24,7 +24,7 @@ def serially(job: Callable[[_Item], _Result], items: Sequence[_Item], keep: Call
 
 
 def gathering(spread: Spread, problems: Problems) -> Spread:
-    """Run jobs as `spread` does, but note the problems of a refused item and go on with the others."""
+    """Wrap `spread` so that a job that raises Refused adds to `problems`, and the other jobs still run."""
 
     def spread_all(job: Callable[[_Item], _Result], items: Sequence[_Item], keep: Callable[[_Result], None]) -> None:
         def attempt(item: _Item) -> _Result | Refused:

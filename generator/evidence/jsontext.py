@@ -72,7 +72,7 @@ def parse_strictly(data: bytes) -> Json:
 
 
 def parsed_if_json(value: Json) -> Json:
-    """The JSON value that a text spells. Any other text, and anything that is not text, is returned unchanged."""
+    """Parse a string that holds valid JSON, so that "[1]" gives [1]. Return any other value unchanged."""
     if isinstance(value, str):
         with suppress(ValueError):
             return parse_strictly(encode(value))
@@ -80,10 +80,11 @@ def parsed_if_json(value: Json) -> Json:
 
 
 def parse_document(data: bytes, file: str, line: int = 0, *, exact: bool = True, nan: bool = False) -> Json:
-    """A JSON file in UTF-8, or one line of one. Unlike a model's output, it may have a BOM or a lone surrogate.
+    """Parse a UTF-8 JSON file, or one line of one. Unlike a model's output, it may have a BOM or a lone surrogate.
 
-    Bulk records pass `exact=False`: their numbers are measurements, and nothing nested in them is kept unchecked.
-    `nan` lets through the NaN and Infinity that tools in Python write into scores and empty cells.
+    With `exact=False`, decimals are rounded to floats and fewer checks are made. That suits large files of records,
+    whose numbers are measurements and whose nested values are checked later.
+    `nan` allows NaN and Infinity, which Python tools write into scores and empty cells.
     """
     if len(data) > limits.ATTEMPTS * limits.SMALLEST_ROW_BYTES and _count_rows(data) > limits.ATTEMPTS:
         raise too_many_rows(file)
@@ -143,7 +144,7 @@ def parse_lines(
 def parse_documents(
     stream: IO[bytes], file: str, *, exact: bool = False, nan: bool = True
 ) -> Iterator[tuple[int, Json]]:
-    """The values of a JSONL file with their line numbers, or one document over several lines with the number 0."""
+    """Yield (line number, value) for each line of a JSONL file, or (0, value) once for a multi-line JSON file."""
     stream = as_utf8(stream, file)
     top = []
     for line in stream:
@@ -157,7 +158,7 @@ def parse_documents(
 
 
 def _opens_a_document(line: bytes) -> bool:
-    """Whether a file's first line is the start of a value that goes on."""
+    """Whether a file's first line starts a multi-line JSON value, which means that the file is not JSONL."""
     if line.endswith(b"},"):
         with suppress(ValueError):
             json.loads(line[:-1])
@@ -191,7 +192,10 @@ class _WithAttempts(msgspec.Struct):
 
 
 def _count_rows(data: bytes) -> int:
-    """Count the rows of a list or a receipt without building them. Gives 0 for a small file, or another document."""
+    """Count the items of a JSON list, or the attempts of a receipt, without building them in memory.
+
+    Returns 0 for any other document, and for a file that is too small to exceed the limit on rows.
+    """
     if data.count(b"{") <= limits.ATTEMPTS:
         return 0
     try:
@@ -287,7 +291,7 @@ def dump_record(record: msgspec.Struct) -> bytes:
 
 
 def plain(value: object) -> Json:
-    """Records as the mappings and lists that JSON has, and exact fractions as floats."""
+    """Convert a value to plain JSON types: records become dicts, and fractions become floats."""
     return msgspec.to_builtins(value, enc_hook=float)
 
 

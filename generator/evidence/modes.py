@@ -1,4 +1,7 @@
-"""What a receipt claims about where its outputs came from. `--help` loads this, so it imports nothing heavy."""
+"""The modes of a receipt, which say whether its outputs were written by hand or came from models.
+
+`--help` loads this, so it imports nothing heavy.
+"""
 
 from typing import Literal, get_args
 

@@ -1,4 +1,4 @@
-"""IDs as paths and anchors, and content as digests."""
+"""Turning IDs into names that are safe in paths and URL anchors, and computing SHA-256 digests."""
 
 import hashlib
 import re
@@ -25,7 +25,7 @@ def slug(identifier: str) -> str:
 
 
 def run_slug(run_id: str, file: str = "") -> str:
-    """The name of a run's file, in ASCII because the ledger lists it."""
+    """Turn a run's ID into the name of its file. The name is ASCII, because the ledger of releases lists it."""
     name = _NOT_IN_FILE_NAME.sub("-", run_id)
     if not name or name.startswith(".") or len(name) > limits.NAME_BYTES:
         cause = f"the run ID {shown(run_id)} cannot name a file"
@@ -34,7 +34,10 @@ def run_slug(run_id: str, file: str = "") -> str:
 
 
 def collisions(identifiers: Iterable[tuple[str, str]], what: str, file: str) -> Iterator[Problem]:
-    """Find the IDs, given with their places, that would not get a path or an anchor of their own."""
+    """Yield a problem for each ID that is only dots, or that would share a file name or URL anchor with another.
+
+    `identifiers` holds pairs of an ID and its place in `file`. `what` names the kind of ID, for the message.
+    """
     taken: dict[str, tuple[str, str]] = {}
     for identifier, place in identifiers:
         name = slug(identifier)
@@ -64,7 +67,7 @@ def digest_of_files(files: Mapping[str, bytes]) -> str:
 
 
 def mismatch(data: bytes, expected: str) -> str:
-    """Say how bytes differ from a digest, naming the cause if an editor or a checkout is to blame."""
+    """Describe a hash mismatch for an error message, saying so if line ends or a byte-order mark caused it."""
     cause = f"expected SHA-256 {expected}, found {sha256(data)}"
     unix = data.replace(b"\r\n", b"\n")
     if expected in (sha256(unix), sha256(unix.replace(b"\n", b"\r\n"))):

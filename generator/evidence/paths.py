@@ -1,4 +1,4 @@
-"""Where the files of a kit and of a release are, in a project and in a bundle, and the listings that name them."""
+"""The paths of a kit's and a release's files, in a project and in a bundle, and the reading of SHA256SUMS files."""
 
 import re
 from collections.abc import Iterable
@@ -53,7 +53,10 @@ def files_of_run(paths: Iterable[str], receipt: str) -> list[str]:
 
 
 def files_of_kit(stored_paths: Iterable[str], ref: str) -> dict[str, str]:
-    """Where a release stored each file of a kit version, by the file's own path. Receipts are left out."""
+    """Return a dict from the usual path of each file of kit version `ref` to the path where a release stored it.
+
+    Receipts are left out.
+    """
     folder = f"kits/{ref}/"
     own_paths = {_COPY.sub("", stored): stored for stored in stored_paths}
     return {
@@ -68,12 +71,15 @@ def folder_of(number: int) -> str:
 
 
 def list_of(subject: str, count: int) -> str:
-    """The name of the list that holds a subject's hashes, in a release whose hashes are split into `count` lists."""
+    """Return the name, like `lists/3-of-8`, of the file with the hashes for `subject`, such as a kit version or run.
+
+    A large release splits its hashes into `count` such files.
+    """
     return f"lists/{int(sha256(subject.encode()), 16) % count + 1}-of-{count}"
 
 
 def parse_listing(data: bytes, file: str, remedy: str) -> dict[str, str]:
-    """The digest of each path in a SHA256SUMS, or in one of a release's lists."""
+    """Parse a file in the format of SHA256SUMS into a dict from path to digest."""
     lines = jsontext.decode(data, file).removesuffix("\n").split("\n")
     digests = {}
     for number, line in enumerate(lines, 1):

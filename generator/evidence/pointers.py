@@ -25,14 +25,14 @@ def pointer_to(path: Steps) -> str:
 
 
 def field_key(path: Steps) -> str:
-    """How kit.yaml names the value at a path."""
+    """Return a path's name under `fields` in kit.yaml: `city` at the top level, or `/address/city` if nested."""
     if len(path) == 1 and not path[0].startswith("/"):
         return path[0]
     return pointer_to(path)
 
 
 def field_path(key: str) -> Steps:
-    """The path that a key of kit.yaml's `fields` names."""
+    """Turn a name under `fields` in kit.yaml into a path: `/address/city` gives ("address", "city")."""
     return pointer_steps(key) if key.startswith("/") else (key,)
 
 

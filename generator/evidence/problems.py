@@ -123,7 +123,7 @@ def near_miss(name: str, known: Iterable[str]) -> str | None:
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
-    """A remedy for an unknown name: the near miss if there is one, or else the choices."""
+    """Return advice for an unknown name: "Did you mean ...?" if a known name is close, or else the known names."""
     choices = list(known)
     if match := near_miss(name, choices):
         return f"Did you mean {shown(match)}?"

@@ -71,7 +71,7 @@ def _suspect(text: str, error: yaml.MarkedYAMLError) -> str:
 
 
 def _check_plain(text: str) -> None:
-    """Refuse, before anything is built, what could exhaust the stack or the memory, or is no JSON value."""
+    """Reject YAML that nests too deeply or has aliases or tags, before loading it can exhaust the stack or memory."""
     depth = 0
     event: Any
     for event in yaml.parse(text, _Loader):

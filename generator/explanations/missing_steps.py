@@ -31,7 +31,7 @@ class MissingSteps(NamedTuple):
 
 
 class StepTrial:
-    """Scores the replies that look wrapped again, with the steps that would unwrap them."""
+    """Tests whether adding `unwrap` steps to a kit, such as removing code fences, would change a run's outcomes."""
 
     def __init__(self, kit: Kit) -> None:
         self._kit = kit
@@ -66,7 +66,10 @@ class StepTrial:
         return MissingSteps([step for step in unwrap if step in wanted], unwrap, changed, settings.format == 1)
 
     def _steps_that_change(self, result: Scored) -> _Steps:
-        """The first likely steps that improve a reply's outcome or, for `reasoning` alone, change it at all."""
+        """Return the first set of extra `unwrap` steps that improves this reply's outcome, or () if none does.
+
+        The step `reasoning`, when tried alone, also counts if it makes the outcome worse.
+        """
         before = result.verdict.outcome
         for steps in self._likely_steps(result.attempt, before):
             with suppress(Refused):  # a kit's own check may not expect what the step gives it
@@ -76,7 +79,7 @@ class StepTrial:
         return ()
 
     def _likely_steps(self, attempt: Attempt, outcome: Outcome) -> Iterator[_Steps]:
-        """The sets of steps that are worth trying on a reply, smallest first."""
+        """Yield the sets of extra `unwrap` steps that are worth trying on a reply, smallest first."""
         settings, text = self._kit.settings, attempt.output or ""
         steps: _Steps = ()
         if attempt.tool_calls and "tool_call" not in settings.unwrap:

@@ -42,7 +42,7 @@ def whole_span(inner: Inner) -> Span:
 
 
 def judged_spans(parser: Parser, parsed: Parsed, tool_calls: Sequence[ToolCall]) -> dict[Steps, Span]:
-    """The stretches of the reply that the parser read, each by the path that it has in the value."""
+    """Return a dict from a path in the parsed answer to the span of the raw reply that it was read from."""
     spans: dict[Steps, Span] = {}
     if not (inner := parsed.inner):
         for index, call in enumerate(tool_calls):
@@ -67,7 +67,7 @@ def _before_normalising(parser: Parser, inner: Inner, bounds: Bounds) -> Bounds:
 
 
 class Locator:
-    """Finds paths in one reply that the parser could read. Each object or list is scanned only once."""
+    """Finds where each part of a parsed answer is in the raw reply. Each object or list is scanned only once."""
 
     def __init__(self, parser: Parser, judged: dict[Steps, Span], output: str, tool_calls: Sequence[ToolCall]) -> None:
         self._parser = parser
@@ -77,7 +77,7 @@ class Locator:
         self._members: dict[Span, dict[str, tuple[Span, Span]]] = {}
 
     def find(self, path: Steps) -> Span | None:
-        """The span of the value at a path, with its key if it has one. None if the reply has nothing there."""
+        """Return the span of the value at a path, including its property name. None if the reply has nothing there."""
         if self._parser.output == "text":
             return self._roots.get(path)
         depth = len(next(iter(self._roots), ()))  # all that was judged stands equally deep in the value
@@ -89,7 +89,7 @@ class Locator:
         return marked
 
     def _members_of(self, container: Span) -> dict[str, tuple[Span, Span]]:
-        """The span of each member with its key, and of its value alone, by key or index."""
+        """Return a dict from each member's name or index to two spans: its name and value, and its value alone."""
         if container in self._members:
             return self._members[container]
         members = self._members[container] = {}
@@ -129,7 +129,7 @@ class Member(Struct):
 
 
 class Members(NamedTuple):
-    """How an answered list compares with the key. A repeat is listed once, unless the rule counts repeats."""
+    """The right, extra and missing items of an answered list. Duplicates appear once, unless the rule counts them."""
 
     hits: list[Member]
     extras: list[Member]
@@ -187,7 +187,7 @@ def explain(
 
 
 def _unreadable_part(kit: Kit, output: str, tool_calls: Sequence[ToolCall]) -> list[Span]:
-    """The text that `unwrap` left for parsing, if unwrapping succeeded."""
+    """For a reply that did not parse, return the span that was left after unwrapping. Empty if there is none."""
     if kit.settings.unwrap and kit.settings.output != "tool_calls":
         with suppress(Unparsed):
             return [whole_span(kit.parser.inner(output, tool_calls))]

@@ -36,12 +36,12 @@ class Reply(NamedTuple):
 
 
 def read_file(data: bytes, file: str, *, as_format_1: bool = False) -> Iterator[Reply]:
-    """Replies from JSONL, or from one document that is a reply or lists them."""
+    """Read the replies in a provider's file, which may be JSONL, one JSON reply, or a JSON document listing replies."""
     return read_replies(read_documents(data, file), file, as_format_1=as_format_1)
 
 
 def read_documents(data: bytes, file: str) -> Iterator[tuple[str, Json]]:
-    """The lines of a JSONL file, or the whole file if it is one document over several lines; each with its place."""
+    """Yield (place, value) for each JSONL line, with a place like "line 3". A multi-line JSON file gives one value."""
     for line, document in jsontext.parse_documents(io.BytesIO(data), file):
         yield f"line {line}" if line else "", document
 
@@ -68,7 +68,7 @@ def read_replies(documents: Iterable[tuple[str, Json]], file: str, *, as_format_
 
 
 def rows_listed_in(document: Json) -> list[Json] | None:
-    """The rows of a batch that is one document. None if the document is itself a row."""
+    """Return the rows that a JSON document lists, or None if the document is itself a single row."""
     if isinstance(document, list):
         return document
     if not isinstance(document, dict) or "custom_id" in document:

@@ -34,9 +34,10 @@ _EMPTY = TransportError("no_reply", "the reply is empty, and no token was genera
 
 
 def read_body(body: Json, http_status: int = 200, *, as_format_1: bool = False) -> Observed | None:
-    """The reply, or None if the body is in no known shape.
+    """Read the body of a provider's HTTP response as a reply or a failed request. None if its shape is unknown.
 
-    Format 1 joined the Responses API's `commentary` messages to the answer, and took any empty reply for a model's.
+    `as_format_1` keeps two old behaviours: the Responses API's `commentary` messages are joined to the answer,
+    and a wholly empty reply is not treated as a failed request.
     """
     if http_status != 200 or dig(body, "error"):
         error = dig(body, "error") or dig(body, 0, "error") or dig(body, "message")
@@ -63,7 +64,7 @@ def read_body(body: Json, http_status: int = 200, *, as_format_1: bool = False) 
 
 
 def completed(output: str, finish_reason: Json = None, refused: Json = None, calls: Json = None) -> Observed:
-    """A completed reply. `calls` is a list that may hold tool calls."""
+    """Build the record of a request that got a reply. Any tool calls are picked out of the list `calls`."""
     return Observed(
         transport_status="ok",
         output=output,
@@ -117,7 +118,7 @@ def tool_calls_in(items: Json) -> list[ToolCall]:
 
 
 def _is_hollow(reply: Observed) -> bool:
-    """Whether a successful reply shows no sign of a model. Some gateways answer 200 when no model did."""
+    """Whether a successful reply is wholly empty. Some gateways answer HTTP 200 although no model replied."""
     signs_of_a_model = (reply.output, reply.finish_reason, reply.tool_calls, reply.refusal)
     has_tokens = reply.usage and reply.usage.completion_tokens
     return reply.transport_status == "ok" and not any(signs_of_a_model) and not has_tokens
@@ -177,11 +178,11 @@ def _from_gemini(body: dict[str, Json]) -> Observed:
 
 
 def corrected(reply: Observed, *, without_usage_too: bool = False) -> Observed:
-    """The reply as it should be recorded.
+    """Correct a reply whose HTTP status is misleading, and return any other reply unchanged.
 
-    OpenAI answers 400 when reasoning uses up the token limit, which is a reply that was cut off. Some gateways
-    answer 200 with no text and no tokens when their model is down, which is a failed request. An empty reply that
-    reports no token count is taken for a failure only `without_usage_too`, by a caller that can ask again.
+    OpenAI answers 400 when reasoning uses up the token limit, which is really a reply that was cut off. Some gateways
+    answer 200 with no text and no tokens when their model is down, which is really a failed request.
+    With `without_usage_too`, an empty reply with no token count is a failure too. Pass it only if you can retry.
     """
     if reply.error and _OUT_OF_TOKENS in (reply.error.message or ""):
         return replace(reply, transport_status="ok", output="", finish_reason="length", error=None)

@@ -7,7 +7,10 @@ from generator.evidence.records.values import FORMAT
 
 
 def read_output_file(data: bytes, file: str, kit_format: int = FORMAT) -> Iterator[OutputRow]:
-    """Read a provider's file. A format 1 kit's control is read by that format's rules, so that it fails alike."""
+    """Read a provider's output file as rows to validate.
+
+    `kit_format=1` reads it as format 1 did, so that an old kit's self-test still gives the same results.
+    """
     from generator.providers import batches  # most kits have no such control, and `verify` then need not load this
 
     for reply in batches.read_file(data, file, as_format_1=kit_format == 1):

@@ -25,7 +25,7 @@ _AT_LIST_PRICE = {
 
 
 def has_own_price(settings: Json) -> bool:
-    """Whether a request's parameters, or a reply's usage, name at any depth a tier or a speed with other rates."""
+    """Whether a request's parameters or a reply's usage name a tier, speed or cache not billed at list price."""
     if isinstance(settings, list):
         return any(map(has_own_price, settings))
     if not isinstance(settings, dict):
@@ -38,7 +38,7 @@ def has_own_price(settings: Json) -> bool:
 
 
 def provider_at(url: str) -> str | None:
-    """The registry's ID for the service at this address; None for a local or unknown gateway."""
+    """Return the genai-prices ID of the provider at this URL, such as "openai". None for a local or unknown gateway."""
     from genai_prices.data import providers
 
     address = urlsplit(url)
@@ -83,7 +83,7 @@ def look_up_rates(model_id: str, provider: str | None, when: datetime, *, batch:
 
 
 def _is_named(model: "ModelInfo", name: str) -> bool:
-    """Whether the registry lists this very name. It matches many by their start, and so would price unknown models."""
+    """Whether genai-prices lists this exact model name. It also matches by prefix, which would price unknown models."""
     if not model.is_match(f"{name}-unlisted") and not model.is_match(f"unlisted-{name}"):
         return True
     return not {name, _SNAPSHOT.sub("", name)}.isdisjoint({model.id.lower(), *_spelled_out(model.match)})
@@ -98,7 +98,7 @@ def _spelled_out(clause: object) -> Iterator[str]:
 
 
 def _has_batch_price(model: "ModelInfo", kind: str, when: datetime) -> bool:
-    """Whether the registry has a batch price. If not, it silently gives the full price."""
+    """Whether genai-prices has a batch price for this `kind` of token. Without one it silently gives the full price."""
     return any(
         variant.when == _BATCH
         and (variant.constraint is None or variant.constraint.active(when))

@@ -63,7 +63,7 @@ class Found(NamedTuple):
 
 
 def find_keys(data: bytes) -> Iterator[Found]:
-    """Whatever has the shape of a real key, in text or in JSON."""
+    """Find anything that looks like a real API key or private key, in text or in JSON."""
     for what, start, rest in _KEY_SHAPES:
         yield from _find(what, _starting_a_word(start) + rest.encode(), data)
     yield from _find("a private key", _PRIVATE_KEY, data)
@@ -91,7 +91,7 @@ def find_any_home(data: bytes) -> Iterator[Found]:
 
 
 def find_home(home: str, data: bytes) -> Iterator[Found]:
-    """Find one home directory, with its separators written in any way, as JSON within JSON escapes them."""
+    """Find the path `home` in the data, with any slashes or backslashes as separators, as JSON escapes them."""
     names = [re.escape(name) for name in re.split(r"[\\/]", home)[1:] if name]
     if not names:
         return
@@ -123,5 +123,5 @@ def without_private_parts(message: str) -> str:
 
 
 def is_secret_in_query(name: str) -> bool:
-    """Whether a URL's query parameter may hold a key."""
+    """Whether a URL's query parameter with this name may hold a secret, such as an API key."""
     return bool(re.search(_SECRET_QUERY_NAME, name))

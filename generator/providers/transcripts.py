@@ -39,7 +39,7 @@ def read_cell(read: Callable[[Json], list[_Item]], cell: Json, file: str, place:
 
 
 def _spelled_list(text: str) -> Json:
-    """The list that a text spells as JSON, or as Python prints it. Any other text is returned as it is."""
+    """Parse a text that holds a list, written as JSON or as Python prints it. Return any other text unchanged."""
     if text.startswith(('["', "['", "[{", "[]", "[\n", "[ ")):
         with suppress(ValueError):
             return jsontext.parse_strictly(jsontext.encode(text))
@@ -71,12 +71,15 @@ def messages_in(value: Json) -> list[Message]:
 
 
 def last_reply(messages: list[Message]) -> str:
-    """The assistant's last text. An agent that only called tools has said nothing."""
+    """Return the text of the last assistant message that has any, or "" if the assistant only called tools."""
     return next((found.content for found in reversed(messages) if found.role == "assistant" and found.content), "")
 
 
 def _messages(item: Json, tools: dict[str | None, str]) -> Iterator[Message]:
-    """The messages in one item. Anthropic and Gemini put tools' results inside a user's message."""
+    """Yield the messages in one entry of a transcript.
+
+    There may be several, because Anthropic and Gemini put tools' results inside a user's message.
+    """
     role = _ROLES.get(str(dig(item, "role") or dig(item, "type")))
     if role is None:
         raise ValueError(f"expected a message whose `role` is system, user, assistant or tool, found {shown(item, 60)}")

@@ -20,7 +20,7 @@ def read_usage(usage: dict[str, Json]) -> UncheckedUsage:
 
 
 def if_credible(usage: UncheckedUsage) -> Usage | None:
-    """The counts, or None if they are garbled. Bad counts must not make us drop the reply that they came with."""
+    """Return the token counts as a `Usage`, or None if they are invalid, so that bad counts do not lose the reply."""
     try:
         return read_as(Usage, usage, "") if usage else None
     except Refused:

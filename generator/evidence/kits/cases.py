@@ -1,4 +1,4 @@
-"""A kit's cases, from its fixture."""
+"""Reading a kit's cases from its fixture.jsonl."""
 
 import io
 from typing import NamedTuple

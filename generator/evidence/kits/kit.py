@@ -64,7 +64,7 @@ class Kit(Struct, frozen=True, dict=True):
 
     @cached_property
     def deciding(self) -> frozenset[str]:
-        """The names of the fields that decide an outcome: those that can fail or, if none can, all judged fields."""
+        """The names of the fields that decide if a reply passes: those that can fail, or else all judged fields."""
         return frozenset(
             [field.name for field in self.judged if field.can_fail] or [field.name for field in self.judged]
         )
@@ -75,7 +75,7 @@ class Kit(Struct, frozen=True, dict=True):
 
     @cached_property
     def keyed_fields(self) -> list[Field]:
-        """The fields whose expected value shows a right answer."""
+        """The fields whose expected value gives a right answer, and not just a way to check one."""
         return [field for field in self.fields if field.key_shows_answer]
 
     @cached_property
@@ -84,7 +84,7 @@ class Kit(Struct, frozen=True, dict=True):
 
     @cached_property
     def is_all_graded(self) -> bool:
-        """Whether grades alone decide every reply, which is then not parsed."""
+        """Whether every judged field is decided by a grader. If so, replies are not parsed."""
         return len(self.graded_fields) == len(self.judged)
 
     @cached_property
@@ -97,12 +97,12 @@ class Kit(Struct, frozen=True, dict=True):
 
     @cached_property
     def enumerated_fields(self) -> list[Field]:
-        """The recomputed fields whose values the schema lists."""
+        """The fields that code judges, with no grader, and whose allowed values the schema lists."""
         return [field for field in self.fields if field.is_recomputed and field.labels]
 
     @cached_property
     def label_fields(self) -> list[Field]:
-        """The fields that have one right label for each case."""
+        """The fields whose expected answer is one of the values that the schema lists, as in a classification task."""
         return [field for field in self.enumerated_fields if field.key_is_label]
 
     @cached_property
@@ -131,7 +131,7 @@ class Kit(Struct, frozen=True, dict=True):
 
     @property
     def digest(self) -> str:
-        """One digest for all four hashes, which the runner writes into its manifest."""
+        """One digest of the kit's four file hashes. The runner writes it into a run's manifest to identify the kit."""
         return digest_of(self.hashes)
 
     @cached_property
@@ -202,7 +202,10 @@ def run_code(source: bytes, file: str) -> Functions:
 
 
 def _label_reader(field: Field) -> Callable[[str], str]:
-    """Map a text like `**B**.` to the label that it equals under the rule, so that it passes the schema's `enum`."""
+    """Return a function that turns a text like `**B**.` into the label `B`, if the field's rule counts them equal.
+
+    The answer then passes the schema's `enum`. A text that equals no label is left unchanged.
+    """
     labels = [label for label in field.labels if isinstance(label, str)]
     exact, by_form = set(labels), {field.canonical(label): label for label in reversed(labels)}
     return lambda text: text if text in exact else by_form.get(field.canonical(text), text)
@@ -236,7 +239,10 @@ def _faults_in_key(kit: Kit) -> Iterator[Problem]:
 
 
 def _unruled(value: Json, at: Steps, ruled: set[Steps], partly_ruled: set[Steps]) -> Iterator[str]:
-    """The parts of an expected answer that no rule looks at."""
+    """Yield the name of each part of an expected answer that no rule checks.
+
+    `ruled` holds the paths that have a rule, and `partly_ruled` the paths that have one somewhere beneath them.
+    """
     if not isinstance(value, dict | list):
         return
     for step, member in value.items() if isinstance(value, dict) else enumerate(value):

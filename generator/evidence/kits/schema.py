@@ -64,7 +64,7 @@ class OutputSchema:
         return labels
 
     def uncovered(self, fields: Sequence[Field], file: str) -> Iterator[Problem]:
-        """Properties that no rule mentions, and rules for properties that do not exist."""
+        """Yield a problem for each schema property with no rule, and each rule for a property that the schema lacks."""
         for at, by_step in containers(fields, ()):
             for node in self._branches(self.subschemas(at)):
                 if not node.get("$ref", "#/").startswith("#/") and node["$ref"] != "#":
@@ -83,7 +83,7 @@ class OutputSchema:
                 yield Problem(file, "fields", f"the schema's property {shown(key)} has no rule", remedy)
 
     def subschemas(self, path: Steps) -> list[Json]:
-        """The subschemas that describe the value at a path. None stands for a key that is only `required`."""
+        """Return the subschemas for the value at a path. A property that is only named in `required` gives None."""
         if not path:
             return [self._root]
         parent, step = path[:-1], path[-1]
@@ -105,7 +105,7 @@ class OutputSchema:
         return self._properties[path]
 
     def _branches(self, nodes: list[Json]) -> Iterator[dict[str, Json]]:
-        """Every subschema that describes the same value as one of `nodes`."""
+        """Yield `nodes`, and each subschema they reach by `allOf`, `anyOf`, `oneOf`, `then`, `else` or `$ref`."""
         waiting, seen = list(nodes), set()
         for node in waiting:
             if not isinstance(node, dict) or id(node) in seen:
@@ -146,7 +146,10 @@ def _usable(pattern: str) -> str:
 
 
 def containers(fields: Sequence[Field], at: Steps) -> Iterator[tuple[Steps, dict[str, list[Field]]]]:
-    """Each object or list that is judged member by member, with the fields in and beneath each member."""
+    """Yield each object or list in an answer whose members have their own rules, from the path `at` downwards.
+
+    Each result is its path, and a dict from each member's name to the fields at or beneath that member.
+    """
     by_step: dict[str, list[Field]] = {}
     for field in fields:
         by_step.setdefault(field.path[len(at)], []).append(field)
@@ -181,11 +184,11 @@ class FaultFinder:
 
     @cached_property
     def _validator(self) -> jsonschema_rs.Validator:
-        """A validator that does not explain each branch of a choice, which can take exponential time."""
+        """A validator that does not say why each `anyOf` or `oneOf` branch fails, which can take exponential time."""
         find_branch = self._branch
 
         class Choice:
-            """`anyOf` or `oneOf`, which asks of each branch only whether it holds."""
+            """A replacement for `anyOf` and `oneOf` that only counts the matching branches, and collects no errors."""
 
             def __init__(self, parent_schema: Json, value: Json, schema_path: list[str | int]) -> None:
                 self._most = 1 if schema_path[-1] == "oneOf" else len(value)
@@ -202,7 +205,10 @@ class FaultFinder:
         return jsonschema_rs.validator_map_for(self._schema, **OPTIONS)
 
     def _branch(self, path: list[str | int], branch: Json) -> Callable[[Json], bool]:
-        """The test for one branch of a choice. `path` starts at the nearest `$id`, so it may be a pointer's end."""
+        """Return a function that tests a value against one branch of an `anyOf` or `oneOf`.
+
+        `path` starts at the nearest `$id`, so it is matched against the ends of the schema's pointers.
+        """
         ending = pointer_to(tuple(map(str, path)))
         pointers = [pointer for pointer in self._subschemas.keys() if pointer.endswith(ending)]  # noqa: SIM118
         pointer = min(pointers, key=lambda found: (follow(self._schema, pointer_steps(found)) != branch, len(found)))

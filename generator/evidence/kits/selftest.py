@@ -1,4 +1,4 @@
-"""A kit's self-test: right answers must pass, and each control must fail as it was written to.
+"""A kit's self-test: right answers must pass, and each control (a sample reply) must pass or fail as it declares.
 
 `validate` checks a provider's file in the same way, and reports the same findings.
 """
@@ -136,14 +136,17 @@ def self_test(kit: Kit, read_output_file: ReadOutputFile) -> None:
 
 
 def controls_in_force(kit: Kit) -> list[Control]:
-    """The controls that the self-test runs: all but those meant for a judge, and obsolete generated ones."""
+    """Return the controls that the self-test runs, leaving out those for a judge and generated ones now outdated."""
     of_judges = [control for field in kit.graded_fields for control in controls_for_judge(kit, field)]
     of_rules = (control for control in kit.controls if control not in of_judges or not (control.field or control.fails))
     return [control for control in of_rules if not (control.generated and _is_obsolete(kit, control))]
 
 
 def controls_for_judge(kit: Kit, field: Field) -> list[Control]:
-    """The controls that test a judge of this field: right and wrong replies that name it, or need not."""
+    """Return the controls that can test a judge of this field: the replies that are known to be right or wrong.
+
+    A control must name the field, unless the kit has only one judged field.
+    """
     names = (field.name, None) if len(kit.judged) == 1 else (field.name,)
     found = (kit.controls if field.settings.rubric else []) if field.is_graded else controls_in_force(kit)
     replies = (control for control in found if control.case_id in kit.cases and control.output is not None)
@@ -151,7 +154,10 @@ def controls_for_judge(kit: Kit, field: Field) -> list[Control]:
 
 
 def _is_obsolete(kit: Kit, control: Control) -> bool:
-    """Whether a change of rules or cases has outdated a control. A wrong answer that passes is a fault instead."""
+    """Whether a control no longer applies, because its case is gone or the rules now treat its reply differently.
+
+    A wrong answer that now passes its field's rule is not obsolete: the self-test must report it.
+    """
     if control.case_id not in kit.cases:
         return True
     finding = check_output(kit, control.case_id, control.output or "", control.tool_calls)
@@ -168,7 +174,7 @@ def _check_case(kit: Kit, case: Case) -> Finding | None:
 
 
 def _check_key(kit: Kit, case: Case) -> Finding | None:
-    """Test a case that has no example: its key must pass the schema and the rules, in the fields that it answers."""
+    """Check that a case's expected answer passes the schema and the rules. Used when the case has no example reply."""
     try:
         value = right_value(kit, case)
     except Unparsed:
@@ -227,7 +233,7 @@ def _check_control(kit: Kit, control: Control, file: str, read_output_file: Read
 
 
 def right_value(kit: Kit, case: Case) -> Json:
-    """A case's right answer as the parser would give it, without the fields whose key shows no answer."""
+    """Build the parsed value of a right reply to a case, leaving out fields whose expected value gives no answer."""
     if kit.settings.output == "text":
         answers = {field.path[0]: field.right_answer(case) for field in kit.keyed_fields}
         return {key: _as_extracted(kit, key, answer) for key, answer in answers.items() if answer is not ABSENT}
@@ -241,7 +247,7 @@ def right_value(kit: Kit, case: Case) -> Json:
 
 
 def calls_in_example(kit: Kit, case: Case) -> list[ToolCall] | None:
-    """The tool calls that a case's example spells as JSON. None unless the kit has `output: tool_calls`."""
+    """Read the tool calls from a case's example reply, which is JSON. None unless the kit has `output: tool_calls`."""
     if kit.settings.output != "tool_calls":
         return None
     try:

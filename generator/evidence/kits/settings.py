@@ -1,4 +1,4 @@
-"""Reading a kit's kit.yaml and controls.json, and refusing keys that do not go together."""
+"""Reading a kit's kit.yaml and controls.json, and refusing settings that contradict each other."""
 
 import re
 from collections.abc import Iterator
@@ -88,7 +88,7 @@ def _faults_in_revision(settings: KitSettings, version: str, file: str) -> Itera
 
 
 def compile_patterns(settings: KitSettings, conventions: Conventions, file: str) -> dict[str, list[Pattern]]:
-    """The patterns of `extract`, by the key that each gives a value to."""
+    """Compile the patterns under `extract` in kit.yaml. Returns a dict from field name to that field's patterns."""
     patterns = {}
     for name, extractions in settings.extractions.items():
         place = f"extract.{name}"

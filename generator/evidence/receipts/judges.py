@@ -1,4 +1,7 @@
-"""Checking what `grade` recorded: each verdict is read from the judge's raw reply again, and so are its controls."""
+"""Checking what `grade` recorded, by reading each verdict again from the judge's raw reply.
+
+That includes the judge's verdicts on controls, which are replies known to be right or wrong.
+"""
 
 import re
 from decimal import Decimal
@@ -19,7 +22,10 @@ _FENCED = re.compile(r"```\w*\n(.*)```", re.DOTALL)
 
 
 def read_reply(field: Field, by: str, reply: str) -> Opinion | None:
-    """Read the verdict in a judge's reply. None unless it is one JSON object: one amid prose may be a quotation."""
+    """Read the verdict from a judge's reply, or return None if the reply is not one JSON object with a valid verdict.
+
+    An object in the middle of prose is not accepted, since the judge may only be quoting it.
+    """
     try:
         text = reply[after_reasoning(reply)[0] :].strip()
         said = jsontext.parse_strictly((fenced[1] if (fenced := _FENCED.fullmatch(text)) else text).encode())
@@ -39,14 +45,17 @@ def is_verdict(field: Field, value: object) -> bool:
 
 
 def missing_control(trials: list[Trial]) -> Literal["good", "poor"] | None:
-    """The kind of reply that a judge's controls lack, if any. The judge is then only partly checked."""
+    """Return "good" if the judge was not tested on a right reply, "poor" if not on a wrong one, and otherwise None."""
     if not any(trial.must_pass for trial in trials):
         return "good"
     return None if any(not trial.must_pass and trial.id != ORDERS_CONTROL for trial in trials) else "poor"
 
 
 def is_right(field: Field, trial: Trial) -> bool:
-    """Whether the judge graded a control rightly. With no pass mark, the score must be in the right half."""
+    """Whether the judge passed a reply known to be right, or failed one known to be wrong.
+
+    If the scale has no pass mark, a right reply must score above its midpoint, and a wrong one below.
+    """
     scale, verdict = field.scale, trial.grade.verdict
     if scale.can_fail:
         return scale.passes(verdict) == trial.must_pass

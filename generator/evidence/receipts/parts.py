@@ -118,7 +118,11 @@ class Tally(Struct):
 
     @classmethod
     def of(cls, part: Part, *, skips_failed_requests: bool = True) -> "Tally":
-        """Count one part. Before format 3, a failed request used up an answer's first attempt."""
+        """Count the outcomes of one part's attempts, for each model.
+
+        With `skips_failed_requests`, a right reply that follows only failed requests still counts as right at the
+        first attempt. Before format 3 it did not.
+        """
         configurations: dict[str, ConfigurationTally] = {}
         for result in part.attempts:
             attempt, verdict = result.attempt, result.verdict

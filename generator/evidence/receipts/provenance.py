@@ -1,4 +1,4 @@
-"""What each mode demands of a manifest and of its attempts."""
+"""Checking that a run's manifest and attempts state what its mode (demo, paired or recorded) requires."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -64,7 +64,10 @@ class Terms:
         self._checked_judges: set[tuple[str, str]] = set()  # a grader's ID and a field
 
     def check_attempts(self, attempts: Sequence[Placed], file: str) -> None:
-        """Refuse duplicates, gaps and attempts that contradict the kit or manifest. Pass all of a case's attempts."""
+        """Refuse attempts that are duplicated, skip an attempt number, or contradict the kit or the manifest.
+
+        `attempts` must include every attempt on each case that it covers.
+        """
         problems = Problems()
         places: dict[tuple[str, str, int, int], str] = {}
         for attempt, place in attempts:
@@ -84,7 +87,10 @@ class Terms:
         problems.raise_any()
 
     def configuration_ids(self, present: Collection[str], file: str) -> list[str]:
-        """The run's configurations in order, given the IDs of the ones that have an attempt."""
+        """Return the IDs of the run's models, in order. `present` holds the IDs that occur in its attempts.
+
+        Refuses the run if the manifest declares a model that has no attempt.
+        """
         if not present:
             raise refusal(file, "", "there is no attempt", "A receipt needs at least one row.", "provenance")
         problems = Problems()
@@ -163,7 +169,7 @@ def _disagreement(attempt: Attempt, configuration: Configuration) -> Fault | Non
 
 
 def _unstated(manifest: Manifest, mode: Mode) -> Iterator[tuple[str, str]]:
-    """The place and the name of each key that this mode needs, and the manifest lacks."""
+    """Yield (place, name) for each entry that the mode requires and the manifest lacks, such as `run_id`."""
     if mode == DEMO:
         return
     may_be_unknown = mode == RECORDED and manifest.source is not None

@@ -1,4 +1,4 @@
-"""Reading a receipt from its bytes, and its attempts from the files of its parts."""
+"""Reading a receipt, and its attempts. A large receipt keeps those in separate files, grouped into parts."""
 
 import io
 import platform
@@ -35,7 +35,7 @@ class StoredReceipt:
     """A receipt whose shape is checked. Nothing in it can be believed until `verifier.verify_receipt` has passed."""
 
     def __init__(self, data: bytes, file: str, read: Callable[[str], bytes]) -> None:
-        """Parse a receipt. `read` gives the bytes of a part's file, by a path that starts as `file` does."""
+        """Parse the receipt at path `file`. For a large one, `read` loads each file of attempts, given its path."""
         self.data = data
         self.file = file
         self.receipt = _parse_receipt(data, file)
@@ -49,7 +49,10 @@ class StoredReceipt:
         return f"{parts_folder(self.file)}/{name}"
 
     def rows_of(self, part: StoredPart | None) -> list[tuple[RecordedAttempt, str]]:
-        """The attempts of one part, each with its place. None stands for a receipt that is one file."""
+        """Return one part's attempts, each with its location for error messages.
+
+        If `part` is None, return the attempts that are in the receipt's own file.
+        """
         if part is None:
             return [(row, f"attempts[{index}]") for index, row in enumerate(self.receipt.attempts)]
         rows = []
@@ -63,7 +66,7 @@ class StoredReceipt:
         return rows
 
     def recorded_attempts(self) -> Iterator[tuple[RecordedAttempt, str]]:
-        """Every attempt with its place, one part in memory at a time."""
+        """Yield every attempt with its location for error messages, keeping one part in memory at a time."""
         yield from self.rows_of(None)
         for part in self.receipt.parts:
             yield from self.rows_of(part)
@@ -75,7 +78,7 @@ class StoredReceipt:
 
 
 def rows_in_part(data: bytes, file: str) -> Iterator[tuple[int, RecordedAttempt]]:
-    """The attempts in one file of a part, with their line numbers."""
+    """Parse one of a large receipt's JSONL files into pairs of a line number and an attempt."""
     lines, rows = [], []
     for line, row in jsontext.parse_lines(io.BytesIO(data), file, exact=False):
         lines.append(line)

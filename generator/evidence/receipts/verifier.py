@@ -73,7 +73,7 @@ def repetitions_of(receipt: Receipt, kit: Kit) -> int:
 
 
 def _is_within_totals(tally: Tally, receipt: Receipt, kit: Kit) -> bool:
-    """Whether a part has only configurations and repetitions that the totals state, as every job assumes."""
+    """Whether a part's models and repetition numbers all fit the receipt's totals. Jobs run on the part assume so."""
     stated = {counts.id for counts in receipt.totals.configurations}
     if not stated or not stated >= tally.configurations.keys():
         return False
@@ -82,7 +82,7 @@ def _is_within_totals(tally: Tally, receipt: Receipt, kit: Kit) -> bool:
 
 
 def _stretches(receipt: Receipt, kit: Kit, file: str) -> list[tuple[StoredPart | None, slice]]:
-    """Each part, with its place among the kit's cases."""
+    """Pair each part of a receipt with the slice of cases that it covers. A one-file receipt's part is None."""
     if not receipt.parts:
         return [(None, slice(0, None))]
     if receipt.totals.attempts > limits.ATTEMPTS:

@@ -61,7 +61,7 @@ class Opinion(Record):
 
 
 class Grade(Opinion):
-    """The grader's verdict that counts for one field of one output."""
+    """The final grade of one field of one output. It may replace an earlier grader's verdict."""
 
     replaces: Opinion | None = None  # a model's or a program's verdict on an output that a person then graded
 

@@ -30,7 +30,10 @@ _BOUNDS = {
 
 
 def departures(value: Json, schema: Json, file: str, place: str, complaint: str) -> list[Problem]:
-    """A problem for each place where a value breaks the schema, or else one with msgspec's `complaint`."""
+    """Return a problem for each place where a value breaks the schema.
+
+    If none is found, return one problem whose cause is `complaint`, the error message from msgspec.
+    """
     errors = islice(_within_unions(Draft202012Validator(schema).iter_errors(value)), _MOST_DEPARTURES)
     problems = [
         Problem(file, ", ".join(filter(None, [place, key_path(error.absolute_path)])), cause, remedy, "shape")

@@ -38,7 +38,7 @@ class RuleSettings(Record):
 
 
 class Extraction(Record):
-    """A pattern whose first group is a field's text, and which of its matches counts."""
+    """A regular expression whose first group captures a field's text, and whether its first or last match is used."""
 
     pattern: Text
     match: Literal["first", "last"] = "last"
@@ -68,12 +68,12 @@ class KitSettings(Record):
 
     @property
     def rules(self) -> dict[str, RuleSettings]:
-        """`fields`, with a bare rule's name spelled out."""
+        """The `fields` setting, with each shorthand like `city: equals` expanded to the rule's full settings."""
         return {name: RuleSettings(entry) if isinstance(entry, str) else entry for name, entry in self.fields.items()}
 
     @property
     def extractions(self) -> dict[str, list[Extraction]]:
-        """`extract`, with a bare pattern spelled out as a list of one."""
+        """The `extract` setting, with every entry expanded to a list of `Extraction` records."""
         spelled_out = {}
         for name, stated in self.extract.items():
             entries = stated if isinstance(stated, list) else [stated]
@@ -91,7 +91,10 @@ class CaseRow(Record):
 
 
 class Control(Record, kw_only=True):
-    """A reply to a case, or a provider's file in examples/, and how it must fail. With `fails: null` it must pass."""
+    """A test of the kit's scoring: a sample reply, or a provider's file in examples/, with its expected result.
+
+    `fails` names the way in which it must fail. With `fails: null` it must pass.
+    """
 
     id: Text
     case_id: Text | None = None

@@ -54,7 +54,7 @@ class ConfigurationCounts(Counts, kw_only=True):
 
 
 class Totals(Counts):
-    """The counts of all configurations pooled, and of each."""
+    """A run's counts, both summed over all its models and for each model."""
 
     cost_per_accepted: Literal["unavailable"]
     configurations: list[ConfigurationCounts]

@@ -57,5 +57,5 @@ class Verdict(Struct, frozen=True, cache_hash=True):
 
     @property
     def task_pass(self) -> bool | None:
-        """Whether the answer is right. None if it was not judged, so that a format failure is no wrong answer."""
+        """Whether the answer is right, or None if it was not judged. A malformed reply thus does not count as wrong."""
         return self.outcome == "accepted" if self.outcome in ("accepted", "task") else None

@@ -1,6 +1,7 @@
-"""The rule `answer`: whether a reply's final answer is the key, is plainly something else, or cannot be told.
+"""The rule `answer`, which decides whether a reply's final answer is right, clearly wrong, or undecided.
 
-This is part of format 3. A comparison looks only at one case and one reply, and takes time in proportion to them.
+Here `key` is the expected answer. This is part of format 3. A comparison looks only at one case and one reply,
+and takes time in proportion to their length.
 """
 
 import json
@@ -81,7 +82,7 @@ _TOKEN_OF_DATA = re.compile(r"""(?si)['"].*|-?\d+(?:\.\d+)?|true|false|none|null
 
 
 class Comparer:
-    """Compares texts with keys under one field's settings. `labels` are the choices that the schema lists."""
+    """Compares replies with expected answers under one field's settings. `labels` are the schema's allowed values."""
 
     def __init__(self, settings: RuleSettings, labels: Collection[str] = ()) -> None:
         self._kind = settings.kind
@@ -94,8 +95,8 @@ class Comparer:
     def judge(self, marked: Marked, key: str, question: Json) -> tuple[bool | None, Cause | None]:
         """Decide whether a reply to `question` is right (True), wrong (False) or undecided (None), with any cause.
 
-        The last marked answer decides, unless an earlier one contradicts it.
-        A short reply with no marked answer is itself the answer.
+        `key` is the expected answer. The last answer that the kit's patterns found decides, unless an earlier one
+        contradicts it. If they found none, a short reply is itself the answer.
         """
         answers = marked.answers or ([marked.reply] if _is_short(marked.reply, key) else [])
         matches = {text: self._compare(text, key) for text in set(answers)}
@@ -126,7 +127,7 @@ class Comparer:
         return bare.casefold() if self._folds_case else bare
 
     def _compare(self, text: str, key: str) -> Match:
-        """Compare one answer with the key: as a choice, a quoted string, data, a number or words, in that order."""
+        """Compare an answer with the expected one, trying in turn a choice, quoted string, data, number and words."""
         if self._kind == "choice":
             answer, wanted = self.label(text), self.label(key)
             are_letters = all(re.fullmatch("[a-z]", str(label)) for label in (answer, wanted))
@@ -144,7 +145,7 @@ class Comparer:
         return _compare_words(bare, bare_key)
 
     def _may_hold(self, reply: str, key: str) -> bool:
-        """Whether the key may be somewhere in a reply. This errs towards yes, since no makes the reply wrong."""
+        """Whether the expected answer may be in a reply. True if in doubt, since False makes the reply wrong."""
         key = _undecorated(key)
         if numbers := self._numbers(key):
             # Look for the key's digits, for a number in words, and for a fraction or decimal if the key is not whole.
@@ -162,7 +163,7 @@ class Comparer:
         return bool(re.search(f"(?<![a-z])(?:{'|'.join(map(re.escape, words))})", " ".join(_words(reply))))
 
     def _numbers(self, text: str) -> list[Decimal]:
-        """The values of an amount under each decimal mark that can read it. Empty if the text is no amount."""
+        """Return the possible values of a number: "1,500" may be 1500 or 1.5. Empty if the text is not a number."""
         amount = _AMOUNT.fullmatch(_plain_math(text)) if len(text) <= _LONGEST_NUMBER else None
         if not amount or _NO_UNIT.search(unit := amount[4] or "") or _NUMBER_WORD.search(unit):
             return []
@@ -171,7 +172,7 @@ class Comparer:
         return [Decimal(sign + re.sub(rf"[^\deE+{mark}-]", "", numeral).replace(",", ".")) for mark in marks]
 
     def _compare_numbers(self, text: str, key: Decimal, key_text: str) -> Match:
-        """Compare an answer with a numeric key. A rounding, or the same digits in another unit, is unclear."""
+        """Compare an answer with an expected number. A rounding, or the same digits in another unit, is "unclear"."""
         numbers = self._numbers(text)
         # The words of each side: "km" in "5 km".
         unit, key_unit = (re.findall(r"\b[^\W\d]+", side.casefold()) for side in (text, key_text))
@@ -192,7 +193,10 @@ class Comparer:
 
 
 def _may_mean(text: str, key: str, question: Json) -> bool:
-    """Whether a text may give the key under another name: the option for its letter, a yes or no, or initials."""
+    """Whether a text may give the expected answer in other words.
+
+    Examples are the text of option B in place of "B", another way to say yes or no, and an abbreviation.
+    """
     key = _undecorated(key)
     if pattern := _IN_OTHER_WORDS.get(key.casefold()):
         return bool(re.search(pattern, text))
@@ -203,7 +207,7 @@ def _may_mean(text: str, key: str, question: Json) -> bool:
 
 
 def _options(question: Json, letter: str) -> list[str]:
-    """The texts that a question may offer under a letter: what follows it as in "B) tin", or that item of a list."""
+    """Find what may be the text of a multiple-choice option: for B, "tin" in "B) tin", or a list's second item."""
     if isinstance(question, str):
         return re.findall(rf"(?<![A-Za-z]){letter}[).:] *+(.{{1,200}}?)(?=\s+\(?[A-Z][).:]|\n|$)", question)
     if isinstance(question, dict):
@@ -217,7 +221,7 @@ def _options(question: Json, letter: str) -> list[str]:
 
 
 def _abbreviates(short: str, text: str) -> bool:
-    """Whether `short` is capitals like USA or U.S., whose first two begin a run of capitalised words in a text."""
+    """Whether `short`, like USA or U.S., may abbreviate words in `text`. Only its first two initials must match."""
     if not re.fullmatch(r"(?:[A-Z]\.?){2,6}", short):
         return False
     return short.replace(".", "")[:2] in "".join(re.findall(r"\b([A-Z])[a-z]", text))
@@ -234,14 +238,20 @@ def _undecorated(text: str) -> str:
 
 
 def _is_short(reply: str, key: str) -> bool:
-    """Whether a reply has at most one word more than the key, and no more lines, so that all of it is the answer."""
+    """Whether a reply is short enough to be taken whole as the answer.
+
+    It may have one word more than the expected answer, `key`, but no more lines.
+    """
     # A word starts with two letters, so "5" and "B" are none.
     words, of_key = (len(re.findall(r"(?<!\S)[^\W\d]{2}", text)) for text in (reply, key))
     return words <= of_key + 1 and reply.count("\n") <= key.count("\n")
 
 
 def _compare_strings(text: str, key: str, content: str) -> Match:
-    """Compare an answer with a key in quotes, whose inside is `content`. Spaces and stops inside quotes count."""
+    """Compare an answer with an expected answer in quotes. `content` is `key` without its quotes.
+
+    Spaces and full stops inside the quotes are significant.
+    """
     readings = [text, text.removesuffix(".").strip("*")]
     for _ in range(3):
         if quoted := _QUOTED.fullmatch(readings[-1]):
@@ -260,7 +270,7 @@ def _compare_strings(text: str, key: str, content: str) -> Match:
 
 
 def _compare_data(text: str, key: str) -> Match:
-    """Compare lists, tuples or objects, in JSON or Python. The same members in another spelling are unclear."""
+    """Compare two lists, tuples or objects in JSON or Python. Equal members written differently give "unclear"."""
     answer, wanted = ([token.replace('"', "'") for token in _TOKEN.findall(side)] for side in (text, key))
     if answer == wanted:
         return "same"
@@ -275,7 +285,7 @@ def _compare_data(text: str, key: str) -> Match:
 
 
 def _compare_words(text: str, key: str) -> Match:
-    """Compare an answer with a key of words or a formula. It is another answer only if it shares no word."""
+    """Compare an answer with expected words or a formula. Words give "other" (wrong) only if none is shared."""
     if key.islower() and text in (key.capitalize(), key.title()):
         return "same"
     if _FORMULA.search(key):
@@ -296,12 +306,12 @@ def _is_data(text: str) -> bool:
 
 
 def _inside(layer: re.Match[str]) -> str:
-    """The text between the quotes or marks that `_QUOTED` or `_DECORATED` matched."""
+    """Return the text inside the quotes, emphasis or other wrapping that `_QUOTED` or `_DECORATED` matched."""
     return layer[layer.lastindex or 0]
 
 
 def _unescaped(layer: re.Match[str]) -> str:
-    """The text between the matched quotes or marks, with its escapes read if it is a JSON string."""
+    """Like `_inside`, but also decode the escapes if the match is a JSON string."""
     if layer[0].startswith('"'):
         with suppress(ValueError):
             return str(json.loads(layer[0], strict=False))

@@ -36,7 +36,7 @@ class Pattern(NamedTuple):
 
 
 class Inner(Struct, gc=False):
-    """What is left of a reply once it is unwrapped."""
+    """The text of a reply once any reasoning, code fence or surrounding prose is removed, and where it starts."""
 
     text: str
     start: int  # in the output, or in the arguments of the only tool call
@@ -45,7 +45,7 @@ class Inner(Struct, gc=False):
 
 
 class Capture(Struct, gc=False):
-    """Where a key's text stands in the unwrapped and normalised reply."""
+    """The position of the text that a pattern captured for the field `key`, in the unwrapped and normalised reply."""
 
     key: str
     start: int
@@ -54,7 +54,7 @@ class Capture(Struct, gc=False):
 
 
 class Marked(NamedTuple):
-    """A whole reply, with the passages that a kit's patterns mark as its answer."""
+    """A whole reply, with the passages that the kit's patterns picked out as its answer, like the 5 in "Answer: 5"."""
 
     reply: str
     answers: Sequence[str] = ()  # the texts that are marked as the answer, in the reply's order
@@ -139,7 +139,7 @@ class Parser(Struct, frozen=True):
             raise Unparsed(_name_failure(text, str(error))) from None
 
     def read_text(self, key: str, text: str) -> str:
-        """The value that a captured text gives to a key."""
+        """Return the schema's label that a text captured for the field `key` equals, or else the text itself."""
         _refuse_broken(text)
         return self.as_label[key](text) if key in self.as_label else text
 
@@ -160,7 +160,7 @@ class Parser(Struct, frozen=True):
         raise Unparsed("no_match")
 
     def _marks(self, key: str, patterns: Sequence[Pattern], text: str) -> list[Bounds]:
-        """Where the patterns mark an answer, in order. With `match: first`, a pattern marks only one."""
+        """Return the bounds of each answer that the patterns capture, in order. `match: first` gives only one."""
         places = []
         for regex, takes_first, _ in patterns:
             matches = self._matches(key, regex, text)[: 1 if takes_first else None]

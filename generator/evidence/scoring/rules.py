@@ -51,7 +51,7 @@ class Judgement(Struct, frozen=True):
 
     @property
     def is_open(self) -> bool:
-        """Whether a recorded grade would settle it."""
+        """Whether the field is still undecided or needs review, so that a grader's verdict would decide it."""
         return self.passed is None or self.needs_review
 
 
@@ -101,12 +101,12 @@ class Field:
 
     @property
     def can_fail(self) -> bool:
-        """False for a field that nobody judges, and for a score with no pass mark."""
+        """Whether this field can make a reply fail. It cannot if nobody judges it, or if its score has no pass mark."""
         return self.is_recomputed
 
     @property
     def options(self) -> dict[str, Json]:
-        """The options that kit.yaml states."""
+        """The options that kit.yaml sets for this field's rule, sorted by name."""
         return {key: value for key, value in sorted(jsontext.plain(self.settings).items()) if key != "rule"}
 
     @cached_property
@@ -128,7 +128,7 @@ class Field:
         raise NotImplementedError
 
     def settle(self, grade: Grade) -> Judgement:
-        """The judgement that a grade gives to an answer that `assess` left open."""
+        """Turn a grader's verdict into a judgement, for an answer that `assess` could not decide."""
         return Judgement(self.scale.passes(grade.verdict), grade=grade)
 
     def fault_in_key(self, case: Case) -> str | None:
@@ -136,11 +136,11 @@ class Field:
         return None
 
     def passes_without_key(self, is_in_schema: bool) -> bool:
-        """Whether the rule passes every answer when no case has a key for it, as after a mistyped field name."""
+        """Whether the rule passes every answer when no case expects a value, as after a mistyped field name."""
         return False
 
     def right_answer(self, case: Case) -> Json:
-        """An answer that passes, or ABSENT if the key shows none."""
+        """Return an answer that passes this rule, or ABSENT if the case's expected value does not give one."""
         return self.pick(case.expected) if self.key_shows_answer else ABSENT
 
     def assertions_for(self, case: Case) -> list[Assertion]:
@@ -150,7 +150,7 @@ class Field:
         return set(self.member_of_each(value))
 
     def member_of_each(self, value: Json) -> Iterable[Hashable]:
-        """The member that each item of a list counts as, under a rule that counts members."""
+        """Return the form in which each item of a list is compared. Empty unless the rule compares lists as sets."""
         return ()
 
     def refused(self, cause: str, remedy: str, code: Code = "shape") -> Refused:
@@ -233,7 +233,7 @@ class Set(Field):
         return Judgement(passed, members=SetCounts(hits, len(given) - hits, len(wanted) - hits))
 
     def member_of_each(self, value: Json) -> Iterable[Hashable]:
-        """Each item's canonical form. With `repeats: count`, each repeat is numbered, and so is a new member."""
+        """Return each item's canonical form. With `repeats: count`, duplicates are numbered so that each one counts."""
         forms = map(self.canonical, value if type(value) is list else ())
         if not self.settings.repeats:
             return forms
@@ -297,7 +297,7 @@ class Number(Field):
 
 
 class Answer(Field):
-    """The rule that judges the final answer of a free reply. A key that is a list holds several accepted answers."""
+    """The rule that judges the final answer in a free-text reply. A case may list several accepted answers."""
 
     rule = "answer"
     since = 3

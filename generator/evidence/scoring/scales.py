@@ -89,7 +89,7 @@ class Scale:
 
 
 def _key(verdict: int | float | str) -> Decimal | str:
-    """The form in which a verdict is looked up in `scale`. A numeral is a number, in quotes or not."""
+    """Normalise a grader's verdict for looking it up in `scale`, so that 3 and "3" are the same."""
     number = _read_number(verdict)
     return nfc(str(verdict)) if number is None else number
 

@@ -97,7 +97,7 @@ def assess_output(
 
 
 def _assess_fields(kit: Kit, case: Case, value: Json, grades: Grades | None) -> list[Judgement]:
-    """One judgement for each of the kit's judged fields. A grade counts only where the rule leaves the answer open."""
+    """Judge each of the kit's judged fields. A grader's verdict is used only where the rule could not decide."""
     judgements = [field.assess(follow(value, field.path), case) for field in kit.judged]
     if grades:
         for index, field in enumerate(kit.judged):
@@ -107,7 +107,7 @@ def _assess_fields(kit: Kit, case: Case, value: Json, grades: Grades | None) -> 
 
 
 def answer_as_json(value: Json) -> str:
-    """The text by which answers are compared and shown. An absent answer gives the empty text."""
+    """Return an answer as JSON with sorted keys, for comparing and showing it. An absent answer gives ""."""
     return "" if value is ABSENT else jsontext.dumps(value, sort_keys=True)
 
 
@@ -154,9 +154,10 @@ def _verdict(kit: Kit, parsed: Parsed, value: Json, judgements: list[Judgement])
 def _failed_early(
     kit: Kit, case: Case, outcome: Outcome, grades: Grades | None = None, parsed: Parsed = _NOT_PARSED
 ) -> Verdict:
-    """The verdict on an attempt whose fields were never judged: it found nothing, and has the worst score.
+    """Build the verdict for an attempt that failed before its fields were judged, such as an unparsable reply.
 
-    A score that has no say in the outcome does not depend on the outcome either, so it is still its grader's.
+    It misses every expected item and gets the worst score. The exception is a graded field that cannot affect the
+    outcome, which keeps the score that its grader gave.
     """
 
     def score_of(field: Field) -> Fraction | None:

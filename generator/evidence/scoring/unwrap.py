@@ -45,7 +45,7 @@ class Unparsed(Exception):
 
 
 def after_reasoning(text: str) -> Bounds:
-    """What follows the last closing think tag. Some servers leave out the opening one."""
+    """Return the bounds of the text after the last closing tag like `</think>`. Some servers omit the opening tag."""
     tags = list(THINK_TAG.finditer(text))
     if not tags or _is_json_object(text):  # in a JSON object, a tag is part of the answer
         return 0, len(text)
@@ -55,7 +55,10 @@ def after_reasoning(text: str) -> Bounds:
 
 
 def last_fence(text: str) -> Bounds:
-    """The content of the last code fence, or the whole text. As in Markdown, an open fence runs to the end."""
+    """Return the bounds of the last code fence's content, or else of the whole text.
+
+    As in Markdown, a fence that is never closed runs to the end.
+    """
     content, position = (0, len(text)), 0
     while opening := _OPENING_FENCE.search(text, position):
         marks = opening[1] or opening[2]
