@@ -1,6 +1,6 @@
-"""The preview: a build that follows the files on disk, served over HTTP.
+"""The preview's HTTP server, which rebuilds the site whenever its source files change.
 
-Drafts may hold private answer keys, so only this machine's own pages may read it.
+Drafts may hold private expected answers, so only pages served from this machine may read the preview.
 """
 
 import mimetypes
@@ -59,7 +59,7 @@ class LiveSite:
         self._build = Build("", {}, [])
 
     def current(self) -> Build:
-        """The build of the files as they are now, so that a reload right after a save is never stale."""
+        """Return the latest build, rebuilding first if a file changed, so that a reload after a save is never stale."""
         with self._changed:
             if (stamp := self._stamp_sources()) != self._stamp:
                 build = self._rebuild(stamp.stamps)
@@ -77,7 +77,7 @@ class LiveSite:
             return self._build
 
     def watch(self) -> None:
-        """Poll until interrupted. A large project is polled less often, to leave the processor mostly idle."""
+        """Check for changed files and rebuild, until interrupted. A large project is checked less often to save CPU."""
         while True:
             before, started = self._build, time.thread_time()
             rebuilt = self.current() is not before
@@ -113,7 +113,7 @@ class PreviewServer(socketserver.ThreadingTCPServer):
     request_queue_size = 64
 
     def __init__(self, site: LiveSite, port: int, message: Callable[[list[Problem]], bytes]) -> None:
-        """Listen on loopback. `message` draws the page for a build's problems or, given none, for a wrong address."""
+        """Listen on 127.0.0.1. `message` renders a page of a build's problems or, given no problems, the 404 page."""
         self.site = site
         self.message = message
         try:
@@ -191,7 +191,7 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 def _reloading(page: bytes, build: Build, attributes: str = "") -> bytes:
-    """The page with the reload script, and with a policy that lets the script ask this server."""
+    """Add the auto-reload script to a page, and relax its Content-Security-Policy so the script can poll the server."""
     page = _POLICY.sub(rb"\g<0>connect-src 'self'; ", page, count=1)
     script = f'<script src="/{_SCRIPT}?{build.id}"{attributes}></script>'.encode()
     before, end, after = page.rpartition(b"</body>")

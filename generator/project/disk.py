@@ -1,4 +1,4 @@
-"""Reading within limits, and writing so that a crash loses nothing."""
+"""Reading files with a limit on their size, and writing files so that a crash loses nothing."""
 
 import os
 import shutil
@@ -16,7 +16,7 @@ from generator.evidence.problems import refusal, suggestion
 
 @contextmanager
 def opened(path: Path, limit: int, name: str = "") -> Iterator[IO[bytes]]:
-    """Open an ordinary file that is within `limit` bytes. `name` is what messages call it."""
+    """Open a regular file for reading, refusing one of over `limit` bytes. Error messages call the file `name`."""
     name = name or str(path)
     with _opened_as_it_is(path, limit, name) as stream:
         refuse_lfs_pointer(stream.read(LFS_POINTER_BYTES), name)
@@ -25,7 +25,7 @@ def opened(path: Path, limit: int, name: str = "") -> Iterator[IO[bytes]]:
 
 
 def read_as_it_is(path: Path, limit: int, name: str) -> bytes:
-    """Read without the check for a Git LFS pointer, for a file whose hash will be checked."""
+    """Read a file without refusing a Git LFS pointer. Use this when the caller will check the file's hash."""
     with _opened_as_it_is(path, limit, name) as stream:
         return stream.read()
 
@@ -56,9 +56,9 @@ def read(path: Path, limit: int, name: str = "") -> bytes:
 
 @contextmanager
 def naming(path: Path, instead_of: Path | None = None) -> Iterator[None]:
-    """Make an OSError in the block name `path`, in place of no file or a staging file.
+    """Re-raise any OSError from the block with `path` as its file name, so that the user sees a path they know.
 
-    With `instead_of`, an error about a file outside that folder is left as it is.
+    If `instead_of` gives a temporary folder, an error that names a file outside that folder is left as it is.
     """
     try:
         yield
@@ -69,7 +69,7 @@ def naming(path: Path, instead_of: Path | None = None) -> Iterator[None]:
 
 
 def _sync_folder(folder: Path) -> None:
-    """Make the names in a folder outlast a power cut. Windows and some network file systems cannot."""
+    """Flush a folder's entries to disk, to survive a power cut. Do nothing where the system cannot, as on Windows."""
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
@@ -94,7 +94,10 @@ def _delete(path: Path) -> None:
 
 
 def staging_of(target: Path) -> Path:
-    """The hidden path at which `target` is made. Whatever a killed process leaves there is ignored."""
+    """Return the temporary path at which `target` is written before it is renamed, like `.public.new`.
+
+    It is a hidden name, so anything that a killed process leaves there is ignored.
+    """
     return target.with_name(f".{target.name}.new")
 
 
@@ -102,9 +105,9 @@ def staging_of(target: Path) -> Path:
 def staged(
     target: Path, rename: Callable[[Path, Path], None] = os.replace, delete: Callable[[Path], None] = _delete
 ) -> Iterator[Path]:
-    """Give a hidden path to make a file or a folder at, and rename it to `target` if the block ends well.
+    """Yield a temporary path to write a file or folder at, and rename it to `target` unless the block raises.
 
-    So `target` is never half written. Only one writer may stage a target at a time.
+    So `target` is never half written. Only one process may do this for a given target at a time.
     """
     staging = staging_of(target)
     with naming(target):
@@ -120,13 +123,13 @@ def staged(
 
 
 def replace(path: Path, data: bytes) -> None:
-    """Write a file whole, or leave the old one."""
+    """Write a file atomically: after a crash, it holds either all of the new bytes or the old ones."""
     with staged(path) as staging, naming(path):
         _write_durably(staging, data)
 
 
 def write_folder(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
-    """Make a new folder whole, or not at all. `files` are paths within it, with their bytes."""
+    """Create a folder atomically. `files` are pairs of a path within the folder and that file's bytes."""
     with staged(folder) as staging, naming(folder):
         for path, data in files:
             _write_durably(staging / path, data)

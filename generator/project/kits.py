@@ -26,7 +26,10 @@ def load_kit(project: Project, ref: str, read: Callable[[str], bytes] | None = N
 
 
 def kit_files(project: Project, ref: str, read: Callable[[str], bytes] | None = None) -> dict[str, bytes]:
-    """The files that define a kit version or its prompts, by path from the kit's folder. Unused ones are left out."""
+    """Read a kit version's definition and prompt files, as a dict from path within the kit's folder to bytes.
+
+    Example outputs and prompt fragments that nothing refers to are left out.
+    """
     paths = project.kits[ref]
     named = named_files(project, ref) if any(map(is_named_by_others, paths)) else set()
     return read_kit_files(
@@ -35,7 +38,7 @@ def kit_files(project: Project, ref: str, read: Callable[[str], bytes] | None = 
 
 
 def read_kit_files(paths: Iterable[str], read: Callable[[str], bytes]) -> dict[str, bytes]:
-    """Read the files among `paths` that define a kit version or its prompts, by path from the kit's folder."""
+    """Read the kit definition and prompt files among `paths`, as a dict from path within the kit's folder to bytes."""
     problems = Problems()
     files = {}
     for path in paths:
@@ -47,12 +50,18 @@ def read_kit_files(paths: Iterable[str], read: Callable[[str], bytes]) -> dict[s
 
 
 def is_named_by_others(path: str) -> bool:
-    """Whether a file is an example or an include, which counts only if a control or a prompt profile names it."""
+    """Whether a file belongs to its kit only if another file refers to it.
+
+    Those are the example outputs that controls.json names, and the text files that a prompt profile includes.
+    """
     return bool(_BELOW_A_KIT.fullmatch(path)) and not _PROFILE.fullmatch(path)
 
 
 def named_files(project: Project, ref: str) -> set[str]:
-    """The examples and includes that a kit version names. A file that cannot be read is reported when the kit loads."""
+    """Return the paths of the files that a kit version's controls.json and prompt profiles refer to.
+
+    If one of those cannot be read, it is skipped here, and reported when the kit loads.
+    """
     named = set()
     for path in project.kits[ref]:
         with suppress(Refused):
@@ -74,7 +83,7 @@ def tested_kit(ref: str, files: Mapping[str, bytes]) -> Kit:
 
 
 def untested_kit(ref: str, files: Mapping[str, bytes]) -> Kit:
-    """Make a kit, and check its headline and its prompts, without running the self-test."""
+    """Make a kit from its files, and check its `headline` setting and its prompts, but do not run its self-test."""
     kit = make_kit(ref, files)
     headline_of(kit)  # which refuses a `headline` that is no figure of this kit
     profiles_of(kit, checked_against=kit.ordered_cases)

@@ -1,4 +1,4 @@
-"""Where things are in a project, and what role each file has."""
+"""Where a project keeps its files, and what role each path has, such as receipt, prompt or guide."""
 
 import os
 import re
@@ -49,7 +49,7 @@ _NOT_ON_WINDOWS = re.compile(r"(?i)(?:^|/)(?:con|prn|aux|nul|com[0-9]|lpt[0-9])(
 
 
 class FileInfo(NamedTuple):
-    """A file's role, subject, language and size limit, all read from its path."""
+    """What a file's path tells: its role (like "receipt"), what it belongs to, its language and its size limit."""
 
     role: str
     subject: Subject
@@ -58,13 +58,13 @@ class FileInfo(NamedTuple):
 
     @property
     def kit(self) -> str:
-        """The file's kit version as kit/v1, or empty outside kits."""
+        """The kit version that the file belongs to, like `pets/v1`, or "" for a guide, an image or a notice."""
         return self.subject.ref
 
 
 @cache
 def file_info_or_none(path: str) -> FileInfo | None:
-    """What a path says of its file. None if the file has no role, and so is never published."""
+    """Return a file's role and other details from its path, or None for a path that is never published."""
     roles = next((roles for folder, roles in _ROLES.items() if path.startswith(folder)), ())
     for role, kind, pattern, limit in roles:
         if match := re.fullmatch(pattern, path):
@@ -75,7 +75,7 @@ def file_info_or_none(path: str) -> FileInfo | None:
 
 
 def file_info(path: str) -> FileInfo:
-    """Like `file_info_or_none`, for a path that is known to have a role, such as any published one."""
+    """Return a file's role and other details from its path, which must be one that can be published."""
     info = file_info_or_none(path)
     assert info, f"{path} has no role in a publication"
     return info
@@ -137,7 +137,7 @@ class Project:
 
     @cached_property
     def kits(self) -> dict[str, list[str]]:
-        """Each kit version's files, oldest version first."""
+        """A dict from each kit version, like `pets/v1`, to the paths of its files. Older versions come first."""
         kits: dict[str, list[str]] = {}
         for path, info in self.files.items():
             if info and info.kit:
@@ -165,7 +165,7 @@ class Project:
         return matches[-1]
 
     def locate(self, argument: str | Path) -> Path:
-        """A path from the command line: from the current folder, or else from the project's root."""
+        """Find a path from the command line, looking first in the current folder and then in the project's root."""
         path = Path(argument)
         return self.root / path if not path.exists() and (self.root / path).exists() else path
 
@@ -178,13 +178,16 @@ class Project:
         return disk.read(self.root / path, info.limit if info else limits.DOCUMENT_BYTES, path)
 
     def read_as_published(self, path: str) -> bytes:
-        """A draft as a release would store it: prose loses its comments."""
+        """Return a file's bytes as a release would store them, which for Markdown is without HTML comments."""
         data = self.read(path)
         return markdown.as_published(path, data) if file_info(path).role in MARKDOWN_ROLES else data
 
 
 def check_portable(paths: list[str], beside: list[str]) -> None:
-    """Refuse new paths that would not work on every file system, or in a SHA256SUMS file."""
+    """Refuse any of `paths` that would not work on every file system, or in a SHA256SUMS file.
+
+    `beside` has the existing paths. A new path may not differ from one of them only in upper and lower case.
+    """
     problems = Problems()
     taken = {name.casefold(): name for path in beside for name in _with_folders(path)} if paths else {}
     for path in paths:

@@ -59,7 +59,10 @@ def split_front_matter(data: bytes, file: str) -> tuple[Json, str]:
 
 
 def without_comments(text: str) -> str:
-    """Markdown without the comments outside its code. One that starts a line leaves blank lines in its place."""
+    """Remove the HTML comments from Markdown, except those inside code.
+
+    A comment that starts a line is replaced by blank lines, so that the line numbers after it do not change.
+    """
     kept, copied = [], 0
     for start, end, starts_line in _comments(text):
         kept += [text[copied:start], "\n" * text.count("\n", start, end) if starts_line else ""]
@@ -68,7 +71,7 @@ def without_comments(text: str) -> str:
 
 
 def unclosed_comments(text: str) -> list[int]:
-    """The line of each `<!--` that has no `-->` of its own, so that it hides the text after it or is itself shown."""
+    """Return the line number of each `<!--` without its own `-->`. It would hide later text, or appear on the page."""
     starts = (
         start
         for start, end, _ in _comments(text)
@@ -78,9 +81,9 @@ def unclosed_comments(text: str) -> list[int]:
 
 
 def _comments(text: str) -> Iterator[tuple[int, int, bool]]:
-    """Where each comment starts and ends, and whether it starts a line.
+    """Yield the start and end offsets of each HTML comment, and whether the comment starts a line.
 
-    As in CommonMark, one that is never closed runs to the end if it starts a line, and otherwise hides nothing.
+    As in CommonMark, an unclosed comment runs to the end of the text if it starts a line, and is otherwise empty.
     """
     if _MARK not in text:
         return
@@ -101,7 +104,7 @@ def _comments(text: str) -> Iterator[tuple[int, int, bool]]:
 
 
 def as_published(path: str, data: bytes) -> bytes:
-    """The bytes that a release stores for a file. Only Markdown that has comments differs from its working copy."""
+    """Return a Markdown file's bytes without its HTML comments. A file with no comments is returned unchanged."""
     if _MARK.encode() not in data.replace(b"\0", b""):  # in UTF-16 too
         return data
     text = decode_prose(data, path)

@@ -25,7 +25,10 @@ class Model(NamedTuple):
 
 
 def models_by_spelling(entries: Mapping[str, str | ModelEntry], file: str) -> dict[str, Model]:
-    """The models that site.yaml lists. Each spelling must mean one model, and each name must too."""
+    """Return a dict from each spelling of a model ID in site.yaml to its model.
+
+    Refuse if two models share a spelling or a display name.
+    """
     problems = Problems()
     models: dict[str, Model] = {}
     named: dict[str, str] = {}

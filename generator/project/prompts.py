@@ -1,4 +1,7 @@
-"""Prompt profiles. A prompt is rendered from a case's input alone, so the answer key cannot reach a model."""
+"""Prompt profiles: the files in a kit's prompts/ that say how to turn a case into a prompt.
+
+A prompt is rendered from the case's input alone, so the expected answer cannot reach a model.
+"""
 
 import re
 from collections.abc import Collection, Iterable, Mapping
@@ -60,7 +63,7 @@ class Profile(NamedTuple):
         return Conversation([{"role": "user", "content": self.user_message(case_input)}], self.tools)
 
     def check_against(self, cases: Iterable[Case], file: str) -> None:
-        """Refuse placeholders that a case cannot fill, or that would be sent as they stand."""
+        """Refuse a `{{ placeholder }}` that a case cannot fill, or one in the system prompt, where none is filled."""
         wanted, in_system = _placeholders(self.user), _placeholders("\n".join(self.system))
         for case in cases:
             variables = _variables(case.input)
@@ -83,7 +86,7 @@ class Profile(NamedTuple):
 
 
 def profiles_of(kit: Kit, checked_against: Collection[Case] = ()) -> dict[str, Profile]:
-    """A kit's profiles by name. Loading a kit from a project checks them against its cases."""
+    """Return a dict from name to prompt profile. Refuse a profile that cannot be filled from the given cases."""
     problems, profiles = Problems(), {}
     for path in sorted(kit.files):
         if match := re.fullmatch(r"prompts/([^/]+)\.yaml", path):
@@ -94,7 +97,7 @@ def profiles_of(kit: Kit, checked_against: Collection[Case] = ()) -> dict[str, P
 
 
 def conversation_of(kit: Kit, case: Case) -> Conversation | None:
-    """What is sent and shown for a case whose input is a conversation."""
+    """Return a case's chat messages and tools, or None if its input is not a conversation."""
     return conversation_in(case.input) if kit.conventions.has_conversations else None
 
 

@@ -1,4 +1,4 @@
-"""site/site.yaml: presentation, which needs no release."""
+"""Reading site/site.yaml, the settings for how the site is presented. Changing them needs no release."""
 
 from collections.abc import Mapping
 from typing import Annotated, NamedTuple

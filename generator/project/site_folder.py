@@ -1,4 +1,4 @@
-"""The site's folder: built beside its place, then swapped in, so that a failed build leaves the old one whole."""
+"""Writing the built site to a temporary folder and then swapping it in, so a failed build leaves the old site."""
 
 import io
 import os
@@ -23,7 +23,10 @@ _AT_FDCWD, _RENAME_EXCHANGE = -100, 2
 
 @contextmanager
 def replacing(project: Project, target: Path) -> Iterator[Create]:
-    """Build a site that replaces `target` if the block ends well. Call this under the project's lock."""
+    """Yield a function that creates the files of a new site, which replaces `target` unless the block raises.
+
+    Call this while holding the project's lock.
+    """
     target = real(target)
     _check_place(project, target)
     staging, aside = disk.staging_of(target), _aside_of(target)
@@ -54,7 +57,7 @@ def replacing(project: Project, target: Path) -> Iterator[Create]:
 
 
 def in_memory(keep: Callable[[str, bytes], None]) -> Create:
-    """Create files in memory, and give `keep` each one's URL and bytes."""
+    """Return a function that creates a site's files in memory, and passes each one's URL and bytes to `keep`."""
 
     @contextmanager
     def create(path: str) -> Iterator[IO[bytes]]:
@@ -66,7 +69,7 @@ def in_memory(keep: Callable[[str, bytes], None]) -> Create:
 
 
 def measuring(sizes: dict[str, int]) -> Create:
-    """Create temporary files, and keep only their sizes."""
+    """Return a function that creates a site's files only to record in `sizes` how many bytes each URL has."""
 
     @contextmanager
     def create(path: str) -> Iterator[IO[bytes]]:
@@ -78,7 +81,7 @@ def measuring(sizes: dict[str, int]) -> Create:
 
 
 def _aside_of(target: Path) -> Path:
-    """Where the old site waits between two renames, on a system that cannot exchange folders."""
+    """Return the path to which the old site is moved, on a system that cannot swap two folders in one step."""
     return target.with_name(f".{target.name}.old")
 
 
@@ -103,7 +106,7 @@ def _check_ours(folder: Path) -> None:
 
 
 def _sole_writer(project: Project, target: Path) -> AbstractContextManager[None]:
-    """Lock the parent of a target outside the project, since another clone may build into it too."""
+    """If `target` is outside the project, lock its parent folder, since another clone may build there too."""
     if project.relative(target) is not None:
         return nullcontext()
     target.parent.mkdir(parents=True, exist_ok=True)
@@ -111,7 +114,7 @@ def _sole_writer(project: Project, target: Path) -> AbstractContextManager[None]
 
 
 def _discard(folder: Path) -> None:
-    """Delete a built site, its marker last, so that the next build recognises a partly deleted one."""
+    """Delete a built site. Its marker file goes last, so that the next build recognises a half-deleted site."""
     if folder.exists():
         for path in sorted(folder.iterdir(), key=lambda path: path.name == MARKER):
             if path.is_dir() and not path.is_symlink():
@@ -135,7 +138,7 @@ def _swap(staging: Path, target: Path) -> None:
 
 
 def _exchange(first: Path, second: Path) -> bool:
-    """Swap two folders in one step, where the system can."""
+    """Try to swap two folders in one atomic step, which only Linux can do. Return whether it worked."""
     if sys.platform != "linux":
         return False
     import ctypes

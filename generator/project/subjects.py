@@ -1,4 +1,4 @@
-"""What a page, a citation or a notice is about."""
+"""`Subject` names the kit, kit version, run, guide, notice or image that a page, citation or notice is about."""
 
 import re
 from typing import Literal, NamedTuple
@@ -9,7 +9,7 @@ _VERSION = re.compile(r"v[0-9]+")
 
 
 class Subject(NamedTuple):
-    """A kit, version, run, guide, notice or image, written as kit, kit/v1, kit/v1/run, guides/slug and so on."""
+    """The name of a kit, kit version, run, guide, notice or image, like `pets`, `pets/v1/run-1` or `guides/intro`."""
 
     kind: SubjectKind
     name: str  # a kit's name, a guide's or notice's slug, or an image's path
@@ -18,7 +18,10 @@ class Subject(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> "Subject":
-        """The subject that a text names, whether or not it exists. A kit may itself be called guides."""
+        """Parse a name like `pets/v1/run-1` or `guides/intro`, without checking that it exists.
+
+        A kit may itself be called "guides", so `guides/v1` is read as a kit version.
+        """
         name, *below = text.split("/", 2)
         if not below:
             return cls("kit", name)
@@ -33,7 +36,7 @@ class Subject(NamedTuple):
 
     @property
     def ref(self) -> str:
-        """The kit version of a version or a run, as kit/v1. Empty for any other subject."""
+        """The kit version's name, like `pets/v1`, if this is a kit version or a run. Otherwise ""."""
         return f"{self.name}/{self.version}" if self.kind in ("version", "run") else ""
 
     @property
@@ -43,9 +46,9 @@ class Subject(NamedTuple):
 
     @property
     def kit_version(self) -> "Subject":
-        """The kit version of a run. Any other subject gives itself."""
+        """For a run, the kit version that it belongs to. Anything else is returned unchanged."""
         return Subject("version", self.name, self.version) if self.kind == "run" else self
 
     def is_within(self, other: "Subject") -> bool:
-        """Whether `other` is this subject, or the kit version or kit that it belongs to."""
+        """Whether this is `other` or belongs to it: `pets/v1/run-1` is within itself, `pets/v1` and `pets`."""
         return other in (self, self.kit_version) or (bool(self.ref) and other == self.kit)

@@ -1,4 +1,4 @@
-"""Independent jobs on every core. Their results, and their failures, come in the order of the jobs.
+"""Running independent jobs on every CPU core. Results and failures are handed back in the order of the jobs.
 
 Workers are forked, so a job may be any closure, and only its result is pickled. A job must change nothing.
 """
@@ -19,7 +19,10 @@ _Result = TypeVar("_Result")
 
 
 def for_sizes(sizes: Sequence[int]) -> Spread:
-    """Choose how to run jobs with inputs of these sizes. The largest is not counted, as workers cannot shorten it."""
+    """Return `on_every_core` if inputs of these sizes in bytes are worth starting workers for, or else `serially`.
+
+    The largest input is not counted, because its job takes as long however many workers there are.
+    """
     return on_every_core if sum(sizes) - max(sizes, default=0) >= FEWEST_BYTES else serially
 
 

@@ -26,7 +26,10 @@ def next_version(publication: Publication, ref: str) -> str:
 
 
 def revised_files(publication: Publication, ref: str, reason: str) -> dict[str, bytes]:
-    """The next version's files, by path from its folder. The self-test is not run: the revision may be to mend it."""
+    """Return the files for the version after `ref`, as a dict from path within the kit's folder to bytes.
+
+    The kit's self-test is not run, because the new version may be meant to fix a failing one.
+    """
     project, folder = publication.project, f"kits/{ref}/"
     released = [path for path in publication.kit_paths.get(ref, []) if path in publication.entries]
     problems = Problems()

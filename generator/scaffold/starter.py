@@ -51,7 +51,10 @@ def site_files() -> dict[str, bytes]:
 
 
 def sample_kit() -> dict[str, bytes]:
-    """The sample kit's files, by path from its folder. Its receipt is scored here, so it is never out of date."""
+    """Return the sample kit's files, as a dict from path within the kit's folder to bytes.
+
+    Its receipt is scored afresh on each call, so it is never out of date.
+    """
     draft = draft_kit(SAMPLE, CasesFile(STARTER / "cases.jsonl"), Choices(task=_SAMPLE_TASK))
     lines = (STARTER / "attempts.jsonl").read_bytes().splitlines()
     attempts = read_attempts(jsontext.parse_lines(lines, "attempts.jsonl"), DEMO, "attempts.jsonl")
@@ -63,7 +66,7 @@ def sample_kit() -> dict[str, bytes]:
 
 
 def is_unused_sample(publication: Publication, paths: Iterable[str]) -> bool:
-    """Whether the project has the sample as `init` wrote it, unreleased, and no prose among `paths` cites it."""
+    """Whether the sample kit is unreleased, is as `init` wrote it, and is cited by no Markdown file in `paths`."""
     project = publication.project
     if f"kits/{SAMPLE}/receipts/demo.json" not in project.files or why_not_disposable(publication, SAMPLE):
         return False
@@ -72,14 +75,17 @@ def is_unused_sample(publication: Publication, paths: Iterable[str]) -> bool:
 
 
 def attribute_files(root: Path) -> dict[str, bytes]:
-    """The .gitattributes files to write: nested ones, which take precedence, if the project has its own rules."""
+    """Return the .gitattributes files that stop git from converting line ends, as a dict from path to bytes.
+
+    If the project has its own rules at its root, the files go in kits/ and site/, where they take precedence.
+    """
     if _has_only(root / ".gitattributes", _KEEP_BYTES):
         return {".gitattributes": _ATTRIBUTES}
     return {"kits/.gitattributes": _ATTRIBUTES, "site/.gitattributes": _ATTRIBUTES}
 
 
 def ignore_files(root: Path) -> dict[str, bytes]:
-    """The .gitignore to write: in site/, if the project has one of its own."""
+    """Return the path and bytes of the .gitignore to write. It goes in site/ if the root has the user's own."""
     file = root / ".gitignore"
     if not file.is_file() or f"/site{_OUTPUT[0]}".encode() in file.read_bytes().splitlines():
         return {".gitignore": "".join(f"/site{pattern}\n" for pattern in _OUTPUT).encode() + b"/.venv/\n.env\n"}
@@ -92,7 +98,7 @@ def enclosing_repository(root: Path) -> Path | None:
 
 
 def _has_only(file: Path, rule: bytes) -> bool:
-    """Whether a file holds no rule but this one, or does not exist."""
+    """Whether a .gitattributes file is missing, or holds just `rule` apart from comments and blank lines."""
     return not file.is_file() or [rule] == [
         line for line in file.read_bytes().splitlines() if line.strip() and not line.startswith(b"#")
     ]
@@ -104,13 +110,16 @@ def workflow_file(pin: str) -> dict[str, bytes]:
 
 
 def pin_in(root: Path) -> str | None:
-    """What a project's workflow installs, or None if it does not say in the way that `init` wrote."""
+    """Return the wheel or git URL that the release workflow installs, or None if it has no `GENERATOR:` line."""
     match = _PIN_LINE.search(_read(root))
     return match[2].decode(errors="replace") if match else None
 
 
 def repinned(root: Path, pin: str) -> dict[str, bytes]:
-    """The project's workflow with a new pin. It is left alone if the pin is a wheel and it cannot install wheels."""
+    """Return the release workflow's path and bytes, edited to install `pin`, which is a wheel or a git URL.
+
+    Return an empty dict if `pin` is the project's wheel and the workflow has no step for installing wheels.
+    """
     text = _read(root)
     if pin == wheel.CARRIED and b".whl" not in text:
         return {}

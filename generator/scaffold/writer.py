@@ -38,7 +38,10 @@ def write_kit(root: Path, ref: str, files: Mapping[str, bytes]) -> None:
 
 
 def replace_kit(root: Path, ref: str, files: Iterable[tuple[str, bytes]]) -> None:
-    """Write a kit version in place of any untouched draft. If the writing fails, the draft is put back."""
+    """Write a kit version, replacing any draft of it. If the writing fails, the draft is put back.
+
+    The caller must first check that the user has not edited the draft.
+    """
     folder = root / "kits" / ref
     aside = _set_aside(folder)
     try:
@@ -51,7 +54,7 @@ def replace_kit(root: Path, ref: str, files: Iterable[tuple[str, bytes]]) -> Non
 
 
 def delete_kit(root: Path, name: str) -> None:
-    """Delete an untouched draft. It is renamed first, so that an interruption leaves no half of it in place."""
+    """Delete a draft kit's folder. It is renamed first, so that an interruption leaves no half-deleted kit."""
     shutil.rmtree(_set_aside(root / "kits" / name))
 
 
@@ -64,7 +67,7 @@ def _set_aside(folder: Path) -> Path:
 
 
 def marked(files: Iterable[tuple[str, bytes]]) -> Iterator[tuple[str, bytes]]:
-    """A kit's files, by path from its folder, followed by the file that lists their digests."""
+    """Yield each path and its bytes from `files`, then a `.generated` file of their hashes, to detect later edits."""
     digests = {}
     for path, data in files:
         digests[path] = sha256(data)
@@ -73,7 +76,7 @@ def marked(files: Iterable[tuple[str, bytes]]) -> Iterator[tuple[str, bytes]]:
 
 
 def why_not_disposable(publication: Publication, ref: str) -> str | None:
-    """Why deleting a kit version would lose something, or None if it would not."""
+    """Return why a kit version is not safe to delete, like "it is released", or None if it is safe."""
     if ref in publication.kit_paths:
         return "it is released"
     folder = publication.project.root / "kits" / ref

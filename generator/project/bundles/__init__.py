@@ -1,1 +1,4 @@
-"""Bundles as ZIP files, and the wheel with which a reader verifies them. `evidence.bundle` has the checks."""
+"""Writing and reading bundles (the ZIP files of a run's evidence), and packing the wheel that verifies them.
+
+The checks themselves are in `evidence.bundle`.
+"""

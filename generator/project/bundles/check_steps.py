@@ -20,7 +20,10 @@ def download(urls: Iterable[str]) -> str:
 
 
 def verify(release: Release, *, runs_code: bool) -> str:
-    """The commands that install the verifier and run it. In a registry, the wheel's name could be anyone's."""
+    """Return the shell commands that install the verifier and run it on a bundle.
+
+    They install the downloaded wheel, because anyone could publish a package of that name in a registry.
+    """
     options = f"--release-id {release.id}" + (" --run-kit-code" if runs_code else "")
     steps = [
         f"python3 -m venv --clear {_ENVIRONMENT}",
@@ -31,7 +34,10 @@ def verify(release: Release, *, runs_code: bool) -> str:
 
 
 def hashes_only(release: Release, run: Subject) -> str:
-    """The commands that check the hashes from the release ID down, without the bundle's own forgeable listing."""
+    """Return the shell commands that check a bundle's files with `sha256sum`, starting from the release ID.
+
+    They ignore the SHA256SUMS at the top of the bundle, because whoever altered a file could rewrite that too.
+    """
     sums, folder = f"{release.folder}/{SUMS}", release.folder
     steps = [
         f'(zip="$PWD/{BUNDLE}" && cd "$(mktemp -d)" && unzip -q "$zip"',

@@ -1,4 +1,4 @@
-"""Reading a ZIP archive from elsewhere, without trusting it. No entry ever becomes a path on this disk."""
+"""Reading an untrusted ZIP archive. Nothing is extracted to disk, so an entry's name is never used as a path."""
 
 import hashlib
 import os

@@ -1,4 +1,4 @@
-"""The generator's own wheel. It is in no registry, so a project carries it and a site offers it.
+"""Packing this generator as a Python wheel. It is not on PyPI, so each project and its site hold a copy.
 
 The wheel is packed from the files that are running, so a checkout and an installation give the same bytes.
 """
@@ -27,7 +27,7 @@ _WHEEL = b"Wheel-Version: 1.0\nGenerator: evidence-generator\nRoot-Is-Purelib: t
 
 
 def packed() -> bytes:
-    """The bytes of the wheel."""
+    """Pack the running generator as a wheel, and return the wheel's bytes."""
     files = {path: Path(source).read_bytes() for path, source in _sources().items()}
     files |= _metadata(files["generator/pyproject.toml"])
     lines = [f"{path},sha256={_digest(data)},{len(data)}\n" for path, data in sorted(files.items())]
@@ -40,7 +40,10 @@ def carried_in(root: Path) -> list[str]:
 
 
 def carries_another(root: Path) -> bool:
-    """Whether a project holds the wheel of a different generator. Contents are compared, as compression can vary."""
+    """Whether the project holds a wheel of the generator that differs from the running generator.
+
+    The files inside the wheels are compared, because the same files can compress to different bytes.
+    """
     if not carried_in(root):
         return False
     try:
@@ -51,7 +54,10 @@ def carries_another(root: Path) -> bool:
 
 
 def _sources() -> dict[str, str]:
-    """The source of each file of the wheel. In a checkout, the templates and pyproject.toml are beside the package."""
+    """Return a dict from each path inside the wheel to the file on disk that goes there.
+
+    In a git checkout, the templates and pyproject.toml are beside the package instead of inside it.
+    """
     sources = dict(_files_below(str(_PACKAGE), "generator"))
     if "generator/pyproject.toml" not in sources:
         sources["generator/pyproject.toml"] = str(_PACKAGE.parent / "pyproject.toml")

@@ -1,6 +1,6 @@
 """Writing bundles, as ZIP archives in which the same files always give the same bytes.
 
-A bundle has one receipt, its kit version, and what ties them to the ID of the release that published it.
+A bundle holds one receipt, its kit version, and the lists of hashes that link both to their release's ID.
 """
 
 import io
@@ -25,7 +25,7 @@ _TOO_BIG = "No reader could verify it. Split the run, or keep fewer files in the
 
 
 class Archive(NamedTuple):
-    """A ZIP that can be added to without packing again what it holds."""
+    """A ZIP archive in memory. Adding files to it does not compress the earlier files again."""
 
     packed: bytes = b""
     digests: Mapping[str, str] = {}
@@ -43,7 +43,7 @@ class Archive(NamedTuple):
 
 
 class Packer:
-    """Writes a copy of an archive to an empty stream, and adds files with fixed times and modes."""
+    """Copies an archive to an empty stream, then adds files to the copy with fixed timestamps and permissions."""
 
     def __init__(self, start: Archive, stream: IO[bytes]) -> None:
         stream.write(start.packed)
@@ -65,7 +65,7 @@ class Packer:
 
 
 class Bundler:
-    """Writes bundles. Each holds the kit version as its release had it, so later releases do not change it."""
+    """Writes bundles. Each holds the kit's files as of the run's release, so later releases do not change it."""
 
     def __init__(self, publication: Publication) -> None:
         self._publication = publication
@@ -96,7 +96,10 @@ class Bundler:
 
 
 def release_files(record: ReleaseRecord, subjects: Iterable[Subject]) -> set[str]:
-    """The files in a release's folder whose hashes lead from its ID to the files of these subjects."""
+    """Return the names of the files in a release's folder that a bundle needs, like SHA256SUMS and release.json.
+
+    Their hashes link the release's ID to the files of `subjects`, which are runs and kit versions.
+    """
     if record.lists:
         return {SUMS, *(list_of(str(subject), record.lists) for subject in subjects)}
     return {SUMS, RECORD}

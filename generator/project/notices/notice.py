@@ -1,4 +1,4 @@
-"""Notices, how they are read, and the standing that they give to a kit version, a case, a run or a guide."""
+"""Reading notices, and working out the status (like "disputed") that they give a kit version, case, run or guide."""
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -41,69 +41,81 @@ class Notice(NamedTuple):
 
     @property
     def is_open(self) -> bool:
-        """Whether the notice still gives its subject a status. Any other is shown only as history."""
+        """Whether the notice is still in force. Resolutions and settled notices are not, and appear only as history."""
         return self.kind != "resolution" and not self.settled
 
     @property
     def is_partial(self) -> bool:
-        """Whether the notice is about one case only. A removal never is, as it removes the whole fixture."""
+        """Whether the notice affects one case only. A removal never does, as it takes down the whole file of cases."""
         return bool(self.case) and self.kind != "removal"
 
     @property
     def stops_scoring(self) -> bool:
-        """Whether builds stop reading the notice's subject, whose pages then show only what a release recorded."""
+        """Whether this is a removal, or the withdrawal of a whole kit version or run.
+
+        Builds no longer score what such a notice is about, so its pages show only what a release recorded.
+        """
         of_evidence = not self.is_partial and self.subject.kind != "guide"
         return self.kind == "removal" or (self.kind == "withdrawal" and of_evidence)
 
     @property
     def status(self) -> str:
-        """The status that an open notice gives. A withdrawn case stays in the counts, so it puts them in dispute."""
+        """The status that this notice gives while it is in force, like "withdrawn" or "case_corrected".
+
+        Withdrawing one case gives "case_disputed", because that case is still included in the counts.
+        """
         if self.is_partial:
             return "case_corrected" if self.kind == "correction" else "case_disputed"
         return _STATUS_WORDS[self.kind]
 
 
 class Standing(Struct, frozen=True, dict=True):
-    """All the notices that apply to one subject. Its properties are cached, because every page and case asks."""
+    """The notices that apply to one kit version, run or guide, and the status that they give it.
+
+    The properties are cached, because they are read for every page and every case.
+    """
 
     notices: Sequence[Notice] = ()
 
     @cached_property
     def open(self) -> list[Notice]:
-        """The open notices, the gravest first."""
+        """The notices that are still in force, the most serious first."""
         found = (notice for notice in self.notices if notice.is_open)
         return sorted(found, key=lambda notice: _GRAVEST_FIRST.index(notice.status))
 
     @cached_property
     def statuses(self) -> list[str]:
-        """Each status that the open notices give, once. A figure is shown with all of them."""
+        """The distinct statuses of the notices in force, the most serious first. Pages show them all by a figure."""
         return list(dict.fromkeys(notice.status for notice in self.open))
 
     @property
     def status(self) -> str:
-        """The gravest status, for logic and for files that have room for one word."""
+        """The most serious status as one word, like "disputed", or "current" if no notice is in force."""
         return self.statuses[0].removeprefix("case_") if self.open else "current"
 
     @property
     def closed(self) -> bool:
-        """Whether the subject is withdrawn or removed, so that it is not scored again and cannot be cited anew."""
+        """Whether the kit version, run or guide is withdrawn or removed, which stops scoring and new citations."""
         return self.status in ("withdrawn", "removed")
 
     @property
     def closing(self) -> Notice | None:
-        """The removal or withdrawal that closes the subject."""
+        """The notice that removed or withdrew the kit version, run or guide, or None if there is none."""
         return self.open[0] if self.closed else None
 
     def without(self, shown: Collection[str]) -> "Standing":
-        """This standing without the named notices, for a page that states those once for all its figures."""
+        """Return a copy without the notices named in `shown`, which a page states once for all its figures."""
         return Standing([notice for notice in self.notices if notice.name not in shown]) if shown else self
 
     def about_case(self, case_slug: str) -> list[Notice]:
-        """The notices that name this case or, for an empty slug, no case."""
+        """Return the notices about this one case. Given "", return the notices that are not about a single case."""
         return [self.notices[place] for place in self._places.get(case_slug, [])]
 
     def of_case(self, case_slug: str) -> "Standing":
-        """The standing of one case, for which a notice about that case is not partial."""
+        """Return the notices that apply to one case: its own, and those about its whole kit version or run.
+
+        The copies name no case, so a withdrawn case has the status "withdrawn" here, and not "case_disputed".
+        """
         places = sorted({*self._places.get("", []), *self._places.get(case_slug, [])})
         return Standing([self.notices[place]._replace(case="") for place in places])
 
@@ -116,7 +128,10 @@ class Standing(Struct, frozen=True, dict=True):
 
 
 def split_address(address: str) -> tuple[Subject, str]:
-    """The subject and the fragment of `kit/v1/run#fragment`, or of the path of one of the subject's files."""
+    """Split an address like `pets/v1/run-1#case-7` into the thing that it names and the text after `#`.
+
+    The address may also be a file's path, like `kits/pets/v1/receipts/run-1.json`.
+    """
     text, _, fragment = unquote(address.removeprefix("evidence:")).partition("#")
     text = text.strip("/")
     if info := file_info_or_none(text):
@@ -147,7 +162,10 @@ def read_notice(path: str, data: bytes) -> Notice:
 
 
 def read_notices(ledger: Ledger, entries: Mapping[str, Entry], read: Callable[[str, Entry], bytes]) -> list[Notice]:
-    """The notices among `entries`, by date. Each must have a published subject and keep its first front matter."""
+    """Read the notices among the files in `entries`, and return them sorted by date.
+
+    Refuse a notice about something that is not published, or whose front matter changed after its first release.
+    """
     files = {path: file_info(path) for path in sorted({*entries, *ledger.removed})}
     subjects = dict.fromkeys(info.subject for info in files.values() if info.role in ("definition", "receipt", "guide"))
     released = {file_info(path).subject for path in ledger.entries | ledger.removed}

@@ -1,7 +1,7 @@
 """Which notices apply to which kit versions, runs and guides, and what a removal takes down.
 
-A notice follows what it is about: a run's outputs into its rescored copies, a case into the later versions that keep
-it, and a guide's text to its new name. A removal also goes back, since the earlier files hold the same text.
+A run's notices also apply to its rescored copies, a case's to later kit versions that keep the case, and a guide's to
+the guide that replaces it. A removal also applies to the original run or guide, which holds the same text.
 """
 
 import math
@@ -19,7 +19,7 @@ IsRemoved = Callable[[str], bool]  # of a path
 
 
 class Standings:
-    """Gives each subject its own notices and those that it inherits."""
+    """Finds the notices that apply to a kit version, run or guide: its own, and those inherited from earlier ones."""
 
     def __init__(
         self,
@@ -28,10 +28,11 @@ class Standings:
         removed_with: Links,
         is_same_case: Callable[[str, Subject, Subject], bool],
     ) -> None:
-        """`made_from` has each rescored run's origin and each renamed guide's earlier names.
+        """Index the notices by the kit version, run or guide that they apply to.
 
-        `removed_with` has what the removal of a subject also takes down. `is_same_case` tells whether two kit versions
-        give the case with a slug the same input and key.
+        `made_from` maps a rescored run to the original run, and a renamed guide to its earlier names. `removed_with`
+        maps each thing to what its removal also takes down. `is_same_case` tells whether a case has the same input and
+        expected answer in two kit versions.
         """
         self._made_from, self._is_same_case = made_from, is_same_case
         self._standings: dict[Subject, Standing] = {}
@@ -52,14 +53,20 @@ class Standings:
         return self._standings[subject]
 
     def _on_origins(self, origins: list[Subject]) -> Iterator[Notice]:
-        """The notices inherited from origins. A run's withdrawal takes back one scoring, so a copy has it settled."""
+        """Yield the notices, except removals, on the runs or guides from which a rescored run or renamed guide came.
+
+        Withdrawing a run takes back only that scoring, so a rescored copy inherits the withdrawal as settled.
+        """
         for origin in origins:
             for notice in self._notices_on.get(origin, []):
                 if notice.kind != "removal":
                     yield notice._replace(settled=notice.settled or notice.stops_scoring)
 
     def _on_kept_cases(self, lineage: list[Subject]) -> Iterator[Notice]:
-        """The notices on cases of earlier kit versions, where the first of `lineage` has the same input and key."""
+        """Yield the notices on cases of earlier kit versions whose input and expected answer have not changed since.
+
+        `lineage` is the kit version or run in question, followed by any runs from which it was rescored.
+        """
         own = lineage[0].kit_version
         versions = sorted((subject.ref for subject in lineage if subject.ref), key=kit_order)
         for kit, newest in dict(map(kit_order, versions)).items():
@@ -80,7 +87,10 @@ def _reachable(start: Subject, links: Links) -> list[Subject]:
 
 
 def replaced_guides(path: str, data: bytes) -> list[str]:
-    """The slugs that a guide names under `replaces`. Reading the guide for its page reports a malformed value."""
+    """Return the names of the guides listed under `replaces` in a guide's front matter.
+
+    A malformed value is skipped here, and reported when the guide's page is made.
+    """
     front, _ = split_front_matter(data, path)
     stated = front.get("replaces") if isinstance(front, dict) else None
     return [slug for slug in (stated if isinstance(stated, list) else [stated]) if isinstance(slug, str)]
@@ -89,9 +99,10 @@ def replaced_guides(path: str, data: bytes) -> list[str]:
 def removed_with(
     ledger: Ledger, earlier_names: Mapping[Subject, list[Subject]], notices: Sequence[Notice]
 ) -> dict[Subject, list[Subject]]:
-    """What each subject's removal also removes: a version's runs, rescored copies, and a guide's other names.
+    """Return a dict from a kit version, run or guide to the others that are taken down if it is removed.
 
-    A guide that was first released with or after the removal of the one that it replaces is a rewrite, and stays.
+    A kit version takes its runs. A run takes its original and its rescored copies. A guide takes the guides that it
+    replaces, and those that replace it, except a rewrite that was first released with or after the removal.
     """
     links: dict[Subject, list[Subject]] = {}
     for run, counts in ledger.recorded_receipts().items():
@@ -112,7 +123,7 @@ def removed_with(
 
 
 def taken_down(ledger: Ledger, paths: Collection[str], is_removed: IsRemoved) -> list[str]:
-    """The paths to take down. An image goes with its guide, unless a guide that stays shows it too."""
+    """Return those of `paths` that are removed, and the images that only removed guides still use."""
     gone = set(filter(is_removed, paths))
     ever_shown = _ever_shown(ledger, gone.__contains__)
     staying = set(paths) - gone
@@ -130,6 +141,6 @@ def refuse_unexplained(ledger: Ledger, is_removed: IsRemoved) -> None:
 
 
 def _ever_shown(ledger: Ledger, is_wanted: Callable[[str], bool]) -> set[str]:
-    """The images that the wanted guides showed in any release."""
+    """Return the images used, in any release, by the guides whose paths pass `is_wanted`."""
     shown = (release.record.images.items() for release in ledger.releases)
     return {image for guides in shown for guide, images in guides if images and is_wanted(guide) for image in images}

@@ -1,7 +1,7 @@
-"""Whether another tool's log shows the question that a kit's case asks.
+"""Checking that a log imported from another tool asked the same questions as the kit's cases.
 
-A harness wraps a question in a template, examples and chat roles, so the two are seldom equal. They agree when the
-case's texts are all there, word for word, in what the model was shown.
+A harness wraps a question in a template, examples and chat roles, so the two texts are seldom equal. They agree when
+the case's texts are all there, word for word, in what the model was shown.
 """
 
 import re
@@ -21,7 +21,10 @@ _LABEL_WORDS, _LABEL_CHARACTERS = 3, 40
 
 
 def check_questions(attempts: Iterable[Placed], kit: Kit, file: str) -> None:
-    """Refuse attempts whose log shows another question. `asked` is then dropped, to stay out of the receipt."""
+    """Refuse each attempt whose logged question differs from the question of its case in the kit.
+
+    The logged question, `attempt.asked`, is then cleared, so that it is not written to the receipt.
+    """
     problems = Problems()
     for attempt, place in attempts:
         case = kit.cases.get(attempt.case_id)
@@ -34,7 +37,7 @@ def check_questions(attempts: Iterable[Placed], kit: Kit, file: str) -> None:
 
 
 def difference(asked: Asked, case: Case, kit: Kit) -> str | None:
-    """What shows that the attempt answered another question than this case's, or None if nothing does."""
+    """Return a message that says how the logged question differs from the kit's case, or None if they agree."""
     if asked.reordered and any(field.is_recomputed for field in kit.fields):
         return "the harness shuffled the choices for this attempt, so its letters are not the kit's"
     if asked.input == case.input and not asked.choices:
@@ -53,7 +56,10 @@ def difference(asked: Asked, case: Case, kit: Kit) -> str | None:
 
 
 def difference_between(first: Asked, second: Asked) -> str | None:
-    """How two logs' questions under one ID differ, if they do. One may be the other with more text around it."""
+    """Return a message that says how two logs' questions for the same case ID differ, or None if they agree.
+
+    Two questions agree even if one has extra text around it, such as a template.
+    """
     ours, theirs = words_in(first.input), words_in(second.input)
     if first.input != second.input and not holds(ours, theirs) and not holds(theirs, ours):
         return f"the question is {shown(second.input)} here, and {shown(first.input)}"
@@ -65,7 +71,7 @@ def difference_between(first: Asked, second: Asked) -> str | None:
 
 
 def words_in(value: Json) -> str:
-    """The words of every text in a value, in lower case, with one space between them."""
+    """Return all the text in a JSON value as one string of lower-case words, with one space between them."""
     text = unicodedata.normalize("NFC", "\n".join(_texts(value))).casefold()
     return " ".join(re.findall(_WORD, text))
 
@@ -88,7 +94,7 @@ def _texts(value: Json) -> Iterator[str]:
 
 
 def _is_shown(case_input: Json, seen: str) -> bool:
-    """Whether `seen` holds all the texts of a case's input, apart from short labels such as a topic."""
+    """Whether the logged text `seen` contains every text of a case's input, except short labels such as a topic."""
     texts = list(_texts(case_input))
     absent = [text for text in texts if not holds(seen, words_in(text))]
     longest = max(map(len, texts), default=0)
@@ -101,7 +107,7 @@ def _is_label(text: str) -> bool:
 
 
 def _alike(first: Json, second: Json) -> bool:
-    """Whether one value has all the words of the other in order. It may add some, such as letters of choices."""
+    """Whether the longer value has all the words of the shorter, in order. "A) cat B) dog" is like "cat dog"."""
     shorter, longer = sorted([words_in(first), words_in(second)], key=len)
     return _in_order(shorter.split(), longer)
 

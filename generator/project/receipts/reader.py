@@ -31,7 +31,10 @@ def find_receipt(project: Project, argument: str) -> Path:
 
 
 def open_receipt(publication: "Publication", path: Path) -> StoredReceipt:
-    """Read a receipt. A released one must match its hash, which covers what scoring cannot, such as usage."""
+    """Read a receipt, and check its hash if it is released.
+
+    The hash catches edits that scoring again would miss, such as a changed token count.
+    """
 
     def read(file: str) -> bytes:
         inside = publication.project.relative(Path(file))
@@ -47,7 +50,7 @@ def subject_of(kit: Kit, run_id: str) -> Subject:
 
 
 def status_of(publication: "Publication", kit: Kit, run_id: str) -> str:
-    """`current`, or what a released notice says of the run."""
+    """Return the status that notices give a run, like "disputed" or "withdrawn", or "current" if they give none."""
     return publication.standing(subject_of(kit, run_id)).status
 
 
@@ -56,7 +59,10 @@ def home_of(kit: Kit, run_id: str) -> str:
 
 
 def destination(project: Project, kit: Kit, run_id: str, chosen: Path | None) -> Path:
-    """Where a receipt goes: into its kit, unless a path outside the kits was chosen."""
+    """Return the path at which to write a run's receipt: `chosen` if given, or else in the kit's receipts/.
+
+    Refuse a `chosen` that is a folder, or that the project would take for another of its own files.
+    """
     home = home_of(kit, run_id)
     if chosen and chosen.is_dir():
         raise refusal(str(chosen), "", "this is a folder", "Give --receipt the name of a file.", "exists")

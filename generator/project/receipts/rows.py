@@ -1,4 +1,4 @@
-"""Attempts and manifests as people and tools write them. A receipt holds them in a stricter form."""
+"""Reading the attempts and manifests that people and tools write, into the stricter form that a receipt holds."""
 
 from collections.abc import Iterable, Iterator
 
@@ -26,7 +26,10 @@ def read_attempts(rows: Iterable[tuple[int, Json]], mode: Mode, file: str) -> It
 def read_placed_attempts(
     rows: Iterable[tuple[str, Json]], mode: Mode, file: str, ignored: set[str] | None = None
 ) -> Iterator[Placed]:
-    """Read attempts from rows with their places, adding unknown keys to `ignored`. Bad rows are refused last."""
+    """Yield an attempt for each row, with the row's place in the file, like "line 3".
+
+    Unknown field names are added to `ignored`. Bad rows are reported together, after the last row is read.
+    """
     problems = Problems()
     for count, (place, row) in enumerate(problems.gathered(rows), 1):
         if count > limits.ATTEMPTS:
@@ -41,7 +44,7 @@ def read_placed_attempts(
 
 
 def read_attempt(row: Json, mode: Mode, file: str, place: str, ignored: set[str] | None = None) -> Attempt:
-    """Read one row as an attempt. Defaults are filled into `row` itself, as a copy would be a tenth slower."""
+    """Read one row as an attempt. This adds default values to `row` itself, since copying it is 10% slower."""
     if not isinstance(row, dict):
         return read_as(Attempt, row, file, place)
     defaults = _DEMO_DEFAULTS if mode == DEMO else _DEFAULTS
@@ -57,7 +60,10 @@ def read_attempt(row: Json, mode: Mode, file: str, place: str, ignored: set[str]
 
 
 def _tidied(row: Json, ignored: set[str]) -> Json:
-    """Drop nulls and unknown keys, and convert a numeric ID, a provider's usage or a bare error to our shape."""
+    """Return a copy of a row in the form that `Attempt` accepts, without nulls and unknown fields.
+
+    A numeric ID becomes a string, a provider's token counts are renamed, and an error string becomes an object.
+    """
     row = {key: value for key, value in row.items() if value is not None or key == "case_id"}
     for key in ("case_id", "configuration_id"):
         if type(row.get(key)) is int:
@@ -98,7 +104,10 @@ def manifest_document(manifest: Manifest) -> Json:
 
 
 def unrecorded_keys(manifest: Manifest) -> list[tuple[str, str | None]]:
-    """The keys of provenance that are null. A key of a configuration comes with that configuration's ID."""
+    """Return the provenance fields that a manifest leaves null, as pairs of a field name and a configuration ID.
+
+    The ID is None for a field of the whole run, like `run_id`.
+    """
     unknown: list[tuple[str, str | None]] = []
     unknown += [(key, None) for key in ("run_id", *RUN_PROVENANCE) if getattr(manifest, key) is None]
     for configuration in manifest.configurations:
@@ -107,7 +116,7 @@ def unrecorded_keys(manifest: Manifest) -> list[tuple[str, str | None]]:
 
 
 def _known_keys(value: Json, schema: Schema, dropped: set[str]) -> Json:
-    """A copy without the keys that a record's schema lacks. Their names are added to `dropped`."""
+    """Copy a JSON value without the fields that `schema` does not define, and add their names to `dropped`."""
     if isinstance(value, list) and (array := branch_of_type(schema, "array")):
         return [_known_keys(item, array.get("items", {}), dropped) for item in value]
     if not isinstance(value, dict) or not (mapping := branch_of_type(schema, "object")):

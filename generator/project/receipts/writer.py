@@ -1,4 +1,4 @@
-"""Scoring attempts into a receipt, and writing it without losing another."""
+"""Scoring attempts to make a receipt, and saving it without overwriting another receipt by accident."""
 
 import json
 import pickle
@@ -41,21 +41,21 @@ _ROW_OVERHEAD_BYTES = 200
 
 
 class NewReceipt(NamedTuple):
-    """A receipt that is scored, and not yet in its place."""
+    """A receipt that has been scored, but not yet saved in the project."""
 
     receipt: Receipt  # without its attempts
     data: bytes
     part_files: list[Path]  # in a temporary folder
 
     def files(self, path: str) -> Iterator[tuple[str, bytes]]:
-        """The path and the bytes of each part, and last of the receipt itself, which goes to `path`."""
+        """Yield the path and bytes of each file to write: the files of attempts, if any, then the receipt at `path`."""
         for file in self.part_files:
             yield f"{parts_folder(path)}/{file.name}", file.read_bytes()
         yield path, self.data
 
 
 class Recording(Struct):
-    """A run that is to be scored."""
+    """A run's attempts, with everything else that is needed to score them and make a receipt."""
 
     terms: Terms
     run_id: str
@@ -85,9 +85,10 @@ def scored(recording: Recording) -> AbstractContextManager[NewReceipt]:
 def scored_and_studied(
     recording: Recording, study: Callable[[Part], _Studied], keep: Callable[[_Studied], None]
 ) -> Iterator[NewReceipt]:
-    """Score a run. The files of a large receipt's parts are temporary, and last until the block ends.
+    """Score a run and yield its receipt. A large receipt's temporary files last until the `with` block ends.
 
-    `study` sees every scored attempt once, within a job, so it must change nothing. `keep` is given what it finds.
+    `study` is called on each batch of scored attempts, perhaps in a worker process, so it must change nothing. `keep`
+    is called in this process with each result of `study`.
     """
     run_slug(recording.run_id)
     check_manifest(recording.terms.manifest, recording.terms.mode, recording.file)
@@ -119,7 +120,7 @@ def save(root: Path, new: NewReceipt, path: Path, *, overwrite: bool = False) ->
 
 
 def _discard_parts(folder: Path, keep: set[str]) -> None:
-    """Delete the parts that an earlier receipt, or an interrupted write, left in this folder."""
+    """Delete the files of attempts that an earlier receipt or an interrupted write left, except those in `keep`."""
     for file in folder.glob("[0-9][0-9][0-9][0-9]*-????????.jsonl"):
         if file.name not in keep:
             file.unlink()
@@ -133,7 +134,10 @@ def delete(path: Path) -> None:
 
 
 def refuse_taken(path: Path, data: bytes | None = None) -> None:
-    """Refuse a path that holds anything but `data`, or whose name only case tells from another."""
+    """Refuse if a file exists at `path`, unless it holds exactly `data`.
+
+    Also refuse if another file's name differs from this one only in upper and lower case.
+    """
     beside = path.parent.iterdir() if path.parent.is_dir() else ()
     for other in beside:
         if other.name.casefold() == path.name.casefold():
@@ -192,7 +196,7 @@ def _in_parts(
 
 
 def _make_head(recording: Recording, tally: Tally) -> Receipt:
-    """A receipt without its attempts."""
+    """Return the receipt's record, with its totals, hashes and manifest but without its attempts."""
     terms = recording.terms
     head = Receipt(
         format=FORMAT,
@@ -234,12 +238,18 @@ def _dump_attempts(attempts: Iterable[Scored], file: str) -> list[bytes]:
 
 
 def _read_back(kind: type[Struct], data: bytes, file: str, place: str) -> None:
-    """Refuse written data that `check` could not read. Making a record in code does not check its format."""
+    """Parse `data`, which is about to be written, and refuse it if `check` could not read it later.
+
+    This is needed because constructing a record in code does not validate its values.
+    """
     read_as(kind, jsontext.parse_document(data, file, exact=False), file, place)
 
 
 def _dump_receipt(head: Receipt, attempts: list[bytes]) -> bytes:
-    """Attempts go one to a line, so that a diff reads well. A receipt in parts has none."""
+    """Return a receipt as JSON, with one attempt on each line so that a diff reads well.
+
+    `attempts` is empty for a large receipt, whose attempts are in separate files.
+    """
     document = jsontext.plain(structs.replace(head, inputs={}, manifest=None))
     del document["inputs"]
     if head.manifest:
@@ -256,7 +266,7 @@ def _dump_receipt(head: Receipt, attempts: list[bytes]) -> bytes:
 
 
 class _PartWriter:
-    """Gathers pages of attempts into parts, and writes each part in files that any git host will take."""
+    """Writes a large receipt's attempts to separate files, each small enough for any git host to accept."""
 
     def __init__(self, folder: Path) -> None:
         self.files: list[Path] = []
@@ -323,9 +333,10 @@ def rough_size(attempt: Attempt) -> int:
 
 
 def by_page(attempts: Iterable[Placed], kit: Kit, file: Path) -> list[Page]:
-    """Group attempts by page of cases, through a temporary file, so that memory does not grow with the run.
+    """Group attempts by their cases, with `CASES_PER_PAGE` consecutive cases of the kit in each group, or page.
 
-    An attempt on an unknown case goes to the first page, whose checks then refuse it.
+    Attempts wait in the temporary `file`, so that memory does not grow with the run. An attempt on an unknown case goes
+    to the first page, and is refused when that page is scored.
     """
     page_of = {case_id: index // limits.CASES_PER_PAGE for index, case_id in enumerate(kit.cases)}
     stretches = [slice(start, start + limits.CASES_PER_PAGE) for start in range(0, len(page_of), limits.CASES_PER_PAGE)]

@@ -1,6 +1,6 @@
-"""Checking a publication: every hash, self-test and receipt in it. A draft that it does not include is never read.
+"""Checking every hash, kit self-test and receipt that a site publishes. Drafts that it leaves out are not read.
 
-Kits are handed out one at a time and each receipt is a job, so memory does not follow their number.
+Kits are loaded one at a time and each receipt is checked separately, so memory does not grow with their number.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -49,7 +49,7 @@ class Audit:
         self._recorded |= {Subject.parse(ref): counts for ref, counts in publication.ledger.recorded_kits().items()}
 
     def kits(self) -> Iterator[Kit]:
-        """Each kit version that passes its self-test. One that is withdrawn has only its hashes checked."""
+        """Yield each kit version that passes its self-test. A withdrawn one is skipped once its hashes are checked."""
         publication = self.publication
         for path, entry in prose_copies(publication.ledger):
             if path not in publication.removed:
@@ -82,13 +82,13 @@ class Audit:
             gathering(spread, self.problems)(chosen, paths, keep)
 
     def _is_large(self, path: str) -> bool:
-        """Whether a receipt is in parts, or is a single file of format 1 as large as one that is."""
+        """Whether a receipt is split into several files, or is big enough to be, since format 1 never split one."""
         publication = self.publication
         in_parts = len(publication.paths_of(file_info(path).subject)) > 1
         return in_parts or publication.size_of(path) > limits.SINGLE_RECEIPT_BYTES
 
     def load(self, version: Subject) -> Kit:
-        """Load a kit version from its published files only, so without any draft prompt in its folder."""
+        """Load a kit version from its published files only, ignoring any unreleased prompt in its folder."""
         return tested_kit(version.ref, read_kit_files(self.publication.paths_of(version), self.publication.read))
 
     def open(self, path: str) -> StoredReceipt:
@@ -98,7 +98,10 @@ class Audit:
     def verify(
         self, stored: StoredReceipt, kit: Kit, job: Callable[[Part], _Result], keep: Callable[[_Result], None]
     ) -> ReceiptCounts:
-        """Score a receipt again, part by part, and check its path, its origin and the ledger's counts for it."""
+        """Score a receipt again and return its counts. Refuse if they differ from those that its release recorded.
+
+        Also refuse a receipt at the wrong path, or a rescored one whose outputs differ from the original run's.
+        """
         receipt, path, entries = stored.receipt, stored.file, self.publication.entries
         if unlisted := [file for file in stored.part_files if file not in entries]:
             cause = f"this part of {path} is missing, or is not released with it"
@@ -118,7 +121,7 @@ class Audit:
         return [path for path, info in files.items() if info.role == "receipt" and not standing(info.subject).closed]
 
     def _checked_kit(self, ref: str) -> Kit | None:
-        """Load and check a kit version. None if it is withdrawn or removed, or has a problem, which is noted."""
+        """Load and check a kit version. Return None if it is withdrawn or removed, or after recording a problem."""
         publication, version = self.publication, Subject.parse(ref)
         paths = [path for path in publication.kit_paths[ref] if path in publication.entries]
         with self.problems.gathering():
@@ -134,7 +137,10 @@ class Audit:
         return None
 
     def _unscored_problems(self, paths: list[str]) -> list[Problem]:
-        """Check the files that scoring will not read and hash: those that are missing or withdrawn."""
+        """Return a problem for each of `paths` that is missing, or that is withdrawn and no longer matches its hash.
+
+        Other files need no check here, because their hashes are checked when they are read for scoring.
+        """
         publication, problems = self.publication, Problems()
         for path in paths:
             is_missing = publication.entries[path].stored not in self.project.files
@@ -173,7 +179,7 @@ class Audit:
 
 
 def _run_itself(stored: StoredReceipt) -> tuple[object, ...]:
-    """A fingerprint of what a rescore must not change: all but the verdicts, grades and order of attempts."""
+    """Return a value that is equal for a run and its rescored copy: it ignores verdicts, grades and attempt order."""
     receipt = stored.receipt
     rows = (jsontext.dump_record(structs.replace(attempt, grades=None)) for attempt, _ in stored.attempts())
     digests = sorted(blake2b(row, digest_size=20).digest() for row in rows)

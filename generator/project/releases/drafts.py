@@ -31,7 +31,10 @@ class Drafts(NamedTuple):
 
 
 def find_drafts(publication: Publication) -> Drafts:
-    """Sort the project's unreleased files by kind. A broken draft raises nothing, as it must not stop a build."""
+    """Sort the files that are not as released into new, edited, deleted, stray and removed ones.
+
+    A broken draft raises nothing here, because it must not stop a build.
+    """
     project, entries = publication.project, publication.entries
     drafts = Drafts([], [], [], [], publication.deletable)
     named_by = cache(partial(_named_by, publication))
@@ -56,7 +59,7 @@ def find_drafts(publication: Publication) -> Drafts:
 
 
 def _named_by(publication: Publication, subject: Subject) -> set[str]:
-    """The files that a subject refers to: a kit version's examples and includes, or a draft receipt's parts."""
+    """Return the paths that a kit version's controls and prompts refer to, or a draft run's files of attempts."""
     if subject.kind == "version":
         return named_files(publication.project, subject.ref)
     path, read = receipt_path(subject), publication.project.read
@@ -69,7 +72,10 @@ def _named_by(publication: Publication, subject: Subject) -> set[str]:
 
 
 def _is_edited(publication: Publication, path: str) -> bool:
-    """Whether prose differs from its released copy, with comments (as format 1 released it) and without."""
+    """Whether a guide, notice or other unfrozen file has been edited since its last release.
+
+    It is compared both with and without its HTML comments, because releases of format 1 kept them.
+    """
     project, released = publication.project, publication.entries[path].sha256
     try:
         return sha256(project.read(path)) != released and sha256(project.read_as_published(path)) != released
@@ -78,7 +84,7 @@ def _is_edited(publication: Publication, path: str) -> bool:
 
 
 def select(project: Project, drafts: list[str], arguments: list[str]) -> list[str]:
-    """The drafts at or below the given paths, with the rest of any kit version that they need."""
+    """Return the drafts at or below the paths in `arguments`, and any other drafts that must be released with them."""
     problems = Problems()
     chosen: set[str] = set()
     for argument in arguments:
@@ -96,7 +102,7 @@ def select(project: Project, drafts: list[str], arguments: list[str]) -> list[st
 
 
 def _place_of(project: Project, argument: str) -> str | None:
-    """The path from the root that an argument means, given as a path or as a citation would name it."""
+    """Turn an argument, either a path or a name like `pets/v1/run-1`, into an existing path in the project, or None."""
     names = (argument, f"kits/{argument}", receipt_path(Subject.parse(argument)), f"site/{argument}.md")
     for path in (Path(argument), *(project.root / name for name in names)):
         if os.path.exists(path) and (place := project.relative(path)):
@@ -105,7 +111,7 @@ def _place_of(project: Project, argument: str) -> str | None:
 
 
 def _needed_by(chosen: set[str], drafts: list[str]) -> set[str]:
-    """The drafts that must go with the chosen ones: a run's parts, its kit version and that version's new prompts."""
+    """Return the drafts that must be released with `chosen`, such as a run's other files, kit version and prompts."""
     infos, is_draft = [file_info(path) for path in chosen], set(drafts).__contains__
     runs = {info.subject for info in infos if info.role in RUN_ROLES}
     new_kits = {info.kit for info in infos if is_draft(f"kits/{info.kit}/kit.yaml")}
@@ -121,14 +127,14 @@ def _needed_by(chosen: set[str], drafts: list[str]) -> set[str]:
 
 
 def with_images(released: Publication, chosen: list[str], images: dict[str, list[str]], drafts: list[str]) -> list[str]:
-    """`chosen` with the draft images that its guides show, and without new images that no guide shows."""
+    """Return the paths in `chosen`, adding the draft images that guides use and dropping new images that none uses."""
     shown = {image for used in images.values() for image in used}
     kept = [path for path in chosen if file_info(path).role != "image" or path in released.entries]
     return sorted({*kept, *shown.intersection(drafts)})
 
 
 def draft_guides(project: Project, paths: Iterable[str]) -> list[str]:
-    """The files among `paths` of guides that say `draft: true`. A translation waits for its English original."""
+    """Return the guides among `paths` that say `draft: true`, along with their translations."""
     guides = {path: info for path in paths if (info := file_info(path)).role == "guide"}
     marked = set()
     for path in guides:

@@ -1,4 +1,7 @@
-"""Comparing the ledger with an earlier commit. A hash chain alone misses a dropped tail or a full rewrite."""
+"""Comparing the ledger of releases with an earlier git commit.
+
+The chain of hashes alone cannot show that the newest releases were deleted, or that all were rewritten.
+"""
 
 import shutil
 import subprocess
@@ -11,7 +14,7 @@ from generator.project.releases.ledger import TWO_BRANCHES
 
 
 def check_only_grew(project: Project, ref: str) -> int:
-    """Refuse if a release at git's `ref` has since changed or gone. Return how many releases there were then."""
+    """Refuse if any release in the git commit `ref` has since changed or gone. Return how many that commit had."""
     if not shutil.which("git"):
         raise refusal("--since", "", "git is not installed", "Install it, or leave out --since.", "system")
     tree = _git(project.root, ref, "ls-tree", "-r", "-z", "--end-of-options", ref, "--", RELEASES)

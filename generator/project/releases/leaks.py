@@ -1,4 +1,4 @@
-"""What must not be released by accident: credentials, home directories and a scaffold's placeholders."""
+"""Finding what must not be released by accident: credentials, home directories and leftover `TODO:` placeholders."""
 
 import json
 import os
@@ -36,14 +36,17 @@ class Finding(NamedTuple):
 
     @property
     def problem(self) -> Problem:
-        """The finding as a problem. It never shows the matched text, which may be a secret."""
+        """The error to show for this suspected secret. It never includes the matched text."""
         what = self.what if self.what.endswith("home directory") else f"a credential ({self.what})"
         remedy = f"{self.remedy} If it is harmless, release with --allow {self.fingerprint}."
         return Problem(self.file, self.place, f"this looks like {what}", remedy, "leak")
 
 
 def check_secrets(publication: Publication, paths: list[str], note: str, allow: list[str]) -> dict[str, AllowedFinding]:
-    """Refuse each finding in the files and the note, unless it is allowed now or was by an earlier release."""
+    """Refuse any suspected credential or home directory in the files, or in the release's `note`.
+
+    One is accepted if its fingerprint is in `allow`, or an earlier release allowed it. Return those accepted.
+    """
     earlier = [fingerprint for release in publication.ledger.releases for fingerprint in release.record.allowed]
     permitted, problems = {*allow, *earlier}, Problems()
     allowed: dict[str, AllowedFinding] = {}
@@ -93,11 +96,14 @@ def _as_utf8(data: bytes) -> bytes:
 
 
 def _in_a_run(publication: Publication, path: str, data: bytes) -> Iterator[Finding]:
-    """Find secrets and home directories anywhere in a receipt or a part, searching its raw bytes."""
+    """Find credentials and home directories in the raw bytes of a receipt, or of one of its files of attempts."""
     fixture = f"kits/{file_info(path).kit}/fixture.jsonl"
 
     def homes(find: Callable[[bytes], Iterable[secrets.Found]], text: bytes) -> list[secrets.Found]:
-        """Home directories, except any that a case names: an output may repeat those, with more backslashes."""
+        """Find the home directories in `text`, except those in the kit's cases, which a model may simply repeat.
+
+        Backslashes are ignored in the comparison, because an output may escape them again.
+        """
         found = list(find(text))
         cases = publication.read(fixture) if found and fixture in publication.entries else b""
         in_cases = {home.text.replace(b"\\", b"") for home in find(cases)}
@@ -114,7 +120,10 @@ def _in_a_run(publication: Publication, path: str, data: bytes) -> Iterator[Find
 
 
 def _recorded_by_tools(publication: Publication, path: str, data: bytes) -> Iterator[tuple[str, bytes]]:
-    """The manifest and error messages. No model wrote them, so a path or password there is likely to be real."""
+    """Yield the place and the text of a run's manifest, and of each of its error messages.
+
+    No model wrote these, so a path or password in them is likely to be real.
+    """
     if file_info(path).role == "receipt":
         stored = StoredReceipt(data, path, publication.read)
         yield "manifest", jsontext.dump_line(jsontext.plain(stored.receipt.manifest))
@@ -131,12 +140,15 @@ def _recorded_credentials(data: bytes) -> list[secrets.Found]:
 
 
 def _credentials(data: bytes, *, made_up: bool) -> list[secrets.Found]:
-    """Find keys and passwords. With `made_up`, as for cases and outputs, only random-looking passwords count."""
+    """Find API keys, and passwords in URLs.
+
+    Set `made_up` for text that may be fiction, like cases and outputs: then only random-looking passwords count.
+    """
     return [*secrets.find_keys(data), *secrets.find_url_passwords(data, only_random=made_up)]
 
 
 def _placed(path: str, data: bytes, matches: list[secrets.Found], remedy: str) -> Iterator[Finding]:
-    """One finding for each distinct text, at the first line that has it."""
+    """Yield a `Finding` for each distinct text in `matches`, with the number of the first line that has it."""
     seen, line, counted_to = set(), 1, 0
     for found in sorted(matches, key=lambda found: found.offset):
         if found.text not in seen:

@@ -1,4 +1,4 @@
-"""The ledger: the chain of releases under site/releases/, read and checked link by link."""
+"""Reading and checking the ledger: the releases under site/releases/, each of which names the one before."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -40,7 +40,7 @@ class Release(NamedTuple):
         return folder_of(self.number)
 
     def listing_of(self, subject: Subject) -> str:
-        """The path of the listing that holds the hashes of a subject's files."""
+        """Return the path of this release's list of hashes that covers the files of a given kit version or run."""
         return f"{self.folder}/{list_of(str(subject), self.record.lists) if self.record.lists else SUMS}"
 
 
@@ -60,7 +60,10 @@ class Ledger(Struct):
             self.removed[path] = self.entries.pop(path)
 
     def _faults(self, record: ReleaseRecord) -> Iterator[tuple[str, str]]:
-        """Why `release` could not have written this record. Anyone can append a folder whose hashes agree."""
+        """Yield the field and the reason for each thing in a release's record that `release` would never write.
+
+        Matching hashes do not rule these out, because anyone can add a release folder by hand with correct hashes.
+        """
         described: dict[str, set[str]] = {"kits": set(), "receipts": set(), "images": set()}
         for path in record.added:
             info = file_info_or_none(path)
@@ -89,10 +92,10 @@ class Ledger(Struct):
             yield "replaces", f"it neither adds nor removes {min(odd)}"
 
     def listings(self, record: ReleaseRecord, data: bytes) -> dict[str, bytes]:
-        """The SHA256SUMS of a release that has been applied, and any lists below it. `data` is its record's file.
+        """Return a release's lists of hashes, as a dict from file name to bytes. Call `apply(record)` first.
 
-        Every bundle carries its release's SHA256SUMS. So with many receipts that holds only the hashes of some
-        short lists, and a bundle needs just two of them.
+        `data` is the bytes of release.json. Usually SHA256SUMS is the only list. Every bundle carries it, so in a
+        release of many receipts it holds only the hashes of shorter lists, of which a bundle needs at most two.
         """
         folder = folder_of(record.number)
         grouped: dict[str, dict[str, str]] = {}
@@ -105,7 +108,7 @@ class Ledger(Struct):
         return {SUMS: listing(top), **lists}
 
     def first_releases(self) -> dict[Subject, int]:
-        """The number of the release that first held each subject."""
+        """Return a dict from each kit version, run, guide, notice or image to the number of its first release."""
         newest_first = reversed(self.releases)
         return {file_info(path).subject: release.number for release in newest_first for path in release.record.added}
 
@@ -121,11 +124,11 @@ class Ledger(Struct):
         return {name for release in self.releases for name in release.record.model_pages}
 
     def recorded_images(self) -> dict[str, list[str]]:
-        """Each guide's images, as of its last release."""
+        """Return a dict from each guide's path to the images that it used when it was last released."""
         return {guide: images for release in self.releases for guide, images in release.record.images.items()}
 
     def recorded_replaces(self) -> dict[str, list[str]]:
-        """The slugs that each guide replaced when it was last released, or when it was removed."""
+        """Return a dict from each guide's path to the names under its `replaces` when last released or removed."""
         replaces: dict[str, list[str]] = {}
         for release in self.releases:
             replaces |= {guide: [] for guide in release.record.images} | release.record.replaces
@@ -137,7 +140,10 @@ def copy_path(number: int, path: str) -> str:
 
 
 def read_ledger(project: Project) -> Ledger:
-    """Check every release's record, listing and set of files. A listed file's own hash is checked when it is read."""
+    """Read all releases, checking each one's release.json, its lists of hashes, and that it has no extra file.
+
+    The published files are not hashed here. Each is checked against its hash when it is read.
+    """
     held: dict[str, set[str]] = {}
     for path in project.files:
         if path.startswith(f"{RELEASES}/"):
@@ -203,7 +209,10 @@ def _hold_listing_to(expected: bytes, data: bytes, file: str) -> None:
 
 
 def prose_copies(ledger: Ledger) -> list[tuple[str, Entry]]:
-    """Every copy of prose in every release, superseded ones too."""
+    """Return the path and entry of each copy that a release made of a guide, notice, README or other editable file.
+
+    Copies that a later release superseded are included.
+    """
     return [
         (path, Entry(release.record.added[path], copy_path(release.number, path), release.number))
         for release in ledger.releases

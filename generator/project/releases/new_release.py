@@ -32,7 +32,10 @@ def added_paths(publication: Publication) -> list[str]:
 
 
 def check_fit(publication: Publication, note: str, allow: list[str], now: datetime) -> dict[str, AllowedFinding]:
-    """Refuse what may be checked and previewed, but never published. Return the findings that were allowed."""
+    """Refuse drafts that may be previewed but not released, such as private kits, placeholders and credentials.
+
+    Return the suspected secrets that were allowed, by `allow` or by an earlier release.
+    """
     problems = Problems()
     added = added_paths(publication)
     for kit in private_kits(publication.project, added):
@@ -100,7 +103,10 @@ def make_record(
 
 
 def seal(publication: Publication, record: ReleaseRecord) -> dict[str, bytes]:
-    """A release's record and listings, read back first: an unreadable release would break the ledger for good."""
+    """Return the new release's release.json and lists of hashes, as a dict from file name to bytes.
+
+    The record is parsed and checked first, because an unreadable release would break the ledger for good.
+    """
     number, data = record.number, jsontext.dump_document(jsontext.plain(record))
     ledger = Ledger(entries=dict(publication.ledger.entries), removed=dict(publication.ledger.removed))
     ledger.apply(parse_record(data, "the new release"))

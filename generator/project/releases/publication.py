@@ -44,13 +44,13 @@ class Publication:
             self._take_down(taken_down(self.ledger, self.entries, self._is_removed))
 
     def including(self, drafts: Iterable[str]) -> "Publication":
-        """This publication with drafts added, as `check` and a preview see the project."""
+        """Return a new publication of the released files plus these drafts, as `check` and a preview use."""
         self.project.refuse_misplaced_kits()
         return Publication(self.project, self.ledger, drafts)
 
     @cached_property
     def files(self) -> dict[str, FileInfo]:
-        """Everything that has a URL, removed things too, sorted by path."""
+        """A dict from each published or removed path to its details. Removed files count, as they keep their URLs."""
         return {path: file_info(path) for path in sorted(self.entries | self.removed)}
 
     @cached_property
@@ -62,7 +62,7 @@ class Publication:
         return kits
 
     def paths_of(self, subject: Subject) -> list[str]:
-        """A subject's published files. A kit version's do not include its receipts."""
+        """Return the published paths of a kit version, run or guide. A kit version's paths exclude its receipts."""
         return self._paths_by_subject.get(subject, [])
 
     @cached_property
@@ -74,7 +74,7 @@ class Publication:
 
     @property
     def deletable(self) -> list[str]:
-        """The removed files that are still on disk, with every copy that a release made of them."""
+        """The paths of files that a removal took down but that are still on disk, including releases' copies."""
         copies = [entry.stored for path, entry in prose_copies(self.ledger) if path in self.removed]
         return sorted(self.project.files.keys() & [*self.removed, *copies])
 
@@ -97,11 +97,11 @@ class Publication:
         return StoredReceipt(self.read(path), path, self.read) if path in self.entries else None
 
     def read(self, path: str) -> bytes:
-        """A file's bytes. Those of a published file are checked against its hash."""
+        """Return a file's bytes. If the file is published, refuse unless they match its recorded hash."""
         return self.read_entry(path, self.entries[path]) if path in self.entries else self.project.read(path)
 
     def size_of(self, path: str) -> int:
-        """A published file's size in bytes, or 0 if it is missing, which reading it will report."""
+        """Return a published file's size in bytes, or 0 if it is missing. Reading it will report that."""
         stored = self.entries[path].stored
         return (self.project.root / stored).stat().st_size if stored in self.project.files else 0
 
@@ -124,7 +124,10 @@ class Publication:
         raise refusal(entry.stored, "", cause, remedy, "changed")
 
     def _read_replaces(self) -> dict[str, list[str]]:
-        """The slugs that each guide replaces. The ledger records them, because a removed guide may be deleted."""
+        """Return a dict from each guide's path to the names of the older guides that it says it `replaces`.
+
+        The ledger's record is used as well as the files, because a removed guide's file may have been deleted.
+        """
         replaces = self.ledger.recorded_replaces()
         has_noticed_guide = any(notice.subject.kind == "guide" for notice in self.notices)
         for path in self.entries if has_noticed_guide else self.drafts:  # a release of format 1 recorded none
@@ -149,7 +152,10 @@ class Publication:
                     raise refusal(path, "replaces", f"guides/{name} is removed", remedy, "leak")
 
     def _origins(self) -> dict[Subject, list[Subject]]:
-        """What each rescored run was made from. Drafts are opened for this only if a run or a case has a notice."""
+        """Return a dict from each rescored run to a list that holds the run from which it was rescored.
+
+        Draft receipts are opened only if some run or case has a notice, since there is otherwise nothing to inherit.
+        """
         recorded = self.ledger.recorded_receipts().items()
         origins = {run: [Subject.parse(counts.rescored_from)] for run, counts in recorded if counts.rescored_from}
         if not any(notice.subject.kind == "run" or notice.case for notice in self.notices):
@@ -167,7 +173,7 @@ class Publication:
         return digest is not None and digest == self._digests_of_cases(later).get(case_slug)
 
     def _digests_of_cases(self, version: Subject) -> dict[str, str]:
-        """A digest of each case's input and key, by the case's slug."""
+        """Return a dict from each case's slug to a hash of that case's input and expected answer."""
         if version not in self._case_digests:
             path = f"kits/{version}/fixture.jsonl"
             digests = self._case_digests[version] = {}
