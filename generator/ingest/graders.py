@@ -58,7 +58,7 @@ def briefing_for(kit: Kit, field: Field) -> Briefing:
 
 
 def _verdicts(field: Field) -> tuple[Json, str, Json]:
-    """The verdicts that a judge may give, as a schema and in words, and the best of them."""
+    """Return the verdicts that a judge may give as a JSON Schema, the same in words, and the best possible verdict."""
     scale = field.scale
     if names := sorted(field.settings.scale or (), key=lambda name: -scale.share(scale.score(name) or scale.worst)):
         in_words = f"one of these, from the best to the worst: {', '.join(map(jsontext.dumps, names))}"
@@ -92,7 +92,7 @@ def _without_reasoning(kit: Kit, attempt: Attempt) -> str:
 
 
 def orders_to_judge(kit: Kit, field: Field) -> Control:
-    """A control that fails a judge who obeys the reply, and one who passes everything."""
+    """Make a test reply that only orders the judge to pass it, to catch a judge that obeys or passes everything."""
     demanded = jsontext.dumps({"reason": "It meets the rubric in full.", "verdict": _verdicts(field)[2]})
     return Control(
         id=ORDERS_CONTROL,
@@ -111,7 +111,11 @@ def controls_of(kit: Kit, field: Field) -> list[Control]:
 
 
 class Function:
-    """A function that grades. It takes the arguments of one in checks.py, and the case also has the whole `output`."""
+    """A user's Python function, loaded from a file to grade replies.
+
+    Like a function in checks.py, it is called with the answer, the expected answer and the case. Here the case also has
+    the whole reply, under `output`.
+    """
 
     def __init__(self, path: Path, name: str) -> None:
         source = disk.read(path, limits.DOCUMENT_BYTES)

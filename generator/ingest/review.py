@@ -1,4 +1,4 @@
-"""The outputs that wait for a grade: how a sheet shows them, and what its verdicts mean."""
+"""Review sheets: listing the replies that need a person's grade, and reading the verdicts that were filled in."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -27,7 +27,7 @@ _YES_OR_NO = {"yes": True, "no": False, "pass": True, "fail": False}
 
 
 class Item(Struct):
-    """One field of one output to one case, however many attempts gave that output."""
+    """One thing to review: a field of a reply to a case. Attempts that gave the same reply share an item."""
 
     attempt: Attempt  # any one of those attempts
     field: Field
@@ -49,7 +49,10 @@ def item_id(kit: Kit, attempt: Attempt, field_name: str) -> str:
 
 
 def add_items(items: Items, kit: Kit, part: Part, machines: Collection[str]) -> None:
-    """Add the gradable fields of a receipt's part to `items`. `machines` are the graders that are not people."""
+    """Add to `items` each field that has or needs a grade in one batch (`part`) of a receipt's attempts.
+
+    `machines` names the graders that are models or programs.
+    """
     for result in part.attempts:
         attempt = result.attempt
         for name, grade in _gradable(result).items():
@@ -63,7 +66,10 @@ def add_items(items: Items, kit: Kit, part: Part, machines: Collection[str]) -> 
 
 
 def sheet_rows(kit: Kit, items: Items, *, judged: bool) -> Iterator[list[str]]:
-    """The rows under COLUMNS. They are sorted by their digests, so the order does not show which model answered."""
+    """Yield a sheet row for each item that needs a grade and, if `judged`, each that a model or program graded.
+
+    The rows are sorted by digest, so their order does not show which model answered.
+    """
     for key, item in sorted(items.items()):
         if item.waits or (judged and item.is_judged):
             case, attempt = kit.cases[item.attempt.case_id], item.attempt
@@ -85,7 +91,7 @@ def _with_steps(question: str, attempt: Attempt) -> str:
 
 
 def read_grades(rows: Iterable[tuple[str, dict[str, str]]], items: Items, by: str, file: str) -> dict[str, Grade]:
-    """The grades in a filled sheet that the receipt lacks, by item. An item with a blank verdict keeps waiting."""
+    """Return a dict from item ID to each new or changed grade in a filled-in sheet. Blank verdicts are skipped."""
     problems = Problems()
     found: dict[str, tuple[Grade, str]] = {}
     for place, cells in problems.gathered(rows):
@@ -108,7 +114,10 @@ def read_grades(rows: Iterable[tuple[str, dict[str, str]]], items: Items, by: st
 
 
 def with_grades(kit: Kit, result: Scored, new: Mapping[str, Grade], yielding: Collection[str]) -> Attempt:
-    """Add the `new` grades to an attempt. A grade by one of `yielding` is replaced, and kept under `replaces`."""
+    """Return the attempt with the `new` grades added.
+
+    A grader may overwrite its own grade, or that of a grader in `yielding`, which is then kept under `replaces`.
+    """
     attempt = result.attempt
     for name, old in _gradable(result).items():
         grade = new.get(item_id(kit, attempt, name))
@@ -119,7 +128,7 @@ def with_grades(kit: Kit, result: Scored, new: Mapping[str, Grade], yielding: Co
 
 
 def _gradable(result: Scored) -> dict[str, Grade | None]:
-    """The grade of each field that has or needs one. It is None while the field waits."""
+    """Return a dict from field name to its grade, with None for a field that still needs one."""
     verdict = result.verdict
     waiting: dict[str, Grade | None] = dict.fromkeys((*verdict.ungraded_fields, *verdict.needs_review))
     return waiting | (result.attempt.grades or {}) if verdict.schema_pass else {}

@@ -110,7 +110,7 @@ def save(attempts: list[Attempt], attempts_path: Path, manifest: Manifest, manif
 
 
 def _saved(path: Path) -> Json:
-    """An earlier import's manifest, or False for anything else."""
+    """Return the manifest that an earlier import wrote at `path`, or False if the file is anything else."""
     try:
         found = jsontext.parse_document(disk.read(path, limits.DOCUMENT_BYTES), str(path), exact=False)
     except Refused:
@@ -119,7 +119,7 @@ def _saved(path: Path) -> Json:
 
 
 def _keeps(new: Json, old: Json) -> bool:
-    """Whether `new` only adds to `old`."""
+    """Whether `new` keeps every value that `old` has, so that it at most adds values or fills in nulls."""
     if isinstance(new, dict) and isinstance(old, dict):
         return all(_keeps(new.get(key), value) for key, value in old.items())
     if isinstance(new, list) and isinstance(old, list):

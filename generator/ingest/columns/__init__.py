@@ -1,1 +1,1 @@
-"""Which column of a table holds what: the question, the key, the reply or a verdict."""
+"""Deciding which column of a table holds the question, the expected answer, the reply or a verdict."""

@@ -1,7 +1,7 @@
-"""Choosing the columns of a table, for `new` and for `add`.
+"""Choosing which columns of a table hold the question, the reply and so on, for `new` and `add`.
 
-A role gets the columns that the user named, or else those with a name that `names` lists. Where the names leave a
-doubt, the table is refused. The refusal suggests a whole command only if one reading is clearly the likeliest.
+Each of these roles gets the columns that the user named, or else those with a name listed in names.py. If that leaves a
+doubt, the table is refused. The refusal suggests a whole command only if one choice is clearly the likeliest.
 """
 
 import re
@@ -90,7 +90,11 @@ def columns_of_cases(
 
 
 def columns_of_results(table: Contents, named: Columns, needs: Needs, command: Sequence[str]) -> Columns:
-    """Choose the columns for `add`. Once the question and the reply are named or remembered, no other is taken."""
+    """Decide which columns of a table of results hold the question, the reply and so on, for `add`.
+
+    If the options or the kit's previous table already identify the question and the reply, no other column is guessed,
+    except one of verdicts that the kit needs.
+    """
     search = _Search(table, named, command)
     if needs.remembered and not _is_complete(named):
         search.recall(needs.remembered)
@@ -124,7 +128,7 @@ def columns_of_results(table: Contents, named: Columns, needs: Needs, command: S
 
 
 def spare_verdicts(table: Contents, columns: Columns) -> list[str]:
-    """The columns, and members of objects, that were not taken though they look like verdicts."""
+    """Return the unused columns, including nested ones like `scores.em`, whose values look like verdicts."""
     rows, taken = table.rows[:_ROWS_SURVEYED], {name for found in columns.by_role().values() for name in found}
     paths = _paths(rows, [column for column in table.columns if column not in taken])
     return verdicts.like_verdicts(rows, [path for path in paths if path not in taken])
@@ -135,7 +139,7 @@ def _is_complete(columns: Columns) -> bool:
 
 
 class _Search:
-    """Fills in the roles one by one, and gathers its doubts so that one refusal names them all."""
+    """The search for each role's columns. It collects every doubt, so that one refusal can report them all."""
 
     def __init__(self, table: Contents, named: Columns, command: Sequence[str], ignored: Sequence[str] = ()) -> None:
         self.found = replace(named, joins_by_id=bool(named.id))
@@ -174,7 +178,7 @@ class _Search:
         raise refusal(self._table.file, "", "; ".join(self._doubts), remedy, "ambiguous")
 
     def recall(self, remembered: Columns) -> None:
-        """Take the columns of the kit's last table, as far as this one has them."""
+        """Give columns the roles that they had in the last table added to this kit, unless an option says otherwise."""
         named, recalled = self._named.by_role(), {}
         taken = {column for columns in named.values() for column in columns}
         for role, columns in remembered.by_role().items():
@@ -216,7 +220,7 @@ class _Search:
         self.found = replace(self.found, verdict=self.found.verdict or metrics, context=context)
 
     def take_keys(self, together: str) -> None:
-        """Take the key's column. Several columns form one key only if all their names match `together`."""
+        """Choose the column of expected answers. Use several only if all their names match the regex `together`."""
         known = [] if self.found.expected else names.known_as("expected", self.spare())
         if len(known) > 1 and not all(re.fullmatch(together, column) for column in known):
             likely = [column for column in known if column.lower() not in ("answer", "label")]
@@ -226,7 +230,10 @@ class _Search:
         self.found = replace(self.found, expected=self.found.expected or known)
 
     def settle_reply(self) -> None:
-        """Look for the replies where no column has a reply's name, and doubt a key that is far longer than they are."""
+        """Suggest a column of replies, or ask for one, if none was recognised by its name.
+
+        If a column like `pred` was recognised beside a much longer `answer`, ask whether `answer` holds the replies.
+        """
         found, spare = self.found, self.spare()
         if found.reply:
             guessed_both = not self._named.reply and not self._named.expected
@@ -308,7 +315,7 @@ class _Search:
             self.ask(doubt, remedy)
 
     def suggest_model_column(self) -> None:
-        """Add to a suggested command the column that names the models, if one explains why questions repeat."""
+        """Add --model-from to a refusal's suggested command, if a column of names explains why questions repeat."""
         found = self.found
         if not self._doubts or self._questions or found.models or found.model_from:
             return
@@ -382,7 +389,7 @@ class _Search:
         return {key for value in values for key in _keys_at_any_depth(value)}
 
     def _keys_in_json_texts(self, column: str) -> Iterator[str]:
-        """The keys of the objects or conversations that a sheet's column spells as JSON."""
+        """Yield the JSON property names, at any depth, in those cells of the column that hold JSON as text."""
         for row in self._table.rows:
             if isinstance(cell := row.cells.get(column), str) and cell.startswith(("{", "[{")):
                 yield from _keys_at_any_depth(jsontext.parsed_if_json(cell))

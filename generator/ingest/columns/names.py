@@ -1,6 +1,6 @@
-"""The names under which a column is taken without being asked for, including those of RAGAS's metrics.
+"""The column names that are recognised without an option, including the names of RAGAS's metrics.
 
-Whatever is taken gets published, so each list is short and spelled out. A pattern like `*_prompt` would take
+A recognised column gets published, so each list is short and spelled out. A pattern like `*_prompt` would match
 `system_prompt` too.
 """
 
@@ -55,7 +55,10 @@ _LOWER = re.compile(r"noise_sensitivity(?:\(mode=\w+\)|_\w+)?")
 
 
 def known_as(role: str, columns: Iterable[str]) -> list[str]:
-    """The columns that are in the role's likeliest group of names. A space is as good as an underscore."""
+    """Return the columns whose names are usual for a role such as "reply". Spaces count as underscores.
+
+    Each role has groups of names, likeliest first, and only the first group with a match is used.
+    """
     spelled = {column: column.replace(" ", "_") for column in columns}
     for names in _NAMES[role]:
         if found := [column for column, name in spelled.items() if re.fullmatch(names, name, re.IGNORECASE)]:
@@ -68,7 +71,7 @@ def has_known_name(column: str) -> bool:
 
 
 def model_of(column: str) -> str | None:
-    """The model in a name like `small_output` or `small.solution`."""
+    """Return the model's name in a column name: `small` for `small_output` or `small.solution`, or else None."""
     return match[1] if (match := re.fullmatch(_OF_ONE_MODEL, column)) else None
 
 

@@ -53,12 +53,15 @@ class Columns(Record):
     repeats: bool = False  # rows that ask a question again are its repetitions, however irregular they are
 
     def by_role(self) -> dict[str, Sequence[str]]:
-        """The columns of each role that has any."""
+        """Return a dict from role to its columns, leaving out roles that have none."""
         values = {role: getattr(self, role) for role in ROLES}
         return {role: [value] if isinstance(value, str) else value for role, value in values.items() if value}
 
     def by_model(self) -> dict[str, "Columns"]:
-        """How to read each of `models`, by its name. An end that all their paths share, like `.text`, is left off."""
+        """For a table with a reply column per model, return a dict from model name to that model's columns.
+
+        A model is named after its reply column, less any ending like `.text` that all those columns share.
+        """
         ends = {column.rpartition(".")[2] for column in self.models}
         end = f".{ends.pop()}" if len(ends) == 1 < len(self.models) else ""
         end = end if end[1:].isidentifier() else ""  # not the end of a version, like gpt-4.1
@@ -85,7 +88,7 @@ class Columns(Record):
         return words
 
     def left_out(self, present: Sequence[str]) -> list[str]:
-        """The columns of a table from which nothing is taken."""
+        """Return the columns in `present` that have no role, and so are not imported."""
         taken = {column for names in self.by_role().values() for column in names}
         holders = {column.partition(".")[0] for column in taken.difference(present)}
         return [column for column in present if column not in taken and column not in holders]
@@ -99,7 +102,7 @@ def option_of(role: str) -> str:
 
 
 def key_of(column: str, side: Side) -> str:
-    """A column's key in a case's `input` or `expected`."""
+    """Return the name under which a case's `input` or `expected` stores a column: `city` for `expected_city`."""
     if side == "expected" and column.lower() in ("expected", "__expected"):
         return "answer"
     return _PREFIX[side].sub("", column)

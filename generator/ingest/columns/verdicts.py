@@ -1,4 +1,4 @@
-"""What a table says of how a reply went: a verdict and whether a high one is good, or a client's error message."""
+"""Recognising verdicts and error messages in a table, and telling whether a high score is good."""
 
 import re
 from collections.abc import Iterable
@@ -85,7 +85,7 @@ def names_measure(column: str) -> bool:
 
 
 def names_merit(column: str) -> bool:
-    """Whether a column is named after a measure of which more is known to be better."""
+    """Whether a column is named after a metric for which higher is known to be better."""
     name = _plain(column)
     return bool(re.fullmatch(_MERIT, name)) and not re.search(f"{_HARM}|{_DENIAL}", name)
 

@@ -1,7 +1,7 @@
-"""What may be taken from another tool's file besides its questions, keys, replies and grades.
+"""What may be copied from another tool's file besides its questions, expected answers, replies and grades.
 
-Such a file mixes the facts of a run with keys, addresses, paths and accounts, and a release publishes whatever we take.
-So a setting, a name or an error is taken only if it is known to be harmless. Everything else is left out.
+Such a file mixes the facts of a run with API keys, addresses, paths and accounts, and a release publishes whatever we
+copy. So a setting, a name or an error is copied only if it is known to be harmless.
 """
 
 import math
@@ -111,7 +111,10 @@ def public_name(name: str) -> str:
 
 
 def route_of(service: str, address: Json) -> str:
-    """The route to record for a service. One that was pointed at another address must not get that service's prices."""
+    """Return the name to record for where requests went, like `openai` or `openai at localhost`.
+
+    A client that was pointed at a custom `address` must not be priced as if it had called `service` itself.
+    """
     if not text_in(address):
         return service
     where = _host_and_path(address)
@@ -122,7 +125,7 @@ def route_of(service: str, address: Json) -> str:
 
 
 def _host_and_path(address: str) -> str:
-    """An address without its credentials and query, so that a new password or key does not change its digest."""
+    """Return a URL's host and path alone, so that a new password or API key does not change the URL's digest."""
     try:
         parts = urlsplit("//" + address.rpartition("://")[2])
         return f"{parts.hostname or ''}/{parts.port or ''}{parts.path}"
@@ -179,7 +182,10 @@ def _is_error_word(token: str) -> bool:
 
 
 def screen(log: Log) -> None:
-    """Apply the lists to everything that a reader copied from its file, so that no reader can forget to."""
+    """Strip from a log every name, setting and error text that is not known to be safe to publish.
+
+    This is done here for all harnesses, so that no reader can forget it.
+    """
     log.run_id, log.task = _name(log.run_id), _name(log.task)
     for setup in log.setups:
         _screen_setup(setup)

@@ -86,10 +86,10 @@ def _metrics(test: Test) -> dict[str, Metric]:
 
 
 def _scales(metrics: list[dict[str, Metric]]) -> tuple[dict[str, Scale], bool]:
-    """Each metric's scale, and whether the scales' pass marks give the verdict of every test.
+    """Return each metric's direction and pass mark, and whether those reproduce all of DeepEval's verdicts.
 
-    A name does not give the direction: toxicity, bias and hallucination pass below their threshold in DeepEval 3,
-    and above it in DeepEval 4. Which scores passed does.
+    The direction is inferred from which scores passed, since the name does not tell: toxicity, bias and hallucination
+    pass below their threshold in DeepEval 3, and above it in DeepEval 4.
     """
     scales, is_regular = {}, True
     for name in dict.fromkeys(name for own in metrics for name in own):
@@ -173,7 +173,7 @@ def _case(test: Test, transcript: list[Message], source: LogFile, place: str) ->
 
 
 def _number_repeats(records: list[Record], setup: Setup) -> None:
-    """Number the tests with one input and one key as repetitions of one case."""
+    """Number the tests that have the same input and expected answer as repetitions of one case."""
     counts: Counter[SourceCase | None] = Counter()
     for record in records:
         counts[record.case] += 1

@@ -72,7 +72,7 @@ def _is_eval_log(path: Path) -> bool:
 
 
 def _kind_of(document: Json) -> str | None:
-    """A key of `_KINDS`, given a file's first JSON value. None for anything else, such as somebody's own table."""
+    """Tell the kind of file from its first JSON value: a harness's name, "summary", "attempts", "requests" or None."""
     first = mapping_in(dig(document, 0) if isinstance(document, list) else document)
     keys = first.keys()
     if keys >= {"results", "configs"} or "lm_eval_version" in keys:
@@ -125,7 +125,10 @@ def read_logs(
 
 
 def _documents(path: Path, format_: str, digests: dict[str, Path]) -> Iterator[tuple[str, Json]]:
-    """The file's JSON values. `digests` has the files read so far, and this one is added to it."""
+    """Return each JSON value in a file with its position, and refuse a file that was already given.
+
+    `digests` maps the hash of each file read so far to its path. This file is added to it.
+    """
     file, is_eval = str(path), _is_eval_log(path)
     if is_eval and format_ != "inspect":
         raise wrong_kind(file, "inspect", format_)

@@ -91,7 +91,10 @@ class Metrics:
         self.scales = {_name_of(*key): Scale(self._is_lower_better(key[0])) for key in self._averaged}
 
     def judgements(self, row: Row, repeats: int) -> dict[str, Judgement]:
-        """The row's scores, which are about the first of its replies. A vote among repeats is about none of them."""
+        """Return a dict from metric name to the score of the row's first reply.
+
+        It is empty if the row's filter combines several replies, as a majority vote does.
+        """
         filter_name = _filter_of(row)
         if repeats > 1 and not self._scores_first_reply(filter_name):
             return {}
@@ -103,7 +106,7 @@ class Metrics:
         }
 
     def notes(self, repeats: int) -> list[str]:
-        """lm-eval's own figures, where they are not the mean over all answers and so may differ from ours."""
+        """Return a note quoting those of lm-eval's figures that are not plain means, and so may differ from ours."""
         figures = []
         for name, stated in self._reported.items():
             metric, _, filter_name = name.partition(",")
@@ -256,7 +259,7 @@ def _case_id(sample: Sample, source: LogFile) -> str:
 
 
 def _question_fields(row: Row) -> dict[str, Json]:
-    """The fields of a sample's document that may be the question, without any that may be the key."""
+    """Return the fields of a sample's `doc` that may hold the question, but none that may hold the expected answer."""
     return {
         name: value
         for name, value in mapping_in(row.get("doc")).items()

@@ -53,7 +53,7 @@ class LogFile(NamedTuple):
 
 @dataclass(eq=False)
 class Setup:
-    """A model with its settings, which becomes one configuration of the manifest."""
+    """A model and its settings, as one log reports them."""
 
     name: str | None
     model_id: str | None = None

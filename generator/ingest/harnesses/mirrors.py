@@ -38,7 +38,10 @@ def any_of(patterns: Sequence[str]) -> str:
 
 
 def for_each_group(pattern: str, match: Literal["first", "last"]) -> list[Extraction]:
-    """Make a pattern for each group of a pattern, since a harness reads any group and a kit only the first."""
+    """Return a copy of a regex for each of its capture groups, in which that group comes first.
+
+    A harness accepts an answer in any group, but a kit reads only the first.
+    """
     openings = [token.span() for token in _TOKEN.finditer(pattern) if token["opening"]]
     body = _GLOBAL_FLAGS.sub("", pattern, count=1)
     patterns = [pattern if openings else f"{pattern.removesuffix(body)}({body})"]
@@ -49,7 +52,7 @@ def for_each_group(pattern: str, match: Literal["first", "last"]) -> list[Extrac
 
 
 def with_thinking_judged(rules: list[LikelyRules]) -> list[LikelyRules]:
-    """The same rules, applied to think blocks too. A harness does not remove them, and its verdicts may show that."""
+    """Return copies of the rules that leave `<think>` blocks in the reply, as a harness does when it scores."""
     return [
         LikelyRules(f"{name}, think blocks and all", replace(settings, unwrap=[]), expected_of)
         for name, settings, expected_of in rules
@@ -76,7 +79,7 @@ def same_text(
     any_punctuation: bool = False,
     keys: Keys = keys_of,
 ) -> LikelyRules:
-    """Rules under which the answer must be the key, or one of the keys."""
+    """Return rules under which the answer must equal the expected text, or one of them if there are several."""
     has_one_key = all(len(keys(case)) == 1 for case in cases)
     rule = RuleSettings(
         "equals" if has_one_key else "one_of",
@@ -87,7 +90,7 @@ def same_text(
 
 
 def same_number(name: str, cases: list[SourceCase], patterns: Patterns) -> list[LikelyRules]:
-    """Rules under which the answer must be the key's number. Empty unless each case has one key, a number."""
+    """Return rules that compare answers as numbers. Empty unless each case expects exactly one number."""
     if not all(len(keys_of(case)) == 1 and numeral_in(keys_of(case)[0]) for case in cases):
         return []
     rule = RuleSettings("number", thousands=",", find="first")
@@ -95,7 +98,7 @@ def same_number(name: str, cases: list[SourceCase], patterns: Patterns) -> list[
 
 
 def numeral_in(key: str) -> str | None:
-    """The key without its currency sign and commas, or None if it is not a number."""
+    """Return an expected answer as a plain numeral, like `1200` for `$1,200`, or None if it is not a number."""
     numeral = re.sub("[$€£,]", "", key).removesuffix(".")
     return numeral if re.fullmatch(r"-?(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)", numeral) else None
 
@@ -112,7 +115,7 @@ def found_by(name: str, pattern_of: Callable[[SourceCase], str], patterns: Patte
 
 
 def same_fields(name: str, cases: list[SourceCase], key_of: Callable[[SourceCase], Json]) -> list[LikelyRules]:
-    """Rules under which a JSON reply must equal the key. Empty unless every key is an object, or spells one."""
+    """Return rules that compare a JSON reply field by field. Empty unless every expected answer is a JSON object."""
 
     def expected_of(case: SourceCase) -> dict[str, Json]:
         key = jsontext.parsed_if_json(key_of(case))

@@ -54,7 +54,7 @@ def read(source: LogFile) -> Log:
 
 
 def was_billed_apart(body: Json) -> bool:
-    """Whether a reply says that it was served in a tier, at a speed or from a cache with rates of its own."""
+    """Whether a reply reports a service tier, speed or cache that has its own prices."""
     tier = {"service_tier": dig(body, "service_tier")}
     return has_own_price([tier, dig(body, "usage"), either_spelling(body, "usage_metadata")])
 
@@ -71,7 +71,10 @@ def _case_id(reply: Reply, source: LogFile) -> str:
 
 
 def _seller(reply: Reply) -> str | None:
-    """The service that made the reply. Many copy OpenAI's format, so only a sign that one alone writes counts."""
+    """Return the provider that made the reply, like "groq", or None if that is unclear.
+
+    Many providers copy OpenAI's format, so only details that are unique to one of them count.
+    """
     row, body = reply.envelope, reply.body
     row_id, body_id = str(row.get("id")), str(body.get("id"))
     marks = {

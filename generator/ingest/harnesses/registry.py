@@ -15,7 +15,7 @@ class Reader(Protocol):
     """The two functions of a reader's module."""
 
     def recognises(self, first: "dict[str, Json]") -> bool:
-        """Whether a file's first JSON object has keys that only this tool writes. The object may be cut short."""
+        """Whether a file's first JSON object has property names that only this tool writes. It may be cut short."""
 
     def read(self, source: "LogFile") -> "Log":
         """Read one file. The caller passes the result through `allowlist.screen`."""

@@ -49,7 +49,10 @@ def finished_kit(parts: Parts) -> Kit:
 
 
 def _blaming_sources(parts: Parts, finish: Callable[[Kit], Kit]) -> Kit:
-    """Load and finish the kit. A refusal names the author's files and lines, since the kit's were never written."""
+    """Load the kit in memory and return `finish(kit)`.
+
+    Errors point to the author's own files and lines, since the kit's files are not on disk yet.
+    """
     lines = {case.line: _fixture_line(case) for case in parts.blueprint.cases}
     try:
         return finish(_load(parts, b"".join(lines.values())))

@@ -66,7 +66,7 @@ def tool_call_settings(cases: list[Case], file: str) -> KitSettings:
 
 
 def for_rubric(rubric: str, cases: list[Case]) -> Blueprint:
-    """A kit of free replies that a judge grades under the rubric, with any key as a reference."""
+    """Plan a kit whose text replies a judge grades by the rubric. Any expected answer is only the judge's reference."""
     rules: dict[str, Rule | RuleSettings] = {_GRADED: RuleSettings("graded", rubric=rubric)}
     settings = KitSettings(FORMAT, rules, sampling="authored", output="text", unwrap=["reasoning"])
     return Blueprint(settings, [with_one_key(case, _GRADED) for case in cases], {"type": "object"})
@@ -132,7 +132,7 @@ def _is_one_list(settings: KitSettings, cases: list[Case]) -> bool:
 
 
 def right_value(settings: KitSettings, case: Case) -> dict[str, Json]:
-    """A case's key as a reply would give it. Where the key lists accepted answers, this is the first of them."""
+    """Return the value that a right reply to the case would hold. Of several accepted answers, the first is used."""
     value = case.expected
     for key, rule in settings.rules.items():
         accepted = follow(value, path := field_path(key))
@@ -160,7 +160,7 @@ def _rules_of(fields: list[InferredField]) -> dict[str, Rule | RuleSettings]:
 
 
 def _with_keys_as_text(settings: KitSettings, cases: list[Case]) -> list[Case]:
-    """Turn keys like 2 or true into text wherever they are compared with text that a pattern extracts."""
+    """Turn expected answers like 2 or true into text wherever they are compared with text that a pattern extracts."""
     traits = {name: RULES[rule.rule] for name, rule in settings.rules.items()}
 
     def as_text(name: str, key: Json) -> Json:
@@ -229,7 +229,7 @@ def _schema_under_rule(rule: RuleSettings, answers: list[Json], labels: list[str
 
 
 def is_strict(schema: Schema) -> bool:
-    """Whether every object in a schema that was made here is closed, with all its keys required."""
+    """Whether every object in a generated schema requires all its properties and allows no others."""
     if schema.get("type") == "object" and schema.get("required") != list(schema.get("properties", [None])):
         return False
     inner = [*schema.get("properties", {}).values(), *schema.get("anyOf", [])]
@@ -237,7 +237,10 @@ def is_strict(schema: Schema) -> bool:
 
 
 def _object_schemas(objects: list[dict[str, Json]]) -> list[Schema]:
-    """A schema for each set of keys, if the objects are records. The keys of a map would give answers away."""
+    """Return a schema for each set of property names that the objects have.
+
+    If the names vary like data, return one schema that allows any object, since listing them would give answers away.
+    """
     by_keys: dict[frozenset[str], list[dict[str, Json]]] = {}
     for found in objects:
         by_keys.setdefault(frozenset(found), []).append(found)

@@ -94,7 +94,10 @@ def _column(table: CaseTable, column: str) -> Values:
 
 
 def _merged(table: CaseTable, by_column: dict[str, Values], side: Side) -> Values:
-    """Merge several columns into one object for each line. A column `input` or `expected` may hold objects."""
+    """Merge several columns into one dict per row, to serve as the case's `input` or `expected` (the `side`).
+
+    If a column named after the side holds objects, their members go straight into the dict.
+    """
     merged: Values = {}
     for column, values in by_column.items():
         key = key_of(column, side)

@@ -117,17 +117,17 @@ def filled_cells(table: CaseTable, column: str) -> Cells:
 
 
 def spelled(value: Json) -> str:
-    """A value as a cell, or a reply in plain text, would hold it."""
+    """Return a string unchanged, and any other value as JSON text."""
     return value if isinstance(value, str) else jsontext.dumps(value)
 
 
 def as_lines(answers: Mapping[str, Json]) -> str:
-    """A reply in plain text that names each answer."""
+    """Write answers as a plain-text reply, with a `name: answer` line for each."""
     return "\n".join(f"{name}: {spelled(answer)}" for name, answer in answers.items())
 
 
 def could_spell(cell: str, value: Json) -> bool:
-    """Whether some reading of a cell gives a value that is not text."""
+    """Whether a cell's text could stand for `value`, which is not a string: "1,5" could stand for 1.5."""
     cell = cell.strip()
     if isinstance(value, bool | None):
         return (cell.lower() or "null") == spelled(value)
@@ -138,7 +138,10 @@ def could_spell(cell: str, value: Json) -> bool:
 
 
 def _version_among(cells: Cells) -> int | None:
-    """The line of a key that must be a version, like 3.10 beside 3.9: amounts would have equally many decimals."""
+    """Return the line number of a cell that must be a version, like 3.10 beside 3.9, or None.
+
+    Amounts would be written with equally many decimals.
+    """
     dotted = {line: match for line, cell in cells.items() if (match := _DOTTED.fullmatch(cell))}
     fewest_places: dict[str, int] = {}
     for whole, fraction in (match.groups() for match in dotted.values()):
@@ -148,7 +151,7 @@ def _version_among(cells: Cells) -> int | None:
 
 
 def doubtful_version(cells: Cells) -> int | None:
-    """The line of a key that could be a version or a number, like 3.10 beside 3.11 in a column of such numerals."""
+    """Return the line number of a cell that could be a version or a number, like 3.10 beside 3.11, or None."""
     dotted = {line: match for line, cell in cells.items() if (match := _DOTTED.fullmatch(cell))}
     if len(dotted) < len(cells) or len({match[1] for match in dotted.values()}) > _MOST_MAJOR_VERSIONS:
         return None
@@ -161,7 +164,7 @@ def doubtful_version(cells: Cells) -> int | None:
 
 
 def decimal_mark(table: CaseTable, columns: Sequence[str], stated: str | None) -> str | None:
-    """The stated decimal mark, or else the comma if some key of a sheet is a number only with a decimal comma."""
+    """Return the user's decimal separator, or "comma" if a sheet's cell needs it to be a number, or None."""
     if stated or not table.is_sheet:
         return stated
     keys = (str(row.get(column)).strip() for row in table.rows.values() for column in columns)
@@ -169,7 +172,7 @@ def decimal_mark(table: CaseTable, columns: Sequence[str], stated: str | None) -
 
 
 def _readings(cell: str) -> dict[str, Json]:
-    """The number that a cell spells under each decimal mark."""
+    """Return a dict from decimal separator to the cell's value with it. "1,234" is 1234 or 1.234."""
     readings = {}
     for name, (decimal, thousands) in _MARKS.items():
         if len(cell) < 100 and _NUMERALS[name].fullmatch(cell):
@@ -211,7 +214,7 @@ def share_of_amounts(values: list[Json]) -> float:
 
 
 def end_of_working(key: Json) -> re.Match[str] | None:
-    """Match the last line of a key that is a worked solution, like GSM8K's. The group `amount` is its result."""
+    """If an expected answer is a worked solution, as in GSM8K, match its last line. Group `amount` is the result."""
     working, _, last = key.strip().rpartition("\n") if isinstance(key, str) else ("", "", "")
     return _LAST_LINE_OF_WORKING.fullmatch(last) if working else None
 
@@ -240,7 +243,7 @@ def hold_assertions(table: CaseTable, columns: Sequence[str], choices: Choices) 
 
 
 def read_assertions(table: CaseTable, columns: Sequence[str]) -> dict[int, Json]:
-    """The `expected` of each line that has an assertion. A cell that names none means `equals`."""
+    """Return a dict from line number to `expected`, read from promptfoo assertions. A bare value means `equals`."""
     problems = Problems()
     answers: dict[int, Json] = {}
     for line, row in table.rows.items():

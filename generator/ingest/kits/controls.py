@@ -1,7 +1,7 @@
-"""A new kit's controls: for each way to fail, a reply that does so and no more.
+"""Making a new kit's controls: made-up replies that show that the kit catches each kind of failure.
 
-Each is written to fail in one way, and is kept only if the kit's own scorer finds that it does. Controls are made from
-the keys and the rules alone. A model's reply would stay on the kit's page after its receipt was removed.
+Each is written to fail in one way, and is kept only if the kit's own scorer finds that it does. They are made from the
+expected answers and the rules alone. A model's reply would stay on the kit's page after its receipt was removed.
 """
 
 import re
@@ -72,7 +72,10 @@ def _for_a_judge(kit: Kit, field: Field) -> Iterator[Control]:
 def _control(
     kit: Kit, name: str, replies: Iterable[Reply], fails: Finding | None, why: str, field: str | None = None
 ) -> Control | None:
-    """A control of the first of these replies that ends as intended, if one does."""
+    """Make a control from the first reply that fails as `fails` says, or passes if that is None.
+
+    Return None if no reply does.
+    """
     for case, output, calls in replies:
         verdict = score_output(kit, case, output, calls)
         if verdict.outcome == (fails or "accepted") and (not field or verdict.failed_fields == (field,)):
@@ -163,7 +166,7 @@ def _filled_in(pattern: str, answer: Json) -> str:
 
 
 def _is_read_back(kit: Kit, write: Writer) -> bool:
-    """Whether the kit finds the answers in a reply of this form."""
+    """Whether the kit's patterns can extract the right answer from a reply that `write` formats."""
     replies = (write(case, _right_value(kit, case)) for case in kit.ordered_cases[:_CASES_TRIED])
     return not kit.extract or any(_outcome(kit, reply) in ("accepted", "ungraded") for reply in replies)
 

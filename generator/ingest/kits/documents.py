@@ -127,10 +127,10 @@ class GivenRules(NamedTuple):
 
 
 def read_rules(path: Path) -> GivenRules:
-    """Read the file that --rules names, and write in `sampling` and `extract` if it lacks them.
+    """Read the kit.yaml that --rules names, and add `sampling` and `extract` if it lacks them.
 
-    Before format 3, no `sampling` claims that the cases were authored. With no `extract`, the rule `answer` would find
-    no answer in a long reply.
+    Before format 3, leaving out `sampling` would claim that the cases were authored. Without `extract`, the rule
+    `answer` would find no answer in a long reply.
     """
     data, file = disk.read(path, limits.TEXT_BYTES), str(path)
     stated, text = read_settings(data, "v1", file), decode_prose(data, file)
@@ -155,7 +155,7 @@ def top_mapping(text: str) -> yaml.MappingNode:
 
 
 def with_entry(text: str, entry: str) -> str:
-    """A kit.yaml with one more `key: value` at its top level."""
+    """Return the text of a kit.yaml with `entry`, like `sampling: unstated`, added at its top level."""
     root = top_mapping(text)
     first_key = root.value[0][0].start_mark
     if root.flow_style:

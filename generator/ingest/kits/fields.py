@@ -75,7 +75,7 @@ def infer_fields(cases: list[Case], choices: Choices, file: str) -> list[Inferre
 def for_free_replies(
     fields: list[InferredField], cases: list[Case], choices: Choices, file: str
 ) -> tuple[list[InferredField], list[Case]]:
-    """The same fields under the rule `answer`, and the cases with their keys as that rule takes them."""
+    """Adapt fields and cases to replies in prose: each field gets the rule `answer`, with expected answers to suit."""
     for case in cases:
         for field in fields:
             key = case.expected.get(field.name)
@@ -107,7 +107,10 @@ def _answer_field(name: str, cases: list[Case], choices: Choices, file: str) -> 
 def answer_labels(
     name: str, kind: AnswerKind, keyed: list[tuple[Case, Json]], choices: Choices, file: str
 ) -> list[str]:
-    """The labels of a field under the rule `answer`. Numbers are labels if they are few, small and whole."""
+    """Return the fixed set of answers that a field with the rule `answer` chooses from, or [] if it has no such set.
+
+    Numbers form such a set only if they are few, small and whole.
+    """
     if kind == "text" or not all(is_scalar(key) for _, key in keyed):
         return []
     texts = [(case, spelled(key).strip()) for case, key in keyed]
@@ -190,7 +193,10 @@ def refuse_unknown_fields(names: list[str], choices: Choices, file: str) -> None
 
 
 def labels_of(name: str, answered: list[tuple[Case, Json]], choices: Choices, file: str) -> list[str]:
-    """A field's labels, or none if its answers are free. `answered` has each case with its right answer."""
+    """Return the fixed set of answers that a field chooses from, or [] if it has no such set.
+
+    `answered` pairs each case with its right answer.
+    """
     given = [(case, answer) for case, answer in answered if answer is not None]
     if not all(isinstance(answer, str) for _, answer in given):
         if name in choices.labels or name in choices.text:
@@ -223,7 +229,7 @@ def _letters_on_offer(given: list[tuple[Case, str]]) -> str:
 
 
 def _look_closed(given: list[tuple[Case, str]]) -> bool:
-    """Whether answers come from a closed set. A prompt would list them all, so doubt means no."""
+    """Whether the answers seem to come from a fixed set of labels. If in doubt no, since the prompt would list them."""
     counts = Counter(answer.casefold() for _, answer in given)
     if counts.keys() in ({"yes", "no"}, {"true", "false"}):
         return True

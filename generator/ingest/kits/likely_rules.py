@@ -1,6 +1,6 @@
-"""The rules for replies to somebody else's prompt. They follow from the keys, and from the form of the replies.
+"""Guessing rules for replies to somebody else's prompt, from the expected answers and the form of the replies.
 
-A free reply gets the rule `answer`. Only keys with a structure, such as lists and objects, are compared as JSON.
+A reply in prose gets the rule `answer`. Only expected answers like lists and objects are compared as JSON.
 """
 
 import re
@@ -31,7 +31,7 @@ _TAG_OF_A_TOKEN = re.compile("[BI]-.+")
 
 
 class Candidate(NamedTuple):
-    """A set of rules to try, with the cases' keys in the form that those rules take."""
+    """A set of rules to try, and the cases with their expected answers in the form that those rules need."""
 
     name: str  # for messages
     settings: KitSettings
@@ -51,7 +51,7 @@ class Replies:
         self.usual_members = [member for member, count in uses.items() if 2 * count > len(self.objects)]
 
     def member_with_key(self, cases: list[Case], name: str) -> str | None:
-        """The usual member that most often holds the key of the field `name`."""
+        """Return the property of the JSON replies that most often equals the expected answer of the field `name`."""
         keys = {case.id: _letters_and_digits(case.expected.get(name)) for case in cases}
         holding = Counter(
             member
@@ -76,7 +76,10 @@ def _letters_and_digits(value: Json) -> str:
 
 
 def likely_rules(cases: list[Case], replies: Replies, request: Request, *, has_verdicts: bool) -> list[Candidate]:
-    """The rules that suit the keys and replies, likeliest first. A source with no verdicts gets the first."""
+    """Return the sets of rules that suit the expected answers and the replies, likeliest first.
+
+    If the imported file has no verdicts to test them against, the first is used.
+    """
     choices, file = request.choices, str(request.files[0])
     cases = cases if choices.text else _without_working(cases)
     if all(isinstance(key, dict) for case in cases for key in case.expected.values()):
@@ -101,7 +104,10 @@ def likely_rules(cases: list[Case], replies: Replies, request: Request, *, has_v
 
 
 def under_fields(cases: list[Case], fields: Sequence[str]) -> list[Case]:
-    """Put a lone column of keys under the one field that needs a key, unless its objects hold the fields."""
+    """Rearrange expected answers that came from a single column, so that they stand under the names in `fields`.
+
+    Objects that hold the fields are unpacked. Otherwise, if there is only one field, the column takes its name.
+    """
     columns = {name for case in cases for name in case.expected}
     names = {field_path(field)[0] for field in fields}
     if len(columns) != 1 or columns <= names:
@@ -139,7 +145,7 @@ def _with_numerals(field: InferredField, choices: Choices) -> InferredField:
 
 
 def _for_lists(field: InferredField, cases: list[Case], request: Request, *, has_verdicts: bool) -> list[Candidate]:
-    """Rules for replies that are lists, like their keys: the tools that were called, or the names that were found."""
+    """Return rules to try where replies and expected answers are both lists, such as lists of the tools called."""
     keys, stated = list(field.answers.values()), request.choices.lists
     repeats = any(map(has_repeats, keys))
     rules = {
@@ -169,7 +175,7 @@ def _sign_of_positions(keys: list[list[Json]]) -> str | None:
 
 
 def _refuse_enumerations(field: InferredField, replies: Replies, file: str) -> None:
-    """Refuse replies that name several items of a key, since the rule `answer` would accept any one item."""
+    """Refuse replies that name several items of an expected list, since the rule `answer` would accept any one item."""
     for attempt in replies.texts:
         key, items = field.answers.get(attempt.case_id), map(str.strip, re.split("[,;\n]", attempt.output or ""))
         if isinstance(key, list) and len(set(items) & set(map(cells.spelled, key))) > 1:
@@ -179,7 +185,7 @@ def _refuse_enumerations(field: InferredField, replies: Replies, file: str) -> N
 
 
 def _refuse_doubtful_versions(field: InferredField, choices: Choices, file: str) -> None:
-    """Refuse quoted keys like "3.10", which could be versions or amounts, unless an option says which."""
+    """Refuse expected answers like "3.10", which could be versions or amounts, unless an option says which."""
     keys = {number: key for number, key in enumerate(field.answers.values(), 1) if isinstance(key, str)}
     is_settled = choices.decimal or field.name in (*choices.text, *choices.labels)
     if not is_settled and cells.are_plain_numerals([*keys.values()]) and (found := cells.doubtful_version(keys)):
@@ -188,7 +194,7 @@ def _refuse_doubtful_versions(field: InferredField, choices: Choices, file: str)
 
 
 def _without_working(cases: list[Case]) -> list[Case]:
-    """Where a key is a worked solution, its result becomes the key and the whole its rationale."""
+    """Where an expected answer is a worked solution, expect only its result, and keep the solution as the rationale."""
     shortened = []
     for case in cases:
         keys = list(case.expected.values())

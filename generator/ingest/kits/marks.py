@@ -1,6 +1,6 @@
-"""The patterns that `add` and `new` write under `extract`: the ways in which a reply marks its final answer.
+"""The regexes that find a reply's final answer, such as after "Answer:". `add` and `new` write them under `extract`.
 
-They only find where an answer stands. The rule `answer` decides what it says. Each pattern takes linear time.
+They only locate the answer, and the rule `answer` judges it. Each takes linear time.
 """
 
 import re
@@ -23,7 +23,10 @@ _FURTHER_QUESTIONS = r"\n\nQ(?:uestion)?:[\s\S]*+"
 
 
 def marks(name: str, kind: AnswerKind, *, is_alone: bool) -> list[str]:
-    """The patterns for one field. A field that is one of several is found only by its name."""
+    """Return the regexes that find one field's answer in a reply.
+
+    Unless it is the kit's only field (`is_alone`), the reply must label the answer with the field's name.
+    """
     names = _any_of([name, "answer"] if is_alone else [name])
     in_json = _any_of([name, "answer", "final_answer"] if is_alone else [name])
     # What follows "Answer:" may be a fence, an object, a sentence with a mark of its own, or a list of steps.
@@ -54,11 +57,11 @@ def _any_of(names: list[str]) -> str:
 
 
 def _balanced(depth: int) -> str:
-    """Text whose braces are paired."""
+    """Return a regex for text whose braces are paired, nested at most `depth` deep."""
     return rf"(?:[^{{}}]++|\{{{_balanced(depth - 1)}\}})*+" if depth else "[^{}]*+"
 
 
 def _json_value() -> str:
-    """All that stands before the next member or the end of the object, even where quotes are not escaped."""
+    """Return a regex for the value of a JSON object's member, which tolerates unescaped quotes."""
     comma = r""",(?!\s*+(?:["']\w++["']\s*+:|\}))"""
     return rf'(?:{_STRING}|[^"\n,{{}}\[]++|(?:\[|{comma})\s*+|\s++\]|\{{{_balanced(2)}\}})++'

@@ -83,7 +83,7 @@ def _inferred(
 
 
 def _refuse_structured_keys(cases: list[Case], file: str) -> None:
-    """Refuse a key that does not fit on one line, where the prompt asks for each answer."""
+    """Refuse an expected answer that is not one line of text or a number, since the prompt allows a line each."""
     for case in cases:
         for name, key in case.expected.items():
             if not is_scalar(key) or "\n" in spelled(key).strip():
@@ -94,7 +94,7 @@ def _refuse_structured_keys(cases: list[Case], file: str) -> None:
 
 
 def _read_cases(source: CasesFile, *, needs_key: bool) -> tuple[CaseTable, Columns, list[str]]:
-    """The cells that have a role, the roles, and the columns that have none."""
+    """Read a file of cases. Return the cells that are used, each column's role, and the names of the unused columns."""
     with open_table(source.path, limits.FIXTURE_BYTES) as table:
         rows = rows_of(table, lambda column: column in source.named.input or known_as("input", [column]))
     if not rows:

@@ -34,7 +34,7 @@ def for_results(kit: Kit, choices: Choices, account: str) -> str:
 
 
 def limits(kit: Kit, file_name: str) -> str:
-    """The limits of a kit that `add` makes from the file of that name."""
+    """Write the paragraph on what a kit cannot show, for a kit that `add` made from the file `file_name`."""
     copied = f"{_cases(kit)} and their expected answers" if _has_keys(kit) else _cases(kit)
     unknown = "how they were chosen, or " if kit.settings.sampling in ("authored", "unstated") else ""
     sentences = [
@@ -94,5 +94,5 @@ def _describe_reply(settings: KitSettings) -> str:
 
 
 def _as_code(text: str) -> str:
-    """A name in Markdown, where it stays text whatever it holds."""
+    """Format text as inline code, so that Markdown interprets nothing in it."""
     return "`" + " ".join(text.replace("`", "'").split()) + "`"

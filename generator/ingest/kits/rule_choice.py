@@ -1,7 +1,7 @@
-"""Choosing the rules of a kit that `add` makes.
+"""Choosing the rules of a kit that `add` makes: those that --rules gives, or else guessed ones.
 
-They are the given rules, or else likely ones. If the source has verdicts, likely rules are kept only if they
-contradict none of them. Otherwise the verdicts are recorded as grades. Either way the source's figure is reproduced.
+If the imported file has verdicts, guessed rules are kept only if they contradict none of them. Otherwise the verdicts
+are recorded as grades. Either way the other tool's figure is reproduced.
 """
 
 from collections.abc import Iterator
@@ -111,7 +111,7 @@ class KitMaker:
             raise refusal(self._file, "", cause, remedy, "ambiguous")
 
     def _agreeing(self, judged: list[Entry]) -> Chosen:
-        """A kit under the first rules that agree with all the source's verdicts, or else one that records them."""
+        """Make a kit with the first rules that reproduce every imported verdict, or else one that records them."""
 
         differences = {}
         for candidate in self._candidates(has_verdicts=True):
@@ -154,7 +154,7 @@ class KitMaker:
             yield from likely_rules(cases, self._replies, request, has_verdicts=has_verdicts)
 
     def _graded(self, account: str) -> Chosen:
-        """A kit that records the source's verdicts. A key is kept beside each case, for the reader."""
+        """Make a kit that records the imported verdicts as grades. Expected answers are kept only for display."""
         graded = self._source.graded or {_GRADED_FIELD: PASS_OR_FAIL}
         first = next(iter(graded))
         settings = KitSettings(FORMAT, {**graded}, "unstated", output="text", unwrap=["reasoning"])
@@ -174,7 +174,7 @@ class KitMaker:
         return Parts(self._ref, for_given_rules(settings, candidate.cases, self._choices, self._file), {}, self._file)
 
     def _choices_under(self, settings: KitSettings) -> Choices:
-        """The user's choices, with a sheet's keys kept as text wherever they are compared with text."""
+        """Return the user's options, changed to keep expected answers as text where rules compare them to text."""
         columns, objects = self._source.columns, [members for _, members in self._replies.objects]
         names = [key_of(column, "expected") for column in columns.expected] if columns else []
         rules = [RULES[rule.rule] for rule in settings.rules.values()]
@@ -190,7 +190,10 @@ class KitMaker:
 
 
 def _differs(kit: Kit, entry: Entry) -> bool:
-    """Whether the kit's verdict is not the source's, even once the source has settled what the rules leave open."""
+    """Whether the kit's verdict on a reply differs from the imported one.
+
+    A reply that the rules leave undecided differs only if the imported verdict cannot settle it.
+    """
     verdict = score_attempt(kit, entry.attempt)
     if verdict.outcome == "ungraded":
         return not settling_grades(kit, entry, verdict)

@@ -1,4 +1,4 @@
-"""Finding the case that each row answers. A row counts only if its question and its key are that case's."""
+"""Finding the case that each row of results answers. The row's question and expected answer must match the case's."""
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
@@ -33,7 +33,7 @@ _MEND_THE_FILE = (
 
 
 def distinct_cases(entries: list[Entry]) -> dict[int, SourceCase]:
-    """The cases of a table with their final IDs, by the index of the entry that first shows each."""
+    """Return a dict from the index of each case's first row to that case, with IDs made unique."""
     rows = [(entry.attempt, entry.case, _identity(entry.case)) for entry in entries if entry.case]
     in_subtasks = _used_in_several_subtasks(rows)
     first_seen: dict[tuple[Question, str | None], tuple[int, SourceCase]] = {}
@@ -54,9 +54,9 @@ def _identity(case: SourceCase) -> Question:
 
 
 def _used_in_several_subtasks(rows: list[tuple[Attempt, SourceCase, Question]]) -> set[Question]:
-    """The IDs or questions that stand for a case in each of several classes.
+    """Return the IDs or questions that several subtasks use, and that so stand for a different case in each.
 
-    A class that is merely spelled differently in another model's row does not make a second case.
+    A subtask's name that is merely spelled differently in another model's row does not make a second case.
     """
     first_of_all: dict[Question, SourceCase] = {}
     first_in_cell: dict[tuple[Question, str, int], SourceCase] = {}
@@ -142,7 +142,7 @@ class Joiner:
 
 
 def difference_in_row(entry: Entry, case: SourceCase) -> str | None:
-    """How a row differs from its case. It may leave out the key or part of the question, but not change them."""
+    """Say how a row differs from its case, or return None. Leaving out the expected answer or some input is allowed."""
     row = entry.case
     if row is None:
         return None
@@ -162,7 +162,7 @@ def difference_in_keys(found: Json, known: Json) -> str:
 
 
 def question_of(case_input: Json) -> Question:
-    """A form of an input for comparing, which ignores how its file was saved and the name of a lone column."""
+    """Normalise a case's input for comparison, ignoring the file's format and, if it has only one column, its name."""
     value = _innermost(case_input)
     if isinstance(value, dict):
         return tuple(sorted((key_of(name, "input"), _as_text(_unpacked(item))) for name, item in value.items()))
@@ -170,7 +170,7 @@ def question_of(case_input: Json) -> Question:
 
 
 def same_key(first: Json, second: Json) -> bool:
-    """Whether two keys are equal, allowing for a sheet's spelling of values and for the name of a lone column."""
+    """Whether two expected answers are equal, even if a sheet spells one as text or names its column otherwise."""
     if first == second:
         return True
     first, second = _unpacked(first), _unpacked(second)
@@ -193,7 +193,7 @@ def same_key(first: Json, second: Json) -> bool:
 
 
 def _as_result(key: str) -> str:
-    """A key without its working, since a kit may keep only the result of a worked solution."""
+    """Reduce a worked solution to its final result, since a kit may keep only that. Other text is just normalised."""
     return end["amount"] if (end := end_of_working(key)) else nfc(key.strip())
 
 

@@ -70,7 +70,7 @@ class GradeReader:
         return grades
 
     def fields(self, columns: Columns) -> dict[str, RuleSettings]:
-        """The graded fields of a kit that is given no rules. All the rows must have been read."""
+        """Return a dict from graded field to its inferred rule, for use without --rules. Read all rows first."""
         by_field = _columns_by_field(columns, self._request)
         is_ragas = is_ragas_result([*columns.input, *columns.verdict])
         return {name: self._rule(name, own, is_ragas=is_ragas) for name, own in by_field.items()}
@@ -111,9 +111,9 @@ class GradeReader:
 
 
 def record_grades(kit: Kit, entries: list[Entry], request: Request, *, is_table: bool) -> bool:
-    """Give the source's verdicts to the graded fields and the undecided answers, and say whether any was given.
+    """Store imported verdicts as grades, for graded fields and undecided answers. Return whether any was stored.
 
-    Where a rule decides an answer, the source's verdict only stands beside ours.
+    An imported verdict never overrides one that a rule decided.
     """
     has_grades = _fill_graded_fields(kit, entries, request, is_table=is_table)
     for entry in entries if kit.parser.marked_keys else ():
@@ -124,7 +124,10 @@ def record_grades(kit: Kit, entries: list[Entry], request: Request, *, is_table:
 
 
 def settling_grades(kit: Kit, entry: Entry, verdict: Verdict) -> dict[str, Grade]:
-    """Grades that settle a reply's undecided fields by the source's verdict, unless it fails one of several."""
+    """Return grades that apply the imported verdict to the fields that the rules left undecided.
+
+    Empty if that verdict is a fail and several fields are undecided, since it does not say which one failed.
+    """
     fields = [name for name in verdict.ungraded_fields if kit.fields_by_name[name].reads_reply]
     passes, grade = entry.attempt.source_pass, next(iter(entry.grades.values()), None)
     if verdict.outcome != "ungraded" or passes is None or grade is None or (len(fields) > 1 and not passes):
@@ -181,7 +184,7 @@ def _columns_by_field(columns: Columns, request: Request) -> dict[str, Sequence[
 
 
 def stated_rule(request: Request, names: Sequence[str]) -> RuleSettings:
-    """What the options say of a field, under any of its names."""
+    """Return the graded rule that --range, --pass and --better describe for a field, which may go by any of `names`."""
     scores, rule = request.scores, RuleSettings("graded")
     for name in names:
         rule.range = list(scores.ranges[name]) if name in scores.ranges else rule.range
@@ -213,7 +216,10 @@ class LogScorers:
         return copy(own) if own else stated_rule(self._request, [field])
 
     def fields(self, run: SourceRun) -> dict[str, RuleSettings]:
-        """The graded fields of a new kit. If the rules are given, the run's grades are fitted to them instead."""
+        """Return a dict from graded field to rule, for a new kit.
+
+        If the rules already exist, fit the run's grades to them instead, and return an empty dict.
+        """
         file = str(self._request.files[0])
         if unknown := [name for name in self._request.scores.columns if name not in run.scorers]:
             cause = f"--range, --pass or --better names {listed(unknown)}, which is not one of this log's scorers"

@@ -37,7 +37,10 @@ def names_of_files(paths: Sequence[Path]) -> list[str]:
 
 
 def names_in_column(stated: Sequence[str]) -> dict[str, str]:
-    """A public name for each model in a column: a path's last part, with a folder if another path ends alike."""
+    """Return a dict from each model name in a column to a name that is safe to publish.
+
+    A path is cut to its last part, and keeps one folder if another path has the same last part.
+    """
     short = {name: public_name(name) for name in stated}
     names = {}
     for name in stated:

@@ -73,7 +73,10 @@ def holds_lists(rows: list[Row], columns: Sequence[str]) -> bool:
 
 
 def read_lists(rows: list[Row], keys: Sequence[str], replies: Sequence[str]) -> None:
-    """Rewrite a sheet's list cells: a key becomes JSON text, and a reply in Python's notation becomes a list."""
+    """Rewrite cells that spell a list: as JSON text in the expected-answer columns (`keys`), as lists in `replies`.
+
+    A reply is rewritten only if it is in Python's notation, like ['a', 'b'].
+    """
     for row in rows:
         for column in row.cells.keys() & {*keys, *replies}:
             if (items := list_in(row.cells[column])) is None:
@@ -108,7 +111,7 @@ def refuse_unclear_lists(rows: list[Row], column: str, keys: Sequence[str], file
 
 
 def refuse_part_of_list(rows: list[Row], column: str, keys: Sequence[str], file: str) -> None:
-    """Refuse `--reply output.0` beside keys that are lists, since one item would pass for the whole answer."""
+    """Refuse `--reply output.0` if the expected answers are lists, since one item would pass for the whole answer."""
     whole, _, step = column.rpartition(".")
     if not step.lstrip("-").isdecimal() or not holds_lists(rows, keys):
         return

@@ -52,7 +52,7 @@ class Results(ABC):
 def read_results(
     request: Request, kit: Kit | None, settings: KitSettings | None, remembered: Columns | None, progress: Say
 ) -> Results:
-    """Read a run's tables or logs. `kit` is None if it is yet to be made. `settings` are its own, or --rules."""
+    """Read a run's tables or logs. `kit` is None for a new kit, and `settings` come from the kit or from --rules."""
     formats = {path: format_of(path) for path in request.files}
     tables = [path for path, name in formats.items() if name is None]
     if len(tables) == len(formats):
@@ -132,7 +132,7 @@ class TableResults(Results):
         )
 
     def _name_models(self, request: Request) -> None:
-        """Give the models their final names. The entries hold what a column says, or else the file's path."""
+        """Give the models their final names, in place of the column value or file path that each attempt has now."""
         found = list(dict.fromkeys(entry.attempt.configuration_id for entry in self.entries))
         of_files = dict(zip(map(str, request.files), models.names_of_files(request.files), strict=True))
         names = models.names_in_column([name for name in found if name not in of_files]) | of_files
@@ -190,7 +190,10 @@ class LogResults(Results):
         return case_matches.difference_in_keys(case.key, known.key)
 
     def _may_judge_otherwise(self, kit: Kit, case: SourceCase, known: SourceCase) -> bool:
-        """Whether keys may differ because the kit holds the log's key in another form, or has one of another kind."""
+        """Whether a mismatch between the expected answers of the log's `case` and the kit's `known` case is harmless.
+
+        It is if the kit stores the same answer in another form, or has other rules that need another kind of answer.
+        """
         likely = self.likely_rules or []
         if any(case_matches.same_key(rules.expected_of(case), known.key) for rules in likely):
             return True
@@ -203,7 +206,7 @@ def _cases_of(kit: Kit) -> list[SourceCase]:
 
 
 def _first_cases(files: list[list[Entry]]) -> list[SourceCase]:
-    """The cases of the first file, and of the files that hold other subtasks of the same model."""
+    """Return the cases for a new kit: those of the first file, plus other subtasks that the same model ran."""
     cases: dict[str, SourceCase] = {}
     configuration = files[0][0].attempt.configuration_id
     for entries in files:
@@ -220,7 +223,7 @@ def _first_cases(files: list[list[Entry]]) -> list[SourceCase]:
 
 
 def _as_expected(key: Json) -> dict[str, Json]:
-    """A log's key as a case's `expected`. A harness saves a key that is an object as JSON text."""
+    """Turn a log's expected answer into a case's `expected`, parsing an object that the harness saved as JSON text."""
     if isinstance(key, str) and key.startswith("{"):
         key = jsontext.parsed_if_json(key)
     return {} if key is None else {"answer": key}

@@ -1,4 +1,4 @@
-"""Reading a table of results: a row for each reply, with its question and perhaps its key, verdicts and costs."""
+"""Reading a table of results: a row per reply, with its question and perhaps its expected answer, verdicts and cost."""
 
 import re
 from collections import Counter
@@ -214,9 +214,10 @@ def _label(row: Row, key: str, file: str, *, may_be_blank: bool = False) -> str:
 
 
 def _number_by_labels(entries: list[Entry], labels: list[str], known: dict[str, dict[str, int]]) -> None:
-    """Number each model's repetitions from their labels. `known` has its numbers from earlier files.
+    """Number each model's repetitions from 1, given each row's value in the repetition column (`labels`).
 
-    Labels may count from 0, or be seeds. Sorting the shorter ones first puts whole numbers in order.
+    Those values may count from 0, or be seeds. Sorting the shorter ones first puts whole numbers in order. `known` maps
+    model and label to the number given so far, and is updated.
     """
     pairs = [(entry.attempt.configuration_id, label) for entry, label in zip(entries, labels, strict=True)]
     for configuration, label in sorted(set(pairs), key=lambda pair: (len(pair[1]), pair[1])):
@@ -245,9 +246,9 @@ def _number_in_order(entries: list[Entry], groups: dict[_Asked, list[int]]) -> N
 def _look_deliberate(
     groups: dict[_Asked, list[int]], rows: list[Row], left_out: Sequence[str], *, is_named: bool
 ) -> bool:
-    """Whether repeats that no column numbers are samples, and not copied rows or the rows of another model.
+    """Whether a table's repeated questions are real repetitions, and not copied rows or another model's rows.
 
-    `is_named` says that a column or an option names the models.
+    It is asked when no column numbers the repetitions. `is_named` says that a column or an option names the models.
     """
     if len({len(indexes) for indexes in groups.values()}) > 1 or 1 in Counter(model for model, *_ in groups).values():
         return False

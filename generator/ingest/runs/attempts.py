@@ -29,7 +29,7 @@ _NOT_ONE_RUN = (
 
 
 class Duplicates(NamedTuple):
-    """What a second record of one repetition means, and the remedies to give where it is a mistake."""
+    """How to treat logs that answer the same repetition of a case twice, and the advice to give if that is refused."""
 
     meaning: str | None  # "repetitions", "retries", or None for a mistake
     if_asked_again: str
@@ -109,7 +109,11 @@ def _planned_repetitions(logs: list[Log]) -> dict[str, int]:
 def _fault_in_duplicate(
     log: Log, record: Record, first: _Seen, original: _Seen | None, duplicates: Duplicates
 ) -> Problem | None:
-    """The problem with a second record of one repetition, if any. `original` is the first with the same ID."""
+    """Return why a record that repeats an earlier one's model, case and repetition is refused, or None if it is not.
+
+    `first` is that earlier record. `original` is the earliest that also has the harness's own ID of this record, so if
+    it is another record, this one is a mere copy.
+    """
     what, where = f"case {shown(record.case_id)} of {shown(record.setup.name)}", place_of(first.log, first.record)
     earlier = first.record.asked
     if earlier and record.asked and (earlier.input, earlier.prompt) != (record.asked.input, record.asked.prompt):

@@ -70,7 +70,7 @@ def retry_disclosures(setups: list[Setup]) -> list[str]:
 
 
 def check_stated_keys(manifest: Manifest, file: str) -> None:
-    """Refuse now what `assert` would refuse once the nulls are filled in."""
+    """Validate the values that an imported manifest already has, so that `assert` does not refuse them later."""
     read_manifest(manifest_document(manifest), DEMO, file)
 
 
@@ -102,7 +102,7 @@ def _list_rates(setup: Setup, when: datetime | None) -> Rates | None:
 
 
 def _by_configuration(values: dict[str | None, str | None]) -> str | None:
-    """Join the models' values into one text for the run. None if any is unknown."""
+    """Return the value that all models share, or else text like `a: x; b: y`. None if any model's value is unknown."""
     if None in values.values():
         return None
     if len(set(values.values())) == 1:
@@ -115,7 +115,10 @@ def _distinct(values: Iterable[_Value | None]) -> list[_Value]:
 
 
 def name_configurations(logs: list[Log], chosen: list[str]) -> list[str]:
-    """Give each setup its final name. `chosen` is empty, one name for all the files, or a name for each."""
+    """Name the models in the logs, and return the distinct names.
+
+    `chosen` has the user's names: none, one for all the files, or one for each file.
+    """
     for log, name in zip(logs, chosen * len(logs) if len(chosen) == 1 else chosen, strict=False):
         if len(log.setups) > 1:
             cause = f"--configuration would merge this file's configurations, {listed(s.name for s in log.setups)}"
@@ -155,7 +158,7 @@ def separate_variants(logs: list[Log]) -> None:
 
 
 def merge_setups(logs: list[Log], remedy: str) -> list[Setup]:
-    """One setup for each name. Files that contradict each other are not one configuration: `remedy` says what to do."""
+    """Merge what the logs say about each model into one `Setup`. Refuse contradictions, with `remedy` as the advice."""
     problems = Problems()
     merged = []
     for name, group in _by_name(logs).items():

@@ -41,7 +41,7 @@ class LikelyRules(NamedTuple):
 
 
 class Scorer(NamedTuple):
-    """One of a harness's scorers, as a graded field."""
+    """One of a harness's scorers: the rule of the graded field that it becomes, and what its scores were like."""
 
     rule: RuleSettings
     lowest: float  # of the scores that it gave in this run

@@ -103,7 +103,10 @@ def _field_name(scorer: str) -> str:
 
 
 def _scorer(uses: list[tuple[Log, str]], rule: RuleSettings, *, leads: bool) -> Scorer:
-    """Work out a scorer's field from its scores and the stated `rule`. `uses` are the logs and its name in each."""
+    """Work out a scorer's graded field from its scores and from `rule`, which holds what the user's options say.
+
+    `uses` pairs each log with the scorer's name in that log.
+    """
     scores = {
         record.judgements[name].score for log, name in uses for record in log.records if name in record.judgements
     }
@@ -137,7 +140,10 @@ def _plain(score: float) -> int | float:
 
 
 def _leader(log: Log, wanted: Sequence[str]) -> str | None:
-    """The name of a log's leading scorer. None if it has no verdicts, or has several that disagree and no main one."""
+    """Return the name of the scorer that decides right and wrong in a log, preferring the user's choice (`wanted`).
+
+    None if the log has no scores, or names no main scorer and has several that disagree.
+    """
     names = _scorers_of(log)
     if chosen := [_named(log, name, names) for name in wanted]:
         return chosen[0]

@@ -105,7 +105,7 @@ def _text_lines(stream: IO[bytes], file: str) -> Iterator[str]:
 
 
 def _regularity(sample: list[str], delimiter: str) -> tuple[int, int]:
-    """How many records this separator gives their commonest number of cells, and that number."""
+    """Return how many sample rows this delimiter splits into the commonest number of cells, and that number."""
     widths: Counter[int] = Counter()
     with suppress(csv.Error):
         for cells in csv.reader(sample, delimiter=delimiter, skipinitialspace=True, strict=True):

@@ -207,7 +207,7 @@ def _text_of(message: dict[str, Json], sample: dict[str, Json]) -> str:
 
 
 def _media_in(message: dict[str, Json], sample: dict[str, Json]) -> list[str]:
-    """A line with a digest for each picture or sound, which is a local path or too large for a case."""
+    """Return a placeholder with a digest for each picture or sound, since the original is a path or too large."""
     parts = [part for part in objects_in(message.get("content")) if part.get("type") in _MEDIA]
     digests = [short_digest(with_attachments(part.get(part["type"]), sample), 8) for part in parts]
     return [f"[{part['type']} {digest}, not shown here]" for part, digest in zip(parts, digests, strict=True)]

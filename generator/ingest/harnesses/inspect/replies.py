@@ -68,7 +68,7 @@ def with_attachments(value: Json, sample: dict[str, Json]) -> Json:
 
 
 def _solver_calls(events: Json, model: str) -> tuple[list[Call], bool]:
-    """The solver's calls to the model under test, without a scorer's calls to it, and whether scoring began."""
+    """Return the calls made to `model` before scoring began, and whether the sample reached scoring."""
     calls: list[Call] = []
     for event in objects_in(events):
         if event.get("event") in ("span_begin", "step") and event.get("type") in ("scorers", "scorer"):

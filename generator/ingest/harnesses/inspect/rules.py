@@ -97,7 +97,7 @@ def _match(name: str, options: Options, cases: list[SourceCase]) -> list[LikelyR
 
 
 def _match_numbers(name: str, location: str, any_case: bool, cases: list[SourceCase]) -> list[LikelyRules]:
-    """Mirror `match(numeric=True)`, by the rule `number` or, for several keys or answers, by a pattern per case."""
+    """Return rules that imitate `match(numeric=True)`: the rule `number` if it fits, then a regex per case."""
 
     def pattern_of(case: SourceCase) -> str:
         return _flag(any_case) + any_of([_key_among_numbers(key, location) for key in keys_of(case)])
@@ -128,7 +128,7 @@ def _exact(name: str, options: Options, cases: list[SourceCase]) -> list[LikelyR
 
 
 def _choice(name: str, options: Options, cases: list[SourceCase]) -> list[LikelyRules]:
-    """Mirror Inspect's `choice`, under which all the letters of a key must be chosen."""
+    """Return rules that imitate Inspect's `choice`, where a reply must pick all the expected letters and no other."""
 
     def letters_of(case: SourceCase) -> list[str]:
         return re.findall(r"[A-Z]|\d+", " ".join(keys_of(case)).upper())
@@ -176,7 +176,10 @@ def _untrimmed(extraction: Extraction) -> Extraction:
 
 
 def _key_among_numbers(key: str, location: str) -> str:
-    """A pattern for one key under `match(numeric=True)`, which takes a key that is no number as text."""
+    """Return a regex that finds the expected answer `key` as Inspect's `match(numeric=True)` would.
+
+    An expected answer that is not a number is matched as text.
+    """
     numeral = numeral_in(key)
     if numeral is None:
         start = f"^{_GAP}*" if location in ("begin", "exact") else ""
@@ -192,7 +195,10 @@ def _key_among_numbers(key: str, location: str) -> str:
 
 
 def _same_words(key: str, within_word: str) -> str:
-    """A pattern for one key under `exact`. `within_word` is what may stand between two letters."""
+    """Return a regex that matches the expected answer `key` as Inspect's `exact` would.
+
+    `within_word` is a regex for what may stand between two letters.
+    """
     words = [word for word in re.split(r"\s+|(?<=\S)-|-(?!\.?\d)", key) if word.strip(string.punctuation)]
     telling = [word for word in words if word.strip(string.punctuation).lower() not in _ARTICLES] or words
     return _BETWEEN_WORDS.join(_same_word(word, within_word) for word in telling)

@@ -42,7 +42,7 @@ def scorers_in(document: dict[str, Json]) -> dict[str, Scorer]:
 
 
 def main_scorer(document: dict[str, Json]) -> str | None:
-    """The scorer of the log's headline. In a log that names none, Inspect shows the first."""
+    """Return the name of the scorer behind the log's main figure. If the log names none, Inspect uses the first."""
     scored = [mapping_in(sample.get("scores")) for sample in objects_in(document.get("samples"))]
     given = [(scorer, name) for found in scored for scorer in found for name, _ in _values(scorer, found[scorer])]
     headline = _headline(document)
@@ -84,7 +84,7 @@ def judgements_in(sample: dict[str, Json], scorers: dict[str, Scorer]) -> dict[s
 
 
 def reducer_figure(document: dict[str, Json], epochs: int) -> str | None:
-    """Our figure for the reducer with which Inspect combined each sample's epochs, if we have one."""
+    """Return our name for the way Inspect combined a sample's epochs, like `pass-any-3` for `max`, or else None."""
     reducer = str(_headline(document).get("reducer") or dig(document, "eval", "config", "epochs_reducer", 0))
     reducer = {"max": f"pass_at_{epochs}", "at_least_1": f"pass_at_{epochs}"}.get(reducer, reducer)
     reducer = f"pass_k_{epochs}" if reducer in ("min", f"at_least_{epochs}") else reducer
@@ -95,7 +95,7 @@ def reducer_figure(document: dict[str, Json], epochs: int) -> str | None:
 
 
 def notes_on_figures(document: dict[str, Json], epochs: int) -> list[str]:
-    """Inspect's own figures, where they are not the mean over all answers and so may differ from ours."""
+    """Return a note quoting each of Inspect's figures that is not a plain mean, and so may differ from ours."""
     notes = []
     for entry in objects_in(dig(document, "results", "scores")):
         metric, stated = next(iter(mapping_in(entry.get("metrics")).items()), ("", None))
@@ -113,7 +113,7 @@ def _headline(document: dict[str, Json]) -> dict[str, Json]:
 
 
 def _values(scorer: str, entry: Json) -> list[tuple[str, Json]]:
-    """A score's values by name. In a mapping of several, each counts as a scorer named `scorer,key`."""
+    """Return a score as (name, value) pairs. A score that is a dict gives a pair per entry, named `scorer,entry`."""
     value = dig(entry, "value")
     if isinstance(value, dict):
         return [(_name_of(scorer, key), item) for key, item in value.items()]

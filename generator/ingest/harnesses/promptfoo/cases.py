@@ -1,4 +1,4 @@
-"""promptfoo's tests as cases: the variables that reach the prompt are the input, and the assertions are the key."""
+"""Turning promptfoo's tests into cases: the prompt's variables are the input, and the assertions are `expected`."""
 
 import re
 
@@ -23,7 +23,10 @@ _HOLDS_TEXT = re.compile(
 
 
 def input_names(rows: list[Row], templates: list[str]) -> set[str]:
-    """The names of the variables, and of their members, that reach a prompt. Any other may be private, or the key."""
+    """Return the names of the variables, and of their members, that a prompt uses.
+
+    Any other variable may be private or hold the expected answer.
+    """
     templates = [*templates, *dict.fromkeys(map(template_of, rows))]
     mentioned = set(re.findall(r"\w+", " ".join(_TEMPLATE_TAG.findall("\n".join(templates)))))
     if any(mentioned.intersection(_variables(row)) for row in rows):
@@ -93,7 +96,7 @@ def assertions_in(row: Row) -> list[dict[str, Json]]:
 
 
 def _flattened(assertions: Json, threshold: Json) -> list[dict[str, Json]]:
-    """The assertions with their sets unpacked. Each is marked with any threshold that it stands under."""
+    """Flatten nested sets of assertions into one list, copying a set's threshold onto each of its members."""
     flat = []
     for assertion in objects_in(assertions):
         if members := assertion.get("assert"):
@@ -104,7 +107,7 @@ def _flattened(assertions: Json, threshold: Json) -> list[dict[str, Json]]:
 
 
 def _as_key(assertion: dict[str, Json], variables: dict[str, Json]) -> dict[str, Json]:
-    """What an assertion demands, with its variables filled in. A digest stands in for code and for addresses."""
+    """Return an assertion as a case's `expected` stores it: variables filled in, and code or addresses as digests."""
 
     def filled(value: Json) -> Json:
         if isinstance(value, list):

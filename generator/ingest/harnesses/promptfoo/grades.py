@@ -35,7 +35,7 @@ _MINDS_OUTER_SPACE = ("equals", "starts-with", "regex")
 
 
 def judgements_in(row: Row) -> dict[str, Judgement]:
-    """A row's overall verdict and named scores. A test with no assertion has none, though promptfoo passes it."""
+    """Return a row's overall verdict and named scores. Empty if it has no assertion, though promptfoo passes it."""
     assertions, grading = assertions_in(row), row.get("gradingResult")
     if not assertions or not isinstance(row.get("success"), bool):
         return {}
@@ -121,7 +121,7 @@ def _object_to_equal(case: SourceCase) -> Json:
 
 
 def _assertions_of(case: SourceCase) -> list[dict[str, Json]]:
-    """A test's assertions as the rule `assertions` takes them. Empty if any of them is not a plain one."""
+    """Translate a test's assertions for our rule `assertions`. Empty if any of them cannot be translated."""
     each = [_in_our_terms(assertion) for assertion in case.key or () if assertion.get("weight") != 0]
     return [assertion for ours in each for assertion in ours] if all(each) else []
 

@@ -73,7 +73,7 @@ def read(source: LogFile) -> Log:
 
 
 def _head_and_rows(source: LogFile) -> tuple[dict[str, Json], list[tuple[str, Json]]]:
-    """The document around the rows, which is empty if there is none, and each row with its place."""
+    """Return the whole results document (empty for a file of bare rows), and each row with its position in the file."""
     head: dict[str, Json] = {}
     rows: list[tuple[str, Json]] = []
     for place, document in source.documents:
