@@ -106,7 +106,10 @@ def _draw_axes(frame: Mark, area: Area, across: Axis, up: Axis) -> int:
 
 
 def _draw_ticks(frame: Mark, area: Area, ticks: list[Tick]) -> int:
-    """Draw as many ticks of the horizontal axis as fit, giving priority to the last and the first."""
+    """Draw as many labelled ticks on the horizontal axis as fit, and return the y of the labels' bottom.
+
+    The last tick and the first are drawn before the others, so that they get room.
+    """
     right, bottom = area.left + area.width, area.top + area.height
     room = max((area.width - 2 * _INSET) // len(ticks) - 6, _NARROWEST_TICK)
     taken: list[range] = []
@@ -173,7 +176,7 @@ class Room:
             self._rows[row] |= bits
 
     def take_near(self, x: int, y: int, width: int, height: int, rings: int) -> Area | None:
-        """Reserve and return the first free place beside a point, or up to `rings` steps away from it."""
+        """Reserve and return a free area for a label, up to `rings` steps from the point (x, y), or None."""
         found = next(filter(self._is_free, _around(x, y, width, height, rings)), None)
         if found:
             self.take(found)
@@ -188,7 +191,7 @@ class Room:
 
 
 def _along(corners: Sequence[tuple[int, int]]) -> Iterator[Area]:
-    """Small areas that cover a line."""
+    """Yield small areas along the line through `corners`, so that labels can be kept off the line."""
     for (x, y), (next_x, next_y) in pairwise(corners):
         steps = max(abs(next_x - x), abs(next_y - y)) // (2 * _CELL) + 1
         for step in range(steps):
@@ -216,7 +219,7 @@ class Scale(NamedTuple):
     is_logarithmic: bool = False
 
     def place(self, value: float | Decimal | Fraction) -> float:
-        """The position of a value _along the axis, from 0 to 1."""
+        """The position of a value along the axis, from 0 to 1."""
         low, high, found = float(self.ticks[0]), float(self.ticks[-1]), float(value)
         if self.is_logarithmic:
             return math.log(found / low) / math.log(high / low)
@@ -224,9 +227,9 @@ class Scale(NamedTuple):
 
 
 def share_scale(values: Collection[float], cases: int) -> Scale:
-    """An axis for shares drawn as dots. Unlike an axis for bars, it need not start at zero.
+    """Return the scale for plotting shares (0 to 1) as dots. Unlike a scale for bars, it need not start at zero.
 
-    It spans at least ten points and ten cases, so that noise does not look large.
+    It spans at least ten percentage points and at least ten cases' worth, so that noise does not look large.
     """
     half = min(max(10 / cases, 0.1), 1) / 2
     middle = min(max((min(values) + max(values)) / 2, half), 1 - half)

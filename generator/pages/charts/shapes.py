@@ -1,4 +1,4 @@
-"""The shapes that a chart is made of, the measuring of their text, and the sheet that holds a chart as a file.
+"""The shapes that a chart is made of, the measuring of their text, and the layout of a chart as a file of its own.
 
 Positions are whole pixels from the top left, and a `style` is a class in the style sheet. Text is wrapped and never
 truncated, since names often differ only at the end.
@@ -57,7 +57,7 @@ class Dot(Struct):
 
 
 class Mark(Struct):
-    """Shapes that belong together. With an `href` they are a link, whose `title` says in words what they show."""
+    """A group of shapes in a chart, such as a dot and its label. With an `href` it is a link, described by `title`."""
 
     href: str = ""
     title: str = ""

@@ -66,7 +66,7 @@ class CaseIndex(Struct):
 
 
 class ResultIndex(Struct):
-    """The data that the filters need of a run. It has a file of its own, since a search needs none of it."""
+    """A run's results on each case, for the filters in the browser. Search needs none, so they have their own file."""
 
     lists: dict[str, list[int]]  # by anchor: the gaps between the numbers of its cases
     list_names: dict[str, dict[str, str]]  # by language, then by anchor
@@ -152,7 +152,10 @@ def output_texts(results: CaseResults) -> str:
 
 
 def word_lines(target: Version | Run, start: int, texts: Iterable[str]) -> list[bytes]:
-    """The bytes to append to each word file, given the text of each case from index `start` onwards."""
+    """Index the words of some cases for search, and return the bytes to append to each of the index's files.
+
+    `texts` has one text for each case, and `start` is the first case's position in the kit.
+    """
     cases_by_word: dict[int, defaultdict[bytes, list[str]]] = defaultdict(lambda: defaultdict(list))
     for number, text in enumerate(texts):
         line, offset = divmod(number, _CASES_IN_A_LINE)

@@ -45,7 +45,10 @@ class CasePages:
     def draw_kit(
         self, keep: Callable[[list[SiteFile]], None] | None, keep_words: Callable[[list[bytes]], None] | None = None
     ) -> None:
-        """Render the statements, which `of_part` needs, and the kit's pages and word index if they are to be kept."""
+        """Render each case's input and expected answer, and store them for the pages of this kit version's runs.
+
+        If given, `keep` receives the kit version's own pages of cases, and `keep_words` the lines of its search index.
+        """
         count, languages = self._version.case_count, self._version.languages
         stretches = [range(start, min(start + _CASES_IN_A_JOB, count)) for start in range(0, count, _CASES_IN_A_JOB)]
         jobs = [(language, stretch) for language in languages for stretch in stretches]
@@ -104,7 +107,10 @@ class CasePages:
         return [DrawnStatement(html, *measure) for html, measure in zip(drawn, measures, strict=True)]
 
     def _of_kit(self, language: str, places: range, statements: list[DrawnStatement]) -> Iterator[SiteFile]:
-        """Render a kit version's pages of cases. `places` covers whole pages, and has one statement for each place."""
+        """Render a kit version's pages for the cases at the positions `places`, which must cover whole pages.
+
+        `statements` has the rendered input and expected answer of each of those cases.
+        """
         version = self._version
         explorer = explorer_view(self._page(version, places, language), version)
         for stretch in addresses.page_stretches(places.stop, places.start):

@@ -51,7 +51,7 @@ def history_files(
 
 
 def _files(renderer: Renderer, source: Run | Version, ranking: Ranking) -> Iterator[SiteFile]:
-    """The charts of one ranking. Other sites may embed them, so if the results are gone, a placeholder says so."""
+    """Render a ranking's charts as SVG files. If its results are gone, write placeholders: other sites embed them."""
     sheets = {"ranking": _ranking_sheet, "cost": _cost_sheet, "classes": _classes_sheet}
     possible = [name for name in addresses.CHARTS if ranking.run or name != "cost"]
     for language in source.languages:

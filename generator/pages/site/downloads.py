@@ -1,4 +1,4 @@
-"""The files that a site offers for download, such as results.csv, and the tombstones of those that were removed."""
+"""The files that a site offers for download, such as results.csv, and the placeholders for those that were removed."""
 
 import io
 import re
@@ -45,7 +45,7 @@ class Downloads:
 
     @contextmanager
     def writing(self, site: SiteFiles, run: Run, receipt: bytes, header: bytes) -> Iterator[Callable[[bytes], object]]:
-        """Write a run's downloads. The context yields a function that appends one part's lines to results.csv."""
+        """Write a run's downloads, and yield a function with which the caller appends rows to results.csv."""
         site.add([_download(run, "receipt.json", receipt)])
         with site.create(addresses.download(run.subject, "results.csv")) as results:
             results.write(header)
@@ -55,7 +55,7 @@ class Downloads:
                 self._bundler.write(run.subject, run.release, receipt, stream)
 
     def write_closed(self, site: SiteFiles, run: Run) -> None:
-        """Write a withdrawn run's downloads, or the tombstones that replace a removed run's."""
+        """Write a withdrawn run's downloads or, for a removed run, placeholders that keep only its hash and counts."""
         path, results = receipt_path(run.subject), _recorded_csv(run)
         if path in self._publication.entries and run.release:
             with self.writing(site, run, self._publication.read(path), results):

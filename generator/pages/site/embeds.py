@@ -1,4 +1,4 @@
-"""Drawing the embeds of guides, with the macros of a run's own pages."""
+"""Drawing the tables, charts and cases that a guide embeds, with the template macros that a run's own pages use."""
 
 from collections.abc import Collection
 from functools import cache, partial
@@ -75,7 +75,7 @@ class Embeds:
         return draw("parts/figures.html", "table", results_table(page, run, run.facts))
 
     def _across_runs(self, page: Page, embed: Embed) -> Markup:
-        """Draw a kit's current ranking or, if the embed names no kit, the overall table."""
+        """Draw the current ranking of the kit that `embed` names or, if it names none, the table over all kits."""
         library = self._library
         if embed.subject and (ranking := leading_ranking(library.kits[embed.subject])):
             return self._draw(page, "ranking/table.html", "ranking_table", ranking_view(page, ranking))

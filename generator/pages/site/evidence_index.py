@@ -48,7 +48,7 @@ class IndexedFigure(Caveats, frozen=True, kw_only=True, omit_defaults=False):
 
 
 class IndexedCounts(ConfigurationCounts, kw_only=True):
-    """A configuration of a withdrawn or removed run, of which only the recorded counts remain."""
+    """One model's entry in evidence.json for a withdrawn or removed run, of which only the recorded counts remain."""
 
     name: str
     headline: str  # the ID of the figure that leads
@@ -303,7 +303,7 @@ def _configuration(run: Run, counts: ConfigurationCounts) -> IndexedSummary | In
 
 
 def _leads(run: Run) -> list[Figure]:
-    """The leads and wins in a run of two configurations. A larger run has too many pairs to list."""
+    """Return each model's lead and wins over the other in a run of two models. A larger run has too many pairs."""
     if not run.facts or len(run.facts.summaries) != 2:
         return []
     first, second = run.facts.summaries

@@ -49,7 +49,10 @@ def statement_file(number: int) -> str:
 
 
 class CaseListing:
-    """One page of cases, with the pages and text files of those that do not fit on it. All lie in one folder."""
+    """Renders one page of cases.
+
+    A case that is too large for it gets its own pages or text files in the same folder.
+    """
 
     def __init__(self, renderer: Renderer, page: Page, target: Version | Run, view: CasesPage) -> None:
         self._renderer = renderer
@@ -82,9 +85,10 @@ class CaseListing:
         yield self._renderer.page(self._template, self._page, structs.replace(self._view, cases=cases))
 
     def _kept_anchors(self, cases: list[CaseView]) -> list[list[str]]:
-        """The attempts' anchors that each moved case leaves behind: all, or else the first and those in the matrix.
+        """For cases that get pages of their own, return the HTML anchors of their attempts to keep on the shared page.
 
-        assets/cases.js follows a link to any attempt, whether its anchor is kept or not.
+        All are kept if they fit. Otherwise each case keeps its first few, and any that the page's grid of verdicts
+        links to. assets/cases.js follows a link to any attempt, whether its anchor is kept or not.
         """
         anchors = [_anchors(case, case.columns) for case in cases]
         if sum(_span_bytes(anchor) for own in anchors for anchor in own) <= _ANCHOR_BYTES:

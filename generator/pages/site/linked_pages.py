@@ -94,7 +94,10 @@ def _version_pages(renderer: Renderer, library: Library, version: Version) -> It
 
 
 def _sides_files(renderer: Renderer, library: Library, version: Version, page: Page) -> Iterator[SiteFile]:
-    """The page that compares two results, and its data. That is a script, since a page on disk cannot fetch JSON."""
+    """Render the page that compares two results side by side, and the file of its data.
+
+    The data is written as a script, since a page opened from disk cannot fetch JSON.
+    """
     href = ""
     if data := sides_data(page, version):
         for side in data.sides:

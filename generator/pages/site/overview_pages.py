@@ -66,9 +66,10 @@ def _vacant_pages(renderer: Renderer, library: Library) -> Iterator[SiteFile]:
 
 
 def _vacant_charts(renderer: Renderer, library: Library, drawn: set[str]) -> Iterator[SiteFile]:
-    """Placeholders for models' charts that other sites may embed.
+    """Render placeholders for the charts of a model over time that may be gone because a run was removed.
 
-    A removed run no longer names its models, so any model may have had a chart for that kit version.
+    Other sites may embed those charts. A removed run does not name its models, so every model gets a placeholder for
+    that kit version, unless the chart's URL is in `drawn`.
     """
     recorded = sorted(library.publication.ledger.recorded_model_pages())
     for version in library.versions.values():
@@ -111,7 +112,7 @@ def _moves_pages(renderer: Renderer, history: History) -> Iterator[SiteFile]:
 
 
 def preview_message(project: Project, problems: Sequence[Problem]) -> bytes:
-    """The preview's page of problems or, if there are none, its page for a wrong address.
+    """Render the preview server's error page: a list of `problems` or, if there are none, "page not found".
 
     It falls back on the built-in theme, since the problem may be in the project's own.
     """

@@ -52,7 +52,11 @@ class SiteFile(NamedTuple):
 
 
 class Renderer:
-    """Renders templates. Each gets its `view`, the language `t` and the settings `site`. Pages also get `frame`."""
+    """Renders Jinja templates into the site's files.
+
+    A template gets its data as `view`, the language as `t` and the settings as `site`. A page's template also gets the
+    data of the header and footer as `frame`.
+    """
 
     def __init__(self, theme: Theme, settings: Settings, *, preview: bool, has_guides: bool) -> None:
         self.theme = theme
@@ -71,7 +75,10 @@ class Renderer:
         most: int,
         weight: Callable[[_Item], int] = lambda item: 1,
     ) -> Iterator[tuple[Page, list[_Item]]]:
-        """Split a list into pages, and yield each in each language with its items, which weigh `most` at most."""
+        """Split `items` into numbered pages, and yield each page with its items, once for each language.
+
+        The weights of one page's items add up to no more than `most`. By default each item weighs 1.
+        """
         pages = paginate(items, most, weight)
         for number, shown in enumerate(pages, 1):
             for page in self.in_languages(addresses.page_of_list(url, number), languages):
@@ -121,7 +128,7 @@ def _naming_the_template() -> Iterator[None]:
 
 
 def visible(text: str) -> bytes:
-    """Show control and direction characters as escapes, and keep a carriage return from being dropped."""
+    """Encode a page's text, escaping control and text-direction characters so that they show or are not dropped."""
     data = jsontext.encode(text)
     unusual = data.translate(None, _PLAIN_BYTES)  # usually few bytes, so far quicker to search than the page
     for hidden in {found for pattern in _HIDDEN for found in pattern.findall(unusual)}:
@@ -187,7 +194,10 @@ class _Stencils:
         self._with_holes = lru_cache(_MOST_STENCILS)(self._render)
 
     def one(self, view: Hashable | list[Hashable], macro: _Macro, text: str, second: str | None = None) -> Markup:
-        """`view | stencil(macro, text)` prints `macro(view, text)`. It takes a second text, and a list of views."""
+        """The template filter `stencil`: `view | stencil(macro, text)` is a faster way to write `macro(view, text)`.
+
+        `second` is another text for the macro. Given a list of views, the filter prints the macro for each.
+        """
         holes = 1 if second is None else 2
         if isinstance(view, list):
             drawn = "".join([self._with_holes(macro, holes, one) for one in view])
@@ -197,7 +207,10 @@ class _Stencils:
         return Markup(drawn if second is None else drawn.replace(_SECOND_HOLE, escape(second)))
 
     def rows(self, rows: Iterable[tuple[Any, ...]], macro: _Macro, holes: int) -> Markup:
-        """`rows | stencil_rows(macro, 1)` prints `macro(*row)` for each row, whose last 1 or 2 values are texts."""
+        """The template filter `stencil_rows`: a faster way to print `macro(*row)` for each row.
+
+        The last `holes` values of a row (1 or 2) are texts, which are filled into the macro's cached output.
+        """
         drawn = []
         for row in rows:
             filled = self._with_holes(macro, holes, *row[:-holes]).replace(_HOLE, escape(row[-holes]))

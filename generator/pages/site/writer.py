@@ -51,7 +51,7 @@ class SiteWriter:
         self._downloads = Downloads(publication)
 
     def verify_and_write_cases(self) -> None:
-        """Verify every attempt and write its page, in one pass. After a failure, the rest is only checked."""
+        """Verify every run and write the pages of cases, in one pass. After a problem, verify without writing."""
         survey = self.survey
         for batch in survey.batches():
             pages: dict[str, CasePages] = {}

@@ -75,12 +75,15 @@ def closed_cases_page(page: Page, library: Library, version: Version, run: Run |
 
 
 def main_anchors(version: Version, run: Run | None) -> list[str]:
-    """The anchors on the main page of a closed kit version or run."""
+    """Return the HTML anchors to keep on the page of a withdrawn or removed kit version or run, so that links work."""
     return ["results", *run.by_anchor, "limits"] if run else ["files", "receipts", "limits"]
 
 
 def _unrecorded(run: Run) -> list[str]:
-    """Anchors for the figures of partial credit that the run may have had. A closed kit's fields are not known."""
+    """Return HTML anchors for figures that a withdrawn or removed run may have had, such as precision or F1.
+
+    They are guesses, since the fields of a withdrawn or removed kit are not known.
+    """
     kit, headline = run.version.facts, run.version.headline
     names = [*_OF_ANY_KIT, *(kit.measures if kit else []), *([headline.name] if headline else [])]
     anchors = dict.fromkeys(f"{slug(counts.id)}.{slug(name)}" for name in names for counts in run.configurations)

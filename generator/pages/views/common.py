@@ -124,7 +124,7 @@ def excerpt(text: str) -> str:
 
 
 def paginate(items: Iterable[_Item], most: int, size: Callable[[_Item], int]) -> list[list[_Item]]:
-    """Split items into pages whose sizes add up to `most` at most. A larger item has a page to itself."""
+    """Split items into pages, so that a page's sizes add up to no more than `most`. A larger item gets its own page."""
     pages: list[list[_Item]] = [[]]
     used = 0
     for item in items:

@@ -143,7 +143,10 @@ def _closings(page: Page, library: Library, document: Document) -> list[BriefNot
 
 
 def embed_view(page: Page, library: Library, citation: Citation | None, caption: Line, drawn: Markup) -> EmbedView:
-    """The view of an embed. `citation` is None if its target is gone, and `drawn` is empty if it has no room."""
+    """Return the view of a table, chart or case that a guide embeds, with its caption, sources and notices.
+
+    `citation` is None if what it showed is gone. `drawn` is its HTML, and is empty if it is gone or too large.
+    """
     t = page.t
     if not (citation and citation.run and citation.embed):
         links = [Link(citation.title, page.file(citation.url))] if citation and drawn else []

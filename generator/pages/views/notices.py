@@ -1,4 +1,4 @@
-"""The status tags, notices and link to a newer version that a page shows about its subject."""
+"""The status tags, notices and link to a newer version that a page shows about a kit, version, run or guide."""
 
 from collections.abc import Collection, Iterable, Sequence
 
@@ -20,7 +20,7 @@ _INHERITED = {"run": "notice.inherited", "version": "notice.kept_case", "guide":
 
 
 class Origin(Struct):
-    """The subject of a notice that is shown on another subject's page."""
+    """A link to the kit, version, run or guide that a notice is about, for a notice shown on some other page."""
 
     text: str
     link: Link
@@ -56,7 +56,10 @@ def run_tags(run: Run, t: Language, stated: Collection[str] = ()) -> list[str]:
 
 
 def status_tags(target: Version | Run, t: Language, stated: Collection[str] = ()) -> list[str]:
-    """The status tags of a kit version or run, less those of the notices in `stated`, which the page shows above."""
+    """Return the status labels of a kit version or run, such as "draft".
+
+    `stated` names the notices that the page already shows, whose labels are left out.
+    """
     tags = run_text.status_notes(target.standing.without(stated), t)
     if not target.release:
         return [*tags, t("status.draft")]
@@ -68,7 +71,7 @@ def notice_views(page: Page, library: Library, notices: Iterable[Notice]) -> lis
 
 
 def first_notices(page: Page, library: Library, target: Version | Run, notices: Sequence[Notice]) -> Notices:
-    """The views of these notices or, if they are too many, of the gravest, with a link to all the target's."""
+    """Return the views of `notices`. If they are too many, return the most serious and a link to all of `target`'s."""
     if not are_too_many(library, notices):
         return notice_views(page, library, notices)
     first = [*Standing(notices).open, *(notice for notice in notices if not notice.is_open)][:_FEWEST_SHOWN]
@@ -77,7 +80,10 @@ def first_notices(page: Page, library: Library, target: Version | Run, notices: 
 
 
 def notices_above(page: Page, library: Library, source: Version | Run, runs: Iterable[Run] = ()) -> Notices:
-    """The notices to show above a ranking: all that are open on its source, and the gravest on its single runs."""
+    """Return the unresolved notices to show above a ranking.
+
+    Those about `source`, the kit version or run being ranked, come first. The most serious about `runs` follow.
+    """
     others = {notice.name: notice for run in runs for notice in run.standing.open}
     for notice in source.standing.open:
         others.pop(notice.name, None)
@@ -100,7 +106,7 @@ def notice_bytes(library: Library, notice: Notice) -> int:
 
 
 def case_notices(page: Page, library: Library, target: Version | Run, case_slug: str) -> Notices:
-    """The notices that name this case or, for an empty slug, no case."""
+    """Return the views of `target`'s notices about one case or, if `case_slug` is empty, about no particular case."""
     if not target.standing.notices:
         return []
     return first_notices(page, library, target, target.standing.about_case(case_slug))

@@ -53,7 +53,7 @@ def occurring(outcomes: Outcomes) -> dict[str, int]:
 
 
 def shown_outcome(outcome: str, kit: KitSettings) -> str:
-    """The name of an outcome's sign and colour. Where nothing can fail, an answer is scored rather than accepted."""
+    """Return the outcome whose sign and colour to show: "accepted" becomes "scored" if the kit can fail no answer."""
     return "scored" if outcome == "accepted" and not can_fail(kit) else outcome
 
 
@@ -68,7 +68,7 @@ def outcome_label(outcome: str, kit: KitSettings, t: Language) -> str:
 
 
 def pass_marks(kit: KitSettings, t: Language) -> list[str]:
-    """A sentence for each of the first few graded fields that state a pass mark."""
+    """Return sentences that state the grade needed to pass, for the first few of a kit's fields that set one."""
     stated = [(name, rule) for name, rule in kit.rules.items() if rule.pass_mark is not None]
     return [
         t(f"results.pass_mark.{rule.better or 'higher'}", field=name, mark=t.decimal(Decimal(str(rule.pass_mark))))

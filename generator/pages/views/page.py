@@ -30,7 +30,7 @@ class Page:
         self.stated: frozenset[str] = frozenset()  # the names of the notices whose status its rows need not repeat
 
     def stating(self, notices: Iterable[Notice]) -> Self:
-        """A copy of this page, for a section whose rows need not repeat the status of these notices."""
+        """Return a copy of this page that records `notices` as shown already, so that rows omit their status labels."""
         page = copy(self)
         page.stated = frozenset(notice.name for notice in notices)
         return page

@@ -26,7 +26,7 @@ class Value(Struct):
     notes_nearby: Sequence[str] = ()  # caveats that a heading states; shown here too once a link leads here
 
     def beside(self, stated: Collection[str]) -> "Value":
-        """A copy of this value without the caveats that its heading already states."""
+        """Return a copy of this value that does not repeat the caveats in `stated`, which its heading already shows."""
         nearby = [note for note in self.notes if note in stated]
         return structs.replace(self, notes=[note for note in self.notes if note not in stated], notes_nearby=nearby)
 
@@ -78,7 +78,7 @@ class Table(Struct):
 
     @property
     def is_turned(self) -> bool:
-        """Whether the configurations run down the side."""
+        """Whether the table has too many models for a column each, and so gives each model a row."""
         return len(self.columns) > MOST_SIDE_BY_SIDE
 
     @property
@@ -119,12 +119,18 @@ def figure_value(figure: Figure, t: Language) -> Value:
 
 
 def score_value(figure: Figure, t: Language) -> Value:
-    """A score that stands beside its result's headline, which already has the other caveats."""
+    """Return the view of a score that is shown beside a model's main figure.
+
+    It keeps only the caveat about ungraded answers, since the main figure shows the others.
+    """
     return figure_value(figure._replace(caveats=Caveats(ungraded=figure.caveats.ungraded)), t)
 
 
 def figure_with_percent(figure: Figure, t: Language) -> Value:
-    """A figure's value, with its percentage if it is a ratio. A score's would be mistaken for the share accepted."""
+    """Return the view of a figure, with a percentage if it is a count out of a total, like 8 of 10.
+
+    A score gets no percentage, since that would be mistaken for the share of right answers.
+    """
     value = figure_value(figure, t)
     value.percent = t.percentage(figure) if figure.of else ""
     return value
@@ -141,7 +147,7 @@ def anchor_of(run: Run, configuration: str, name: str) -> str:
 
 
 def measures_at(run: Run, place: Place) -> list[Measure]:
-    """The measures that the table of figures puts in one place on a run's page."""
+    """Return the measures that belong in one part of a run's page, such as "card" or "cost"."""
     return [
         figure.measure for figure in run.figures[run.configurations[0].id].values() if figure.measure.place == place
     ]
@@ -154,7 +160,10 @@ def has_values(run: Run, measure: Measure) -> bool:
 
 
 def figure_row(run: Run, measure: Measure, t: Language, label: str = "") -> Row:
-    """A row with one measure for every model. The headline's row has no anchors, since the top of the page has them."""
+    """Return a table row with every model's value for one measure.
+
+    The row of the kit's main measure gets no HTML anchors, since the top of the page already has them.
+    """
     values = [figure_with_percent(figures[measure.name], t) for figures in run.figures.values()]
     if run.facts and measure.name == run.facts.kit.headline.name:
         for value in values:

@@ -1,1 +1,1 @@
-"""The pages of cases: their statements and outputs, the matrix, the filters and the lists."""
+"""The pages of cases: their inputs and outputs, the grid of verdicts, the filters and the lists."""

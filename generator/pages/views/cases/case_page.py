@@ -45,7 +45,10 @@ class Explorer(Struct):
 
 
 def explorer_view(page: Page, target: Version | Run, has_source: bool = False) -> Explorer:
-    """The form of filters. `has_source` adds the filter for verdicts that differ from the source tool's."""
+    """Return the form that searches and filters the cases of a kit version or run.
+
+    `has_source` adds a filter for verdicts that differ from those of the tool that the run was imported from.
+    """
     t, kit = page.t, version_of(target).facts
     assert kit, "a closed kit version has no cases to explore"
     prose = version_of(target).prose_in(t.code)
@@ -120,7 +123,7 @@ class CasesPage(PageView):
     later_anchors: Sequence[str] = ()  # the anchors of the attempts on the case's later pages
 
     def navigation_bytes(self) -> int:
-        """An estimate of the bytes that the page's matrix and filters take."""
+        """Estimate the bytes that the page's filter menus and its grid of verdicts take."""
         menus = self.explorer.menus if self.explorer else []
         choices = [choice.value + choice.label for menu in menus for choice in menu.choices]
         return html_bytes(choices) + (self.matrix.size if self.matrix else 0)
@@ -133,7 +136,7 @@ def case_view(page: Page, library: Library, target: Version | Run, case: Case, s
 
 
 def cases_page(page: Page, library: Library, target: Version | Run, stretch: range, explorer: Explorer) -> CasesPage:
-    """A page of cases, to which the caller adds the matrix and the cases. `stretch` is their indexes in the kit."""
+    """Return the view of the page for the cases at the positions `stretch`. The caller adds the cases themselves."""
     t, number = page.t, addresses.page_number(stretch.start)
     run, version = (target, target.version) if isinstance(target, Run) else (None, target)
     heading = t(

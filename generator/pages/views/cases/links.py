@@ -42,7 +42,7 @@ def to_list(page: Page, target: Version | Run, listed: CaseList) -> str:
 
 
 def to_later_classes(page: Page, target: Version | Run, lists: CaseLists) -> Link | None:
-    """The link to the classes that a table has no room for, if there are any."""
+    """Return the link to the classes of cases that a table has no room for, or None if they all fit."""
     later = [listed for name, listed in lists.by_name.items() if name.kind == "class"][MOST_ROWS:]
     return Link(page.t("lists.more_classes", n=len(later)), to_list(page, target, later[0])) if later else None
 
@@ -55,9 +55,10 @@ def to_filtered(page: Page, target: Version | Run, wanted: CaseFilter) -> str:
 
 
 def to_outputs(page: Page, run: Run, name: ListName, wanted: CaseFilter) -> str:
-    """The link to the cases that match a filter, by way of the static list that comes closest, if there is one.
+    """Return a link to the run's cases that match the filter `wanted`.
 
-    With JavaScript, assets/lists.js goes on from that list to the filtered cases.
+    If the run has the list of cases `name`, the link goes there, so that it works without JavaScript. With JavaScript,
+    assets/lists.js goes on from that list to the filtered cases.
     """
     href, listed = to_filtered(page, run, wanted), run.facts.lists.by_name.get(name) if run.facts else None
     return to_list(page, run, listed).replace("#", f"?{href.partition('?')[2]}#") if listed else href

@@ -1,4 +1,4 @@
-"""The pages that list cases by class and by result, for readers without JavaScript."""
+"""Pages that list the cases of each class or with each kind of result, for readers without JavaScript."""
 
 import json
 from collections.abc import Callable
@@ -52,7 +52,7 @@ def case_lists_page(
     number: int,
     link_to: Callable[[str], CaseLink],
 ) -> CaseListsPage:
-    """One page of lists. `link_to` makes the link to a case, and can be cached across these pages."""
+    """Return the view of page `number` of the lists of cases. `link_to` turns a case's ID into a link to the case."""
     t, heading = page.t, page.t("lists.title")
     run, version = (target, target.version) if isinstance(target, Run) else (None, target)
     return CaseListsPage(
@@ -81,14 +81,14 @@ def list_label(target: Version | Run, name: ListName, t: Language) -> str:
 
 
 def label_text(label: str | None, t: Language) -> str:
-    """A label of a confusion matrix, from its JSON."""
+    """Return the text to show for a row or column of a confusion matrix. `label` is JSON, so `"cat"` gives `cat`."""
     if label is None:
         return t("confusion.no_label")
     return json.loads(label) or label if label.startswith('"') else label or t("reason.absent")
 
 
 def to_same_cases(page: Page, target: Version | Run, name: ListName) -> str:
-    """The link to the pages of cases, filtered to one list's cases. It is empty if no filter selects them."""
+    """Return a link to the pages of cases, filtered to the cases in the list `name`, or "" if no filter does that."""
     match name.kind:
         case "class":
             wanted = CaseFilter(class_name=name.of)

@@ -1,4 +1,8 @@
-"""The matrix of marks, with a row for each case, a column for each model, and a mark for each answer."""
+"""A run's grid of verdicts, called the matrix.
+
+It has a row for each case and a column for each model. Each answer is a "mark": a small sign that shows its outcome and
+links to it.
+"""
 
 from collections.abc import Iterable, Sequence
 
@@ -31,7 +35,7 @@ class AnswerMark(Struct, frozen=True):
 
 
 class MarkGroup(Struct, frozen=True, cache_hash=True):
-    """One configuration's marks on one case."""
+    """One cell of the grid of verdicts: the signs that show the outcomes of one model's answers to one case."""
 
     marks: tuple[AnswerMark, ...]
     size: int  # about how many bytes they take, less the case's ID
@@ -60,20 +64,20 @@ class Matrix(Struct):
     size: int  # about how many bytes its marks take
 
     def anchors(self) -> set[str]:
-        """The anchors of the attempts that the marks link to."""
+        """Return the HTML anchors of all the attempts that this grid's cells link to."""
         rows = (row for block in self.blocks for row in block)
         return {case_anchor(row.case_id) + mark.suffix for row in rows for group in row.groups for mark in group.marks}
 
 
 def matrix_embed(page: Page, run: Run) -> Matrix:
-    """The matrix of a run's first page of cases, for use on another page."""
+    """Return the grid of verdicts (cases by models) for a run's first page of cases, to show on another page."""
     assert run.facts, "a closed run has no matrix"
     href = page.link(addresses.cases_page(run.subject, 1), run.languages)
     return Matrices(run, page.t).of(run.facts.matrix, run.version.case_count, href)
 
 
 class Matrices:
-    """Makes the matrices of one run, in one language. A large run has few different marks, so each is made once."""
+    """Makes the grids of verdicts (cases by models) of one run, in one language. Equal cells are made only once."""
 
     def __init__(self, run: Run, t: Language) -> None:
         assert run.version.facts, "a closed kit version has no matrix"
@@ -87,7 +91,10 @@ class Matrices:
         self._legend = _legend(run, self._kit, t)
 
     def of(self, rows: Iterable[MatrixRow], cases: int, href: str = "") -> Matrix:
-        """The matrix of `rows`, out of `cases` in all. `href` leads to their page, and is empty on that page itself."""
+        """Return the grid of verdicts for as many of `rows` as fit. `cases` is the number of cases in the whole run.
+
+        `href` is the link to the page that shows the rows' cases, and is empty if the grid is on that page.
+        """
         shown: list[CaseRow] = []
         size, most = 0, _MOST_BYTES if len(self._ids) <= _CROWD else _MOST_BYTES_IF_CROWDED
         for row in rows:

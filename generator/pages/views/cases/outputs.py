@@ -30,7 +30,7 @@ Marking = Literal["", "judged", "fault", "hit", "extra"]
 
 
 class Step(Struct, gc=False):
-    """A passage, a message's text, one tool call or one result."""
+    """One item shown under a reply: a retrieved passage, or a message, tool call or tool result of its transcript."""
 
     kind: str  # passage, call or the message's role
     label: str
@@ -43,7 +43,7 @@ class Fold(Struct):
 
 
 def _folds_of(attempt: Attempt, t: Language) -> list[Fold]:
-    """An attempt's passages and transcript, each as a folded list."""
+    """Return the collapsible sections that show an attempt's retrieved passages and its transcript."""
     folds = []
     if attempt.context is not None:  # even an empty list, since retrieving nothing may explain a failure
         passages = [Step("passage", "", text) for text in attempt.context]
@@ -135,7 +135,11 @@ def output_bytes(outputs: Sequence[Output], case_anchor: str) -> int:
 
 
 def output_text(output: Output) -> str:
-    """The reply as plain text, then each tool call, then any reason that `abridged_output` does not show whole."""
+    """Return the whole of an output as plain text, for when it is too long for a page.
+
+    That is the reply, its tool calls, the reasons for its verdict if the page shortens them, and any retrieved passages
+    and transcript.
+    """
     parts = [_plain(text) if text.call is None else f"{text.call}({_plain(text)})" for text in output.texts]
     if list(output.reasons) != _abridged_reasons(output):
         parts += ["---", *(f"{reason.text}\n{reason.raw or reason.quoted}".strip() for reason in output.reasons)]
@@ -212,7 +216,7 @@ class Outputs:
         return Output(heading, self._answer(result, why.judged), texts, reasons, self._details(why.fields), folds)
 
     def _answer(self, result: Scored, judged: Sequence[Span]) -> str:
-        """The judged part of a reply, or else its start. Long JSON is reduced to its judged fields."""
+        """Return a short form of a reply: the judged part, or else its start. Long JSON keeps only judged fields."""
         kit, text, calls = self._kit, result.attempt.output or "", result.attempt.tool_calls
         if calls:
             text = ", ".join([f"{call.name}({call.arguments})" for call in calls])
@@ -226,7 +230,7 @@ class Outputs:
         return "" if len(text) > _LONGEST_ANSWER and result.verdict.outcome == "parse" else _in_short(text)
 
     def _details(self, fields: Sequence[FieldResult]) -> str:
-        """The failed fields and the grades that follow a verdict. If any field failed, the others are left out."""
+        """Return the short text after a verdict: the failed fields, like `✕ city`, or the grades if none failed."""
         texts = []
         for result in [result for result in fields if result.passed is False] or fields:
             if result.grade and not isinstance(verdict := result.grade.verdict, bool | list):
@@ -286,7 +290,7 @@ def _ranges(numbers: Sequence[int]) -> str:
 
 
 def _marked_pieces(text: str, why: Reasons, call: int | None = None) -> list[Piece]:
-    """Split a text into marked and plain pieces. `call` is the index of the tool call that it belongs to."""
+    """Split a reply's text, or the arguments of its tool call at index `call`, into highlighted and plain pieces."""
     judged = [span for span in why.judged if span.call == call and text[span.start : span.end] != text.strip()]
     judged.sort()
     pieces, done = [], 0
@@ -299,7 +303,7 @@ def _marked_pieces(text: str, why: Reasons, call: int | None = None) -> list[Pie
 
 
 def _marks(why: Reasons, call: int | None) -> list[tuple[Span, Marking]]:
-    """The spans to mark as faults, hits or extras, in the order of the text."""
+    """Return the spans of a reply to highlight, in order: errors, and the right or unexpected items of a set."""
     found: list[tuple[Span | None, Marking]] = []
     for fault in why.schema_faults:
         found.append((fault.span, "fault"))
@@ -313,7 +317,7 @@ def _marks(why: Reasons, call: int | None) -> list[tuple[Span, Marking]]:
 
 
 def _unmarked(text: str, start: int, end: int, judged: list[Span]) -> list[Piece]:
-    """The pieces between two marks, split where a judged part starts or ends."""
+    """Split `text[start:end]` into pieces, tagging those that lie inside one of the `judged` spans as "judged"."""
     pieces = []
     for span in judged:
         if span.start < end and span.end > start:

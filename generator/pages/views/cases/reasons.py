@@ -61,7 +61,7 @@ def reply_reasons(kit: Kit, result: Scored, t: Language) -> list[Reason]:
 
 
 def text_reasons(why: Reasons, graders: Mapping[str, Grader], t: Language) -> list[Reason]:
-    """Sentences on what is wrong with a text, how each check went, and what each grader said."""
+    """Return the sentences that explain a verdict: parse and schema errors, then each field's checks and grades."""
     reasons = [Reason(t(f"reason.parse.{why.unparsed}"))] if why.unparsed else []
     for keyword, path, _ in why.schema_faults:
         key = f"reason.schema.{keyword}" if path else "reason.schema.whole"
@@ -136,7 +136,7 @@ def _assertion(field: str, assertion: Assertion, held: bool, t: Language) -> Rea
 
 
 def _numbered_parts(result: FieldResult, t: Language) -> str:
-    """A phrase that counts the passed parts of a field, and lists the failed ones by number."""
+    """For a field that is checked in several parts, say how many parts passed and give the numbers of the others."""
     failed = [number for number, part in enumerate(result.parts, 1) if not part.held]
     text = t("reason.parts", count=len(result.parts) - len(failed), n=len(result.parts))
     return text + " (" + t("reason.failed_parts", n=len(failed), list=_listed(failed, t)) + ")" if failed else text

@@ -24,7 +24,7 @@ _LETTERED = re.compile(r"\(?A[.):]\s")
 
 
 class Member(NamedTuple):
-    """One key and value of a case's input or answer. The text comes last, for the filter `stencil_rows`."""
+    """A name and its value, from a case's input or expected answer. The filter `stencil_rows` needs `text` last."""
 
     key: str
     is_json: bool
@@ -69,7 +69,7 @@ def statement_view(kit: Kit, case: Case, t: Language) -> Statement:
 
 
 def statement_texts(statement: Statement) -> list[str]:
-    """Every text that a page shows of a statement."""
+    """Return every text that a page shows of a case's input, expected answer and rationale."""
     texts = [statement.input_text]
     for turn in statement.turns:
         texts += [turn.role, *[text for member in turn.members for text in (member.key, member.text)]]
@@ -81,7 +81,7 @@ def statement_texts(statement: Statement) -> list[str]:
 
 
 def searched_text(statement: Statement) -> str:
-    """The text of a statement that search indexes. Keys and roles are left out, since every case has them."""
+    """Return the text by which search finds a case. Field names and message roles are left out: every case has them."""
     turns = [member for turn in statement.turns for member in turn.members]
     members = (*turns, *statement.tools, *(statement.input_members or ()), *statement.expected)
     options = [option for listed in statement.options.values() for option in listed]
@@ -89,7 +89,7 @@ def searched_text(statement: Statement) -> str:
 
 
 def abridged_statement(statement: Statement, href: str) -> Statement:
-    """The start of each part of a statement that is too long for a page, with a link to the whole."""
+    """Shorten a case's input, expected answer and rationale to fit on a page, and link to the whole text at `href`."""
     asked = statement_texts(structs.replace(statement, expected=[], rationale=""))
     expected = [
         Member(excerpt(member.key), True, excerpt(member.text)) for member in statement.expected[:EXCERPT_PARTS]
@@ -98,7 +98,7 @@ def abridged_statement(statement: Statement, href: str) -> Statement:
 
 
 def tool_members(tools: Sequence[Json]) -> list[Member]:
-    """Each tool's definition, under its name."""
+    """Return a name and a text to show for each tool that a model is offered. The text is the tool's definition."""
     names = (text_in(dig(tool, "function", "name")) or text_in(dig(tool, "name")) or "" for tool in tools)
     return [Member(name, True, jsontext.dumps(tool)) for name, tool in zip(names, tools, strict=True)]
 
@@ -115,7 +115,10 @@ def _expected(kit: Kit, case: Case) -> list[Member]:
 
 
 def _options(case: Case) -> dict[str, list[str]]:
-    """The multiple-choice options to show with letters: none if they have some, or if the answer is a position."""
+    """Return the lists of multiple-choice options in a case's input that should be lettered A, B, C, by field name.
+
+    A list is left out if its options already start with letters, or if the expected answer is an option's number.
+    """
     answers = [str(value) for value in case.expected.values()]
     return {
         key: value

@@ -90,7 +90,7 @@ def _newest_first(steps: Iterable[Step]) -> list[Step]:
 
 
 def long_moves(step: Step) -> dict[str, list[Move]]:
-    """A re-test's lists of improved and regressed cases that are long enough to need pages of their own."""
+    """Return the lists of cases that improved or regressed between two runs and need their own page, by direction."""
     return {direction: moves for direction, moves in _by_direction(step).items() if len(moves) > MOST_CASE_LINKS}
 
 

@@ -62,7 +62,7 @@ def rules_view(page: Page, version: Version, facts: KitFacts) -> Rules:
 
 
 def _reading(facts: KitFacts) -> str:
-    """The key of the sentence that says how a reply is read."""
+    """Return the ID of the translated sentence that says how a kit parses replies, like `rule.whole_text`."""
     settings = facts.settings
     if facts.is_all_graded:
         return "rule.all_graded"
@@ -130,7 +130,7 @@ def self_test_view(page: Page, version: Version, facts: KitFacts) -> SelfTest:
 
 
 def _self_test_intro(version: Version, facts: KitFacts, t: Language) -> str:
-    """The sentences that say what a kit's self-test covers. A case with no example may be only partly tested."""
+    """Return the sentences that say how many cases and controls a kit's self-test covers, and if it is only partial."""
     cases, controls = t("case.count", n=version.case_count), t("selftest.controls", n=len(facts.controls))
     is_whole = facts.settings.format == 1 or facts.cases_with_example == version.case_count
     if is_whole and not facts.is_all_graded:

@@ -61,7 +61,7 @@ def _changes_view(page: Page, version: Version, facts: KitFacts) -> Changes | No
 
 
 def long_groups(facts: KitFacts) -> dict[str, list[Change]]:
-    """The groups of changes that are long enough to need pages of their own, by name."""
+    """Group the changes since the previous kit version, and return the groups that need pages of their own, by name."""
     return {name: changes for name, changes in _grouped(facts).items() if len(changes) > _most_of(name)}
 
 

@@ -180,7 +180,10 @@ def _board(page: Page, library: Library, ranking: Ranking, most: int) -> Board:
 
 
 def _claim(ranking: Ranking, t: Language) -> str:
-    """The sentence that leads a board, and what it leaves out if some latest results are under other versions."""
+    """Return the conclusion that heads a kit's results on the home page.
+
+    If some models' latest results are on other versions of the kit, and so are not ranked here, it says so too.
+    """
     first, others = ranking.entries[0], {entry.run for entry in ranking.elsewhere}
     name, version = run_text.named(first.run, first.summary.id, t), ranking.version.version
     if not others:

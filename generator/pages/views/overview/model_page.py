@@ -43,7 +43,7 @@ _MOST_IN_VIEW = 20  # classes
 
 
 class Place(NamedTuple):
-    """A model's result, with the ranking of its kit's latest results that it belongs to."""
+    """A model's result on a kit, with the ranking in which it is compared with the other models' latest results."""
 
     entry: Entry
     ranking: Ranking
@@ -120,13 +120,16 @@ def _as_one(figure: Figure) -> Quotient:
 
 
 def kilobytes(history: History) -> int:
-    """An upper estimate of the size of a history's section."""
+    """Return an upper estimate of the kilobytes that a model's results on one kit version take on the model's page."""
     classes = sum(min(len(entry.summary.classes), MOST_ROWS) for entry in history.entries[-_MOST_LATEST:])
     return 5 + classes + 2 * min(len(history.results), MOST_ROWS) + 12 * min(len(history.steps), MOST_IN_BRIEF)
 
 
 def chart_url(history: History) -> str:
-    """The URL of a model's chart over time, or empty if it has one run. Withdrawn runs count, so the URL lasts."""
+    """Return the URL of the chart of a model's results over time on one kit version, or "" if there is only one run.
+
+    Withdrawn runs are counted, so that withdrawing a run does not break the URL.
+    """
     has_chart = len({run for run, _ in history.results}) > 1
     return addresses.history_chart(history.model.id, history.version.subject) if has_chart else ""
 
@@ -136,12 +139,15 @@ def chart_title(history: History, t: Language) -> str:
 
 
 def charted(history: History) -> list[Entry]:
-    """The results in a model's chart over time: none if all its runs were scored again under another kit version."""
+    """Return the results to plot in a model's chart over time, or none if every run was replaced by a rescored one."""
     return history.trend if history.counting else []
 
 
 def model_page(page: Page, histories: Sequence[History], shown: Sequence[History], places: Places) -> ModelPage:
-    """One page of a model. `shown` is the share of its histories that fits."""
+    """Return the view of one of a model's pages.
+
+    `histories` has the model's results on every kit version, and `shown` has those that go on this page.
+    """
     t, model, spellings = page.t, histories[0].model, spellings_of(histories)
     kits = {history.version.kit for history in histories}
     runs = count_runs(run for history in histories for run, _ in history.results)
@@ -197,7 +203,7 @@ def _overview(page: Page, history: History, entries: list[Entry], places: Places
 
 
 def _before(page: Page, step: Step) -> QuotedResult:
-    """The result before a re-test, with its settings if they differed."""
+    """Return the earlier of two successive results of a model, with any settings that differ from the later one's."""
     result = quoted_result(page, step.before.run, step.before.summary.id)
     settings, _ = own_settings([step.before, step.after], page.t)
     result.text = joined(" · ", filter(None, [result.text, settings]))
@@ -226,7 +232,10 @@ def _weaknesses(page: Page, entry: Entry, place: Place | None, *, is_named: bool
 
 
 def _mean_of_others(place: Place, name: str) -> Figure | None:
-    """The mean of the other ranked results on a class. It is a range if any of them has undecided answers there."""
+    """Return the mean figure of the other ranked models on the class of cases `name`, or None if none has one.
+
+    The mean is a range if any of them has undecided answers in that class.
+    """
     figure, ends = place.entry.result.classes[name], []
     for end in _ENDS:
         total, own = place.totals[name, end], _as_one(figure.ends[end]) if place.entry.is_complete else Quotient()

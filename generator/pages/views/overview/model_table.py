@@ -60,7 +60,7 @@ def overall_row(page: Page, row: Mean) -> OverallRow:
 
 
 def overall_remarks(overall: Overall, t: Language) -> str:
-    """What the figure averages, and whom it leaves out."""
+    """Return the sentences that say which kits the overall figure averages, and how many models it leaves out."""
     remarks = [t("overall.averages", kits=t.listed(version.title(t.code) for version in overall.versions))]
     if any(len(on_kit) > 1 for row in overall.rows for on_kit in row.entries):
         remarks.append(t("overall.several_settings"))

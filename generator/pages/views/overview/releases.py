@@ -82,14 +82,14 @@ def items_of(library: Library, release: Release) -> list[Item]:
 
 
 def item_bytes(library: Library, item: Item) -> int:
-    """An estimate of the bytes that an item takes on a page."""
+    """Estimate the bytes that one run, notice or other entry takes on a release's page."""
     if isinstance(item, Notice):
         return notice_bytes(library, item) + _LINE_BYTES
     return _RUN_BYTES if isinstance(item, Run) else _LINE_BYTES
 
 
 def release_page(page: Page, library: Library, release: Release, items: Sequence[Item]) -> ReleasePage:
-    """One page of a release, with the share of its items that fits."""
+    """Return the view of one of a release's pages. `items` are the additions and changed files listed on this page."""
     t, record, removed = page.t, release.record, set(release.record.removed)
     subjects = [item for item in items if isinstance(item, Subject)]
     paths = [item for item in items if isinstance(item, str)]

@@ -28,7 +28,7 @@ class QuotedResult(Struct):
 
 
 class ScoreChange(Struct):
-    """The two values, in a re-test, of a score that is not the headline."""
+    """A model's score in an earlier run and in a later one, for a score other than the one by which the kit ranks."""
 
     label: str
     before: Value
@@ -75,13 +75,16 @@ def score_view(page: Page, run: Run, configuration: str, detail: str = "", *, wi
 
 
 def score_views(page: Page, entries: Sequence[Entry]) -> list[Score]:
-    """The scores of results on one kit version, with details that tell a model's several results apart."""
+    """Return a view of each result's main figure.
+
+    If a model has several results, add a detail that tells them apart.
+    """
     details = among_namesakes(entries, _distinguishing_details, page.t)
     return [score_view(page, one.run, one.summary.id, detail) for one, detail in zip(entries, details, strict=True)]
 
 
 def take_shared_notes(scores: Sequence[Score], t: Language) -> str:
-    """Take from several scores the notes that all of them have, and say those once."""
+    """Remove from `scores` the notes that they all have, and return one sentence that states those notes."""
     if len(scores) < 2:
         return ""
     shared = [note for note in scores[0].notes if all(note in score.notes for score in scores)]
@@ -163,7 +166,7 @@ def superseding_link(page: Page, run: Run) -> Link | None:
 
 
 def models_named(run: Run, t: Language) -> list[str]:
-    """A list of one phrase that names or counts a run's models. It is empty if the run names none."""
+    """Return a one-item list that names a run's models, or counts them if many. It is empty if none is known."""
     names = list(dict.fromkeys(map(run.model_as_served, run.identities)))
     if len(names) > _MOST_NAMED:
         return [t("model.count", n=len(names))]
@@ -194,7 +197,10 @@ def _listed(page: Page, run: Run, with_kit: bool, most: int) -> ListedRun:
 
 
 def _in_order(run: Run) -> tuple[list[str], list[str]]:
-    """The IDs of a run's ranked configurations, and of those listed apart. An unranked run keeps its own order."""
+    """Return the IDs of a run's ranked models, best first, and the IDs of those with too few verdicts to be ranked.
+
+    If the run has no ranking, the first list has all the IDs in the run's own order.
+    """
     ranking = rank_run(run)
     if not ranking.entries:
         return [counts.id for counts in run.configurations], []

@@ -92,9 +92,10 @@ def _released(library: Library, release: Release, t: Language) -> Iterator[Link]
 
 
 def sitemaps(library: Library, urls: Iterable[str], base_url: str) -> dict[str, Sitemap]:
-    """The sitemap files by URL. A sitemap needs full URLs, so a site with no `base_url` has none.
+    """Return a dict from URL to sitemap file. A sitemap needs full URLs, so a site with no `base_url` gets none.
 
-    Releases of formats 1 and 2 published the file even so. Its URL is permanent, so there it holds an explanation.
+    The exception is a site with a release of format 1 or 2, which always published a sitemap. That URL is permanent, so
+    the file stays and holds only an explanation.
     """
     if not base_url:
         was_published = any(release.record.format < 3 for release in library.publication.ledger.releases)
@@ -115,7 +116,7 @@ class ListedProblem(Struct):
 
 
 class Message(Struct):
-    """The page for a wrong address. It is served at any depth, so its style is inline and it loads nothing."""
+    """The "page not found" page, or the preview's list of problems. It is served at any URL, so it loads no files."""
 
     title: str
     text: str

@@ -49,7 +49,10 @@ class ClassGrid(Struct):
 
 
 def classes_view(page: Page, ranking: Ranking, *, with_anchors: bool = False) -> ClassGrid:
-    """The grid for a ranking that has entries. If not all classes fit, it shows the hardest, without anchors."""
+    """Return the grid of each model's result on each class of cases. The ranking must not be empty.
+
+    If not all classes fit, the grid shows the hardest ones, and its cells get no HTML anchors.
+    """
     t, (ranked, apart) = page.t, shown_entries(ranking)
     entries, more = ranked + apart, ""
     names, most = list(entries[0].summary.classes), min(max(_MOST_CELLS // len(entries), _MOST_COLUMNS), MOST_ROWS)
@@ -81,7 +84,7 @@ def classes_drawings(view: ClassGrid, width: int) -> list[Drawing]:
 
 
 def _heading(page: Page, ranking: Ranking, name: str) -> Link:
-    """A class's name. In a run, it links to the list of the class's cases."""
+    """Return the column heading for a class of cases. In one run's ranking, it links to the list of those cases."""
     run, label = ranking.run, ranking.version.prose_in(page.t.code).class_name(name)
     return Link(
         label, to_list(page, run, run.facts.lists.by_name[ListName("class", name)]) if run and run.facts else ""
@@ -89,7 +92,10 @@ def _heading(page: Page, ranking: Ranking, name: str) -> Link:
 
 
 def _has_citable_figures(entry: Entry) -> bool:
-    """Whether an entry's figures by class are the citable ones, which are of acceptance and count every request."""
+    """Return whether the figures shown for a model on each class of cases are the ones that an article can cite.
+
+    They are if the ranking is by the share of right answers, and none of the model's requests failed.
+    """
     return entry.figure.name == ACCEPTANCE and not entry.figure.caveats.failed_transports
 
 

@@ -25,7 +25,10 @@ _LONGEST_VERSION = 16
 
 
 class Track(Struct):
-    """A bar's parts, in percent. For acceptance, the rest of the track is the wrong answers."""
+    """The parts of the bar that shows one result in a ranking, in percent of the full width.
+
+    If the bar shows the share of right answers, the width left over stands for the wrong ones.
+    """
 
     known: float
     open: float = 0  # as far as the open answers could take it
@@ -113,14 +116,14 @@ def result_view(page: Page, entry: Entry, *, names_run: bool, settings: str = ""
 
 
 def result_views(page: Page, ranking: Ranking, entries: Sequence[Entry]) -> list[ResultView]:
-    """The views of some of a ranking's entries. Each names its run, unless the ranking has only one."""
+    """Return a view of each of `entries`. If the ranking spans several runs, each view names its run."""
     if len(ranking.runs) == 1:
         return [result_view(page, entry, names_run=False) for entry in entries]
     return results_across_runs(page, entries)
 
 
 def results_across_runs(page: Page, entries: Sequence[Entry]) -> list[ResultView]:
-    """Views that name each entry's run, and the settings in which it differs from its model's other entries."""
+    """Return a view of each result that names its run, and any settings that differ among that model's results."""
     settings = among_namesakes(entries, own_settings, page.t)
     return [
         result_view(page, entry, names_run=True, settings=own) for entry, own in zip(entries, settings, strict=True)
@@ -130,7 +133,10 @@ def results_across_runs(page: Page, entries: Sequence[Entry]) -> list[ResultView
 def among_namesakes(
     entries: Sequence[Entry], describe: Callable[[Sequence[Entry], Language], list[str]], t: Language
 ) -> list[str]:
-    """A text for each entry, from calling `describe` once on each model's entries."""
+    """Return a text for each entry that tells it from the other entries of the same model.
+
+    `describe` is called with all of one model's entries, and returns a text for each.
+    """
     models = [entry.run.model_name(entry.summary.id) for entry in entries]
     namesakes: dict[str, list[Entry]] = {}
     for model, entry in zip(models, entries, strict=True):
@@ -140,12 +146,16 @@ def among_namesakes(
 
 
 def shown_entries(ranking: Ranking) -> tuple[list[Entry], list[Entry]]:
-    """The ranked entries and those listed apart, as many of each as a page shows."""
+    """Return the ranked results and the results with too few verdicts to be ranked, each cut to what a page shows."""
     return ranking.ranked[:MOST_ROWS], ranking.apart[:MOST_ROWS]
 
 
 def to_all(page: Page, ranking: Ranking, words: str, section: str) -> Link:
-    """The link to everything that a table leaves out: a section of the run's page, or the kit's list of runs."""
+    """Return the link to the results that a shortened table leaves out.
+
+    For one run, it leads to `section` of the run's page, and `words` is the ID of its translated text. For a ranking
+    across runs, it leads to the kit version's list of runs.
+    """
     if isinstance(source := ranking.source, Run):
         is_there = section in (*addresses.RECEIPT_SECTIONS, *run_sections(source))
         return Link(page.t(words), f"{page.to(source)}#{section if is_there else 'results'}")
@@ -153,12 +163,12 @@ def to_all(page: Page, ranking: Ranking, words: str, section: str) -> Link:
 
 
 def measure_text(figure: Figure, t: Language) -> str:
-    """The name of a headline figure's measure."""
+    """Return the name of what a figure measures, as a ranking's heading shows it."""
     return t("ranking.accepted") if figure.name == ACCEPTANCE else figure_text.figure_label(figure.measure, t)
 
 
 def claim_text(ranking: Ranking, t: Language) -> str:
-    """The sentence that leads a ranking, if it has two results."""
+    """Return the sentence that states a ranking's conclusion, such as who leads, or "" if there is none."""
     conclusion = run_text.ranking_claim(ranking, t)
     return t("conclusion.sentence", conclusion=conclusion) if conclusion else ""
 
@@ -202,7 +212,10 @@ def own_settings(entries: Sequence[Entry], t: Language) -> list[str]:
 
 
 def _prompts(entries: Sequence[Entry], t: Language) -> list[list[str]]:
-    """Each entry's prompt, by its profile or else its version. The lists are empty if all had the same prompt."""
+    """Return, for each entry, a list of one phrase that names its prompt.
+
+    If all had one prompt, the lists are empty.
+    """
     prompts = [prompt_of(entry) for entry in entries]
     if len(set(prompts)) == 1:
         return [[] for _ in prompts]
@@ -215,7 +228,10 @@ def _prompts(entries: Sequence[Entry], t: Language) -> list[list[str]]:
 
 
 def _value_text(entry: Entry, name: str, text: str | None, t: Language) -> str:
-    """A parameter's value. A long object or list, such as a schema, is shown by its `type` if it has one."""
+    """Return the text to show for the model setting `name`, whose value written out is `text` (None if unset).
+
+    A long object or list, such as a schema, is shown by its `type` if it has one, or else only said to be set.
+    """
     if text is None:
         return t("ranking.unset")
     value = entry.run.parameters[entry.summary.id][name]

@@ -1,4 +1,4 @@
-"""Plots of results against cost and over time. Each has a key that gives the same data in words."""
+"""Plots of results against cost and over time. Each has a legend that gives the same data in words."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -94,9 +94,10 @@ def cost_view(page: Page, ranking: Ranking) -> Plot | None:
 
 
 def history_view(page: Page, title: str, found: Sequence[Entry], file_url: str = "") -> Plot | None:
-    """The plot of one model's results over time, or None if none has a figure or their order is unknown.
+    """Return the plot of one model's results over time, or None if none has a figure or their order is unknown.
 
-    Results of which none is known to be the earlier stand at the same place, and no line goes through them.
+    Results that cannot be ordered among themselves share one place on the time axis. The line skips them if they have
+    the same settings.
     """
     t = page.t
     stages = entry_stages([entry for entry in found if entry.figure.position is not None][-MOST_ROWS:])
@@ -140,7 +141,10 @@ def key_drawing(plot: Plot, width: int) -> Drawing:
 
 
 def tick_text(position: float | Decimal, measure: Measure, t: Language) -> str:
-    """The value at a round position on an axis, which runs from 0 to 1."""
+    """Return the label of an axis tick, like `50%`.
+
+    `position` is 0 for the lowest possible value, 1 for the highest.
+    """
     exact = Decimal(str(position))
     if measure.unit == "ratio":
         return t.numbers.percent_pattern.format(n=t.numbers.number((exact * 100).normalize()))
@@ -150,7 +154,7 @@ def tick_text(position: float | Decimal, measure: Measure, t: Language) -> str:
 
 
 def _series(entries: Sequence[Entry], t: Language) -> list[str]:
-    """The name of each result's series: its settings, and its configuration's ID if those are not enough."""
+    """Return the name of the plotted line that each result is on: its settings, plus its ID if they are ambiguous."""
     setups = setups_of(entries)
     firsts = dict(reversed(list(zip(setups, entries, strict=True))))
     settings = own_settings(list(firsts.values()), t)
@@ -162,13 +166,16 @@ def _series(entries: Sequence[Entry], t: Language) -> list[str]:
 
 
 def _cost(entry: Entry) -> Figure | None:
-    """The list cost or, where there is none, the gateway's charge."""
+    """Return a result's cost at list prices or, failing that, as the gateway charged it. None if neither is known."""
     basis = entry.summary.cost_basis.per_accepted
     return entry.run.figures[entry.summary.id][f"{basis}-cost"] if basis else None
 
 
 def _extent(entry: Entry) -> tuple[float, float] | None:
-    """The ends of the line through a point, which covers the figure's interval and its range."""
+    """Return the two ends of a point's error bar, or None if it has no bar.
+
+    The bar covers the confidence interval, and any values that answers without a verdict could give the figure.
+    """
     figure = entry.figure
     ends = [*(figure.interval or ()), *(float(end.position or 0) for end in figure.ends if figure.high)]
     return (min(ends), max(ends)) if ends else None

@@ -1,4 +1,4 @@
-"""A ranking's section of a page: the table of results with their gaps, costs and latencies, and what follows it."""
+"""A ranking's section of a page: the table of results with their costs and latencies, and the comparisons below it."""
 
 from collections.abc import Iterator, Sequence
 
@@ -76,7 +76,10 @@ class RankingTable(Struct):
 
 
 def ranking_view(page: Page, ranking: Ranking, *, in_brief: bool = False) -> RankingTable:
-    """The table of a ranking that has entries. `in_brief` leaves out the gaps and the earlier results."""
+    """Return the table of a ranking, which must not be empty.
+
+    `in_brief` leaves out each model's lead over the next, and the older results of models that were run again.
+    """
     t, (ranked, apart) = page.t, shown_entries(ranking)
     earlier = [] if in_brief else ranking.earlier[:MOST_ROWS]
     entries, source = [*ranked, *apart, *earlier], ranking.source
@@ -205,9 +208,10 @@ def ranking_section(page: Page, ranking: Ranking) -> RankingSection:
 
 
 def leading_section(page: Page, ranking: Ranking, moved_to: str, *, with_gaps: bool) -> RankingSection | None:
-    """The ranking at the top of a run's page, or None if the run has too few models for one.
+    """Return the ranking at the top of a run's page, or None if the run has too few models for one.
 
-    `moved_to` is the page that has the comparisons, if this one has no room. The pairs that prose cites stay here.
+    If the page has no room for the comparisons by class and by cost, `moved_to` links to the page that has them. The
+    comparisons of two models that an article cites always stay on the run's page.
     """
     if len(ranking.entries) < FEWEST_TO_LEAD:
         return None
@@ -233,7 +237,10 @@ def chart_links(page: Page, ranking: Ranking) -> list[Link]:
 
 
 def chart_offers(page: Page, ranking: Ranking, base_url: str) -> list[Fact]:
-    """Markdown that shows each chart in an article. Its caption has no figure, which a notice could outdate."""
+    """Return, for each chart of a ranking, its title and the Markdown that a reader can paste to show it.
+
+    The Markdown quotes no number, since a later notice could make it out of date.
+    """
     t, offers = page.t, []
     titles = {"ranking": t("ranking.title"), "classes": t("ranking.classes.title"), "cost": t("ranking.cost.title")}
     for name in offered_charts(ranking):

@@ -108,7 +108,10 @@ class _Named(NamedTuple):
 
 
 def _results(page: Page, version: Version) -> tuple[Ranking, list[_Named]]:
-    """A kit version's ranking, and its results followed by all the others. Namesakes are told apart by their runs."""
+    """Return a kit version's ranking, and all its results with a name for each, those in the ranking first.
+
+    Where two results would have the same name, the run's ID is added.
+    """
     (ranking,) = kit_rankings([version])
     ranked = {entry.key for entry in ranking.entries}
     others = [entry for run in reversed(version.runs) for entry in entries_of(run) if entry.key not in ranked]

@@ -1,4 +1,8 @@
-"""The section of a run's page on its cases: by class, by consistency, disagreements, and doubtful keys."""
+"""The section of a run's page that sums up its cases.
+
+It covers the results on each class of cases, the consistency of repeated answers, the cases on which models disagree,
+and the expected answers that may be wrong.
+"""
 
 from itertools import islice, permutations
 
@@ -107,7 +111,10 @@ def _consistency(run: Run, facts: RunFacts, t: Language) -> Table:
 
 
 def _listed(run: Run, facts: RunFacts) -> list[ListName]:
-    """The lists to show: those that are informative even when empty, and then the others that have cases."""
+    """Return the names of the lists of cases to show on a run's page, such as the cases that no model got right.
+
+    The lists that are informative even when empty come first. The others are included only if they have cases.
+    """
     if not run.version.can_fail:
         names = [ListName("failed"), ListName("retried"), ListName("left_out")]
         return [name for name in names if name in facts.lists.by_name]

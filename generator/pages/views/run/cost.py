@@ -1,4 +1,4 @@
-"""A run's latency, tokens and cost, with what each rests on."""
+"""The section of a run's page on latency, tokens and cost, with notes on how each was worked out."""
 
 from collections.abc import Iterator
 
@@ -30,7 +30,7 @@ def cost_view(run: Run, facts: RunFacts, t: Language) -> Cost:
 
 
 def _label(measure: Measure, facts: RunFacts, t: Language) -> str:
-    """The label of a cost figure. The cost per accepted answer names its basis, if all models have the same."""
+    """Return a cost figure's label. Cost per accepted answer adds "list" or "reported" if that holds for all models."""
     bases = {summary.cost_basis.per_accepted for summary in facts.summaries if summary.cost.per_accepted}
     if measure.name == "cost-per-accepted" and len(bases) == 1:
         return t(f"cost.per_accepted_label.{bases.pop()}")
@@ -38,7 +38,7 @@ def _label(measure: Measure, facts: RunFacts, t: Language) -> str:
 
 
 def _shared_notes(run: Run, facts: RunFacts, t: Language) -> list[Fact]:
-    """The notes on costs: first those on every model, and then a line for each group of models with the same others."""
+    """Return the notes on a run's costs: first those that apply to every model, then the rest by model."""
     each = {run.name_of(summary.id): list(_notes(run, summary, t)) for summary in facts.summaries}
     shared = [note for note in next(iter(each.values())) if all(note in notes for notes in each.values())]
     names: dict[str, list[str]] = {}

@@ -167,7 +167,7 @@ def wrong_value(run: Run, summary: Summary, field: FieldRule, t: Language) -> Va
 
 
 def _set_counts(facts: RunFacts, t: Language) -> list[Row]:
-    """Rows of hits, extras and misses, pooled over the fields as precision and recall are."""
+    """Return table rows of each model's right, unexpected and missing items, summed over all fields that are sets."""
     if not facts.summaries[0].sets:
         return []
     hits, extras, misses = rows = [Row(t(f"fields.{kind}"), []) for kind in ("hits", "extras", "misses")]
@@ -262,7 +262,7 @@ def _label_fields(facts: RunFacts) -> list[str]:
 
 
 def _may_be_cut(facts: RunFacts) -> bool:
-    """Whether any matrix may be a list, which leaves out the rarer labels and mistakes."""
+    """Return whether a field has so many labels that its confusion matrix may be shown as a shortened list."""
     for field in _label_fields(facts):
         labels = {label for own in facts.labels.values() for pair in own[field] for label in pair}
         if len(labels) > _MOST_IN_A_TABLE:

@@ -181,7 +181,7 @@ def _card(configuration: Configuration, served: list[str], t: Language) -> Confi
 
 
 def _facts(values: Mapping[str, str | float | None], t: Language) -> list[Fact]:
-    """Pair each value with its label in the catalogue. None is left out, unless every run should record that value."""
+    """Pair each detail of a run's origin with its label. A value of None is skipped unless every run should have it."""
     return [
         Fact(t(f"provenance.{key}"), _written(value, t))
         for key, value in values.items()

@@ -82,7 +82,10 @@ def cards_view(page: Page, run: Run, facts: RunFacts) -> Cards:
 
 
 def results_table(page: Page, run: Run, facts: RunFacts) -> Table:
-    """The main figures, without their anchors, for a page that is not the run's own."""
+    """Return a table of a run's main figures for use on another page.
+
+    It has no HTML anchors: the run's page has those.
+    """
     rates = [measure for measure in _on_cards(run, facts) if measure.unit != "count"]
     table = _table(run, facts, [facts.kit.headline, *rates], page.t)
     for value in (value for row in table.rows for value in row.values):
@@ -91,7 +94,7 @@ def results_table(page: Page, run: Run, facts: RunFacts) -> Table:
 
 
 def _on_cards(run: Run, facts: RunFacts) -> list[Measure]:
-    """The measures that a card shows besides its headline: the results, and then the counts that qualify them."""
+    """Return the measures shown in each model's summary card besides the main one, with plain counts last."""
     measures = [measure for measure in _besides_headline(run, facts, "card") if has_values(run, measure)]
     return sorted(measures, key=lambda measure: measure.unit == "count")
 

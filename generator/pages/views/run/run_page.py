@@ -144,7 +144,7 @@ def receipt_page(page: Page, library: Library, run: Run, facts: RunFacts, settin
 
 
 def _cite_in_ranking(table: RankingTable, ranking: Ranking, cards: Cards) -> None:
-    """Move each headline figure's anchor from its card to its row of the ranking, if it has a row."""
+    """Move the HTML anchor of each model's main figure from its summary card to its row in the ranking, if any."""
     by_id, (ranked, apart) = {card.name.id: card for card in cards.cards}, shown_entries(ranking)
     for row, entry in zip(table.ranked + table.apart, ranked + apart, strict=True):
         card = by_id[entry.summary.id]

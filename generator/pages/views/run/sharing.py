@@ -95,7 +95,7 @@ class Sharing(Struct):
 
 
 def sharing_view(page: Page, run: Run, settings: Settings, summary: str) -> Sharing:
-    """The sections on checking and citing. `summary` is the start of the reference to copy."""
+    """Return the sections on how to check and cite a run. `summary` opens the citation that readers can copy."""
     t, base_url = page.t, settings.base_url or _UNKNOWN_BASE
     source = [settings.title, str(run.version.subject), t("run.named", run=run.run_id)]
     if release := run.release:
