@@ -1,4 +1,4 @@
-"""A model's value on each case, with its open answers left out, at their worst and at their best."""
+"""Computes a model's value on each case, and the worst and best that its answers with no verdict could make it."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -18,7 +18,7 @@ from generator.figures.table import CaseAnswers, Formula
 
 
 class Plan(NamedTuple):
-    """What a run asks of each model. The lists have an item for each case."""
+    """What a run asks of each model. For each case, it has the numbers of answers and expected items, and the class."""
 
     kit: Kit
     answers: list[int]
@@ -33,7 +33,7 @@ def plan_of(kit: Kit, repetitions: int, by_case: dict[str, int]) -> Plan:
 
 
 def case_values(formula: Formula, plan: Plan, cells: list[Cells], credits: list[Credit]) -> list[CaseValue]:
-    """One model's value on each case, in the kit's order. Cases that went alike share one object."""
+    """Compute one model's value on each case, in the kit's order. Cases with equal results share one object."""
     ways = list(zip(cells, credits, plan.answers, plan.key_sizes, strict=True))
     distinct = dict.fromkeys(ways)
     filler = _Filler(formula, plan.kit, {CaseAnswers(*way[:2]) for way in distinct if way[0].replied})
@@ -42,10 +42,10 @@ def case_values(formula: Formula, plan: Plan, cells: list[Cells], credits: list[
 
 
 class _Filler:
-    """Fills a case's open answers with the worst and the best answers that they could be.
+    """Works out a case's worst and best possible value, by making up each answer that is missing or has no verdict.
 
-    An answer could list any number of extra items, so the worst one is taken to have as many as the model's answers
-    had on their worst case, and at least as many as the key has items. The number of parts is bounded likewise.
+    An answer could list any number of extra items, so the worst one is taken to have as many as the model's answers had
+    on their worst case, and at least as many as the expected answer has. The number of parts is bounded likewise.
     """
 
     def __init__(self, formula: Formula, kit: Kit, answered: Iterable[CaseAnswers]) -> None:
@@ -109,10 +109,10 @@ def _merit(value: Quotient, measure: Measure) -> float:
 
 
 def interval_of(measure: Measure, cases: list[CaseValue], fewest: int) -> Interval | None:
-    """The 95% interval of a figure's position in its range.
+    """Return a figure's 95% confidence interval on a scale of 0 to 1. None for macro-F1, or under `fewest` cases.
 
-    Missing answers are left out, as they are of the figure. The other open answers count at their worst for one end
-    and at their best for the other, so the interval holds whatever they turn out to be.
+    Missing answers are left out, as they are of the figure. Failed requests and undecided answers count at their worst
+    for one end and at their best for the other, so the interval holds whatever they turn out to be.
     """
     asked = [(value.extremes_asked, count) for value, count in Counter(cases).items() if value.missing < value.planned]
     worst, best = ([(ends[end], count) for ends, count in asked] for end in (0, 1))

@@ -29,30 +29,36 @@ class Caveats(Struct, frozen=True, omit_defaults=True):
     served_as: tuple[str, ...] = ()  # models that answered in place of the one that was asked for
 
     def __add__(self, other: "Caveats") -> "Caveats":
-        """The caveats of a figure that rests on both: counts are added, and each name is kept once."""
+        """Combine two figures' caveats: counts are added, and each name is kept once."""
         sums = {kind: ours + getattr(other, kind) for kind, ours in asdict(self).items()}
         sums |= {kind: tuple(dict.fromkeys(names)) for kind, names in sums.items() if isinstance(names, tuple)}
         return Caveats(**sums)
 
     @property
     def counts(self) -> dict[str, int]:
-        """The counts that are not 0, by field."""
+        """A dict from the name of each counted caveat, such as `cut_off`, to its count. Zeros are left out."""
         return {kind: value for kind, value in asdict(self).items() if isinstance(value, int) and value}
 
     @property
     def names(self) -> dict[str, tuple[str, ...]]:
-        """The lists of names that are not empty, by field."""
+        """A dict from each caveat that lists names, such as `graded_by`, to the names. Empty ones are left out."""
         return {kind: value for kind, value in asdict(self).items() if isinstance(value, tuple) and value}
 
     @property
     def of_run(self) -> "Caveats":
-        """Only the caveats about the run itself, for a figure that does not depend on how the answers were judged."""
+        """A copy with only the caveats that apply to every figure of the model, such as missing answers.
+
+        Those about failed requests, cut-off or altered replies, and grading are cleared.
+        """
         of_requests = replace(self, failed_transports=0, failed_attempts=0, cut_off=0, altered=0)
         return replace(of_requests, ungraded=0, settled_by_grade=0, graded_by=())
 
 
 def recorded_caveats(counts: ConfigurationCounts) -> Caveats:
-    """The caveats that a receipt's totals give. They do not say which failed requests a retry made up for."""
+    """Return a model's caveats from a receipt's totals alone.
+
+    The totals do not say which failed requests a retry made up for, so a model with retries gets `failed_attempts`.
+    """
     caveats = Caveats(counts.missing_cells, ungraded=counts.outcomes.ungraded, graded_by=tuple(counts.graded_by))
     if counts.retries:
         return replace(caveats, failed_attempts=counts.failed_transports)

@@ -1,6 +1,6 @@
-"""How one configuration did on each case, in a form small enough to keep for every run.
+"""How one model did on each case, in a form small enough to keep for every run.
 
-A cell is one answer that was asked for: one configuration, one case and one repetition.
+A cell is one answer that was asked for: one model, one case and one repetition.
 """
 
 from collections.abc import Collection, Iterable
@@ -14,7 +14,10 @@ from generator.figures.caveats import Caveats
 
 
 class Cells(Struct, frozen=True, cache_hash=True, gc=False):
-    """One configuration's cells on one case, as sets of bits: a bit for each repetition that anyone ran."""
+    """The outcomes of one model's answers to one case.
+
+    Each field is a bit mask with a bit for each repetition: `accepted=0b101` means that answers 1 and 3 were right.
+    """
 
     attempted: int = 0
     accepted: int = 0
@@ -26,11 +29,11 @@ class Cells(Struct, frozen=True, cache_hash=True, gc=False):
     source_accepted: int = 0
 
     def within(self, bits: int) -> "Cells":
-        """The same cells, restricted to the repetitions in `bits`."""
+        """Return a copy with only the repetitions whose bits are set in `bits`."""
         return Cells(*(own & bits for own in structs.astuple(self)))
 
     def decided(self, *, are_right: bool) -> "Cells":
-        """The cells as they would be if all the undecided answers were right, or all wrong."""
+        """Return a copy in which the undecided answers are all counted as right, or all as wrong."""
         return structs.replace(self, accepted=self.accepted | (self.ungraded * are_right), ungraded=0)
 
     @property
@@ -47,7 +50,7 @@ class Cells(Struct, frozen=True, cache_hash=True, gc=False):
 
     @property
     def settled(self) -> int:
-        """The repetitions that are right or wrong. The others are open: missing, ungraded or never answered."""
+        """A bit mask of the answers that are known to be right or wrong, and so not missing, ungraded or lost."""
         return self.judged & ~self.failed_transports
 
     @property
@@ -56,7 +59,10 @@ class Cells(Struct, frozen=True, cache_hash=True, gc=False):
 
 
 def caveats_among(cases: Iterable[tuple[Cells, int]]) -> Caveats:
-    """Count the answers that need a caveat. Each `Cells` comes with the number of cases that went that way."""
+    """Count the failed requests and the cut-off, altered and ungraded answers.
+
+    Each item of `cases` pairs the outcomes on a case with the number of cases that had those outcomes.
+    """
     failed = cut_off = altered = ungraded = 0
     for cells, count in cases:
         failed += count * cells.failed_transports.bit_count()
@@ -73,7 +79,7 @@ _shared = lru_cache(maxsize=4096)(Cells)  # most cases go alike, and then share 
 
 
 def cells_of(results: CaseResults, normal_stops: Collection[str]) -> dict[str, Cells]:
-    """The cells of each configuration that ran the case."""
+    """Return a dict from the ID of each model that ran this case to the outcomes of its answers."""
     bits: dict[int, int] = {}
     cells = {}
     for name, attempts in results.attempts.items():

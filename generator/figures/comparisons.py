@@ -1,4 +1,4 @@
-"""Results under one answer key, compared: the lead of one over another, whether it is real, and their order."""
+"""Compares models on one kit version: how far one leads another, whether chance explains it, and their order."""
 
 import math
 from collections import Counter
@@ -24,14 +24,14 @@ _VISIBLE = 0.0005  # half of the last digit that a lead is shown to
 
 
 class Lead(NamedTuple):
-    """The two figures of one model against another that can be cited."""
+    """Two figures that compare a model with a rival: how far ahead it is, and on how many cases it did better."""
 
     points: Figure
     wins: Figure
 
 
 class Comparison(NamedTuple):
-    """The first result against the second, on the cases on which both have a verdict."""
+    """How one model's result compares with another's, on the cases for which both have a verdict."""
 
     first: Result
     second: Result
@@ -49,7 +49,10 @@ class Comparison(NamedTuple):
 
     @property
     def differs_from_figures(self) -> bool:
-        """Whether open answers make the lead differ visibly from the gap between the two figures."""
+        """Whether the lead on the shared cases differs visibly from the gap between the two models' own figures.
+
+        Only answers that have no verdict can cause that.
+        """
         gap = float(self.first.merit - self.second.merit)
         return bool(self.first.open or self.second.open) and abs((self.difference or 0) - gap) >= _VISIBLE
 
@@ -59,12 +62,15 @@ class Comparison(NamedTuple):
 
     @property
     def ends(self) -> tuple[float, float] | tuple[None, None]:
-        """The ends of the interval, in the units of `points`."""
+        """The low and high ends of the difference's confidence interval, multiplied by 100 as `points` is."""
         return (round(100 * self.interval[0], 6), round(100 * self.interval[1], 6)) if self.interval else (None, None)
 
     @property
     def lead(self) -> Lead:
-        """The lead and the wins as figures. A lead in a percentage is in points, and any other in its own units."""
+        """The first model's lead and its number of cases won, as figures that can be cited.
+
+        A lead between percentages is in percentage points, and any other is in the measure's own units.
+        """
         ours, theirs = self.first.figure, self.second.figure
         rival, caveats = theirs.configuration, ours.caveats + theirs.caveats
         is_ratio, span = ours.unit == "ratio", ours.measure.span
@@ -79,9 +85,9 @@ class Comparison(NamedTuple):
 
 
 def compare(first: Result, second: Result, risk: float = intervals.RISK) -> Comparison:
-    """Compare two results on the cases on which both have a verdict.
+    """Compare two models' results on the cases for which both have a verdict.
 
-    The lead is `open` if the open answers could undo it, or else `clear` if its interval excludes 0.
+    The lead is `open` if answers that have no verdict could undo it, or else `clear` if its interval excludes 0.
     Macro-F1 is not a sum over cases, so its lead is the difference between the two figures, and is not tested.
     """
     ways = Counter(zip(first.cases, second.cases, strict=True)).items()
@@ -137,9 +143,9 @@ def _wins_over(rival: str) -> Measure:
 
 
 def lead_before_format_3(first: Summary, second: Summary, ours: Sequence[Cells], theirs: Sequence[Cells]) -> Lead:
-    """The lead and the wins as formats 1 and 2 define them, which released guides still cite.
+    """Compute a model's lead and wins over another as kit formats 1 and 2 define them, for guides that cite those.
 
-    Both count the accepted answers among those that both models were asked for, whatever the kit's headline.
+    Both figures count right answers among those that both models were asked for, whatever figure the kit ranks by.
     """
     answers = lead = cases = wins = 0
     shared = []
@@ -168,12 +174,15 @@ def lead_before_format_3(first: Summary, second: Summary, ours: Sequence[Cells],
 
 
 def agree(first: Figure, second: Figure) -> bool:
-    """Whether two ways of counting a lead or wins gave the same figure."""
+    """Whether two figures have the same denominator and, apart from rounding error, the same value."""
     return first.of == second.of and math.isclose(first.value or 0, second.value or 0, abs_tol=1e-8)
 
 
 class Standings:
-    """Results from best to worst. Most callers need only the order, so the comparisons are made on demand."""
+    """Models' results, sorted from best to worst. Comparisons between them are computed only when asked for.
+
+    A result with too many answers that lack a verdict is unranked, and is in `apart` instead of `ranked`.
+    """
 
     def __init__(self, results: Iterable[Result]) -> None:
         self.results = sorted(results, key=lambda result: -result.merit)
@@ -182,25 +191,25 @@ class Standings:
 
     @cached_property
     def places(self) -> dict[Result, int]:
-        """The place of each ranked result. Equal figures share one, and the next skips as many: 1, 2, 2, 4."""
+        """A dict from each ranked result to its rank. Ties share a rank, as in 1, 2, 2, 4."""
         first_with: dict[object, int] = {}
         return {result: first_with.setdefault(result.merit, place) for place, result in enumerate(self.ranked, 1)}
 
     @cached_property
     def leads(self) -> dict[Result, Comparison]:
-        """Each ranked result against the next."""
+        """A dict from each ranked result to its comparison with the result just below it."""
         return {higher: compare(higher, lower) for higher, lower in pairwise(self.ranked)}
 
     @property
     def all_leads(self) -> list[Comparison]:
-        """Each result against the next, down to the last that is listed apart."""
+        """The comparison of each result with the one just below it, including the unranked results at the end."""
         return [compare(higher, lower) for higher, lower in pairwise(self.ranked + self.apart)]
 
     @cached_property
     def contenders(self) -> list[Result]:
-        """The best result, and each ranked result that it has not clearly beaten. Empty if the leads cannot be tested.
+        """The best result, and each ranked result that it has not clearly beaten. Empty if no lead can be tested.
 
-        The risk is divided among the comparisons, or one of many equal models would often be ruled out by luck.
+        The 5% risk of error is divided among the comparisons, or luck would often rule out one of many equal models.
         """
         if not (top := self.top) or not top.interval:
             return []
@@ -210,7 +219,10 @@ class Standings:
 
     @cached_property
     def top(self) -> Comparison | None:
-        """The best result against the runner-up. One listed apart counts if its open answers cannot undo that."""
+        """The comparison of the best result with the runner-up, or None if there are fewer than two results.
+
+        Unranked results are passed over, unless one is sure to stay first or fewer than two results are ranked.
+        """
         if len(self.results) < 2:
             return None
         best, *others = self.results
@@ -219,12 +231,12 @@ class Standings:
         return self.leads[self.ranked[0]] if len(self.ranked) > 1 else compare(best, others[0])
 
     def is_unbeatable(self, result: Result) -> bool:
-        """Whether a result stays ahead of all the others, whatever the open answers turn out to be."""
+        """Whether a result stays ahead of all the others, however the answers that have no verdict turn out."""
         return all(result.bounds[0] > other.bounds[1] for other in self.results if other is not result)
 
     @property
     def challenger(self) -> Result | None:
-        """A result listed apart whose figure is as good as the best one's, and which `top` does not have."""
+        """An unranked result that scores at least as well as the winner of `top` and is not in that pair, if any."""
         if not (top := self.top):
             return None
         others = (result for result in self.apart if result not in (top.first, top.second))

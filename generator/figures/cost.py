@@ -25,7 +25,7 @@ class Tokens(Struct):
 
 
 class Cost(Struct):
-    """What a configuration cost in USD, as decimal text so that no digit is lost."""
+    """What one model's requests cost in USD, as decimal text so that no digit is lost."""
 
     list: str | None
     reported: str | None
@@ -44,7 +44,7 @@ class CostBasis(Struct):
 
 
 class Spending(Struct):
-    """The sums of one configuration's usage."""
+    """The running totals of one model's token counts and reported costs."""
 
     prompt: int = 0
     completion: int = 0

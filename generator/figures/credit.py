@@ -1,4 +1,4 @@
-"""Partial credit: what answers earn beyond being right or wrong. All of it is exact, for it comes from counts."""
+"""Partial credit: what answers earn beyond being right or wrong. It uses exact fractions, never floats."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -31,7 +31,7 @@ class Quotient(Struct, frozen=True, cache_hash=True, gc=False):
 
 
 class Credit(Struct, frozen=True, cache_hash=True, gc=False):
-    """The credit of one answer, or of one configuration's answers to one case. Tuples are in the kit's order."""
+    """The partial credit of one answer, or of all of one model's answers to a case. Tuples are in field order."""
 
     sets: tuple[SetCounts, ...] = ()  # for each of the kit's `set_fields`
     scores: tuple[Quotient, ...] = ()  # for each of its `graded_fields`, in that field's own units
@@ -57,7 +57,10 @@ def gives_credit(kit: Kit) -> bool:
 
 
 def credit_of(kit: Kit, verdict: Verdict, parts_asked: int) -> Credit:
-    """The partial credit of one answer. One that failed before it was judged gets 0 of the case's `parts_asked`."""
+    """Return the partial credit that one answer earns.
+
+    `parts_asked` is the number of parts in the case. An answer that failed before it was judged gets 0 of those.
+    """
     parts = Quotient(verdict.parts.count, verdict.parts.of) if verdict.parts else Quotient()
     is_judged, not_right = verdict.schema_pass, verdict.failed_fields + verdict.ungraded_fields
     return Credit(
@@ -74,7 +77,7 @@ def _of_one_answer(score: Fraction | None) -> Quotient:
 
 
 def pooled(each: Iterable[tuple[Quotient, int]]) -> Quotient:
-    """Add up quotients, each of which comes with the number of cases that have it."""
+    """Add up the numerators and the denominators of quotients, given as (quotient, number of cases) pairs."""
     numerators: Counter[int] = Counter()  # by denominator, since adding fractions one by one is slow
     of = 0
     for quotient, cases in each:

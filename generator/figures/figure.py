@@ -1,4 +1,4 @@
-"""A measure, and its value for one model in one run. `table` lists the measures."""
+"""Defines `Measure`, which is what is measured (such as F1), and `Figure`, one model's value for it in one run."""
 
 from decimal import Context, Decimal
 from fractions import Fraction
@@ -53,11 +53,14 @@ class Measure(Struct, frozen=True, cache_hash=True):
 
     @property
     def of_one_case(self) -> "Measure":
-        """The measure to show for one case or class. The share of right labels stands in for macro-F1."""
+        """The measure to show for a single case or a group of cases.
+
+        It is this measure, except that macro-F1 needs the whole kit and is replaced by the share of right labels.
+        """
         return Measure("right-labels", "ratio", "own", self.subject) if self.pooling == "labels" else self
 
     def position(self, value: Fraction) -> Fraction:
-        """Where a value lies in the range, from 0 to 1: the length of its bar."""
+        """Rescale a value so that the measure's lowest is 0 and its highest is 1, as for the length of a bar."""
         return (value - self.low) / self.span
 
     def merit(self, value: Fraction) -> Fraction:
@@ -111,7 +114,7 @@ class Figure(NamedTuple):
 
     @property
     def merits(self) -> list[Fraction]:
-        """The merit of the figure or, if it is a range, of each end."""
+        """The value rescaled from 0 (worst) to 1 (best), in a list. A figure that is a range gives both its ends."""
         return [end.merit or Fraction() for end in self.ends]
 
     @property

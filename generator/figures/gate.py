@@ -1,4 +1,4 @@
-"""`compare` as a gate: each way in which a later run is worse than allowed, or cannot be shown not to be."""
+"""The pass-or-fail check of `compare`: finds where a later run is, or might be, worse than the limits allow."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
@@ -40,7 +40,7 @@ Kind = Literal[
 
 
 class Bounds(NamedTuple):
-    """The limits that the gate sets on the later run. Each holds for every model separately."""
+    """The limits of --max-drop, --max-regressed and --min. Each model of the later run must keep within them."""
 
     max_drop: Decimal | None = None  # in percentage points
     max_regressed: int | None = None  # cases
@@ -52,7 +52,7 @@ Repeated = Mapping[tuple[str, str], int]
 
 
 class Breach(Struct):
-    """One reason for which the gate fails."""
+    """One reason why `compare` fails the later run, such as a figure that dropped too far."""
 
     kind: Kind
     configuration: str = ""
@@ -63,7 +63,7 @@ class Breach(Struct):
 
 
 class Candidate:
-    """One model of one run, from which the gate takes each figure's value case by case."""
+    """One model's results in one of the two runs that are being compared."""
 
     def __init__(self, kit: Kit, readout: Readout, configuration: str) -> None:
         self.kit, self.id = kit, configuration
@@ -77,7 +77,10 @@ class Candidate:
         self.asked = [case for case, cells in zip(kit.cases, self._detail.cells, strict=True) if cells.attempted]
 
     def values(self, figure: str, repeated: Repeated, *, if_undecided_are_right: bool = False) -> dict[str, CaseValue]:
-        """A figure's value on each case. The `repeated` answers cannot have got worse, so they are left out."""
+        """Return a dict from case ID to this model's value on that case, for the named figure.
+
+        `repeated` counts undecided answers that are the same in both runs. They cannot be worse, so they are left out.
+        """
         cells, kind = self._detail.cells, ACCEPTANCE if figure.startswith("pass-") else figure
         left_out = [repeated.get((kind, case), 0) for case in self.kit.cases]
         plan = self._plan._replace(answers=list(map(sub, self._plan.answers, left_out)))
@@ -89,7 +92,10 @@ class Candidate:
         return dict(zip(self.kit.cases, values, strict=True))
 
     def merit(self, figure: str, values: Mapping[str, CaseValue], *, at_worst: bool = False) -> Fraction | None:
-        """A figure over these cases, from 0 to 1. Open answers are left out, or else are as bad as they can be."""
+        """Combine the cases' `values` into the named figure, rescaled from 0 (worst) to 1 (best).
+
+        Answers that have no verdict are left out or, with `at_worst`, are counted as badly as possible.
+        """
         formula = self.formulas[figure]
         if formula.summed:  # macro-F1, for which an open answer is at worst a miss
             field, labels = self.kit.fields_by_name[formula.measure.subject], self._detail.labels
@@ -113,7 +119,10 @@ def _without_undecided(cells: Cells, count: int) -> Cells:
 
 
 def key_breach(before: Kit, after: Kit) -> Iterator[Breach]:
-    """A breach if the kits judge their shared cases differently, since a looser key could hide any regression."""
+    """Yield a breach if the two kits differ in their scoring rules, or in the expected answer of a shared case.
+
+    Looser scoring could hide any regression.
+    """
     unrelated = {"revision": None, "publish": None, "population": None, "sampling": "fixed", "headline": ACCEPTANCE}
     old, new = (
         (replace(kit.settings, **unrelated), kit.hashes.schema, kit.files.get("checks.py")) for kit in (before, after)
@@ -129,9 +138,9 @@ def score_figures(kit: Kit) -> list[str]:
 
 
 def breaches(before: Candidate, after: Candidate, bounds: Bounds, repeated: Repeated) -> Iterator[Breach]:
-    """Each way in which a model got worse than allowed, on the earlier run's cases alone.
+    """Yield each way in which a model got worse than `bounds` allow between two runs.
 
-    New cases do not count, because easy ones could hide a fall.
+    Only the earlier run's cases count, because new easy ones could hide a fall.
     """
     asked_then, asked_now = before.kit.input_digests, after.kit.input_digests
     shared = {case: None for case in before.asked if asked_then[case] == asked_now.get(case)}
@@ -153,9 +162,9 @@ def breaches(before: Candidate, after: Candidate, bounds: Bounds, repeated: Repe
 def _falls(
     before: Candidate, after: Candidate, figure: str, cases: Collection[str], bounds: Bounds, repeated: Repeated
 ) -> Iterator[Breach]:
-    """The breaches of --max-drop and --max-regressed in one figure.
+    """Yield the breaches of --max-drop and --max-regressed in one figure.
 
-    A breach is `open` if it depends on how the open answers turn out. An earlier answer that is undecided may
+    A breach has the kind `open` if it depends on answers that have no verdict. An earlier answer that is undecided may
     have been right, but an earlier failed request gives nothing to fall from.
     """
     if bounds.max_drop is None and bounds.max_regressed is None:
@@ -197,7 +206,10 @@ def _falls(
 
 
 def below_floors(after: Candidate, floors: Mapping[str, Decimal]) -> Iterator[Breach]:
-    """The breaches of --min. Where lower is better, a floor is the highest value that is allowed."""
+    """Yield a breach for each figure that is, or could turn out to be, worse than its limit in --min.
+
+    For a figure in which lower is better, the limit is the highest value that is allowed.
+    """
     for figure, floor in floors.items():
         if figure not in after.formulas:
             cause = f"the later run has no figure {shown(figure)} that can take a floor"

@@ -1,6 +1,6 @@
-"""Confidence intervals. The case is the unit: repetitions are not new observations.
+"""Confidence intervals. Each case is one observation, however many times it was repeated.
 
-Cases that went alike are given once, with their number.
+To save time, cases with the same value are passed once, as a pair of the value and the number of cases.
 """
 
 import math
@@ -31,7 +31,7 @@ def difference_interval(differences: Sequence[tuple[float, int]], risk: float = 
 
 
 def pooled_difference_interval(cases: Sequence[_PairOfCases], risk: float = RISK) -> Interval:
-    """The jackknife interval of the difference between two figures that pool their items, as F1 does."""
+    """Return the jackknife interval of the difference between two ratios of sums over cases, such as two F1 scores."""
     rows = [(float(ours.total), ours.of, float(theirs.total), theirs.of, count) for ours, theirs, count in cases]
     sums = [math.fsum(row[column] * row[-1] for row in rows) for column in range(4)]
     size = sum(row[-1] for row in rows)
@@ -47,9 +47,9 @@ def pooled_difference_interval(cases: Sequence[_PairOfCases], risk: float = RISK
 
 
 def pooled_interval(cases: Sequence[tuple[Quotient, int]]) -> Interval:
-    """The jackknife interval of one figure that pools its items.
+    """Return the jackknife interval of a figure that is a ratio of sums over cases, such as F1.
 
-    Two perfect and two empty cases of the usual size are added, as Agresti and Coull do for a share. Without them,
+    Two perfect and two wholly wrong cases of average size are added, as Agresti and Coull do for a share. Without them,
     a model that happened to make no mistake would get an interval of no width.
     """
     usual = math.ceil(sum(value.of * count for value, count in cases) / sum(count for _, count in cases)) or 1

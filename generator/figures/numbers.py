@@ -56,7 +56,7 @@ class NumberStyle(NamedTuple):
         return self.number(close)
 
     def score(self, value: Decimal, span: Fraction) -> str:
-        """Write a score to about a thousandth of `span`, or with enough decimals to show that it is not 0."""
+        """Write a score to about a thousandth of its scale's width, `span`, adding decimals if it would read as 0."""
         return self._to_at_least(value, score_places(span))
 
     def points(self, value: Decimal) -> str:
@@ -68,7 +68,7 @@ class NumberStyle(NamedTuple):
         return self.number(value, enough).replace("-", "−")
 
     def bounds(self, low: float, high: float, places: int = 1) -> tuple[str, str]:
-        """An interval's ends, rounded outward."""
+        """Write a confidence interval's ends, with `low` rounded down and `high` rounded up."""
         ends = math.floor(round(low * 10**places, 6)), math.ceil(round(high * 10**places, 6))
         first, second = (self.number(Decimal(end).scaleb(-places)).replace("-", "−") for end in ends)
         return first, second

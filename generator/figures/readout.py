@@ -1,4 +1,4 @@
-"""The readout of one verified receipt, from the sums of its parts."""
+"""Computes a `Readout`, which holds every figure of one verified run, from the subtotals of its chunks of cases."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -52,7 +52,10 @@ _LONGEST_NAME = 100
 
 
 def summarise(receipt: Receipt, kit: Kit, parts: Iterable[Sums], rates: Mapping[str, Rates] | None = None) -> Readout:
-    """Compute a run's readout from the sums of its parts, in order. `rates` replace the manifest's prices."""
+    """Compute all of a run's figures.
+
+    `parts` has the subtotals of each chunk of cases, in order. `rates` replace the prices in the run's manifest.
+    """
     sums = Sums({counts.id: ConfigurationSums() for counts in receipt.totals.configurations})
     for part in parts:
         sums.add(part)
@@ -89,7 +92,10 @@ def _ends(figure: Figure) -> tuple[Fraction, Fraction]:
 
 
 def _across(kit: Kit, sums: Sums, results: list[Result], withheld: WhyNoIntervals | None) -> Across:
-    """Compare the configurations on the cases that at least two of them ran, or that the only one ran."""
+    """Find where a run's models disagree, and which cases none of them got right.
+
+    The cases compared are those that at least two models ran or, in a run of one model, all that it ran.
+    """
     rows = dict(zip(kit.cases, zip(*(own.cells for own in sums.configurations.values()), strict=True), strict=True))
     values = dict(zip(kit.cases, zip(*(result.cases for result in results), strict=True), strict=True))
     # Most cases go alike, so each distinct row is looked at once.
@@ -133,7 +139,7 @@ def _summary(
     stated: Configuration,
     rates: Rates | None,
 ) -> Summary:
-    """Summarise one configuration, except for the interval, metrics and ranges, which `summarise` fills in."""
+    """Summarise one model's results, except for the interval, metrics and ranges, which `summarise` fills in."""
     kit = plan.kit
     failures, is_graded = sums.field_failures, any(field.is_graded for field in kit.fields)
     unwrapping = Unwrapping(Ratio(sums.bare, counts.completed), sums.accepted_bare)
@@ -253,7 +259,7 @@ def _kind_of_verdicts(kit: Kit, counts: ConfigurationCounts) -> Literal["recompu
 
 
 def _consistency(cases: list[Cells]) -> Consistency:
-    """Count the cases that were always, sometimes and never accepted, leaving out those with no verdict."""
+    """Count the cases that a model always, sometimes and never got right, leaving out those with no verdict."""
     judged = {cells: count for cells, count in Counter(cases).items() if cells.judged}
     always = sum(count for cells, count in judged.items() if not cells.has_failure)
     never = sum(count for cells, count in judged.items() if not cells.accepted)
@@ -298,7 +304,10 @@ def _field_notes(kit: Kit, sums: ConfigurationSums, graders: Mapping[str, str]) 
 
 
 def _graders_of(graded: str, pairs: set[tuple[str, str]], graders: Mapping[str, str]) -> tuple[str, ...]:
-    """Who graded a class or a field, in the manifest's order. `pairs` joins each of those with a grader's ID."""
+    """Return the names of those who graded `graded`, which names a field or a class of cases.
+
+    `pairs` holds (field or class, grader's ID), and `graders` maps each ID to its name, in the order to return.
+    """
     return tuple(name for grader, name in graders.items() if (graded, grader) in pairs)
 
 

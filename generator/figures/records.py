@@ -1,4 +1,4 @@
-"""The records of a readout. As JSON, most of them are what `readout --json` prints. None means unavailable."""
+"""The records that hold a run's figures. `readout --json` prints most of them. None means unavailable."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -22,7 +22,7 @@ WhyNoIntervals = Literal["not_random", "demo", "repeated_inputs"]
 
 
 class Consistency(Struct):
-    """The numbers of cases on which a model's answers were always, sometimes and never accepted."""
+    """How many cases a model got right in every repetition, in only some, and in none."""
 
     always: int
     sometimes: int
@@ -69,7 +69,7 @@ class SourceCounts(Struct, omit_defaults=True):
 
 
 class ShortSummary(ConfigurationCounts, kw_only=True):
-    """One configuration of a verified receipt: its counts, and what is derived from its attempts."""
+    """One model's totals in a verified run: its counts of answers, and its metrics, latency, tokens and cost."""
 
     model_id: str | None  # None in a demo, and where it was not recorded
     interval: Interval | None
@@ -109,11 +109,11 @@ class Summary(ShortSummary, kw_only=True):
         return of_run + self.class_notes[name] if name in self.class_notes else of_run
 
     def field_caveats(self, name: str) -> Caveats:
-        """The caveats of a field's failures, which are counted among the schema-valid responses."""
+        """Return the caveats on how often the named field was wrong among the replies that passed the schema."""
         return self.caveats.of_run + self.field_notes.get(name, Caveats())
 
     def credit_caveats(self, fields: Iterable[str]) -> Caveats:
-        """The caveats of a figure that depends only on these fields, and so not on the grades of any other."""
+        """Return the caveats of a figure computed from only these fields, ignoring the grading of any other field."""
         own = combined(self.field_notes.get(name, Caveats()) for name in fields)
         return replace(self.caveats, ungraded=own.ungraded, graded_by=own.graded_by)
 
@@ -130,7 +130,7 @@ class Pair(Struct):
 
 
 class Across(Struct):
-    """How the configurations compare, on the cases that at least two of them ran."""
+    """How a run's models compare with each other, on the cases that at least two of them ran."""
 
     cases_compared: int
     cases_left_out: int
@@ -143,7 +143,7 @@ class Across(Struct):
 
 
 class Detail(NamedTuple):
-    """What pages and comparisons need of a configuration beyond its summary."""
+    """One model's case-by-case results in a run, which pages and comparisons need in addition to its totals."""
 
     cells: list[Cells]  # one for each case, in the kit's order
     credits: list[Credit]  # likewise
@@ -171,7 +171,7 @@ class Readout(NamedTuple):
 
     @property
     def has_acceptance(self) -> bool:
-        """Whether acceptance is among the figures. It is not for a kit in which nothing can fail."""
+        """Whether the run reports a share of right answers, which a kit of scores with no pass mark does not."""
         return ACCEPTANCE in self.figures[self.configurations[0].id]
 
     def headline_of(self, configuration: str) -> Figure:

@@ -18,7 +18,7 @@ MOST_OPEN = Fraction(1, 10)  # of a result's planned answers; with more, it is l
 
 
 class CaseValue(Struct, eq=False, gc=False):
-    """How a model did on one case. Cases that went alike share one object, so they are quick to count."""
+    """How a model did on one case. Cases with equal results share one object, so they are quick to count."""
 
     known: Quotient | None  # over the answers that are not open; None if there are too few of those
     merit: float | None  # the same, from 0 for the worst to 1 for the best
@@ -31,7 +31,7 @@ class CaseValue(Struct, eq=False, gc=False):
 
 
 class Result(Struct, eq=False, dict=True):
-    """A model's figure and its value on each case. Any two under one answer key can be compared, even across runs."""
+    """A model's figure, with its value on each case. Results on one kit version can be compared, even across runs."""
 
     figure: Figure
     cases: list[CaseValue]  # in the kit's order
@@ -56,7 +56,7 @@ class Result(Struct, eq=False, dict=True):
 
     @cached_property
     def merit(self) -> Fraction:
-        """What results are ordered by: the figure or the middle of its range, from 0 (worst) to 1 (best)."""
+        """The number to rank by: the figure, or the middle of its range, rescaled from 0 (worst) to 1 (best)."""
         return (self.figure.merits[0] + self.figure.merits[-1]) / 2
 
     @property
@@ -65,7 +65,7 @@ class Result(Struct, eq=False, dict=True):
 
     @cached_property
     def bounds(self) -> tuple[Fraction, Fraction]:
-        """The lowest and the highest merit that the result could have, once every planned answer has a verdict."""
+        """The worst and best that the figure could be once every answer has a verdict, from 0 (worst) to 1 (best)."""
         if self.measure.pooling == "labels":
             return (Fraction(0), Fraction(1)) if self.open else (self.merit, self.merit)
         worst, best = (
@@ -76,9 +76,10 @@ class Result(Struct, eq=False, dict=True):
 
     @cached_property
     def classes(self) -> dict[str, Figure]:
-        """The figure of each class, leaving out open answers, which `open_in` counts.
+        """A dict from class name to the model's figure on the cases of that class.
 
-        Acceptance is a range over the undecided ones instead, as it is for the whole kit.
+        Answers that have no verdict are left out. The exception is the share of right answers, which becomes a range if
+        some answers are undecided, as it does for the whole kit.
         """
         measure, known, undecided = self.measure.of_one_case, dict[str, list[tuple[Quotient, int]]](), Counter[str]()
         for (name, value), count in self._by_class.items():
@@ -93,7 +94,7 @@ class Result(Struct, eq=False, dict=True):
 
     @cached_property
     def open_in(self) -> Counter[str]:
-        """The number of open answers in each class."""
+        """A count, for each class name, of the answers that are missing, undecided or lost to a failed request."""
         counts: Counter[str] = Counter()
         for (name, value), count in self._by_class.items():
             counts[name] += value.open * count

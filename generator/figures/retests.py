@@ -1,4 +1,4 @@
-"""A re-test: what moved between two runs, case by case."""
+"""Compares two runs of a model case by case, to find which cases improved and which regressed."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -19,7 +19,7 @@ Tally = tuple[int | Fraction, int]
 
 
 class Questions(NamedTuple):
-    """What a kit version asked and expected, without its text."""
+    """Hashes of a kit version's inputs and scoring files, which tell whether two runs had the same test."""
 
     inputs: dict[str, str]  # digests, by case
     key: tuple[str, ...]  # the hashes of what decides a verdict
@@ -30,7 +30,7 @@ class Questions(NamedTuple):
 
 
 class Side(NamedTuple):
-    """One configuration of one run. It is small enough to keep for every run of a kit."""
+    """One model's case-by-case results in one run, as the earlier or the later half of a comparison."""
 
     id: str
     model_id: str | None
@@ -49,7 +49,7 @@ class Move(Struct):
 
 
 class Retest(NamedTuple):
-    """One configuration in two runs: the cases that improved, regressed and stayed the same."""
+    """How a model changed between two runs: the cases that improved, regressed and stayed the same."""
 
     before: Side
     after: Side
@@ -79,9 +79,9 @@ def sides_of(readout: Readout, questions: Questions) -> list[Side]:
 
 
 def matched_retests(before: list[Side], after: list[Side]) -> list[Retest]:
-    """A re-test of each configuration that both runs have.
+    """Pair up the models of an earlier and a later run, and compare each pair case by case.
 
-    They are matched by ID and model, then by model, then by ID. If each run has only one, those two match.
+    They are matched by `id` and `model_id`, then by `model_id`, then by `id`. If each run has one, those two match.
     """
     if len(before) == len(after) == 1:
         return [retest(before[0], after[0])]
@@ -96,7 +96,7 @@ def matched_retests(before: list[Side], after: list[Side]) -> list[Retest]:
 
 
 def retest(before: Side, after: Side) -> Retest:
-    """Compare two results case by case. Open answers are left out, since they say nothing of the model."""
+    """Compare a model's earlier and later results case by case, leaving out answers that have no verdict."""
     score = after.score if before.score == after.score else None
     earlier, later = _values(before, score), _values(after, score)
     asked_then, asked_now = before.questions.inputs, after.questions.inputs
@@ -121,7 +121,10 @@ def retest(before: Side, after: Side) -> Retest:
 
 
 def retest_on_shared_cells(before: Side, after: Side) -> Retest:
-    """Compare two results under one key. Acceptance is counted on only the repetitions that both have settled."""
+    """Compare two results on one kit version, like `retest`.
+
+    Right answers are counted only among the repetitions that have a verdict in both runs.
+    """
     cases = list(zip(before.cells, after.cells, strict=True))
     left_out = sum(bool(old.attempted | new.attempted) and not old.attempted & new.attempted for old, new in cases)
 
@@ -132,13 +135,16 @@ def retest_on_shared_cells(before: Side, after: Side) -> Retest:
 
 
 def _on_shared_cells(ours: Cells, theirs: Cells) -> Cells:
-    """Our cells on the repetitions that both sides ran. One that is open on either side counts as open."""
+    """Narrow `ours` to the repetitions that both runs attempted. One that lacks a verdict in either is ungraded."""
     attempted, settled = ours.attempted & theirs.attempted, ours.settled & theirs.settled
     return Cells(attempted, ours.accepted & settled, ungraded=attempted & ~settled)
 
 
 def _values(side: Side, score: Measure | None) -> dict[str, Quotient | None]:
-    """The value of each case that was asked, or None where its answers are open."""
+    """Return a dict from the ID of each attempted case to its value, or to None if it has too few verdicts.
+
+    The value is in the measure `score` or, if that is None, is the share of right answers.
+    """
 
     def accepted(cells: Cells) -> Quotient | None:
         return Quotient(cells.accepted.bit_count(), cells.settled.bit_count()) if cells.settled else None
@@ -153,7 +159,7 @@ def mean_of(value: Quotient) -> Fraction:
 
 
 def _rise(move: Move) -> int | Fraction:
-    """How much a case's mean rose, which is negative if it fell."""
+    """Return how much a case's value rose from the earlier run to the later. It is negative for a fall."""
     return move.after != move.before and mean_of(Quotient(*move.after)) - mean_of(Quotient(*move.before))
 
 

@@ -1,4 +1,4 @@
-"""What the readout needs of one part of a run. Sums are small, and those of all the parts add up to the run's."""
+"""Subtotals of a run. A run is verified in chunks of cases, called parts, and its figures come from their sums."""
 
 from array import array
 from collections import Counter
@@ -24,7 +24,7 @@ _NO_CREDITS = NO_CREDIT, NO_CREDIT
 
 
 class ConfigurationSums(Struct):
-    """The sums of one configuration. Every member can be added to with `+=`."""
+    """One model's subtotals over some of a run's cases. Every field supports `+=`, so that they can be merged."""
 
     cells: list[Cells] = []  # one for each case
     credits: list[Credit] = []  # one for each case, as the figures count them
@@ -66,7 +66,7 @@ class ConfigurationSums(Struct):
 
 
 class Sums(Struct):
-    """The sums of all configurations over one part, or over several."""
+    """The subtotals of every model over one or more chunks of a run's cases."""
 
     configurations: dict[str, ConfigurationSums]  # a part's sums have only those with an attempt in it
     cases: int = 0
@@ -80,7 +80,7 @@ class Sums(Struct):
 
 
 class Summer:
-    """Makes the sums of each part of one receipt, while that part is in memory."""
+    """A callable that takes one chunk of a run's scored cases and returns each model's subtotals for it."""
 
     def __init__(self, kit: Kit) -> None:
         self._kit = kit
@@ -120,7 +120,10 @@ class Summer:
         return sums
 
     def _credits(self, results: CaseResults, known: _KnownCredit) -> dict[str, tuple[Credit, Credit]]:
-        """Each configuration's credit on one case: as the figures count it, and from its replies alone."""
+        """Return a dict from model ID to two totals of its partial credit on one case.
+
+        The first is what the figures use, and the second leaves out failed requests. They differ only before format 3.
+        """
         verdicts = {result.verdict for found in results.attempts.values() for result in found}
         # Only the answers to a case tell how many parts it has.
         asked = max([verdict.parts.of for verdict in verdicts if verdict.parts], default=0)
@@ -138,7 +141,10 @@ class Summer:
         return credits
 
     def _add_failure(self, sums: ConfigurationSums, result: Scored, labels: dict[str, str]) -> None:
-        """Count an attempt that was not accepted. `labels` has the case's expected answer for each enumerated field."""
+        """Add an attempt that was wrong, undecided or a failed request to `sums`.
+
+        `labels` maps each field that has a fixed set of values to the case's expected answer, as JSON.
+        """
         verdict = result.verdict
         if result.decides and self._kit.parser.marked_keys:
             self._add_undecided(sums, result, labels)
@@ -213,7 +219,7 @@ class Summer:
 
 
 def counts_failed_requests(kit: Kit) -> bool:
-    """Whether a failed request scores 0 and finds no item, as it must for figures of formats 1 and 2 not to change."""
+    """Whether a failed request counts as an answer with no credit. It does in kit formats 1 and 2, which are frozen."""
     return kit.settings.format < 3
 
 
@@ -223,7 +229,10 @@ def unwraps(kit: Kit) -> bool:
 
 
 def _same_wrong_answer(results: CaseResults, cells: dict[str, Cells]) -> WrongAnswer | None:
-    """The answer that every configuration gave, if it is schema-valid and wrong. That puts the key in doubt."""
+    """Return the wrong answer that every model gave to this case, if they all gave the same schema-valid one.
+
+    Such agreement suggests that the expected answer is itself mistaken.
+    """
     if any(found.accepted or found.ungraded for found in cells.values()):
         return None
     wrong = [result for found in results.attempts.values() for result in found if result.decides]

@@ -49,7 +49,7 @@ class CaseAnswers(NamedTuple):
 
 
 class Formula(NamedTuple):
-    """How a measure is computed from the cases. Any measure that has a formula can be a kit's headline."""
+    """How a measure is computed from the cases. A kit can rank models by any measure that has a formula."""
 
     measure: Measure
     of_case: Callable[[CaseAnswers], Quotient | None]  # None for a case that has too few verdicts to give one
@@ -66,7 +66,7 @@ ACCEPTED = Measure(ACCEPTANCE, "ratio", "card")
 
 
 def formulas(kit: Kit, repetitions: int) -> dict[str, Formula]:
-    """The formula of each measure that a kit has with this many repetitions, by the measure's name."""
+    """Return a dict from name to formula for every measure of this kit, when each case is run `repetitions` times."""
     found = [*_acceptance(kit), *_set_formulas(kit), *_label_formulas(kit), *_score_formulas(kit), *_parts(kit)]
     found += _repetition_formulas(kit, repetitions)
     return {formula.measure.name: formula for formula in found}
@@ -99,7 +99,7 @@ def _replies(case: CaseAnswers) -> int:
 
 
 def _label_formulas(kit: Kit) -> Iterator[Formula]:
-    """Macro-F1 for each label field. One case has no macro-F1, so its value is its share of right labels."""
+    """Yield a macro-F1 formula for each label field. A single case is valued by its share of right labels instead."""
 
     def formula(index: int, name: str) -> Formula:
         return Formula(
@@ -117,7 +117,10 @@ def _label_formulas(kit: Kit) -> Iterator[Formula]:
 
 
 def _score_formulas(kit: Kit) -> Iterator[Formula]:
-    """The mean of each graded field, and the mean of them all, which is on the card only for a lone score."""
+    """Yield formulas for the mean score over all graded fields, and for the mean of each one.
+
+    A model's result card shows the overall mean only if there is one such field, scored 0 to 1 with a pass mark.
+    """
     fields = kit.graded_fields
     is_lone = len(fields) == 1 and fields[0].can_fail and fields[0].scale.worst == 0 and fields[0].scale.best == 1
 
@@ -145,7 +148,7 @@ def _parts(kit: Kit) -> Iterator[Formula]:
 
 
 def _repetition_formulas(kit: Kit, repetitions: int) -> Iterator[Formula]:
-    """pass@k and pass^k, for the usual values of k, the number of repetitions, and the k of the kit's headline."""
+    """Yield pass@k and pass^k formulas for common values of k, for k = `repetitions`, and for a k the kit ranks by."""
     if not can_fail(kit.settings):
         return
     sizes = {k for k in (*_USUAL_K, repetitions) if k <= repetitions and repetitions > 1}
@@ -170,24 +173,27 @@ def _pass_all(k: int, case: CaseAnswers) -> Quotient | None:
 
 
 def _share_of_draws(k: int, among: int, case: CaseAnswers) -> Fraction | None:
-    """Of all draws of k of a case's settled answers, the share that lie wholly `among` these repetitions.
+    """Return the chance that k of a case's answers, drawn at random, all lie in the bit mask `among`.
 
-    An open answer says nothing of the model, so it is never drawn. With fewer than k settled there is no estimate.
+    Only answers with a verdict are drawn, since others say nothing of the model. With fewer than k, it returns None.
     """
     draws = comb(case.cells.settled.bit_count(), k)
     return Fraction(comb(among.bit_count(), k), draws) if draws else None
 
 
 def _of_grades(summary: Summary) -> Caveats:
-    """The caveats of a figure that uses all grades: every grader, and every missing grade, even of a wrong answer."""
+    """Return the caveats of a figure that uses all graded fields.
+
+    They name every grader, and count every missing grade, even of an answer that is already wrong in another field.
+    """
     caveats = summary.caveats + Caveats(graded_by=summary.credit_caveats(summary.field_notes).graded_by)
     return caveats if summary.unscored is None else replace(caveats, ungraded=summary.unscored)
 
 
 def recorded_figures(counts: ConfigurationCounts, run: Sequence[Counts], *, can_fail: bool) -> Iterator[Figure]:
-    """The figures that a receipt's totals give, and so all that remains of a withdrawn run.
+    """Yield the figures that need only a model's totals in the receipt. A withdrawn run has no others.
 
-    A count that is 0 for every configuration of the `run`, or a figure that only repeats another, is folded.
+    A figure goes in the page's collapsed section if it is 0 for every model of the `run`, or only repeats another.
     """
     caveats = counts.caveats if isinstance(counts, Summary) else recorded_caveats(counts)
 
@@ -234,7 +240,7 @@ def _reported(summary: Summary, kit: Kit) -> Iterator[Figure]:
 
 
 def _breakdowns(summary: Summary, kit: Kit) -> Iterator[Figure]:
-    """The figures of acceptance by class, and of failures by field."""
+    """Yield the share of right answers in each class of cases, and the share of wrong answers in each field."""
     if not can_fail(kit.settings):
         return
     yield from (class_figure(summary, name) for name in islice(summary.classes, MOST_NAMED))
@@ -255,20 +261,20 @@ def can_fail(settings: KitSettings) -> bool:
 
 
 def _headline_name(settings: KitSettings) -> str:
-    """The name of the figure that leads. Where nothing can fail, the default is the first score."""
+    """Return the name of the figure that the kit ranks by. If no answer can fail, the default is the first score."""
     if settings.headline != ACCEPTANCE or can_fail(settings):
         return settings.headline
     return "score-" + next(name for name, rule in settings.rules.items() if RULES[rule.rule].is_graded)
 
 
 def named_headline(settings: KitSettings) -> Measure:
-    """A stand-in for the headline measure of a kit that is not loaded. Only its name is reliable."""
+    """Return a placeholder for the measure that a kit ranks by, from its settings alone. Only its name is reliable."""
     name = _headline_name(settings)
     return ACCEPTED if name == ACCEPTANCE else Measure(name, "share", "card")
 
 
 def headline_of(kit: Kit) -> Measure:
-    """The measure that leads a kit's results. A `headline` that the table does not have is refused."""
+    """Return the measure that a kit ranks models by. Raises `Refused` if kit.yaml names an unknown `headline`."""
     name, known = _headline_name(kit.settings), formulas(kit, repetitions=2)
     if name not in known:
         cause = f"this kit has no figure {shown(name)}"
@@ -282,7 +288,7 @@ class Evaluated(NamedTuple):
 
 
 def evaluate(kit: Kit, table: dict[str, Formula], run: Counts, summary: Summary, detail: Detail) -> Evaluated:
-    """Every figure of one configuration. `run` has the counts of all the configurations together."""
+    """Compute every figure of one model in a run. `run` has the counts of all the run's models together."""
     ways = Counter(zip(detail.cells, detail.credits, strict=True))  # most cases go alike
     cases = [(CaseAnswers(*way), count) for way, count in ways.items() if way[0].attempted]
     figures = list(recorded_figures(summary, [run], can_fail=ACCEPTANCE in table))
@@ -340,7 +346,10 @@ def awaits_grades(counts: ConfigurationCounts) -> bool:
 
 
 def _citable(figures: Iterable[Figure], headline: str) -> dict[str, Figure]:
-    """By name, the figures that can be cited: the headline, and the first of each kind whose anchors are unique."""
+    """Return a dict from name to figure, for the figures that authors can link to.
+
+    They are the `headline` figure and the first `MOST_NAMED` of each kind, less any whose names give the same anchor.
+    """
     of_kind: Counter[str] = Counter()
     first = []
     for figure in figures:

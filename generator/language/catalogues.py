@@ -1,4 +1,7 @@
-"""Reading a catalogue of interface strings. It is flat: `case.count.one` is a form of the string `case.count`."""
+"""Reads and checks catalogues, the YAML files that hold the site's interface text in one language.
+
+Nested keys are joined with dots, and a plural form comes last: `case.count.one` is the singular of `case.count`.
+"""
 
 import re
 from collections.abc import Iterable
@@ -76,13 +79,16 @@ def checked(strings: Strings, english: Strings, file: str) -> Catalogue:
 
 
 def laid_over(strings: Strings, below: Strings) -> Strings:
-    """Override the strings `below`. A plain string replaces all their plural forms, and a single form only itself."""
+    """Merge two catalogues, with `strings` overriding `below`.
+
+    Overriding `case.count` replaces all its plural forms, while overriding `case.count.one` replaces only that form.
+    """
     forms = {f"{key}.{form}" for key in strings for form in PLURAL_FORMS}
     return {key: text for key, text in below.items() if key not in forms} | strings
 
 
 def names_in(strings: Strings) -> set[str]:
-    """The keys, counting all the plural forms of a string as one."""
+    """Return a catalogue's string names, with `case.count.one` and `case.count.other` both given as `case.count`."""
     return {_name(key, strings) for key in strings}
 
 
@@ -101,7 +107,10 @@ def _placeholders(english: Strings) -> dict[str, set[str]]:
 
 
 def _is_mistyped(key: str, known: Iterable[str]) -> bool:
-    """Whether a key is a known one with a letter missing or added. Any other may come from an earlier version."""
+    """Whether a string's name is one of the `known` names with a letter missing or added.
+
+    Other unknown names are not taken for typing errors, since they may come from an earlier version of the generator.
+    """
     return any(key in _less_a_letter(other) or other in _less_a_letter(key) for other in known)
 
 

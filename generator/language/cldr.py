@@ -56,7 +56,10 @@ class CldrConventions(Conventions):
 
 
 def conventions_of(code: str) -> Conventions | None:
-    """The conventions of a language code, if the CLDR has them. An unknown region gets those of its language."""
+    """Return how a language writes numbers, dates and lists, or None if the Unicode CLDR does not know the code.
+
+    A code with an unknown region, like `fr-XX`, is treated as its language alone.
+    """
     for name in (code.replace("-", "_"), code.partition("-")[0]):
         if localedata.exists(name):
             return CldrConventions(Locale.parse(name))

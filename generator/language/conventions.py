@@ -1,4 +1,4 @@
-"""How a language writes numbers, dates and lists, and which form of a string a count takes."""
+"""How a language writes numbers, dates and lists, and which plural form goes with a number."""
 
 from collections.abc import Sequence
 from datetime import date

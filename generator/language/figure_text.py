@@ -16,13 +16,16 @@ def with_notes(text: str, notes: list[str], t: Language) -> str:
 
 
 def caveat_notes(caveats: Caveats, t: Language) -> list[str]:
-    """Each caveat in words. One that counts nothing is left out."""
+    """Return a phrase for each caveat that applies, like `1 answer missing`."""
     counts = [t(f"figure.{_SHORTER_KEYS.get(kind, kind)}", n=count) for kind, count in caveats.counts.items()]
     return counts + [t(f"figure.{kind}", names=", ".join(names)) for kind, names in caveats.names.items()]
 
 
 def figure_label(measure: Measure, t: Language, subject: str = "") -> str:
-    """What a figure is called, with a score's range and direction. `subject` is a nicer name for a class or a rival."""
+    """Return a measure's label, followed by a score's range and whether lower or higher is better, where stated.
+
+    `subject` replaces the ID of the field, class or rival model in the label with a more readable name.
+    """
     key, name = f"figures.{measure.key}", subject or measure.subject
     label = t(key, field=name, name=name) if key in t.strings else measure.name
     notes = []
@@ -35,7 +38,7 @@ def figure_label(measure: Measure, t: Language, subject: str = "") -> str:
 
 
 def stated(figure: Figure, t: Language) -> str:
-    """A headline figure with what it measures: `77 of 90 accepted`, `F1 0.692`. Its notes are still to be added."""
+    """Write a figure with what it measures, like `77 of 90 accepted` or `F1 0.692`. The caller adds its caveats."""
     if figure.awaits_grades:
         return t.figure(figure)
     if figure.name == ACCEPTANCE:
@@ -54,9 +57,9 @@ def lead_text(lead: Figure, name: str, rival: str, t: Language) -> str:
 
 
 def conclusion(standings: Standings, name_of: Callable[[Result], str], t: Language) -> str:
-    """The clause that leads a ranking: who is first, by how much, and whether that is clear.
+    """Write a ranking's conclusion: who is first, by how much, and whether chance could explain the lead.
 
-    It is empty for one result. Cases that are no sample of anything name no winner.
+    It is empty for a single result. It names no winner if the cases cannot be treated as a sample, as in a demo.
     """
     if not (top := standings.top):
         return ""

@@ -28,7 +28,7 @@ class Language:
         self._english = english
 
     def __call__(self, key: str, /, **values: object) -> str:
-        """A string with its placeholders filled in. `n` chooses among its plural forms."""
+        """Return the string named `key`, with `values` in its placeholders. The value `n` chooses the plural form."""
         text = self._string(key, values.get("n"))
         if text is None:
             english = self._english._string(key, values.get("n")) if self._english else None
@@ -57,13 +57,19 @@ class Language:
 
     @cached_property
     def name(self) -> str:
-        """The language's own name for itself. "English" in a copy of the English catalogue is ignored."""
+        """The language's name for itself, like `Français`.
+
+        A translation that still says "English", because it was copied from the English strings, gets the usual name.
+        """
         stated = self.own.get("language.name", "English")
         return stated if stated != "English" or not self._english else self._conventions.name or self.code
 
     @property
     def quotes(self) -> list[str]:
-        """The opening and closing outer marks, then the inner. English marks in a copied catalogue are ignored."""
+        """The language's four quotation marks: outer opening, outer closing, inner opening and inner closing.
+
+        A translation that still has the English ones, because it was copied from English, gets the language's own.
+        """
         usual = zip(("open", "close", "inner_open", "inner_close"), self._conventions.quotes, strict=True)
         stated = [self.own.get(f"quotes.{name}", mark) for name, mark in usual]
         return list(self._conventions.quotes) if stated == list(Conventions.quotes) else stated
@@ -87,11 +93,11 @@ class Language:
         return self.own.get("language.months", "").split() or list(self._conventions.months)
 
     def english(self, text: str) -> str:
-        """Words that have no translation, marked as English if this language is another."""
+        """Return English text, tagged as untranslated if this language is not English so that pages can set `lang`."""
         return Untranslated(text) if self._english else text
 
     def inside_a_sentence(self, label: str) -> str:
-        """A label with a small first letter, unless it starts like "F1", or the language gives nouns a capital."""
+        """Lower a label's first letter for use mid-sentence, unless it starts like "F1" or is in German."""
         is_english = isinstance(label, Untranslated)
         if not label[1:2].islower() or (self.code.startswith("de") and not is_english):
             return label
@@ -129,7 +135,7 @@ class Language:
         return self.numbers.percent(share.numerator, share.denominator)
 
     def interval(self, figure: Figure) -> str:
-        """A figure's interval in words, or nothing if it has none."""
+        """Write a figure's confidence interval, or return an empty string if it has none."""
         return self("figure.interval", **ends) if (ends := self.interval_ends(figure)) else ""
 
     def interval_ends(self, figure: Figure) -> dict[str, str]:
@@ -142,15 +148,15 @@ class Language:
         return {"low": first, "high": second}
 
     def from_to(self, ends: list[str]) -> str:
-        """One value as it is, or two as a range."""
+        """Write a list of two values as a range, like `3 to 5`. A list of one gives that value."""
         return self("figure.from_to", low=ends[0], high=ends[1]) if len(ends) > 1 else ends[0]
 
     def count_of(self, figure: Figure) -> str:
-        """A ratio's count, without its whole."""
+        """Write the numerator of a ratio, like the `77` of `77 of 90`. It is a range if some answers are undecided."""
         return self.from_to([self.count(int(end.value or 0)) for end in figure.ends])
 
     def percentage(self, figure: Figure) -> str:
-        """A figure as a percentage: `75.3%`, or `75.3 to 83.1%` with undecided answers. Empty if it is no share."""
+        """Write a figure like `75.3%`, or `75.3 to 83.1%` with undecided answers. Empty if it has no percentage."""
         ends = [self.share(end.share) for end in figure.ends if end.share is not None]
         return self.from_to([*map(self.numbers.without_percent_sign, ends[:-1]), ends[-1]]) if ends else ""
 
@@ -197,5 +203,5 @@ class Languages(Protocol):
 
 @cache
 def built_in_english() -> Language:
-    """The terminal's language. It has the words of the pages, and ignores a project's own catalogues."""
+    """Return the built-in English strings and formats, for the terminal. A project's own wording is ignored."""
     return Language(DEFAULT_LANGUAGE, built_in(DEFAULT_LANGUAGE))

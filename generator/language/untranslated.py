@@ -1,4 +1,4 @@
-"""English words on a page in another language, which are marked so that a screen reader can say them."""
+"""Tags English text on a page in another language with `lang="en"`, so that screen readers pronounce it right."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -11,7 +11,7 @@ _WHERE_NO_SPAN_MAY_STAND = re.compile(r'(?s)="[^"]*"|<(title|option|svg)\b.*?</\
 
 
 class _Marked(str):
-    """A string that remembers which of its parts are untranslated. `+` keeps those marks; an f-string loses them."""
+    """A string that remembers which of its parts are untranslated. `+` preserves that, but an f-string does not."""
 
     __slots__ = ()
 
@@ -37,14 +37,14 @@ class _PartlyUntranslated(_Marked):
 
 
 def joined(separator: str, parts: Iterable[str]) -> str:
-    """Like `str.join`, but keeps the marks of untranslated parts."""
+    """Like `str.join`, but the result remembers which of its parts are untranslated English."""
     parts = list(parts)
     text = separator.join(parts)
     return _with_marks(text, Markup.escape(separator).join(parts)) if _any_is_marked(parts) else text
 
 
 def filled(pattern: str, values: Mapping[str, object]) -> str:
-    """Like `str.format_map`, but keeps the marks of untranslated values."""
+    """Like `str.format_map`, but the result remembers which of the values are untranslated English."""
     text = pattern.format_map(values)
     return _with_marks(text, Markup.escape(pattern).format_map(values)) if _any_is_marked(values.values()) else text
 
@@ -60,7 +60,7 @@ def _with_marks(text: str, html: Markup) -> str:
 
 
 def marked(page: str) -> str:
-    """Turn a rendered page's marks into `lang` spans, or drop them where HTML allows no span."""
+    """Turn a page's `<untranslated>` tags into `<span lang="en">`, or drop them where HTML allows no span."""
     if _START not in page:
         return page
     page = _WHERE_NO_SPAN_MAY_STAND.sub(lambda match: unmarked(match[0]), page)

@@ -72,12 +72,15 @@ def page_number(index: int) -> int:
 
 
 def page_stretches(end: int, start: int = 0) -> list[range]:
-    """The indexes of the cases on each page, from `start` up to `end`."""
+    """Split the case indexes from `start` up to `end` into one range for each page of cases."""
     return [range(first, min(first + CASES_PER_PAGE, end)) for first in range(start, end, CASES_PER_PAGE)]
 
 
 def single_case_page(subject: Subject, number: int, sheet: int = 1) -> str:
-    """The page of a case that is too large to share one. `number` counts the kit's cases from one."""
+    """Return the URL of a case that is so large that it gets its own page.
+
+    `number` is the case's position in the kit, from 1. `sheet` is the page number if the case needs several pages.
+    """
     name = f"{number}-{sheet}" if sheet > 1 else number
     return f"{folder(subject)}/cases/{page_number(number - 1)}/{name}.html"
 
@@ -103,12 +106,15 @@ def changes_page(version: Subject, group: str) -> str:
 
 
 def rest_page(subject: Subject, name: str) -> str:
-    """The page for a section that does not fit on the subject's own page."""
+    """Return the URL of the overflow page for the section `name`, when it is too long for a kit's or a run's page."""
     return f"{folder(subject)}/more/{name}/index.html"
 
 
 def page_of_list(first: str, number: int) -> str:
-    """A page of a long list. All lie beside the first, so that they have the same relative links."""
+    """Return the URL of page `number` of a long list, given the URL of its `first` page.
+
+    All the pages are in one folder, so that they have the same relative links.
+    """
     return first if number == 1 else f"{first.removesuffix('index.html')}page-{number}.html"
 
 
@@ -133,7 +139,7 @@ def history_chart_at(name: str, version: Subject) -> str:
 
 
 def moves_page(run: Subject, configuration: str, direction: str) -> str:
-    """The page of the cases on which a configuration improved, or regressed, since its model's previous run."""
+    """Return the URL of the page of cases on which a model improved, or regressed, since its previous run."""
     return f"{folder(run)}/{direction}/{slug(configuration)}/index.html"
 
 
@@ -142,12 +148,12 @@ def badge(subject: Subject, configuration: str) -> str:
 
 
 def chart(subject: Subject, name: str) -> str:
-    """A chart of one run, or of all the runs of a kit version."""
+    """Return the URL of the named chart of a run, or of all the runs of a kit version."""
     return f"{folder(subject)}/charts/{name}.svg"
 
 
 def in_the_dark(chart: str) -> str:
-    """The URL of a chart's variant for dark pages."""
+    """Return the URL of a chart's dark-mode variant, like `ranking-dark.svg` for `ranking.svg`."""
     return f"{chart.removesuffix('.svg')}-dark.svg"
 
 
@@ -179,7 +185,10 @@ def absolute(base_url: str, url: str) -> str:
 
 
 def below(base_url: str, address: str) -> str | None:
-    """The part of a full URL that follows the site's root, whatever its scheme, less any query."""
+    """Return what follows `base_url` in the full URL `address`, or None if it is not under `base_url`.
+
+    The query string is dropped, and http and https count as the same.
+    """
     root, bare = (re.sub("(?i)^(?:https?:)?//", "", url) for url in (unquote(base_url), address.partition("?")[0]))
     return bare[len(root) :] if root and bare.lower().startswith(root.lower()) else None
 

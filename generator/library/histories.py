@@ -1,4 +1,4 @@
-"""Each model's results over time: which is the latest, and which is a re-test of which."""
+"""Tracks each model's results over time: finds the latest, and pairs each result with the one before it."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -19,7 +19,7 @@ _ALONE = ("alone",)
 
 
 class Step(Struct, eq=False, dict=True):
-    """A re-test: a model's result, and its next one under the same answer key."""
+    """Two successive results of one model on the same kit version."""
 
     before: Entry
     after: Entry
@@ -30,7 +30,7 @@ class Step(Struct, eq=False, dict=True):
 
     @property
     def is_dated(self) -> bool:
-        """Whether the runs' own records say which came first. If they do not, their releases do."""
+        """Whether the two runs' recorded start times give their order. Otherwise it comes from their releases."""
         old, new = self.before.run.moment.started, self.after.run.moment.started
         return bool(old and new and old < new)
 
@@ -40,7 +40,7 @@ class Step(Struct, eq=False, dict=True):
 
     @property
     def is_rescored(self) -> bool:
-        """Whether both runs were scored again under one later key, where they are compared instead."""
+        """Whether both runs' outputs were scored again under the same kit version, and are compared there instead."""
         old, new = _moved_to(self.before.run), _moved_to(self.after.run)
         return old is not None and old is new
 
@@ -59,17 +59,17 @@ class History(Struct, eq=False, dict=True):
 
     @property
     def trend(self) -> list[Entry]:
-        """The results to show over time, one scoring of each run. A run that was rescored under another key stays."""
+        """The results to plot over time. One is left out if a rescoring under this same kit version replaces it."""
         return [entry for entry in self.entries if _moved_to(entry.run) is not self.version]
 
     @cached_property
     def steps(self) -> list[Step]:
-        """The model's re-tests, oldest first."""
+        """Each pair of successive results of this model that can be compared, oldest first."""
         return [step for step in _steps(self.trend) if step.shares_cells and not step.is_rescored]
 
 
 def histories_of(version: Version) -> list[History]:
-    """The history of each model on a kit version. A demo names no model, so it is in none."""
+    """Return each model's results over time on a kit version. Demo runs name no model, so they are left out."""
     histories: dict[Model, History] = {}
     for run in version.runs:
         entries = {entry.summary.id: entry for entry in entries_of(run)}
@@ -96,7 +96,10 @@ def spellings_of(histories: Sequence[History]) -> list[str]:
 
 
 def latest_results(library: Library) -> dict[Subject, Ranking]:
-    """By kit: the latest result of each model and setting, under the newest version that has any of those."""
+    """Return a dict from each kit to a ranking of the latest result of each model with each of its settings.
+
+    The ranking covers one version of the kit: the newest that has any such result.
+    """
     latest = {}
     for kit, versions in library.kits.items():
         for ranking in reversed(kit_rankings(versions)):
@@ -108,7 +111,10 @@ def latest_results(library: Library) -> dict[Subject, Ranking]:
 
 
 def kit_rankings(versions: Sequence[Version]) -> list[Ranking]:
-    """The ranking of each version of one kit. Only latest results rank, or a model would be seen at its luckiest."""
+    """Return a ranking for each version of one kit.
+
+    Only a model's latest result is ranked, because its best one would show it at its luckiest.
+    """
     by_version = [rank_version(version).entries for version in versions]
     on_kit = {entry.key: entry for entry in latest_of([entry for entries in by_version for entry in entries])}
     rankings = []
@@ -123,14 +129,14 @@ def kit_rankings(versions: Sequence[Version]) -> list[Ranking]:
 
 
 def leading_ranking(versions: Sequence[Version]) -> Ranking | None:
-    """The ranking that leads a kit's page: that of its newest version with results."""
+    """Return the ranking for the top of a kit's page, which is that of the newest version that has results."""
     return next((ranking for ranking in reversed(kit_rankings(versions)) if ranking.entries), None)
 
 
 def latest_of(entries: Sequence[Entry]) -> list[Entry]:
-    """The latest result of each model and setting. Where the order is unknown, all that could be the latest.
+    """Keep the latest result of each model with each of its settings, or all that could be if the order is unknown.
 
-    An incomplete result is kept only if there is no complete one.
+    A result with too few verdicts to be ranked is kept only if there is no other kind.
     """
     latest = set()
     for alike in _by_setup(entries):
@@ -147,9 +153,10 @@ def has_unordered(entries: Sequence[Entry]) -> bool:
 
 
 def newer_result(library: Library, run: Run, configuration: str) -> Entry | None:
-    """A result of the same model, on any version of the same kit, that is known to be newer than this one.
+    """Find a result of the same model, on any version of the same kit, that is known to be newer than `run`.
 
-    A complete result is preferred, then one with the same settings, then the newest. A rescored copy is not newer.
+    One with enough verdicts to be ranked is preferred, then one with the same settings, then the newest. Scoring the
+    same outputs again does not make a newer result.
     """
     if not (model := run.model_of(configuration)):
         return None
@@ -164,7 +171,7 @@ def newer_result(library: Library, run: Run, configuration: str) -> Entry | None
 
 
 def entry_stages(entries: Iterable[Entry]) -> list[list[Entry]]:
-    """Results in order of time, grouped as `stages_of` groups their runs."""
+    """Sort results into groups, the earliest first. Within a group, it is unknown which run came first."""
     by_run: dict[Run, list[Entry]] = {}
     for entry in entries:
         by_run.setdefault(entry.run, []).append(entry)
@@ -172,7 +179,7 @@ def entry_stages(entries: Iterable[Entry]) -> list[list[Entry]]:
 
 
 def _dated(stage: Sequence[Entry]) -> list[Entry]:
-    """The results that have dates. They are in order among themselves, even in a stage with undated ones."""
+    """Keep the results whose runs have a recorded start time, and which can therefore be put in order."""
     return [entry for entry in stage if entry.run.moment.started]
 
 
@@ -199,7 +206,10 @@ def prompt_of(entry: Entry) -> tuple[str, str]:
 
 
 def setups_of(entries: Sequence[Entry]) -> list[_Likeness]:
-    """What identifies each result across runs: its model, settings and prompt, and its ID if a run has those twice."""
+    """Return, for each result, a tuple that identifies it across runs: its model, settings and prompt.
+
+    If two results of one run would get the same tuple, each also gets its ID in that run.
+    """
     setups: list[_Likeness] = []
     for entry in entries:
         model = entry.run.model_of(entry.summary.id)
@@ -213,7 +223,10 @@ def setups_of(entries: Sequence[Entry]) -> list[_Likeness]:
 
 
 def _steps(entries: Sequence[Entry]) -> Iterator[Step]:
-    """Pair each result with the last that has its settings, or else its ID, or else with a lone predecessor."""
+    """Pair each of a model's results with the earlier result that it should be compared with.
+
+    That is the last with the same settings, or else the same ID. Failing both, two runs with one result each pair up.
+    """
     last: dict[_Likeness, Entry] = {}
     for simultaneous in entry_stages(entries):
         dated = _dated(simultaneous)
@@ -229,7 +242,7 @@ def _steps(entries: Sequence[Entry]) -> Iterator[Step]:
 
 
 def _likenesses(of_run: list[Entry]) -> Iterator[tuple[_Likeness, Entry]]:
-    """The keys by which a run's results are matched with earlier ones, the most exact first."""
+    """Yield (lookup key, result) pairs for matching one run's results with earlier ones, the most exact keys first."""
     yield from ((("setup", *setup), entry) for entry, setup in zip(of_run, setups_of(of_run), strict=True))
     yield from ((("id", entry.summary.id), entry) for entry in of_run)
     if len(of_run) == 1:
@@ -247,7 +260,7 @@ def _matched(likenesses: Iterable[tuple[_Likeness, Entry]], last: dict[_Likeness
 
 
 def _moved_to(run: Run) -> Version | None:
-    """The kit version under which a run's outputs count, if they were scored again."""
+    """Return the kit version under which this run's outputs were scored again, or None if no rescoring replaces it."""
     return run.superseded_by.version if run.superseded_by else None
 
 

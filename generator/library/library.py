@@ -62,7 +62,7 @@ class Version(Struct, eq=False):
 
     @property
     def is_edited(self) -> bool:
-        """Whether the README or the limits have an edit that is not released, as they may in a preview."""
+        """Whether the kit's README or its text on limitations has unreleased changes, as it may in a preview."""
         texts = [text for prose in self.prose.values() for text in (prose.readme, prose.limits)]
         return any(text.state != "released" for text in texts)
 
@@ -70,7 +70,7 @@ class Version(Struct, eq=False):
         return self.prose.get(language) or self.prose.get(DEFAULT_LANGUAGE)
 
     def prose_in(self, language: str) -> KitProse:
-        """The README and limits in a language, or else in the default one. The version must not be removed."""
+        """Return the kit's README and limitations in a language, or else in the default one. Fails once removed."""
         return self.prose.get(language) or self.prose[DEFAULT_LANGUAGE]
 
     def title(self, language: str) -> str:
@@ -78,7 +78,7 @@ class Version(Struct, eq=False):
         return prose.readme.title if prose else self.kit
 
     def case_url(self, case_id: str, subject: Subject | None = None) -> str:
-        """A case's URL on the kit version's pages, or on the pages of the run that `subject` names."""
+        """Return a case's URL among the kit version's pages or, if `subject` names a run, among that run's pages."""
         name = slug(case_id)
         return f"{addresses.cases_page(subject or self.subject, self.case_pages[name])}#case-{name}"
 
@@ -129,13 +129,13 @@ class Run(Struct, eq=False, dict=True):
 
     @cached_property
     def parameters(self) -> dict[str, dict[str, Json]]:
-        """Each configuration's settings, as the manifest records them."""
+        """A dict from each model's ID in this run to its recorded settings, such as temperature."""
         manifest = self.facts.manifest if self.facts else None
         return {entry.id: entry.parameters or {} for entry in manifest.configurations} if manifest else {}
 
     @property
     def origins(self) -> list["Run"]:
-        """The runs that this one was rescored from, the nearest first."""
+        """The earlier scorings of this run's outputs: the run that it was rescored from, then that one's, and so on."""
         origins = [self]
         while (origin := origins[-1].rescored_from) and origin not in origins:
             origins.append(origin)
@@ -148,11 +148,11 @@ class Run(Struct, eq=False, dict=True):
 
     @property
     def graded_by(self) -> list[str]:
-        """The names of the graders on whose word any of its counts rests."""
+        """The names of the people, models or programs whose grades decided any of this run's verdicts."""
         return list(dict.fromkeys(name for counts in self.configurations for name in counts.graded_by))
 
     def model_of(self, configuration: str) -> Model | None:
-        """A configuration's model. None in a demo, and where no model is recorded."""
+        """Return the model behind one of this run's configuration IDs, or None in a demo or if none is recorded."""
         return self.identities.get(configuration)
 
     @cached_property
@@ -160,11 +160,11 @@ class Run(Struct, eq=False, dict=True):
         return Grid([counts.id for counts in self.configurations], self.repetitions, self.repetitions_by_case)
 
     def name_of(self, configuration: str) -> str:
-        """A configuration's name on every page, which is unique within the run."""
+        """Return the name that pages show for one of this run's models. It is unique within the run."""
         return self._names[configuration]
 
     def model_name(self, configuration: str) -> str:
-        """A configuration's model's name or, if no model is recorded, its ID."""
+        """Return the name of the model behind a configuration ID, or that ID itself if no model is recorded."""
         model = self.model_of(configuration)
         return model.name if model else configuration
 
@@ -174,11 +174,11 @@ class Run(Struct, eq=False, dict=True):
         return f"{name} → {', '.join(others)}" if others else name
 
     def acceptance(self, configuration: str) -> Figure:
-        """A configuration's acceptance. A kit in which nothing can fail has no such figure."""
+        """Return a model's share of right answers. A kit that has only scores with no pass mark has no such figure."""
         return self.figures[configuration][ACCEPTANCE]
 
     def headline(self, configuration: str) -> Figure:
-        """A configuration's headline figure.
+        """Return the figure by which the kit ranks models, for one model of this run.
 
         It may have no value in a withdrawn or removed run, which has only counts.
         """
@@ -187,7 +187,7 @@ class Run(Struct, eq=False, dict=True):
         return own.get(measure.name) or Figure(configuration, measure, None, caveats=next(iter(own.values())).caveats)
 
     def between(self, first: Summary, second: Summary) -> dict[str, Figure]:
-        """The first configuration's lead and wins over the second, by name. They are counted in `lead_measure`."""
+        """Return two figures, keyed by name: the first model's lead over the second, and the number of cases it won."""
         assert self.facts, "a run that has summaries is not closed"
         lead, wins = compare(self.facts.results[first.id], self.facts.results[second.id]).lead
         if self.facts.kit.settings.format < 3:
@@ -198,11 +198,14 @@ class Run(Struct, eq=False, dict=True):
 
     @property
     def lead_measure(self) -> Measure:
-        """What the leads and wins that can be cited are counted in."""
+        """The measure in which cited leads are counted: what the kit ranks by or, before format 3, right answers."""
         return self.facts.kit.headline if self.facts and self.facts.kit.settings.format >= 3 else ACCEPTED
 
     def figure_at(self, anchor: str) -> Figure | None:
-        """The figure with this anchor. Leads and wins are computed on demand, because the pairs are many."""
+        """Return the figure that a URL fragment like `sonnet.task-acceptance` names, or None.
+
+        A figure that compares two models is computed only when asked for, because there are many pairs.
+        """
         if anchor in self.by_anchor or not self.facts:
             return self.by_anchor.get(anchor)
         summaries = self.facts.summaries
@@ -216,7 +219,7 @@ class Run(Struct, eq=False, dict=True):
 
     @cached_property
     def figures(self) -> dict[str, dict[str, Figure]]:
-        """All the run's figures, by configuration and then by name."""
+        """All the run's figures, as a dict from each model's ID in the run to a dict from figure name to figure."""
         if self.facts:
             return self.facts.figures
         every, can_fail = self.configurations, self.version.can_fail
@@ -227,7 +230,7 @@ class Run(Struct, eq=False, dict=True):
 
     @cached_property
     def _names(self) -> dict[str, str]:
-        """The name of each configuration. Two that share a model are told apart by their IDs."""
+        """A dict from configuration ID to display name. The name includes the ID if two use the same model."""
         models = {counts.id: self.model_as_served(counts.id) for counts in self.configurations}
         uses = Counter(model.casefold() for model in models.values())
         return {name: model if uses[model.casefold()] == 1 else _with_id(model, name) for name, model in models.items()}
@@ -242,7 +245,7 @@ def _with_id(model: str, configuration: str) -> str:
 
 
 def stages_of(runs: Iterable[Run]) -> list[list[Run]]:
-    """Group runs into stages, the earliest first. Nothing says which of the runs in one stage came first."""
+    """Sort runs into groups, the earliest first. Within a group, it is unknown which run came first."""
     return in_stages(sorted(set(runs), key=_scoring_order), lambda run: run.moment)
 
 
@@ -291,7 +294,7 @@ class Library(Struct, dict=True):
 
     @cached_property
     def rescored(self) -> dict[Subject, list[Run]]:
-        """The runs that were rescored from each subject."""
+        """A dict from a run's identifier to the runs that were made by scoring its outputs again."""
         rescored: dict[Subject, list[Run]] = {}
         for run in self.runs.values():
             if run.origin:
@@ -312,7 +315,7 @@ class Library(Struct, dict=True):
 
     @property
     def model_ids(self) -> set[str]:
-        """The model IDs that get a page: each recorded spelling, and the ID that site.yaml merges it under."""
+        """The model IDs that get a page: each one that a run records, and each that site.yaml merges those under."""
         runs = self.runs.values()
         merged = {model.id for run in runs for model in run.identities.values()}
         return merged | {spelling for run in runs for spelling in run.models.values()}
@@ -322,13 +325,16 @@ class Library(Struct, dict=True):
         run.version.runs.append(run)
 
     def newest(self, kit: Subject) -> Version:
-        """A kit's last version that is not withdrawn or removed, or else its last."""
+        """Return a kit's newest version that is not withdrawn or removed or, if all are, simply the newest."""
         versions = self.kits[kit]
         return next((version for version in reversed(versions) if not version.standing.closed), versions[-1])
 
     @cached_property
     def newest_standing(self) -> dict[Subject, tuple[Subject, set[str]]]:
-        """Each kit's last version that is not withdrawn or removed, with its languages. It is valid during a survey."""
+        """A dict from each kit to its newest version that is not withdrawn or removed, and that version's languages.
+
+        Unlike `newest`, it can be used while the library is still being filled.
+        """
         newest = {}
         for ref in sorted(self.publication.kit_paths, key=kit_order):
             if not self.publication.standing(version := Subject.parse(ref)).closed:
@@ -357,7 +363,7 @@ class Library(Struct, dict=True):
         return texts.get(language, texts[DEFAULT_LANGUAGE])
 
     def documents(self) -> Iterator[Document]:
-        """All the prose that is shown, each file once."""
+        """Yield each Markdown document that the site shows, once: kits' READMEs and limitations, guides and notices."""
         of_kits = [d for v in self.versions.values() for p in v.prose.values() for d in (p.readme, p.limits)]
         yield from {document.path: document for document in of_kits}.values()
         for guide in self.guides.values():
@@ -368,7 +374,7 @@ class Library(Struct, dict=True):
 
 
 def _mark_superseded(runs: list[Run]) -> None:
-    """Point each run at the scoring that counts in its place: the last of its outputs that is not withdrawn."""
+    """Set `superseded_by` on each run whose outputs were scored again, to the last rescoring that is not withdrawn."""
     standing = [run for run in runs if run.facts]
     outdated = {origin for run in standing for origin in run.origins}
     standing.sort(key=_scoring_order)

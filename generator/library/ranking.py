@@ -1,4 +1,4 @@
-"""Rankings of the results under one answer key, and of models by their mean over several kits."""
+"""Ranks models on one kit version, and by their mean over several kits."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -24,7 +24,7 @@ _Item = TypeVar("_Item")
 
 
 class Entry(NamedTuple):
-    """One row of a ranking: the result of one configuration of one run."""
+    """One row of a ranking: one model's result in one run."""
 
     run: Run
     summary: Summary
@@ -43,7 +43,10 @@ class Entry(NamedTuple):
 
     @property
     def other_scores(self) -> list[Figure]:
-        """The means of the graded fields other than the headline. A lone one that is folded only repeats others."""
+        """The model's mean score on each graded field, except the one that it is ranked by.
+
+        A kit's only score is left out unless the model's result card shows it, since it would repeat other figures.
+        """
         scores = [one for one in self.run.figures[self.summary.id].values() if one.measure.key == "score-of"]
         is_shown = len(scores) > 1 or any(one.measure.place == "card" for one in scores)
         return [one for one in scores if is_shown and one.name != self.figure.name]
@@ -64,7 +67,7 @@ class Entry(NamedTuple):
 
 
 class Ranking(NamedTuple):
-    """Results under one answer key, in order."""
+    """Models' results on one kit version, best first, from one run or from several."""
 
     version: Version
     standings: Standings
@@ -80,7 +83,7 @@ class Ranking(NamedTuple):
 
     @property
     def contenders(self) -> list[Result]:
-        """The results that pages mark as contenders. A first that has beaten all the others needs no mark."""
+        """The results that pages flag as possibly the best. Empty if the first has clearly beaten all the others."""
         return self.standings.contenders if len(self.standings.contenders) > 1 else []
 
     def entry_of(self, result: Result) -> Entry:
@@ -107,7 +110,7 @@ class Ranking(NamedTuple):
 
 
 def rank_run(run: Run) -> Ranking:
-    """Rank a run's configurations. The ranking is empty for a demo, and for a withdrawn or removed run."""
+    """Rank a run's models. The ranking is empty for a demo, and for a withdrawn or removed run."""
     return rank_entries(run.version, entries_of(run))._replace(run=run)
 
 
@@ -130,7 +133,10 @@ def chart_names(ranking: Ranking) -> list[str]:
 
 
 def offered_charts(ranking: Ranking) -> list[str]:
-    """The charts that a page offers. That of classes is left out if there is one class, as it repeats the ranking."""
+    """Return the names of the charts that a page offers for a ranking.
+
+    The chart by class of cases is left out if the kit has only one class, since it would repeat the ranking.
+    """
     return [name for name in chart_names(ranking) if name != "classes" or ranking.has_classes]
 
 
@@ -144,7 +150,7 @@ def run_sections(run: Run) -> list[str]:
 
 
 def as_listed(run: Run) -> Run:
-    """A run with its configurations in the order of its page, which is by rank if a ranking leads the page."""
+    """Return the run with its models sorted by rank, if it has enough of them for its page to open with a ranking."""
     facts, ranking = run.facts, rank_run(run)
     if not facts or len(ranking.entries) < FEWEST_TO_LEAD:
         return run
@@ -176,7 +182,7 @@ def rank_entries(version: Version, entries: list[Entry]) -> Ranking:
 
 
 class Mean(NamedTuple):
-    """One model's mean over the kits of the overall figure."""
+    """One row of the overall ranking: a model's mean result over several kits."""
 
     model: Model
     entries: list[list[Entry]]  # by kit: its ranked results, of which there are several if its settings varied

@@ -1,4 +1,4 @@
-"""What is said wherever a figure or a ranking is quoted: its conclusion, its status, and its outputs' origin."""
+"""The wording that goes with a quoted figure or ranking: its conclusion, its caveats and its run's status."""
 
 from generator.figures.caveats import Caveats, combined
 from generator.figures.comparisons import compare
@@ -14,7 +14,7 @@ from generator.project.notices.notice import Standing
 
 
 def quoted(run: Run, figure: Figure, t: Language, text: str = "") -> str:
-    """`text`, or else the figure's value, with all its notes: `77 of 90 (1 answer missing; disputed)`."""
+    """Write a figure with all its notes, like `77 of 90 (1 answer missing; disputed)`. `text` replaces the value."""
     return with_notes(text or t.figure(figure), figure_notes(run, figure, t), t)
 
 
@@ -33,12 +33,12 @@ def rescore_notes(run: Run, t: Language) -> list[str]:
 
 
 def status_notes(standing: Standing, t: Language) -> list[str]:
-    """A note for each status that the open notices give, so that no notice hides another."""
+    """Return a label, like `disputed`, for each status that unresolved notices give, so that none hides another."""
     return [t(f"status.{status}") for status in standing.statuses]
 
 
 def mode_caveat(run: Run, t: Language) -> str:
-    """The sentences that say what was checked of a run and what cannot be. Grades are only counted, not checked."""
+    """Write the sentences that tell a reader what the build checked of a run, and what it had to take on trust."""
     graders = run.graded_by
     rules = [field.traits for field in run.version.facts.fields] if run.version.facts else []
     if not graders and not any(rule.is_graded for rule in rules):
@@ -51,25 +51,25 @@ def mode_caveat(run: Run, t: Language) -> str:
 
 
 def headline_figures(run: Run) -> list[Figure]:
-    """The figure that leads for each configuration, on its badge and in its run's reference."""
+    """Return, for each model of a run, its value of the figure that the kit ranks by."""
     return [run.headline(counts.id) for counts in run.configurations]
 
 
 def date_of(run: Run, t: Language) -> str:
-    """The day on which a run took place, or "no date". It is empty for a demo, and for a closed run with no date."""
+    """Write the day of a run. Without one, it is "no date", or empty for a demo or a withdrawn or removed run."""
     if run.date:
         return t.date(run.date)
     return t("ranking.history.undated") if run.facts and not run.is_demo else ""
 
 
 def named(run: Run, configuration: str, t: Language) -> str:
-    """A result's name for a sentence, which spells out the arrow: `big-70b (served as tiny)`."""
+    """Write a model's name for use in a sentence: `big-70b (served as tiny)` where a table has `big-70b → tiny`."""
     spelt_out = _as_served(run.model_name(configuration), run.headline(configuration).caveats, t)
     return run.name_of(configuration).replace(run.model_as_served(configuration), spelt_out)
 
 
 def overall_name(row: Mean, t: Language) -> str:
-    """The name of a mean's model, with any other model that answered in its place."""
+    """Write the model's name for a row of the overall ranking, with any other model that answered in its place."""
     return _as_served(row.model.name, combined(entry.figure.caveats for kit in row.entries for entry in kit), t)
 
 
@@ -78,7 +78,7 @@ def _as_served(name: str, caveats: Caveats, t: Language) -> str:
 
 
 def ranking_claim(ranking: Ranking, t: Language) -> str:
-    """The clause that leads a ranking. A model that has results of several runs in it is named with the run."""
+    """Write a ranking's conclusion: who is first, and how clearly. A name that occurs twice gets its run's ID."""
 
     def name_of(result: Result) -> str:
         entry = ranking.entry_of(result)
@@ -117,7 +117,7 @@ def overall_claim(overall: Overall, t: Language) -> str:
 
 
 def overall_notes(row: Mean, t: Language) -> list[str]:
-    """The caveats and statuses of all the results behind a mean."""
+    """Return the caveats, and the statuses like `disputed`, of all the results in a model's mean over kits."""
     entries = [entry for on_kit in row.entries for entry in on_kit]
     statuses = (note for entry in entries for note in status_notes(entry.run.standing, t))
     return caveat_notes(combined(entry.figure.caveats for entry in entries), t) + list(dict.fromkeys(statuses))

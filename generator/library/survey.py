@@ -1,4 +1,4 @@
-"""Loading, verifying and summarising a publication into a library. Nothing here writes a page."""
+"""Loads and verifies everything that a site publishes, and summarises it as a `Library`. It writes no pages."""
 
 import io
 from collections.abc import Callable, Iterator
@@ -92,7 +92,10 @@ class Survey:
         self._read_notices()
 
     def batches(self) -> Iterator[Batch]:
-        """The kit versions that pass their self-test: a few at a time, so that their receipts can share the cores."""
+        """Load the kit versions, and yield those that pass their self-test.
+
+        They come a few at a time, so that the receipts of several can be verified in parallel.
+        """
         batch: Batch = {}
         for kit in self.audit.kits():
             with self.problems.gathering():
@@ -120,10 +123,10 @@ class Survey:
     def verify(
         self, opened: OpenReceipt, make: Callable[[Part], _Made], keep: Callable[[_Made], None]
     ) -> VerifiedReceipt:
-        """Verify and sum a receipt, one job for each part.
+        """Score a receipt again and summarise it, with one parallel job for each chunk of cases.
 
-        `make` runs within the job, so it must change nothing. `keep` is given what it made of each part, in order and
-        as soon as the part is done, so that what is made of a whole run is never in memory at once.
+        `make` is called on each chunk within its job, so it must change nothing. `keep` is given each result of `make`,
+        in order and as soon as it is ready, so that the results for a whole run are never in memory at once.
         """
         stored, kit, stated = opened
         receipt, summer = stored.receipt, Summer(kit)
@@ -156,7 +159,7 @@ class Survey:
     def adopt(self, earlier: Library) -> None:
         """Reuse an earlier library's versions and runs, for a preview in which only guides have changed.
 
-        Prose is read anew, because linking changes it.
+        The kits' Markdown is parsed again, because resolving its links modifies the parsed text.
         """
         self.audit.kit_counts, self.audit.receipt_counts = earlier.audit.kit_counts, earlier.audit.receipt_counts
         versions = self.library.versions
@@ -208,7 +211,7 @@ class Survey:
         return version
 
     def _settings_of(self, version: Subject) -> KitSettings | None:
-        """Read the settings of a withdrawn kit version, which say which figure led its results."""
+        """Read a withdrawn kit version's kit.yaml, to learn which figure it ranked by. None if it cannot be read."""
         file = f"kits/{version}/kit.yaml"
         with suppress(Refused):  # it may have been withdrawn because this generator refuses it
             if file in self.publication.entries:
@@ -223,7 +226,7 @@ class Survey:
         )
 
     def _recorded_run(self, version: Version, subject: Subject, counts: ReceiptCounts, receipt: Receipt | None) -> Run:
-        """A run made from its recorded counts and its manifest alone. A removed run has no receipt."""
+        """Build a `Run` from recorded totals and the manifest, without scoring. `receipt` is None for a removed run."""
         path = receipt_path(subject)
         stated = receipt.manifest if receipt and receipt.manifest else Manifest()
         manifest = Manifest() if counts.mode == DEMO else stated

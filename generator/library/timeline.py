@@ -21,7 +21,7 @@ class Moment(NamedTuple):
 
     @property
     def key(self) -> tuple[datetime, float]:
-        """The sort key within a stage. A run with no date comes first, so that it never looks like the newest."""
+        """The key for sorting by time, then by release. An undated run sorts first, so that it never looks newest."""
         return self.started or _DAWN, release_number(self.release)
 
 
@@ -31,10 +31,10 @@ def release_number(release: Release | None) -> float:
 
 
 def in_stages(items: Iterable[_Item], moment_of: Callable[[_Item], Moment]) -> list[list[_Item]]:
-    """Split items into stages, so that each is known to be earlier than every item of a later stage.
+    """Sort items into groups, so that each item is known to be earlier than every item of a later group.
 
-    Two items that have different dates are in the order of those, and any other two in the order of their releases.
-    Items share a stage where that gives no order, or no consistent one.
+    Two items with different dates are ordered by date, and any other two by the release that published them. Items
+    share a group where that gives no order, or a contradictory one.
     """
     timed = sorted(((moment_of(item), item) for item in items), key=lambda pair: release_number(pair[0].release))
     stages = []
@@ -48,7 +48,10 @@ def in_stages(items: Iterable[_Item], moment_of: Callable[[_Item], Moment]) -> l
 
 
 def _cuts(by_release: list[Moment]) -> list[int]:
-    """The positions at which a release starts, and no date from there on is earlier than a date before it."""
+    """Return the indexes at which times sorted by release can be split into an earlier and a later group.
+
+    Each is the start of a release, where no date from there on is earlier than a date before it.
+    """
     cuts: list[tuple[int, datetime]] = []  # each with the latest date before it
     latest = _DAWN
     for position, moment in enumerate(by_release):

@@ -1,1 +1,1 @@
-"""What is kept of a kit or a receipt once it has left memory: small, and in no language."""
+"""Small summaries of kits and runs, from which pages are made after the full files have left memory."""

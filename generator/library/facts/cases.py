@@ -57,7 +57,7 @@ class Stretch(NamedTuple):
 
 
 class CaseLists:
-    """Lists of cases, split into pages. They share pages, so a thousand short ones cost no more than a long one."""
+    """Named lists of case IDs, laid out on pages. Short lists share a page, so that many lists need few files."""
 
     def __init__(self, lists: Mapping[ListName, list[str]]) -> None:
         self.by_name: dict[ListName, CaseList] = {}
@@ -94,7 +94,7 @@ def run_lists(kit: Kit, readout: Readout, tags: list[list[Tags]]) -> CaseLists:
     distinct = set(rows)
 
     def where(holds: Callable[[Cells], object]) -> list[str]:
-        """The cases on which `holds` is true of some configuration. Each distinct row is tested only once."""
+        """Return the IDs of the cases for which `holds` is true of at least one model's answers."""
         matching = {row for row in distinct if any(map(holds, row))}
         return list(compress(kit.cases, map(matching.__contains__, rows))) if matching else []
 
@@ -127,7 +127,7 @@ def run_lists(kit: Kit, readout: Readout, tags: list[list[Tags]]) -> CaseLists:
 
 
 def _confusion_lists(kit: Kit, readout: Readout) -> dict[ListName, list[str]]:
-    """The cases behind each cell of the confusion matrices."""
+    """Return the IDs of the cases in each square of the confusion matrices: an expected and an answered label."""
     confused = {found.field for summary in readout.configurations for found in summary.confusions}
     fields = [(index, field) for index, field in enumerate(kit.label_fields) if field.name in confused][:MOST_MATRICES]
     names, cells = {field.name for _, field in fields}, defaultdict(set)

@@ -54,9 +54,10 @@ class _Definition(NamedTuple):
 
 
 def changes_between(earlier: Subject, later: Subject, publication: Publication) -> list[Change] | None:
-    """The changes, sorted by group. None if the earlier version is not published, or is removed.
+    """List what changed between two versions of a kit, with the changes that can alter a verdict first.
 
-    Nothing in either version is run, so the earlier one may have been withdrawn for any reason.
+    Returns None if the earlier version is unpublished or removed, or if either cannot be read. No code of either
+    version is run, so the earlier one may have been withdrawn for any reason.
     """
     if f"kits/{earlier}/kit.yaml" not in publication.entries:
         return None

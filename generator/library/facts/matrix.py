@@ -1,4 +1,7 @@
-"""How each attempt of a run ended: as marks for the matrix, and as tags for the filters."""
+"""How each answer of a run ended, for the case-by-model table on the run's page and for its case filters.
+
+That table is called the matrix, and the symbol that it shows for an answer's outcome is called a mark.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -20,7 +23,7 @@ Tags = tuple[tuple[str, int], ...]  # the tags of one model's attempts at one ca
 
 
 class Grid(NamedTuple):
-    """The answers that a run planned: its configurations, and the repetitions of each case."""
+    """The answers that a run planned: which models it asks, and how many times it repeats each case."""
 
     configurations: list[str]
     repetitions: int
@@ -30,12 +33,12 @@ class Grid(NamedTuple):
         return self.repetitions_by_case.get(case_id, self.repetitions)
 
     def is_counted(self, planned: int) -> bool:
-        """Whether a mark stands for all the cells of one outcome, on a case with so many repetitions."""
+        """Whether `planned` repetitions are too many to show a symbol each, so that a count per outcome is shown."""
         return planned > _MOST_REPETITIONS or (planned > 1 and planned * len(self.configurations) > _MOST_MARKS)
 
 
 class Ending(Struct, frozen=True, cache_hash=True, gc=False):
-    """The outcome of one planned answer, which the matrix shows as a mark."""
+    """The outcome of one planned answer, shown as a symbol in the case-by-model table on a run's page."""
 
     outcome: str
     repetition: int
@@ -91,7 +94,7 @@ def _endings(attempts: Sequence[Scored], planned: int, is_counted: bool) -> tupl
 
 
 def _counted(endings: list[Ending], planned: int) -> tuple[Ending, ...]:
-    """One ending for each outcome, with the number of answers that had it."""
+    """Collapse a model's answers to one case into one `Ending` for each outcome, with the number that had it."""
     counted = []
     for outcome in OUTCOMES:
         if alike := [ending for ending in endings if ending.outcome == outcome]:
@@ -103,7 +106,10 @@ def _counted(endings: list[Ending], planned: int) -> tuple[Ending, ...]:
 
 
 def _tags(results: CaseResults, grid: Grid) -> list[Tags]:
-    """Each configuration's tags on one case. Retried attempts are tagged too, as the run's counts include them."""
+    """Count, for each model, the tags that the case filters use on one case: outcomes, `retried` and so on.
+
+    The outcomes of attempts that were retried are counted too, because the run's totals include them.
+    """
     each, planned = [], grid.planned(results.case.id)
     for name in grid.configurations:
         tags, missing = list[str](), planned

@@ -1,4 +1,4 @@
-"""What pages need of a verified run. It holds no input and no output."""
+"""The summary of a verified run from which its pages are made. It leaves out the cases' inputs and the replies."""
 
 from collections.abc import Collection
 from itertools import islice
@@ -23,7 +23,7 @@ from generator.project.prompts import profiles_of
 
 
 class SharedAnswer(Struct):
-    """A wrong answer that every configuration gave, which casts doubt on the key."""
+    """A wrong answer that every model gave to a case, which suggests that the expected answer is mistaken."""
 
     case_id: str
     field: str
@@ -39,7 +39,7 @@ class Confusion(Struct):
 
 
 class Agreement(Struct):
-    """How often a person gave a model's or a program's verdict, on the outputs that both graded."""
+    """How often a person agreed with a model or program that graded a field, on the outputs that both graded."""
 
     field: str
     grader: str  # the ID of the model or the program
@@ -120,7 +120,7 @@ def _agreements(kit: Kit, marks: list[PartMarks]) -> list[Agreement]:
 
 
 def _confusions(readout: Readout) -> list[Confusion]:
-    """Each pair of an expected and a wrong answer, counted by configuration. A field's commonest come first."""
+    """Count how often each model gave each wrong answer for each expected one, by field and commonest first."""
     counts: dict[tuple[str, str, str], list[int]] = {}
     for index, configuration in enumerate(readout.configurations):
         for found in configuration.confusions:

@@ -77,7 +77,7 @@ class Document(Struct, eq=False, dict=True):
         self.passages = passages_of_markdown([token for block in self.blocks() for token in block])
 
     def body(self) -> Iterator[list[Token]]:
-        """The tokens of each top-level block: a paragraph, a list, a table, an embed."""
+        """Yield the tokens of each top-level block, such as a paragraph, a list, a table or an embedded chart."""
         block: list[Token] = []
         depth = 0
         for token in self.tokens:
@@ -88,13 +88,13 @@ class Document(Struct, eq=False, dict=True):
                 block = []
 
     def blocks(self) -> list[list[Token]]:
-        """All the document's blocks in order: the header, then the body, with each embed's caption in its place."""
+        """Return the tokens of the title and description, then of each block. An embedded chart gives its caption."""
         body = ([block[0].meta["caption"]] if block[0].type == "embed" else block for block in self.body())
         return [self.header, *body]
 
     @property
     def header(self) -> list[Token]:
-        """The title and the description, unless they are part of the body."""
+        """The tokens of the title and the description, leaving out either one that is also in the body."""
         lines = (self.heading, self.description)
         return [line for line in lines if line and not any(line is token for token in self.tokens)]
 
@@ -122,7 +122,7 @@ class Document(Struct, eq=False, dict=True):
 
     @property
     def teaser(self) -> str:
-        """The summary, short enough for a list."""
+        """The summary, shortened for use in a list."""
         return self._with_notes(shortened(self.opening, _TEASER_LENGTH))
 
     def _with_notes(self, text: str) -> str:
@@ -130,7 +130,10 @@ class Document(Struct, eq=False, dict=True):
 
     @property
     def opening(self) -> Token | None:
-        """The description or the first paragraph. One in a callout, quotation or list is used only as a last resort."""
+        """The token to summarise the text with: its description, or else its first paragraph.
+
+        A paragraph inside a callout, quotation or list is used only if there is no other.
+        """
         if self.description:
             return self.description
         nested = None
@@ -143,7 +146,10 @@ class Document(Struct, eq=False, dict=True):
 
 
 def read_document(path: str, data: bytes, *, is_released: bool = False) -> Document:
-    """Read any file of prose. A released one is not checked, since a check may be newer than its release."""
+    """Parse a guide, a notice, or a kit's README or limitations.
+
+    A released file skips the checks for authors' mistakes, since a check may be newer than its release.
+    """
     info = file_info(path)
     stated, body = split_front_matter(data, path)
     body = unicodedata.normalize("NFC", without_comments(body))  # one anchor, however an accent is typed
@@ -174,7 +180,10 @@ def read_document(path: str, data: bytes, *, is_released: bool = False) -> Docum
 
 
 def _words(value: str | int | None, *, is_markdown: bool = False) -> Token | None:
-    """A title or description from the front matter. Even a title is read as Markdown if it has a link."""
+    """Turn a title or description from the front matter into an inline token, or None if it is empty.
+
+    It is parsed as Markdown if `is_markdown` is set or it has a link, and is otherwise kept as plain text.
+    """
     text = " ".join(without_comments(str(value or "")).split())
     if not text:
         return None
@@ -192,7 +201,7 @@ def byline_of(front: GuideFrontMatter) -> Byline:
 
 
 def _check_front_matter(stated: Json, front: GuideFrontMatter | ReadmeFrontMatter, path: str) -> None:
-    """Keys for other tools are ignored, but one that looks like a misspelling of ours is refused."""
+    """Refuse front matter that has an impossible date or a misspelt key. Other tools' keys are ignored."""
     known = front.__struct_fields__
     for key in stated:
         near = [name for name in get_close_matches(key.lower(), known, cutoff=0.8) if abs(len(name) - len(key)) < 2]
@@ -206,7 +215,10 @@ def _check_front_matter(stated: Json, front: GuideFrontMatter | ReadmeFrontMatte
 
 
 def _take_title(tokens: list[Token], *, has_title: bool) -> Token | None:
-    """Return the words of the first heading, and remove it from `tokens` unless it is one section among others."""
+    """Return the first heading's text, and remove that heading from `tokens` if it is the title of the whole text.
+
+    `has_title` says whether the front matter already gives a title.
+    """
     places = list(_places(tokens))
     if not places:
         return None
@@ -234,7 +246,10 @@ def _set_levels(tokens: list[Token], top: int) -> None:
 
 
 def _set_anchors(tokens: list[Token], reserved: Collection[str]) -> list[Heading]:
-    """Give each heading its anchors. Published links use a form without vowel marks, so that form is kept too."""
+    """Give each heading a unique URL fragment that is not in `reserved`, and return the headings.
+
+    A heading with combining characters, such as Hindi vowel signs, also gets one without them, as published links use.
+    """
     places = list(_places(tokens))
     texts = {place: plain_text(tokens[place + 1]).lower() for place in places}
     taken = _Anchors(reserved)
@@ -271,6 +286,6 @@ def _stem(text: str, kept: str = "") -> str:
 
 
 def _stem_with_marks(text: str) -> str:
-    """A heading's anchor with its vowel marks and accents, but without the variation selectors of emoji."""
+    """Make a heading's URL fragment, keeping combining accents and vowel signs but not emoji variation selectors."""
     marks = {mark for mark in text if unicodedata.category(mark) in ("Mn", "Mc") and not "\ufe00" <= mark <= "\ufe0f"}
     return _stem(text, "".join(marks))

@@ -21,7 +21,7 @@ _SENTENCE_END = re.compile(r"(?<!\b(?:vs|cf|ca))(?<!\bapprox)(?<!\.[a-z])[.!?][\
 
 
 class Spot(Struct, eq=False):
-    """A link or a picture. `start` and `end` give the position of its text in its passage."""
+    """A link or a picture in a paragraph. `start` and `end` are the offsets of its text in the paragraph's text."""
 
     href: str
     kind: Kind
@@ -38,14 +38,17 @@ class Sentence(NamedTuple):
 
 
 class Passage(Struct, eq=False):
-    """A paragraph, a heading or a table's cell."""
+    """The plain text of one paragraph, heading or table cell, with the positions of its links."""
 
     line: int
     text: str = ""  # code stands between backticks
     spots: list[Spot] = []
 
     def text_of(self, spot: Spot, text: str = "") -> str:
-        """A link's text, or an embed's caption. It is cut from `text` if given, which has this passage's length."""
+        """Return a link's text, or the caption of an embedded chart.
+
+        Pass `text` to read the same positions from a copy of this passage's text in which some parts are blanked out.
+        """
         text = text or self.text
         return text[spot.end :] if spot.kind == "embed" else text[spot.start : spot.end]
 
@@ -53,7 +56,7 @@ class Passage(Struct, eq=False):
         return blanked(self.text, ((spot.start, spot.end) for spot in self.spots), filler)
 
     def prose(self) -> str:
-        """The text at the same length, with spaces in place of its links and its code."""
+        """Return the text with its links and code overwritten by spaces, so that all other words keep their offsets."""
         return re.sub("`[^`]*`", lambda code: " " * len(code[0]), self._unlinked(" "))
 
     def sentences(self) -> list[Sentence]:
@@ -66,7 +69,7 @@ class Passage(Struct, eq=False):
 
 
 def blanked(text: str, spans: Iterable[tuple[int, int]], filler: str = BLANK) -> str:
-    """The text at the same length, with `filler` in place of each span."""
+    """Overwrite each (start, end) span of `text` with `filler` characters, so that no other character moves."""
     characters = list(text)
     for start, end in spans:
         characters[start:end] = filler * (end - start)
@@ -74,7 +77,7 @@ def blanked(text: str, spans: Iterable[tuple[int, int]], filler: str = BLANK) ->
 
 
 def plain_text(inline: Token | None) -> str:
-    """An inline token's text, with whatever the build has filled in and added to its citations."""
+    """Return an inline token's text without markup, including the values and notes added to its cited figures."""
     return "".join(text for text, _ in _pieces(inline)).strip()
 
 
@@ -83,7 +86,10 @@ def unlinked_text(inline: Token | None) -> str:
 
 
 def shortened(inline: Token | None, most: int) -> str:
-    """The plain text, cut between words. It is never cut inside a link, where a figure would lose its notes."""
+    """Return the plain text, cut between words to about `most` characters.
+
+    It is never cut inside a link, where a cited figure would lose its caveats.
+    """
     whole = plain_text(inline)
     if len(whole) <= most:
         return whole
@@ -122,7 +128,7 @@ def passages_of_html(text: str) -> list[Passage]:
 
 
 class _Reader(HTMLParser):
-    """Makes passages from Markdown's tokens, from HTML, or from a mix of both."""
+    """Collects the plain text and links of each paragraph, heading and table cell, from Markdown tokens or HTML."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -233,7 +239,7 @@ class _Reader(HTMLParser):
         passage.spots.append(Spot(unquote(source), "image", self._here, start, len(passage.text), token))
 
     def _boundary(self, tag: str, *, opens: bool) -> None:
-        """End the passage at a block's tag, unless the block is inside a link."""
+        """Handle an HTML tag: a block-level one, such as `<p>`, ends the current passage unless it is inside a link."""
         if self._link and tag not in ("table", "tr", "td", "th", "li") and (opens or not self._link.token):
             self._add(" ")
             return

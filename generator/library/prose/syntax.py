@@ -38,7 +38,10 @@ class Slip(NamedTuple):
 
 
 def parse_prose(text: str) -> tuple[list[Token], list[Slip]]:
-    """Parse a text of the site, and find its mistyped markup. Raw HTML stays text. `curl_quotes` must follow."""
+    """Parse an author's Markdown, and return its tokens and any mistyped markup. Raw HTML is kept as plain text.
+
+    The caller must then pass the tokens to `curl_quotes`.
+    """
     env: EnvType = {}
     tokens = _parser("[^" in text, bool(_BARE_LINK.search(text))).parse(text, env)
     slips = list(_find_slips(text, tokens, env))
@@ -120,9 +123,10 @@ def _caption(inline: Token) -> list[Token]:
 
 
 def _with_embeds(tokens: list[Token]) -> list[Token]:
-    """A picture of a run that is alone on its line, in no list or quotation, becomes an `embed` token.
+    """Turn image syntax that points at results, such as a run's chart, into an `embed` token.
 
-    Its `meta["caption"]` is an inline token, whose first child is the picture.
+    The image must be alone on its line, in no list or quotation. The token's `meta["caption"]` is an inline token,
+    whose first child is the image.
     """
     result: list[Token] = []
     rest = iter(tokens)
@@ -191,7 +195,7 @@ def _find_slips(text: str, tokens: Sequence[Token], env: EnvType) -> Iterator[Sl
 
 
 def _slip(found: re.Match[str], footnotes: list[str], references: list[str]) -> tuple[str, str] | None:
-    """The cause and the remedy, if the brackets were meant as markup."""
+    """Return an error's cause and remedy if the matched brackets look like a mistyped link, footnote or picture."""
     cause = f"{shown(found[0])} would be published as text"
     if found["picture"]:
         return f"{cause}, for Markdown ends an address at a space", f"Write (<{found['picture']}>)."
@@ -208,7 +212,7 @@ def _slip(found: re.Match[str], footnotes: list[str], references: list[str]) -> 
 
 
 def _plain_words(tokens: Sequence[Token]) -> Iterator[tuple[int, str]]:
-    """Each paragraph that has brackets, with its first line. Code, escapes and working markup are left out."""
+    """Yield the line number and text of each paragraph that has a `[`, with `…` for code, escapes and valid markup."""
     line = 1
     for token in tokens:
         line = token.map[0] + 1 if token.map else line

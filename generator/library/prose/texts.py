@@ -117,14 +117,14 @@ def read_guides(publication: Publication, problems: Problems) -> dict[Subject, G
 
 
 def current(guide: Guide) -> Guide:
-    """The guide that replaces a renamed one, through any number of renamings."""
+    """Return the guide that replaces this one, following any chain of renamings, or this one if none does."""
     while guide.replaced_by:
         guide = guide.replaced_by
     return guide
 
 
 def source_of(document: Document, href: str) -> str:
-    """The project's file that a relative link names."""
+    """Return the path, from the project's root, of the file that a relative link in `document` points to."""
     return posixpath.normpath(posixpath.join(posixpath.dirname(document.path), href.partition("#")[0]))
 
 
