@@ -1,1 +1,1 @@
-"""Citations: resolving the links in prose, checking their text, and writing what they cite."""
+"""Handles links from prose to results: finds their targets, checks the numbers in their text, and fills in figures."""

@@ -1,4 +1,4 @@
-"""Resolving a link to a kit, case, receipt, figure or guide, and refusing one that dangles."""
+"""Finds the kit, case, receipt, figure or guide that a link points to, and refuses a link to something missing."""
 
 import re
 from typing import NamedTuple
@@ -24,7 +24,7 @@ _RUN_DOWNLOADS = ("receipt.json", "results.csv", "bundle.zip")
 
 
 class BadLink(Exception):
-    """A link that is refused. If it names a missing heading, `lacking` is the path of that heading's document."""
+    """Raised for a faulty link. If it points to a missing heading, `lacking` is the path of the file that lacks it."""
 
     def __init__(self, cause: str, remedy: str, lacking: str = "") -> None:
         self.cause = cause
@@ -54,7 +54,7 @@ class Citation(NamedTuple):
         return run_text.headline_figures(self.run) if self.run else []
 
     def notes(self, t: Language) -> list[str]:
-        """The caveats and statuses that must be shown beside the link."""
+        """Return the warnings to show beside the link, such as that answers are missing or the run is withdrawn."""
         of_figure = run_text.evidence_notes(self.run, self.figure, t) if self.run and self.figure else []
         of_run = run_text.rescore_notes(self.run, t) if self.run and self.figure else []
         return of_figure + of_run + run_text.status_notes(self.standing, t)
@@ -89,7 +89,7 @@ def of_embed(library: Library, embed: Embed, t: Language) -> Citation:
 
 
 def resolve_path(library: Library, path: str, fragment: str, t: Language) -> Citation:
-    """Resolve a URL below the site's root. The anchor must be on that very page."""
+    """Return the citation for a path relative to the site's root. Refuse a `fragment` that is not on that same page."""
     if not (url := addresses.parse(path)):
         return _release(library, path)
     if (not fragment or url.rest.startswith("lists/")) and (file := _file(library, url, t)):
@@ -109,7 +109,10 @@ def home(library: Library, fragment: str, t: Language) -> Citation:
 
 
 def _overall(library: Library, url: str, model: str, t: Language) -> Citation:
-    """The overall table, or one model's mean. Both move as results are released, so only the build may word them."""
+    """Cite the table that ranks models across kits or, if `model` is given, that model's mean across kits.
+
+    These numbers change with new releases, so the build writes the link's text and authors may not type them.
+    """
     if not (overall := overall_of(library, latest_results(library))):
         raise BadLink("this site has no overall figure", "List kits that share a model under `overall` in site.yaml.")
     kits, rows = t.listed(version.title(t.code) for version in overall.versions), overall.rows[:2]
@@ -127,7 +130,7 @@ def _overall(library: Library, url: str, model: str, t: Language) -> Citation:
 
 
 def _ranking_claim(ranking: Ranking | None, t: Language) -> str:
-    """A ranking's conclusion, with its measure, its kit and the caveats of the two results that it compares."""
+    """Return a sentence that compares a ranking's top two models, with the kit, metric and caveats in brackets."""
     if not ranking or not (top := ranking.standings.top):
         return ""
     kit = f"{ranking.version.title(t.code)} {ranking.version.version}"
@@ -145,7 +148,7 @@ def _statuses(entries: list[Entry], t: Language) -> list[str]:
 
 
 def overview(library: Library, path: str, t: Language) -> Citation | None:
-    """The table of models, the list of runs or a model's page, by its URL in any language."""
+    """Return a citation if `path` is the table of models, the list of runs or a model's page, in any language."""
     titles = {addresses.MODELS: t("nav.models"), addresses.RUNS: t("runs.title")}
     for run in library.runs.values():
         for name, model in run.identities.items():
@@ -163,7 +166,7 @@ def broken_link(text: str) -> BadLink:
 
 
 def closed(citation: Citation) -> BadLink | None:
-    """The refusal for a new citation of something that is withdrawn or removed."""
+    """Return the error to report if a citation's target has been withdrawn or removed, or else None."""
     if not (notice := citation.standing.closing):
         return None
     cause = f"it cites what was {citation.standing.status} on {notice.date}"
@@ -238,14 +241,17 @@ def _within(
 
 
 def _case_id(version: Version, case: str) -> str:
-    """The ID of the case with this slug. For a withdrawn version, only the slug is known."""
+    """Return the ID of the case whose URL slug is `case`. For a withdrawn version, only the slug is known."""
     ids = version.facts.case_ids if version.facts else []
     first = (version.case_pages[case] - 1) * addresses.CASES_PER_PAGE
     return next((found for found in ids[first : first + addresses.CASES_PER_PAGE] if slug(found) == case), case)
 
 
 def _file(library: Library, url: addresses.SiteUrl, t: Language) -> Citation | None:
-    """Cite a run's or kit version's badge, chart, download or numbered page. A badge cites the figure that it shows."""
+    """Return a citation if `url` is a badge, chart, download or numbered page of a run or kit version, or else None.
+
+    A link to a badge counts as citing the figure on the badge.
+    """
     run = library.runs.get(url.subject)
     if not (version := run.version if run else library.versions.get(url.subject)):
         return None

@@ -1,6 +1,6 @@
-"""Checking what a link to evidence says.
+"""Checks that the numbers an author writes agree with the results that they link to.
 
-Two things are checked: the link's own text (its numbers, their units and any model that it names), and a percentage in
+Two things are checked: a link's own text (its numbers, their units and any model that it names), and a percentage in
 the same sentence as a link that has no number. Nothing else about a sentence is a reason to refuse it.
 """
 
@@ -29,7 +29,7 @@ _MOST_SIDES = 8  # models between which a caption's lead is looked for
 
 
 class ClaimChecker:
-    """Checks the prose of one language."""
+    """Checks that the numbers and model names in prose agree with the figures that it links to, for one language."""
 
     def __init__(self, library: Library, languages: Languages, code: str) -> None:
         self._t = languages.language(code)
@@ -55,11 +55,11 @@ class ClaimChecker:
                     yield spot, bad
 
     def gives(self, text: str, figure: Figure, citation: Citation) -> bool:
-        """Whether a text with no links gives one of a citation's figures."""
+        """Return whether a number in the plain `text` states `figure`, which is one of the citation's figures."""
         return any((one.is_score or one.unit) and one.agrees_with(figure) for one in self._numbers(text, [citation]))
 
     def _check_link(self, passage: Passage, spot: Spot, citation: Citation) -> bool:
-        """Check a link's own text. Returns whether that text gives a figure."""
+        """Raise `BadLink` if a link's text disagrees with its target. Return whether the text states a figure."""
         if spot.kind == "bare":
             return False
         run, figure, text = citation.run, citation.figure, passage.text_of(spot).strip()
@@ -97,7 +97,10 @@ class ClaimChecker:
         raise BadLink(cause, remedy)
 
     def _check_no_result(self, text: str, citation: Citation) -> None:
-        """Refuse a score in a link that names no figure. A link to a whole run may still count its cases or models."""
+        """Refuse link text that states a result, like "86%", when the link points to no figure to check it against.
+
+        A link to a whole run may still give the run's size, like "90 cases".
+        """
         numbers = [number for number in self._numbers(text, [citation]) if not number.is_label]
         has_result = text in ("%", WHOLE_CLAIM) or any(number.is_score for number in numbers)
         if (run := citation.run) and not citation.case:
@@ -110,7 +113,7 @@ class ClaimChecker:
             raise BadLink(f"the text says {shown(text)}, but the link names no figure to check that against", remedy)
 
     def _loose_percentages(self, passage: Passage, sentence: Sentence, cited: Iterable[Citation]) -> list[Numeral]:
-        """The percentages of a sentence that stand in no link."""
+        """Return the percentages in a sentence that are outside the text of its links."""
         links = ((spot.start - sentence.start, spot.end - sentence.start) for spot in sentence.spots)
         text = blanked(passage.text[sentence.start : sentence.end], links)
         return [number for number in self._numbers(text, cited) if number.unit == "percent"]
@@ -118,7 +121,10 @@ class ClaimChecker:
     def _check_percentages(
         self, passage: Passage, spot: Spot, citation: Citation, percentages: list[Numeral], beside: Iterable[Citation]
     ) -> None:
-        """Refuse a link with no number if its sentence has percentages that no link in it accounts for."""
+        """Refuse a link whose text has no number if the percentages elsewhere in its sentence disagree with its target.
+
+        It passes if one percentage matches its target, or if all match figures in `beside`, the sentence's citations.
+        """
         run, figure = citation.run, citation.figure
         if figure:
             own = [figure] if figure.share is not None else []
@@ -135,7 +141,7 @@ class ClaimChecker:
             raise BadLink(f"the sentence says {said}, {truth}", remedy)
 
     def _check_caption(self, passage: Passage, spot: Spot, citation: Citation, cited: Mapping[Spot, Citation]) -> None:
-        """Refuse a caption that gives a result which its embed does not show."""
+        """Refuse the caption of an embedded table or chart if it states a result that is not shown there."""
         if not (run := citation.run):  # a kit's ranking and the overall figure change with each new result
             self._check_no_result(passage.text_of(spot), citation._replace(claim=""))
         if not (run and run.facts and citation.embed) or citation.case:  # a case may hold any number, such as a price
@@ -161,7 +167,7 @@ class ClaimChecker:
         return self._reader.read(self._own_words(text, list(cited))) if any(map(str.isdigit, text)) else []
 
     def _own_words(self, text: str, cited: list[Citation]) -> str:
-        """The text with the site's own phrases and models' names blanked, since their digits claim nothing."""
+        """Blank out model names and phrases that the site wrote, so that the 4 in "GPT-4" is not read as a result."""
         text = self._less_site_phrases(text, cited)
         runs = {citation.run for citation in cited}
         return blanked(text, [(found.start, found.end) for run in runs for found in self._names(run).find(text)])
@@ -194,13 +200,13 @@ class ClaimChecker:
 
 
 def _written_by_the_site(run: Run, figure: Figure, t: Language) -> list[str]:
-    """The link texts that a page or `cite` offers for copying."""
+    """Return the wordings of a figure that the site and `cite` offer for copying. These are accepted as link text."""
     whole = claim(run, figure, t)
     return [run_text.quoted(run, figure, t), run_text.quoted(run, figure, t, whole), whole, t.percentage(figure)]
 
 
 def _with_touching_signs(text: str, spot: Spot) -> tuple[int, int]:
-    """The span of a link's text. Digits and signs that touch it are part of it, since `[67](…)%` reads as 67%."""
+    """Return the start and end of a link's text, widened to adjacent digits and signs, as `[67](…)%` reads as 67%."""
     before = re.search(r"[$€£]?\d*\Z", text[max(spot.start - _NEARBY, 0) : spot.start])
     after = re.match(r"\d*(?:\s?%)?", text[spot.end : spot.end + _NEARBY])
     assert before and after, "both patterns match an empty text"
@@ -208,7 +214,10 @@ def _with_touching_signs(text: str, spot: Spot) -> tuple[int, int]:
 
 
 def _give_only(numbers: list[Numeral], figure: Figure) -> bool:
-    """Whether the numbers give the figure, and besides only its denominator, caveats' counts, range and interval."""
+    """Return whether one of `numbers` states the figure, and all the others are details of that figure.
+
+    Allowed details are its denominator, the counts in its caveats, its upper bound and its confidence interval.
+    """
     counts = {figure.of, *figure.caveats.counts.values()}
     others = [number for number in numbers if not number.agrees_with(figure)]
     if len(others) == len(numbers):
@@ -224,14 +233,20 @@ def _give_only(numbers: list[Numeral], figure: Figure) -> bool:
 
 
 def _is_the_end(number: Numeral, end: float, figure: Figure) -> bool:
-    """Whether a number is this end of an interval. Ends are rounded outward, so it may be off by one last digit."""
+    """Return whether a written number matches `end`, one bound of the figure's confidence interval.
+
+    The site rounds bounds outward, so a difference of less than one in the last digit is allowed.
+    """
     scale = 100 if figure.unit == "ratio" or (figure.unit == "share" and number.unit) else 1
     written = -number.value if number.sign == "-" else number.value
     return abs(written - Decimal(end * scale)) < Decimal(1).scaleb(-number.places)
 
 
 def _other_model(named: list[Mention], figure: Figure) -> str:
-    """A model that is named in place of the figure's own. A text that names the figure's own may name others too."""
+    """Return the name of a wrong model that a text credits with the figure, or "" if there is none.
+
+    `named` has the models that the text mentions. If these include the figure's own, others are allowed too.
+    """
     own = {figure.configuration, figure.rival} - {""}
     if all(any(side in mention.configurations for mention in named) for side in own):
         return ""
@@ -245,20 +260,27 @@ def _wrong_model(run: Run, figure: Figure, name: str) -> BadLink:
 
 
 def _drawn(run: Run, embed: str) -> list[Figure]:
-    """The figures that an embed shows. Only a breakdown shows all of a run's shares, of which one is usually 100%."""
+    """Return the figures that the caption of an embedded table or chart of the kind `embed` may quote.
+
+    Only a breakdown by class or label may quote every percentage: one is usually 100%, which would excuse a false
+    claim.
+    """
     leading = run_text.headline_figures(run) + [own[ACCEPTANCE] for own in run.figures.values() if ACCEPTANCE in own]
     is_breakdown = embed in ("classes", "confusion")
     return leading + [figure for figure in run.by_anchor.values() if is_breakdown or figure.share is None]
 
 
 def _leads(run: Run, named: list[Mention]) -> list[Figure]:
-    """The leads and wins between the first few models of a run, starting with those that a caption names."""
+    """Return the figures that compare pairs of a run's models, such as one's lead over another.
+
+    Only a few models are paired, starting with those in `named`, which a caption mentions.
+    """
     wanted = {side for mention in named for side in mention.configurations}
     sides = sorted(run.facts.summaries if run.facts else [], key=lambda summary: summary.id not in wanted)
     return [figure for pair in permutations(sides[:_MOST_SIDES], 2) for figure in run.between(*pair).values()]
 
 
 def _sizes(run: Run) -> set[int]:
-    """The counts that describe a run and are no result of it."""
+    """Return the numbers that give a run's size, such as its counts of cases, repetitions, answers and models."""
     answers, models = run.version.case_count * run.repetitions, len(run.figures)
     return {run.version.case_count, run.repetitions, answers, answers * models, models, len(set(run.models.values()))}

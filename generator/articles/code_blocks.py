@@ -1,4 +1,4 @@
-"""Colouring a block of code, with classes that the style sheet knows."""
+"""Syntax highlighting for code blocks, using the CSS classes that the site's style sheet defines."""
 
 from functools import cache
 from itertools import groupby

@@ -1,4 +1,4 @@
-"""Checking prose that is not yet released. An amendment is checked only where it differs from the released text."""
+"""Checks prose that is not yet released. In an edit of a released text, only the parts that changed are checked."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
@@ -66,7 +66,7 @@ class Draft:
             yield Problem(path, f"line {line}", "this <!-- is never closed", remedy, "syntax")
 
     def _unknown_translations(self) -> Iterator[Problem]:
-        """A problem for each class or control that a README translates and its kit does not have."""
+        """Yield a problem for each class name or control ID that a kit's README translates but the kit lacks."""
         path, front = self._document.path, self._document.front
         version = self._library.versions.get(file_info(path).subject)
         if not (version and version.facts and isinstance(front, ReadmeFrontMatter)):
@@ -82,7 +82,7 @@ class Draft:
 
 
 def _slips(document: Document) -> Iterator[tuple[int, BadLink]]:
-    """Markup that is mistyped, so that it would be published as text or not at all. Each comes with its line."""
+    """Yield a line number and an error for each piece of mistyped markup, which would show as raw text or be lost."""
     yield from ((slip.line, BadLink(slip.cause, slip.remedy)) for slip in document.slips)
     for passage in document.passages:
         yield from ((passage.line, citations.broken_link(text)) for text in targets.broken_links(passage))
@@ -93,7 +93,10 @@ def _links(passages: list[Passage]) -> dict[Spot, Hashable]:
 
 
 def _claims(passages: list[Passage]) -> dict[Spot, Hashable]:
-    """Each link with its sentence. For an embed, that is its whole caption."""
+    """Return a dict from each link to its address, position and sentence, by which to tell whether it was edited.
+
+    For an embedded table or chart, the whole caption counts as the sentence.
+    """
     return {
         spot: (
             spot.href,
@@ -107,6 +110,6 @@ def _claims(passages: list[Passage]) -> dict[Spot, Hashable]:
 
 
 def _new(now: Mapping[Spot, Hashable], before: Mapping[Spot, Hashable]) -> set[Spot]:
-    """The links that were not released, or that now occur more often than they did."""
+    """Return the links of the draft, `now`, that the released text, `before`, lacks or has fewer times."""
     more = Counter(now.values()) - Counter(before.values())
     return {spot for spot, key in now.items() if key in more}

@@ -1,4 +1,7 @@
-"""A linked document as HTML. The content security policy allows no inline style, so all styling is by class."""
+"""Renders a document as HTML once its links are resolved.
+
+The site's security policy forbids inline styles, so all styling uses CSS classes.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -21,7 +24,7 @@ Tokens = Sequence[Token]
 
 
 class Line(NamedTuple):
-    """A caption or a header, for a template to place."""
+    """The HTML of a caption or a header, with the notes that explain the figures that it cites."""
 
     html: Markup
     sources: Markup  # the notes of the figures that it cites
@@ -32,7 +35,7 @@ def document_html(document: Document, page_url: str) -> Markup:
 
 
 def stretches(document: Document, page_url: str) -> list[Markup]:
-    """The HTML before each embed, and after the last."""
+    """Render a document's body as pieces of HTML, split at each embedded table or chart. N embeds give N + 1 pieces."""
     found: list[list[Markup]] = [[]]
     for block in document.body():
         if block[0].type == "embed":
@@ -46,7 +49,7 @@ def stretches(document: Document, page_url: str) -> list[Markup]:
 
 
 def captions(document: Document, page_url: str) -> dict[Spot, Line]:
-    """The caption of each embed, in order."""
+    """Return the rendered caption of each embedded table or chart, in the document's order."""
     lines = ([token.meta["caption"]] for token in document.tokens if token.type == "embed")
     spots = (spot for spot in document.links if spot.kind == "embed")
     return {
@@ -56,7 +59,7 @@ def captions(document: Document, page_url: str) -> dict[Spot, Line]:
 
 
 def header_line(document: Document, line: Token | None, page_url: str) -> Markup:
-    """A title or a description, with the notes of any figure that it repeats."""
+    """Render a document's title or description, followed by the caveats of any cited figure that it quotes."""
     text = plain_text(line)
     return _render(document, [line] if line else [], page_url) + document.annotated.get(text, text).removeprefix(text)
 
@@ -66,7 +69,10 @@ def cites_a_figure(line: Token | None) -> bool:
 
 
 def source_notes(document: Document, block: Tokens, page_url: str) -> Markup:
-    """The notes that say what a block's cited figures are. Each is a popover, which wide screens and paper show."""
+    """Render the notes that give the model, kit and run behind each figure cited in a block, such as a paragraph.
+
+    Each is a popover, but is always visible on wide screens and in print.
+    """
     notes = [_source_note(source, mark, document.anchor_prefix, page_url) for mark, source in _marks(block).items()]
     return Markup('<div class="sources">\n{}</div>').format(Markup().join(notes)) if notes else Markup()
 
@@ -97,7 +103,7 @@ def _render(document: Document, tokens: Tokens, page_url: str) -> Markup:
 
 
 class _Renderer(RendererHTML):
-    """Each method renders the tokens of the type that it is named after."""
+    """Renders Markdown tokens as HTML. Each method handles the token type of the same name, like `link_open`."""
 
     def text(self, tokens: Tokens, idx: int, options: OptionsDict, env: EnvType) -> str:
         # An untranslated string keeps the markup that says so.
@@ -135,7 +141,7 @@ class _Renderer(RendererHTML):
         return self.renderToken(tokens, idx, options, env)
 
     def embedded(self, tokens: Tokens, idx: int, options: OptionsDict, env: EnvType) -> str:
-        """Render nothing for an embed's picture, which a template draws."""
+        """Render nothing for the `![…](…)` that embeds a table or chart, because a template draws it."""
         return ""
 
     def heading_open(self, tokens: Tokens, idx: int, options: OptionsDict, env: EnvType) -> str:
@@ -206,7 +212,10 @@ def _labelled(label: str) -> str:
 
 
 def _footnote_anchors(token: Token, env: EnvType) -> tuple[str, str]:
-    """The anchors of a footnote and of one reference to it. Their dots keep them apart from headings' anchors."""
+    """Return the HTML IDs of a footnote and of one reference to it, like `fn.1` and `fn.1.1`.
+
+    The dots keep them from clashing with the IDs of headings.
+    """
     note = f"{env['prefix']}fn.{token.meta['id'] + 1}"
     return note, f"{note}.{token.meta.get('subId', 0) + 1}"
 

@@ -1,4 +1,4 @@
-"""Linking a site's own prose: resolving each link, checking those of drafts, and writing in their texts and notes."""
+"""Resolves the links in the site's own prose, checks those in drafts, and fills in cited figures and caveats."""
 
 import re
 from collections.abc import Container, Iterator, Mapping
@@ -37,7 +37,7 @@ class Link(NamedTuple):
 
     @property
     def retests(self) -> list[RetestNote]:
-        """The newer results to give in the text itself. One that repeats the figure is left to the source note."""
+        """The cited model's newer results that differ from the cited figure, and so are shown in the running text."""
         return [retest for retest in self.source.retests if retest.differs] if self.source else []
 
 
@@ -60,7 +60,7 @@ def _title_may_cite(document: Document) -> bool:
 
 
 class _Linker:
-    """Links the documents of one language."""
+    """Resolves, checks and fills in the links of all the documents that are written in one language."""
 
     def __init__(self, library: Library, languages: Languages, code: str, base_url: str) -> None:
         self._library = library
@@ -112,7 +112,10 @@ class _Linker:
         return cited, faults
 
     def _annotate(self, document: Document, cited: list[Citation]) -> None:
-        """Add to a title or summary the notes of any cited figure that it repeats, since it is also shown alone."""
+        """If the document's title or summary quotes a cited figure, append that figure's caveats to it.
+
+        Titles and summaries also appear on other pages, away from the link that shows the caveats.
+        """
         opening = unlinked_text(document.opening)
         texts = {document.title: unlinked_text(document.heading), document.summary: opening, document.teaser: opening}
         for text, unlinked in texts.items():
@@ -120,10 +123,10 @@ class _Linker:
                 document.annotated[text] = figure_text.with_notes(text, notes, self._t)
 
     def _notes_owed(self, cited: list[Citation], *texts: str) -> list[str]:
-        """The notes of each cited figure that all these texts give.
+        """Return the caveats of each cited figure whose value is stated in every one of `texts`.
 
-        Runs often share a figure, as a withdrawn run does with its replacement. A link to the figure itself is then
-        preferred to a link to a whole run, and after that the run with the fewest notes.
+        Several cited runs may have the same value, as a withdrawn run and its replacement often do. Then a link to the
+        figure itself is preferred to a link to a whole run, and after that the run with the fewest caveats.
         """
         figures = [(one, figure, self._notes(one._replace(figure=figure))) for one in cited for figure in one.figures]
         if not any(notes for _, _, notes in figures):
@@ -140,7 +143,10 @@ class _Linker:
 
 
 def _record(document: Document, cited: dict[Spot, Citation]) -> None:
-    """Keep what pages need to know of a document's citations."""
+    """Store what page rendering needs from a document's citations.
+
+    The document gets its embeds and the notices on what it cites. Each cited run gets the pairs of models compared.
+    """
     for spot, citation in cited.items():
         standing, figure = citation.standing, citation.figure
         if citation.run and figure and figure.rival:
@@ -174,7 +180,7 @@ def _links_of(
 
 
 def _badge_text(citation: Citation, t: Language) -> str:
-    """A badge's description. Each build draws the badge again, so it writes this again too."""
+    """Return a badge's alt text. It is written anew in each build, so that it matches the redrawn badge."""
     if not (citation.run and citation.figure):
         return ""
     name = citation.run.name_of(citation.figure.configuration)
@@ -182,7 +188,7 @@ def _badge_text(citation: Citation, t: Language) -> str:
 
 
 def _cited_link(citation: Citation, text: str, said: str, sources: SourceNotes, t: Language) -> Link:
-    """The link for a citation. Notes that the author has already given in `said` are left out."""
+    """Build the `Link` for a citation whose link text is `text`. Caveats already written in `said` are left out."""
     run, figure = citation.run, citation.figure
     of_cases = [t(f"status.{status}") for status in citation.standing.statuses if status.startswith("case_")]
     notes = tuple(_not_yet_said([note for note in citation.notes(t) if note not in of_cases], said))
@@ -198,12 +204,15 @@ def _cited_link(citation: Citation, text: str, said: str, sources: SourceNotes, 
 
 
 def _not_yet_said(notes: list[str], text: str) -> list[str]:
-    """The notes that `text` does not already give in brackets, as a text that was copied from a page does."""
+    """Return the notes that `text` does not already have in brackets. Text copied from the site often has them."""
     return [note for note in notes if not re.search(rf"[(;,]\s*{re.escape(note)}\s*[;,)]", text)]
 
 
 def _write_links(document: Document, links: Mapping[Spot, Link], t: Language) -> None:
-    """Write the links into a document's tokens, and letter its source notes: one for each figure in a block."""
+    """Write the resolved links into a document's Markdown tokens.
+
+    Each distinct figure cited in a block gets a letter (a, b, ...), which points to the note on its source.
+    """
     by_token = {id(spot.token): link for spot, link in links.items() if spot.token}
     letters = ("".join(word) for length in count(1) for word in product(ascii_lowercase, repeat=length))
     for block in document.blocks():
@@ -267,20 +276,20 @@ class _BlockWriter(NamedTuple):
             yield Token("source_mark", "", 0, meta={"source": link.source, "mark": self.marks[link.source]})
 
     def _note(self, link: Link) -> str:
-        """A link's notes as one text. A newer result is left out if the same block cites its run too."""
+        """Join a link's caveats and its model's newer results into one text, omitting runs that the block cites."""
         retests = [one.text for one in link.retests if one.run not in self.runs]
         return self.t.in_turn([*link.notes, *retests])
 
 
 def _brackets(is_in_brackets: bool, after: str) -> tuple[str, str]:
-    """What stands before and after a link's notes, so that no round brackets nest."""
+    """Return the punctuation to put before and after a link's caveats: parentheses, unless the link is inside some."""
     if not is_in_brackets:
         return " (", ")"
     return (", ", "") if after.startswith(")") else (" [", "]")
 
 
 def cited_sentences(passage: Passage, links: Mapping[Spot, Link], wanted: Container[Spot]) -> Iterator[CitedSentence]:
-    """The sentences in which one of the `wanted` links cites a figure, as they will read once filled in."""
+    """Yield each sentence in which one of the `wanted` links cites a figure, worded as it will be on the site."""
     for start, end, spots in passage.sentences():
         citing = [spot for spot in spots if spot in links and links[spot].source]
         if not any(spot in wanted for spot in citing):

@@ -65,7 +65,7 @@ class ModelNames:
         return mentions
 
     def _longest(self, text: str, pieces: list[re.Match[str]], first: int) -> Mention | None:
-        """The longest name that starts at one piece of the text."""
+        """Return the longest model name that starts at `pieces[first]`. `pieces` are the text's words and numbers."""
         names = self._by_piece.get(pieces[first][0].casefold(), [])
         longest, start = None, pieces[first].start()
         for last in range(first, len(pieces)):
@@ -92,7 +92,10 @@ def _pieces(name: str) -> tuple[str, ...]:
 
 
 def _meant(names: list[_Name], written: str, is_code: bool) -> list[_Name]:
-    """The names that `written` may mean: a whole name if one fits, or else those that it is a distinctive part of."""
+    """Return the model names that the text `written` may refer to.
+
+    An exact match wins. Otherwise a distinctive part of a name, like "Sonnet", matches the names that may be shortened.
+    """
     pieces = _pieces(written)
     is_distinctive = is_code or len(pieces) > 1 or not written.isalpha()
     whole = [name for name in names if name.pieces == pieces]

@@ -73,13 +73,13 @@ class Numeral(NamedTuple):
 
     @property
     def is_score(self) -> bool:
-        """Whether it is written as a score is: 77 of 90, 86%, 9 points or 0.86."""
+        """Whether this number is written like a result: 77 of 90, 86%, 9 points or 0.86."""
         if self.of:
             return self.value <= self.of.value
         return self.unit in ("percent", "points") or (not self.unit and self.places > 1 and self.value < 1)
 
     def agrees_with(self, figure: Figure) -> bool:
-        """Whether it states the figure, in a fitting unit and at the precision written."""
+        """Return whether this written number equals the figure, in a suitable unit and to the precision written."""
         is_lead = figure.measure.kind == "lead-over"
         if figure.value is None or (self.sign and figure.value >= 0 and not is_lead):
             return False
@@ -104,7 +104,7 @@ class Numeral(NamedTuple):
         return not self.unit and (self.value == count if is_exact else self._rounds(count))
 
     def _is_share(self, figure: Figure, value: Decimal) -> bool:
-        """Whether it states a ratio or a share: by its count, or as 0.69, 69.2% or 69.2."""
+        """Return whether this number states a proportion correctly: as its count, or like 0.69, 69.2% or 69.2."""
         share = value / (figure.of or 1)
         if figure.of and not self.unit and (not self.places or self.scale > 1):
             return self._is_count(value)
@@ -115,7 +115,10 @@ class Numeral(NamedTuple):
         return self._rounds(share * whole) and not is_rounded_up_to_all
 
     def _rounds(self, exact: Decimal) -> bool:
-        """Whether it is `exact` to as many decimals as it has. A tie may go either way, and only 0 is 0."""
+        """Return whether `exact` rounds to this number, or satisfies it if it is a bound like "over 80".
+
+        A value halfway may round either way. A written 0 matches only an exact 0.
+        """
         exact /= self.scale
         if self.bound in _BOUNDS:
             return bool(_BOUNDS[self.bound][1](exact, self.value))
@@ -127,7 +130,10 @@ class Numeral(NamedTuple):
 
 
 class NumeralReader:
-    """Reads numbers as `t` writes them. It knows every language's words, so "67 Prozent" is always a percentage."""
+    """Finds the numbers in a text, using the number format of the language `t`.
+
+    It recognises the unit words of other languages too, so "67 Prozent" is always a percentage.
+    """
 
     def __init__(self, t: Language, languages: Iterable[Language]) -> None:
         self._words = _words_of([t, *languages])
@@ -151,14 +157,14 @@ class NumeralReader:
         self._label = re.compile(rf"{words('labels')}[\s:#`]*$")
 
     def pattern(self, kind: str) -> str:
-        """A regular expression for any word of one kind, in either case. The longest is tried first."""
+        """Return a regular expression that matches any word with the meaning `kind`, like `percent`, ignoring case."""
         words = sorted(self._words[kind], key=lambda word: (-len(word), word))
         choices = "|".join(r"[\s-]+".join(map(re.escape, re.split(r"[\s-]+", word))) for word in words)
         not_inside_a_word = f"(?!(?<={_LETTER}){_LETTER})"
         return f"(?:{not_inside_a_word}(?i:{choices}){not_inside_a_word})"
 
     def read(self, text: str) -> list[Numeral]:
-        """The numbers in a text. A ratio is one numeral, which holds its denominator."""
+        """Return the numbers in a text. A ratio like "77 of 90" is returned as one `Numeral`."""
         text = _only_numbers(text)
         found = [self._numeral_of(match) for match in self._numeral.finditer(text)]
         for index, (count, of) in enumerate(pairwise(list(found))):
@@ -172,7 +178,7 @@ class NumeralReader:
         return [number for number in found if number.start not in denominators]
 
     def can_read(self, text: str) -> bool:
-        """Whether every digit belongs to a number, a name or a date, which those of "9of10" do not."""
+        """Return whether every digit in the text is part of a recognised number, name or date. "9of10" gives False."""
         rest = self._numeral.sub("", _only_numbers(text))
         return not any(mark.isdigit() or "¼" <= mark <= "¾" for mark in rest)
 
@@ -199,13 +205,16 @@ class NumeralReader:
 
 
 def _only_numbers(text: str) -> str:
-    """The text with the digits of every script as 0 to 9, and with those of names, ordinals and dates blanked."""
+    """Return the text with all digits converted to ASCII, and with those in names, ordinals and dates blanked out."""
     text = re.sub(r"\d", lambda digit: str(unicodedata.decimal(digit[0])), text).replace("\uff05", "%")
     return _NOT_NUMBERS.sub(lambda word: re.sub("[0-9]", BLANK, word[0]), text)
 
 
 def _words_of(languages: Iterable[Language]) -> dict[str, set[str]]:
-    """By kind, the words that the catalogues list under `claims`, with those of number_words.yaml."""
+    """Return a dict from a meaning, like `percent` or `about`, to the words that express it in any language.
+
+    The words come from number_words.yaml and from the `claims` section of each language's strings.
+    """
     built_in = parse_yaml(files(__package__).joinpath("number_words.yaml").read_text("utf-8"), "number_words.yaml")
     lists = [pair for of_language in built_in.values() for pair in of_language.items()]
     for t in languages:

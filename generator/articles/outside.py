@@ -1,4 +1,4 @@
-"""Checking the evidence links of an article that is published elsewhere."""
+"""Checks the links to this site's results in an article that is published elsewhere."""
 
 import re
 from dataclasses import dataclass, field
@@ -81,7 +81,7 @@ class _Article:
         self.checked.sentences += cited_sentences(passage, figures, figures)
 
     def report_unchecked(self, text: str) -> None:
-        """Warn of any other text that looks like an address of evidence."""
+        """Warn of each URL in `text` that looks like a link to results but was not checked, such as one in code."""
         for number, line in enumerate(text.split("\n"), 1):
             for _, href in targets.addresses_in(line):
                 address = self._own(unquote(href))

@@ -46,11 +46,11 @@ class OwnAddress(NamedTuple):
 
 
 class _BadEmbed(BadLink):
-    """A refusal whose remedy already shows how an embed is written."""
+    """An error in an embedded table or chart. Its remedy already shows how to write one."""
 
 
 class Targets:
-    """Resolves the links, pictures and embeds of one document."""
+    """Finds what each link, picture and embedded table or chart in one document points to."""
 
     def __init__(self, library: Library, languages: Languages, base_url: str, document: Document) -> None:
         self._library = library
@@ -112,7 +112,10 @@ class Targets:
         return self._attachment(source_of(self._document, href), "image")
 
     def _own(self, href: str) -> OwnAddress | None:
-        """The address, if it is this site's. With no base_url, one with a host must name a run that the site has."""
+        """Parse `href` if it points to this site, or else return None.
+
+        If the site has no base_url, a URL with a host counts only if it names one of the site's runs.
+        """
         own = own_address(href, self._base_url, self._library.languages)
         if own and own.is_public and not self._base_url:
             url = addresses.parse(own.path)
@@ -120,7 +123,7 @@ class Targets:
         return own
 
     def _relative(self, address: str, fragment: str) -> Citation:
-        """Resolve a relative link, first from the file that holds it, and then from that file's page."""
+        """Resolve a relative link. Try it as a path from the Markdown file, then as a URL from that file's page."""
         source = source_of(self._document, address)
         if (target := file_info_or_none(source)) and (found := self._project_file(source, target, fragment)):
             return found._replace(title=found.title or address)
@@ -165,7 +168,10 @@ class Targets:
 
 
 def _resolve_embed(library: Library, subject: Subject, name: str, t: Language) -> Citation:
-    """Resolve an embed by name. A withdrawn or removed run shows only its status, so any name is accepted."""
+    """Return the citation for the table, chart or case called `name`, of the run or kit `subject`.
+
+    A withdrawn or removed run shows only its status, so any name is accepted for it.
+    """
     if name == "ranking" and leading_ranking(library.kits.get(subject, [])):
         return citations.of_embed(library, Embed(subject, name), t)
     if subject not in library.runs:
@@ -192,7 +198,7 @@ def _resolve_embed(library: Library, subject: Subject, name: str, t: Language) -
 
 
 def _embeds_of(run: Run, facts: RunFacts) -> dict[str, Embed]:
-    """The embeds that a run offers, by name, apart from its cases."""
+    """Return a dict from name to each table or chart of a run that an article can embed, apart from single cases."""
     whole = {name: Embed(run.subject, name) for name in ("table", *chart_names(rank_run(run)), "matrix")}
     fields = facts.labels[facts.summaries[0].id]
     return whole | {f"confusion-{slug(field)}": Embed(run.subject, "confusion", field) for field in fields}
@@ -221,7 +227,11 @@ def _unknown_embed(run: Run, name: str, offered: list[str]) -> BadLink:
 
 
 def own_address(href: str, base_url: str, languages: list[str]) -> OwnAddress | None:
-    """Parse an address of this site, or return None. With no base_url or no host, any kit version's path counts."""
+    """Parse `href` if it points to this site, or else return None.
+
+    If `base_url` is unset or `href` has no host, any URL that contains a path like `kits/pets/v1` counts as this
+    site's.
+    """
     address, _, fragment = href.partition("#")
     if base_url:
         root, bare = (re.sub(r"(?i)^(?:(?:https?:)?//)?(?:www\.)?", "", url) for url in (base_url, address))
@@ -242,14 +252,14 @@ def is_misspelt_scheme(href: str) -> bool:
 
 
 def addresses_in(text: str) -> Iterator[tuple[int, str]]:
-    """Each word that holds the path of a kit version, with its position."""
+    """Yield the position and text of each URL in `text` that contains a kit version's path, like `/kits/pets/v1`."""
     for found in re.finditer(_ADDRESS, text):
         if re.search(_KIT_PAGE, found[0]) and not found[0].startswith("kits/"):
             yield found.start(), found[0].rstrip(".,;:!?’*_")
 
 
 def add_bare_addresses(passage: Passage) -> None:
-    """Add a link for each address that stands in the text, outside code."""
+    """Add to `passage.spots` each URL of a kit's page written as plain text, outside code, so that it is checked."""
     if "kits/" not in passage.text:
         return
     for start, address in addresses_in(passage.prose()):

@@ -1,4 +1,4 @@
-"""What the build writes about a cited figure: the whole claim, and the note that says what the figure is."""
+"""Words a cited figure for readers: as a clause that states it, and as a note that says where it comes from."""
 
 from functools import cache, partial
 from typing import NamedTuple
@@ -18,7 +18,7 @@ TO_FILL_IN = (WORDLESS, "%", WHOLE_CLAIM)  # the link texts that the build repla
 
 
 class RetestNote(NamedTuple):
-    """A newer result of a cited model, in words."""
+    """A note which tells readers that a cited model has been tested again, and gives the newer result."""
 
     text: str
     url: str
@@ -41,9 +41,9 @@ class SourceNote(NamedTuple):
 
 
 def claim(run: Run, figure: Figure, t: Language) -> str:
-    """A clause that states a figure, such as "Sonnet got 1,275 of 1,319 right (96.7%)".
+    """Return a clause that states a figure, such as "Sonnet got 1,275 of 1,319 right (96.7%)".
 
-    Its pattern is the catalogue string `claim.<kind>` if there is one, so a new kind of figure needs none of its own.
+    The wording is the language's string `claim.<kind>`. A kind of figure without such a string gets a generic wording.
     """
     if figure.value is None:  # only a badge can cite such a figure
         return figure_text.with_notes(run.name_of(figure.configuration), [t.figure(figure)], t)
@@ -64,14 +64,14 @@ def claim(run: Run, figure: Figure, t: Language) -> str:
 
 
 def label(run: Run, figure: Figure, t: Language) -> str:
-    """What a figure measures. For a lead or wins, that is the measure in which the two models are compared."""
+    """Return the name of what a figure measures. If it compares two models, name the metric of the comparison."""
     if figure.rival:
         return figure_text.figure_label(run.lead_measure, t)
     return figure_text.figure_label(figure.measure, t, _subject(run, figure, t))
 
 
 def _subject(run: Run, figure: Figure, t: Language) -> str:
-    """The field or class that a figure is about. A kit's README may translate the names of its classes."""
+    """Return the name of the answer field or class of cases that a figure covers, as the kit's README translates it."""
     prose, subject = run.version.in_language(t.code), figure.measure.subject
     return prose.class_name(subject) if prose and figure.measure.kind == "class" else subject
 
@@ -104,7 +104,10 @@ class SourceNotes:
         return found
 
     def _retest(self, run: Run, figure: Figure, side: str, newer: Entry, name_the_model: bool) -> RetestNote:
-        """The same figure in the newer run or, if that run lacks it, the model's headline figure there."""
+        """Build the note that gives a model's result in a newer run. `side` is the model's ID in the cited run.
+
+        The note gives the same figure as was cited or, if the newer run lacks that figure, its main one.
+        """
         t, same = self._t, newer.run.figures[newer.summary.id].get(figure.name)
         later = same if same and same.value is not None else newer.figure
         details = [t.figure(later) if later is same else figure_text.stated(later, t), *self._percent(later)]

@@ -1,4 +1,4 @@
-"""The command line. The function `NAME_command` of each command calls `commands` and prints the result."""
+"""The command line. Each command has a function, like `build_command`, that calls `commands` and prints the result."""
 
 import atexit
 import gc
@@ -37,7 +37,10 @@ def run_process() -> int:
 
 
 def _leave(codes: list[int]) -> None:
-    """Exit without freeing each object, which is slow for a large run, if the command has ended in order."""
+    """Exit at once with the code in `codes`, skipping Python's clean-up of objects, which is slow after a large run.
+
+    If the command raised an exception, `codes` is empty and Python exits as usual.
+    """
     if codes:
         with suppress(OSError):  # Python's own exit reports it
             sys.stdout.flush()

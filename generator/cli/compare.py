@@ -1,4 +1,4 @@
-"""`compare`: what moved between two runs, as text, Markdown or JSON, and whether the gate passed."""
+"""The `compare` command: prints how two runs differ, and whether the later one is within the user's limits."""
 
 import re
 from argparse import Namespace
@@ -118,7 +118,10 @@ def _sides(comparison: RunComparison, retest: Retest) -> list[tuple[str, Side, R
 
 
 def _figures(found: ReadRun, side: Side) -> list[Figure]:
-    """The figures to show for one model: acceptance, unless nothing can fail, then the headline and each score."""
+    """Return the figures to print for one model: its share of right answers, the kit's main figure and each score.
+
+    The share is left out if the kit cannot mark an answer wrong.
+    """
     figures = found.readout.figures[side.id]
     names = [ACCEPTANCE, found.readout.headline.name, *score_figures(found.kit)]
     return [figures[name] for name in dict.fromkeys(names) if name in figures]

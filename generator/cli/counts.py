@@ -1,4 +1,4 @@
-"""Figures in words, as every command prints them."""
+"""Formats a run's figures as text for the terminal, so that all commands print them alike."""
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import zip_longest
@@ -29,7 +29,7 @@ _UNDECIDED_SHOWN = 4
 
 
 def value_of(figure: Figure) -> str:
-    """A figure's value in words, without its caveats, which the caller must give beside it."""
+    """Format a figure's value, like `45 of 50 (90.0%)`. The caller must add its caveats, such as missing answers."""
     measure = figure.measure
     if figure.awaits_grades:
         return "nothing graded yet"
@@ -84,14 +84,20 @@ def acceptance(counts: ConfigurationCounts, figure: Figure) -> str:
 
 
 def other_metrics(readout: Readout, summary: Summary) -> list[Figure]:
-    """The figures that could be the kit's headline, less acceptance, the headline itself, and most with no value."""
+    """Return a model's metrics other than its share of right answers and the figure by which the kit ranks models.
+
+    A metric with no value is left out, unless it is the score of a single field.
+    """
     figures = readout.figures[summary.id].values()
     others = [figure for figure in figures if figure.name in summary.metrics and figure.measure != readout.headline]
     return [figure for figure in others if figure.value is not None or figure.measure.key == "score-of"]
 
 
 def reading_notes(summary: Summary) -> Iterator[tuple[str, str]]:
-    """Notes on how a model's verdicts came about, each with its label."""
+    """Yield a label and a text for each note on how a model's replies were read and judged.
+
+    For example, one note says how often our verdict differs from that of the tool that the run was imported from.
+    """
     if found := summary.unwrapping:
         bare = f"{found.bare.count:,} of {found.bare.of:,} needed no `fence` or `prose`"
         yield "bare replies", f"{bare}; they decide {counted(found.accepted_bare, 'accepted answer')}"
@@ -104,14 +110,14 @@ def reading_notes(summary: Summary) -> Iterator[tuple[str, str]]:
 
 
 def say_totals(totals: Totals, *, can_fail: bool) -> None:
-    """Print each model's headline from a receipt's recorded totals, without reading its attempts."""
+    """Print each model's main figure, using only the totals stored in a receipt, so that no reply has to be read."""
     for counts in totals.configurations:
         first = next(recorded_figures(counts, [totals], can_fail=can_fail))
         say_headline(counts, first, [first])
 
 
 def say_headline(counts: ConfigurationCounts, headline: Figure, figures: Iterable[Figure]) -> None:
-    """Print a model's headline figure and, if it is among `figures`, its acceptance, on one line."""
+    """Print one line for a model: its main figure and, if `figures` includes it, its share of right answers."""
     accepted = next((figure for figure in figures if figure.name == ACCEPTANCE), None)
     parts = []
     if headline.name != ACCEPTANCE:
@@ -123,7 +129,7 @@ def say_headline(counts: ConfigurationCounts, headline: Figure, figures: Iterabl
 
 
 def say_readout(readout: Readout) -> None:
-    """Print a short report of each model's figures, headline first. The command `readout` prints the rest."""
+    """Print a short report of each model's figures, main figure first. The `readout` command prints the full one."""
     for summary in readout.configurations:
         say_headline(summary, readout.headline_of(summary.id), readout.figures[summary.id].values())
         for figure in other_metrics(readout, summary):
@@ -141,7 +147,7 @@ def say_new_receipt(written: "Written", root: Path) -> None:
 
 
 def say_scored(written: "Written", root: Path) -> None:
-    """Print a new receipt's figures, with advice on replies that were not unwrapped or not decided."""
+    """Print a new receipt's figures, with advice if many replies need unwrapping or if any could not be judged."""
     say_readout(written.readout)
     if written.missing_steps:
         _say_missing_steps(written.missing_steps)
@@ -149,7 +155,7 @@ def say_scored(written: "Written", root: Path) -> None:
 
 
 def _say_undecided(written: "Written", root: Path) -> None:
-    """Print a few undecided replies, from each model in turn, and the command that settles them."""
+    """Print a few replies that the rules could not judge right or wrong, and the `review` command for grading them."""
     of_each = ([(name, *reply) for reply in detail.undecided] for name, detail in written.readout.details.items())
     if not (replies := [reply for turn in zip_longest(*of_each) for reply in turn if reply]):
         return

@@ -76,7 +76,7 @@ def _inheritance(heir: Subject, notice: Notice) -> str:
 
 
 def _say_sentences(file: str, sentences: Iterable[CitedSentence]) -> None:
-    """Print each sentence that cites a figure, above what that figure is, for the author to compare."""
+    """Print each sentence that cites a figure, with the figure's details below it, for the author to check."""
     for sentence in sentences:
         say(f"  {file}, line {sentence.line}: {sentence.text}", *(f"    = {source}" for source in sentence.sources))
 

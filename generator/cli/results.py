@@ -134,7 +134,10 @@ def import_command(args: Namespace) -> int:
 
 
 def _described_models(args: Namespace, ids: list[str]) -> list[Configuration]:
-    """What the options say of each configuration. A value for one wins over a value for all."""
+    """Build a `Configuration` for each of `ids` from the command-line options.
+
+    An option given for one model overrides the same option given for all models.
+    """
     described = {name: Configuration(name) for name in ids}
     for key, (option, _, _) in CONFIGURATION_OPTIONS.items():
         values: dict[str | None, Json] = {}

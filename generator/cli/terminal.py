@@ -1,4 +1,4 @@
-"""Everything that is printed goes through here, so that users' text can never steer the terminal."""
+"""All printing goes through this module, so that control characters in users' text never reach the terminal."""
 
 import io
 import json

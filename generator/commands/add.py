@@ -1,4 +1,4 @@
-"""`add`: from files of results to a draft receipt, and a kit if there is none."""
+"""The `add` command: turns files of results into a draft receipt, and creates a kit for them if none exists."""
 
 import hashlib
 from collections.abc import Sequence
@@ -83,7 +83,7 @@ def _option_that_sets_rules(request: Request) -> str | None:
 
 
 def _has_rules(project: Project, ref: str, given: GivenRules | None, request: Request) -> bool:
-    """Whether a kit already has the rules that the options ask for."""
+    """Return whether the kit version `ref` already has the scoring rules that the command line asks for."""
     file = f"kits/{ref}/kit.yaml"
     settings = read_settings(project.read(file), Subject.parse(ref).version, file)
     if given:
@@ -204,7 +204,10 @@ def _recording(project: Project, kit: Kit, results: Results, request: Request, p
 
 
 def _with_run_id(project: Project, ref: str, request: Request, remembered: Columns | None) -> Request:
-    """The request with a run ID. The default is a digest, so that adding the same replies again is the same run."""
+    """Return the request with its run ID filled in.
+
+    The default ID is a hash of the input files, so adding the same files twice does not make a second run.
+    """
     if request.run_id:
         run_slug(request.run_id)  # refuses an ID that cannot name a file
         return request

@@ -1,4 +1,4 @@
-"""`compare`: what moved between two runs of a kit, and whether that breaches the gate."""
+"""The `compare` command: finds how two runs of a kit differ, and whether the later one is within the user's limits."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -36,7 +36,7 @@ class ComparedModel(Struct):
 
 
 class Changes(Struct):
-    """What moved for one configuration. `Retest` explains the members."""
+    """How one model's results changed between two runs, as printed in JSON. The class `Retest` documents the fields."""
 
     before: ComparedModel
     after: ComparedModel
@@ -80,7 +80,10 @@ class RunComparison(NamedTuple):
 def compare_runs(
     publication: Publication, earlier: str, later: str, bounds: Bounds, pairs: Sequence[str] = ()
 ) -> RunComparison:
-    """Compare two runs, and apply the gate. Each of `pairs` is A=B, for an earlier model and a later one."""
+    """Compare two runs of a kit, and check the later one against the limits in `bounds`, if there are any.
+
+    Each of `pairs` is a string like `A=B`, which compares model A of the earlier run with model B of the later one.
+    """
     before = read_run(publication, earlier)
     after = before if later == earlier else read_run(publication, later)
     if before.kit.name != after.kit.name:
@@ -109,7 +112,10 @@ def compare_runs(
 
 
 def _undecided(publication: Publication, argument: str, run: ReadRun) -> dict[str, set[_Undecided]]:
-    """By configuration: the answers that lack a verdict or a score. The receipt is read again only if it has some."""
+    """Return a dict from model ID to that model's answers that still lack a verdict or a score.
+
+    The receipt is read again only if the run has such answers.
+    """
     found, kit = defaultdict[str, set[_Undecided]](set), run.kit
     if not any(summary.caveats.ungraded or summary.unscored for summary in run.readout.configurations):
         return found

@@ -1,4 +1,4 @@
-"""`grade`: a judge or a function settles the outputs that wait for a grade."""
+"""The `grade` command: has a judge model or a Python function grade the replies that still need a grade."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -48,7 +48,10 @@ class GradeWatcher(Listener, Protocol):
 
 
 def find_work(project: Project, argument: str, field: str | None, run_id: str | None) -> GradingWork:
-    """Find the outputs that wait for a grade. For a released receipt, an earlier draft of its grades is continued."""
+    """Find the replies in a receipt that still need a grade.
+
+    If the receipt is released and an earlier `grade` left a draft copy of it, continue with that draft.
+    """
     opened = open_items(project, argument)
     source, kit = opened.source, opened.kit
     draft = project.root / reader.home_of(kit, run_id or f"{source.stored.receipt.run_id}-graded")
@@ -93,7 +96,7 @@ def grade_by_function(project: Project, work: GradingWork, path: Path, name: str
 
 
 class JudgeSession:
-    """The grading of one receipt by a judge. Nothing is sent or written until `grade` is called."""
+    """The grading of one receipt by a judge model. Nothing is sent or written until its `grade` method is called."""
 
     def __init__(
         self,
@@ -122,7 +125,10 @@ class JudgeSession:
         self._journal = Journal(project.root / RUNS / folder / f"judge-{digest[:12]}.jsonl")
 
     def preview(self) -> tuple[int, Json]:
-        """The number of requests, besides the controls, and the first of them."""
+        """Return how many grading requests would be sent, and the body of the first.
+
+        The count leaves out the requests that test the judge on the kit's controls.
+        """
         self._judging.open(self._journal, 0)
         keys = self._judging.pending(self._work.questions.values())
         return len(keys), self._judging.request(keys[0]).body if keys else None

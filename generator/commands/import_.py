@@ -1,4 +1,4 @@
-"""`import`: from another tool's files to a file of attempts and a manifest."""
+"""The `import` command: converts another tool's result files into a file of attempts and a manifest."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -25,7 +25,7 @@ _NAME_EACH = f"If another model or prompt answered, {ONE_FOR_EACH_FILE}."
 
 
 class Import(NamedTuple):
-    """The arguments of `import`, apart from those that describe a configuration."""
+    """The arguments of the `import` command, except those that describe a model and its settings."""
 
     format: str
     files: list[Path]
@@ -45,13 +45,16 @@ class Imported(NamedTuple):
 
     @property
     def left_to_fill_in(self) -> list[tuple[str, str | None]]:
-        """The null keys that `assert` would refuse. With a source, only the run's ID must be known."""
+        """Return the null manifest fields that the user must fill in before `assert`, each with its model's ID or None.
+
+        If the manifest names the tool that the run came from, only `run_id` is required.
+        """
         unrecorded = unrecorded_keys(self.manifest)
         return [(key, name) for key, name in unrecorded if key == "run_id" or not self.manifest.source]
 
     @property
     def mode(self) -> Mode:
-        """The strictest mode in which the run can be scored, once its manifest is filled in."""
+        """Return the `--mode` to suggest for `assert`: the strictest that the manifest allows once it is filled in."""
         stays_unrecorded = self.manifest.source and unrecorded_keys(self.manifest)
         return PAIRED if len(self.manifest.configurations) == 2 and not stays_unrecorded else RECORDED
 
@@ -59,7 +62,10 @@ class Imported(NamedTuple):
 def import_files(
     root: Path, job: Import, describe: Callable[[list[str]], list[Configuration]], progress: Callable[[str], None]
 ) -> Imported:
-    """Write the attempts and the manifest. `describe` gives what the user says of the configurations with these IDs."""
+    """Convert the job's files, and write the file of attempts and the manifest.
+
+    `describe` is called with the IDs of the models found, and returns the details that the user gave for each.
+    """
     files = [(path, job.format) for path in _located(job.files, root)]
     logs = read_logs(files, job.id_key, progress, makes_kit=False)
     refuse_different_questions(logs)

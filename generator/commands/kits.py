@@ -34,7 +34,10 @@ class Started(NamedTuple):
 
 
 def start_project(root: Path, *, upgrade: bool, on_wait: Callable[[], None]) -> Started:
-    """Write the files that a project lacks. `upgrade` also replaces its wheel, its workflow's pin and its schemas."""
+    """Create a project, or write the files that an existing one lacks.
+
+    `upgrade` also updates the project's copy of the generator, the version that its CI installs, and its schemas.
+    """
     pin = repository.installed_pin() or wheel.CARRIED
     files = (
         starter.site_files()
@@ -81,7 +84,7 @@ def _upgrade(root: Path, pin: str, schemas: dict[str, bytes]) -> list[str]:
 def start_kit(
     project: Project, name: str, cases: CasesFile, choices: Choices, progress: Callable[[str], None]
 ) -> tuple[Draft, list[str]]:
-    """Write a new kit from its cases. Returns it, with the paths of any other files that were written."""
+    """Create a kit from a file of cases. Return the kit's draft and the paths of any other files written."""
     source = cases._replace(path=project.locate(cases.path))
     with disk.locked(project.root):
         ref = first_version(project, name)
@@ -93,7 +96,7 @@ def start_kit(
 
 
 def first_version(project: Project, argument: str) -> str:
-    """The reference of a new kit, like `name/v1`. A name that is taken is refused."""
+    """Return `NAME/v1` for a new kit called NAME. Refuse a name that is invalid or already taken."""
     name = argument.removesuffix("/v1")
     if not _KIT_NAME.fullmatch(name):
         remedy = "Use ASCII letters, digits, hyphens and underscores, like support-tickets."
@@ -114,7 +117,7 @@ def write_companions(root: Path) -> list[str]:
 
 
 def rewrite_schemas(project: Project) -> int:
-    """Rewrite the schemas for editors, and return their number."""
+    """Rewrite the JSON schemas that text editors use to check a project's files. Return how many were written."""
     files = schema_files()
     with disk.locked(project.root):
         for path, data in files.items():

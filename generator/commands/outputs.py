@@ -1,4 +1,4 @@
-"""`assert`: from saved attempts to a receipt."""
+"""The `assert` command: scores a saved file of attempts and writes a receipt."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -29,7 +29,7 @@ _MOST_UNKNOWN_KEYS = 10
 
 
 class SavedRun(NamedTuple):
-    """The arguments of `assert`."""
+    """The arguments of the `assert` command."""
 
     kit: str
     mode: Mode
@@ -81,7 +81,7 @@ def record(project: Project, run: Recording, path: Path, *, overwrite: bool = Fa
 
 @contextmanager
 def summed_up(run: Recording, path: Path) -> Iterator[tuple[NewReceipt, Written]]:
-    """Score a run and compute its figures. The caller saves the receipt at `path`, within the block."""
+    """Score a run, and yield its unsaved receipt and its figures. The caller must save it inside the `with` block."""
     kit, summer = run.terms.kit, Summer(run.terms.kit)
     sums: list[Sums] = []
     trial = StepTrial(kit)
@@ -129,7 +129,7 @@ def _note_unknown_keys(file: str, keys: set[str], known: Collection[str], note: 
 
 
 def _kit_that_asked(project: Project, manifest: Manifest) -> Kit | None:
-    """The kit version that the run was made with, if the project still has it unchanged."""
+    """Return the kit version that the run was made with, or None if that version has been changed or deleted."""
     for ref in project.kits:
         with suppress(Refused, KeyError):  # a broken draft is not the one
             if digest_of(hashes_of(kit_files(project, ref))) == manifest.kit_digest:
@@ -138,7 +138,10 @@ def _kit_that_asked(project: Project, manifest: Manifest) -> Kit | None:
 
 
 def _with_questions(attempts: Iterable[Placed], asked_by: Kit | None, kit: Kit, file: str) -> Iterator[Placed]:
-    """The attempts of a run that was made with another kit, each with its question. An unknown one is refused."""
+    """Yield the attempts, each with `question` set to the hash of the input that the model was sent.
+
+    A missing hash is taken from `asked_by`, the kit that the run was made with. If that fails, the run is refused.
+    """
     for attempt, place in attempts:
         if attempt.question is None and asked_by:
             attempt.question = asked_by.input_digests.get(attempt.case_id)

@@ -1,4 +1,4 @@
-"""`serve`, which makes the site in memory after each save, and `theme`, which copies a built-in file to change."""
+"""The `serve` command rebuilds the site in memory after each save. `theme` copies a built-in template for editing."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -22,7 +22,7 @@ _NAME = re.compile(r"\w[\w.-]*(?:/\w[\w.-]*)*")
 
 @dataclass
 class _Kept:
-    """The part of the last build that does not depend on the guides."""
+    """Results of the previous preview build that can be reused if only guides (the site's articles) have changed."""
 
     rests_on: object
     library: Library
@@ -39,7 +39,10 @@ class Previewer:
         self._kept: _Kept | None = None
 
     def files(self, stamps: Mapping[str, object]) -> dict[str, bytes]:
-        """The site with its drafts, by URL. Each source file has a stamp, which changes when the file does."""
+        """Build the site, drafts included, and return a dict from URL to content.
+
+        `stamps` maps each source file's path to a value that changes whenever the file does.
+        """
         released, site = Publication(Project(self._root)), HeldFiles()
         publication = released.including(find_drafts(released).releasable)
         writer = SiteWriter(publication, site, preview=True, progress=self._progress)
@@ -68,7 +71,7 @@ class Previewer:
 
 
 def _may_show_a_guide(library: Library) -> bool:
-    """Whether a page of cases may show a guide's title, as it does if a notice on it links to the guide."""
+    """Return whether any notice may link to a guide. If so, editing the guide's title can change the case pages."""
     notices = [document for texts in library.notices.values() for document in texts.values()]
     return any("guides" in link.href for document in notices for link in document.links)
 
@@ -78,7 +81,7 @@ def built_in_files() -> list[str]:
 
 
 def copy_built_in(project: Project, source: str, target: str) -> str:
-    """Copy a built-in file into the project, and return its path. Both names are below templates/."""
+    """Copy a built-in theme file into the project and return its path. Both arguments are relative to templates/."""
     theme, source, target = Theme(), source.removeprefix("templates/"), target.removeprefix("templates/")
     if source not in theme:
         remedy = f"{suggestion(source, sorted(theme))} `theme` alone lists them all."

@@ -1,4 +1,4 @@
-"""`readout`: one receipt, verified and made into figures."""
+"""The `readout` command: verifies one receipt and computes its figures."""
 
 from collections.abc import Callable, Mapping
 from typing import NamedTuple

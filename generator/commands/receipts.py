@@ -1,6 +1,6 @@
-"""`rescore` and `review`: a new receipt from an earlier one, under a corrected key or with grades.
+"""The `rescore` and `review` commands, which score a receipt again with a corrected kit or with a person's grades.
 
-The new receipt replaces a draft, and stands beside a released one.
+A draft receipt is replaced. A released receipt is kept, and the new one is written as a separate file.
 """
 
 import re
@@ -57,7 +57,10 @@ class Rescored(NamedTuple):
 
 
 def rescore(project: Project, argument: str, to: str | None, run_id: str | None, *, drop_grades: bool) -> Rescored:
-    """Score a receipt's outputs under another key. `run_id` names the new receipt of a released run."""
+    """Score a receipt's replies again, usually against a kit with corrected expected answers.
+
+    `to` names the kit version to use, and `run_id` names the new receipt if the old one is released.
+    """
     source = _open_source(project, argument)
     stored, old = source.stored, source.stored.receipt
     ref = project.resolve_kit(to or (old.kit if source.released else old.kit_ref))
@@ -82,7 +85,10 @@ def rescore(project: Project, argument: str, to: str | None, run_id: str | None,
 
 
 def _with_current_grades(stored: StoredReceipt, terms: Terms, *, drop_all: bool) -> Iterator[Placed]:
-    """A receipt's attempts, less any verdicts from `grade` whose key, rubric or controls have since changed."""
+    """Yield a receipt's attempts without the automatic grades that are out of date, or without any if `drop_all`.
+
+    A grade from the `grade` command is out of date if the expected answer, rubric or controls have since changed.
+    """
 
     def holds(attempt: Attempt, field: str, opinion: Opinion | None) -> bool:
         return not (opinion and opinion.basis and (drop_all or terms.fault_in_grade(attempt, field, opinion)))
@@ -157,7 +163,7 @@ class Opened(NamedTuple):
 
 
 def make_sheet(project: Project, argument: str, path: Path, *, judged: bool = False) -> int:
-    """Write the outputs that wait for a grade into a sheet, and return the number of its rows."""
+    """Write a spreadsheet of the replies that need a grade, for a person to fill in. Return its number of rows."""
     _, kit, _, items = open_items(project, argument)
     if path.exists() and not _is_spent(path, items):
         cause = "this file exists, and holds something that the receipt does not"
@@ -168,7 +174,10 @@ def make_sheet(project: Project, argument: str, path: Path, *, judged: bool = Fa
 
 
 def record_grades(project: Project, argument: str, path: Path, name: str, run_id: str | None) -> Reviewed:
-    """Record a sheet's verdicts under the reviewer's `name`. `run_id` names the new receipt of a released run."""
+    """Read the verdicts from a filled-in review spreadsheet, and record them in a receipt as those of reviewer `name`.
+
+    If the receipt is released, they go into a new receipt, which `run_id` names.
+    """
     opened = open_items(project, argument)
     grader = grader_in(opened.manifest, Grader(name, "person", name))
     check_manifest(_with_grader(opened.manifest, grader), opened.source.stored.receipt.mode, "--by")
@@ -188,7 +197,10 @@ def open_items(project: Project, argument: str) -> Opened:
 
 
 def new_run_id(project: Project, opened: Opened, chosen: str | None, suffix: str) -> str:
-    """The run ID of the receipt to write: a draft's own, or an unused one beside a released receipt."""
+    """Return the run ID for the graded receipt: `chosen` if given, or else the original run's ID.
+
+    If the original is released, the default ID gets `suffix`, and an ID that is already in use is refused.
+    """
     source = opened.source
     run_id = chosen or source.stored.receipt.run_id + (suffix if source.released else "")
     if source.released and (project.root / (home := reader.home_of(opened.kit, run_id))).exists():
@@ -198,7 +210,10 @@ def new_run_id(project: Project, opened: Opened, chosen: str | None, suffix: str
 
 
 def record_with(project: Project, opened: Opened, grader: Grader, grades: Mapping[str, Grade], run_id: str) -> Reviewed:
-    """Write the receipt with `grades`, which are by item. A person's verdict replaces a model's or a program's."""
+    """Add `grades` to a receipt, score it again and write it. `grades` maps the ID of each graded item to its grade.
+
+    A person's verdict replaces a model's or a program's.
+    """
     source, kit, manifest, items = opened
     attempts = _graded(source.stored, kit, grades, _machines(opened) if grader.kind == "person" else ())
     terms = Terms(kit, source.stored.receipt.mode, _with_grader(manifest, grader))
@@ -207,7 +222,7 @@ def record_with(project: Project, opened: Opened, grader: Grader, grades: Mappin
 
 
 def grader_in(manifest: Manifest, new: Grader) -> Grader:
-    """The manifest's entry for this grader, or else one whose ID and name tell it from the others."""
+    """Return the manifest's entry for the grader `new`. If there is none, return `new` with a unique ID and name."""
     if known := next((grader for grader in manifest.graders if _is_same(grader, new)), None):
         return known
     taken, grader_id = {slug(grader.id).casefold() for grader in manifest.graders}, new.id
@@ -218,7 +233,7 @@ def grader_in(manifest: Manifest, new: Grader) -> Grader:
 
 
 def _is_same(known: Grader, new: Grader) -> bool:
-    """Whether two graders are one. Other settings, another prompt or a changed file make another grader."""
+    """Return whether two records describe the same grader. Changing its settings, prompt or code makes a new one."""
     if known.judge and new.judge:
         old, asked = known.judge.settings, new.judge.settings
         prompts = [(known.judge.fields.get(name, told).prompt, told.prompt) for name, told in new.judge.fields.items()]

@@ -1,4 +1,4 @@
-"""`release`, which appends drafts to the ledger, and `cite`, which checks other articles against that ledger."""
+"""The `release` command publishes drafts. `cite` checks that articles on other sites cite the results correctly."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -35,7 +35,7 @@ _WARN_FROM_BYTES = 8 * 10**8
 
 
 class LeftOut(NamedTuple):
-    """Drafts that `--all` does not release."""
+    """A group of draft files that `release --all` skips, with the reason."""
 
     name: str
     reason: str
@@ -60,12 +60,15 @@ class PlannedRelease(NamedTuple):
 
     @property
     def has_stale_wheel(self) -> bool:
-        """Whether the project's workflow installs another generator, which may be unable to read this release."""
+        """Whether the project's CI installs a different build of the generator, which might not read this release."""
         return wheel.carries_another(self.publication.project.root)
 
     @property
     def inherited_notices(self) -> list[tuple[Subject, Notice]]:
-        """The notices that reach a copy, a later version or a renamed guide, where either of the two is new."""
+        """The unresolved notices and withdrawals that this release carries over, each with what it now also applies to.
+
+        For example, a notice on a run also applies to a rescored copy. It is listed if the notice or the copy is new.
+        """
         publication, added = self.publication, self.record.added
         found = (
             (info.subject, notice)
@@ -90,9 +93,10 @@ def planned(
     progress: Callable[[str], None],
     on_wait: Callable[[], None],
 ) -> Iterator[PlannedRelease]:
-    """Check a release of `paths`, or of every draft if there are none. `allow` has the findings to publish anyway.
+    """Check a release of `paths`, or of every draft if `paths` is empty, and yield its plan.
 
-    The project stays locked in the block, so that what a person confirms is what is appended.
+    `allow` lists the suspected leaks that the user has chosen to publish anyway. The project stays locked inside the
+    `with` block, so that what the user confirms is exactly what is released.
     """
     with disk.locked(project.root, on_wait):
         yield _plan(Publication(project), paths, note, allow, progress)
@@ -154,7 +158,10 @@ def _without(left_out: list[LeftOut], drafts: list[str]) -> list[str]:
 
 
 def _check_page_weight(run: Run, sizes: dict[str, int]) -> None:
-    """Refuse a run whose page is too large. Its figures' anchors are permanent, so it could never be made lighter."""
+    """Refuse to release a run whose page exceeds the size limit.
+
+    The page could not be trimmed later, because the link to each of its figures must keep working.
+    """
     if (
         max(sizes[addresses.in_language(addresses.page(run.subject), code)] for code in run.languages)
         > limits.PAGE_BYTES
@@ -173,7 +180,10 @@ def _images_shown_by(project: Project, guide: str) -> list[str]:
 
 
 def check_articles(project: Project, files: Iterable[str], progress: Callable[[str], None]) -> Iterator[CheckedArticle]:
-    """Check the evidence links in each file. One with none is refused, so that a wrong base_url cannot pass."""
+    """Check each article's links to this site's results, and yield one report for each file.
+
+    An article with no such link is reported as a problem, since a wrong base_url would otherwise go unnoticed.
+    """
     theme, settings = Theme(project), read_settings(project)
     library = survey(Publication(project), settings, progress)
     base_url = settings.base_url

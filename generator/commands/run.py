@@ -1,4 +1,4 @@
-"""`run`: from a kit to attempts, by asking models or from the kit's own examples, and on to a receipt."""
+"""The `run` command: gets replies to a kit's cases, from models or the kit's own examples, and writes a receipt."""
 
 import os
 from contextlib import closing
@@ -39,7 +39,7 @@ from generator.runner.sender import Listener, Sender
 
 
 class Instructional(NamedTuple):
-    """An instructional run that is checked, and not yet written."""
+    """A demonstration run, made from the kit's own examples with no model, that is checked but not yet written."""
 
     run: Recording
     attempts: list[Attempt]
@@ -47,7 +47,7 @@ class Instructional(NamedTuple):
 
 
 class Start(NamedTuple):
-    """A run that has passed its checks, with its files and what it has recorded so far."""
+    """The state of a run just before requests are sent: its gateway, its files and any replies recorded earlier."""
 
     gateway: Gateway
     journal: Journal
@@ -72,7 +72,7 @@ class RunWatcher(Listener, Protocol):
 
 
 def prepare_instructional(project: Project, options: RunOptions) -> Instructional:
-    """Check an instructional run and its paths, without writing anything."""
+    """Build a demonstration run from the kit's own examples, and check it and its output paths. Nothing is written."""
     kit = load_kit(project, project.resolve_kit(options.kit))
     run_id = options.run_id or run_id_in(project, options.receipt) or "instructional"
     path = reader.destination(project, kit, run_id, options.receipt)
@@ -142,7 +142,7 @@ def run(project: Project, options: RunOptions, start: Start, watcher: RunWatcher
 
 
 def _as_on_disk(project: Project, options: RunOptions, start: Start) -> Start:
-    """Bring `start` up to date with what its journal holds."""
+    """Return `start` updated from the run's files on disk. Unless the run is resumed, refuse existing attempts."""
     journal, plan = start.journal, start.progress.plan
     begun = read_begun(journal, options.run_id) if options.resume else start.asked
     path = reader.destination(project, plan.kit, begun.run_id or "", options.receipt)
@@ -190,9 +190,10 @@ class _AuthoredReply(NamedTuple):
 
 
 def _authored_attempts(kit: Kit) -> list[Attempt]:
-    """The attempts of an instructional run, made from the kit's own examples and controls.
+    """Return the attempts of a demonstration run, using the kit's own examples and controls as the replies.
 
-    Repetition 1 is each case's example. Later ones are its controls, or the example again to fill the grid.
+    Each case gets its example first, and then its controls (sample replies that test the rules). The first reply is
+    repeated as needed, so that the cases have equally many repetitions.
     """
     replies = {case.id: _right_replies(kit, case) for case in kit.cases.values()}
     for control in kit.controls:
@@ -217,7 +218,10 @@ def _authored_attempts(kit: Kit) -> list[Attempt]:
 
 
 def _right_replies(kit: Kit, case: Case) -> list[_AuthoredReply]:
-    """The case's example, or else its key if that is itself an accepted reply. A case may have neither."""
+    """Return a list of one correct reply to a case, or an empty list if the kit offers none.
+
+    The reply is the case's example, or else its expected answer if the rules accept that as a reply.
+    """
     calls = calls_in_example(kit, case)
     reply = _AuthoredReply("" if calls else case.right_output, calls)
     return [reply] if case.example is not None or not check_output(kit, case.id, *reply) else []

@@ -1,6 +1,6 @@
-"""`verify`: checking a downloaded bundle, with no project.
+"""The `verify` command: checks a downloaded run without needing a project. The checks are in `evidence.bundle`.
 
-The checks are all in `evidence.bundle`. `figures` is loaded only for a kit that has other figures than counts.
+The `figures` package is imported only if the kit reports more than plain counts, such as scores.
 """
 
 from collections import Counter

@@ -83,7 +83,10 @@ class Diagnosis(NamedTuple):
 
 
 def diagnose(status: int, error: Json, *, asks_to_wait: bool) -> Diagnosis:
-    """Classify an error by its status and its words. `error` is the reply's error object, or else its whole body."""
+    """Classify a failed request by its HTTP status and error text, for example as a rate limit or a set-up mistake.
+
+    `error` is the reply's error object, or its whole body if it has no such object.
+    """
     if 300 <= status < 400:
         remedy = f"A redirect is never followed, for the key would go with it. Set {_ADDRESS} to the final address."
         return Diagnosis("set-up", remedy)
@@ -116,7 +119,10 @@ def diagnose(status: int, error: Json, *, asks_to_wait: bool) -> Diagnosis:
 
 
 def _words_of(error: Json) -> list[str]:
-    """An error's code, type and message. Its other members may quote the case or the model, and so say anything."""
+    """Return the texts by which to classify an error, such as its code, type and message.
+
+    Other fields are ignored, because they may quote the prompt or the model's reply, which could say anything.
+    """
     stated = [error, dig(error, "metadata", "error_type")]
     stated += [dig(error, key) for key in ("code", "type", "status", "message", "detail")]
     for detail in objects_in(dig(error, "details")):  # where Google gives the code of the quota
@@ -129,11 +135,11 @@ def _names_a_spent_quota(said: str) -> bool:
 
 
 def prompt_was_cut(request: Json, usage: Usage | None) -> bool:
-    """Whether the server answered a shortened prompt, as Ollama does without saying so.
+    """Return whether the server seems to have silently truncated the prompt, as Ollama does.
 
-    The sign is a count of prompt tokens that is too low for the text, and is also the size of a context: Ollama keeps
-    the whole context or half of it, give or take a few tokens. A low count alone proves nothing, because some servers
-    leave cached tokens out of it.
+    The reported count of prompt tokens must be too low for the text, and also close to a typical context size, since
+    Ollama truncates to the whole context or half of it. A low count alone proves nothing, because some servers leave
+    cached tokens out of it.
     """
     tokens = (usage and usage.prompt_tokens) or 0
     steps = round(tokens / _CONTEXT_STEP)

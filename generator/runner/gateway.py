@@ -1,4 +1,4 @@
-"""The gateway's address, key and headers, and the redaction of their secrets from replies."""
+"""Holds the address, API key and headers of the gateway (the models' API server), and removes secrets from replies."""
 
 import re
 from base64 import b64encode
@@ -23,7 +23,7 @@ _NAMES_A_SECRET = re.compile("(?i)(auth|authorization|cookie|key|password|secret
 
 
 class Access(NamedTuple):
-    """How the command line says to reach the gateway."""
+    """The command-line options for reaching the API server: its URL, the API key's variable, and extra headers."""
 
     base_url: str | None = None
     key_variable: str | None = None
@@ -53,12 +53,12 @@ class Gateway:
 
     @property
     def headers(self) -> dict[str, str]:
-        """The headers of every request. One that the user gives replaces the key's own, whatever its letter case."""
+        """The headers sent with every request. The user's own Authorization header overrides the API key's."""
         authorization = f"Bearer {self._key}" if self._key else self._login and f"Basic {self._login}"
         return {name.title(): value for name, value in [("Authorization", authorization), *self._headers] if value}
 
     def check_key(self) -> None:
-        """Refuse a key that is malformed or missing, or that would travel unencrypted or to the wrong host."""
+        """Refuse an API key that is malformed or missing, or that would be sent unencrypted or to the wrong host."""
         self._check_values()
         if not self._stated_url and (self._secret_headers or self._access.key_variable not in (None, KEY_VARIABLE)):
             cause = f"no address is given, so this key would go to {self.route}"
@@ -86,11 +86,14 @@ class Gateway:
                 raise refusal(f"the header {name}", "", cause, "Correct the value, or the variable's name.")
 
     def redact(self, value: Json) -> Json:
-        """A message or an error body, without any secret or any header's value."""
+        """Return a message or an error body with all secrets and the values of the user's headers removed."""
         return _without(_without(value, self._secrets), _spellings(*(text for _, text in self._headers)))
 
     def redact_content(self, value: Json, asked: str = "") -> Json:
-        """A model's answer, without any real key. A short key, or one in the prompt, may be an honest word of it."""
+        """Return a model's answer with API keys and other secrets removed.
+
+        A secret that is short, or that occurs in the prompt `asked`, is kept, since it may be an ordinary word there.
+        """
         return _without(value, [s for s in self._secrets if len(s) >= _SHORTEST_REAL_KEY and s not in asked])
 
 
@@ -113,7 +116,7 @@ def _is_loopback(host: str) -> bool:
 
 
 def _spellings(*secrets: str) -> list[str]:
-    """Each secret as typed, as in a URL and as in JSON. The longest come first, since one may hold another."""
+    """Return each secret in its plain, URL-encoded and JSON-escaped forms, longest first as one may contain another."""
     forms = ((secret, quote(secret, safe="", errors="replace"), secret.replace("/", "\\/")) for secret in secrets)
     return sorted({spelling for found in forms for spelling in found if spelling}, key=len, reverse=True)
 

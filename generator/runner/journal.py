@@ -1,4 +1,4 @@
-"""A run's files: where they go, and how attempts are appended so that a crash loses no row."""
+"""Chooses the paths of a run's files, and appends attempts in such a way that a crash loses none that was written."""
 
 import os
 import tempfile
@@ -27,7 +27,7 @@ ATTEMPTS_NAME = "attempts.jsonl"
 
 
 class Journal:
-    """A file of attempts, and the manifest beside it."""
+    """The two files in which a run is recorded as it goes: a JSON Lines file of attempts, and its manifest."""
 
     def __init__(self, attempts: Path) -> None:
         self.attempts = attempts
@@ -57,7 +57,7 @@ class Journal:
 
     @contextmanager
     def held(self) -> Iterator[None]:
-        """Lock the file against other runs. The system releases the lock if this process dies."""
+        """Lock the attempts file against other runs. The system releases the lock if this process dies."""
         self.attempts.parent.mkdir(parents=True, exist_ok=True)
         with ExitStack() as self._hold:
             self._open_and_lock()
@@ -72,7 +72,7 @@ class Journal:
         raise refusal(str(self.attempts), "", "another run is writing to this file", remedy, "exists")
 
     def repair(self) -> bool:
-        """Make the file end in a whole line. Returns whether an incomplete one was dropped."""
+        """Make the attempts file end in a complete line. Return whether a half-written last line had to be dropped."""
         for last in deque(self._lines(), maxlen=1):
             if _is_torn(last):
                 self._stream.truncate(self.attempts.stat().st_size - len(last))
@@ -120,7 +120,7 @@ def _row(attempt: Attempt) -> bytes:
 
 
 def _is_torn(line: bytes) -> bool:
-    """Whether a crash left this line incomplete. A row that lacks only its line end is whole."""
+    """Return whether a crash left this line half written. Valid JSON that lacks only its newline counts as complete."""
     if line.endswith(b"\n"):
         return False
     try:
@@ -135,13 +135,16 @@ def journal_of(project: Project, run_id: str, chosen: Path | None) -> Journal:
 
 
 def run_id_in(project: Project, receipt: Path | None) -> str | None:
-    """The run ID that a receipt's path implies. A receipt inside a kit is named after its run."""
+    """Return the run ID in a receipt's path, like `run-1` for `kits/pets/v1/receipts/run-1.json`, or else None."""
     info = file_info_or_none(project.relative(receipt) or "") if receipt else None
     return receipt.stem if receipt and info and info.role == "receipt" else None
 
 
 def new_run_id(project: Project, plan: Plan, now: datetime, *, in_runs: bool) -> str:
-    """An unused ID, made of the date and the profile. Outside runs/ it also has the time, to keep it unique."""
+    """Return an unused run ID, made of the date and the name of the prompt profile.
+
+    If the attempts are not stored in runs/, the ID includes the time too, to keep it unique.
+    """
     stem = f"{now:%Y-%m-%d}{'' if in_runs else f'-{now:%H%M%S}'}-{plan.profile.name}"
     names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
     return next(
@@ -186,7 +189,7 @@ def check_writable(path: Path) -> None:
 
 
 def own_manifest(journal: Journal) -> Manifest | None:
-    """The manifest, if `run` wrote it. An imported or hand-written manifest has no digest of the kit."""
+    """Return the journal's manifest if the `run` command wrote it, or else None. Only `run` records the kit's hash."""
     with suppress(Refused):
         if (manifest := journal.read_manifest()).kit_digest:
             return manifest

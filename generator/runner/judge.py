@@ -1,4 +1,4 @@
-"""A judge's requests, as a job for the sender. Its replies are kept in a journal, so that none is paid for twice."""
+"""Asks a judge model to grade replies. Its responses are saved to a file, so that no request is paid for twice."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -30,9 +30,9 @@ class Question(NamedTuple):
 
 
 class Judging:
-    """The requests to a judge, as a job for the sender. Each is known by the digest of its body.
+    """The grading requests to a judge model, as a `Job` for the `Sender`. Each is identified by the hash of its body.
 
-    In the journal, a row's `question` is that digest, and its `configuration_id` is the field that was asked about.
+    Responses are saved as attempts, with that hash in `question` and the graded field's name in `configuration_id`.
     """
 
     model_count = 1
@@ -44,9 +44,10 @@ class Judging:
         self._questions: dict[str, Question] = {}
 
     def open(self, journal: Journal, last_bill: int) -> None:
-        """Read the judge's earlier replies from the journal.
+        """Load the judge's earlier responses from the journal.
 
-        A row's `repetition` numbers the command that sent it, so what a stopped command spent reaches the next bill.
+        Each `grade` command has a number, which its rows store in `repetition`. `last_bill` is the last command whose
+        cost is in the receipt. Later rows come from interrupted commands, and their cost is added to this command's.
         """
         rows = [row for row, _ in journal.read_attempts()]
         self._journal, self._number = journal, max([last_bill, *(row.repetition for row in rows)]) + 1
@@ -54,7 +55,7 @@ class Judging:
         self._unbilled = [row for row in rows if row.repetition > last_bill]
 
     def pending(self, questions: Iterable[Question]) -> list[str]:
-        """The requests that have no verdict yet. Any that has failed before comes last, and holds up no other."""
+        """Return the IDs of the requests with no verdict yet. Any that failed before go last, to delay no others."""
         keys = dict.fromkeys(self._key(question) for question in questions if not self.opinion(question))
         return sorted(keys, key=self._latest.__contains__)
 
@@ -70,7 +71,10 @@ class Judging:
         return f"its reply was {shown(row.output or '', _SHOWN_CHARACTERS)}{ending}"
 
     def try_controls(self, sender: Sender[str], field: Field) -> list[Trial]:
-        """Refuse a judge that gets a control wrong. A wrong verdict is final, or asking again could make it pass."""
+        """Test the judge on the field's controls (sample replies with known verdicts), and refuse it if it errs.
+
+        A wrong verdict is never asked for again, since a bad judge could then pass by luck.
+        """
         trials = []
         for control in controls_of(self._kit, field):
             case_id, output = control.case_id or "", control.output or ""

@@ -29,7 +29,7 @@ _KEEP_GOING = "The run was told to record every failure, even those of an outage
 
 
 class ModelOptions(NamedTuple):
-    """A configuration, as the command line describes it."""
+    """One model and its settings, as given on the command line."""
 
     id: str
     model_id: str
@@ -64,7 +64,7 @@ _BREAKPOINT_ROUTES = ("anthropic/", "google/")  # others cache by themselves, an
 
 
 class Cell(NamedTuple):
-    """One planned answer. It has several attempts if its request is retried."""
+    """One answer to ask for: a model, a case and a repetition. It has several attempts if its request is retried."""
 
     configuration_id: str
     case_id: str
@@ -92,7 +92,10 @@ class Plan(NamedTuple):
                     yield Cell(name, case_id, repetition)
 
     def samples(self, cells: Iterable[Cell], configuration: str) -> list[Cell]:
-        """One cell for each shape of request: a plain input, a conversation, and a conversation with its own tools."""
+        """Return one example from `cells` for each form of request that this model will be sent.
+
+        The forms are a plain input, a conversation, and a conversation that defines its own tools.
+        """
         first: dict[tuple[bool, bool], Cell] = {}
         for cell in cells:
             if cell.configuration_id == configuration:
@@ -183,7 +186,7 @@ _DEFAULT_KEYS = ("temperature", "max_tokens", "response_format", "session_id")
 
 
 def parameters_of(kit: Kit, profile: Profile, model: ModelOptions, provider: str | None) -> dict[str, Json]:
-    """A request's parameters: the defaults, overridden by the profile's and then by the command line's."""
+    """Return a model's request parameters: the defaults, overridden by the prompt profile, then by the command line."""
     parameters: dict[str, Json] = {"temperature": 0}
     if kit.conventions.token_cap:
         parameters["max_tokens"] = kit.conventions.token_cap

@@ -1,4 +1,4 @@
-"""A run in progress: which answers it has, how each reply is recorded, and the replies that must stop it."""
+"""Tracks a run under way: records each reply, counts what is left, and stops the run if replies show a fault."""
 
 import shlex
 from collections import Counter, defaultdict
@@ -57,7 +57,7 @@ class Progress:
             self.answered.add(name)
 
     def accept_failures(self) -> None:
-        """Leave the failed requests as they are, so that none is sent again."""
+        """Treat every request tried so far as finished, so that the failed ones are not sent again."""
         self._done.update(self.attempts)
 
     @property
@@ -77,11 +77,14 @@ class Progress:
 
     @property
     def starved(self) -> list[str]:
-        """The configurations whose every reply ran out of tokens before any answer."""
+        """The IDs of the models whose replies have all hit the token limit before giving any answer."""
         return [name for name in self.completed if name not in self.answered]
 
     def served_as_one(self, served: str) -> list[Configuration]:
-        """The configurations that the model `served` answered for, if they asked for different models."""
+        """Return the configurations that asked for different models but were all answered by the one model `served`.
+
+        The list is empty if there is no such mix-up.
+        """
         found = [entry for entry in self.plan.configurations.values() if served in self.served[entry.id]]
         asked = [entry.model_id or "" for entry in found]
         differ = not all(is_same_model(asked[0], other) for other in asked)
@@ -89,7 +92,10 @@ class Progress:
 
 
 class Recorder:
-    """A kit's run as a job for the sender. The journal must be locked, and already hold this manifest."""
+    """The `Job` that gives the `Sender` a run's requests, and writes each reply to the journal.
+
+    The caller must first lock the journal and write `manifest` to it.
+    """
 
     def __init__(
         self, journal: Journal, manifest: Manifest, progress: Progress, listener: Listener, *, keep_going: bool
@@ -144,7 +150,10 @@ class Recorder:
             self._is_saved = True
 
     def _drop_list_rates(self, name: str) -> None:
-        """Forget rates that were looked up, since a reply came from a tier with other prices. The user's own stay."""
+        """Remove a model's looked-up prices from the manifest, after a reply from a differently priced service tier.
+
+        Prices that the user gave are kept.
+        """
         for configuration in self._manifest.configurations:
             if configuration.id == name and configuration.rates and _REGISTRY in (configuration.rates.source or ""):
                 configuration.rates = None
@@ -152,7 +161,7 @@ class Recorder:
 
 
 def refuse_starved(progress: Progress) -> None:
-    """Refuse to pay for more while a model's token limit lets no answer through."""
+    """Stop the run if a model's replies have all hit the token limit before giving an answer, to save money."""
     starved = progress.starved
     if not progress.remaining or not any(progress.completed[name] >= _CUT_OFF_REPLIES for name in starved):
         return

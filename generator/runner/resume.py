@@ -24,7 +24,7 @@ _START_AGAIN = "Resume with what the run began with, or start another run withou
 
 
 class SetAside(NamedTuple):
-    """The attempts that move to a file of their own, because they say nothing of the models that the run tests."""
+    """Which earlier attempts to move out of a resumed run, because they came from the wrong model or old settings."""
 
     wrong_models: frozenset[tuple[str, str]] = frozenset()  # a configuration, and the other model that answered for it
     restarted: frozenset[str] = frozenset()  # configurations that were corrected before their first answer
@@ -36,7 +36,10 @@ class SetAside(NamedTuple):
 
 
 def find_resumable(project: Project, plan: Plan, asked: Manifest) -> Journal:
-    """The newest unfinished run that this command fits. Failing that, the newest of all, which may then be refused."""
+    """Return the journal of the newest unfinished run that matches this command's kit and options.
+
+    If no run matches, return that of the newest run, which the caller may then refuse to resume.
+    """
     ranked = []
     for path in (project.root / RUNS).glob(f"*/{ATTEMPTS_NAME}"):
         journal = Journal(path)
@@ -54,7 +57,7 @@ def find_resumable(project: Project, plan: Plan, asked: Manifest) -> Journal:
 
 
 def read_begun(journal: Journal, run_id: str | None) -> Manifest:
-    """The manifest of the run to resume. `run_id` is the one that the command line gives."""
+    """Read the saved manifest of the run to resume. Refuse if it is missing, or if `run_id` names another run."""
     if not journal.manifest.exists():
         cause = f"there is no run to resume, for {journal.manifest.name} is not beside this path"
         raise refusal(str(journal.attempts), "", cause, "Check the path, or start a run without --resume.", "missing")
@@ -68,9 +71,10 @@ def read_begun(journal: Journal, run_id: str | None) -> Manifest:
 def resume(
     journal: Journal, plan: Plan, begun: Manifest, asked: Manifest, *, has_receipt: bool
 ) -> tuple[Manifest, Progress, SetAside]:
-    """The manifest and progress with which a run goes on, and the attempts to set aside. Nothing is written.
+    """Return the manifest and progress with which to continue a run, and the attempts to move out. Nothing is written.
 
-    A command that does not fit the run is refused, and so are rows that no receipt would take, before more is paid for.
+    `begun` is the run's saved manifest, and `asked` is the one that this command would make for a new run. Conflicts
+    between them, and invalid saved attempts, are refused here, before more requests are paid for.
     """
     _check_resumable(begun, asked, (), str(journal.manifest))
     as_begun = plan._replace(configurations={entry.id: entry for entry in begun.configurations})
@@ -105,14 +109,17 @@ def _progress(plan: Plan, journal: Journal, set_aside: SetAside) -> Progress:
 
 
 def _without_bulk(row: Placed) -> Placed:
-    """The row without its output, so that all the rows fit in memory for the checks."""
+    """Return the attempt without its reply and token counts, so that all of a run's attempts fit in memory."""
     attempt, place = row
     output = "" if attempt.tool_calls else attempt.output and ""
     return replace(attempt, output=output, tool_calls=None, refusal=None, usage=None), place
 
 
 def _wrong_models(progress: Progress) -> Iterable[tuple[str, str]]:
-    """Where one model answered for several, each configuration that asked for another, with that model's name."""
+    """Yield (configuration ID, model that answered) for each configuration that was answered by the wrong model.
+
+    Only a model that answered for several configurations, which had asked for different models, is detected.
+    """
     for served in {name for names in progress.served.values() for name in names}:
         sharing = progress.served_as_one(served)
         wrong = [entry.id for entry in sharing if not is_same_model(entry.model_id or "", served)]
@@ -137,7 +144,10 @@ def _about_restart(configuration: Configuration, progress: Progress) -> str:
 
 
 def _check_resumable(begun: Manifest, asked: Manifest, settled: Collection[str], file: str) -> None:
-    """Refuse a command that does not fit the run. Only configurations that are not `settled` may be corrected."""
+    """Refuse to resume if this command's manifest, `asked`, conflicts with the run's saved one, `begun`.
+
+    `settled` has the IDs of the models whose settings may no longer change. The others' settings may be corrected.
+    """
     problems = Problems()
     for key, what in _FIXED.items():
         if getattr(begun, key) != getattr(asked, key):

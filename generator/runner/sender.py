@@ -1,4 +1,4 @@
-"""Sends a job's requests to a gateway: several at once, with waits, retries, and a stop when going on is futile.
+"""Sends requests to a gateway, several at once. It waits and retries after errors, and stops if they persist.
 
 The sender knows nothing of kits or files. A `Job` supplies each request and records each reply.
 """
@@ -51,14 +51,14 @@ class ModelRequest(NamedTuple):
 
 
 class Listener(Protocol):
-    """Receives a job's progress and its waits, to show them."""
+    """Receives progress messages, and word of each pause before a retry, so that they can be shown to the user."""
 
     def progress(self, text: str) -> None: ...
     def waiting(self, seconds: float, cause: str) -> None: ...
 
 
 class Job(Protocol[_JobKey]):
-    """Requests to send, each known by a key, and a place for their replies."""
+    """The work given to a `Sender`: it builds the request for each `key` (a request's ID), and records each reply."""
 
     model_count: int
 
@@ -71,10 +71,10 @@ class Job(Protocol[_JobKey]):
         """Whether this model has ever completed a request of the job, which shows that its settings work."""
 
     def needs_one_at_a_time(self) -> bool:
-        """Whether the next replies may stop the job, so that requests sent alongside them would be wasted."""
+        """Whether to send requests singly for now, because the next reply may stop the job and waste any others."""
 
     def turned_away(self) -> None:
-        """Count a request that no model worked on."""
+        """Count a request that never reached a model, for example because of a rate limit."""
 
     def waiting(self, seconds: float, cause: str) -> None: ...
 
@@ -101,7 +101,10 @@ class Sender(Generic[_Key]):
             raise self._stop
 
     def refuse_unanswered(self) -> None:
-        """Raise if a request got no answer, unless the gateway refused it and its model has answered others."""
+        """Raise `Refused` if any request failed for good, unless the user chose to keep going.
+
+        A request that the gateway rejected, say as too long, does not count if the same model has answered others.
+        """
         failures = [
             (configuration, reply)
             for configuration, reply, kind in self._failures
@@ -138,7 +141,10 @@ class Sender(Generic[_Key]):
                 task.result()
 
     def _width(self) -> int:
-        """How many requests may be in flight. The first go singly, so a mistake costs little and a cache fills once."""
+        """Return how many requests may be sent at once.
+
+        The first requests go one at a time, so that a mistake costs little and a prompt cache is filled only once.
+        """
         is_starting = self._ended < self._job.model_count
         return 1 if is_starting or self._job.needs_one_at_a_time() else self._throttle.width
 
@@ -226,7 +232,7 @@ class Sender(Generic[_Key]):
 
 
 class _Throttle:
-    """Halves the requests in flight when one is turned away, and adds one back for each round of replies.
+    """Limits how many requests are sent at once. The limit halves when the gateway is busy, and slowly grows back.
 
     All models pause together, which keeps their requests interleaved.
     """
@@ -254,7 +260,11 @@ class _Throttle:
         self._width = min(self._width + 1 / self._width, self._concurrency)
 
     def slow_down(self, configuration: str, sent_at: float, now: float, asked_s: float) -> bool:
-        """Pause and halve the width, once for requests that were in flight together. Returns whether a pause began."""
+        """Pause sending and halve the number of simultaneous requests. Return whether this began a new pause.
+
+        A request sent before the last pause began does neither, but the wait that the gateway asks for, `asked_s`,
+        always applies.
+        """
         give_up_at = self._turned_away_since.setdefault(configuration, now) + PATIENCE_S
         is_new = sent_at > self._paused_at
         if is_new:

@@ -17,7 +17,7 @@ GROUPS = {
 
 
 def make_parser(command: str = "") -> tuple[Parser, Commands]:
-    """Make the parser. For a known `command` it has only that command's group, since parsers are slow to make."""
+    """Build the argument parser. If `command` is a known one, add only the commands of its group, to start faster."""
     parser = Parser(
         prog=PROGRAM,
         description="Turn model evaluations into a website that a sceptical reader can check.",

@@ -29,7 +29,10 @@ class Commands:
         self.parsers: dict[str, Parser] = {}
 
     def add(self, name: str, summary: str, *examples: str) -> Parser:
-        """Add a command's parser. Its `args.wrong_usage(message)` exits with 2, for mistakes that argparse misses."""
+        """Add a command and return its parser.
+
+        The command can call `args.wrong_usage(message)` to report a mistake that argparse misses, and exit with code 2.
+        """
         epilog = "example:\n" + "\n".join(f"  {PROGRAM} {example}" for example in examples)
         parser = self._subparsers.add_parser(name, help=summary, description=summary, epilog=epilog)
         parser.add_argument("--root", type=Path, default=Path(), metavar="DIR", help="the project (default: .)")
@@ -48,7 +51,7 @@ class Commands:
 
 
 def command_line(root: Path, *words: str) -> str:
-    """A command to suggest, which runs as printed from the folder in which this one was typed."""
+    """Return a shell command to suggest to the user, with `--root` added unless the project is the current folder."""
     return shlex.join([PROGRAM, *words, *([] if root == Path() else ["--root", str(root)])])
 
 

@@ -1,4 +1,4 @@
-"""The options that give list prices, which several commands share."""
+"""The command-line options that give models' prices per token. Several commands share them."""
 
 import argparse
 import re
@@ -38,7 +38,7 @@ def add_rate_options(parser: Parser) -> None:
 
 
 def chosen_rates(args: argparse.Namespace, ids: list[str]) -> "dict[str, Rates]":
-    """The rates that --rate, --rate-a and --rate-b give, by configuration."""
+    """Return a dict from model ID to the token prices given with --rate, --rate-a or --rate-b."""
     chosen: dict[str, Rates] = dict(args.rate)
     for position, (letter, given) in enumerate((("a", args.rate_a), ("b", args.rate_b))):
         if given:
