@@ -133,7 +133,8 @@ def test_every_caveat_travels_with_the_headline_and_is_explained(format_2):
     essays, letters = receipt(format_2, "essays"), receipt(format_2, "letters")
     for text in (essays.text("a.score"), badge(format_2, "essays")):
         assert "1 answer lost to a failed request" in text
-        assert "1 answer undecided" in text
+    assert "leaves out 1 undecided answer" in essays.text("a.score")
+    assert "1 answer undecided" in badge(format_2, "essays")
     for text in (letters.text("a.task-acceptance"), badge(format_2, "letters")):
         assert "1 reply cut off" in text
         assert "1 output altered" in text
