@@ -98,7 +98,7 @@ def test_a_nested_field_and_a_text_answer_are_marked(project):
 
 def test_a_retry_says_which_attempt_decides(project):
     receipt, page = published(project, [row(1, output="No."), row(1, attempt=2), row(2), row(3)])
-    assert "attempt 1, which does not decide the cell" in page.text("case-c1")
+    assert "attempt 1, which another replaces" in page.text("case-c1")
     assert "2 of 3" in receipt.text("a.first-attempt-acceptance")
 
 

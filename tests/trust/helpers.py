@@ -82,6 +82,11 @@ def holders(site, text):
     return [path for path, data in files.items() if text.encode() in data or text in path]
 
 
+def lasting_urls(project):
+    """The site's files, less the data that scripts load, which no one links to."""
+    return {url for url in snapshot(project.site) if url.startswith("assets/") or not url.endswith(".js")}
+
+
 def index(project):
     return json.loads(project.page("evidence.json"))
 

@@ -6,7 +6,7 @@ import pytest
 
 from generator.evidence.scoring import scorer
 from tests.support.projects import KIT, answer, cli, row, snapshot
-from tests.trust.helpers import BUNDLE, GUIDE, RECEIPT, SIX_ROWS, add_run, index, notice, statuses
+from tests.trust.helpers import BUNDLE, GUIDE, RECEIPT, SIX_ROWS, add_run, index, lasting_urls, notice, statuses
 
 STATUS = {"correction": "corrected", "dispute": "disputed", "withdrawal": "withdrawn", "removal": "removed"}
 RUN = "kits/pets/v1/receipts/run-1"
@@ -16,7 +16,7 @@ CITING = "# {}\n\nA got [](evidence:pets/v1/run-1#a.task-acceptance).\n"
 
 def issue(project, kind, about):
     """Publish a notice, and see that it costs no URL."""
-    urls = set(snapshot(project.site))
+    urls = lasting_urls(project)
     notice(project, kind, about)
     project.publish()
     assert urls <= set(snapshot(project.site))

@@ -5,7 +5,20 @@ import re
 import pytest
 
 from tests.support.projects import KIT, answer, case, cli, row, snapshot
-from tests.trust.helpers import BUNDLE, GUIDE, IMAGE, RECEIPT, SIX_ROWS, add_run, holders, index, notice, statuses, svg
+from tests.trust.helpers import (
+    BUNDLE,
+    GUIDE,
+    IMAGE,
+    RECEIPT,
+    SIX_ROWS,
+    add_run,
+    holders,
+    index,
+    lasting_urls,
+    notice,
+    statuses,
+    svg,
+)
 
 LEAK = "Wombat4471"
 WHEN = ["never", "before", "after"]
@@ -15,7 +28,7 @@ def remove(project, about, deleting="never"):
     """Returns the URLs that were lost."""
     project.publish()
     assert holders(project.site, LEAK)
-    urls = set(snapshot(project.site))
+    urls = lasting_urls(project)
     notice(project, "removal", about)
     if deleting == "before":
         delete_leaks(project)
