@@ -236,7 +236,7 @@ class Standings:
 
     @property
     def challenger(self) -> Result | None:
-        """An unranked result that scores at least as well as the winner of `top` and is not in that pair, if any."""
+        """A result listed apart that scores as well as the first. The two that `top` compares do not count."""
         if not (top := self.top):
             return None
         others = (result for result in self.apart if result not in (top.first, top.second))

@@ -49,9 +49,9 @@ def item_id(kit: Kit, attempt: Attempt, field_name: str) -> str:
 
 
 def add_items(items: Items, kit: Kit, part: Part, machines: Collection[str]) -> None:
-    """Add to `items` each field that has or needs a grade in one batch (`part`) of a receipt's attempts.
+    """Collect in `items` the answers of one part of a receipt that a person or a judge could grade.
 
-    `machines` names the graders that are models or programs.
+    `machines` names the graders that are models or programs, whose grades a person may check and replace.
     """
     for result in part.attempts:
         attempt = result.attempt

@@ -91,7 +91,7 @@ def find_any_home(data: bytes) -> Iterator[Found]:
 
 
 def find_home(home: str, data: bytes) -> Iterator[Found]:
-    """Find the path `home` in the data, with any slashes or backslashes as separators, as JSON escapes them."""
+    """Find the path `home` in the data. Any run of slashes or backslashes matches a separator, for escaped JSON."""
     names = [re.escape(name) for name in re.split(r"[\\/]", home)[1:] if name]
     if not names:
         return

@@ -139,7 +139,7 @@ def _is_complete(columns: Columns) -> bool:
 
 
 class _Search:
-    """The search for each role's columns. It collects every doubt, so that one refusal can report them all."""
+    """Finds which columns hold the question, the reply and so on. One refusal reports all that it cannot tell."""
 
     def __init__(self, table: Contents, named: Columns, command: Sequence[str], ignored: Sequence[str] = ()) -> None:
         self.found = replace(named, joins_by_id=bool(named.id))

@@ -72,7 +72,11 @@ def _is_eval_log(path: Path) -> bool:
 
 
 def _kind_of(document: Json) -> str | None:
-    """Tell the kind of file from its first JSON value: a harness's name, "summary", "attempts", "requests" or None."""
+    """Tell the kind of a file from its first JSON value, or return None.
+
+    The kind is a harness's name, "summary" for lm-eval's totals, "attempts" for our own rows, or "requests" for a
+    batch that has no replies yet.
+    """
     first = mapping_in(dig(document, 0) if isinstance(document, list) else document)
     keys = first.keys()
     if keys >= {"results", "configs"} or "lm_eval_version" in keys:

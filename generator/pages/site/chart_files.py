@@ -21,7 +21,7 @@ from generator.project.settings import Settings
 
 
 class SheetPage(Page):
-    """The address of a chart's file. The file may be copied anywhere, so its links are full URLs if they can be."""
+    """Makes the links in a chart's SVG file. The file may be copied anywhere, so they are full URLs if possible."""
 
     def __init__(self, url: str, t: Language, settings: Settings) -> None:
         super().__init__(url, t)

@@ -113,7 +113,7 @@ def _includes(name: str, options: Options, cases: list[SourceCase]) -> list[Like
 
 
 def _exact(name: str, options: Options, cases: list[SourceCase]) -> list[LikelyRules]:
-    """Mirror Inspect's `exact`, which compares words without case, punctuation or articles."""
+    """Candidate rules that may score as Inspect's `exact` does: by words, without case, punctuation or articles."""
 
     def as_words(within_word: str) -> LikelyRules:
         def pattern_of(case: SourceCase) -> str:
