@@ -114,10 +114,7 @@ def kit_in(bundle: Bundle, read_output_file: ReadOutputFile, *, run_kit_code: bo
 def verify_run(
     bundle: Bundle, kit: Kit, stored: StoredReceipt, job: Callable[[Part], _Result], spread: Spread
 ) -> list[_Result]:
-    """Recompute every verdict, and check the counts in the release's record, if the bundle has it.
-
-    Returns the result of calling `job` on each part of the run.
-    """
+    """Recompute every verdict, check any counts that the release records, and return `job`'s result for each part."""
     results = verify_receipt(stored, kit, job, spread)
     if run_slug(stored.receipt.run_id) != bundle.run:
         cause = "the receipt is of another run than its name says"
@@ -143,10 +140,7 @@ def _identified(files: Files) -> Bundle:
 
 
 def _lists_needed(bundle: Bundle, listed: Mapping[str, str]) -> list[str]:
-    """Return the paths of the hash lists that cover this run and its kit. The bundle must include them.
-
-    A large release splits its hashes into several lists. For any other release the result is empty.
-    """
+    """If a release splits its hashes into lists, return the paths of those that cover this run and its kit."""
     count = next((int(match[1]) for path in listed if (match := _LIST.fullmatch(path))), None)
     subjects = f"{bundle.ref}/{bundle.run}", bundle.ref
     return [f"{bundle.release_folder}/{paths.list_of(subject, count)}" for subject in subjects] if count else []

@@ -53,10 +53,7 @@ def files_of_run(paths: Iterable[str], receipt: str) -> list[str]:
 
 
 def files_of_kit(stored_paths: Iterable[str], ref: str) -> dict[str, str]:
-    """Return a dict from the usual path of each file of kit version `ref` to the path where a release stored it.
-
-    Receipts are left out.
-    """
+    """Map the usual path of each file of kit version `ref`, receipts apart, to where a release stored it."""
     folder = f"kits/{ref}/"
     own_paths = {_COPY.sub("", stored): stored for stored in stored_paths}
     return {
