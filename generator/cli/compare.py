@@ -4,9 +4,8 @@ import re
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 
-from generator.cli.counts import NUMBERS, Quote, acceptance, with_caveats
+from generator.cli.counts import NUMBERS, Quote, acceptance, review_line, with_caveats
 from generator.cli.terminal import counted, say, say_json, say_list
-from generator.cli.usage.parser import command_line
 from generator.commands.compare import Gate, RunComparison, compare_runs
 from generator.commands.readout import ReadRun
 from generator.evidence.names import run_slug
@@ -54,9 +53,8 @@ def compare_command(args: Namespace) -> int:
 def _how_to_settle(comparison: RunComparison, args: Namespace) -> Iterator[str]:
     yield "To settle open answers, run missing or failed requests again, and `grade` or `review` the undecided ones."
     for argument, run in {args.before: comparison.before, args.after or args.before: comparison.after}.items():
-        if any(summary.caveats.ungraded or summary.unscored for summary in run.readout.configurations):
-            sheet = f"review-{run.kit.name}-{run_slug(run.receipt.run_id)}.csv"
-            command = command_line(args.root, "review", argument, "--sheet", sheet)
+        if run.readout.has_undecided:
+            command = review_line(args.root, argument, run.kit.name, run_slug(run.receipt.run_id))
             yield f"- {_code(command)}" if args.markdown else f"  {command}"
 
 

@@ -165,8 +165,12 @@ def _say_undecided(written: "Written", root: Path) -> None:
     receipt = (
         f"{written.receipt.kit_ref}/{written.path.stem}" if written.path.parent.name == "receipts" else written.path
     )
-    sheet = f"review-{written.receipt.kit}-{written.path.stem}.csv"  # another run's sheet may still be in use
-    say("To settle them:", "  " + command_line(root, "review", str(receipt), "--sheet", sheet))
+    say("To settle them:", "  " + review_line(root, str(receipt), written.receipt.kit, written.path.stem))
+
+
+def review_line(root: Path, receipt: str, kit: str, run: str) -> str:
+    """The command that writes a run's review sheet. The sheet is named for the run, as another may be in use."""
+    return command_line(root, "review", receipt, "--sheet", f"review-{kit}-{run}.csv")
 
 
 def _say_missing_steps(missing: "MissingSteps") -> None:

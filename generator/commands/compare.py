@@ -117,7 +117,7 @@ def _undecided(publication: Publication, argument: str, run: ReadRun) -> dict[st
     The receipt is read again only if the run has such answers.
     """
     found, kit = defaultdict[str, set[_Undecided]](set), run.kit
-    if not any(summary.caveats.ungraded or summary.unscored for summary in run.readout.configurations):
+    if not run.readout.has_undecided:
         return found
     for row, _ in open_receipt(publication, find_receipt(publication.project, argument)).recorded_attempts():
         figures = [ACCEPTANCE] if row.outcome == "ungraded" else []

@@ -174,6 +174,11 @@ class Readout(NamedTuple):
         """Whether the run reports a share of right answers, which a kit of scores with no pass mark does not."""
         return ACCEPTANCE in self.figures[self.configurations[0].id]
 
+    @property
+    def has_undecided(self) -> bool:
+        """Whether any answer still lacks a verdict or a score."""
+        return any(summary.caveats.ungraded or summary.unscored for summary in self.configurations)
+
     def headline_of(self, configuration: str) -> Figure:
         return self.figures[configuration][self.headline.name]
 
