@@ -2,12 +2,28 @@
 
 import argparse
 import sys
+from collections.abc import Iterator
 from importlib import import_module
 
 from generator import __version__
 from generator.cli.usage.parser import PROGRAM, Commands, Parser
 
-# The module that has each command's arguments, in the order of `--help`.
+_DESCRIPTION = """Turn model evaluations into a website that a sceptical reader can check.
+
+A kit is one test: its cases, their expected answers and the rules for scoring.
+A receipt is the record of one scored run of a kit, with every answer in it.
+A release publishes kits, receipts and guides. Until then they are drafts."""
+# How `--help` lists the commands.
+HEADINGS = {
+    "The commands that most people need": ("init", "add", "serve", "release", "build"),
+    "Write a test and run models on it": ("new", "run", "grade", "review"),
+    "Read and compare results": ("readout", "compare"),
+    "Check before and after publishing": ("check", "cite", "verify"),
+    "Correct a mistake": ("revise", "rescore"),
+    "Score answers step by step, in place of add": ("import", "assert", "validate"),
+    "Customise the project": ("theme", "schemas"),
+}
+# The module that has each command's arguments.
 GROUPS = {
     "projects": ("init", "add", "new", "revise", "serve", "schemas", "theme"),
     "runs": ("import", "run", "grade"),
@@ -20,14 +36,21 @@ def make_parser(command: str = "") -> tuple[Parser, Commands]:
     """Build the argument parser. If `command` is a known one, add only the commands of its group, to start faster."""
     parser = Parser(
         prog=PROGRAM,
-        description="Turn model evaluations into a website that a sceptical reader can check.",
+        usage=f"{PROGRAM} COMMAND [options]",
         epilog=f"`{PROGRAM} COMMAND --help` gives a command's options and an example.",
     )
     parser.add_argument("--version", action="version", version=f"evidence-generator {__version__}")
     commands = Commands(parser)
     for group in [group for group, names in GROUPS.items() if command in names] or GROUPS:
         import_module(f"{__name__}.{group}").add_commands(commands)
+    parser.description = "\n".join([_DESCRIPTION, *_listing(commands)])
     return parser, commands
+
+
+def _listing(commands: Commands) -> Iterator[str]:
+    for heading, names in HEADINGS.items():
+        yield f"\n{heading}:"
+        yield from (f"  {name:10}{commands.parsers[name].description}" for name in names if name in commands.parsers)
 
 
 def parse_arguments(argv: list[str] | None) -> argparse.Namespace:

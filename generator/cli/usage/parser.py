@@ -10,8 +10,8 @@ from generator.cli.terminal import printable
 from generator.evidence.problems import near_miss
 
 PROGRAM = "evidence-generator"
-KIT_HELP = "a kit's name (its newest version), or name/v1"
-RECEIPT_HELP = "a receipt's path, or KIT/v1/RUN"
+KIT_HELP = "the kit: NAME for its newest version, or NAME/v1"
+RECEIPT_HELP = "the run's receipt, as KIT/v1/RUN or as a path"
 
 
 class Parser(argparse.ArgumentParser):
@@ -25,7 +25,10 @@ class Parser(argparse.ArgumentParser):
 class Commands:
     def __init__(self, parser: Parser) -> None:
         self._parser = parser
-        self._subparsers = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+        # The parser's description lists the commands under headings, so argparse's own list is left out.
+        self._subparsers = parser.add_subparsers(
+            prog=PROGRAM, dest="command", metavar="COMMAND", required=True, help=argparse.SUPPRESS
+        )
         self.parsers: dict[str, Parser] = {}
 
     def add(self, name: str, summary: str, *examples: str) -> Parser:
@@ -34,8 +37,8 @@ class Commands:
         The command can call `args.wrong_usage(message)` to report a mistake that argparse misses, and exit with code 2.
         """
         epilog = "example:\n" + "\n".join(f"  {PROGRAM} {example}" for example in examples)
-        parser = self._subparsers.add_parser(name, help=summary, description=summary, epilog=epilog)
-        parser.add_argument("--root", type=Path, default=Path(), metavar="DIR", help="the project (default: .)")
+        parser = self._subparsers.add_parser(name, description=summary, epilog=epilog)
+        parser.add_argument("--root", type=Path, default=Path(), metavar="DIR", help="the project folder (default: .)")
         parser.set_defaults(wrong_usage=parser.error)
         self.parsers[name] = parser
         return parser

@@ -13,15 +13,15 @@ _NUMBER = r"(-?(?:[0-9]{1,15}(?:\.[0-9]{1,15})?|\.[0-9]{1,15}))"
 
 def add_commands(commands: Commands) -> None:
     parser = commands.add("init", "start a project, with a sample kit and a release workflow", "init my-evidence")
-    parser.add_argument("folder", type=Path, metavar="DIR", help="new or existing; no file is overwritten")
-    parser.add_argument(
-        "--upgrade", action="store_true", help="make the project's workflow install this generator, and renew schemas/"
-    )
+    about = "the project's folder, new or existing; no file is overwritten"
+    parser.add_argument("folder", type=Path, metavar="DIR", help=about)
+    about = "make an existing project's workflow install this version of the generator, and update schemas/"
+    parser.add_argument("--upgrade", action="store_true", help=about)
 
     _add_add_options(
         commands.add(
             "add",
-            "turn your results, or a harness's logs, into a draft receipt, and make the kit if there is none",
+            "score results from your tables or logs, and make a kit if needed",
             "add capitals logs/*.eval",
             "add capitals small.csv large.csv --input question --expected capital --reply output",
         )
@@ -30,7 +30,7 @@ def add_commands(commands: Commands) -> None:
     _add_new_options(
         commands.add(
             "new",
-            "start a kit, inferring its schema, rules, controls and prompt from your cases",
+            "make a kit from a file of questions and expected answers",
             'new tickets --cases tickets.csv --task "Say which team should answer the ticket."',
             "new tickets --cases tickets.jsonl --input subject body --expected team",
         )
@@ -40,114 +40,135 @@ def add_commands(commands: Commands) -> None:
         "revise", "copy a kit to its next version, to correct it", 'revise tickets --reason "Case 7 had the wrong key."'
     )
     parser.add_argument("kit", metavar="KIT", help=KIT_HELP)
-    parser.add_argument("--reason", required=True, type=text, metavar="TEXT", help="why, for readers")
+    about = "why there is a new version; readers see this"
+    parser.add_argument("--reason", required=True, type=text, metavar="TEXT", help=about)
 
     parser = commands.add("serve", "preview the site and its drafts, rebuilding on each save", "serve --port 8001")
-    parser.add_argument("--port", type=_port, default=8000, metavar="N", help="default: 8000; 0 takes any free port")
+    about = "the port to listen on; 0 takes any free port (default: 8000)"
+    parser.add_argument("--port", type=_port, default=8000, metavar="N", help=about)
 
-    commands.add("schemas", "rewrite schemas/, with which editors check the files that you write", "schemas")
+    commands.add("schemas", "update schemas/, which text editors use to check your files", "schemas")
 
     parser = commands.add(
         "theme",
-        "copy a built-in template, style sheet or catalogue into templates/, to change it",
+        "copy a built-in template, style sheet or wording file, to change it",
         "theme assets/site.css",
         "theme strings/en.yaml --to strings/de.yaml",
     )
-    parser.add_argument("file", nargs="?", metavar="FILE", help="its name (default: list the names)")
-    parser.add_argument("--to", metavar="NAME", help="the copy's name below templates/ (default: the same)")
+    about = "the file to copy into templates/ (default: list the files)"
+    parser.add_argument("file", nargs="?", metavar="FILE", help=about)
+    parser.add_argument("--to", metavar="NAME", help="the name of the copy in templates/ (default: the same name)")
 
 
 def _add_add_options(parser: Parser) -> None:
-    parser.add_argument("kit", metavar="KIT", help="a kit of the project, or the name for a new one")
-    files = f"tables, or logs ({', '.join(FORMATS)}); a new kit has the cases of the first"
+    parser.add_argument("kit", metavar="KIT", help="an existing kit, or a name for a new one")
+    files = f"tables of results, or logs ({', '.join(FORMATS)}); a new kit takes its cases from the first file"
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help=files)
-    parser.add_argument("--run-id", type=text, metavar="ID", help="default: made from the files' digests")
+    about = "a name for the run (default: made from the files' hashes)"
+    parser.add_argument("--run-id", type=text, metavar="ID", help=about)
     parser.add_argument("--source", type=text, metavar="TEXT", help="where the files came from (default: their names)")
-    model = "the model's name, once for each model in the files (default: its column's, or the file's)"
+    model = "a model's name; give it once for each model in the files (default: from a column, or the file's name)"
     parser.add_argument("--model", type=text, action="append", default=[], metavar="NAME", help=model)
     parser.add_argument("--date", type=_moment, metavar="DATE", help="when the run was made, like 2027-01-31")
-    differing = "what to do with a row whose question or key is not the kit's (default: refuse)"
+    differing = "what to do with a row whose question or expected answer differs from the kit's (default: refuse)"
     parser.add_argument("--differing", choices=("refuse", "skip"), default="refuse", help=differing)
 
     kit = parser.add_argument_group("a new kit")
     rules = kit.add_mutually_exclusive_group()
-    rules.add_argument("--rules", type=Path, metavar="FILE", help="its kit.yaml (default: rules that match the source)")
-    steps, about = ("tool_call", "reasoning", "fence", "prose"), "read the replies as JSON, after only these steps"
+    about = "a kit.yaml with the scoring rules to use (default: rules inferred from your files)"
+    rules.add_argument("--rules", type=Path, metavar="FILE", help=about)
+    steps = ("tool_call", "reasoning", "fence", "prose")
+    about = f"read each reply as JSON, and say what may surround the JSON: any of {', '.join(steps)}"
     rules.add_argument("--unwrap", nargs="+", choices=steps, default=[], metavar="STEP", help=about)
-    kit.add_argument("--lists", choices=("ordered", "unordered"), help="whether the positions in a list count")
-    kit.add_argument("--trust-rules", action="store_true", help="keep inferred rules that fail nearly every reply")
-    kit.add_argument("--title", type=text, metavar="TEXT", help="what pages call it (default: its name)")
-    kit.add_argument("--limits", type=text, metavar="TEXT", help="what a result on it does not show")
-    kit.add_argument("--task", type=text, metavar="TEXT", help="what the models were asked to do, for its README")
+    about = "whether order matters in an answer that is a list"
+    kit.add_argument("--lists", choices=("ordered", "unordered"), help=about)
+    about = "keep the inferred rules even if nearly every reply fails them"
+    kit.add_argument("--trust-rules", action="store_true", help=about)
+    kit.add_argument("--title", type=text, metavar="TEXT", help="what pages call the kit (default: its name)")
+    about = "what results on this kit do not show; readers see this"
+    kit.add_argument("--limits", type=text, metavar="TEXT", help=about)
+    kit.add_argument("--task", type=text, metavar="TEXT", help="what the models were asked to do, for the kit's README")
     _add_value_options(kit)
 
     columns = parser.add_argument_group(
         "a table's columns",
-        "K is a column, or a dotted path like output.0. Only columns that are named here, that\n"
-        "have a usual name or that the kit's last table had are read. With --input and --reply, only those named.",
+        "K is a column, or a dotted path like output.0. A column is read if you name it here,\n"
+        "if it has a usual name, or if the kit's last table had it. If you give both --input\n"
+        "and --reply, only the columns that you name are read.",
     )
     _add_lists(
         columns,
         "K",
         {
-            "--input": "what the model saw",
-            "--expected": "the answer key",
-            "--reply": "the model's raw reply; of several, the first that a row has",
+            "--input": "the question, or whatever else the model saw",
+            "--expected": "the expected answer",
+            "--reply": "the model's raw reply; if you name several columns, each row uses the first that it has",
             "--models": "in place of --reply: a column of replies for each model, named after it",
         },
     )
-    columns.add_argument("--id", metavar="K", help="each case's ID (default: rows are joined by their input)")
+    columns.add_argument("--id", metavar="K", help="each case's ID (default: rows with the same input are one case)")
     columns.add_argument("--class", dest="class_name", metavar="K", help="the kind of case, for grouping results")
-    columns.add_argument("--repetition", metavar="K", help="what tells the repeats of a question apart")
-    repeats = "with no such column: count each further row for a question as a repetition"
+    about = "the repetition's number, if a question was asked several times"
+    columns.add_argument("--repetition", metavar="K", help=about)
+    repeats = "if no column numbers the repetitions, count each further row for a question as one"
     columns.add_argument("--repeats", action="store_true", help=repeats)
     columns.add_argument("--context", metavar="K", help="the passages that were retrieved for the reply")
-    transcript = "the chat messages and tool calls, system messages too; with no --reply, the last assistant text is it"
+    transcript = (
+        "the chat messages (system ones too) and tool calls; without --reply, the assistant's last text is the reply"
+    )
     columns.add_argument("--transcript", metavar="K", help=transcript)
     columns.add_argument("--latency", metavar="K", help="how long the reply took")
-    columns.add_argument("--latency-unit", choices=("ms", "s"), help="default: as the name says, like latency_ms")
+    about = "the unit of --latency (default: from the column's name, like latency_ms)"
+    columns.add_argument("--latency-unit", choices=("ms", "s"), help=about)
     columns.add_argument("--cost", metavar="K", help="what the reply cost, in US dollars")
-    columns.add_argument("--currency", choices=("USD",), help="needed unless the name says so, like cost_usd")
-    columns.add_argument("--rows", metavar="K", help="of several lists in a JSON document, the one with the rows")
-    columns.add_argument("--model-from", metavar="K", help="the column of models' names")
+    about = "the currency of --cost; needed unless the column's name gives it, like cost_usd"
+    columns.add_argument("--currency", choices=("USD",), help=about)
+    columns.add_argument("--rows", metavar="K", help="the list that holds the rows, if a JSON file has several lists")
+    columns.add_argument("--model-from", metavar="K", help="the column that names each row's model")
 
-    verdicts = parser.add_argument_group("the source's own verdicts")
+    verdicts = parser.add_argument_group("verdicts and scores that your files already hold")
     _add_lists(
         verdicts,
         "K",
         {
             "--verdict": "columns of verdicts or scores; in a log, the scorer or filter to take",
-            "--verdicts": "with --models: a column for each model, in the same order",
+            "--verdicts": "with --models: a column of verdicts for each model, in the same order",
             "--reason": "the grader's reason for each column of verdicts, in the same order",
         },
     )
     for option, dest, kind, value, meaning in (
         ("--range", "ranges", _range, "K=LOW:HIGH", "the lowest and highest possible score (default: 0:1)"),
-        ("--pass", "pass_marks", _pass_mark, "K=MARK", "the worst score that passes (default: a score fails nothing)"),
-        ("--better", "better", _direction, "K=lower|higher", "which scores are the good ones"),
+        ("--pass", "pass_marks", _pass_mark, "K=MARK", "the worst score that passes (default: no score fails)"),
+        ("--better", "better", _direction, "K=lower|higher", "whether lower or higher scores are better"),
     ):
         verdicts.add_argument(
             option, dest=dest, type=kind, nargs="+", action="extend", default=[], metavar=value, help=meaning
         )
-    verdicts.add_argument("--graded-by", type=text, metavar="NAME", help="who gave them, if they are kept as grades")
-    verdicts.add_argument("--grader-kind", choices=("model", "person", "program"), help="what NAME is, if known")
+    about = "who gave the verdicts, if they are kept as grades"
+    verdicts.add_argument("--graded-by", type=text, metavar="NAME", help=about)
+    about = "what kind of grader --graded-by names"
+    verdicts.add_argument("--grader-kind", choices=("model", "person", "program"), help=about)
 
 
 def _add_new_options(parser: Parser) -> None:
-    parser.add_argument("kit", metavar="KIT", help="its name, which becomes part of its URL")
-    parser.add_argument("--cases", metavar="FILE", help="CSV, XLSX, JSONL or JSON (default: sample cases to replace)")
-    parser.add_argument("--task", type=text, metavar="TEXT", help="the instruction, for the prompt and the README")
+    parser.add_argument("kit", metavar="KIT", help="the new kit's name, which becomes part of its URL")
+    about = "your cases, as CSV, XLSX, JSONL or JSON (default: sample cases for you to replace)"
+    parser.add_argument("--cases", metavar="FILE", help=about)
+    about = "the instruction to the model, used in the prompt and the README"
+    parser.add_argument("--task", type=text, metavar="TEXT", help=about)
     parser.add_argument("--title", type=text, metavar="TEXT", help="what pages call the kit (default: its name)")
-    parser.add_argument("--rubric", type=text, metavar="TEXT", help="what a judge is asked of each reply; needs no key")
+    about = "the question that a judge is asked about each reply; the cases then need no expected answers"
+    parser.add_argument("--rubric", type=text, metavar="TEXT", help=about)
     forms = ("json", "text", "tool_calls")
-    parser.add_argument("--output", choices=forms, default="json", help="the reply's form (default: json)")
+    about = "the form in which models must reply (default: json)"
+    parser.add_argument("--output", choices=forms, default="json", help=about)
 
     columns = parser.add_argument_group(
         "columns",
         "Usual names, like id, class, question, input.X, answer and expected_X, need no option.\n"
-        "An option replaces the usual names of its role.",
+        "If you give an option, only the columns that it names are used for that purpose.",
     )
-    lists = {"--input": "what the model sees", "--expected": "the answer key", "--ignore": "what stays out of the kit"}
+    lists = {"--input": "what the model sees", "--expected": "the expected answer", "--ignore": "columns to leave out"}
     _add_lists(columns, "COLUMN", lists)
     columns.add_argument("--id", metavar="COLUMN", help="each case's ID (default: case-1, case-2, ...)")
     columns.add_argument("--class", dest="class_name", metavar="COLUMN", help="the kind of case, for grouping results")
@@ -157,11 +178,12 @@ def _add_new_options(parser: Parser) -> None:
 
 def _add_value_options(group: argparse._ArgumentGroup) -> None:
     lists = {
-        "--labels": "answers from a closed set, which the schema lists",
-        "--text": "answers to keep as written: never numbers, true or false, or labels",
+        "--labels": "fields whose answer is one of a fixed set of labels",
+        "--text": "fields to keep as text, and never read as numbers, true or false, or labels",
     }
     _add_lists(group, "FIELD", lists)
-    group.add_argument("--decimal", choices=("point", "comma"), help="the decimal mark of a sheet's numbers")
+    about = "whether a spreadsheet writes 1.5 (point) or 1,5 (comma)"
+    group.add_argument("--decimal", choices=("point", "comma"), help=about)
 
 
 def _add_lists(group: argparse._ArgumentGroup, metavar: str, meanings: dict[str, str]) -> None:

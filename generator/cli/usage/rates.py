@@ -30,11 +30,10 @@ def named_rates(argument: str) -> "tuple[str, Rates]":
 
 def add_rate_options(parser: Parser) -> None:
     unit = "in,out,cache_read,cache_write in USD per million tokens"
-    parser.add_argument("--rate-a", type=rates, metavar="RATES", help=f"the first configuration's rates: {unit}")
-    parser.add_argument("--rate-b", type=rates, metavar="RATES", help="the second configuration's rates")
-    parser.add_argument(
-        "--rate", type=named_rates, action="append", default=[], metavar="ID=RATES", help="any configuration's rates"
-    )
+    parser.add_argument("--rate-a", type=rates, metavar="RATES", help=f"the first model's prices: {unit}")
+    parser.add_argument("--rate-b", type=rates, metavar="RATES", help=f"the second model's prices: {unit}")
+    about = f"any model's prices: {unit}"
+    parser.add_argument("--rate", type=named_rates, action="append", default=[], metavar="ID=RATES", help=about)
 
 
 def chosen_rates(args: argparse.Namespace, ids: list[str]) -> "dict[str, Rates]":
@@ -46,5 +45,5 @@ def chosen_rates(args: argparse.Namespace, ids: list[str]) -> "dict[str, Rates]"
             chosen[letter if lettered else ids[position]] = given
     for name in chosen:
         if name not in ids:
-            args.wrong_usage(f"rates were given for {name}, but the configurations are {', '.join(ids)}")
+            args.wrong_usage(f"rates were given for {name}, but the models are {', '.join(ids)}")
     return chosen

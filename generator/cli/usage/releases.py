@@ -2,43 +2,52 @@
 
 from pathlib import Path
 
-from generator.cli.usage.parser import KIT_HELP, Commands, text
+from generator.cli.usage.parser import Commands, text
 
 
 def add_commands(commands: Commands) -> None:
     parser = commands.add(
-        "check", "run the self-tests; verify receipts, ledger and citations; write nothing", "check --since origin/main"
+        "check", "check the kits, receipts, releases and citations; write nothing", "check --since origin/main"
     )
-    parser.add_argument("kit", nargs="?", metavar="KIT", help=f"check only this kit: {KIT_HELP}")
-    parser.add_argument("--since", type=text, metavar="GIT_REF", help="also check that the ledger only grew since then")
+    parser.add_argument("kit", nargs="?", metavar="KIT", help="check only this kit, given as NAME or NAME/v1")
+    about = "also check that no release was changed or deleted since this Git commit"
+    parser.add_argument("--since", type=text, metavar="GIT_REF", help=about)
     parser.add_argument("--json", action="store_true", help="print JSON")
 
     parser = commands.add(
         "release",
-        "show what would be published, confirm, and append it to the ledger",
+        "publish drafts, after showing you what will become public",
         'release kits/tickets/v1 site/guides/choosing.md --note "First results"',
     )
-    parser.add_argument("paths", nargs="*", metavar="PATH", help="a draft, or a folder of them")
-    parser.add_argument("--all", action="store_true", help="release every draft and pending edit")
-    parser.add_argument("--note", required=True, type=text, metavar="TEXT", help="what readers should know about it")
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="a draft to release, or a folder of drafts")
+    parser.add_argument("--all", action="store_true", help="release every draft and every unreleased edit")
+    about = "what readers should know about this release"
+    parser.add_argument("--note", required=True, type=text, metavar="TEXT", help=about)
     parser.add_argument(
         "--allow",
         action="append",
         default=[],
         type=text,
         metavar="FINGERPRINT",
-        help="publish one finding of the search for secrets, which you know to be harmless; the release records it",
+        help="publish a text that looks like a secret but is harmless, by the fingerprint that `release` printed; "
+        "the release records this",
     )
     parser.add_argument("--yes", action="store_true", help="do not ask for confirmation")
 
-    parser = commands.add("build", "check everything, then write the released site", "build", "build --drafts")
+    parser = commands.add(
+        "build", "check everything, then write the released site as static files", "build", "build --drafts"
+    )
     parser.add_argument("--drafts", action="store_true", help="write a preview that includes drafts to site/preview/")
-    parser.add_argument("--out", type=Path, metavar="DIR", help="where to write (default: site/public/)")
+    about = "the folder to write the site to (default: site/public/)"
+    parser.add_argument("--out", type=Path, metavar="DIR", help=about)
 
     parser = commands.add("cite", "check the evidence links and figures in articles", "cite post.md newsletter.html")
-    parser.add_argument("files", nargs="+", metavar="FILE", help="Markdown or HTML")
+    parser.add_argument("files", nargs="+", metavar="FILE", help="the articles, in Markdown or HTML")
 
-    parser = commands.add("verify", "check a downloaded bundle, offline", "verify bundle.zip --release-id 3f5c...")
-    parser.add_argument("bundle", type=Path, metavar="BUNDLE", help="a receipt's bundle.zip")
-    parser.add_argument("--release-id", type=text, metavar="ID", help="the release's ID, from a source that you trust")
+    parser = commands.add(
+        "verify", "check a run that you downloaded from a site, offline", "verify bundle.zip --release-id 3f5c..."
+    )
+    parser.add_argument("bundle", type=Path, metavar="BUNDLE", help="the bundle.zip from the run's page")
+    about = "check that the bundle belongs to this release; get the ID from a source that you trust"
+    parser.add_argument("--release-id", type=text, metavar="ID", help=about)
     parser.add_argument("--run-kit-code", action="store_true", help="run the kit's checks.py, with your permissions")
