@@ -13,6 +13,7 @@ from generator.evidence.yamltext import decode_prose, parse_yaml
 from generator.language import catalogues
 from generator.language.catalogues import Strings, parse_own_strings
 from generator.language.language import Language
+from generator.pages.colours import COLOURS, Colours
 from generator.project import disk
 from generator.project.layout import DEFAULT_LANGUAGE, Project, walk
 
@@ -30,6 +31,9 @@ class Theme:
             path.removeprefix("templates/"): root for root in roots for path in walk(root, "templates", problems)
         }
         problems.raise_any()
+        own_colours = b"" if self._roots[COLOURS] == BUILT_IN else self.read(COLOURS)
+        self.colours = Colours(self.read(COLOURS, BUILT_IN), own_colours)
+        self.logo = next((name for name in ("assets/logo.svg", "assets/logo.png") if name in self), "")
         self._assets: dict[str, bytes] = {}
         self._languages: dict[str, Language] = {}
         self._built_in: dict[str, Strings] = {}
@@ -52,7 +56,14 @@ class Theme:
         """An asset's published bytes. Built-in style sheets are minified, and a project's own files are not."""
         if name not in self._assets:
             data = self.read(name)
-            self._assets[name] = cssmin(data) if name.endswith(".css") and self._roots[name] == BUILT_IN else data
+            if name.endswith(".css") and self._roots[name] == BUILT_IN:
+                data = cssmin(data)
+            if name == "assets/site.css":  # at the end, since an @import must come first
+                data += self.colours.css.encode()
+            if name == "assets/icon.svg":  # a picture cannot read the page's variables
+                for colour, value in self.colours.light.items():
+                    data = data.replace(f"var(--{colour})".encode(), value.encode())
+            self._assets[name] = data
         return self._assets[name]
 
     @cached_property

@@ -108,7 +108,7 @@ class Renderer:
         theme = self.theme
         environment = new_environment(theme)
         environment.globals |= {"t": theme.language(language), "site": self.settings, "generator_version": __version__}
-        environment.globals["assets"] = theme.assets
+        environment.globals |= {"assets": theme.assets, "colours": theme.colours, "logo": theme.logo}
         environment.globals["english"] = Markup("" if language == DEFAULT_LANGUAGE else ' lang="en"')
         return environment
 

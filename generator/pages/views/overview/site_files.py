@@ -116,7 +116,7 @@ class ListedProblem(Struct):
 
 
 class Message(Struct):
-    """The "page not found" page, or the preview's list of problems. It is served at any URL, so it loads no files."""
+    """The "page not found" page, or the preview's list of problems. It is served at any URL, so it holds its style."""
 
     title: str
     text: str
@@ -124,11 +124,15 @@ class Message(Struct):
     problems: list[ListedProblem]
     style: Markup
     style_digest: str
+    logo: str  # a data URL; empty if the site has no logo
 
 
 def message_view(theme: Theme, title: str, text: str, home: str, problems: Iterable[Problem] = ()) -> Message:
     # A browser hashes the style after it has turned every line ending into a line feed.
     style = "\n".join(line for name in ("assets/site.css", "404.css") for line in theme.text(name).splitlines())
+    style += theme.colours.css
     digest = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
     listed = [ListedProblem(str(problem), problem.remedy) for problem in problems]
-    return Message(title, text, home, listed, Markup(style), digest)
+    kind = "svg+xml" if theme.logo.endswith(".svg") else "png"
+    logo = theme.logo and f"data:image/{kind};base64,{base64.b64encode(theme.read(theme.logo)).decode()}"
+    return Message(title, text, home, listed, Markup(style), digest, logo)
