@@ -205,9 +205,13 @@ def _run(run: Run, fragment: str, t: Language) -> Citation:
             raise BadLink(f"{figure.anchor} is unavailable in this run", "Cite a figure that the receipt has.")
         url = addresses.in_language(f"{citation.url}#{figure.anchor}", t.code, run.languages)
         return citation._replace(url=url, title=t.figure(figure), figure=figure)
-    if any(slug(fragment).startswith(f"{slug(name)}.") for name in run.figures):
-        citation = citation._replace(title=t("figure.unavailable"))  # a release records counts alone
     anchors = [*run.by_anchor, *addresses.RECEIPT_SECTIONS, *(run_sections(run) if fragment else ())]
+    models = [name for name in run.figures if slug(fragment).startswith(f"{slug(name)}.")]
+    if models:
+        citation = citation._replace(title=t("figure.unavailable"))  # a release records counts alone
+        model = max(models, key=len)  # only this model's figures are suggested
+        others = ["interval", *(f"lead-over-{slug(name)}" for name in run.figures if name != model)]
+        anchors = [one.anchor for one in run.figures[model].values()] + [f"{slug(model)}.{name}" for name in others]
     return _within(citation, run.subject, run.version, fragment, anchors, t)
 
 

@@ -19,6 +19,7 @@ from generator.library.library import Library, Run
 from generator.library.prose.document import CitedSentence, Document
 from generator.library.prose.passages import WORDLESS, Passage, Spot, unlinked_text
 from generator.library.prose.syntax import curl_quotes
+from generator.project.layout import file_info
 
 if TYPE_CHECKING:
     from generator.articles.claims import ClaimChecker
@@ -49,6 +50,10 @@ def link_prose(library: Library, languages: Languages, base_url: str) -> None:
     for document in documents:
         document.t = languages.language(document.language)
         curl_quotes([token for block in document.blocks() for token in block], document.t.quotes)
+        for passage in document.passages:
+            add_bare_addresses(passage)
+        if file_info(document.path).role == "guide":
+            linkers[document.language].find_overtaken(document)
     # Titles that may hold a figure are completed first, because an empty link elsewhere is filled with a title.
     for document in sorted(documents, key=lambda document: not _title_may_cite(document)):
         linkers[document.language].link(document)
@@ -76,6 +81,18 @@ class _Linker:
 
         return ClaimChecker(self._library, self._languages, self._t.code)
 
+    def find_overtaken(self, document: Document) -> None:
+        """Record what has become of the results that a guide cites. A newer run that it cites too is no news."""
+        cited = [one for one in self._resolve(document)[0].values() if one.is_evidence]
+        runs, changes = {one.run for one in cited}, []
+        for one in cited:
+            changes += run_text.status_notes(one.standing, self._t)
+            if one.run and one.run.superseded_by not in runs:
+                changes += run_text.rescore_notes(one.run, self._t)
+            if _newer_runs(one, self._sources) - runs:
+                changes.append(self._t("source.retested_briefly"))
+        document.overtaken = list(dict.fromkeys(changes))
+
     def link(self, document: Document) -> None:
         cited, faults = self._resolve(document)
         links: dict[Spot, Link] = {}
@@ -101,8 +118,6 @@ class _Linker:
 
     def _resolve(self, document: Document) -> tuple[dict[Spot, Citation], dict[Spot, BadLink]]:
         targets, cited, faults = Targets(self._library, self._languages, self._base_url, document), {}, {}
-        for passage in document.passages:
-            add_bare_addresses(passage)
         for spot in document.links:
             try:
                 if citation := targets.of(spot):
@@ -140,6 +155,13 @@ class _Linker:
     def _notes(self, citation: Citation) -> list[str]:
         retests = self._sources.retests(citation.run, citation.figure) if citation.run and citation.figure else []
         return citation.notes(self._t) + [retest.text for retest in retests if retest.differs]
+
+
+def _newer_runs(citation: Citation, sources: SourceNotes) -> set[Run]:
+    """The later runs in which a cited figure, or any model of a cited run, came out differently."""
+    if not citation.run or citation.case:
+        return set()
+    return {one.run for figure in citation.figures for one in sources.retests(citation.run, figure) if one.differs}
 
 
 def _record(document: Document, cited: dict[Spot, Citation]) -> None:
@@ -192,6 +214,8 @@ def _cited_link(citation: Citation, text: str, said: str, sources: SourceNotes, 
     run, figure = citation.run, citation.figure
     of_cases = [t(f"status.{status}") for status in citation.standing.statuses if status.startswith("case_")]
     notes = tuple(_not_yet_said([note for note in citation.notes(t) if note not in of_cases], said))
+    if citation.claim and not figure and _newer_runs(citation, sources):  # a run's ranking
+        notes += (t("source.retested_briefly"),)
     link = Link(citation.url, citation.title if text in TO_FILL_IN else "", "page", notes, t.in_turn(of_cases), run)
     if not (run and figure):
         return (

@@ -164,6 +164,7 @@ source:  # the note that says what a cited figure is
   mark: What this figure is (note {mark})
   other_settings: with other settings
   retested: "tested again since: {result}"
+  retested_briefly: tested again since
   model_retested: "{model} has since been tested again: {result}"
 # The words by which the numbers in a citation are read, with commas between them. No page shows them.
 claims:
@@ -992,6 +993,7 @@ guide:
   released: Released {date}
   notes: Notes
   back: Back to the text
+  overtaken: "cited results: {changes}"
   rests_on:
     withdrawal: Evidence that this guide rests on has been withdrawn
     removal: Evidence that this guide rests on has been removed

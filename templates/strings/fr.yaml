@@ -165,6 +165,7 @@ source:
   mark: Ce que mesure ce chiffre (note {mark})
   other_settings: avec d’autres réglages
   retested: "testé de nouveau depuis\u00a0: {result}"
+  retested_briefly: testé de nouveau depuis
   model_retested: "{model} a été testé de nouveau depuis\u00a0: {result}"
 claims:
   percent: pour cent, pourcent, pourcents
@@ -994,6 +995,7 @@ guide:
   released: Publié le {date}
   notes: Notes
   back: Retour au texte
+  overtaken: "résultats cités\u00a0: {changes}"
   rests_on:
     withdrawal: Des preuves sur lesquelles repose ce guide ont été retirées
     removal: Des preuves sur lesquelles repose ce guide ont été supprimées

@@ -149,6 +149,13 @@ def test_removing_a_renamed_guide_does_not_bring_back_its_old_text(project):
         ("# G\n\nSee [the *data*][dtaa].\n\n[data]: https://example.org/\n", "Did you mean [data]?"),
         ("# G\n\nSee [reciept].\n\n[receipt]: https://example.org/\n", "Did you mean [receipt]?"),
         ("# G\n\n| a |\n|---|\n| [data][] |\n", 'line 5: "[data][]" would be published as text'),
+        ("# G\n\nText.[^1]\n\n[^1]: One.\n\n[^1]: Two.\n", "line 7: two footnotes are labelled [^1]"),
+        ("# G\n\nText.[^my note]\n\n[^my note]: A note.\n", "label may have no space"),
+        ("# G\n\n![Bars[^n]](a.png)\n", 'line 3: "[^n]" would be published as text'),
+        ("---\ndescription: Good.[^n]\n---\n# G\n", "A description takes no footnotes"),
+        ("# G\n\n见[数据][dtaa]。\n\n[data]: https://example.org/\n", "Did you mean [data]?"),
+        ("# G\n\nSee [data].\n[data]: https://example.org/\n", 'line 4: "[data]:" would be published as text'),
+        ("# G\n\n[a]\n\n[a]: https://example.org/1\n[a]: https://example.org/2\n", "line 6: two addresses"),
         ("# G\n\nText.\n\n<!-- To do\n\nThe rest.\n", "line 5: this <!-- is never closed"),
         ("# G\n\nText. <!-- To do\n", "line 3: this <!-- is never closed"),
         ("# G\n\n<!-- One\n\nThe rest.\n\n<!-- Two -->\n", "line 3: this <!-- is never closed"),
@@ -166,6 +173,12 @@ def test_brackets_that_are_no_markup_stay_text(project):
     text = r"Use a[i][j] [sic] [1][2], \[^a-z], \[a][b], `[^x] [a][b] <!--` and \<!--.[^n][^m]"
     page = published(project, f"# G\n\n{text}\n\n- [ ] To do\n\n> [!NOTE]\n> Text.\n\n[^n]: One.\n[^m]: Two.\n")
     assert "Use a[i][j] [sic] [1][2], [^a-z], [a][b], [^x] [a][b] <!-- and <!--.12" in page.text()
+
+
+def test_numbers_indexes_and_speakers_in_brackets_stay_text(project):
+    text = "[User]: In [2024] we read [1, 2][3] and f(x)[i][j]."
+    page = published(project, f"# G\n\n{text} See [2023].\n\n[2023]: https://example.org/\n")
+    assert f"{text} See 2023." in page.text()
 
 
 def test_markup_that_was_released_mistyped_still_builds_and_can_be_amended(project, monkeypatch):

@@ -169,6 +169,8 @@ def retested(tmp_path_factory):
     project.write(GUIDE, f"# G\n\nUse it: it got [%]({RUN}#a.task-acceptance).\n\n![]({RUN}#ranking)\n")
     project.write("site/guides/title.md", f"# It got 74.4%\n\nText.\n\n[]({RUN}#a.task-acceptance)\n")
     project.write("site/guides/lead.md", f"# Lead\n\nText.\n\n[=]({RUN}#b.lead-over-a)\n")
+    project.write("site/guides/verdict.md", f"# Use Sonnet\n\nIt is the best.\n\n[=]({RUN}#ranking).\n")
+    project.write("site/guides/more.md", "# More\n\nText.\n\nRead [](verdict.md).\n")
     project.write("site/guides/other.md", f"# Other\n\nText.\n\n[]({RUN}#b.task-acceptance)\n")
     project.publish()
     assert "tested again" not in project.page("index.html") + project.page(PAGE)
@@ -192,6 +194,42 @@ def test_a_result_that_was_tested_again_says_so_wherever_it_is_cited(retested):
     assert "tested again" not in retested.page("guides/other/index.html")
     assert newer in retested.run("cite", retested.write("post.md", f"[74%]({URL}#a.task-acceptance)")).ok().out
     assert broken_links(retested.site) == []
+
+
+def test_a_verdict_with_no_figure_is_marked_wherever_it_is_quoted(retested):
+    mark, guide = "cited results: tested again since", read_page(retested, "guides/verdict/index.html")
+    listed = {text.split()[0] for text in read_page(retested, "index.html").texts("li") if mark in text}
+    assert listed == {"G", "Lead", "Use"}  # the others cite nothing overtaken, or say so in their titles
+    for url in ("feed.xml", "releases/0002/index.html", "guides/more/index.html", "evidence.json"):
+        assert f"Use Sonnet ({mark})" in retested.page(url)
+    assert {f"Use Sonnet ({mark})", f"({mark}) It is the best."} <= set(guide.values("content"))
+    assert guide.texts("h1") == ["Use Sonnet"]
+    assert with_class(guide, "claim")[0].endswith("(tested again since)")
+
+
+@pytest.mark.parametrize(
+    ("kind", "about", "mark"),
+    [
+        ("correction", "pets/v1/run-1", "cited results: corrected"),
+        ("withdrawal", "pets/v1/run-1", "cited results: withdrawn"),
+        ("withdrawal", "guides/g", "withdrawn"),
+    ],
+)
+def test_a_notice_marks_a_guides_verdict_in_the_feed_and_in_previews(two, kind, about, mark):
+    two.write(GUIDE, f"# Use Sonnet\n\nIt is the best.\n\n![]({RUN}#table)\n")
+    two.release().ok()
+    two.write("site/notices/n.md", notice(kind, about))
+    two.publish()
+    assert {f"Use Sonnet ({mark})", f"({mark}) It is the best."} <= set(read_page(two, PAGE).values("content"))
+    assert re.search(f"Use Sonnet [^<]*{mark}", two.page("feed.xml"))
+    assert ("cited results" in two.page("index.html")) == (about != "guides/g")
+
+
+def test_a_wrong_anchor_is_answered_with_the_same_models_figures(project):
+    project.score([row(1, "model-a"), row(1, "model-b")], manifest(["model-a", "model-b"])).ok()
+    project.write(GUIDE, f"# G\n\n[]({RUN}#model-b.accuracy) []({RUN}#model-b.lead-over-a)\n")
+    said = project.run("check").refused('"model-b.lead-over-model-a"').text
+    assert '"model-a.' not in said
 
 
 def test_a_comparison_with_the_newer_result_has_it_only_in_the_note(retested):

@@ -5,7 +5,7 @@ import re
 from html.parser import HTMLParser
 from urllib.parse import unquote, urlsplit
 
-_VOID = {"meta", "link", "img", "br", "hr", "input"}
+_VOID = {"base", "meta", "link", "img", "br", "hr", "input"}
 
 
 class Html(HTMLParser):

@@ -13,10 +13,11 @@ from msgspec import Struct
 from generator.evidence.problems import refusal, shown
 from generator.evidence.records.decoder import read_as
 from generator.evidence.records.values import Json
+from generator.language.figure_text import with_notes
 from generator.language.language import Language
 from generator.library import addresses
 from generator.library.prose.passages import Spot, passages_of_markdown, plain_text, shortened
-from generator.library.prose.syntax import Slip, parse_line, parse_prose, plain_line
+from generator.library.prose.syntax import Slip, parse_line, parse_prose, plain_line, slips_in_description
 from generator.project.layout import file_info
 from generator.project.markdown import GuideFrontMatter, ReadmeFrontMatter, split_front_matter, without_comments
 from generator.project.notices.notice import Notice
@@ -71,6 +72,7 @@ class Document(Struct, eq=False, dict=True):
     closings: dict[Notice, str] = {}  # each withdrawal or removal of something that it cites, with that thing's URL
     embeds: dict[Spot, Embed] = {}
     annotated: dict[str, str] = {}  # a title or summary that repeats a cited figure, and the same with its notes
+    overtaken: list[str] = []  # what has become of the results that it cites, such as "withdrawn"
     new_sentences: list[CitedSentence] = []  # those of a draft that cite a figure and are not yet released
 
     def __post_init__(self) -> None:
@@ -125,6 +127,15 @@ class Document(Struct, eq=False, dict=True):
         """The summary, shortened for use in a list."""
         return self._with_notes(shortened(self.opening, _TEASER_LENGTH))
 
+    def overtaken_notes(self, beside: str) -> list[str]:
+        """Warn that cited results are overtaken, for words quoted elsewhere. Omit what `beside` already notes."""
+        changes = [change for change in self.overtaken if f"({change}" not in beside and f"; {change}" not in beside]
+        return [self.t("guide.overtaken", changes=self.t.in_turn(changes))] if self.t and changes else []
+
+    def quoted(self, words: str) -> str:
+        """The title or summary, to be shown away from the text. It may state a verdict that no longer holds."""
+        return with_notes(words, self.overtaken_notes(words), self.t) if self.t else words
+
     def _with_notes(self, text: str) -> str:
         return self.annotated.get(text, text)
 
@@ -165,6 +176,7 @@ def read_document(path: str, data: bytes, *, is_released: bool = False) -> Docum
     if info.role == "guide":
         front = read_as(GuideFrontMatter, stated, path, "front matter")
         title, description = _words(front.title), _words(front.description, is_markdown=True)
+        slips += slips_in_description(description) if description else []
     else:
         front = read_as(ReadmeFrontMatter, stated, path, "front matter")
         title = description = None

@@ -22,11 +22,12 @@ _EMBED = re.compile(r"(?i)evidence:.*|.*/receipts/[^/]+/charts/(?:ranking|classe
 _EMBED_SHAPES = (["image"], ["link_open", "image", "link_close"])
 
 Line = list[Token]
-# Brackets after a word, as in a[i][j], and numbered references, as in [1][2], are ordinary text.
+# Brackets after a name, as in a[i][j], and numbered references, as in [1] or [1, 2][3], are ordinary text.
 _LEFT_AS_TEXT = re.compile(
-    r"\[\^(?P<footnote>[^\[\]\s]+)\]"
+    r"(?m)\[\^(?P<footnote>[^\[\]]+)\]"
+    r"|^(?P<definition>\[[^\[\]]+\]:)(?= *…?(?:https?://|evidence:))"
     r"|!\[[^\[\]]*\]\((?P<picture>[^()]* [^()]*\.[A-Za-z]{3,4})\)"
-    r"|(?<![\w\]])(?!\[\d+\]\[\d+\])\[(?P<words>[^\[\]]*)\](?:\[(?!\^)(?P<label>[^\[\]]*)\])?"
+    r"|(?<![A-Za-z0-9_\])])(?!\[[\d\s,–-]+\](?!\[[^\d\]]))\[(?P<words>[^\[\]]*)\](?:\[(?!\^)(?P<label>[^\[\]]*)\])?"
 )
 _ESCAPE = "To show the brackets, write \\[."
 
@@ -44,7 +45,7 @@ def parse_prose(text: str) -> tuple[list[Token], list[Slip]]:
     """
     env: EnvType = {}
     tokens = _parser("[^" in text, bool(_BARE_LINK.search(text))).parse(text, env)
-    slips = list(_find_slips(text, tokens, env))
+    slips = list(_find_slips(tokens, env))
     return _with_figures(_with_embeds(tokens)) if "![" in text else tokens, slips
 
 
@@ -80,11 +81,18 @@ def _parser(footnotes: bool, bare_links: bool) -> MarkdownIt:
         from mdit_py_plugins.footnote import footnote_plugin
 
         parser.use(footnote_plugin, inline=False)
+        parser.core.ruler.before("footnote_tail", "footnote_lines", _record_footnote_lines)
     if bare_links:
         from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
 
         parser.use(gfm_autolink_plugin)
     return parser
+
+
+def _record_footnote_lines(state: StateCore) -> None:
+    """Record the label and line of each footnote, before the plugin drops those that are unused or repeated."""
+    notes = (token for token in state.tokens if token.type == "footnote_reference_open")
+    state.env["footnote_lines"] = [(note.meta["label"], note.map[0] + 1) for note in notes if note.map]
 
 
 @cache
@@ -179,19 +187,31 @@ def _split_at_embeds(paragraph: list[Token], lines: list[Line]) -> Iterator[Toke
             yield from (opening.copy(map=place), text, closing.copy())
 
 
-def _find_slips(text: str, tokens: Sequence[Token], env: EnvType) -> Iterator[Slip]:
-    """Find mistyped footnotes, link references and pictures. `tokens` and `env` are what the parser made of `text`."""
+def slips_in_description(description: Token) -> list[Slip]:
+    """Find mistyped markup in the front matter's description, which can use no label that the text defines."""
+    remedy = f"A description takes no footnotes or labels. Write a link as [text](address). {_ESCAPE}"
+    return [slip._replace(remedy=remedy) for slip in _find_slips([description], {})]
+
+
+def _find_slips(tokens: Sequence[Token], env: EnvType) -> Iterator[Slip]:
+    """Find mistyped footnotes, link references and pictures in the `tokens` and `env` that the parser made."""
     is_used = {label[1:]: number >= 0 for label, number in env.get("footnotes", {}).get("refs", {}).items()}
-    unused = [label for label in is_used if not is_used[label]]
     references = [label.lower() for label in env.get("references", {})]
     for line, words in _plain_words(tokens):
         for found in _LEFT_AS_TEXT.finditer(words):
             if slip := _slip(found, list(is_used), references):
                 yield Slip(line + words.count("\n", 0, found.start()), *slip)
-    for label in unused:
-        line = text.count("\n", 0, text.find(f"[^{label}]:")) + 1
-        cause = f"nothing refers to the footnote [^{label}], so it would be left out"
-        yield Slip(line, cause, f"Write [^{label}] in the text, or delete the footnote.")
+    first_lines: dict[str, int] = {}
+    for label, line in env.get("footnote_lines", ()):
+        if first_lines.setdefault(label, line) != line:
+            yield Slip(line, f"two footnotes are labelled [^{label}], so one would be left out", "Rename one.")
+        elif not is_used[label]:
+            cause = f"nothing refers to the footnote [^{label}], so it would be left out"
+            yield Slip(line, cause, f"Write [^{label}] in the text, or delete the footnote.")
+    for again in env.get("duplicate_refs", ()):
+        if again["href"] != env["references"][again["label"]]["href"]:
+            cause = f"two addresses are labelled [{again['label'].lower()}], so this one would be ignored"
+            yield Slip(again["map"][0] + 1, cause, "Rename one.")
 
 
 def _slip(found: re.Match[str], footnotes: list[str], references: list[str]) -> tuple[str, str] | None:
@@ -199,7 +219,11 @@ def _slip(found: re.Match[str], footnotes: list[str], references: list[str]) -> 
     cause = f"{shown(found[0])} would be published as text"
     if found["picture"]:
         return f"{cause}, for Markdown ends an address at a space", f"Write (<{found['picture']}>)."
+    if found["definition"]:
+        return f"{cause}, for it is read as part of a paragraph", f"Put it alone after a blank line. {_ESCAPE}"
     if label := found["footnote"]:
+        if " " in label:
+            return f"{cause}, for a footnote's label may have no space", f"Take the space out. {_ESCAPE}"
         meant = near_miss(label, footnotes)
         remedy = f"Did you mean [^{meant}]?" if meant else f"Add a line like `[^{label}]: The note.`"
         return f"{cause}, for no footnote has that label", f"{remedy} {_ESCAPE}"
@@ -221,3 +245,4 @@ def _plain_words(tokens: Sequence[Token]) -> Iterator[tuple[int, str]]:
                 "\n" if "break" in one.type else one.content if one.type == "text" else "…" for one in token.children
             )
             yield line, "".join(pieces)
+            yield from _plain_words([one.copy(map=[line - 1, line]) for one in token.children if one.type == "image"])

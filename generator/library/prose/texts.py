@@ -46,7 +46,7 @@ class Guide(Struct, eq=False):
 
     def title(self, language: str) -> str:
         document = self.document(language)
-        return document.title if document else self.subject.name
+        return document.quoted(document.title) if document else self.subject.name
 
 
 def read_published(publication: Publication, path: str) -> Document:

@@ -99,9 +99,12 @@ def guide_page(page: Page, library: Library, guide: Guide, embeds: list[EmbedVie
     if release := library.publication.release_of(path):
         date = t("guide.released", date=t.date(release.record.date))
         released = Link(date, page.root + addresses.release_page(release.label))
+    # Search engines and social previews show these two without the page's notices, and cut a description's end.
+    statuses, summary = run_text.status_notes(guide.standing, t), document.summary if document else ""
+    warnings = statuses + document.overtaken_notes("") if document else []
     return GuidePage(
-        title=guide.title(t.code),
-        description=document.summary if document else "",
+        title=figure_text.with_notes(guide.title(t.code), statuses if document else [], t),
+        description=f"({t.in_turn(warnings)}) {summary}" if warnings else summary,
         released=released,
         tags=draft_tags(document, t) if document else [],
         notices=notice_views(page, library, guide.standing.notices),

@@ -211,5 +211,6 @@ def _kit_card(page: Page, library: Library, kit: Subject) -> KitCard:
 def _listed_guide(page: Page, guide: Guide) -> ListedGuide:
     document = guide.documents[guide.language_for(page.t.code)]
     href = page.root + addresses.in_language(addresses.page(guide.subject), document.language)
-    tags = run_text.status_notes(guide.standing, page.t) + draft_tags(document, page.t)
+    tags = run_text.status_notes(guide.standing, page.t) + document.overtaken_notes(document.title)
+    tags += draft_tags(document, page.t)
     return ListedGuide(Link(document.title, href), document.language, document.teaser, tags)
