@@ -99,8 +99,8 @@ def reading_notes(summary: Summary) -> Iterator[tuple[str, str]]:
     For example, one note says how often our verdict differs from that of the tool that the run was imported from.
     """
     if found := summary.unwrapping:
-        bare = f"{found.bare.count:,} of {found.bare.of:,} needed no `fence` or `prose`"
-        yield "bare replies", f"{bare}; they decide {counted(found.accepted_bare, 'accepted answer')}"
+        bare = f"{found.bare.count:,} of {found.bare.of:,} had no code fence or other text around the answer"
+        yield "bare replies", f"{bare}; they gave {counted(found.accepted_bare, 'accepted answer')}"
     if summary.matches_differ:
         yield "first and last match", f"disagree in {summary.matches_differ:,} of the replies"
     if source := summary.source:
@@ -159,13 +159,13 @@ def _say_undecided(written: "Written", root: Path) -> None:
     of_each = ([(name, *reply) for reply in detail.undecided] for name, detail in written.readout.details.items())
     if not (replies := [reply for turn in zip_longest(*of_each) for reply in turn if reply]):
         return
-    say("Some answers are undecided: the rules cannot tell whether they give the key. For example:")
+    say("Some answers are undecided: the rules cannot tell whether they are right. For example:")
     for name, case_id, key, answer in replies[:_UNDECIDED_SHOWN]:
-        say(f"  {name}, case {shown(case_id)}: the key is {key[:80]}, and the reply has {shown(answer, 120)}")
+        say(f"  {name}, case {shown(case_id)}: expected {key[:80]}, and the reply has {shown(answer, 120)}")
     receipt = (
         f"{written.receipt.kit_ref}/{written.path.stem}" if written.path.parent.name == "receipts" else written.path
     )
-    say("To settle them:", "  " + review_line(root, str(receipt), written.receipt.kit, written.path.stem))
+    say("To grade them yourself:", "  " + review_line(root, str(receipt), written.receipt.kit, written.path.stem))
 
 
 def review_line(root: Path, receipt: str, kit: str, run: str) -> str:

@@ -5,7 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from generator.cli.terminal import counted, note, progress, say, say_list, say_waiting
-from generator.cli.usage.parser import PROGRAM, command_line
+from generator.cli.usage.parser import GLOSSARY, PROGRAM, command_line
 from generator.commands.kits import SAMPLE_FOLDER, revise_kit, rewrite_schemas, start_kit, start_project
 from generator.evidence import jsontext
 from generator.evidence.modes import DEMO
@@ -29,6 +29,7 @@ def init_command(args: Namespace) -> int:
     if started.outer_repository:
         note(f"GitHub runs only the workflows at the top of a repository, which here is {started.outer_repository}.")
     if not args.upgrade:
+        say("", *GLOSSARY, "")
         _say_next_steps(root)
     if SAMPLE_FOLDER in started.written:
         say(f"A release is permanent. Once you have work of your own, `release --all` leaves {SAMPLE_FOLDER} out.")
@@ -38,7 +39,7 @@ def init_command(args: Namespace) -> int:
 def _say_next_steps(root: Path) -> None:
     steps = [] if root.resolve() == Path.cwd() else [f"cd {shlex.quote(str(root))}"]
     steps += [
-        f"{PROGRAM} add KIT FILE...              # your results, or a harness's logs",
+        f"{PROGRAM} add KIT FILE...              # results that you have: tables, or another tool's logs",
         f"{PROGRAM} new KIT --cases cases.csv    # or cases with no results yet",
         f"{PROGRAM} serve                        # preview",
         f'{PROGRAM} release --all --note "First release"',
@@ -68,7 +69,7 @@ def new_command(args: Namespace) -> int:
     if args.rubric:
         steps.append(f"Add a good reply and a poor one to {kit.folder}/controls.json, to check the judge against.")
     steps += [
-        f"Write {kit.folder}/LIMITS.md: `release` refuses its placeholder.",
+        f"Write {kit.folder}/LIMITS.md, on what the results do not show. `release` refuses the placeholder there.",
         f"Get outputs with `run` or `add`, or score your own: {PROGRAM} assert {kit.name} --outputs FILE --mode {DEMO}",
     ]
     if args.rubric:
@@ -89,7 +90,7 @@ def _say_inferred(draft: Draft) -> None:
         say("The prompt lists the labels. If a field is free text, start again with --text FIELD.")
     elif any(field.traits.key_is_label and "string" in field.types for field in draft.fields):
         say("If a text field is a closed set of labels, start again with --labels FIELD.")
-    say_list("Look over:", draft.notes)
+    say_list("Please check:", draft.notes)
 
 
 def _described(field: InferredField) -> str:

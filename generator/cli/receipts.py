@@ -18,7 +18,7 @@ def rescore_command(args: Namespace) -> int:
     say(f"Scored under {rescored.new.receipt.kit_ref}:")
     say_scored(rescored.new, args.root)
     if rescored.dropped:
-        why = "" if args.drop_grades else " that the kit has outdated"
+        why = "" if args.drop_grades else " that no longer fit the kit"
         say(f"Dropped {counted(rescored.dropped, 'verdict')} from `grade`{why}. Grade again.")
     return 0
 

@@ -15,7 +15,7 @@ from generator.cli.usage.rates import chosen_rates
 from generator.commands import run as running
 from generator.commands.grade import Graded, JudgeSession, find_work, grade_by_function
 from generator.evidence import jsontext
-from generator.evidence.modes import DEMO, PAIRED, RECORDED, Mode
+from generator.evidence.modes import DEMO, PAIRED, PLAIN_CAVEATS, RECORDED, Mode
 from generator.evidence.problems import listed, shown
 from generator.evidence.receipts.judges import missing_control
 from generator.evidence.records.manifests import Rates
@@ -73,10 +73,10 @@ def _models(args: Namespace) -> list[ModelOptions]:
     models = [(name, model) for name, model in (("a", args.config_a), ("b", args.config_b), *args.config) if model]
     ids = Counter(name for name, _ in models)
     if twice := [name for name in ids if ids[name] > 1]:
-        args.wrong_usage(f"the configuration {listed(twice)} is given twice")
+        args.wrong_usage(f"the model ID {listed(twice)} is given twice")
     mentioned = [change.configuration for change in args.changes] + [name for name, _ in args.config_note]
     if unknown := [name for name in mentioned if name and name not in ids]:
-        args.wrong_usage(f"there is no configuration {listed(unknown)}")
+        args.wrong_usage(f"there is no model with the ID {listed(unknown)}")
     rates = chosen_rates(args, list(ids)) if ids else {}
     return [_model_options(args, name, model, rates.get(name), args.config_note) for name, model in models]
 
@@ -111,7 +111,7 @@ def _parameter(args: Namespace, key: str, text: str) -> Json:
 def _mode(args: Namespace, configurations: int) -> Mode:
     mode = args.mode or {0: "instructional", 2: "paired"}.get(configurations, "recorded")
     if mode == "instructional" and (configurations or args.resume):
-        args.wrong_usage("an instructional run asks no model: it takes no configuration, and has nothing to resume")
+        args.wrong_usage("an instructional run asks no model: it takes no --config, and has nothing to resume")
     if mode == "paired" and configurations != 2:
         args.wrong_usage("a paired run needs --config-a and --config-b; for any other number, use --mode recorded")
     if mode == "recorded" and not configurations:
@@ -127,7 +127,7 @@ def _instruct(project: Project, options: RunOptions, dry_run: bool) -> None:
         return
     written = running.write_instructional(project, options, prepared)
     say_new_receipt(written, project.root)
-    say(written.receipt.caveat)
+    say(PLAIN_CAVEATS[written.receipt.mode])
 
 
 class _Reporter:
@@ -185,7 +185,7 @@ def _say_requests(start: running.Start) -> None:
             rates = jsontext.dumps(jsontext.plain(configuration.rates)) if configuration.rates else "unavailable"
             say(f"{configuration.id}: {counted(count, 'request')}; rates: {rates}")
             for cell in plan.samples(start.progress.pending(), configuration.id):
-                say(f"For case {shown(cell.case_id)}, the first of its kind:")
+                say(f"For case {shown(cell.case_id)}, the request would be:")
                 say_json(jsontext.as_read_back(plan.request(cell)))
     say(f"Would send {_requests(start)}.")
     say(f"Would write {journal.manifest}, {journal.attempts} and {start.receipt}. Nothing was sent or written.")
@@ -258,4 +258,4 @@ class _GradeReporter(_Reporter):
         say_reviewed(Project(self._args.root), graded.reviewed)
         say_list("No verdict came for these. The same command tries them again:", graded.why_open, _MOST_CAUSES)
         if graded.why_open:
-            warn(f"Not finished: {counted(len(graded.why_open), 'output')} got no verdict. Means and leads omit them.")
+            warn(f"Not finished: {counted(len(graded.why_open), 'output')} got no verdict. Means leave them out.")

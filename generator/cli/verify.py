@@ -2,6 +2,7 @@ from argparse import Namespace
 
 from generator.cli.terminal import counted, say
 from generator.commands.verify import Verified, check_hashes, check_verdicts
+from generator.evidence.modes import PLAIN_CAVEATS
 from generator.evidence.records.receipts import ConfigurationCounts
 
 # The wording of other commands comes from the catalogues, which are too much code for `verify` to load.
@@ -30,7 +31,7 @@ def verify_command(args: Namespace) -> int:
         say_readout(verified.readout)
     else:
         say(*(_counts_in_words(counts, verified) for counts in verified.receipt.totals.configurations))
-    say(verified.receipt.caveat, "")
+    say(PLAIN_CAVEATS[verified.receipt.mode], "")
     _say_what_that_proves(verified, has_release_id=bool(args.release_id))
     return 0
 
@@ -63,10 +64,10 @@ def _say_what_that_proves(verified: Verified, *, has_release_id: bool) -> None:
     say(
         f"This proves that these counts follow from {grounds} under this kit's rules{release}.",
         "It does not prove that the outputs came from a model, that no run was withheld, that the answer key is right,",
-        "or that no later notice corrects or withdraws this run. Latency, usage and charges are the caller's word.",
+        "or that no later notice corrects or withdraws this run. Latency, usage and charges were not checked.",
     )
     if verified.graded:
-        say("A grade is the publisher's word too: nothing shows that it is right, or that the named grader gave it.")
+        say("Grades are taken on trust too: nothing shows that a grade is right, or that the named grader gave it.")
     if origin := verified.receipt.rescored_from:
         say(f"The run was rescored from {origin.receipt}. That receipt has a bundle of its own, and was not checked.")
     if not has_release_id:

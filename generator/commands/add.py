@@ -66,7 +66,7 @@ def add_run(project: Project, request: Request, progress: Say) -> Added:
         if obstacle is None:
             return _with_new_kit(project, ref, request, given, remembered, progress)
         if not _has_rules(project, ref, given, request):
-            remedy = f"Leave out {option} to add a run under the kit's own. To change them, edit kit.yaml, or `revise`."
+            remedy = f"Leave out {option} to use the kit's own rules. To change those, edit kit.yaml, or `revise`."
             raise refusal(f"kits/{ref}", "", f"{option} cannot replace this kit's rules: {obstacle}", remedy, "exists")
     return _to_existing_kit(project, load_kit(project, ref), request, remembered, progress)
 
@@ -124,7 +124,7 @@ def _with_new_kit(
         may_replace = _option_that_sets_rules(request)
         if (project.root / kit.folder).exists() and (not may_replace or _why_not_replaceable(now, ref, request)):
             remedy = "Move it away, or run the command again."
-            raise refusal(kit.folder, "", "this is in the new kit's place", remedy, "exists")
+            raise refusal(kit.folder, "", "the new kit would be written here", remedy, "exists")
         receipt = new.files(home.removeprefix(f"{kit.folder}/"))
         replace_kit(project.root, ref, marked(chain(kit.files.items(), _prose(chosen, request).items(), receipt)))
         if results.columns:

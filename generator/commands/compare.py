@@ -92,7 +92,7 @@ def compare_runs(
     old, new = (sides_of(run.readout, Questions.of(run.kit)) for run in (before, after))
     retests = [_named_pair(pair, old, new) for pair in pairs] or matched_retests(old, new)
     if not retests:
-        cause = "the two runs have no configuration ID or model in common"
+        cause = "the two runs have no model in common"
         raise refusal(later, "", cause, "Say which to compare, with --pair A=B.", "missing")
     gone = [] if pairs else _unmatched(old, [found.before for found in retests])
     added = [] if pairs else _unmatched(new, [found.after for found in retests])

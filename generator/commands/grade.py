@@ -72,7 +72,11 @@ def find_work(project: Project, argument: str, field: str | None, run_id: str | 
 def grade_by_function(project: Project, work: GradingWork, path: Path, name: str, watcher: GradeWatcher) -> Graded:
     if len(fields := {question.field.name for question in work.questions.values()}) > 1:
         raise refusal(
-            "--field", "", "several fields wait, and a function grades one", suggestion("", fields), "ambiguous"
+            "--field",
+            "",
+            "several fields need grades, and a function grades only one",
+            suggestion("", fields),
+            "ambiguous",
         )
     function = graders.Function(path, name)
     grader = grader_in(work.opened.manifest, function.grader)
@@ -91,7 +95,7 @@ def grade_by_function(project: Project, work: GradingWork, path: Path, name: str
             if isinstance(verdict, int | float | str) and judges.is_verdict(field, verdict):
                 opinions[key] = Opinion(grader.id, verdict)
             else:
-                why_open.append(f"case {shown(attempt.case_id)}: it returned {verdict!r:.80}, which is no verdict")
+                why_open.append(f"case {shown(attempt.case_id)}: it returned {verdict!r:.80}, which is not a verdict")
     return _record(project, work, grader, opinions, why_open)
 
 

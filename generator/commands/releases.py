@@ -166,9 +166,9 @@ def _check_page_weight(run: Run, sizes: dict[str, int]) -> None:
         max(sizes[addresses.in_language(addresses.page(run.subject), code)] for code in run.languages)
         > limits.PAGE_BYTES
     ):
-        figures = f"{len(run.by_anchor):,} figures of {len(run.configurations):,} configurations"
+        figures = f"{len(run.by_anchor):,} figures of {len(run.configurations):,} models"
         cause = f"with its {figures}, its page would exceed the limit of {limits.PAGE_BYTES // 10**6} MB"
-        remedy = "Score its configurations as several smaller runs. The kit's page ranks them together."
+        remedy = "Score its models as several smaller runs. The kit's page ranks them together."
         raise refusal(receipt_path(run.subject), "", cause, remedy, "limit")
 
 

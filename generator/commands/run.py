@@ -131,7 +131,7 @@ def run(project: Project, options: RunOptions, start: Start, watcher: RunWatcher
     with journal.held():
         start = _as_on_disk(project, options, start)  # another run may have written before the lock was taken
         if journal.repair():
-            watcher.note(f"the last line of {journal.attempts} was torn, so it is dropped.")
+            watcher.note(f"the last line of {journal.attempts} was incomplete, so it is dropped.")
         if start.progress.remaining:
             _send(options, start, watcher)
         watcher.progress("Scoring")

@@ -129,7 +129,7 @@ def verify_run(
 def _identified(files: Files) -> Bundle:
     """Find the archive's one receipt and its one release."""
     if "REMOVED.json" in files.digests:
-        cause = "it is the tombstone of a receipt that its publisher removed"
+        cause = "its publisher removed this receipt, so the bundle holds no answers"
         raise refusal(files.name, "", cause, DOWNLOAD_AGAIN, "missing")
     receipts = [found for path in files.digests if (found := kit_file(path)) and found.role == "receipt"]
     folders = [match[1] for path in files.digests if (match := _RELEASE_SUMS.fullmatch(path))]

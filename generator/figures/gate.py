@@ -212,7 +212,7 @@ def below_floors(after: Candidate, floors: Mapping[str, Decimal]) -> Iterator[Br
     """
     for figure, floor in floors.items():
         if figure not in after.formulas:
-            cause = f"the later run has no figure {shown(figure)} that can take a floor"
+            cause = f"the later run has no figure {shown(figure)} that --min can check"
             raise refusal("--min", "", cause, f"Use one of {listed(after.formulas, 20)}.", "missing")
         measure, values = after.formulas[figure].measure, after.values(figure, {})
         least = measure.merit(Fraction(floor))

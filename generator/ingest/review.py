@@ -108,7 +108,7 @@ def read_grades(rows: Iterable[tuple[str, dict[str, str]]], items: Items, by: st
                 raise refusal(file, place, cause, "Keep one of the two rows.", "duplicate")
             if not item.waits and (other := _conflicting_grade(item, grade)):
                 cause = f"this verdict conflicts with the recorded {shown(other.verdict)} by {shown(other.by)}"
-                raise refusal(file, place, cause, "Blank it: only its own grader can change a grade.", "duplicate")
+                raise refusal(file, place, cause, "Clear it: only its own grader can change a grade.", "duplicate")
     problems.raise_any()
     return {key: grade for key, (grade, _) in found.items() if _changes_receipt(items[key], grade)}
 

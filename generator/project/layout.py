@@ -203,7 +203,7 @@ def check_portable(paths: list[str], beside: list[str]) -> None:
         elif others := [
             held for name in _with_folders(path) if (held := taken.setdefault(name.casefold(), name)) != name
         ]:
-            cause = f"the name collides with {others[0]}, from which only its case differs"
+            cause = f"the name collides with {others[0]}, from which it differs only in letter case"
             problems.add(path, "", cause, "Rename it.")
     problems.raise_any()
 

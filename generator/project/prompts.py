@@ -68,7 +68,9 @@ class Profile(NamedTuple):
         for case in cases:
             variables = _variables(case.input)
             if unfilled := sorted(in_system & variables.keys()):
-                cause = f"the model would be sent {{{{ {unfilled[0]} }}}} as it stands, for only `user` is filled in"
+                cause = (
+                    f"the model would be sent {{{{ {unfilled[0]} }}}} as it stands, because only `user` is filled in"
+                )
                 raise refusal(file, "system", cause, "Move the placeholder to `user`.")
             if self._own_conversation(case.input):
                 continue

@@ -88,7 +88,7 @@ def _aside_of(target: Path) -> Path:
 def _check_place(project: Project, target: Path) -> None:
     among_sources = any(f"{project.relative(target)}/".startswith(f"{source}/") for source in (".git", *SOURCES))
     if among_sources or real(project.root / "site").is_relative_to(target):
-        cause = "this is among the project's sources, or holds them"
+        cause = "this folder is one of the project's sources, or contains them"
         raise refusal(str(target), "", cause, "Choose another folder for --out.")
 
 

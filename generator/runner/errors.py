@@ -88,7 +88,7 @@ def diagnose(status: int, error: Json, *, asks_to_wait: bool) -> Diagnosis:
     `error` is the reply's error object, or its whole body if it has no such object.
     """
     if 300 <= status < 400:
-        remedy = f"A redirect is never followed, for the key would go with it. Set {_ADDRESS} to the final address."
+        remedy = f"A redirect is never followed, because the key would go with it. Set {_ADDRESS} to the final address."
         return Diagnosis("set-up", remedy)
     if status in _ALWAYS_SET_UP:
         return Diagnosis("set-up", _ALWAYS_SET_UP[status])

@@ -58,7 +58,7 @@ class UsageError(Exception):
     """A mistake on the command line that shows only once the kit is read."""
 
 
-ORDERING = "interleaved: by case in fixture order, then by repetition, then by configuration"
+ORDERING = "interleaved: by case in the kit's order, then by repetition, then by model"
 _USUAL_PROFILES = ("default", "short")
 _BREAKPOINT_ROUTES = ("anthropic/", "google/")  # others cache by themselves, and may bill a breakpoint or refuse it
 

@@ -171,7 +171,7 @@ def refuse_starved(progress: Progress) -> None:
         f"Add --resume {raised} to the command: these replies are then set aside, and their requests are sent again. "
         "To measure this very limit, add --resume --keep-going."
     )
-    raise refusal("", f"configuration {listed(starved)}", cause, remedy, "limit")
+    raise refusal("", f"model {listed(starved)}", cause, remedy, "limit")
 
 
 def _refuse_served_as_one(progress: Progress, served: str) -> None:

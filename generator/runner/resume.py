@@ -129,7 +129,7 @@ def _wrong_models(progress: Progress) -> Iterable[tuple[str, str]]:
 
 
 def _about_wrong_model(configuration: str, served: str) -> str:
-    return f"The replies that {served} gave in place of configuration {configuration} are in no figure or cost here."
+    return f"The replies that {served} gave in place of {configuration} count in no figure or cost here."
 
 
 def _about_restart(configuration: Configuration, progress: Progress) -> str:
@@ -138,7 +138,7 @@ def _about_restart(configuration: Configuration, progress: Progress) -> str:
     caps = [f"{key} {cap}" for key, cap in (configuration.parameters or {}).items() if key in CAP_KEYS]
     limit = " within " + (", ".join(caps) or "the server's token limit") if name in progress.starved else ""
     return (
-        f"Configuration {name} was begun anew. None of its {attempts} earlier attempts reached an answer{limit}. "
+        f"The model {name} was started again. None of its {attempts} earlier attempts reached an answer{limit}. "
         "They are in no figure or cost here."
     )
 
@@ -155,12 +155,12 @@ def _check_resumable(begun: Manifest, asked: Manifest, settled: Collection[str],
             problems.add(file, key, cause, _START_AGAIN, "changed")
     before, after = _by_id(begun), _by_id(asked)
     if list(before) != list(after):
-        cause = f"the configurations have changed: the run began with {shown(list(before))}, not {shown(list(after))}"
+        cause = f"the models have changed: the run began with {shown(list(before))}, not {shown(list(after))}"
         problems.add(file, "configurations", cause, _START_AGAIN, "changed")
     for name in before:
         if name in settled and name in after:
             for cause in _changes(before[name], after[name]):
-                problems.add(file, f"configuration {shown(name)}", cause, _START_AGAIN, "changed")
+                problems.add(file, f"model {shown(name)}", cause, _START_AGAIN, "changed")
     problems.raise_any()
 
 
@@ -178,7 +178,7 @@ def _resumed_manifest(begun: Manifest, asked: Manifest, disclosures: list[str]) 
     configurations = []
     for before, after in zip(begun.configurations, asked.configurations, strict=True):
         if any(_changes(before, after)):
-            notes.append(f"Configuration {before.id} was changed at {now}, before its first answer.")
+            notes.append(f"The settings of {before.id} were changed at {now}, before its first answer.")
             configurations.append(after)
         else:
             configurations.append(replace(before, notes=_joined(before.notes, after.notes)))

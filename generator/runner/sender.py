@@ -286,4 +286,4 @@ def _stop(configuration: Configuration, reply: GatewayReply, cause: str, remedy:
         moment = datetime.now(UTC) + timedelta(seconds=reply.wait_s)
         remedy += f" The gateway asks for no request before {moment:%Y-%m-%d %H:%M:%S} UTC."
     cause = f"{cause}. For the model {shown(configuration.model_id)}: {reply.said}"
-    return refusal(configuration.route or "", f"configuration {shown(configuration.id)}", cause, remedy, "gateway")
+    return refusal(configuration.route or "", f"model {shown(configuration.id)}", cause, remedy, "gateway")

@@ -42,7 +42,14 @@ def test_one_refusal_suggests_a_whole_command_that_works(empty, files, expected)
 
 
 def test_all_that_is_missing_is_named_at_once(empty):
-    words = ["the question", "the model's reply", "the key or a verdict", "--input", "--expected", "--reply"]
+    words = [
+        "the question",
+        "the model's reply",
+        "the expected answer or a verdict",
+        "--input",
+        "--expected",
+        "--reply",
+    ]
     add(empty, [{"a": "Q", "b": "A", "c": "A"}]).refused(*words)
 
 

@@ -103,7 +103,7 @@ def test_a_test_with_no_assertion_is_no_pass(empty, name):
 
 def test_a_log_with_keys_and_no_verdicts_gets_inferred_rules(empty):
     log = shared("data/faults/harness-errors/inspect.json")
-    assert "inferred from the keys" in add(empty, log).ok().out
+    assert "inferred from the expected answers" in add(empty, log).ok().out
     assert outcomes(empty)[1:] == ["transport"] * 2
     assert_publishable(empty, log)
 

@@ -134,7 +134,7 @@ def test_mlflows_table(empty):
     names = ["inputs", "outputs", "relevance/v1/score", "relevance/v1/justification"]
     table = {"columns": names, "data": [["One?", "Uno", 5, "Apt."], ["Two?", "Dos", 2, "Off."]]}
     options = ["--verdict", names[2], "--range", f"{names[2]}=1:5"]
-    add(empty, {"m.json": json.dumps(table | {"data": [["One?"]]})}, *options).refused("row 1 of data", "4 cells")
+    add(empty, {"m.json": json.dumps(table | {"data": [["One?"]]})}, *options).refused("row 1 of data", "4 values")
     assert " 3.50" in add(empty, {"m.json": json.dumps(table)}, *options).ok().out
     assert [grade["reason"] for grades in each(empty, "grades") for grade in grades.values()] == ["Apt.", "Off."]
 

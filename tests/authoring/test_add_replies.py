@@ -175,7 +175,7 @@ def test_a_bare_list_is_no_object_where_the_schema_asks_for_one(empty):
         (LISTS, ["--reply", "output.0"], ["only one item", "name output in its place"], "--trust"),
         (rows(["Oslo", "Rome"], ["Lima"], ["Nairobi"]), [], ["found the list", "give each a row"], "output.0"),
         (table((["a", "b"], ["a"]), (["c"], ["c"])), [], ["answer: set", "output.0"], "--trust"),
-        (table((["a", "b"], "a, b"), (["c"], "c")), [], ["several of a key's items"], "--trust"),
+        (table((["a", "b"], "a, b"), (["c"], "c")), [], ["several expected items"], "--trust"),
     ],
 )
 def test_a_list_that_could_mean_two_things_is_refused(empty, files, options, words, never):

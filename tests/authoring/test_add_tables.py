@@ -182,7 +182,11 @@ OTHERS = [{"question": "Who?", "answer": "Ada", "output": "Ada"}]
         ([*rows(model="aaa"), rows(model="bbb")[0] | {"answer": "N/A"}], [], ["line 4", "own rows disagree"]),
         (rows(answer=["Oslo", "\ud800", "Nairobi"]), [], ["m.jsonl, line 2", "surrogate"]),
         (rows(response=["a", "b", "c"]), [], ['"output", "response"', "--reply"]),
-        (rows(), ["--input", "question", "--reply", "output"], ["the key or a verdict", "--expected answer"]),
+        (
+            rows(),
+            ["--input", "question", "--reply", "output"],
+            ["the expected answer or a verdict", "--expected answer"],
+        ),
         (rows() + rows("No"), [], ["line 4", "the same question", "--model-from", "--repetition"]),
         (rows(model=["a", None, "a"]), [], ["line 2, model", "found nothing"]),
         ({"m.jsonl": rows(), "m.csv": as_csv(rows())}, [], ['both be named "m"', "--model"]),

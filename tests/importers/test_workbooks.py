@@ -39,7 +39,9 @@ WITH_FORMULAS = [[*HEADER, "correct"], *([f"Q{n}", f"w{n}", f"w{n}", f"=B{n}=C{n
 
 
 def test_a_zero_that_a_library_saved_for_a_formula_is_no_verdict(project):
-    add(project, workbook(WITH_FORMULAS, edits=[(b"<v></v>", b"<v>0</v>")])).refused("cell D2", "never calculated")
+    add(project, workbook(WITH_FORMULAS, edits=[(b"<v></v>", b"<v>0</v>")])).refused(
+        "column D, row 2", "never calculated"
+    )
 
 
 def test_a_formula_that_a_spreadsheet_calculated_gives_its_result(project):

@@ -140,7 +140,7 @@ def test_a_profile_must_exist_and_be_clear(project, gateway):
         ((*UNNAMED, "--retries", "11"), "0 to 10"),
         ((*UNNAMED, "--deadline", "nan"), "seconds"),
         ((*UNNAMED, "--param", "stream=true"), "cannot be changed"),
-        ((*UNNAMED, "--param", "c:seed=1"), 'no configuration "c"'),
+        ((*UNNAMED, "--param", "c:seed=1"), 'no model with the ID "c"'),
         ((*UNNAMED, "--param", "provider={order: 1}"), "not valid JSON"),
         ((*UNNAMED, "--omit", "temprature"), 'Did you mean "temperature"'),
         ((*UNNAMED, "--rate", "c=1,2"), "rates were given for c"),

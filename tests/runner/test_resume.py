@@ -145,7 +145,7 @@ def test_replies_in_flight_at_a_set_up_problem_are_recorded(project, gateway):
         (None, ("--omit", "a:max_tokens"), "max_tokens"),
         (None, ("--config-b", "other"), "the model_id has changed"),
         (None, ("--repetitions", "2"), "repetitions has changed"),
-        (None, ("--mode", "recorded", "--config", "c=third"), "the configurations have changed"),
+        (None, ("--mode", "recorded", "--config", "c=third"), "the models have changed"),
     ],
 )
 @pytest.mark.parametrize("command", [PAIR, UNNAMED], ids=["named", "found"])

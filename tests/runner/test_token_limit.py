@@ -55,7 +55,7 @@ def test_resuming_with_the_same_limit_pays_for_nothing_unless_it_is_meant(projec
     project.run(*PAIR).refused()
     before = snapshot(project.root)
     project.run(*PAIR, "--resume").refused("--param b:max_tokens=4000")
-    project.run(*PAIR, "--resume", "--param", "max_tokens=4000").refused('configuration "a"', "parameters have changed")
+    project.run(*PAIR, "--resume", "--param", "max_tokens=4000").refused('model "a"', "parameters have changed")
     project.run(*PAIR, "--resume", "--param", "b:max_tokens=4000", "--dry-run").ok()
     assert (snapshot(project.root), len(gateway.requests)) == (before, 10)
     project.run(*PAIR, "--resume", "--keep-going").ok()

@@ -185,7 +185,7 @@ def test_one_model_is_down_while_the_other_answers(project, gateway, monkeypatch
     monkeypatch.setattr(sender, "PATIENCE_S", 0.3)
     widen(project, CASES)
     mended = troubled(gateway, error(status), model="model-b")
-    project.run(*PAIR, "--concurrency", concurrency).refused('configuration "b"')
+    project.run(*PAIR, "--concurrency", concurrency).refused('model "b"')
     mended.set()
     project.run(*PAIR, "--concurrency", concurrency, "--resume").ok()
     assert_full_score(project, SIZE)

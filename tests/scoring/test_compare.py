@@ -51,7 +51,7 @@ def test_configurations_are_matched_by_model_before_id(project, before, after, p
 def test_runs_with_nothing_in_common(project):
     run_of(project, "run-1", {"a": "m", "b": "n"})
     run_of(project, "run-2", {"c": "o"})
-    project.run("compare", *RUNS).refused("no configuration ID or model in common")
+    project.run("compare", *RUNS).refused("no model in common")
     project.add_kit("kits/other/v1").score(kit="other").ok()
     project.run("compare", RUNS[0], "other/v1/run-1").refused("two runs of one kit")
 

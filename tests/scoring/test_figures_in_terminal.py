@@ -26,7 +26,7 @@ def test_the_headline_leads_and_partial_credit_follows(project):
         assert said.index("0.6667 (66.7%)") < said.index("1 of 2")
         assert "3 of 5 answered items (60.0%), 1 answer missing" in said
         assert "3 of 4 expected items (75.0%), 1 answer missing" in said
-        assert "1 of 2 needed no `fence` or `prose`" in said
+        assert "1 of 2 had no code fence or other text around the answer" in said
         assert "2 accepted; our verdict differs on 1 answer" in said
         assert '"c2"' in said
     found = counts(project)

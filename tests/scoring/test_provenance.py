@@ -69,7 +69,7 @@ def test_other_timestamps(project, timestamp):
 @pytest.mark.parametrize("ids", ["a", "abc"])
 def test_only_a_recorded_run_has_other_than_two_configurations(project, ids):
     rows = [row(1, name) for name in ids]
-    not_scored(project, "exactly two configurations", RECORDED, rows=rows, mode=PAIRED)
+    not_scored(project, "exactly two models", RECORDED, rows=rows, mode=PAIRED)
     project.score(rows, mode=RECORDED).ok()
 
 
@@ -91,7 +91,7 @@ def test_configuration_ids_must_be_distinct_as_paths(project, ids, words):
         (row(2, output=None), "ok but there is no output"),
         (row(2, output={"animal": "cat"}), "An output is the raw text"),
         (row(9), 'has no case "c9"'),
-        (row(2, "c"), 'has no configuration "c"'),
+        (row(2, "c"), 'has no model with the ID "c"'),
         (row(2, repetition=0), "at least 1"),
         (row(2, repetition=1.5), "a whole number"),
         (row(2, repetition=True), "a whole number"),
@@ -102,7 +102,7 @@ def test_configuration_ids_must_be_distinct_as_paths(project, ids, words):
         (row(1, attempt=3), "attempt 3 has no attempt 2"),
         (row(1, attempt=1), "a duplicate of line 1"),
         (row(2, transport_status="OK"), 'Did you mean "ok"?'),
-        (row(2, model_id="scripted-b"), 'expected the model_id of configuration "a"'),
+        (row(2, model_id="scripted-b"), 'expected the model_id of model "a"'),
         (row(2, route="other"), "expected the route"),
         (row(2, latency_ms=-1), "at least 0"),
         (row(2, usage={"prompt_tokens": -1}), "usage.prompt_tokens"),

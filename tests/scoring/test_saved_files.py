@@ -81,7 +81,7 @@ UNCLEAR = {
     "cut.zip": (zipped({"a.jsonl": LINES})[:-30], "damaged or cut short"),
     "two.zip": (zipped({"a.jsonl": LINES, "b.jsonl": LINES}), "one file", '"a.jsonl", "b.jsonl"'),
     "two.xlsx": (as_xlsx(SHEET, SHEET), "several sheets", '"Sheet", "Sheet1"'),
-    "formula.xlsx": (as_xlsx([["case_id", "output"], ["c1", "=1+1"]]), "cell B2", "never calculated"),
+    "formula.xlsx": (as_xlsx([["case_id", "output"], ["c1", "=1+1"]]), "column B, row 2", "never calculated"),
     "text.xlsx": (LINES, "cannot be read as a workbook"),
     "text.parquet": (LINES, "not valid Parquet"),
     "old.xls": (b"\xd0\xcf\x11\xe0", "Save the sheet as .xlsx"),

@@ -96,7 +96,7 @@ def test_what_is_withdrawn_still_has_its_hashes_checked_and_its_bundle(small):
     issue(small, "withdrawal", "pets/v1")
     cli("verify", small.site / BUNDLE).ok()
     add_run(small, "late")
-    small.release().refused("late.json", "takes no new evidence")
+    small.release().refused("late.json", "nothing can be added to what is withdrawn")
     for path in (RECEIPT, f"{KIT}/fixture.jsonl"):
         text = small.read(path)
         small.write(path, text + "\n")

@@ -233,7 +233,7 @@ def test_a_resolution_closes_its_dispute_and_no_other(small):
     [
         ({"resolves": "dispte"}, 'Did you mean "dispute"'),
         ({"resolves": "correction"}, "only a dispute can be closed"),
-        ({"resolves": "null"}, "names the dispute"),
+        ({"resolves": "null"}, "must name the dispute"),
         ({"about": "pets/v1"}, f"the dispute is about {ORIGIN}"),
         ({"date": "2026-12-01"}, "which is later"),
     ],

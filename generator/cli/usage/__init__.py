@@ -6,13 +6,9 @@ from collections.abc import Iterator
 from importlib import import_module
 
 from generator import __version__
-from generator.cli.usage.parser import PROGRAM, Commands, Parser
+from generator.cli.usage.parser import GLOSSARY, PROGRAM, Commands, Parser
 
-_DESCRIPTION = """Turn model evaluations into a website that a sceptical reader can check.
-
-A kit is one test: its cases, their expected answers and the rules for scoring.
-A receipt is the record of one scored run of a kit, with every answer in it.
-A release publishes kits, receipts and guides. Until then they are drafts."""
+_PURPOSE = "Turn model evaluations into a website that a sceptical reader can check."
 # How `--help` lists the commands.
 HEADINGS = {
     "The commands that most people need": ("init", "add", "serve", "release", "build"),
@@ -43,7 +39,7 @@ def make_parser(command: str = "") -> tuple[Parser, Commands]:
     commands = Commands(parser)
     for group in [group for group, names in GROUPS.items() if command in names] or GROUPS:
         import_module(f"{__name__}.{group}").add_commands(commands)
-    parser.description = "\n".join([_DESCRIPTION, *_listing(commands)])
+    parser.description = "\n".join([_PURPOSE, "", *GLOSSARY, *_listing(commands)])
     return parser, commands
 
 

@@ -217,7 +217,7 @@ def _check_control(kit: Kit, control: Control, file: str, read_output_file: Read
     if kit.is_all_graded and not control.file:
         remedy = "Every judged field is graded, so no rule can fail a reply. Delete the control, or add a `rubric`."
     elif not control.file:
-        reply = "a right answer" if control.fails is None else "a reply that fails so"
+        reply = "a right answer" if control.fails is None else "a reply that fails in that way"
         remedy += (
             f" If you changed the key of case {shown(control.case_id)}, the control is out of date: in this file, "
             f"change its `output`, {shown(control.output, 60)}, to {reply} under the new key."

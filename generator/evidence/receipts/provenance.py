@@ -41,7 +41,7 @@ def check_manifest(manifest: Manifest | None, mode: Mode, file: str) -> None:
         cause = f"the run has {len(ids):,} models, which exceeds the limit of {limits.CONFIGURATIONS:,}"
         problems.add(file, "", cause, "Split it into several runs: the kit's page ranks them together.", "limit")
     if mode == PAIRED and len(ids) not in (0, 2):
-        cause = f"a paired run has exactly two configurations, found {len(ids)}"
+        cause = f"a paired run has exactly two models, found {len(ids)}"
         problems.add(file, "configurations", cause, f"For any other number, use --mode {RECORDED}.", "provenance")
     problems.extend(_unusable_ids(ids, file))
     graders = ((grader.id, f"grader {number}") for number, grader in enumerate(manifest.graders, 1))
@@ -73,7 +73,7 @@ class Terms:
         for attempt, place in attempts:
             identity = (attempt.configuration_id, attempt.case_id, attempt.repetition, attempt.attempt)
             if identity in places:
-                cause = f"a duplicate of {places[identity]}: the same configuration, case, repetition and attempt"
+                cause = f"a duplicate of {places[identity]}: the same model, case, repetition and attempt"
                 remedy = "Number a retry with `attempt`, a repeat with `repetition`."
                 problems.add(file, place, cause, remedy, "duplicate")
             else:
@@ -96,7 +96,7 @@ class Terms:
         problems = Problems()
         if absent := [name for name in self.declared if name not in present]:
             remedy = f"Keep these rows. Finish the run, or declare only what was run and use --mode {RECORDED}."
-            problems.add(file, "", f"the configuration {listed(absent)} has no attempt", remedy, "provenance")
+            problems.add(file, "", f"the model {listed(absent)} has no attempt", remedy, "provenance")
         if not self.declared:
             problems.extend(_unusable_ids(list(present), file))
         problems.raise_any()
@@ -107,7 +107,7 @@ class Terms:
         if case_id not in kit.cases:
             return f"{kit.ref} has no case {shown(case_id)}", suggestion(case_id, kit.cases), "missing"
         if self.declared and name not in self.declared:
-            return f"the manifest has no configuration {shown(name)}", suggestion(name, self.declared), "missing"
+            return f"the manifest has no model with the ID {shown(name)}", suggestion(name, self.declared), "missing"
         if attempt.question and attempt.question != kit.input_digests[case_id]:
             cause = f"this answers another question: the input of case {shown(case_id)} is different in {kit.ref}"
             return cause, "Score it against the kit version that asked it, or run this version anew.", "question"
@@ -138,7 +138,7 @@ class Terms:
             return cause, suggestion(field_name, self.kit.fields_by_name), "missing"
         # Under another rule a grade decides nothing, so a run can be rescored to a key that recomputes the field.
         if field.takes_grades and field.scale.score(grade.verdict) is None:
-            cause = f"{shown(grade.verdict)} is no verdict for {shown(field_name)}"
+            cause = f"{shown(grade.verdict)} is not a verdict for {shown(field_name)}"
             remedy = f"A verdict is {field.scale.verdicts_in_words}. The field's `scale` or `range` can allow others."
             return cause, remedy, "shape"
         grader = self.graders[grade.by]
@@ -162,7 +162,7 @@ def _disagreement(attempt: Attempt, configuration: Configuration) -> Fault | Non
     ):
         if found and wanted and found != wanted:
             name = shown(configuration.id)
-            cause = f"expected the {key} of configuration {name}, {shown(wanted)}, found {shown(found)}"
+            cause = f"expected the {key} of model {name}, {shown(wanted)}, found {shown(found)}"
             remedy = "Correct the row or the manifest. What the provider reported goes in `served_model`."
             return cause, remedy, "provenance"
     return None
@@ -188,10 +188,10 @@ def _unstated(manifest: Manifest, mode: Mode) -> Iterator[tuple[str, str]]:
 
 
 def _unusable_ids(ids: list[str], file: str) -> Iterator[Problem]:
-    yield from collisions(((name, f"configuration {n}") for n, name in enumerate(ids, 1)), "configuration ID", file)
+    yield from collisions(((name, f"model {n}") for n, name in enumerate(ids, 1)), "model ID", file)
     for name in ids:
         if len(slug(name).encode()) > limits.NAME_BYTES:
-            cause = f"the configuration ID {shown(name)} exceeds the limit of {limits.NAME_BYTES} bytes"
+            cause = f"the model ID {shown(name)} exceeds the limit of {limits.NAME_BYTES} bytes"
             yield Problem(file, "", cause, "Shorten it.", "limit")
 
 

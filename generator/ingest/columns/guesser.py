@@ -299,7 +299,7 @@ class _Search:
     def require_key_or_verdict(self) -> None:
         if self.found.expected or self.found.verdict or self.found.verdicts:
             return
-        doubt = "no column is known to hold the key or a verdict"
+        doubt = "no column is known to hold the expected answer or a verdict"
         keys = names.known_as("expected", self.spare())
         like_verdicts = spare_verdicts(self._table, self.found)
         measures = [column for column in like_verdicts if verdicts.names_measure(column)]
@@ -355,11 +355,13 @@ class _Search:
 
     def _doubt_long_answers(self) -> None:
         [answer], [extracted] = self.found.expected, self.found.reply
-        doubt = f"{shown(answer)} could hold the key, or the reply from which {shown(extracted)} was extracted"
+        doubt = (
+            f"{shown(answer)} could hold the expected answer, or the reply from which {shown(extracted)} was extracted"
+        )
         if names.known_as("verdict", self.spare()):  # the verdicts give the figure, whichever it is
             self.suggest(doubt, reply=[answer], expected=())
         else:
-            self.ask(doubt, "Name the key's column with --expected, and the reply's with --reply.")
+            self.ask(doubt, "Name the expected answer's column with --expected, and the reply's with --reply.")
 
     def _doubt_verdict(self, column: str, needs: Needs) -> None:
         """Ask about a column that is named like a verdict but may hold something else."""

@@ -75,7 +75,7 @@ def embedded_json(table: CaseTable, column: str, opening: str) -> dict[int, Json
         except Refused as refused:
             problems += [problem._replace(place=table.place(line, column)) for problem in refused.problems]
     if values and problems:
-        raise Refused(problem._replace(remedy="Mend it: the column's other cells are JSON.") for problem in problems)
+        raise Refused(problem._replace(remedy="Mend it: the column's other values are JSON.") for problem in problems)
     return values or None
 
 
@@ -107,7 +107,9 @@ def read_answers(table: CaseTable, column: str, field: str, decimal: str | None,
     elif not words:
         return nulls | _numbers(cells, decimal, table.delimiter, unclear)
     elif 2 * len(words) < len(cells) and (strays := [line for line in words if not _FORMULA.search(cells[line])]):
-        raise unclear(strays[0], "is no number, though most of the column is", "Write a number, or null for none.")
+        raise unclear(
+            strays[0], "is not a number, though most of the column's values are", "Write a number, or null for none."
+        )
     return nulls | cells
 
 
@@ -188,7 +190,7 @@ def _numbers(
     marks = [decimal] if decimal else list(_MARKS)
     for line, reading in readings.items():
         if not reading.keys() & marks:
-            raise unclear(line, f"is no number with a decimal {marks[0]}", "Use one decimal mark in the column.")
+            raise unclear(line, f"is not a number with a decimal {marks[0]}", "Use one decimal mark in the column.")
         marks = [mark for mark in marks if mark in reading]
     for line, reading in readings.items():
         if reading[marks[0]] != reading[marks[-1]]:

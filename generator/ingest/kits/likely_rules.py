@@ -152,9 +152,9 @@ def _for_lists(field: InferredField, cases: list[Case], request: Request, *, has
         "unordered": RuleSettings("set", whitespace="collapse", repeats="count" if repeats else None),
         "ordered": RuleSettings("equals", whitespace="collapse"),
     }
-    doubt = "a key repeats an item" if repeats else _sign_of_positions(keys)
+    doubt = "one of them repeats an item" if repeats else _sign_of_positions(keys)
     if doubt and not stated and not has_verdicts:
-        cause = f"the keys are lists in which an item's position may matter, since {doubt}"
+        cause = f"the expected answers are lists in which an item's position may matter, since {doubt}"
         remedy = f"If not, add --lists unordered. If it does, run `{shlex.join(request.command)} --lists ordered`"
         raise refusal(str(request.files[0]), field.name, cause, remedy, "ambiguous")
     candidates = []
@@ -179,7 +179,9 @@ def _refuse_enumerations(field: InferredField, replies: Replies, file: str) -> N
     for attempt in replies.texts:
         key, items = field.answers.get(attempt.case_id), map(str.strip, re.split("[,;\n]", attempt.output or ""))
         if isinstance(key, list) and len(set(items) & set(map(cells.spelled, key))) > 1:
-            cause = f"the keys are lists, and the reply {shown(attempt.output)} names several of a key's items"
+            cause = (
+                f"the expected answers are lists, and the reply {shown(attempt.output)} names several expected items"
+            )
             remedy = f"If all the items are needed, save the replies as lists too. Or give {ONE_OF_RULES}."
             raise refusal(file, field.name, cause, remedy, "ambiguous")
 
@@ -189,7 +191,7 @@ def _refuse_doubtful_versions(field: InferredField, choices: Choices, file: str)
     keys = {number: key for number, key in enumerate(field.answers.values(), 1) if isinstance(key, str)}
     is_settled = choices.decimal or field.name in (*choices.text, *choices.labels)
     if not is_settled and cells.are_plain_numerals([*keys.values()]) and (found := cells.doubtful_version(keys)):
-        remedy = f"For numbers, add --decimal point. To keep the keys as written, add --text {shown(field.name)}."
+        remedy = f"For numbers, add --decimal point. To keep the answers as written, add --text {shown(field.name)}."
         raise refusal(file, field.name, f"{shown(keys[found])} {cells.VERSION_OR_NUMBER}", remedy, "ambiguous")
 
 

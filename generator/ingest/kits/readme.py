@@ -40,13 +40,13 @@ def limits(kit: Kit, file_name: str) -> str:
     sentences = [
         f"This kit holds {copied} from {_as_code(file_name)}, with no check of their quality.",
         f"It does not show {unknown}whether a model met them in training.",
-        "Where a run was read from such files, only their word says which model wrote a reply.",
+        "Which model wrote a reply is taken from such files on trust.",
     ]
     if kit.is_all_graded:
-        sentences.append("No verdict can be recomputed: each is a grader's recorded word on one reply.")
+        sentences.append("No verdict can be recomputed: a grader gave each one, and it was recorded.")
     elif kit.graded_fields:
         graded = ", ".join(_as_code(field.name) for field in kit.graded_fields)
-        sentences.append(f"The verdicts on {graded} are a grader's recorded word, and cannot be recomputed.")
+        sentences.append(f"The verdicts on {graded} were given by a grader, and cannot be recomputed.")
     elif kit.parser.marked_keys:
         sentences.append("Only a reply's final answer is judged, and not the reasoning around it.")
     elif kit.extract:

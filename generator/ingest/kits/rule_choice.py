@@ -32,7 +32,7 @@ from generator.ingest.runs.run import Entry
 _SAMPLES = 100  # how many of each model's replies show what form the replies have
 _FEWEST_UNREAD = 3
 _GRADED_FIELD = "answer"
-_NO_PASS = "The source passes no reply, so rules that accept nothing would agree too. Look over kit.yaml."
+_NO_PASS = "The source passes no reply, so rules that accept nothing would agree too. Check kit.yaml."
 
 
 class Chosen(NamedTuple):
@@ -90,12 +90,18 @@ class KitMaker:
             kit = finished_kit(self._parts(candidate))
             if not self._request.trusts_rules and not self._choices.lists:
                 self._refuse_misfit(kit)
-            return Chosen(kit, "No verdicts were taken from the source, so the rules were inferred from the keys.")
-        return self._graded("The source gives neither a key nor a verdict, so each reply waits for a grade.")
+            return Chosen(
+                kit, "No verdicts were taken from the source, so the rules were inferred from the expected answers."
+            )
+        return self._graded(
+            "The source gives neither an expected answer nor a verdict, so each reply waits for a grade."
+        )
 
     def _refuse_misfit(self, kit: Kit) -> None:
         """Refuse inferred rules that cannot read some model's JSON, or that no reply of a table could meet."""
-        remedy = "Check the columns, or give --rules that suit the replies. If they fail so, give --trust-rules."
+        remedy = (
+            "Check the columns, or give --rules that suit the replies. If they really are that bad, give --trust-rules."
+        )
         for model, attempts in self._by_model.items() if kit.settings.output == "json" else ():
             unread = [attempt for attempt in attempts if not score_attempt(kit, attempt).schema_pass]
             if len(unread) >= _FEWEST_UNREAD and 5 * len(unread) > len(attempts):
@@ -107,7 +113,9 @@ class KitMaker:
         if self._source.columns and self._replied and not any(credited):  # only a table's columns can be mistaken
             first = self._replied[0].attempt
             keys = listed(kit.cases[first.case_id].expected.values())
-            cause = f"the inferred rules accept no reply. For the key {keys}, a reply is {shown(first.output, 160)}"
+            cause = (
+                f"the inferred rules accept no reply. Where {keys} is expected, a reply is {shown(first.output, 160)}"
+            )
             raise refusal(self._file, "", cause, remedy, "ambiguous")
 
     def _agreeing(self, judged: list[Entry]) -> Chosen:
@@ -135,7 +143,9 @@ class KitMaker:
                 f"The closest rule ({closest}) differs from the source on {len(cases):,} of {len(judged):,} attempts, "
                 f"in the cases {listed(dict.fromkeys(cases))}. To recompute the verdicts, give --rules of your own."
             )
-        return self._graded("The source's verdicts are recorded as grades, since no likely rule gives them all.")
+        return self._graded(
+            "The source's verdicts are recorded as grades, since none of the usual rules reproduces them all."
+        )
 
     def _candidates(self, *, has_verdicts: bool) -> Iterator[Candidate]:
         """The rules to try. A scored log gets only those that mirror its scorer, since others agree by chance."""

@@ -158,7 +158,7 @@ def difference_in_row(entry: Entry, case: SourceCase) -> str | None:
 
 
 def difference_in_keys(found: Json, known: Json) -> str:
-    return f"the key is {shown(_innermost(found))}, and there it is {shown(_innermost(known))}"
+    return f"the expected answer is {shown(_innermost(found))}, and there it is {shown(_innermost(known))}"
 
 
 def question_of(case_input: Json) -> Question:

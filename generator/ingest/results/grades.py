@@ -63,7 +63,7 @@ class GradeReader:
                 if word not in verdicts.PRAISE_AND_BLAME:
                     self._numbers.setdefault(field, {}).setdefault(verdict, (file, f"{row.place}, {column}"))
             elif not verdicts.is_parts(verdict) and not (self._has_scale and isinstance(verdict, str)):
-                cause = f"nothing says what the verdict {shown(verdict)} is worth: it is no pass, fail or number"
+                cause = f"nothing says what the verdict {shown(verdict)} is worth: it is not a pass, a fail or a number"
                 raise refusal(file, f"{row.place}, {column}", cause, _GIVE_A_SCALE, "ambiguous")
             reason = pick(row.cells, columns.reason[index]) if index < len(columns.reason) else None
             grades[field] = Grade(GRADER_ID, verdict, (reason.strip() or None) if isinstance(reason, str) else None)

@@ -297,5 +297,5 @@ def _number(row: Row, column: str, file: str) -> float | None:
         raise refusal(file, place, cause, "Write numbers with a decimal point, and without grouping.", "ambiguous")
     if (number := verdict_in(cell)) is not None and not is_measure(number):
         cause = f"expected a number, 0 or more, found {shown(cell)}"
-        raise refusal(file, place, cause, "Write it without a unit, or leave the cell blank.", "shape")
+        raise refusal(file, place, cause, "Write it without a unit, or leave it blank.", "shape")
     return None if number is None else float(number)

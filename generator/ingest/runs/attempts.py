@@ -117,7 +117,7 @@ def _fault_in_duplicate(
     what, where = f"case {shown(record.case_id)} of {shown(record.setup.name)}", place_of(first.log, first.record)
     earlier = first.record.asked
     if earlier and record.asked and (earlier.input, earlier.prompt) != (record.asked.input, record.asked.prompt):
-        cause = f"{what} is also at {where}, with another prompt, so the two are not one configuration"
+        cause = f"{what} is also at {where}, with another prompt, so the two cannot count as one model's answers"
         return Problem(log.file, record.place, cause, duplicates.if_asked_otherwise, "duplicate")
     if duplicates.meaning is None:
         remedy = f"{duplicates.if_asked_again} {duplicates.if_asked_otherwise}"

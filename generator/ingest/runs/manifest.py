@@ -121,7 +121,7 @@ def name_configurations(logs: list[Log], chosen: list[str]) -> list[str]:
     """
     for log, name in zip(logs, chosen * len(logs) if len(chosen) == 1 else chosen, strict=False):
         if len(log.setups) > 1:
-            cause = f"--configuration would merge this file's configurations, {listed(s.name for s in log.setups)}"
+            cause = f"--configuration would merge this file's models, {listed(s.name for s in log.setups)}"
             raise refusal(log.file, "", cause, "Leave it out: they keep these names.", "ambiguous")
         for setup in log.setups:
             setup.name = name

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from openpyxl import Workbook
     from openpyxl.reader.excel import ExcelReader
 
-QUOTING = 'Put a cell that holds the separator or a line break in double quotes, and write a quote in it as "".'
+QUOTING = 'Put a value that holds the separator or a line break in double quotes, and write a quote in it as "".'
 
 _DELIMITERS = ",;\t|"
 _DECLARED_DELIMITER = re.compile(r'(?i)"?sep=([^\r\n])"?[,;\t]*\s*')
@@ -176,10 +176,10 @@ def _refuse_uncalculated(lines: list[Line], file: str) -> None:
 
     for number, cells in lines:
         if _UNCALCULATED in cells:
-            place = f"cell {get_column_letter(cells.index(_UNCALCULATED) + 1)}{number}"
+            place = f"column {get_column_letter(cells.index(_UNCALCULATED) + 1)}, row {number}"
             remedy = (
                 "Open the workbook in a spreadsheet, recalculate it (Ctrl+Shift+F9 in LibreOffice) and save it. "
-                "If the cell is text, format it as text."
+                "If the value is text, format it as text."
             )
             raise refusal(file, place, "this formula was never calculated", remedy)
 

@@ -53,7 +53,9 @@ def open_table(
     """
     file = str(path)
     if path.suffix.lower() in _UNREAD_WORKBOOKS:
-        raise refusal(file, "", "this is a spreadsheet's own format", "Save the sheet as .xlsx or CSV UTF-8.", "syntax")
+        raise refusal(
+            file, "", "this spreadsheet format cannot be read", "Save the sheet as .xlsx or CSV UTF-8.", "syntax"
+        )
     with inputs.opened(path, limit) as (stream, suffix):
         table = Table(file)
         if suffix == ".xlsx":
@@ -214,13 +216,13 @@ def _under_names(header: Line, lines: Iterator[Line], file: str, unit: str) -> I
 def _fault_in(cells: list[str], names: list[str], width: int, header_place: str) -> tuple[str, str] | None:
     """What is wrong with a row, and the remedy; None if the row fits the header."""
     if len(cells) < width:
-        cause = f"expected {width} cells, as on {header_place}, found {len(cells)}: {listed(cells, 3)}"
+        cause = f"expected {width} values, as on {header_place}, found {len(cells)}: {listed(cells, 3)}"
         return cause, f"Complete the row or, if it is a note, delete it. {sheets.QUOTING}"
     for index, (name, cell) in enumerate(zip_longest(names, cells, fillvalue="")):
         is_row_number = index < width and not any(names[:index]) and cell.strip().isdecimal()
         if not name and cell.strip() and not is_row_number:
             remedy = f"Name its column on {header_place} or, if that is a title, delete it. {sheets.QUOTING}"
-            return f"the cell {shown(cell)} is under no column name", remedy
+            return f"the value {shown(cell)} is under no column name", remedy
     if all(cell.strip().removeprefix("\ufeff") == name for name, cell in zip(names, cells, strict=False) if name):
         return "this row repeats the columns' names", "Delete it."
     return None
@@ -261,7 +263,7 @@ def _under_columns(names: Json, data: Json, file: str) -> list[Row]:
     for number, cells in enumerate(data, 1):
         place = f"row {number} of data"
         if not isinstance(cells, list) or len(cells) != len(names):
-            raise refusal(file, place, f"expected a list of {len(names)} cells, found {shown(cells)}", remedy, "shape")
+            raise refusal(file, place, f"expected a list of {len(names)} values, found {shown(cells)}", remedy, "shape")
         rows.append(Row(number, place, dict(zip(map(str, names), cells, strict=True))))
     return rows
 

@@ -145,7 +145,7 @@ def read_notice(path: str, data: bytes) -> Notice:
     try:
         date.fromisoformat(front.date)
     except ValueError:
-        raise refusal(path, "date", f"{shown(front.date)} is no date", "Write it like 2027-01-31.") from None
+        raise refusal(path, "date", f"{shown(front.date)} is not a date", "Write it like 2027-01-31.") from None
     subject, fragment = split_address(front.about)
     if fragment and (not re.match("case-.", fragment) or subject.kind == "guide"):
         cause = f"{shown(front.about)} is not a kit version, case, receipt or guide"
@@ -153,7 +153,7 @@ def read_notice(path: str, data: bytes) -> Notice:
     if not body.strip():
         raise refusal(path, "", "the notice has no text", "Say below the front matter what happened, and why.")
     if (front.kind == "resolution") != bool(front.resolves):
-        cause = "a resolution, and no other kind of notice, names the dispute that it closes"
+        cause = "a resolution must name the dispute that it closes, and no other kind of notice can"
         raise refusal(
             path, "resolves", cause, "Write `kind: resolution` with `resolves: NAME-OF-THE-DISPUTE`.", "shape"
         )
@@ -174,7 +174,7 @@ def read_notices(ledger: Ledger, entries: Mapping[str, Entry], read: Callable[[s
     def read_original(path: str) -> Notice:
         notice = read_notice(path, read(path, entries[path]))
         if notice.subject not in subjects:
-            cause = f"{shown(str(notice.subject))} is no published kit version, receipt or guide"
+            cause = f"{shown(str(notice.subject))} is not a published kit version, receipt or guide"
             raise refusal(path, "about", cause, suggestion(str(notice.subject), map(str, subjects)), "missing")
         if notice.stops_scoring and notice.subject not in released:
             cause = f"{notice.subject} was never released, so there is nothing to take down"
@@ -187,7 +187,13 @@ def read_notices(ledger: Ledger, entries: Mapping[str, Entry], read: Callable[[s
 
     def check_translation(path: str, original: str) -> None:
         if original not in entries:
-            raise refusal(path, "", "this translates no notice", f"Write or release {original} too.", "missing")
+            raise refusal(
+                path,
+                "",
+                "this is a translation, and its original is missing",
+                f"Write or release {original} too.",
+                "missing",
+            )
         own, wanted = (split_front_matter(read(file, entries[file]), file)[0] for file in (path, original))
         if own and own != wanted:
             cause = f"its front matter differs from that of {original}, which alone counts"
@@ -217,7 +223,9 @@ def _with_disputes_settled(notices: list[Notice]) -> list[Notice]:
         elif notice.about != dispute.about:
             problems.add(notice.path, "about", f"the dispute is about {dispute.about}", "Write the same here.")
         elif notice.date < dispute.date:
-            problems.add(notice.path, "date", f"the dispute is of {dispute.date}, which is later", "Correct the date.")
+            problems.add(
+                notice.path, "date", f"the dispute is dated {dispute.date}, which is later", "Correct the date."
+            )
         resolved.add(notice.resolves)
     problems.raise_any()
     return [notice._replace(settled=notice.name in resolved) for notice in notices]

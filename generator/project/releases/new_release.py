@@ -45,7 +45,7 @@ def check_fit(publication: Publication, note: str, allow: list[str], now: dateti
     for path in added:
         info = file_info(path)
         if info.role in FROZEN_ROLES and publication.standing(info.subject).closed:
-            problems.add(path, "", "what is withdrawn takes no new evidence", "Leave it out, or use a later version.")
+            problems.add(path, "", "nothing can be added to what is withdrawn", "Leave it out, or use a later version.")
         if info.role in ("readme", "limits", "notice") or path.endswith("/kit.yaml"):
             problems.extend(leaks.placeholders(path, publication.read(path)))
     with problems.gathering():
