@@ -1,4 +1,4 @@
-"""The stated limits. docs/limits.md explains each."""
+"""The stated limits. docs/reference/limits.md explains them."""
 
 MIB = 1024 * 1024
 
