@@ -111,8 +111,3 @@ class Theme:
     def _strings(self, name: str) -> Strings:
         file = f"templates/{name}"
         return catalogues.flattened(parse_yaml(self.text(name), file), file)
-
-
-def built_in_english() -> Language:
-    """The built-in English catalogue, so that the terminal uses the pages' words whatever a project's theme has."""
-    return Theme().language(DEFAULT_LANGUAGE)

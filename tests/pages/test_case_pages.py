@@ -7,7 +7,7 @@ import re
 
 import pytest
 
-from generator.pages.theme import built_in_english
+from generator.language.language import built_in_english
 from generator.pages.views.common import pager
 from tests.pages.long_run import CASES, HEAVY, LISTS, MODELS, OUTCOMES, RUN, of, where
 from tests.support.html import Html, broken_links, read_page

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from generator.evidence.yamltext import parse_yaml
+from tests.pages.showcase import notice
 from tests.support.html import Html, broken_links, read_page
 from tests.support.projects import KIT, REPOSITORY, case, make_project, process, row
 
@@ -148,6 +149,17 @@ def test_english_keeps_its_mark_when_it_is_joined_to_other_words(project):
     assert {"Tip", "Recorded run", "↑"} <= set(english)
     assert english.count("1 answer missing") == read_page(project, url).text().count("1 answer missing")
     assert not any("Ausfall" in words for words in english)
+
+
+def test_an_english_caveat_or_notice_keeps_its_mark_in_a_summary(project):
+    project.score([row(1), row(2)]).ok()
+    text = "# G\n\nEs hat [](RUN#a.task-acceptance).\n\n![](RUN#table)\n"
+    project.write("site/guides/g.de.md", text.replace("RUN", "evidence:pets/v1/run-1"))
+    project.write("site/notices/n.md", notice("dispute", "pets/v1/run-1", "It is doubted."))
+    project.publish()
+    assert re.search(r'Es hat [^\n]*<span lang="en">1 answer missing', project.page("de/index.html"))
+    assert "It is doubted." in marked_english(project, "de/guides/g/index.html")
+    assert json.loads(project.page("evidence.json"))["guides"][0]["title"] == "G (cited results: disputed)"
 
 
 def test_the_author_is_told_what_a_language_lacks(site):

@@ -10,6 +10,8 @@ from urllib.parse import unquote
 from markdown_it.token import Token
 from msgspec import Struct
 
+from generator.language.untranslated import joined
+
 WORDLESS = "\ufffc"  # holds the place of a link or a picture that has no text
 BLANK = "_"  # replaces a character that must not be read, so that positions in the text stay the same
 Kind = Literal["link", "bare", "image", "embed"]  # the text of a bare link is its address
@@ -78,7 +80,8 @@ def blanked(text: str, spans: Iterable[tuple[int, int]], filler: str = BLANK) ->
 
 def plain_text(inline: Token | None) -> str:
     """Return an inline token's text without markup, including the values and notes added to its cited figures."""
-    return "".join(text for text, _ in _pieces(inline)).strip()
+    whole = joined("", (text for text, _ in _pieces(inline)))
+    return whole if whole == whole.strip() else whole.strip()  # `strip` forgets which words are untranslated
 
 
 def unlinked_text(inline: Token | None) -> str:
@@ -98,7 +101,7 @@ def shortened(inline: Token | None, most: int) -> str:
         if not is_linked and len(kept + text) > most:
             room = max(most - len(kept), 0)
             words = text[: room + 1].rpartition(" ")[0] if " " in whole[:most] else text[:room]
-            return (kept + words).strip().rstrip(",;:(") + "…"
+            return kept + words.rstrip(",;:( ") + "…"
         kept += text
     return whole
 
@@ -108,7 +111,7 @@ def _pieces(inline: Token | None) -> Iterator[tuple[str, bool]]:
     for token in (inline and inline.children) or []:
         is_linked = token.type == "link_open" or (is_linked and token.type != "link_close")
         if token.type == "notes":
-            yield f" ({token.content})" if token.content else "", is_linked
+            yield " (" + token.content + ")" if token.content else "", is_linked
         elif token.type != "image":
             yield " " if token.type.endswith("break") else token.content, is_linked
 

@@ -218,7 +218,7 @@ def _result(run: Run, configuration: str, t: Language) -> IndexedResult:
 def _guide(library: Library, guide: Guide, t: Language) -> IndexedGuide:
     return IndexedGuide(
         slug=guide.subject.name,
-        title=guide.title(t.code),
+        title=str(guide.title(t.code)),  # a plain string, without the marks of untranslated words
         url=citations.resolve(library, guide.subject, "", t).url,
         languages=sorted(guide.paths),
         replaced_by=guide.replaced_by.subject.name if guide.replaced_by else None,

@@ -193,5 +193,6 @@ def _tags(run: Run, standing: Standing, t: Language) -> list[str]:
 def _brief_notice(page: Page, library: Library, notice: Notice, url: str) -> BriefNotice:
     """A summary of a notice, with a link to `url`, where it is shown in full."""
     (view,) = notice_views(page, library, [notice])
-    summary = library.notice_text(notice, page.t.code).teaser
+    text = library.notice_text(notice, page.t.code)
+    summary = text.teaser if text.language == page.t.code else page.t.english(text.teaser)
     return BriefNotice(view.style, view.heading, view.date, view.iso_date, summary, page.file(url))
