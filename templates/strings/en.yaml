@@ -6,7 +6,7 @@ list_separator: "; "
 more: and {n} more
 nav:
   skip: Skip to the content
-  preview: Preview with drafts. This is not a release, and must not be cited.
+  preview: Preview with drafts. This is not published, and must not be cited.
   site: Site
   crumbs: Breadcrumb
   contents: On this page
@@ -16,9 +16,11 @@ nav:
   guides: Guides
   releases: Releases
   feed: Feed
-  colophon: Counts were recomputed when this site was built, unless marked otherwise. So were verdicts, from the raw outputs, except those that name a grader. Latency, usage and charges are the word of whoever made the run.
+  colophon: Unless marked otherwise, every count was recomputed from the raw outputs when this site was built. A grader's verdicts are counted as given. Latency, usage and charges are as reported by whoever made the run.
   models: Models
   runs: Runs
+  receipt_is: A receipt is the record of one run, with every answer.
+  release_is: A release is a set of files that were published together, for good.
 home:
   lede: Tests of language models, with every raw output and a way to check each count yourself.
   latest: Recent runs
@@ -28,8 +30,8 @@ home:
     title: Counts are recomputed
     text: Each build scores every raw output again against the kit's answer key, and stops if one verdict differs from the record. Where a grader decided instead, the figure names the grader.
   frozen:
-    title: Nothing changes in silence
-    text: A release fixes its files by their hashes. A mistake gets a dated notice or a new version, and the old address keeps working.
+    title: Nothing changes silently
+    text: Results are published in releases, which freeze their files by their hashes. A mistake gets a dated notice or a new version, and the old address keeps working.
   unproved:
     title: Some things cannot be proved
     text: No hash shows that the outputs came from the named model, that no run was withheld, or that the answer key is right.
@@ -38,7 +40,7 @@ home:
   measure: {one: "{measure}, on this {n} case", other: "{measure}, on these {n} cases"}
   shared: "For each result: {notes}"
   see_run: See where they fail, answer by answer
-  see_ranking: See all results, and what moved
+  see_ranking: See all results, and what changed
   all_runs: See all {n} runs
   kits_intro: "A kit is one test: its cases, their expected answers, and the rules by which an answer is accepted."
   by_kit: Test by test
@@ -59,31 +61,31 @@ section:
   fields: Field by field
   cost: Latency, usage and cost
   limits: Limits
-  provenance: Provenance
+  provenance: How the run was made
   check: Check this yourself
   cite: Cite this run
   classes: Classes of cases
   rules: Rules
   self-test: Self-test
-  receipts: Receipts
+  receipts: Runs
   files: Files and hashes
   versions: Versions
 mode:
   assertion_demo_verified:
     name: Demonstration
-    caveat: These outputs were authored to show the checks. No model was run, and nothing here is a claim about one.
+    caveat: These outputs were written to show the checks. No model was run, and nothing here is a claim about one.
   paired_run_verified:
     name: Paired run
-    caveat: The publisher states that both of these were run. The scoring is checked; that the outputs came from these models cannot be.
+    caveat: The publisher states that both models were run. The scoring is checked, but nothing can prove that the outputs came from these models.
   recorded_run_verified:
     name: Recorded run
-    caveat: The publisher states that these outputs were recorded from a run. The scoring is checked; that they came from a model cannot be.
+    caveat: The publisher states that these outputs were recorded from a run. The scoring is checked, but nothing can prove that they came from a model.
 outcome:
   accepted: accepted
   scored: scored
   ungraded: undecided
   task: wrong answer
-  below_pass: below the pass mark
+  below_pass: did not pass
   not_whole: not fully right
   schema: schema failure
   parse: parse failure
@@ -111,7 +113,7 @@ notice:
   inherited: "This is about the run whose outputs were scored again here:"
   renamed: "This is about the guide under its earlier name:"
   about: "This is about:"
-  kept_case: "The case and its key are unchanged from the version that this is about:"
+  kept_case: "This notice is about an earlier version, in which the case and its expected answer were the same:"
   settled:
     dispute: This dispute has been closed.
     withdrawal: This scoring replaces the withdrawn one.
@@ -192,7 +194,7 @@ claims:
 figures:
   task-acceptance: Answers accepted
   first-attempt-acceptance: Accepted at the first attempt
-  schema-pass: Schema pass, of completed responses
+  schema-pass: Replies in the right format
   precision: Precision
   recall: Recall
   f1: F1
@@ -214,11 +216,11 @@ figures:
   latency-median: Median latency
   latency-p95: 95th percentile latency
   latency-max: Longest latency
-  input-tokens: Input tokens, with cached ones
+  input-tokens: Input tokens, cached ones included
   output-tokens: Output tokens
   cache-read-tokens: Tokens read from cache
   cache-write-tokens: Tokens reported as cache writes
-  list-cost: List cost
+  list-cost: Cost at list prices
   reported-cost: Charge that the gateway reported
   cost-per-accepted: Cost per accepted answer
   right-labels-of: Right labels ({field})
@@ -241,26 +243,26 @@ run:
     other: "The bar shows how {n} attempts ended:"
   does_not_show: What this does not show.
   all_limits: All limits
-  sampled: "The intervals treat each case as one draw from this population: {population}."
+  sampled: "The intervals assume that the cases were drawn at random from this population: {population}."
   withheld:
     not_random: The figures describe these cases in this run, support no statistical claim, and name no winner.
-    demo: Authored outputs get no interval.
+    demo: Demonstration outputs get no interval.
     repeated_inputs: Many cases share an input, so no interval is given.
   rescored_from: "These outputs were first released under another answer key or scorer, with this result:"
   rescored_as: "The same outputs were later scored again, with this result:"
 results:
   model: Model
   unnamed: "{n} systems"
-  any_format: Replies, which this kit takes in any format
+  any_format: Replies (this test accepts any format)
   outcomes: How the attempts ended
   uneven_grid: {one: "{cases}, and {n} answer asked of each model.", other: "{cases}, and {n} answers asked of each model."}
   origin:
-    assertion_demo_verified: These outputs were authored to show the checks. No model was run, and nothing here is a claim about one.
-    paired_run_verified: The publisher states that both of these were run. That the outputs came from these models cannot be checked.
-    recorded_run_verified: The publisher states that these outputs were recorded from a run. That they came from a model cannot be checked.
+    assertion_demo_verified: These outputs were written to show the checks. No model was run, and nothing here is a claim about one.
+    paired_run_verified: The publisher states that both models were run. Nothing can prove that the outputs came from these models.
+    recorded_run_verified: The publisher states that these outputs were recorded from a run. Nothing can prove that they came from a model.
   recorded: Verdicts that rest on a grade are as graded by {names}. They are counted here, and not recomputed.
-  no_grades: This kit needs grades, and none is recorded.
-  also_recomputed: The kit's other rules are applied afresh to each output.
+  no_grades: This test needs grades, and none is recorded.
+  also_recomputed: The test's other rules are applied again to each output.
   label:
     task-acceptance: Accepted
     schema-pass: Replies in the right format
@@ -270,20 +272,20 @@ results:
     missing-cells: Planned, but not run
   acceptance_interval: "Share accepted: {interval}."
   bare:
-    one: "{count} of {n} reply needed no unwrapping from a code fence or prose."
-    other: "{count} of {n} replies needed no unwrapping from a code fence or prose."
+    one: "{count} of {n} reply had no code fence or other text around the answer."
+    other: "{count} of {n} replies had no code fence or other text around the answer."
   matches_differ:
-    one: In {n} reply, the first and the last answer that the kit's pattern finds disagree.
-    other: In {n} replies, the first and the last answer that the kit's pattern finds disagree.
+    one: In {n} reply, the first and the last answer that the test's pattern finds disagree.
+    other: In {n} replies, the first and the last answer that the test's pattern finds disagree.
   source: The source's own count is {theirs} accepted, and ours is {ours}.
-  source_unjudged: The source did not judge {n} of ours.
+  source_unjudged: The source gave no verdict on {n} that we accept.
   source_agrees: No verdict differs.
   source_differs: {one: "{n} verdict differs.", other: "{n} verdicts differ."}
   wins: "Cases on which {name} did better:"
   term:
-    precision: Precision is the share of the items in the answers that the key lists too.
-    recall: Recall is the share of the items in the key that the answers found.
-    f1: F1 runs from 0 to 1. It rises with each item of the key that is found, and falls with each item that is extra or missed.
+    precision: Precision is the share of the items in the answers that were expected.
+    recall: Recall is the share of the expected items that the answers found.
+    f1: F1 runs from 0 to 1. It rises with each expected item that is found, and falls with each item that is extra or missed.
     macro-f1: Macro-F1 runs from 0 to 1. It is the mean of each label's F1, so a rare label counts as much as a common one.
     score: The score runs from 0 to 1. It is the mean of the grades.
     score-of: Mean {name} is the mean of the grades given for it. An answer with no reply or no grade is left out.
@@ -294,13 +296,13 @@ results:
     failed_transports: An answer is lost when its request brings no reply, even on a retry.
     not_accepted: It counts as not accepted.
     cut_off: A reply that was cut off ended early, most often at a limit on its length.
-    altered: An altered output is not raw, for the tool that ran the test (its harness) changed the model's text.
-    ungraded: An undecided answer waits for a grade. It is neither accepted nor wrong, so a figure runs from none of them being right to all of them.
-    unwrapping: This kit takes an answer out of a code fence or prose before it judges it.
+    altered: "An altered output is not raw: the tool that ran the test (its harness) changed the model's text."
+    ungraded: "An undecided answer waits for a grade. It is neither accepted nor wrong, so the result is a range: from all such answers being wrong to all being right."
+    unwrapping: This test takes the answer out of any code fence or surrounding text before judging it.
   lead: "{measure}: the lead of {name} over {rival} is"
   lead_range: "{measure}: depending on the answers that have no verdict, the lead of {name} over {rival} is anything from"
   on_verdicts: "{measure}, counting only the answers with a verdict"
-  older: "By the answers accepted, of those that both were asked for: {claim}."
+  older: "Counting only the answers that both were asked for: {claim}."
   pass_mark:
     higher: "The pass mark for {field} is {mark} or more."
     lower: "The pass mark for {field} is {mark} or less."
@@ -333,7 +335,7 @@ assertion:
 matrix:
   case: Case
   intro: Each mark is one try by one model at one case, and leads to the raw output.
-  counted: Each mark counts a model's tries at a case that ended alike, and leads to the first of them.
+  counted: Each mark counts a model's tries at a case that ended the same way, and leads to the first of them.
   first_page: Only the first {n} of {of} cases are shown here.
   all_outputs: Read all outputs
   mark:
@@ -362,7 +364,7 @@ find:
   here: "Shown here: {count}."
   unchecked: "Other cases that may match, and have not been read yet: {count}."
   unread: "Pages that could not be loaded: {count}."
-  from_disk: "Other cases that may match: {count}. From disk, only the open page can be checked. A web server lets them all be."
+  from_disk: "Other cases that may match: {count}. When the site is opened from disk, only this page can be searched. Use a web server to search them all."
   named:
     duel: Where {name} did better than {rival}
     right: Passed by {name}
@@ -375,14 +377,14 @@ find:
   searched:
     run: The search covered the IDs, inputs, expected answers, outputs and errors on all pages.
     kit: The search covered the IDs, inputs and expected answers on all pages.
-  better: These are the cases on which the first model did better than the second, by the kit's headline figure.
-  not_run: A case counts by the models that ran it, if at least two did.
+  better: These are the cases on which the first model did better than the second, by the test's main figure.
+  not_run: Each case is compared among the models that ran it, if at least two did.
   chosen: Other models' outputs are left out.
   no_index: The index of cases could not be loaded, so nothing is filtered.
-  no_script: Without JavaScript nothing here is filtered, but lists are whole.
+  no_script: The filters need JavaScript. The full lists work without it.
 lists:
   title: Lists of cases
-  lede: Each list is whole, and each case leads to its page.
+  lede: Each list is complete, and each case links to its page.
   pages: Pages of lists
   pages_again: More pages of lists
   all: All {n} cases
@@ -392,7 +394,7 @@ lists:
   failed: With a failure
   disagree: Where they disagree
   never: Never passed
-  unstable: Unstable
+  unstable: Sometimes passed
   source: The source's verdict differs
   retried: Retried
   doubted: Labels worth reviewing
@@ -428,8 +430,8 @@ cases:
   failures: Where it fails
   better: "{name} did better"
   left_out:
-    one: "{n} case was not run by every model. It counts by those that ran it, if at least two did."
-    other: "{n} cases were not run by every model. Each counts by those that ran it, if at least two did."
+    one: "{n} case was not run by every model. It is compared among those that ran it, if at least two did."
+    other: "{n} cases were not run by every model. Each is compared among those that ran it, if at least two did."
   doubted: Labels worth reviewing
   doubted_intro:
     one: On {n} case, every reply that was judged gave the same wrong answer. The case may be hard, or its label may be wrong.
@@ -437,7 +439,7 @@ cases:
 fields:
   credit: Partial credit
   hits: Hits (items found)
-  extras: Extras (items not in the key)
+  extras: Extras (items not expected)
   misses: Misses (items not found)
   total: Times
   openings: "Not judged, though the schema allows them: {list}."
@@ -459,19 +461,19 @@ fields:
     one: "{n} quote is verbatim but not on the approved list. It is not accepted, and needs review."
     other: "{n} quotes are verbatim but not on the approved list. They are not accepted, and need review."
 cost:
-  only_timeouts: {one: "No reply was timed, and {n} request timed out.", other: "No reply was timed, and {n} requests timed out."}
+  timeouts: {one: "{n} request timed out.", other: "{n} requests timed out."}
   per_accepted_label: {list: List cost per accepted answer, reported: Reported charge per accepted answer}
-  intro: Latency, usage and charges are the word of whoever made the run. List cost is usage times list rates, over all attempts. Neither it nor a reported charge is an invoice.
+  intro: Latency, usage and charges are as reported by whoever made the run. The cost at list prices covers the tokens of all attempts. No cost here is an invoice.
   figure: Figure
   unavailable: "Unavailable: {figures}."
-  none: All are unavailable, for this run recorded none.
+  none: This run recorded no latency, usage or cost.
   timed:
-    one: "Latency covers {n} completed response; timeouts: {timeouts}."
-    other: "Latency covers {n} completed responses; timeouts: {timeouts}."
+    one: Latency covers {n} completed response.
+    other: Latency covers {n} completed responses.
   without_usage:
-    one: "{n} completed response carries no usage, so the token counts leave it out."
-    other: "{n} completed responses carry no usage, so the token counts leave them out."
-  failed_without_usage: {one: "{n} failed request carries no usage.", other: "{n} failed requests carry no usage."}
+    one: "{n} completed response did not report its tokens, so the token counts leave it out."
+    other: "{n} completed responses did not report their tokens, so the token counts leave them out."
+  failed_without_usage: {one: "{n} failed request reported no tokens.", other: "{n} failed requests reported no tokens."}
   per_accepted:
     list: The cost per accepted answer is from the list cost.
     reported: The cost per accepted answer is from the charge that the gateway reported.
@@ -487,12 +489,12 @@ provenance:
   source: Source
   graders: Graders
   requests_resent: Requests turned away and sent again
-  rows_left_out: Rows left out, for their question or key is not the kit's
+  rows_left_out: Rows left out, because their question or expected answer differs from the test's
   run_id: Run
-  mode: Mode
+  mode: Kind of run
   labels: Expected answers
   started_at: Started
-  ordering: Ordering
+  ordering: Order of requests
   retry_policy: Retry policy
   repetitions: Planned repetitions
   concurrency: Requests at once
@@ -502,18 +504,18 @@ provenance:
   notes: Notes
   prompt: Prompt
   model_id: Model requested
-  route: Route
+  route: Sent to
   sdk_version: Client
-  served: Served, by the provider's word
+  served: Model that answered, as the provider reports
   batch: Batch
   sent_as_batch: The requests were sent as a batch.
   parameters: Parameters, as requested
   defaults: The provider's defaults
   hashes: SHA-256 hashes
-  receipt: Receipt
-  fixture: Fixture
+  receipt: Receipt (the record of this run)
+  fixture: Cases
   schema: Schema
-  controls: Controls
+  controls: Controls (sample replies that test the scoring)
   script: Rules (kit.yaml and any checks.py)
   generator: Scored by
 judge:
@@ -527,28 +529,28 @@ judge:
   must_fail: had to fail. {why}
   checked:
     one: Before it graded {field}, the judge got {n} control right.
-    other: Before it graded {field}, the judge got all {n} controls right. These are authored replies, good and poor, whose verdict is known.
+    other: Before it graded {field}, the judge got all {n} controls right. These are sample replies, good and poor, whose verdict is known.
   no_poor_control: The judge was only partly checked on {field}. It was given no poor reply that had to fail, other than one that tells it what to say.
   partly_checked:
-    one: The judge was only partly checked on {field}. It rightly failed {n} authored reply, but was given none that had to pass.
-    other: The judge was only partly checked on {field}. It rightly failed {n} authored replies, but was given none that had to pass.
+    one: The judge was only partly checked on {field}. It rightly failed {n} sample reply, but was given none that had to pass.
+    other: The judge was only partly checked on {field}. It rightly failed {n} sample replies, but was given none that had to pass.
   agrees_on_pass: "{field}: a person agreed with {grader} on whether the output passes for {ratio} outputs that both graded. The person's grade counts."
   agrees_on_score: "{field}: a person gave the same score as {grader} for {ratio} outputs that both graded. The person's grade counts."
 share:
   head: The counts and hashes of a run too large for one file. Its raw outputs are in bundle.zip
   verdicts: Every attempt and its verdict, without its output, for a spreadsheet
-  bundle: The receipt, its kit and the release record
+  bundle: The receipt (the record of this run), its kit (the test) and the record of the release that published it
   receipt: Every attempt, with its raw output and verdict
   results: The same attempts, for a spreadsheet
   verifier: The verifier, which is the generator that built this site
   download: Save the bundle and the verifier in an empty folder, with the links above or with this
   verify: In the folder that holds both, with Python 3.11 or later, install the verifier, check the hashes and score every output again
   verify_with_code: In the folder that holds both, with Python 3.11 or later, install the verifier, check the hashes and score every output again. This runs the kit's checks.py, so read that first
-  by_hand: Or, with stock tools and none of the publisher's code, check only that the files are those of this release
+  by_hand: Or, with standard tools and none of the publisher's code, check only that the files are those of this release
   whose_verifier: The verifier is the publisher's code, and runs with your permissions. It catches mistakes and damaged files. If you doubt the publisher, use a copy of evidence-generator that you got elsewhere. Installing it fetches its dependencies; verifying needs no network.
   grades: Scoring again proves that these counts follow from these outputs and their recorded grades. The grades are counted, and not recomputed. Nothing here shows that they are right, or that the named grader gave them.
   proves: Scoring again proves that these counts follow from these outputs under the kit's rules.
-  cannot_prove: Scoring again cannot prove that the outputs came from a model, that no run was withheld, or that the answer key is right. A release ID shows a rewritten history only if you got it earlier, or from elsewhere.
+  cannot_prove: Scoring again cannot prove that the outputs came from a model, that no run was withheld, or that the answer key is right. To detect a rewritten history, you need a release ID that you got earlier, or from elsewhere.
   no_base_url: Where you see SITE, put this site's address.
   reference: Reference
   figure: The figure, as a Markdown link
@@ -625,7 +627,7 @@ reason:
     broken_character: The answer holds half of a character.
     no_object: The output holds no complete JSON object.
     open_reasoning: A think block is opened and never closed, so there is no answer.
-    no_match: The kit's pattern finds no answer in the output.
+    no_match: The test's pattern finds no answer in the output.
     invalid: The output is not valid JSON.
   schema:
     required: "{field} is missing."
@@ -637,20 +639,20 @@ reason:
   task:
     equals: "{field}: expected {expected}, answered {answered}."
     one_of: "{field}: expected one of {expected}, answered {answered}."
-    set: "{field}: expected the members {expected}, answered {answered}."
+    set: "{field}: expected the items {expected}, answered {answered}."
     quote_from: "{field}: {answered} is not a verbatim quote from the input."
     needs_review: "{field}: {answered} is verbatim but not on the approved list, so it needs review."
-    custom: "{field}: the kit's own check rejects {answered}."
+    custom: "{field}: the test's own check rejects {answered}."
 kit:
-  kit: Kit
+  kit: Kit (a test, with its cases and scoring rules)
   version: Version {version}
   open: Read the rules and cases of {version}
-  older: "{version} is not the newest version of this kit."
+  older: "{version} is not the newest version of this test."
   newest: See {version}
   read_cases: {one: "Read its {n} case", other: "Read all {n} cases"}
-  sampling: {authored: Authored cases, fixed: A whole public test set, random: A random sample, unstated: Not stated how the cases were chosen}
+  sampling: {authored: "Cases written for this test", fixed: A whole public test set, random: A random sample, unstated: Not stated how the cases were chosen}
   population: "Population: {population}."
-  labels_unstated: The kit does not say who made its expected answers.
+  labels_unstated: The test does not say who made its expected answers.
   class: Class
   cases: Cases
   tests: What it tests
@@ -659,8 +661,8 @@ kit:
   run_count: {one: "{n} run", other: "{n} runs"}
   over_time: Runs
 rule:
-  headline: "The figure that leads its results: {figure}."
-  all_graded: No reply is parsed. A named grader's recorded verdict decides each, and this site does not recompute it.
+  headline: "Models are ranked by this figure: {figure}."
+  all_graded: A named grader decides each reply. This site counts those verdicts, and cannot recompute them.
   whole_text: The reply's text is the answer, and must pass the schema. Only then is it judged.
   wrapped_json: The answer must be one JSON document that passes the schema. Only then are its fields judged.
   unwrapping: "The raw output is what is stored and shown. The answer is found in it by these steps, in order:"
@@ -687,13 +689,13 @@ rule:
   answer: It is the expected answer, apart from emphasis, quotes, a final stop or a unit. It fails if it is plainly another value, or if there is none and the expected answer is nowhere in the reply. Otherwise it is undecided until a grade settles it.
   equals: It equals the expected value.
   one_of: It equals one of the expected values.
-  set: It has the expected members, in any order.
+  set: It has the expected items, in any order.
   number: It has the expected numeric value.
   quote_from: It is a verbatim quote, and is on the approved list.
   human_review: Nobody judges it. A person must read it.
   assertions: It meets every assertion that the case lists.
   graded: A named grader's recorded verdict passes. It is not recomputed.
-  custom: The kit's own code accepts it.
+  custom: The test's own code accepts it.
   extract: "It is the last match of:"
   bounds: from {low} to {high}
   option:
@@ -706,14 +708,14 @@ rule:
     decimal: A comma may be the decimal mark.
     find: The first numeral in the text counts.
     scale: "Verdicts score as follows: {value}."
-    pass: The least score that passes is {value}.
+    pass: The lowest score that passes is {value}.
     pass_at_most: The highest score that passes is {value}.
     rubric: "The rubric: {value}"
     no_pass: There is no pass mark, so no score fails.
     range: Scores run {value}.
     better_lower: Lower scores are better.
     better_higher: Higher scores are better.
-    repeats: Each member must appear as many times as expected.
+    repeats: Each item must appear as many times as expected.
     tolerance: It may be off by {value}.
     thousands: “{value}” may separate thousands.
     source: The source is the input's “{value}”.
@@ -723,7 +725,7 @@ ranking:
   of_version: Ranking under {version}
   earlier: Rankings under other versions
   earlier_intro: Each version has its own answer key, so its results are compared only with each other.
-  only_run: See the run that they come from
+  only_run: See the run that these results come from
   rank: Rank
   tied: "={rank}"
   model: Model
@@ -752,8 +754,8 @@ ranking:
     title: Results against cost
     axis: Cost of all its answers in this run
     logarithmic: Cost of all its answers in this run; each step is ten times the last
-    word: Higher and further left is better. Costs are the word of whoever made the run, and are no invoice.
-    lower: Lower and further left is better. Costs are the word of whoever made the run, and are no invoice.
+    word: Higher and further left is better. Costs are as reported by whoever made the run, and are not an invoice.
+    lower: Lower and further left is better. Costs are as reported by whoever made the run, and are not an invoice.
     left_out:
       one: "{n} result is left out, as it is incomplete or has no cost."
       other: "{n} results are left out, as they are incomplete or have no cost."
@@ -762,7 +764,7 @@ ranking:
     undated: no date
     hollow: A hollow dot lacks answers or grades, so no line joins it to the others.
   file:
-    take: "Charts to take, each with its source and caveats:"
+    take: "Charts to download, each with its source and caveats:"
     one: This chart as a file
     dark: For a dark page
     key: {open: "Hatching shows how far the open answers (missing, failed or undecided) could take a result.", interval: A line shows the 95% interval on more cases like these.}
@@ -772,11 +774,11 @@ ranking:
     source: "Source: {source}"
     gone: No results to show
     why_gone: The results that stood here were withdrawn, removed or scored again. The source says why.
-  apart: Listed apart, with more than a tenth of their answers open
+  apart: Listed apart, because more than a tenth of their answers are missing, failed or undecided
   run_again: Other runs of the same models, not ranked
   open: {one: "{n} open", other: "{n} open"}
   contender: contender
-  contenders: A contender is the first, or a model that the first has not clearly beaten.
+  contenders: The contenders are the model in first place and any that it has not clearly beaten.
   verdict: {clear: clear, chance: could be chance, open: open answers could undo it}
   key:
     right: right
@@ -790,8 +792,8 @@ conclusion:  # the sentence that leads a ranking
   contested: "{name} is first, {gap} ahead of {rival} and more than chance explains, though {other} could still be the best"
   chance: "{name} is first, {gap} ahead of {rival}, but that is too close to call"
   open:
-    one: "{name} is first, {gap} ahead of {rival}, but that is not clear: {n} open answer could undo it"
-    other: "{name} is first, {gap} ahead of {rival}, but that is not clear: {n} open answers could undo it"
+    one: "{name} is first, {gap} ahead of {rival}, but that is not clear: {n} answer with no verdict could undo it"
+    other: "{name} is first, {gap} ahead of {rival}, but that is not clear: {n} answers with no verdict could undo it"
   few_cases:
     one: "{name} is first, {gap} ahead of {rival}, but {n} case is too few to tell that from chance"
     other: "{name} is first, {gap} ahead of {rival}, but {n} cases are too few to tell that from chance"
@@ -805,7 +807,7 @@ conclusion:  # the sentence that leads a ranking
   counts_only: {one: "These counts hold for this {n} case only, so no winner is named", other: "These counts hold for these {n} cases only, so no winner is named"}
   none: Too few answers have a verdict to say which is first
   on_shared: {one: "{rival} on the {n} case where both have a verdict", other: "{rival} on the {n} cases where both have a verdict"}
-  too_open: "No order can be given yet: {name} has the highest figure, but {n} of its {of} answers are open"
+  too_open: "No order can be given yet: {name} has the highest figure, but {n} of its {of} answers have no verdict"
   unordered: No model can be called first, as nothing says which run of {name} is its latest
 overall:
   title: Overall
@@ -820,10 +822,10 @@ overall:
   left_out: {one: "{n} model is left out, as it is not ranked on every test.", other: "{n} models are left out, as they are not ranked on every test."}
   not_on_all: not ranked on every test
 selftest:
-  partly: "Cases with an example, which this build put through the whole scorer: {examples} of {cases}. For the others it checked what answer the key shows."
-  all_graded: "Every verdict of this kit is a grader's word, so the scorer has no right answer to try. Cases with an example: {examples} of {cases}."
-  controls_run: It then ran {controls}, and each gave exactly the result below. All of these outputs are authored.
-  intro: This build gave the scorer a right answer for {cases}, and each passed both checks. It then ran {controls}, and each gave exactly the result below. All of these outputs are authored.
+  partly: "Cases with an example of a right reply, which this build scored in full: {examples} of {cases}. For the others, it checked only the expected answer."
+  all_graded: "A grader gives every verdict of this test, so the scorer has no right answer to try. Cases with an example: {examples} of {cases}."
+  controls_run: It then ran {controls} (sample replies with known verdicts), and each gave exactly the result below.
+  intro: This build gave the scorer a right answer for {cases}, and each was accepted. It then ran {controls} (sample replies with known verdicts), and each gave exactly the result below.
   controls: {one: "{n} control", other: "{n} controls"}
   fails: "rejected: {finding}"
   passes: passed
@@ -854,12 +856,12 @@ change:
     key: Answer key
     scoring: Rules and files
     cases: Questions
-    other: Other changes, which move no verdict
+    other: Other changes, which affect no verdict
 retest:
   none: No model has been run twice under one answer key.
-  unordered: Some runs of one model have no dates that say which came first, so none of those counts as its latest, and they show no trend.
+  unordered: Some runs of one model lack the dates that would say which came first. None of those counts as its latest, and no trend is shown.
   title: Re-tests
-  intro: What moved from one run of a model to its next, under the same answer key. Only the answers that both runs have are compared.
+  intro: What changed from one run of a model to its next, under the same answer key. Only the answers that both runs have are compared.
   basis: {one: "accepted, of the {n} answer that both runs have", other: "accepted, of the {n} answers that both runs have"}
   score_basis: "{measure}, on the cases that both runs have"
   other_prompt: The two runs used different prompts.
@@ -933,14 +935,14 @@ model:
   results: Results
   no_total: Each test has its own cases and answer key, so its figures are not comparable with another's.
   over_time: "{name} over time"
-  moved: What moved from run to run, case by case
+  moved: What changed from run to run, case by case
   set_aside: Results that no longer count
   merged: This model is listed under another name
   table:
-    lede: Each model's results on each test, less those that a later run replaces.
+    lede: Each model's results on each test. A result is left out if a later run replaces it.
     sideways: {one: "{n} test.", other: "{n} tests. Scroll the table sideways to see them all →"}
     not_run: not run
-    apart: too many answers open to rank
+    apart: too many answers without a verdict to rank
     sort: Sort by {name}
     earlier: no current result; see earlier ones
     elsewhere: more under another version
@@ -973,10 +975,10 @@ turning:
   next: Next
 runs:
   title: All runs
-  lede: In a run, one or more models answer one test's cases. The newest are first, where dates or releases tell.
+  lede: In a run, one or more models answer one test's cases. The newest come first, as far as their order is known.
   superseded: "This result is superseded. Rankings across runs count the new scoring in its place:"
 closed:
-  only_counts: A release records counts alone, so no other figure of this run is shown, such as an F1 or a score.
+  only_counts: Only counts were recorded when this run was published, so no other figure is shown, such as an F1 or a score.
   title: "{name} ({status})"
   withdrawn: The publisher has withdrawn this. Its files are still checked against their hashes, but nothing in them is scored again, and it should not be cited.
   removed: The publisher has removed this. Only its hashes and the counts recorded at its release remain.
@@ -1009,15 +1011,15 @@ callout: {note: Note, tip: Tip, important: Important, warning: Warning, caution:
 quotes: {open: “, close: ”, inner_open: ‘, inner_close: ’}  # what straight quotes become in prose
 release:
   named: Release {number}
-  lede: Only a release publishes. Each lists every published file by its hash, and names the release before it.
+  lede: A release is a set of files that were published together. It lists every published file by its hash, and names the release before it.
   id: Release ID
   id_is: The ID is the SHA-256 of SHA256SUMS.
   previous: Follows
   record: Record
   unreleased: Held back
   unreleased_count:
-    one: "{n} receipt of the same kits was in the project and stayed unreleased."
-    other: "{n} receipts of the same kits were in the project and stayed unreleased."
+    one: "{n} run of the same tests was in the project and stayed unreleased."
+    other: "{n} runs of the same tests were in the project and stayed unreleased."
   notices: Notices
   amended: Added to kits, or amended
   removed: Removed

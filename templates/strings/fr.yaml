@@ -8,7 +8,7 @@ list_separator: " ; "
 more: et {n} de plus
 nav:
   skip: Aller au contenu
-  preview: Aperçu avec brouillons. Ce n’est pas une publication, et il ne doit pas être cité.
+  preview: Aperçu avec brouillons. Ce contenu n’est pas publié et ne doit pas être cité.
   site: Site
   crumbs: Fil d’Ariane
   contents: Sur cette page
@@ -18,9 +18,11 @@ nav:
   guides: Guides
   releases: Publications
   feed: Flux
-  colophon: Sauf mention contraire, les décomptes ont été recalculés lors de la construction du site. Les verdicts aussi, à partir des sorties brutes, sauf ceux qui nomment un évaluateur. Latence, consommation et frais sont déclarés par l’auteur de l’exécution.
+  colophon: Sauf mention contraire, chaque décompte a été recalculé à partir des sorties brutes lors de la construction du site. Les verdicts d’un évaluateur sont comptés tels quels. Latence, consommation et frais sont déclarés par l’auteur de l’exécution.
   models: Modèles
   runs: Exécutions
+  receipt_is: Un reçu est la trace d’une exécution, avec toutes ses réponses.
+  release_is: Une publication est un ensemble de fichiers publiés en même temps, pour de bon.
 home:
   lede: Des tests de modèles de langage, avec chaque sortie brute et de quoi vérifier soi-même chaque décompte.
   latest: Exécutions récentes
@@ -31,7 +33,7 @@ home:
     text: Chaque construction du site note de nouveau toutes les sorties brutes d’après le corrigé du kit, et s’arrête si un seul verdict diffère. Quand un évaluateur a tranché, le chiffre le nomme.
   frozen:
     title: Rien ne change en silence
-    text: Une publication fige ses fichiers par leurs empreintes. Une erreur donne lieu à un avis daté ou à une nouvelle version, et l’ancienne adresse reste valable.
+    text: Les résultats paraissent dans des publications, qui figent leurs fichiers par leurs empreintes. Une erreur donne lieu à un avis daté ou à une nouvelle version, et l’ancienne adresse reste valable.
   unproved:
     title: Tout ne peut pas être prouvé
     text: Aucune empreinte ne montre que les sorties viennent du modèle nommé, qu’aucune exécution n’a été écartée, ni que le corrigé est juste.
@@ -40,7 +42,7 @@ home:
   measure: {one: "{measure}, sur {n} cas", other: "{measure}, sur ces {n} cas"}
   shared: "Pour chaque résultat : {notes}"
   see_run: Voir les échecs, réponse par réponse
-  see_ranking: Voir tous les résultats, et ce qui a bougé
+  see_ranking: Voir tous les résultats, et ce qui a changé
   all_runs: Voir les {n} exécutions
   kits_intro: "Un kit est un test : ses cas, leurs réponses attendues, et les règles selon lesquelles une réponse est acceptée."
   by_kit: Test par test
@@ -61,13 +63,13 @@ section:
   fields: Champ par champ
   cost: Latence, consommation et coût
   limits: Limites
-  provenance: Provenance
+  provenance: Conditions de l’exécution
   check: Vérifier soi-même
   cite: Citer
   classes: Classes de cas
   rules: Règles
   self-test: Autotest
-  receipts: Reçus
+  receipts: Exécutions
   files: Fichiers et empreintes
   versions: Versions
 mode:
@@ -85,7 +87,7 @@ outcome:
   scored: notée
   ungraded: indécise
   task: réponse fausse
-  below_pass: note insuffisante
+  below_pass: non réussie
   not_whole: pas entièrement juste
   schema: schéma non respecté
   parse: sortie illisible
@@ -93,7 +95,7 @@ outcome:
   transport: requête en échec
   incomplete: ligne incomplète
   recorded: une marque ronde est le verdict d’un évaluateur
-  missing: cellule manquante
+  missing: réponse manquante
 status:
   draft: brouillon
   current: en vigueur
@@ -113,7 +115,7 @@ notice:
   inherited: "Cet avis porte sur l’exécution dont les sorties sont notées de nouveau ici :"
   renamed: "Cet avis porte sur le guide sous son ancien nom :"
   about: "Cet avis porte sur :"
-  kept_case: "Le cas et sa réponse attendue sont inchangés depuis la version visée par cet avis :"
+  kept_case: "Cet avis porte sur une version antérieure, où le cas et sa réponse attendue étaient les mêmes :"
   settled:
     dispute: Cette contestation est close.
     withdrawal: Cette notation remplace celle qui a été retirée.
@@ -190,7 +192,7 @@ claims:
 figures:
   task-acceptance: Réponses acceptées
   first-attempt-acceptance: Acceptées à la première tentative
-  schema-pass: Schéma respecté, sur les réponses reçues
+  schema-pass: Réponses au bon format
   precision: Précision
   recall: Rappel
   f1: F1
@@ -239,17 +241,17 @@ run:
     other: "La barre montre l’issue de {n} tentatives :"
   does_not_show: Ce que cela ne montre pas.
   all_limits: Toutes les limites
-  sampled: "Les intervalles traitent chaque cas comme un tirage dans cette population : {population}."
+  sampled: "Les intervalles supposent que les cas ont été tirés au hasard dans cette population : {population}."
   withheld:
     not_random: Les chiffres décrivent ces cas dans cette exécution, n’étayent aucune conclusion statistique et ne désignent aucun gagnant.
-    demo: Des sorties rédigées n’ont pas d’intervalle.
+    demo: Les sorties de démonstration n’ont pas d’intervalle.
     repeated_inputs: Beaucoup de cas ont la même entrée, donc aucun intervalle n’est donné.
   rescored_from: "Ces sorties ont d’abord été publiées avec un autre corrigé ou une autre notation, pour ce résultat :"
   rescored_as: "Les mêmes sorties ont ensuite été notées de nouveau, pour ce résultat :"
 results:
   model: Modèle
   unnamed: "{n} systèmes"
-  any_format: Réponses, que ce kit admet dans tout format
+  any_format: Réponses (ce test admet tout format)
   outcomes: Issue des tentatives
   uneven_grid: {one: "{cases}, et {n} réponse demandée à chaque modèle.", other: "{cases}, et {n} réponses demandées à chaque modèle."}
   origin:
@@ -257,8 +259,8 @@ results:
     paired_run_verified: L’éditeur déclare avoir exécuté ces deux modèles. L’origine des sorties ne peut pas être vérifiée.
     recorded_run_verified: L’éditeur déclare avoir enregistré ces sorties lors d’une exécution. Leur origine ne peut pas être vérifiée.
   recorded: Les verdicts qui reposent sur une note sont donnés selon la notation de {names}. Ils sont comptés ici, et non recalculés.
-  no_grades: Ce kit demande des notes, et aucune n’est consignée.
-  also_recomputed: Les autres règles du kit sont appliquées de nouveau à chaque sortie.
+  no_grades: Ce test demande des notes, et aucune n’est consignée.
+  also_recomputed: Les autres règles du test sont appliquées de nouveau à chaque sortie.
   label:
     task-acceptance: Acceptées
     schema-pass: Réponses au bon format
@@ -268,13 +270,13 @@ results:
     missing-cells: Prévues, mais non tentées
   acceptance_interval: "Part acceptée : {interval}."
   bare:
-    one: "{count} sur {n} réponse se lit sans l’extraire d’un bloc de code ou d’un texte."
-    other: "{count} sur {n} réponses se lisent sans les extraire d’un bloc de code ou d’un texte."
+    one: "{count} sur {n} réponse n’est entourée d’aucun bloc de code ni d’aucun texte."
+    other: "{count} sur {n} réponses ne sont entourées d’aucun bloc de code ni d’aucun texte."
   matches_differ:
-    one: Dans {n} réponse, la première et la dernière occurrence du motif du kit divergent.
-    other: Dans {n} réponses, la première et la dernière occurrence du motif du kit divergent.
+    one: Dans {n} réponse, la première et la dernière occurrence du motif du test divergent.
+    other: Dans {n} réponses, la première et la dernière occurrence du motif du test divergent.
   source: "Réponses acceptées : {theirs} selon la source, {ours} selon ce site."
-  source_unjudged: La source n’a pas jugé {n} des nôtres.
+  source_unjudged: La source n’a donné aucun verdict pour {n} de celles que nous acceptons.
   source_agrees: Aucun verdict ne diffère.
   source_differs: {one: "{n} verdict diffère.", other: "{n} verdicts diffèrent."}
   wins: "Cas où {name} a fait mieux :"
@@ -293,12 +295,12 @@ results:
     not_accepted: Elle compte comme non acceptée.
     cut_off: Une réponse tronquée s’est arrêtée trop tôt, le plus souvent à une limite de longueur.
     altered: Une sortie modifiée n’est pas brute, car l’outil qui a mené le test a changé le texte du modèle.
-    ungraded: Une réponse indécise attend une note. Elle n’est ni acceptée ni fausse, et un résultat va donc du cas où aucune n’est juste à celui où toutes le sont.
-    unwrapping: Ce kit extrait la réponse d’un bloc de code ou d’un texte avant de la juger.
+    ungraded: Une réponse indécise attend une note. Elle n’est ni acceptée ni fausse, et le résultat est donc une fourchette, selon que ces réponses sont toutes fausses ou toutes justes.
+    unwrapping: Ce test extrait la réponse d’un bloc de code ou d’un texte avant de la juger.
   lead: "{measure} : l’avance de {name} sur {rival} est de"
   lead_range: "{measure} : selon les réponses sans verdict, l’avance de {name} sur {rival} peut aller de"
   on_verdicts: "{measure}, en ne comptant que les réponses qui ont un verdict"
-  older: "Selon les réponses acceptées, parmi celles demandées aux deux : {claim}."
+  older: "En ne comptant que les réponses demandées aux deux : {claim}."
   pass_mark:
     higher: "Pour {field}, il faut une note d’au moins {mark}."
     lower: "Pour {field}, il faut une note d’au plus {mark}."
@@ -360,7 +362,7 @@ find:
   here: "Affichés ici : {count}."
   unchecked: "Autres cas possibles, pas encore lus : {count}."
   unread: "Pages impossibles à charger : {count}."
-  from_disk: "Autres cas possibles : {count}. Depuis le disque, seule la page ouverte peut être vérifiée. Un serveur web permet de tout vérifier."
+  from_disk: "Autres cas possibles : {count}. Quand le site est ouvert depuis le disque, la recherche se limite à cette page. Utilisez un serveur web pour les parcourir tous."
   named:
     duel: Où {name} a fait mieux que {rival}
     right: Réussis par {name}
@@ -373,11 +375,11 @@ find:
   searched:
     run: La recherche a porté sur les identifiants, entrées, réponses attendues, sorties et erreurs de toutes les pages.
     kit: La recherche a porté sur les identifiants, entrées et réponses attendues de toutes les pages.
-  better: Ce sont les cas où le premier modèle a fait mieux que le second, selon le chiffre principal du kit.
-  not_run: Un cas compte selon les modèles qui l’ont traité, s’ils sont au moins deux.
+  better: Ce sont les cas où le premier modèle a fait mieux que le second, selon le chiffre principal du test.
+  not_run: Chaque cas est comparé entre les modèles qui l’ont traité, s’ils sont au moins deux.
   chosen: Les sorties des autres modèles sont écartées.
   no_index: L’index des cas n’a pas pu être chargé ; rien n’est donc filtré.
-  no_script: Sans JavaScript, rien n’est filtré ici, mais les listes sont complètes.
+  no_script: Les filtres demandent JavaScript. Les listes complètes s’en passent.
 lists:
   title: Listes de cas
   lede: Chaque liste est complète, et chaque cas mène à sa page.
@@ -390,7 +392,7 @@ lists:
   failed: Avec un échec
   disagree: En désaccord
   never: Jamais réussis
-  unstable: Instables
+  unstable: Parfois réussis
   source: Verdict de la source différent
   retried: Relancés
   doubted: Étiquettes à revoir
@@ -426,8 +428,8 @@ cases:
   failures: Où il échoue
   better: "{name} a fait mieux"
   left_out:
-    one: "{n} cas n’a pas été soumis à tous les modèles. Il compte selon ceux qui l’ont traité, s’ils sont au moins deux."
-    other: "{n} cas n’ont pas été soumis à tous les modèles. Chacun compte selon ceux qui l’ont traité, s’ils sont au moins deux."
+    one: "{n} cas n’a pas été soumis à tous les modèles. Il est comparé entre ceux qui l’ont traité, s’ils sont au moins deux."
+    other: "{n} cas n’ont pas été soumis à tous les modèles. Chacun est comparé entre ceux qui l’ont traité, s’ils sont au moins deux."
   doubted: Étiquettes à revoir
   doubted_intro:
     one: Pour {n} cas, toutes les réponses jugées font la même erreur. Le cas est peut-être difficile, ou son étiquette fausse.
@@ -457,17 +459,15 @@ fields:
     one: "{n} citation est exacte mais absente de la liste approuvée. Elle n’est pas acceptée et doit être relue."
     other: "{n} citations sont exactes mais absentes de la liste approuvée. Elles ne sont pas acceptées et doivent être relues."
 cost:
-  only_timeouts:
-    one: Aucune réponse n’a été chronométrée, et {n} requête a dépassé son délai.
-    other: Aucune réponse n’a été chronométrée, et {n} requêtes ont dépassé leur délai.
+  timeouts: {one: "{n} requête a dépassé son délai.", other: "{n} requêtes ont dépassé leur délai."}
   per_accepted_label: {list: Coût au tarif public par réponse acceptée, reported: Frais déclarés par réponse acceptée}
   intro: Latence, consommation et frais sont déclarés par l’auteur de l’exécution. Le coût au tarif public multiplie la consommation de toutes les tentatives par les tarifs. Ni ce coût ni les frais déclarés ne sont une facture.
   figure: Mesure
   unavailable: "Indisponibles : {figures}."
-  none: Tout est indisponible, car cette exécution n’a rien enregistré de tel.
+  none: Cette exécution n’a enregistré ni latence, ni consommation, ni coût.
   timed:
-    one: "La latence porte sur {n} réponse reçue ; délais dépassés : {timeouts}."
-    other: "La latence porte sur {n} réponses reçues ; délais dépassés : {timeouts}."
+    one: La latence porte sur {n} réponse reçue.
+    other: La latence porte sur {n} réponses reçues.
   without_usage:
     one: "{n} réponse reçue n’indique pas sa consommation et manque donc aux totaux de jetons."
     other: "{n} réponses reçues n’indiquent pas leur consommation et manquent donc aux totaux de jetons."
@@ -489,12 +489,12 @@ provenance:
   source: Source
   graders: Évaluateurs
   requests_resent: Requêtes refusées puis renvoyées
-  rows_left_out: Lignes écartées, car leur question ou leur corrigé diffère du kit
+  rows_left_out: Lignes écartées, car leur question ou leur réponse attendue diffère du test
   run_id: Exécution
-  mode: Mode
+  mode: Type d’exécution
   labels: Réponses attendues
   started_at: Début
-  ordering: Ordre
+  ordering: Ordre des requêtes
   retry_policy: Nouvelles tentatives
   repetitions: Répétitions prévues
   concurrency: Requêtes simultanées
@@ -504,7 +504,7 @@ provenance:
   notes: Notes
   prompt: Invite
   model_id: Modèle demandé
-  route: Route
+  route: Envoyé à
   sdk_version: Client
   served: Modèle servi, selon le fournisseur
   batch: Lot
@@ -512,10 +512,10 @@ provenance:
   parameters: Paramètres demandés
   defaults: Ceux du fournisseur, par défaut
   hashes: Empreintes SHA-256
-  receipt: Reçu
-  fixture: Jeu de cas
+  receipt: Reçu (la trace de cette exécution)
+  fixture: Cas
   schema: Schéma
-  controls: Témoins
+  controls: Témoins (réponses types qui testent la notation)
   script: Règles (kit.yaml et checks.py, le cas échéant)
   generator: Noté par
 judge:
@@ -539,7 +539,7 @@ judge:
 share:
   head: Les décomptes et les empreintes d’une exécution trop grande pour un seul fichier. Ses sorties brutes sont dans bundle.zip
   verdicts: Chaque tentative et son verdict, sans sa sortie, pour un tableur
-  bundle: Le reçu, son kit et le registre de la publication
+  bundle: Le reçu (la trace de cette exécution), son kit (le test) et le registre de sa publication
   receipt: Chaque tentative, avec sa sortie brute et son verdict
   results: Les mêmes tentatives, pour un tableur
   verifier: Le vérificateur, c’est-à-dire le générateur qui a construit ce site
@@ -627,7 +627,7 @@ reason:
     broken_character: La réponse contient une moitié de caractère.
     no_object: La sortie ne contient aucun objet JSON complet.
     open_reasoning: Un bloc de réflexion est ouvert sans être fermé, il n’y a donc pas de réponse.
-    no_match: Le motif du kit ne trouve aucune réponse dans la sortie.
+    no_match: Le motif du test ne trouve aucune réponse dans la sortie.
     invalid: La sortie n’est pas du JSON valide.
   schema:
     required: "{field} manque."
@@ -642,17 +642,17 @@ reason:
     set: "{field} : attendu les éléments {expected}, répondu {answered}."
     quote_from: "{field} : {answered} n’est pas une citation exacte de l’entrée."
     needs_review: "{field} : {answered} est une citation exacte mais absente de la liste approuvée, et doit être relue."
-    custom: "{field} : la vérification propre au kit rejette {answered}."
+    custom: "{field} : la vérification propre au test rejette {answered}."
 kit:
-  kit: Kit
+  kit: Kit (un test, avec ses cas et ses règles de notation)
   version: Version {version}
   open: Lire les règles et les cas de {version}
-  older: "{version} n’est pas la dernière version de ce kit."
+  older: "{version} n’est pas la dernière version de ce test."
   newest: Voir {version}
   read_cases: {one: "Lire son cas", other: "Lire les {n} cas"}
-  sampling: {authored: Cas rédigés, fixed: Un jeu de test public entier, random: Un échantillon aléatoire, unstated: Choix des cas non précisé}
+  sampling: {authored: "Cas rédigés pour ce test", fixed: Un jeu de test public entier, random: Un échantillon aléatoire, unstated: Choix des cas non précisé}
   population: "Population : {population}."
-  labels_unstated: Le kit ne dit pas qui a établi ses réponses attendues.
+  labels_unstated: Le test ne dit pas qui a établi ses réponses attendues.
   class: Classe
   cases: Cas
   tests: Ce qu’elle teste
@@ -661,8 +661,8 @@ kit:
   run_count: {one: "{n} exécution", other: "{n} exécutions"}
   over_time: Exécutions
 rule:
-  headline: "Chiffre qui ouvre ses résultats : {figure}."
-  all_graded: Aucune réponse n’est analysée. Le verdict consigné d’un évaluateur nommé décide de chacune, et ce site ne le recalcule pas.
+  headline: "Les modèles sont classés selon ce chiffre : {figure}."
+  all_graded: Un évaluateur nommé juge chaque réponse. Ce site compte ces verdicts, sans pouvoir les recalculer.
   whole_text: Le texte de la sortie est la réponse, et doit respecter le schéma. Elle n’est jugée qu’ensuite.
   final_answer: Seule la réponse finale est jugée. C’est la totalité d’un texte court, ou ce qu’un texte plus long donne pour réponse.
   marked_last: "Une réponse est signalée par :"
@@ -695,7 +695,7 @@ rule:
   human_review: Rien ne le juge. Une personne doit le relire.
   assertions: Il satisfait toutes les assertions du cas.
   graded: Le verdict consigné d’un évaluateur nommé est suffisant. Il n’est pas recalculé.
-  custom: Le code du kit l’accepte.
+  custom: Le code du test l’accepte.
   extract: "C’est la dernière occurrence de :"
   bounds: de {low} à {high}
   option:
@@ -764,7 +764,7 @@ ranking:
     undated: sans date
     hollow: Il manque des réponses ou des notes à un point creux, et aucune ligne ne le relie donc aux autres.
   file:
-    take: "Graphiques à emporter, chacun avec sa source et ses réserves :"
+    take: "Graphiques à télécharger, chacun avec sa source et ses réserves :"
     one: Ce graphique en fichier
     dark: Pour une page sombre
     key: {open: "Les hachures montrent jusqu’où les réponses en suspens (manquantes, perdues ou indécises) pourraient porter un résultat.", interval: "Un trait montre l’intervalle à 95 % sur d’autres cas de ce genre."}
@@ -774,7 +774,7 @@ ranking:
     source: "Source : {source}"
     gone: Aucun résultat à montrer
     why_gone: Les résultats qui figuraient ici ont été retirés, supprimés ou réévalués. La source en donne la raison.
-  apart: À part, car plus d’un dixième de leurs réponses sont en suspens
+  apart: À part, car plus d’un dixième de leurs réponses sont manquantes, perdues ou indécises
   run_again: Autres exécutions des mêmes modèles, hors classement
   open: {one: "{n} en suspens", other: "{n} en suspens"}
   contender: en lice
@@ -807,7 +807,7 @@ conclusion:
   counts_only: {one: "Ces résultats ne valent que pour {n} cas, et ne désignent donc aucun gagnant", other: "Ces résultats ne valent que pour ces {n} cas, et ne désignent donc aucun gagnant"}
   none: Trop peu de réponses ont un verdict pour dire qui est en tête
   on_shared: {one: "{rival} sur {n} cas où tous deux ont un verdict", other: "{rival} sur les {n} cas où tous deux ont un verdict"}
-  too_open: "Aucun ordre ne peut encore être donné : {name} a le meilleur chiffre, mais {n} de ses {of} réponses sont en suspens"
+  too_open: "Aucun ordre ne peut encore être donné : {name} a le meilleur chiffre, mais {n} de ses {of} réponses n’ont pas de verdict"
   unordered: Aucun modèle ne peut être dit premier, car rien n’indique quelle exécution de {name} est la dernière
 overall:
   title: Classement général
@@ -822,10 +822,10 @@ overall:
   left_out: {one: "{n} modèle est écarté, car il n’est pas classé à chaque test.", other: "{n} modèles sont écartés, car ils ne sont pas classés à chaque test."}
   not_on_all: pas classé à chaque test
 selftest:
-  partly: "Cas avec un exemple, que cette construction a soumis à toute la notation : {examples} sur {cases}. Pour les autres, elle a vérifié ce que le corrigé montre de la réponse."
-  all_graded: "Chaque verdict de ce kit est la parole d’un évaluateur, donc il n’y a pas de bonne réponse à essayer. Cas avec un exemple : {examples} sur {cases}."
-  controls_run: Puis {controls} ont donné exactement les résultats ci-dessous. Toutes ces sorties sont rédigées.
-  intro: Lors de cette construction, une bonne réponse a été notée pour {cases}, et chacune a passé les deux vérifications. Puis {controls} ont donné exactement les résultats ci-dessous. Toutes ces sorties sont rédigées.
+  partly: "Cas avec un exemple de bonne réponse, que cette construction a noté en entier : {examples} sur {cases}. Pour les autres, elle n’a vérifié que la réponse attendue."
+  all_graded: "Un évaluateur donne chaque verdict de ce test, donc il n’y a pas de bonne réponse à essayer. Cas avec un exemple : {examples} sur {cases}."
+  controls_run: Puis {controls} (des réponses types au verdict connu) ont donné exactement les résultats ci-dessous.
+  intro: Lors de cette construction, une bonne réponse a été notée pour {cases}, et chacune a été acceptée. Puis {controls} (des réponses types au verdict connu) ont donné exactement les résultats ci-dessous.
   controls: {one: "{n} témoin", other: "{n} témoins"}
   fails: "rejet : {finding}"
   passes: réussite
@@ -861,7 +861,7 @@ retest:
   none: Aucun modèle n’a été exécuté deux fois avec le même corrigé.
   unordered: Certaines exécutions d’un même modèle n’ont pas de dates qui disent laquelle a précédé l’autre. Aucune d’elles ne compte donc comme la dernière, et elles ne montrent aucune tendance.
   title: Nouveaux tests
-  intro: Ce qui a bougé d’une exécution d’un modèle à sa suivante, avec le même corrigé. Seules les réponses présentes dans les deux sont comparées.
+  intro: Ce qui a changé d’une exécution d’un modèle à la suivante, avec le même corrigé. Seules les réponses présentes dans les deux sont comparées.
   basis: {one: "acceptées, sur {n} réponse commune aux deux exécutions", other: "acceptées, sur les {n} réponses communes aux deux exécutions"}
   score_basis: "{measure}, sur les cas communs aux deux exécutions"
   other_prompt: Les deux exécutions ont utilisé des invites différentes.
@@ -935,14 +935,14 @@ model:
   results: Résultats
   no_total: Chaque test a ses propres cas et son propre corrigé, donc ses chiffres ne se comparent pas à ceux d’un autre.
   over_time: "{name} au fil du temps"
-  moved: Ce qui a bougé d’une exécution à l’autre, cas par cas
+  moved: Ce qui a changé d’une exécution à l’autre, cas par cas
   set_aside: Résultats qui ne comptent plus
   merged: Ce modèle figure sous un autre nom
   table:
     lede: Les résultats de chaque modèle à chaque test, sauf ceux qu’une exécution ultérieure remplace.
     sideways: {one: "{n} test.", other: "{n} tests. Faites défiler le tableau pour tous les voir →"}
     not_run: non testé
-    apart: trop de réponses en suspens pour être classé
+    apart: trop de réponses sans verdict pour être classé
     sort: Trier par {name}
     earlier: aucun résultat actuel ; voir les précédents
     elsewhere: d’autres dans une autre version
@@ -975,7 +975,7 @@ turning:
   next: Suivante
 runs:
   title: Toutes les exécutions
-  lede: Dans une exécution, un ou plusieurs modèles répondent aux cas d’un test. Les plus récentes viennent en premier, quand les dates ou les publications le disent.
+  lede: Dans une exécution, un ou plusieurs modèles répondent aux cas d’un test. Les plus récentes viennent en premier, quand leur ordre est connu.
   superseded: "Ce résultat est remplacé. Les classements entre exécutions retiennent la nouvelle notation :"
 closed:
   only_counts: Une publication n’enregistre que des décomptes. Aucun autre chiffre de cette exécution, tel qu’un F1 ou un score, ne figure donc ici.
@@ -1011,15 +1011,15 @@ callout: {note: Remarque, tip: Conseil, important: Important, warning: Avertisse
 quotes: {open: "«\u202f", close: "\u202f»", inner_open: “, inner_close: ”}
 release:
   named: Publication {number}
-  lede: Seule une publication rend un contenu public. Chacune liste tous les fichiers publiés avec leur empreinte et nomme celle qui la précède.
+  lede: Une publication est un ensemble de fichiers publiés en même temps. Elle liste tous les fichiers publiés avec leur empreinte et nomme celle qui la précède.
   id: Identifiant
   id_is: L’identifiant est le SHA-256 de SHA256SUMS.
   previous: Fait suite à
   record: Registre
   unreleased: Non publiés
   unreleased_count:
-    one: "{n} reçu des mêmes kits était dans le projet et n’a pas été publié."
-    other: "{n} reçus des mêmes kits étaient dans le projet et n’ont pas été publiés."
+    one: "{n} exécution des mêmes tests était dans le projet et n’a pas été publiée."
+    other: "{n} exécutions des mêmes tests étaient dans le projet et n’ont pas été publiées."
   notices: Avis
   amended: Ajouté aux kits, ou modifié
   removed: Supprimé

@@ -59,7 +59,7 @@ def test_each_change_says_whether_it_added_changed_or_removed(project):
     project.publish()
     assert read_page(project, f"{V2}/index.html").text("changes").partition("A second look. ")[2] == (
         "Rules and files 3 schema.json was changed. prompts/new.yaml was added. prompts/old.yaml was removed. "
-        "Other changes, which move no verdict 3 Control edited was changed. Control fresh was added. "
+        "Other changes, which affect no verdict 3 Control edited was changed. Control fresh was added. "
         "Control dropped was removed."
     )
 

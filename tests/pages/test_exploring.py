@@ -77,7 +77,7 @@ def test_each_filter_finds_what_the_rows_say(chromium, disk):
     for query, cases in expected.items():
         chromium.run("query => (history.pushState(null, '', query), dispatchEvent(new Event('popstate')))", f"?{query}")
         assert matches(chromium) == cases, query
-        is_warned = "by the models that ran it" in chromium.texts(".found p")[0]
+        is_warned = "among the models that ran it" in chromium.texts(".found p")[0]
         assert is_warned == (query in ("show=never", "show=disagree"))
 
 
@@ -220,7 +220,7 @@ def test_from_disk_words_are_found_on_all_pages_and_phrases_on_the_open_one(read
     assert matches(reader) == ["c111", "c155"]
     reader.open(f"{disk}{RUN}/cases/3/index.html?q=%22a+zeppelin%22")
     assert (reader.texts(".found output"), shown(reader)) == (["Matching cases so far: 0."], [])
-    assert "Other cases that may match: 1. From disk" in reader.texts(".found p")[0]
+    assert "Other cases that may match: 1. When the site is opened from disk" in reader.texts(".found p")[0]
     reader.click(".pager [rel=next]")
     reader.reaches("/4/index.html?q=%22a+zeppelin%22")
     assert shown(reader) == ["c155"]

@@ -43,7 +43,7 @@ def marked(page, kind):
 
 
 @pytest.mark.parametrize(
-    ("kit", "words"), [("essays", "below the pass mark"), ("tags", "not fully right"), ("checks", "not fully right")]
+    ("kit", "words"), [("essays", "did not pass"), ("tags", "not fully right"), ("checks", "not fully right")]
 )
 def test_an_answer_that_may_be_partly_right_is_not_called_wrong(format_2, kit, words):
     for url in ("index.html", "cases/1/index.html"):
@@ -166,7 +166,7 @@ def test_no_file_of_a_graded_run_says_that_its_scoring_is_checked(format_2):
 
 def test_a_grade_stands_with_its_grader_and_its_reason(format_2):
     page = outputs(format_2, "essays")
-    assert f"below the pass mark, {GRADED}" in page.text("case-c2~a~1.1")
+    assert f"did not pass, {GRADED}" in page.text("case-c2~a~1.1")
     assert f'the verdict is "fair", which scores 0.500, {GRADED} (a model).' in page.text("case-c2~a~1.1")
     assert page.texts("blockquote") == [f"Thin. {PLANTED}"]
     assert "undecided" in page.text("case-c3~a~1.1")
@@ -190,8 +190,8 @@ def test_partial_credit_and_bare_replies_stand_beside_the_headline(format_2):
     page = receipt(format_2, "tags")
     assert "3 of 4" in page.text("low.precision")
     assert "3 of 4" in page.text("low.recall")
-    assert "1 of 2 replies needed no unwrapping" in page.text("results")
-    assert "Extras (items not in the key) 10" in page.text("fields")
+    assert "1 of 2 replies had no code fence or other text" in page.text("results")
+    assert "Extras (items not expected) 10" in page.text("fields")
 
 
 def test_two_settings_of_one_model_have_two_names_and_a_lead(format_2):
@@ -252,8 +252,8 @@ def test_a_confusion_matrix_of_77_labels_holds_every_answer(format_2):
     ("kit", "sentences"),
     [
         ("tags", ["take the content of the last one", "allows them: other keys of the output", "results: F1."]),
-        ("letters", ["first match of: is ([A-D]) Failing that, the last match of:", "whole scorer: 1 of 3 cases"]),
-        ("essays", ["No reply is parsed.", "good → 1; fair → 0.5; bad → 0", "no right answer to try"]),
+        ("letters", ["first match of: is ([A-D]) Failing that, the last match of:", "scored in full: 1 of 3 cases"]),
+        ("essays", ["A named grader decides each reply.", "good → 1; fair → 0.5; bad → 0", "no right answer to try"]),
         ("tools", ["prompts/chat.yaml temperature: 0.5 Tool get_weather", "Tool call get_weather{"]),
     ],
 )

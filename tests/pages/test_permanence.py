@@ -42,7 +42,7 @@ def test_a_withdrawn_run_keeps_the_anchors_of_its_partial_credit_and_its_badge_n
     project.publish()
     page = read_page(project, f"{RUN}/index.html")
     assert {"a.macro-f1-animal", "b.f1", "b.score"} <= set(page.values("id"))
-    assert "no other figure of this run is shown" in page.text("results")
+    assert "no other figure is shown" in page.text("results")
     assert "Macro-F1 (animal) unavailable · withdrawn" in project.page(f"{RUN}/badges/a.svg")
 
 

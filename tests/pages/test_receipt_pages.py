@@ -210,4 +210,4 @@ def test_the_cost_of_an_accepted_answer_can_come_from_the_charge_and_timeouts_al
     page, _ = published(project, [*rows, *(row(n, "b", transport_status="timeout", output=None) for n in (1, 2, 3))])
     assert page.text("a.cost-per-accepted") == "$0.50"
     assert "Reported charge per accepted answer" in page.text("cost")
-    assert "scripted-b · No reply was timed, and 3 requests timed out." in page.text("cost")
+    assert "scripted-b · 3 requests timed out." in page.text("cost")

@@ -80,7 +80,7 @@ def test_a_revision_lists_what_changed_and_the_old_version_points_to_it(showcase
         assert words in changes
     assert "c1" not in changes
     for url in (f"{KIT}/index.html", f"{KIT}/receipts/run-1/index.html"):
-        assert "v1 is not the newest version of this kit. See v2" in read_page(showcase, url).text()
+        assert "v1 is not the newest version of this test. See v2" in read_page(showcase, url).text()
 
 
 def test_the_kit_page_shows_what_moved_between_runs(project):

@@ -41,7 +41,7 @@ def test_cached_tokens_are_charged_once(project, usage):
     assert found["usage"] == {"input": 2000, "output": 100, "cache_read": 1500, "cache_write": 300}
     assert found["cost"] == {"list": "0.00245", "reported": "0.0025", "per_accepted": "0.00245"}
     assert "list cost $0.00245 reported charge $0.0025" in said(project, *RATES)
-    assert "Neither it nor a reported charge is an invoice" in said(project)
+    assert "No cost here is an invoice" in said(project)
 
 
 def test_a_reply_cut_off_before_any_text_is_completed_and_paid_for(project):

@@ -199,7 +199,7 @@ def test_the_difference_needs_thirty_cases(project):
     ("changes", "reason", "words"),
     [
         ({"settings": SETTINGS}, "not_random", "describe these cases in this run"),
-        ({"mode": DEMO}, "demo", "Authored outputs get no interval"),
+        ({"mode": DEMO}, "demo", "Demonstration outputs get no interval"),
         ({"input": "The same."}, "repeated_inputs", "Many cases share an input"),
     ],
 )

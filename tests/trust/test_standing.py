@@ -196,7 +196,7 @@ def test_a_doubt_about_a_case_follows_it_into_a_copy_that_keeps_it(small, kind, 
     small.run("build").ok()
     assert (statuses(small)[COPY], notices_on(small, "v2")) == ("disputed", [(kind, CASE)])
     page = small.page("kits/pets/v2/receipts/run-1/cases/1/index.html")
-    assert "It could be either." in page and "The case and its key are unchanged" in page
+    assert "It could be either." in page and "the case and its expected answer were the same" in page
 
 
 def test_a_new_key_or_a_resolution_answers_a_doubt_about_a_case(small):

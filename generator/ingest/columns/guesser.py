@@ -117,7 +117,7 @@ def columns_of_results(table: Contents, named: Columns, needs: Needs, command: S
         search.take_verdict(needs)
     search.found = replace(search.found, models=[search.reply_within(column) for column in search.found.models])
     if not search.found.input and (needs.makes_kit or not search.found.id):
-        search.ask("no column is known to hold the question", "Name its column with --input.")
+        search.ask("no column is known to hold the question", "Name the question's column with --input.")
     if needs.makes_kit and not needs.has_rules:
         search.require_key_or_verdict()
     if search.found.models and (shared := [option_of(role) for role in _OF_ONE_REPLY if getattr(named, role)]):
@@ -311,7 +311,9 @@ class _Search:
             self.suggest(doubt, expected=keys)
         else:
             among = f" These look like verdicts: {listed(like_verdicts, 12)}." if like_verdicts else ""
-            remedy = f"Name one with --expected or --verdict.{among} To grade by hand, give --rules with `graded`."
+            remedy = (
+                f"Name that column with --expected or --verdict.{among} To grade by hand, give --rules with `graded`."
+            )
             self.ask(doubt, remedy)
 
     def suggest_model_column(self) -> None:

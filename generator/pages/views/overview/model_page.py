@@ -25,14 +25,15 @@ from generator.pages.views.overview.run_list import (
     QuotedResult,
     Score,
     add_detail,
+    differing_settings,
     quoted_result,
     score_changes,
-    score_views,
+    score_view,
     take_shared_notes,
 )
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.classes import ClassCell, class_cell
-from generator.pages.views.ranking.entries import measure_text, own_settings
+from generator.pages.views.ranking.entries import among_namesakes, measure_text, own_settings
 from generator.pages.views.ranking.plots import Plot, history_view
 from generator.pages.views.ranking.sides import to_sides
 
@@ -182,7 +183,8 @@ def _newest_first(entries: Iterable[Entry]) -> list[Entry]:
 
 def _overview(page: Page, history: History, entries: list[Entry], places: Places) -> Overview:
     t, version = page.t, history.version
-    scores = list(zip(entries, score_views(page, entries), strict=True))
+    settings = zip(entries, among_namesakes(entries, differing_settings, t), strict=True)
+    scores = [(entry, score_view(page, *entry.key, text)) for entry, text in settings]
     steps = {step.after.key: step for step in history.steps}
     for entry, score in scores:
         score.name = Link(quoted_result(page, entry.run, entry.summary.id).link.text, "")

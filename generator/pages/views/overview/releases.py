@@ -100,7 +100,7 @@ def release_page(page: Page, library: Library, release: Release, items: Sequence
         date=t.date(record.date),
         id=release.id,
         previous=release_link(page, releases[release.number - 2]) if record.previous else None,
-        unreleased=t("release.unreleased_count", n=record.unreleased_receipts),
+        unreleased=t("release.unreleased_count", n=record.unreleased_receipts) if record.unreleased_receipts else "",
         runs=run_list(page, (item for item in items if isinstance(item, Run)), with_kit=True),
         kits=[_addition(page, library, subject) for subject in subjects if subject.kind != "guide"],
         guides=[_addition(page, library, subject) for subject in subjects if subject.kind == "guide"],

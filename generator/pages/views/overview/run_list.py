@@ -108,12 +108,15 @@ def quoted_result(page: Page, run: Run, configuration: str) -> QuotedResult:
     return QuotedResult(link, figure_text.with_notes(figure_text.stated(figure, t), notes, t))
 
 
+def differing_settings(entries: Sequence[Entry], t: Language) -> list[str]:
+    """The settings in which one model's results differ. Within one run, their names already tell them apart."""
+    return own_settings(entries, t) if len({entry.run for entry in entries}) > 1 else [""] * len(entries)
+
+
 def _distinguishing_details(entries: Sequence[Entry], t: Language) -> list[str]:
     """A text that tells each of one model's results from the others: the settings that differ, or else the run's ID."""
-    if len({entry.run for entry in entries}) == 1:
-        return [""] * len(entries)
-    texts = own_settings(entries, t)
-    if len(set(texts)) == len(texts):
+    texts = differing_settings(entries, t)
+    if len({entry.run for entry in entries}) == 1 or len(set(texts)) == len(texts):
         return texts
     return [joined(" · ", filter(None, [text, entry.run.run_id])) for text, entry in zip(texts, entries, strict=True)]
 

@@ -58,9 +58,9 @@ def _unavailable(run: Run, measured: list[Measure], t: Language) -> str:
 def _notes(run: Run, summary: Summary, t: Language) -> Iterator[str]:
     latency, basis = summary.latency_ms, summary.cost_basis
     if latency.count:
-        yield t("cost.timed", n=latency.count, timeouts=latency.timeouts)
-    elif latency.timeouts:
-        yield t("cost.only_timeouts", n=latency.timeouts)
+        yield t("cost.timed", n=latency.count)
+    if latency.timeouts:
+        yield t("cost.timeouts", n=latency.timeouts)
     if basis.list_unavailable:
         yield t(f"cost.why.{basis.list_unavailable}")
     if summary.cost.per_accepted and run.version.can_fail:
