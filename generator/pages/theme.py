@@ -59,7 +59,7 @@ class Theme:
             if name.endswith(".css") and self._roots[name] == BUILT_IN:
                 data = cssmin(data)
             if name == "assets/site.css":  # at the end, since an @import must come first
-                data += self.colours.css.encode()
+                data += self.colours.css.encode() + self.asset("bars.css")
             if name == "assets/icon.svg":  # a picture cannot read the page's variables
                 for colour, value in self.colours.light.items():
                     data = data.replace(f"var(--{colour})".encode(), value.encode())

@@ -85,6 +85,9 @@ def test_colours_that_an_own_style_sheet_sets_still_hold(site, visit):
     for url in ("index.html", "404.html"):
         page = visit(site.site / url, color_scheme="dark")
         assert page.evaluate("getComputedStyle(document.body).color") == "rgb(1, 2, 3)"
+    bars = visit(site.site / "index.html").locator(".track rect")
+    fills = bars.evaluate_all("bars => bars.map(bar => getComputedStyle(bar).fill)")
+    assert len(set(fills)) == 2, "right answers and those in the wrong format still look different"
 
 
 @pytest.mark.parametrize(
