@@ -5,6 +5,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from generator.pages.theme import Theme
 from tests.pages.test_browser import browser, visit  # noqa: F401
 from tests.support.projects import KIT, REPOSITORY, make_project, row
 
@@ -44,5 +45,8 @@ def test_a_minified_style_sheet_has_the_rules_of_its_source(visit, ranked):
     page = visit(ranked, bypass_csp=True)
     for source in (REPOSITORY / "templates/assets").glob("*.css"):
         (built,) = ranked.parents[5].glob(f"assets/{source.stem}.*.css")
-        rules = [page.evaluate(RULES, file.read_text(encoding="utf-8")) for file in (source, built)]
+        texts = [file.read_text(encoding="utf-8") for file in (source, built)]
+        if source.name == "site.css":
+            texts[0] += Theme().colours.css + Theme().text("bars.css")
+        rules = [page.evaluate(RULES, text) for text in texts]
         assert rules[0] == rules[1] != [], source.name
