@@ -71,6 +71,11 @@ a text:
   task: ['Lima', 'Answer: Rio de Janeiro', 'I do not know that at all.']
   ungraded: ['são paulo', 'Sao Paulo', 'Paulo', 'São Paulo is the largest city.', 'Answer: São Paulo or Lima',
              "Answer: see below\nSão Paulo"]
+a marked answer that is empty:
+  kit: {output: text, extract: {v: 'Answer:(.*)'}, fields: {v: {rule: answer, kind: text}}}
+  expected: {v: '[1, 2]'}
+  accepted: ['Answer: [1, 2]']
+  task: ['Answer:']
 letter case on request:
   kit: {output: text, fields: {v: {rule: answer, kind: text, case: fold}}}
   expected: {v: Oslo}

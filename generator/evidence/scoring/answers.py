@@ -104,7 +104,7 @@ class Comparer:
         if final == "unclear" and self._kind == "number" and (opening := _BEFORE_PROSE.match(answers[-1])):
             restated = self._compare(opening[0], key)  # like `13 miles walked on Monday`, after a marked 13
             final = restated if restated in {"same", "other"} & {*matches.values()} else final
-        if final == "other" and self._kind == "text" and not self._numbers(key):
+        if final == "other" and self._kind == "text" and answers[-1] and not self._numbers(key):
             # Any few words pass for a text, so `Answer: see below` is not final if the key follows it.
             final = "none" if key.casefold() in marked.reply.rpartition(answers[-1])[2].casefold() else final
         if {"same", "other"} <= set(matches.values()):
