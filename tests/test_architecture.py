@@ -49,6 +49,10 @@ def imports(path):
             yield from (node.module, *(f"{node.module}.{alias.name}" for alias in node.names))
 
 
+def test_nothing_imports_the_python_interface():
+    assert [path for path in MODULES if "generator.api" in imports(path)] == []
+
+
 def test_every_package_has_a_floor():
     assert set(map(package_of, MODULES)) == set(FLOORS)
 

@@ -32,13 +32,19 @@ _BREACHES = {
 }
 
 
-def compare_command(args: Namespace) -> int:
+def comparison_of(args: Namespace) -> RunComparison:
     if not args.after and not args.pair:
         args.wrong_usage("give a second receipt, or --pair A=B to compare two models of this one")
-    bounds = Bounds(args.max_drop, args.max_regressed, dict(args.floors))
-    comparison = compare_runs(
-        Publication(Project(args.root)), args.before, args.after or args.before, bounds, args.pair
-    )
+    publication = Publication(Project(args.root))
+    return compare_runs(publication, args.before, args.after or args.before, _bounds(args), args.pair)
+
+
+def _bounds(args: Namespace) -> Bounds:
+    return Bounds(args.max_drop, args.max_regressed, dict(args.floors))
+
+
+def compare_command(args: Namespace) -> int:
+    comparison, bounds = comparison_of(args), _bounds(args)
     if args.json:
         say_json(comparison.report)
     elif args.markdown:

@@ -5,7 +5,7 @@ from argparse import Namespace
 from generator.cli.counts import acceptance, other_metrics, reading_notes, value_of, with_caveats
 from generator.cli.terminal import counted, say, say_json
 from generator.cli.usage.rates import chosen_rates
-from generator.commands.readout import read_run
+from generator.commands.readout import ReadRun, read_run
 from generator.evidence.jsontext import plain
 from generator.evidence.modes import DEMO
 from generator.evidence.problems import listed
@@ -26,8 +26,12 @@ _KINDS_OF_VERDICT = {
 }
 
 
+def run_of(args: Namespace) -> ReadRun:
+    return read_run(Publication(Project(args.root)), args.receipt, lambda ids: chosen_rates(args, ids))
+
+
 def readout_command(args: Namespace) -> int:
-    found = read_run(Publication(Project(args.root)), args.receipt, lambda ids: chosen_rates(args, ids))
+    found = run_of(args)
     if args.json:
         say_json(found.report)
         return 0

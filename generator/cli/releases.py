@@ -3,6 +3,7 @@
 import sys
 from argparse import Namespace
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 
 from generator.cli.counts import say_headline
 from generator.cli.terminal import counted, note, progress, say, say_list, say_waiting, say_warnings, warn
@@ -14,10 +15,14 @@ from generator.project.notices.notice import Notice
 from generator.project.subjects import Subject
 
 
-def release_command(args: Namespace) -> int:
+def plan_of(args: Namespace) -> AbstractContextManager[PlannedRelease]:
     if bool(args.paths) == args.all:
         args.wrong_usage("give either the paths to release or --all")
-    with planned(Project(args.root), args.paths, args.note, args.allow, progress, say_waiting) as plan:
+    return planned(Project(args.root), args.paths, args.note, args.allow, progress, say_waiting)
+
+
+def release_command(args: Namespace) -> int:
+    with plan_of(args) as plan:
         _say_plan(plan)
         if not args.yes:
             _confirm()

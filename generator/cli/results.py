@@ -4,6 +4,7 @@ import re
 import shlex
 from argparse import Namespace
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 from generator.cli.counts import say_scored
@@ -27,6 +28,23 @@ _FOR_ONE_CONFIGURATION = re.compile(r"([^={]*[^={<>~!])=(?!=)(.+)", re.DOTALL)  
 
 
 def add_command(args: Namespace) -> int:
+    added = add_run(Project(args.root), request_of(args), progress)
+    if added.columns:
+        say(f"Read the columns as: {shlex.join(added.columns.as_options())}")
+    if added.left_out:
+        say(f"Left out, and not published: {listed(added.left_out, 40)}")
+    _say_kit(added)
+    say(f"Wrote {added.written.path}")
+    say_scored(added.written, args.root)
+    if added.account and not args.rules and (missing := added.written.missing_steps):
+        say(f"Or run this command again with --unwrap {' '.join(missing.unwrap)}, which replaces the draft.")
+    for text in notes_on(added):
+        note(text)
+    _say_next_steps(added, args.root)
+    return 0
+
+
+def request_of(args: Namespace) -> Request:
     if args.models and (args.reply or args.model_from or args.verdict):
         args.wrong_usage("with --models, leave out --reply, --model-from and --verdict; --verdicts has one for each")
     if args.verdicts and len(args.verdicts) != len(args.models):
@@ -36,7 +54,7 @@ def add_command(args: Namespace) -> int:
     if args.rules and (args.ranges or args.pass_marks or args.better):
         args.wrong_usage("with --rules, write `range`, `pass` and `better` in that file")
     columns = Columns(**{name: value for name, value in vars(args).items() if name in Columns.__struct_fields__})
-    request = Request(
+    return Request(
         kit=args.kit,
         files=args.files,
         command=[PROGRAM, *args.words],
@@ -57,19 +75,6 @@ def add_command(args: Namespace) -> int:
         graded_by=args.graded_by,
         grader_kind=args.grader_kind,
     )
-    added = add_run(Project(args.root), request, progress)
-    if added.columns:
-        say(f"Read the columns as: {shlex.join(added.columns.as_options())}")
-    if added.left_out:
-        say(f"Left out, and not published: {listed(added.left_out, 40)}")
-    _say_kit(added)
-    say(f"Wrote {added.written.path}")
-    say_scored(added.written, args.root)
-    if added.account and not args.rules and (missing := added.written.missing_steps):
-        say(f"Or run this command again with --unwrap {' '.join(missing.unwrap)}, which replaces the draft.")
-    _say_gaps(added)
-    _say_next_steps(added, args.root)
-    return 0
 
 
 def _say_kit(added: Added) -> None:
@@ -83,19 +88,19 @@ def _say_kit(added: Added) -> None:
         say("  --graded-by and --grader-kind tell readers who or what that is.")
 
 
-def _say_gaps(added: Added) -> None:
+def notes_on(added: Added) -> Iterator[str]:
+    """Yield what the user should know of a new run before releasing it."""
     receipt = added.written.receipt
     malformed = receipt.totals.outcomes.parse + receipt.totals.outcomes.schema
     if malformed:
-        note(f"no answer in the kit's form was found in {malformed:,} of the replies; they count as format failures.")
+        yield f"no answer in the kit's form was found in {malformed:,} of the replies; they count as format failures."
     if example := added.malformed:
-        note(f"one of them, to the case {shown(example.case_id)}, is {shown(example.output, 160)}")
+        yield f"one of them, to the case {shown(example.case_id)}, is {shown(example.output, 160)}"
     if receipt.manifest and not receipt.manifest.started_at:
-        note("this run has no date, so it may not be known which run is the latest. --date YYYY-MM-DD gives one.")
+        yield "this run has no date, so it may not be known which run is the latest. --date YYYY-MM-DD gives one."
     if receipt.manifest and receipt.manifest.rows_left_out:
-        note(f"left out {counted(receipt.manifest.rows_left_out, 'row')} whose question or key is not the kit's.")
-    for text in dict.fromkeys(added.notes):
-        note(text)
+        yield f"left out {counted(receipt.manifest.rows_left_out, 'row')} whose question or key is not the kit's."
+    yield from dict.fromkeys(added.notes)
 
 
 def _say_next_steps(added: Added, root: Path) -> None:

@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Iterable
+from pathlib import Path
 
 from generator.cli.terminal import counted, progress, say, say_json, say_list, say_waiting, say_warnings
 from generator.commands.site import build, check, default_folder, is_deployed
@@ -29,11 +30,16 @@ def check_command(args: Namespace) -> int:
     return 0
 
 
-def build_command(args: Namespace) -> int:
-    project = Project(args.root)
-    target = args.out or default_folder(project, with_drafts=args.drafts)
+def target_of(args: Namespace, project: Project) -> Path:
+    target: Path = args.out or default_folder(project, with_drafts=args.drafts)
     if args.drafts and is_deployed(project, target):
         args.wrong_usage("drafts may not be written to site/public, which is what gets deployed")
+    return target
+
+
+def build_command(args: Namespace) -> int:
+    project = Project(args.root)
+    target = target_of(args, project)
     library, drafts = build(project, target, progress, say_waiting, with_drafts=args.drafts)
     _say_checked(library.audit)
     _say_drafts(drafts, library.guides.values())

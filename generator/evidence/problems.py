@@ -31,6 +31,7 @@ Code = Literal[
     "citation",
     "template",
     "gateway",
+    "usage",  # a wrong option, given to a function of `generator.api`
     "system",  # the disk, the memory or a permission
 ]
 
@@ -52,7 +53,7 @@ class Refused(Exception):
 
     def __init__(self, problems: Iterable[Problem]) -> None:
         self.problems = list(dict.fromkeys(problems))
-        super().__init__("\n".join(map(str, self.problems)))
+        super().__init__("\n".join(f"{problem}\n  {problem.remedy}" for problem in self.problems))
 
     def __reduce__(self) -> tuple[object, ...]:
         """Pickle the problems, so that a refusal can come back from a worker process."""

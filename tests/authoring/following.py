@@ -1,6 +1,7 @@
 """Following a page of the manual to the letter."""
 
 import contextlib
+import io
 import os
 import re
 import shlex
@@ -22,12 +23,12 @@ def page(name):
 def follow(text, folder, by_hand=lambda lead: None):
     """Do what the text says, starting in `folder`, and return the project in which the reader ends up.
 
-    A block of shell is run, a block of text must be in what was last printed, and any other block goes into a file.
+    Shell and Python are run, a block of text must be in what was last printed, and other blocks go into files.
     A quotation must be on the last built page that the text names. `by_hand` is given the prose before each block.
     """
     steps = STEP.findall(text)
     assert sum(bool(language) for _, language, _, _ in steps) == text.count("```") // 2
-    here, printed = Project(Path()), ""
+    here, printed, notebook = Project(Path()), "", {}
     with contextlib.chdir(folder):
         for lead, language, body, quotation in steps:
             by_hand(lead)
@@ -38,6 +39,10 @@ def follow(text, folder, by_hand=lambda lead: None):
             elif language == "sh":
                 code = int("exits with 1" in lead)
                 printed = "".join(run(line, code) for line in body.replace("\\\n", "").splitlines())
+            elif language == "python" and not re.search("[Ss]ave [\\w' ]+ as `", lead):
+                with contextlib.redirect_stdout(io.StringIO()) as output:
+                    exec(body, notebook)
+                printed = output.getvalue()
             elif language == "text":
                 assert body.strip() in printed, printed
             elif change := re.search("In `(.+?)`, change `(.+?)`", lead):

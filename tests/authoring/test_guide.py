@@ -162,3 +162,9 @@ def test_a_recipe_gives_what_it_says_and_can_be_published(started, title):
     by_hand = filling_in("review.csv", lambda output: "poor" if "Rules are rules" in output else "good")
     follow(RECIPES[title], started.root, by_hand)
     started.publish()
+
+
+def test_a_data_frame_becomes_a_released_ranking(tmp_path):
+    here = follow(page("guide/python.md"), tmp_path)
+    assert [row["id"] for row in here.readout("capitals/v1/first")["configurations"]] == ["small", "large"]
+    assert "3 of 3" in read_page(here, "kits/capitals/v1/receipts/first/index.html").text()

@@ -28,9 +28,9 @@ GROUPS = {
 }
 
 
-def make_parser(command: str = "") -> tuple[Parser, Commands]:
+def make_parser(command: str = "", kind: type[Parser] = Parser) -> tuple[Parser, Commands]:
     """Build the argument parser. If `command` is a known one, add only the commands of its group, to start faster."""
-    parser = Parser(
+    parser = kind(
         prog=PROGRAM,
         usage=f"{PROGRAM} COMMAND [options]",
         epilog=f"`{PROGRAM} COMMAND --help` gives a command's options and an example.",

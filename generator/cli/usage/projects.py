@@ -79,7 +79,7 @@ def _add_add_options(parser: Parser) -> None:
     rules.add_argument("--rules", type=Path, metavar="FILE", help=about)
     steps = ("tool_call", "reasoning", "fence", "prose")
     about = f"read each reply as JSON, and say what may surround the JSON: any of {', '.join(steps)}"
-    rules.add_argument("--unwrap", nargs="+", choices=steps, default=[], metavar="STEP", help=about)
+    rules.add_argument("--unwrap", nargs="+", action="extend", choices=steps, default=[], metavar="STEP", help=about)
     about = "whether order matters in an answer that is a list"
     kit.add_argument("--lists", choices=("ordered", "unordered"), help=about)
     about = "keep the inferred rules even if nearly every reply fails them"

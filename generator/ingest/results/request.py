@@ -42,3 +42,4 @@ class Request(NamedTuple):
     skips_differing: bool
     graded_by: str | None
     grader_kind: GraderKind | None
+    has_file_names: bool = True  # False for rows from a program, whose temporary file cannot name a model

@@ -135,6 +135,9 @@ class TableResults(Results):
         """Give the models their final names, in place of the column value or file path that each attempt has now."""
         found = list(dict.fromkeys(entry.attempt.configuration_id for entry in self.entries))
         of_files = dict(zip(map(str, request.files), models.names_of_files(request.files), strict=True))
+        if not request.has_file_names and not request.models and of_files.keys() & found:
+            remedy = "Name it with --model NAME, or name the column of models with --model-from COLUMN."
+            raise refusal(str(request.files[0]), "", "nothing says which model gave these replies", remedy, "ambiguous")
         names = models.names_in_column([name for name in found if name not in of_files]) | of_files
         self.named_after_files = [names[name] for name in found if names[name] != name or name in of_files]
         self.manifest.configurations = [Configuration(name) for name in found]
