@@ -4,7 +4,7 @@ import hashlib
 import marshal
 import re
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cache, lru_cache, partial
 from importlib.util import MAGIC_NUMBER
 from pathlib import Path
@@ -23,6 +23,7 @@ from generator.library import addresses
 from generator.pages.theme import Theme
 from generator.pages.views.common import PageView, paginate
 from generator.pages.views.page import Page, frame_view
+from generator.project import file_cache
 from generator.project.layout import DEFAULT_LANGUAGE
 from generator.project.settings import Settings
 from generator.project.site_folder import Create, in_memory
@@ -42,7 +43,6 @@ _Macro = Callable[..., Markup]
 
 _HOLE, _SECOND_HOLE = "<>", "<2>"  # neither our markup nor escaped text can contain these
 _MOST_STENCILS = 4096
-_CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
 class SiteFile(NamedTuple):
@@ -176,7 +176,7 @@ def new_environment(theme: Theme) -> jinja2.Environment:
         keep_trailing_newline=True,
         auto_reload=False,
         optimized=False,  # the optimiser would only fold constants, and takes a tenth of the time of compiling
-        bytecode_cache=_template_cache(),
+        bytecode_cache=_TemplateCache(),
     )
     stencils = _Stencils()
     environment.filters |= {"stencil": stencils.one, "stencil_rows": stencils.rows}
@@ -223,40 +223,19 @@ class _Stencils:
 
 
 class _TemplateCache(jinja2.BytecodeCache):
-    """Keeps compiled templates between commands, because compiling the theme takes longer than a small build.
+    """Keeps compiled templates between commands, until a template's source or anything that compiled it changes."""
 
-    Each entry starts with a checksum of its code, of the template's source and of all that compiled it. An entry that
-    is stale, damaged or half written fails the check, and the template is compiled again.
-    """
-
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self) -> None:
         versions = f"{__version__} {jinja2.__version__}".encode()
         # This file has the options and filters. It can differ between two checkouts of one version.
         self._compiler = hashlib.sha256(MAGIC_NUMBER + versions + Path(__file__).read_bytes()).hexdigest()
 
     def load_bytecode(self, bucket: Bucket) -> None:
-        with suppress(OSError):
-            entry = self._file(bucket).read_bytes()
-            checksum, code = entry[:_CHECKSUM_BYTES], entry[_CHECKSUM_BYTES:]
-            if checksum == self._checksum(bucket, code):
-                bucket.code = marshal.loads(code)
+        if code := file_cache.load(*self._entry(bucket)):
+            bucket.code = marshal.loads(code)
 
     def dump_bytecode(self, bucket: Bucket) -> None:
-        code = marshal.dumps(bucket.code)
-        with suppress(OSError):
-            self._file(bucket).write_bytes(self._checksum(bucket, code) + code)
+        file_cache.store(*self._entry(bucket), marshal.dumps(bucket.code))
 
-    def _file(self, bucket: Bucket) -> Path:
-        return self._folder / f"evidence-{self._compiler[:12]}-{bucket.key}.code"
-
-    def _checksum(self, bucket: Bucket, code: bytes) -> bytes:
-        return hashlib.sha256(f"{self._compiler} {bucket.checksum}".encode() + code).digest()
-
-
-def _template_cache() -> _TemplateCache | None:
-    """The cache of compiled templates in the user's private temporary folder, or None if there is no such folder."""
-    try:
-        return _TemplateCache(Path(jinja2.FileSystemBytecodeCache().directory))
-    except (RuntimeError, OSError):
-        return None
+    def _entry(self, bucket: Bucket) -> tuple[str, bytes]:
+        return f"{self._compiler[:12]}-{bucket.key}.code", f"{self._compiler} {bucket.checksum}".encode()

@@ -5,7 +5,6 @@ The wheel is packed from the files that are running, so a checkout and an instal
 
 import base64
 import hashlib
-import io
 import os
 import zipfile
 import zlib
@@ -13,6 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import generator
+from generator.project import file_cache
 from generator.project.bundles.writer import Archive
 from generator.project.layout import is_ignored
 
@@ -28,10 +28,12 @@ _WHEEL = b"Wheel-Version: 1.0\nGenerator: evidence-generator\nRoot-Is-Purelib: t
 
 def packed() -> bytes:
     """Pack the running generator as a wheel, and return the wheel's bytes."""
-    files = {path: Path(source).read_bytes() for path, source in _sources().items()}
-    files |= _metadata(files["generator/pyproject.toml"])
-    lines = [f"{path},sha256={_digest(data)},{len(data)}\n" for path, data in sorted(files.items())]
-    return Archive().adding(files | {_RECORD: "".join([*lines, f"{_RECORD},,\n"]).encode()}).packed
+    files = _files()
+    source = zlib.ZLIB_RUNTIME_VERSION.encode() + files[_RECORD]  # the record has the hash of every other file
+    if not (data := file_cache.load("wheel", source)):
+        data = Archive().adding(files).packed
+        file_cache.store("wheel", source, data)
+    return data
 
 
 def carried_in(root: Path) -> list[str]:
@@ -47,10 +49,17 @@ def carries_another(root: Path) -> bool:
     if not carried_in(root):
         return False
     try:
-        with zipfile.ZipFile(root / CARRIED) as theirs, zipfile.ZipFile(io.BytesIO(packed())) as ours:
-            return theirs.read(_RECORD) != ours.read(_RECORD)
+        with zipfile.ZipFile(root / CARRIED) as theirs:
+            return theirs.read(_RECORD) != _files()[_RECORD]
     except (OSError, KeyError, zipfile.BadZipFile, zlib.error):
         return True
+
+
+def _files() -> dict[str, bytes]:
+    files = {path: Path(source).read_bytes() for path, source in _sources().items()}
+    files |= _metadata(files["generator/pyproject.toml"])
+    lines = [f"{path},sha256={_digest(data)},{len(data)}\n" for path, data in sorted(files.items())]
+    return files | {_RECORD: "".join([*lines, f"{_RECORD},,\n"]).encode()}
 
 
 def _sources() -> dict[str, str]:
