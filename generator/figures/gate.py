@@ -12,7 +12,6 @@ from msgspec.structs import replace
 
 from generator.evidence.kits.kit import Kit
 from generator.evidence.problems import listed, refusal, shown
-from generator.evidence.scoring.scorer import answer_as_json
 from generator.figures import table
 from generator.figures.case_values import case_values, plan_of
 from generator.figures.cells import Cells
@@ -104,7 +103,7 @@ class Candidate:
                 missed = values[case.id].open if at_worst and case.id in values else 0
                 # The labels of an older kit already count each failed request as a miss.
                 counted = cells.failed_transports.bit_count() * counts_failed_requests(self.kit)
-                pairs[answer_as_json(field.pick(case.expected)), None] += missed - counted
+                pairs[self.kit.expected_labels[field.name][case.id], None] += missed - counted
             return formula.summed(self._detail._replace(labels=labels | {field.name: +pairs})).value
         each = Counter(value.extremes[0] if at_worst else value.known or Quotient() for value in values.values())
         total = pooled(each.items()).value

@@ -14,8 +14,6 @@ from generator.evidence.records.manifests import Configuration, Rates
 from generator.evidence.records.receipts import ConfigurationCounts, Receipt
 from generator.evidence.records.values import Ratio
 from generator.evidence.records.verdicts import SetCounts
-from generator.evidence.scoring.rules import Field
-from generator.evidence.scoring.scorer import answer_as_json
 from generator.figures import intervals, table
 from generator.figures.case_values import Plan, case_values, interval_of, plan_of
 from generator.figures.caveats import Caveats
@@ -60,7 +58,7 @@ def summarise(receipt: Receipt, kit: Kit, parts: Iterable[Sums], rates: Mapping[
     for part in parts:
         sums.add(part)
     declared = {entry.id: entry for entry in receipt.manifest.configurations} if receipt.manifest else {}
-    labels = {field.name: _expected_labels(kit, field) for field in kit.label_fields}
+    labels = {field.name: list(kit.expected_labels[field.name].values()) for field in kit.label_fields}
     withheld, repetitions = _why_no_intervals(receipt, kit), repetitions_of(receipt, kit)
     headline, formulas = table.headline_of(kit), table.formulas(kit, repetitions)
     planned = receipt.manifest.repetitions_by_case if receipt.manifest else {}
@@ -237,13 +235,6 @@ def _detail(sums: ConfigurationSums, labels: Mapping[str, list[str]], *, counts_
         served,
         differing,
     )
-
-
-def _expected_labels(kit: Kit, field: Field) -> list[str]:
-    """Each case's expected answer as JSON, in the kit's order."""
-    answers = [field.pick(case.expected) for case in kit.ordered_cases]
-    texts = {answer: answer_as_json(answer) for answer in {answer for answer in answers if type(answer) is str}}
-    return [texts[answer] if type(answer) is str else answer_as_json(answer) for answer in answers]
 
 
 def _sum_of_sets(credits: Counter[Credit], index: int) -> SetCounts:

@@ -7,10 +7,10 @@ from operator import add
 
 from msgspec import Struct, field
 
-from generator.evidence.kits.kit import Kit
+from generator.evidence.kits.kit import Kit, answer_as_json
 from generator.evidence.receipts.parts import CaseResults, Part, Scored
 from generator.evidence.records.verdicts import NO_RESPONSE, Verdict
-from generator.evidence.scoring.scorer import answer_as_json, is_cut_off
+from generator.evidence.scoring.scorer import is_cut_off
 from generator.figures.cells import NOT_RUN, Cells, cells_of
 from generator.figures.cost import Spending
 from generator.figures.credit import NO_CREDIT, Credit, MissedLabel, credit_of, gives_credit
@@ -85,7 +85,7 @@ class Summer:
     def __init__(self, kit: Kit) -> None:
         self._kit = kit
         self._normal_stops = kit.conventions.normal_stops
-        self._enumerated = {field.name: field for field in kit.enumerated_fields}
+        self._labels = kit.expected_labels
         self._gives_credit = gives_credit(kit)
         self._counts_failures = counts_failed_requests(kit)
         self._nothing = credit_of(kit, Verdict("transport", scores=(None,) * len(kit.graded_fields)), 0)
@@ -103,14 +103,11 @@ class Summer:
                 counted, earned = credits.get(name, _NO_CREDITS)
                 own.credits.append(counted)
                 own.earned.append(earned)
-            labels = {
-                name: answer_as_json(field.pick(results.case.expected)) for name, field in self._enumerated.items()
-            }
             for name, found in results.attempts.items():
                 attempts[name] += found
                 for result in found:
                     if result.verdict.outcome != "accepted":
-                        self._add_failure(sums.configurations[name], result, labels)
+                        self._add_failure(sums.configurations[name], result)
             if answer := _same_wrong_answer(results, cells):
                 sums.same_wrong_answer[results.case.id] = answer
         for name, own in sums.configurations.items():
@@ -140,30 +137,28 @@ class Summer:
             credits[name] = counted, earned
         return credits
 
-    def _add_failure(self, sums: ConfigurationSums, result: Scored, labels: dict[str, str]) -> None:
-        """Add an attempt that was wrong, undecided or a failed request to `sums`.
-
-        `labels` maps each field that has a fixed set of values to the case's expected answer, as JSON.
-        """
-        verdict = result.verdict
+    def _add_failure(self, sums: ConfigurationSums, result: Scored) -> None:
+        """Add an attempt that was wrong, undecided or a failed request to `sums`."""
+        verdict, case_id, labels = result.verdict, result.attempt.case_id, self._labels
         if result.decides and self._kit.parser.marked_keys:
-            self._add_undecided(sums, result, labels)
+            self._add_undecided(sums, result)
         if verdict.needs_review:
             sums.needs_review += 1
         for name, answered in zip(verdict.failed_fields, verdict.wrong_answers, strict=True):
             sums.field_failures[name] += 1
             if name in labels:
-                sums.confusions[name, labels[name], answered] += 1
+                sums.confusions[name, labels[name][case_id], answered] += 1
                 if result.decides and name in self._label_names:
-                    sums.missed_labels.append((name, labels[name], answered, result.attempt.case_id))
+                    sums.missed_labels.append((name, labels[name][case_id], answered, case_id))
         if result.decides and not verdict.schema_pass and (self._counts_failures or verdict.outcome != "transport"):
             for name in self._label_names:
-                sums.missed_labels.append((name, labels[name], None, result.attempt.case_id))
+                sums.missed_labels.append((name, labels[name][case_id], None, case_id))
 
-    def _add_undecided(self, sums: ConfigurationSums, result: Scored, labels: dict[str, str]) -> None:
+    def _add_undecided(self, sums: ConfigurationSums, result: Scored) -> None:
         kit, attempt = self._kit, result.attempt
         fields = [field for name in result.verdict.ungraded_fields if (field := kit.fields_by_name[name]).reads_reply]
-        sums.undecided_labels.update([(field.name, labels[field.name]) for field in fields if field.name in labels])
+        labelled = [field.name for field in fields if field.name in self._labels]
+        sums.undecided_labels.update([(name, self._labels[name][attempt.case_id]) for name in labelled])
         if fields and result.verdict.outcome == "ungraded" and len(sums.undecided) < _UNDECIDED_KEPT:
             key = answer_as_json(fields[0].pick(kit.cases[attempt.case_id].expected))
             parsed = kit.parser.parse(attempt.output or "", attempt.tool_calls)

@@ -106,6 +106,14 @@ class Kit(Struct, frozen=True, dict=True):
         return [field for field in self.enumerated_fields if field.key_is_label]
 
     @cached_property
+    def expected_labels(self) -> dict[str, dict[str, str]]:
+        """The expected answers as JSON, by the name of each enumerated field and then by case ID."""
+        return {
+            field.name: {case.id: answer_as_json(field.pick(case.expected)) for case in self.ordered_cases}
+            for field in self.enumerated_fields
+        }
+
+    @cached_property
     def parser(self) -> Parser:
         patterns, as_label = self.extract, {}
         if self.settings.output == "text" and not patterns:
@@ -137,6 +145,11 @@ class Kit(Struct, frozen=True, dict=True):
     @cached_property
     def input_digests(self) -> dict[str, str]:
         return {case.id: sha256(jsontext.dump_line(case.input)) for case in self.cases.values()}
+
+
+def answer_as_json(value: Json) -> str:
+    """Return an answer as JSON with sorted keys, for comparing and showing it. An absent answer gives ""."""
+    return "" if value is ABSENT else jsontext.dumps(value, sort_keys=True)
 
 
 def hashes_of(files: Mapping[str, bytes]) -> KitHashes:

@@ -5,9 +5,8 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from generator.evidence import jsontext
 from generator.evidence.kits.cases import Case
-from generator.evidence.kits.kit import Kit
+from generator.evidence.kits.kit import Kit, answer_as_json
 from generator.evidence.pointers import ABSENT, follow
 from generator.evidence.records.attempts import Attempt, Grade, Observed, ToolCall
 from generator.evidence.records.values import Json, Ratio
@@ -104,11 +103,6 @@ def _assess_fields(kit: Kit, case: Case, value: Json, grades: Grades | None) -> 
             if field.name in grades and judgements[index].is_open:
                 judgements[index] = field.settle(grades[field.name])
     return judgements
-
-
-def answer_as_json(value: Json) -> str:
-    """Return an answer as JSON with sorted keys, for comparing and showing it. An absent answer gives ""."""
-    return "" if value is ABSENT else jsontext.dumps(value, sort_keys=True)
 
 
 def _verdict(kit: Kit, parsed: Parsed, value: Json, judgements: list[Judgement]) -> Verdict:

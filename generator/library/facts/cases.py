@@ -8,7 +8,6 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from generator.evidence.kits.kit import Kit
-from generator.evidence.scoring.scorer import answer_as_json
 from generator.figures.cells import Cells
 from generator.figures.records import Readout
 from generator.library.facts.matrix import Tags
@@ -131,14 +130,13 @@ def _confusion_lists(kit: Kit, readout: Readout) -> dict[ListName, list[str]]:
     confused = {found.field for summary in readout.configurations for found in summary.confusions}
     fields = [(index, field) for index, field in enumerate(kit.label_fields) if field.name in confused][:MOST_MATRICES]
     names, cells = {field.name for _, field in fields}, defaultdict(set)
-    keys = {index: [answer_as_json(field.pick(case.expected)) for case in kit.ordered_cases] for index, field in fields}
     for configuration, detail in readout.details.items():
         of = configuration if len(readout.details) <= MOST_UNPOOLED else ""
         for name, expected, answered, case_id in detail.missed_labels:
             if name in names:
                 cells[of, (name, expected, answered)].add(case_id)
         for index, field in fields:
-            for case_id, label, credit in zip(kit.cases, keys[index], detail.credits, strict=True):
+            for (case_id, label), credit in zip(kit.expected_labels[field.name].items(), detail.credits, strict=True):
                 if credit.right_labels and credit.right_labels[index]:
                     cells[of, (field.name, label, label)].add(case_id)
     places = {case_id: place for place, case_id in enumerate(kit.cases)}

@@ -112,7 +112,8 @@ def _tags(results: CaseResults, grid: Grid) -> list[Tags]:
     """
     each, planned = [], grid.planned(results.case.id)
     for name in grid.configurations:
-        tags, missing = list[str](), planned
+        tags: list[str] = []
+        missing = planned
         for result in results.attempts.get(name, ()):
             outcome, source_pass = result.verdict.outcome, result.attempt.source_pass
             tags.append(outcome)

@@ -39,7 +39,7 @@ _PLACEHOLDERS = {"count": "#1", "of": "#2", "name": "#1", "rival": "#2"}  # the 
 
 # explore.js splits a query with the same patterns. In writing that has no spaces, each character counts as a word.
 _LETTER = "[0-9a-z\u00df-\u00f6\u00f8-\u060b\u0620-\u06d3\u06d5-\u0963\u0966-\u0dff\u10a0-\u1fff]"
-_WORD = re.compile(f"{_LETTER}+|[\u0e00-\u109f\u2190-\u2fff\u3040-\U0010ffff]")
+_WORD = f"{_LETTER}+|[\u0e00-\u109f\u2190-\u2fff\u3040-\U0010ffff]"  # slow to compile, and seldom needed
 _LONGEST_WORD = 24  # characters; the index keeps only the start of a longer one
 _ATTEMPTS_IN_A_WORD_FILE = 1000
 _CASES_IN_A_WORD_FILE = 400
@@ -101,7 +101,7 @@ def _case_index(target: Version | Run, languages: Sequence[Language]) -> CaseInd
         class_of=[numbers[case] for case in kit.case_ids],
         configurations=configurations,
         word_files=[[addresses.relative(url, file) for file in _word_files(of)] for of in indexed],
-        word=_WORD.pattern,
+        word=_WORD,
         letter=_LETTER,
         longest_word=_LONGEST_WORD,
         sentences={t.code: {name: str(t(key, **_PLACEHOLDERS)) for name, key in keys.items()} for t in languages},
@@ -181,7 +181,7 @@ def _words(text: str) -> set[bytes]:
     if others := list(filterfalse(bytes.isascii, words)):
         folded = _ACCENTS.sub("", unicodedata.normalize("NFKD", b" ".join(others).decode())).lower()
         words.difference_update(others)
-        words.update(map(str.encode, _WORD.findall(folded)))
+        words.update(map(str.encode, re.findall(_WORD, folded)))
     return words
 
 

@@ -220,8 +220,8 @@ def _look_alike(first: str, second: str, position: int) -> bool:
 
 
 def _shapes(text: str) -> str:
-    kept = [character for character in text if character != " " and not _is_unseen(character)]
-    return unicodedata.normalize("NFKC", "".join(kept))
+    seen = "".join(filter(str.isprintable, _BLANK_LETTERS.sub("", text)))
+    return unicodedata.normalize("NFKC", seen.replace(" ", ""))
 
 
 def _excerpt(text: str, position: int, t: Language) -> str:
