@@ -4,7 +4,7 @@ from argparse import Namespace
 from contextlib import suppress
 from functools import partial
 
-from generator.cli.terminal import counted, progress, report, say
+from generator.cli.terminal import progress, report, say
 from generator.commands.preview import Previewer, built_in_files, copy_built_in
 from generator.evidence.problems import Problem
 from generator.pages.site.overview_pages import preview_message
@@ -21,11 +21,11 @@ def serve_command(args: Namespace) -> int:
     return 0
 
 
-def _say_built(files: dict[str, bytes], problems: list[Problem]) -> None:
+def _say_built(problems: list[Problem]) -> None:
     if problems:
         report(problems)
     else:
-        say(f"Built {counted(len(files), 'file')}.")
+        say("The preview is up to date.")
 
 
 def theme_command(args: Namespace) -> int:

@@ -1,8 +1,9 @@
 """The `serve` command rebuilds the site in memory after each save. `theme` copies a built-in template for editing."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from generator.evidence.problems import refusal, shown, suggestion
@@ -27,7 +28,7 @@ class _Kept:
     rests_on: object
     library: Library
     files: list[SiteFile]
-    noticed_cases: list[SiteFile] | None = None
+    noticed: list[SiteFile] | None = None
 
 
 class Previewer:
@@ -38,10 +39,11 @@ class Previewer:
         self._progress = progress
         self._kept: _Kept | None = None
 
-    def files(self, stamps: Mapping[str, object]) -> dict[str, bytes]:
-        """Build the site, drafts included, and return a dict from URL to content.
+    def files(self, stamps: Mapping[str, object]) -> Iterator[tuple[str, bytes]]:
+        """Check the site, drafts included, and return the URL and content of each of its files.
 
-        `stamps` maps each source file's path to a value that changes whenever the file does.
+        `stamps` maps each source file's path to a value that changes whenever the file does. If only guides have
+        changed, the remaining pages are rendered as the result is read, since a large site has thousands of them.
         """
         released, site = Publication(Project(self._root)), HeldFiles()
         publication = released.including(find_drafts(released).releasable)
@@ -50,6 +52,7 @@ class Previewer:
         others = {path: stamp for path, stamp in stamps.items() if not path.startswith(_GUIDES)}
         rests_on = (others, library.has_guides, library.languages)  # every page's frame shows the last two
 
+        earlier = self._kept
         if self._kept and self._kept.rests_on == rests_on:
             writer.survey.adopt(self._kept.library)
             site.add(self._kept.files)
@@ -60,14 +63,16 @@ class Previewer:
                 self._kept = _Kept(rests_on, library, list(site.held))
         writer.link()
         assert self._kept, "linking raises if anything has failed"
-        if self._kept.noticed_cases is None or _may_show_a_guide(library):
+        if self._kept.noticed is None or _may_show_a_guide(library):
             before = len(site.held)
-            writer.write_noticed_cases()
-            self._kept.noticed_cases = site.held[before:]
+            writer.write_noticed()
+            self._kept.noticed = site.held[before:]
         else:
-            site.add(self._kept.noticed_cases)
+            site.add(self._kept.noticed)
+        if self._kept is earlier:
+            return ((file.url, file.data) for file in chain(list(site.held), writer.write_the_rest_lazily()))
         writer.write_the_rest()
-        return {file.url: file.data for file in site.held}
+        return ((file.url, file.data) for file in site.held)
 
 
 def _may_show_a_guide(library: Library) -> bool:

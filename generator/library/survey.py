@@ -168,7 +168,7 @@ class Survey:
                 versions[subject] = replace(version, prose=read_kit_prose(self.publication, subject.ref), runs=[])
         for run in earlier.runs.values():
             if run.facts:
-                self.library.add_run(replace(run, version=versions[run.version.subject]))
+                self.library.add_run(replace(run, version=versions[run.version.subject], cited_pairs=set()))
 
     def finish(self) -> None:
         """Read the guides, and add what is withdrawn or removed. Raises with every problem found so far."""

@@ -11,8 +11,9 @@ import sys
 import threading
 import time
 import uuid
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from pathlib import Path
@@ -23,7 +24,7 @@ from generator.evidence.problems import Problem, Problems, Refused, refusal
 from generator.project import settings
 from generator.project.layout import SOURCES, walk
 
-Files = dict[str, bytes]
+Files = Iterator[tuple[str, bytes]]  # each with its URL
 Stamps = dict[str, tuple[int, ...]]  # by path
 
 _SHORTEST_PAUSE_S = 0.04
@@ -36,10 +37,34 @@ _LONGEST_WAIT_S = 25
 _TEXT = "text/plain; charset=utf-8"
 
 
-class Build(NamedTuple):
-    id: str  # unique across restarts too, so that an open page always knows when it is stale
-    files: Files
-    problems: list[Problem]
+class Build:
+    """One build of the site. Its files are taken from `render` only as far as requests need them."""
+
+    def __init__(self, render: Callable[[], Files]) -> None:
+        self.id = uuid.uuid4().hex  # unique across restarts too, so that an open page always knows when it is stale
+        self.problems: list[Problem] = []
+        self.files: dict[str, bytes] = {}
+        self._waiting: Files = iter(())
+        self._taking = threading.Lock()
+        with self._noting_problems():
+            self._waiting = render()
+
+    def file(self, url: str) -> bytes | None:
+        """Return the content at a URL, or None if the site has none or has problems."""
+        if url not in self.files:
+            with self._taking, self._noting_problems():
+                while url not in self.files and (taken := next(self._waiting, None)):
+                    self.files[taken[0]] = taken[1]
+        return None if self.problems else self.files.get(url)
+
+    @contextmanager
+    def _noting_problems(self) -> Iterator[None]:
+        try:
+            yield
+        except Refused as refused:
+            self.problems = refused.problems
+        except Exception as error:  # an unreadable file, say: the preview must outlive it
+            self.problems = [Problem("", "", f"{type(error).__name__}: {error}", "Mend it, and save again.")]
 
 
 class _Sources(NamedTuple):
@@ -51,24 +76,24 @@ class LiveSite:
     """A site in memory that is built again whenever a source file changes."""
 
     def __init__(
-        self, root: Path, render: Callable[[Stamps], Files], announce: Callable[[Files, list[Problem]], None]
+        self, root: Path, render: Callable[[Stamps], Files], announce: Callable[[list[Problem]], None]
     ) -> None:
         self._root, self._render, self._announce = root, render, announce
         self._changed = threading.Condition()
         self._stamp: _Sources | None = None
-        self._build = Build("", {}, [])
+        self._build = Build(lambda: iter(()))
 
     def current(self) -> Build:
         """Return the latest build, rebuilding first if a file changed, so that a reload after a save is never stale."""
         with self._changed:
             if (stamp := self._stamp_sources()) != self._stamp:
-                build = self._rebuild(stamp.stamps)
+                build = Build(partial(self._render, stamp.stamps))
                 # A build can fail only because a file was saved while it ran, so it is tried again.
                 while build.problems and (later := self._stamp_sources()) != stamp:
-                    stamp, build = later, self._rebuild(later.stamps)
+                    stamp, build = later, Build(partial(self._render, later.stamps))
                 self._stamp, self._build = stamp, build
                 self._changed.notify_all()
-                self._announce(self._build.files, self._build.problems)
+                self._announce(build.problems)
             return self._build
 
     def wait_for_other(self, build_id: str, seconds: float) -> Build:
@@ -82,15 +107,6 @@ class LiveSite:
             before, started = self._build, time.thread_time()
             rebuilt = self.current() is not before
             time.sleep(_SHORTEST_PAUSE_S if rebuilt else max(_SHORTEST_PAUSE_S, 5 * (time.thread_time() - started)))
-
-    def _rebuild(self, stamps: Stamps) -> Build:
-        try:
-            return Build(uuid.uuid4().hex, self._render(stamps), [])
-        except Refused as refused:
-            problems = refused.problems
-        except Exception as error:  # an unreadable file, say: the preview must outlive it
-            problems = [Problem("", "", f"{type(error).__name__}: {error}", "Mend it, and save again.")]
-        return Build(uuid.uuid4().hex, {}, problems)
 
     def _stamp_sources(self) -> _Sources:
         """A value that changes whenever a source file is saved, added, deleted or given other permissions."""
@@ -159,13 +175,13 @@ class _Handler(BaseHTTPRequestHandler):
         """Print nothing for a request."""
 
     def _send_from(self, build: Build, path: str) -> None:
-        if build.problems:
-            self._send_message(HTTPStatus.INTERNAL_SERVER_ERROR, build)
-        elif path in build.files:
+        if (data := build.file(path)) is not None:
             kind = mimetypes.guess_type(path)[0] or "text/plain"
-            content = _reloading(build.files[path], build) if path.endswith(".html") else build.files[path]
+            content = _reloading(data, build) if path.endswith(".html") else data
             self._send(HTTPStatus.OK, f"{kind}; charset=utf-8" if kind.startswith("text/") else kind, content)
-        elif f"{path}/index.html" in build.files:
+        elif build.problems:
+            self._send_message(HTTPStatus.INTERNAL_SERVER_ERROR, build)
+        elif build.file(f"{path}/index.html"):
             self._send(HTTPStatus.FOUND, _TEXT, b"", Location=f"/{quote(path)}/")
         else:  # not the site's own 404 page, whose links lead to the published site
             self._send_message(HTTPStatus.NOT_FOUND, build)

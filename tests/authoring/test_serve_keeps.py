@@ -26,6 +26,7 @@ class Watched:
         self.project.run("build", "--drafts").ok()
         fresh = snapshot(self.project.root / "site/preview")
         del fresh[".evidence-site"]
+        assert build.file("no-such-page") is None
         assert build.files == fresh
         assert verified == verifying
 
@@ -50,6 +51,23 @@ def test_saving_guides_gives_the_site_of_a_fresh_build(watched):
     watched.follows(verifying=False)
     project.write("site/guides/new.de.md", "# Neu\n\nEin Satz.\n")
     watched.follows(verifying=True)
+
+
+def test_a_saved_guide_is_shown_before_the_other_pages_are_rendered(watched):
+    watched.project.edit(GUIDE, "# Choosing", "# Picking")
+    build, _ = watched.rebuilt()
+    assert b"Picking" in build.file("guides/choosing/index.html")
+    assert "index.html" not in build.files
+    assert b"Picking" in build.file("index.html")
+
+
+def test_a_page_that_fails_after_a_saved_guide_shows_its_problem(watched):
+    watched.project.write("templates/home.html", "{{ 1 / 0 if 'Picking' in view | string }}")
+    assert watched.rebuilt()[0].file("index.html") is not None
+    watched.project.edit(GUIDE, "# Choosing", "# Picking")
+    build, _ = watched.rebuilt()
+    assert build.file("index.html") is None
+    assert [problem.file for problem in build.problems] == ["templates/home.html"]
 
 
 def test_a_notice_follows_the_title_of_a_guide(watched):

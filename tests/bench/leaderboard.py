@@ -38,7 +38,9 @@ def _scored(root, runs, count):
         for week, numbers in enumerate(runs):
             names = [f"model-{number}" for number in numbers]
             rows = [row for name in names for row in rows_on(cases, [name], 1, order_output, rng)]
-            project.score(rows, manifest(names, run_id=f"week-{week}", started_at=f"{_day(week)}T09:00:00Z"), kit=kit).ok()
+            project.score(
+                rows, manifest(names, run_id=f"week-{week}", started_at=f"{_day(week)}T09:00:00Z"), kit=kit
+            ).ok()
     project.write("site/guides/note.md", "# A note\n\nIt got [](evidence:orders/v1/week-0#model-0.task-acceptance).\n")
 
 
@@ -55,6 +57,8 @@ def _release_run_by_run(root, weeks):
         paths = [path for path in drafts if (file_info(path).subject.run or "week-0") == f"week-{week}"]
         audit = Audit(Publication(Project(root), drafts=paths), lambda step: None)
         audit.kit_counts, audit.receipt_counts = library.audit.kit_counts, library.audit.receipt_counts
-        models = [model for run in library.runs.values() if run.run_id == f"week-{week}" for model in run.models.values()]
+        models = [
+            model for run in library.runs.values() if run.run_id == f"week-{week}" for model in run.models.values()
+        ]
         record = new_release.make_record(audit, {}, models, {}, "This week's model.", _day(week).isoformat())
         new_release.append(audit.publication, record)

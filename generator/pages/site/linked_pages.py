@@ -37,27 +37,32 @@ from generator.project.layout import DEFAULT_LANGUAGE
 from generator.project.subjects import Subject
 
 
-def linked_pages(renderer: Renderer, library: Library) -> Iterator[SiteFile]:
-    for kit in library.kits:
-        yield from _kit_pages(renderer, library, kit)
-    for version in library.versions.values():
-        yield from _version_pages(renderer, library, version)
-        yield from _notice_pages(renderer, library, version, None)
-    for run in library.runs.values():
-        if run.facts:
-            yield from _receipt_pages(renderer, library, run, run.facts)
-            yield from case_list_files(renderer, library, run, run.facts.lists)
-        else:
-            yield from _closed_pages(renderer, library, run.version, run)
-        yield from _notice_pages(renderer, library, run.version, run)
-        yield from _badges(renderer, run)
-    yield from chart_files(renderer, library)
+def linked_pages(renderer: Renderer, library: Library) -> list[Iterator[SiteFile]]:
+    """Return the pages in independent groups, each of which renders its pages only when they are asked for.
+
+    The guides come first, so that a preview can show a saved guide without rendering the other pages.
+    """
     embeds = Embeds(renderer, library)
-    for guide in library.guides.values():
-        yield from _guide_pages(renderer, library, guide, embeds)
-    yield from _release_pages(renderer, library)
-    yield from overview_pages(renderer, library)
-    yield from _indexes(renderer, library)
+    return [
+        *(_guide_pages(renderer, library, guide, embeds) for guide in library.guides.values()),
+        overview_pages(renderer, library),
+        *(_kit_pages(renderer, library, kit) for kit in library.kits),
+        chart_files(renderer, library),
+        *(_version_pages(renderer, library, version) for version in library.versions.values()),
+        _indexes(renderer, library),
+        _release_pages(renderer, library),
+        *(_run_pages(renderer, library, run) for run in library.runs.values()),
+    ]
+
+
+def _run_pages(renderer: Renderer, library: Library, run: Run) -> Iterator[SiteFile]:
+    if run.facts:
+        yield from _receipt_pages(renderer, library, run, run.facts)
+        yield from case_list_files(renderer, library, run, run.facts.lists)
+    else:
+        yield from _closed_pages(renderer, library, run.version, run)
+    yield from _notice_pages(renderer, library, run.version, run)
+    yield from _badges(renderer, run)
 
 
 def _kit_pages(renderer: Renderer, library: Library, kit: Subject) -> Iterator[SiteFile]:
@@ -79,6 +84,7 @@ def _notice_pages(renderer: Renderer, library: Library, version: Version, run: R
 
 
 def _version_pages(renderer: Renderer, library: Library, version: Version) -> Iterator[SiteFile]:
+    yield from _notice_pages(renderer, library, version, None)
     if not version.facts:
         yield from _closed_pages(renderer, library, version, None)
         return

@@ -1,7 +1,8 @@
 """Writing a whole site, step by step."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from generator.articles.links import link_prose
@@ -16,6 +17,7 @@ from generator.pages.site.linked_pages import linked_pages
 from generator.pages.site.renderer import HeldFiles, Renderer, SiteFile, SiteFiles
 from generator.pages.theme import Theme
 from generator.pages.views.overview.site_files import sitemaps
+from generator.project import workers
 from generator.project.layout import receipt_path
 from generator.project.releases.publication import Publication
 from generator.project.settings import read_settings
@@ -27,7 +29,7 @@ def render_site(publication: Publication, create: Create, *, preview: bool, prog
     writer = SiteWriter(publication, SiteFiles(create), preview=preview, progress=progress)
     writer.verify_and_write_cases()
     writer.link()
-    writer.write_noticed_cases()
+    writer.write_noticed()
     writer.write_the_rest()
     return writer.survey.library
 
@@ -69,9 +71,12 @@ class SiteWriter:
         link_prose(self.survey.library, self._renderer.theme, self._renderer.settings.base_url)
         self.survey.audit.progress("Writing the pages")
 
-    def write_noticed_cases(self) -> None:
-        """Write the pages of cases that show a notice, which the first pass had to leave out."""
+    def write_noticed(self) -> None:
+        """Write what the first pass left out: pages of cases that show a notice, and the downloads of closed runs."""
         audit, library = self.survey.audit, self.survey.library
+        for run in library.runs.values():
+            if not run.facts:
+                self._downloads.write_closed(self._site, run)
         for version in library.versions.values():
             runs = [run for run in version.runs if run.facts and _shows_notices(run)]
             if not version.facts or not (runs or _shows_notices(version)):
@@ -83,14 +88,24 @@ class SiteWriter:
                 audit.verify(audit.open(receipt_path(run.subject)), kit, partial(_drawn, pages, run), self._site.add)
 
     def write_the_rest(self) -> None:
-        site, renderer, library = self._site, self._renderer, self.survey.library
-        site.add(linked_pages(renderer, library))
-        site.add(copied_files(library, renderer.theme))
-        for run in library.runs.values():
-            if not run.facts:
-                self._downloads.write_closed(site, run)
-        views = sitemaps(library, site.listed_urls, renderer.settings.base_url)
-        site.add(renderer.file("sitemap.xml", url, view) for url, view in views.items())
+        library = self.survey.library
+        self._site.add(copied_files(library, self._renderer.theme))
+        sizes = [library.publication.size_of(receipt_path(run.subject)) for run in library.runs.values() if run.facts]
+        workers.for_sizes(sizes)(list, linked_pages(self._renderer, library), self._site.add)
+        self._site.add(self._sitemaps())
+
+    def write_the_rest_lazily(self) -> Iterator[SiteFile]:
+        """Like `write_the_rest`, but write and yield one file at a time, so that the caller can stop at any of them."""
+        renderer, library = self._renderer, self.survey.library
+        for file in chain(copied_files(library, renderer.theme), *linked_pages(renderer, library), self._sitemaps()):
+            self._site.add([file])
+            yield file
+
+    def _sitemaps(self) -> Iterator[SiteFile]:
+        for url, view in sitemaps(
+            self.survey.library, self._site.listed_urls, self._renderer.settings.base_url
+        ).items():
+            yield self._renderer.file("sitemap.xml", url, view)
 
     def _write_kit_cases(self, version: Version, kit: Kit) -> CasePages:
         pages = CasePages(self._renderer, self.survey.library, version, kit)
