@@ -6,6 +6,7 @@ import pytest
 
 from generator.cli.usage import make_parser
 from tests.support.projects import cli
+from tests.support.words import jargon_in
 
 COMMANDS = make_parser()[1].parsers
 
@@ -20,4 +21,4 @@ def test_help_lists_each_command_once_and_leads_with_the_usual_five():
 def test_a_commands_help_has_an_example_and_no_jargon(command):
     printed = cli(command, "--help").ok().out
     assert f"example:\n  evidence-generator {command}" in printed
-    assert not re.findall(r"(?<![-\w])(?:cell|transport|configuration)s?\b", printed, re.IGNORECASE)
+    assert not jargon_in(printed)

@@ -17,12 +17,12 @@ from generator.project.layout import Project
 from generator.project.releases.publication import Publication
 
 _MOST_CASES = 30  # in Markdown, and in the gate's reasons
-_OTHER_KEY = "The kit versions differ, so a move may come from the key. `rescore` puts both runs under one."
+_OTHER_KEY = "The kit versions differ, so a change may come from the answer key. `rescore` puts both under one version."
 _BREACHES = {
     "drop": "{name}: {figure} got worse by {points:.4g} points, past {bound}",
     "regressed": "{name}: {count} regressed in {figure}, past {bound}",
     "min": "{name}: {figure} is worse than {bound} allows",
-    "open": "{name}: open answers could take {figure} past {bound}, on {count}",
+    "open": "{name}: answers with no verdict could take {figure} past {bound}, on {count}",
     "configuration_gone": "{name}: the later run lacks this model",
     "cases_gone": "{name}: {count} gone from the kit, or asked differently",
     "other_key": "the runs were scored under different rules or answers, so `rescore` the earlier one first",
@@ -57,7 +57,7 @@ def compare_command(args: Namespace) -> int:
 
 
 def _how_to_settle(comparison: RunComparison, args: Namespace) -> Iterator[str]:
-    yield "To settle open answers, run missing or failed requests again, and `grade` or `review` the undecided ones."
+    yield "To get those verdicts, run missing or failed requests again, and `grade` or `review` undecided answers."
     for argument, run in {args.before: comparison.before, args.after or args.before: comparison.after}.items():
         if run.readout.has_undecided:
             command = review_line(args.root, argument, run.kit.name, run_slug(run.receipt.run_id))
@@ -132,7 +132,7 @@ def _figures(found: ReadRun, side: Side) -> list[Figure]:
 
 
 def _name(side: Side, quote: Quote) -> str:
-    return quote(side.id) + (f" ({quote(side.model_id)})" if side.model_id else "")
+    return quote(side.id) + (f" ({quote(side.model_id)})" if side.model_id and side.model_id != side.id else "")
 
 
 def _move(retest: Retest, move: Move, quote: Quote) -> str:

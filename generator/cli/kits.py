@@ -32,7 +32,7 @@ def init_command(args: Namespace) -> int:
         say("", *GLOSSARY, "")
         _say_next_steps(root)
     if SAMPLE_FOLDER in started.written:
-        say(f"A release is permanent. Once you have work of your own, `release --all` leaves {SAMPLE_FOLDER} out.")
+        say(f"Once you have work of your own, `release --all` leaves {SAMPLE_FOLDER} out.")
     return 0
 
 

@@ -7,7 +7,7 @@ from generator.cli.terminal import counted, say, say_json
 from generator.cli.usage.rates import chosen_rates
 from generator.commands.readout import ReadRun, read_run
 from generator.evidence.jsontext import plain
-from generator.evidence.modes import DEMO
+from generator.evidence.modes import DEMO, PLAIN_CAVEATS
 from generator.evidence.problems import listed
 from generator.evidence.records.manifests import RATE_KINDS, Manifest, Rates
 from generator.figures.comparisons import Standings
@@ -19,10 +19,17 @@ from generator.project.layout import Project
 from generator.project.receipts.rows import unrecorded_keys
 from generator.project.releases.publication import Publication
 
+_OUTCOME_WORDS = {
+    "ungraded": "undecided",
+    "task": "did not pass",
+    "schema": "broke the schema",
+    "parse": "could not be parsed",
+    "transport": "got no reply",
+}
 _KINDS_OF_VERDICT = {
     "recomputed": "",
-    "recorded": "a grader's recorded word, which cannot be recomputed",
-    "mixed": "partly recomputed, and partly a grader's recorded word",
+    "recorded": "given by a grader, so they cannot be recomputed",
+    "mixed": "partly recomputed, and partly given by a grader",
 }
 
 
@@ -36,7 +43,7 @@ def readout_command(args: Namespace) -> int:
         say_json(found.report)
         return 0
     receipt, kit, readout, status = found
-    say(f"{kit.ref}, run {receipt.run_id} ({receipt.mode})", receipt.caveat)
+    say(f"{kit.ref}, run {receipt.run_id} ({receipt.mode})", PLAIN_CAVEATS[receipt.mode])
     if status != "current":
         say(f"Status: {status}. The site has the notice.")
     if receipt.rescored_from:
@@ -46,7 +53,8 @@ def readout_command(args: Namespace) -> int:
     _say_source(manifest)
     notes = {entry.id: entry.notes for entry in manifest.configurations}
     for summary in readout.configurations:
-        model = "" if receipt.mode == DEMO else f" ({summary.model_id or 'model not recorded'})"
+        is_named = receipt.mode == DEMO or summary.model_id == summary.id
+        model = "" if is_named else f" ({summary.model_id or 'model not recorded'})"
         lines = [
             *_verdict_lines(readout, summary),
             *_cost_lines(readout, summary, t),
@@ -77,23 +85,23 @@ def _say_source(manifest: Manifest) -> None:
         return
     say(f"Source: {manifest.source}")
     if unknown := dict.fromkeys(key for key, _ in unrecorded_keys(manifest)):
-        say(f"Provenance not recorded: {', '.join(unknown)}")
+        say(f"Not recorded: {', '.join(unknown)}")
     if manifest.rows_left_out:
-        say(f"Left out, as the question or key is not the kit's: {counted(manifest.rows_left_out, 'row')}")
+        say(f"Left out, as the question or answer differs from the kit's: {counted(manifest.rows_left_out, 'row')}")
 
 
 def _verdict_lines(readout: Readout, summary: Summary) -> list[tuple[str, str]]:
     figures, headline = readout.figures[summary.id], readout.headline_of(summary.id)
     accepted = figures.get(ACCEPTANCE)
-    words = {"accepted": "accepted" if accepted else "scored", "transport": "failed"}
+    words = {"accepted": "accepted" if accepted else "scored", **_OUTCOME_WORDS}
     outcomes = {words.get(name, name): count for name, count in plain(summary.outcomes).items()}
     return [
-        (headline.name, "" if headline is accepted else f"{with_caveats(headline)} (the kit's headline)"),
+        (headline.name, "" if headline is accepted else f"{with_caveats(headline)} (the kit's main figure)"),
         ("95% interval", "" if headline is accepted else _interval(headline)),
-        ("task acceptance", acceptance(summary, accepted) if accepted else ""),
+        ("accepted", acceptance(summary, accepted) if accepted else ""),
         ("95% interval", _interval(accepted) if accepted else ""),
         *((figure.name, with_caveats(figure)) for figure in other_metrics(readout, summary)),
-        ("schema pass", with_caveats(figures["schema-pass"])),
+        ("right format", with_caveats(figures["schema-pass"])),
         ("verdicts", _KINDS_OF_VERDICT[summary.verdicts]),
         *reading_notes(summary),
         ("differs on", listed(readout.details[summary.id].source_differs_on, 20)),
@@ -124,7 +132,7 @@ def _failed_requests(summary: Summary) -> str:
         return ""
     retried = ", retried ones included" if summary.retries else ""
     without_usage = summary.cost_basis.failed_transports_without_usage
-    return f"{summary.failed_transports:,}{retried} ({without_usage:,} without usage)"
+    return f"{summary.failed_transports:,}{retried}" + (f" ({without_usage:,} without usage)" if without_usage else "")
 
 
 def _cost_lines(readout: Readout, summary: Summary, t: Language) -> list[tuple[str, str]]:
@@ -132,9 +140,11 @@ def _cost_lines(readout: Readout, summary: Summary, t: Language) -> list[tuple[s
     said = {name: value_of(figure) for name, figure in figures.items() if figure.measure.place == "cost"}
     basis = summary.cost_basis
     why = t(f"cost.why.{basis.list_unavailable}") if basis.list_unavailable else ""
-    timed = f"{counted(summary.latency_ms.count, 'response')}, {counted(summary.latency_ms.timeouts, 'timeout')}"
+    count, timeouts = summary.latency_ms.count, summary.latency_ms.timeouts
+    latency = "median {latency-median}, p95 {latency-p95}, max {latency-max}" if count else "unavailable"
+    timed = ", ".join(counted(n, noun) for n, noun in ((count, "response"), (timeouts, "timeout")) if n)
     return [
-        ("latency", "median {latency-median}, p95 {latency-p95}, max {latency-max}".format_map(said) + f" ({timed})"),
+        ("latency", latency.format_map(said) + (f" ({timed})" if timed else "")),
         ("tokens", "input {input-tokens}, output {output-tokens}".format_map(said)),
         ("cached tokens", "read {cache-read-tokens}, written {cache-write-tokens}".format_map(said)),
         ("without usage", counted(n, "completed response") if (n := basis.responses_without_usage) else ""),
@@ -169,11 +179,11 @@ def _say_across(readout: Readout, t: Language) -> None:
         for name, cases in zip(ids, (pair.first_better, pair.second_better), strict=True):
             say(f"{name} did better on {counted(len(cases), 'case')}" + (f": {listed(cases)}" if cases else ""))
     if len(ids) > 1 and across.cases_left_out:
-        say(f"Not run by two models, so not compared: {counted(across.cases_left_out, 'case')}")
+        say(f"Answered by fewer than two models, so not compared: {counted(across.cases_left_out, 'case')}")
     if readout.has_acceptance and across.never_accepted:
         say(f"Never accepted in this run: {listed(across.never_accepted)}")
     if across.same_wrong_answer:
-        say(f"Always the same wrong answer, so the label is worth reviewing: {listed(across.same_wrong_answer)}")
+        say(f"Always the same wrong answer, so check the expected answer: {listed(across.same_wrong_answer)}")
     if across.unjudged_fields:
         say(t("fields.unjudged", fields=", ".join(across.unjudged_fields)))
     if across.intervals_withheld:

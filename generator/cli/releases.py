@@ -30,7 +30,7 @@ def release_command(args: Namespace) -> int:
     say(f"Released {release.label}, ID {release.id}", f"Commit {release.folder}/ with the files above, then `build`.")
     if release.record.lists:
         sums = f"{release.folder}/SHA256SUMS {release.folder}/lists/*"
-        say(f"With so many receipts its files are in lists. To check them by hand: sha256sum --strict -c {sums}")
+        say(f"This large release splits its hashes into lists. To check them by hand: sha256sum --strict -c {sums}")
     return 0
 
 
@@ -50,8 +50,8 @@ def _say_plan(plan: PlannedRelease) -> None:
     if record.unreleased_receipts:
         say(f"It records that {counted(record.unreleased_receipts, 'receipt')} of the same kits stayed unreleased.")
     allowed = [f"{key}  {found.what} in {', '.join(found.files)}" for key, found in record.allowed.items()]
-    _say_all("It records that you allowed what looks like:", allowed)
-    _say_all("Notices follow what they are about:", [_inheritance(*pair) for pair in plan.inherited_notices])
+    _say_all("It records that you allowed these texts, which look like secrets:", allowed)
+    _say_all("Earlier notices also apply to these:", [_inheritance(*pair) for pair in plan.inherited_notices])
     restored = [str(run.subject) for run in plan.restored_runs]
     _say_all("These have the same outputs and will count again. If those are at fault, withdraw these too:", restored)
     if record.removed:

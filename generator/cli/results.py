@@ -9,7 +9,7 @@ from pathlib import Path
 
 from generator.cli.counts import say_scored
 from generator.cli.terminal import counted, note, progress, say, say_list, say_table
-from generator.cli.usage.parser import PROGRAM, command_line
+from generator.cli.usage.parser import GLOSSARY, PROGRAM, command_line
 from generator.cli.usage.rates import chosen_rates
 from generator.cli.usage.runs import CONFIGURATION_OPTIONS, RUN_OPTIONS
 from generator.commands.add import Added, add_run
@@ -83,9 +83,9 @@ def _say_kit(added: Added) -> None:
         say(f"Wrote {kit.folder}: {counted(len(kit.cases), 'case')} and {counted(len(kit.controls), 'control')}.")
         say(f"  {added.account}")
     for grader in added.graders:
-        say(f"  The grades are the word of {grader.name}" + (f", a {grader.kind}." if grader.kind else "."))
+        say(f"  The grades were given by {grader.name}" + (f", a {grader.kind}." if grader.kind else "."))
     if any(grader.kind is None for grader in added.graders):
-        say("  --graded-by and --grader-kind tell readers who or what that is.")
+        say("  To tell readers who or what that is, give --graded-by and --grader-kind.")
 
 
 def notes_on(added: Added) -> Iterator[str]:
@@ -93,13 +93,13 @@ def notes_on(added: Added) -> Iterator[str]:
     receipt = added.written.receipt
     malformed = receipt.totals.outcomes.parse + receipt.totals.outcomes.schema
     if malformed:
-        yield f"no answer in the kit's form was found in {malformed:,} of the replies; they count as format failures."
+        yield f"{malformed:,} of the replies had no answer in the format that the kit asks for, so they count as wrong."
     if example := added.malformed:
-        yield f"one of them, to the case {shown(example.case_id)}, is {shown(example.output, 160)}"
+        yield f"for example, the reply to case {shown(example.case_id)} is {shown(example.output, 160)}"
     if receipt.manifest and not receipt.manifest.started_at:
-        yield "this run has no date, so it may not be known which run is the latest. --date YYYY-MM-DD gives one."
+        yield "this run has no date, so the site may not know which run is the latest. Give --date YYYY-MM-DD."
     if receipt.manifest and receipt.manifest.rows_left_out:
-        yield f"left out {counted(receipt.manifest.rows_left_out, 'row')} whose question or key is not the kit's."
+        yield f"left out {counted(receipt.manifest.rows_left_out, 'row')} whose question or answer is not the kit's."
     yield from dict.fromkeys(added.notes)
 
 
@@ -108,6 +108,8 @@ def _say_next_steps(added: Added, root: Path) -> None:
     commands = [["serve"], ["release", "--all", "--note", f"Results on {kit.name}"]]
     if receipt.totals.outcomes.ungraded and kit.graded_fields:
         commands.insert(0, ["review", f"{kit.ref}/{added.written.path.stem}", "--sheet", "review.csv"])
+    if added.account:
+        say("", *GLOSSARY)
     say_list("Next:", [command_line(root, *words) for words in commands])
 
 
@@ -150,7 +152,7 @@ def _described_models(args: Namespace, ids: list[str]) -> list[Configuration]:
             match = _FOR_ONE_CONFIGURATION.fullmatch(argument)
             name, value = match.groups() if match else (None, argument)
             if name is not None and name not in ids:
-                args.wrong_usage(f"{option}: there is no configuration {shown(name)}. {suggestion(name, ids)}")
+                args.wrong_usage(f"{option}: there is no model {shown(name)}. {suggestion(name, ids)}")
             values[name] = _parameters(value) if key == "parameters" else value
         for name, configuration in described.items():
             setattr(configuration, key, values.get(name, values.get(None)))
@@ -192,7 +194,7 @@ def _say_unknown(imported: Imported, path: Path) -> None:
         option, value, meaning = options[key]
         lines.append((f"  {key}", f"{option} {shlex.quote(f'{name}={value}') if name and several else value}", meaning))
     if lines:
-        say("", f"Left to fill in, for the files do not say. Edit the nulls in {path}, or run this again with:")
+        say("", f"The files do not give these details. Fill in the nulls in {path}, or run this again with:")
         say_table(lines)
     if any(key != "run_id" for key, _ in needed):
         say("Or say with --source TEXT where the files came from: then all but the run's ID may stay unknown.")

@@ -25,7 +25,7 @@ def check_command(args: Namespace) -> int:
         return 0
     _say_checked(audit)
     if earlier_releases is not None:
-        say(f"The ledger only grew since {args.since}, which had {counted(earlier_releases, 'release')}")
+        say(f"No release was changed or deleted since {args.since}, which had {counted(earlier_releases, 'release')}")
     _say_drafts(drafts, library.guides.values())
     return 0
 
@@ -56,7 +56,7 @@ def _say_checked(audit: Audit) -> None:
     say(
         f"Self-tests passed: {len(kits):,}, with {counted(cases, 'case')} and {counted(controls, 'control')}",
         f"Receipts verified: {len(audit.receipt_counts):,}, with {counted(attempts, 'attempt')} scored again",
-        f"Ledger intact: {counted(len(audit.publication.ledger.releases), 'release')}",
+        f"Releases intact: {counted(len(audit.publication.ledger.releases), 'release')}",
     )
     say_warnings(audit.warnings)
 
@@ -65,7 +65,7 @@ def _say_drafts(drafts: Drafts, guides: Iterable[Guide] = ()) -> None:
     renamed = {path for guide in guides if guide.replaced_by for path in guide.paths.values()}
     deleted = [path for path in drafts.deleted if path not in renamed]
     say_list("Drafts, which stay unpublished until `release`:", drafts.new)
-    say_list("Pending edits, published from their released copies until `release`:", drafts.pending)
+    say_list("Edited, but the site shows the released text until the next `release`:", drafts.pending)
     say_list("Deleted but still published (a notice retires a guide; `replaces:` renames one):", deleted)
     say_list("Removed from the site but still on disk, and safe to delete:", drafts.removed)
     say_list("Not part of any kit, guide or notice, and never published:", drafts.strays)

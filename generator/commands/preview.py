@@ -93,7 +93,7 @@ def copy_built_in(project: Project, source: str, target: str) -> str:
         raise refusal("", "", f"the built-in theme has no {shown(source)}", remedy, "missing")
     if not _NAME.fullmatch(target):
         raise refusal(
-            "", "", f"{shown(target)} is no name below templates/", "Write one like strings/de.yaml.", "shape"
+            "", "", f"{shown(target)} is not a file name inside templates/", "Write one like strings/de.yaml.", "shape"
         )
     path = f"templates/{target}"
     with disk.locked(project.root):

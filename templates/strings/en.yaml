@@ -822,8 +822,8 @@ overall:
   left_out: {one: "{n} model is left out, as it is not ranked on every test.", other: "{n} models are left out, as they are not ranked on every test."}
   not_on_all: not ranked on every test
 selftest:
-  partly: "Cases with an example of a right reply, which this build scored in full: {examples} of {cases}. For the others, it checked only the expected answer."
-  all_graded: "A grader gives every verdict of this test, so the scorer has no right answer to try. Cases with an example: {examples} of {cases}."
+  partly: "Examples of a right reply, which this build scored in full: {examples} of {cases}. For the others, it checked only the expected answer."
+  all_graded: "A grader gives every verdict of this test, so the scorer has no right answer to try. Examples: {examples} of {cases}."
   controls_run: It then ran {controls} (sample replies with known verdicts), and each gave exactly the result below.
   intro: This build gave the scorer a right answer for {cases}, and each was accepted. It then ran {controls} (sample replies with known verdicts), and each gave exactly the result below.
   controls: {one: "{n} control", other: "{n} controls"}

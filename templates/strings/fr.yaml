@@ -822,8 +822,8 @@ overall:
   left_out: {one: "{n} modèle est écarté, car il n’est pas classé à chaque test.", other: "{n} modèles sont écartés, car ils ne sont pas classés à chaque test."}
   not_on_all: pas classé à chaque test
 selftest:
-  partly: "Cas avec un exemple de bonne réponse, que cette construction a noté en entier : {examples} sur {cases}. Pour les autres, elle n’a vérifié que la réponse attendue."
-  all_graded: "Un évaluateur donne chaque verdict de ce test, donc il n’y a pas de bonne réponse à essayer. Cas avec un exemple : {examples} sur {cases}."
+  partly: "Exemples de bonne réponse, que cette construction a notés en entier : {examples} sur {cases}. Pour les autres, elle n’a vérifié que la réponse attendue."
+  all_graded: "Un évaluateur donne chaque verdict de ce test, donc il n’y a pas de bonne réponse à essayer. Exemples : {examples} sur {cases}."
   controls_run: Puis {controls} (des réponses types au verdict connu) ont donné exactement les résultats ci-dessous.
   intro: Lors de cette construction, une bonne réponse a été notée pour {cases}, et chacune a été acceptée. Puis {controls} (des réponses types au verdict connu) ont donné exactement les résultats ci-dessous.
   controls: {one: "{n} témoin", other: "{n} témoins"}

@@ -23,7 +23,7 @@ def test_it_needs_no_project(tmp_path):
 
 def test_the_next_command_works_as_printed(desk):
     imported = desk.take("promptfoo", SAMPLES["promptfoo"], "--root", desk.project.root, to="my run")
-    assert "Left to fill in" not in imported.result.out
+    assert "Fill in the nulls" not in imported.result.out
     words = shlex.split(imported.result.out.splitlines()[-1].replace("KIT", "pets"))
     assert "2 of 2" in cli(*words[1:]).ok().out
 
@@ -39,7 +39,7 @@ def test_what_is_unknown_is_null_until_the_options_supply_it(desk):
 
     options = [word for word in EVERY_OPTION if word not in ("--ordering", "by case")]
     second = desk.take("provider", file, *options, "--route", "a local server")
-    assert "Left to fill in" not in second.result.out
+    assert "Fill in the nulls" not in second.result.out
     assert second.configuration["sdk_version"] == "client==1.0"
     assert desk.readout(second)[0]["task_acceptance"] == {"count": 2, "of": 2}
 
@@ -178,6 +178,6 @@ def test_with_a_source_what_is_unknown_may_stay_so(desk):
     files = (SAMPLES["provider"], [batch_row(1, chat("other", model="other"))])
     assert "--source" in desk.take("provider", *files, to="without").result.out
     imported = desk.take("provider", *files, "--source", "A colleague.", "--run-id", "r", "--root", desk.project.root)
-    assert (imported.manifest["started_at"], "Left to fill in" in imported.result.out) == (None, False)
+    assert (imported.manifest["started_at"], "Fill in the nulls" in imported.result.out) == (None, False)
     words = shlex.split(imported.result.out.splitlines()[-1].replace("KIT", "pets"))
     assert "2 of 2" in cli(*words[1:]).ok().out

@@ -20,7 +20,7 @@ def test_a_language_is_added_from_a_copy_of_the_catalogue(project):
     [
         (["guide.html"], "already exists"),
         (["gide.html"], 'Did you mean "guide.html"'),
-        (["guide.html", "--to", f"../{KIT}/x.html"], "no name below templates/"),
+        (["guide.html", "--to", f"../{KIT}/x.html"], "not a file name inside templates/"),
     ],
 )
 def test_a_refused_copy_changes_nothing(project, arguments, words):

@@ -62,4 +62,4 @@ def test_across_versions_only_the_same_questions_are_compared(project):
     out = project.run("compare", RUNS[0], "pets/v2/run-1").ok().out
     assert "Improved: 1 case\n  c2: 0 of 1 -> 1 of 1\nUnchanged: 1 case" in out
     assert "their input changed: 1 case" in out
-    assert "a move may come from the key" in out
+    assert "a change may come from the answer key" in out

@@ -84,7 +84,7 @@ def test_somebody_elses_run_may_leave_its_provenance_unrecorded(project):
     project.score(None, unknown).refused("started_at", "`source`")
     project.score(None, unknown | {"source": "A paper"}, mode=PAIRED).refused("started_at")
     _, said, _ = said_by_each(project, None, unknown | {"source": "A paper"})
-    assert "Source: A paper\nProvenance not recorded: started_at, " in said
+    assert "Source: A paper\nNot recorded: started_at, " in said
     assert "a (model not recorded)" in said
 
 

@@ -150,7 +150,7 @@ def test_results_case_by_case(project):
     assert readout["never_accepted"] == ["c3", "c4"]
     assert readout["same_wrong_answer"] == {"c3": {"animal": '"unknown"'}}
     for words in (
-        "task acceptance 7 of 12 (58.3%)",
+        "accepted 7 of 12 (58.3%)",
         "by class plain 5 of 8, tricky 0 of 2 (2 missing)",
         "field failures animal 4, name 1",
         'a did better on 1 case: "c1"',

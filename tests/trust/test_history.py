@@ -53,7 +53,10 @@ def test_since_accepts_growth(small):
     commit(small.root)
     add_run(small, "run-2")
     small.release().ok()
-    assert "only grew since main, which had 1 release" in small.run("check", "--since", "main").ok().out
+    assert (
+        "No release was changed or deleted since main, which had 1 release"
+        in small.run("check", "--since", "main").ok().out
+    )
 
 
 def test_since_catches_a_dropped_tail(full):

@@ -14,7 +14,7 @@ PROGRAM = "evidence-generator"
 GLOSSARY = (
     "A kit is one test: its cases, their expected answers and the rules for scoring.",
     "A receipt is the record of one scored run of a kit, with every answer in it.",
-    "A release publishes kits and receipts for good. Until then they are drafts.",
+    "A release is permanent: it publishes kits and receipts, which until then are drafts.",
 )
 KIT_HELP = "the kit: NAME for its newest version, or NAME/v1"
 RECEIPT_HELP = "the run's receipt, as KIT/v1/RUN or as a path"

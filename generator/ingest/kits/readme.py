@@ -38,7 +38,7 @@ def limits(kit: Kit, file_name: str) -> str:
     copied = f"{_cases(kit)} and their expected answers" if _has_keys(kit) else _cases(kit)
     unknown = "how they were chosen, or " if kit.settings.sampling in ("authored", "unstated") else ""
     sentences = [
-        f"This kit holds {copied} from {_as_code(file_name)}, with no check of their quality.",
+        f"This test takes {copied} from {_as_code(file_name)}, with no check of their quality.",
         f"It does not show {unknown}whether a model met them in training.",
         "Which model wrote a reply is taken from such files on trust.",
     ]

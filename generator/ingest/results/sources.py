@@ -58,7 +58,7 @@ def read_results(
     if len(tables) == len(formats):
         return TableResults(request, kit, settings, remembered, progress)
     if tables:
-        cause = "this is no harness's log or provider's file, as the others are, or it is empty"
+        cause = "the other files are logs or a provider's output, but this one is not, or it is empty"
         raise refusal(str(tables[0]), "", cause, "Leave it out, or add it as a run of its own.", "shape")
     return LogResults(request, kit, settings, progress)
 
