@@ -65,7 +65,7 @@ def _say_drafts(drafts: Drafts, guides: Iterable[Guide] = ()) -> None:
     renamed = {path for guide in guides if guide.replaced_by for path in guide.paths.values()}
     deleted = [path for path in drafts.deleted if path not in renamed]
     say_list("Drafts, which stay unpublished until `release`:", drafts.new)
-    say_list("Edited, but the site shows the released text until the next `release`:", drafts.pending)
+    say_list("Pending edits, which the site will not show until the next `release`:", drafts.pending)
     say_list("Deleted but still published (a notice retires a guide; `replaces:` renames one):", deleted)
     say_list("Removed from the site but still on disk, and safe to delete:", drafts.removed)
     say_list("Not part of any kit, guide or notice, and never published:", drafts.strays)

@@ -644,7 +644,8 @@ reason:
     needs_review: "{field}: {answered} is verbatim but not on the approved list, so it needs review."
     custom: "{field}: the test's own check rejects {answered}."
 kit:
-  kit: Kit (a test, with its cases and scoring rules)
+  kit: Kit
+  explained: Kit (a test, with its cases and scoring rules)
   version: Version {version}
   open: Read the rules and cases of {version}
   older: "{version} is not the newest version of this test."

@@ -644,7 +644,8 @@ reason:
     needs_review: "{field} : {answered} est une citation exacte mais absente de la liste approuvée, et doit être relue."
     custom: "{field} : la vérification propre au test rejette {answered}."
 kit:
-  kit: Kit (un test, avec ses cas et ses règles de notation)
+  kit: Kit
+  explained: Kit (un test, avec ses cas et ses règles de notation)
   version: Version {version}
   open: Lire les règles et les cas de {version}
   older: "{version} n’est pas la dernière version de ce test."

@@ -159,7 +159,7 @@ def test_init_add_and_release_publish_the_run_and_nothing_else(started):
     started.publish()
     assert [path.name for path in (started.site / "kits").iterdir() if path.is_dir()] == ["k"]
     assert settings(started)["sampling"] == "unstated"
-    assert "Authored cases" not in started.page("kits/k/v1/index.html")
+    assert "Cases written for this test" not in started.page("kits/k/v1/index.html")
     assert receipt(started)["manifest"]["source"] == 'Read from "m.jsonl"'
 
 

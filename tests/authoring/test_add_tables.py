@@ -155,7 +155,7 @@ def test_a_sheet_joins_a_kit_whose_keys_have_types(empty):
     empty.run("new", "k", "--cases", empty.write("cases.jsonl", cases)).ok()
     row = {"prompt": "Q", "expected_total": "1,200.50", "expected_paid": "TRUE", "expected_tags": '["x"]'}
     row["output"] = json.dumps(cases[0]["expected"])
-    add(empty, {"m.csv": as_csv([row | {"expected_paid": "FALSE"}])}).refused("the key is")
+    add(empty, {"m.csv": as_csv([row | {"expected_paid": "FALSE"}])}).refused("the expected answer is")
     add(empty, {"m.csv": as_csv([row])}).ok()
     add(empty, {"m.csv": as_csv([{"id": "a", "output": "No."}])}, run="by-id").ok()
     assert (outcomes(empty), outcomes(empty, "by-id")) == (["accepted"], ["parse"])

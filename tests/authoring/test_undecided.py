@@ -196,7 +196,7 @@ def test_a_reply_that_names_the_right_option_by_its_text_is_not_called_wrong(emp
     quiz = [{"question": question.format(n), "answer": replies[one], "output": one} for n, one in enumerate(replies)]
     said = add(empty, quiz).ok().out
     assert outcomes(empty) == ["ungraded", "task", "accepted", "ungraded"]
-    assert 'the key is "C", and the reply has "A … C"' in said
+    assert 'expected "C", and the reply has "A … C"' in said
 
 
 def test_classes_that_a_kit_cannot_take_are_not_dropped_in_silence(empty):

@@ -174,7 +174,7 @@ def test_the_home_card_keeps_the_best_result_though_it_is_listed_apart(project):
 def test_a_result_listed_apart_is_not_called_first_while_its_open_answers_could_undo_that(project):
     add_results(project, "pets", {"a": (range(30), []), "b": (range(5), range(60, 100))})
     said = project.run("readout", "pets/v1/run-1").out
-    assert "No order can be given yet: b has the highest figure, but 40 of its 100 answers are open." in said
+    assert "No order can be given yet: b has the highest figure, but 40 of its 100 answers have no verdict." in said
 
 
 def test_runs_of_a_model_in_no_known_order_name_no_winner(project):

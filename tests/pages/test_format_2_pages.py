@@ -251,7 +251,10 @@ def test_a_confusion_matrix_of_77_labels_holds_every_answer(format_2):
 @pytest.mark.parametrize(
     ("kit", "sentences"),
     [
-        ("tags", ["take the content of the last one", "allows them: other keys of the output", "results: F1."]),
+        (
+            "tags",
+            ["take the content of the last one", "allows them: other keys of the output", "ranked by this figure: F1."],
+        ),
         ("letters", ["first match of: is ([A-D]) Failing that, the last match of:", "scored in full: 1 of 3 cases"]),
         ("essays", ["A named grader decides each reply.", "good → 1; fair → 0.5; bad → 0", "no right answer to try"]),
         ("tools", ["prompts/chat.yaml temperature: 0.5 Tool get_weather", "Tool call get_weather{"]),

@@ -140,7 +140,7 @@ def test_removing_a_renamed_guide_does_not_bring_back_its_old_text(project):
     ("text", "words"),
     [
         ("---\ndescripton: x\n---\n# G\n", 'Did you mean "description"'),
-        ("---\ndate: 2027-13-01\n---\n# G\n", "is no date"),
+        ("---\ndate: 2027-13-01\n---\n# G\n", "is not a date"),
         ("---\ndraft: true\n---\n# G\n", "says that it is a draft"),
         ("# G\n\n![x](my chart.png)\n", "Write (<my chart.png>)"),
         ("# G\n\nOne\ntwo.[^grdi]\n\n[^grid]: A note.\n", 'line 4: "[^grdi]" would be published as text'),

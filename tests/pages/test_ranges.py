@@ -76,7 +76,7 @@ def test_the_terminal_shows_undecided_replies_and_the_command_that_settles_them(
     project = make_project(tmp_path / "a project")
     said = add(project)
     assert f"chatty: accepted 3 of 8 ({RANGE}), 3 answers undecided" in said
-    assert 'chatty, case "case-6": the key is "11", and the reply has "She has 11 left."' in said
+    assert 'chatty, case "case-6": expected "11", and the reply has "She has 11 left."' in said
     [command] = re.findall("evidence-generator (review .*)", said)
     sheet = re.search("Wrote (.*): 3 outputs", cli(*shlex.split(command)).ok().out)[1]
     with open(sheet, encoding="utf-8-sig", newline="") as stream:

@@ -39,7 +39,7 @@ def test_the_schema_rate_counts_every_completed_response(project):
 def test_a_failed_transport_passes_nothing_whatever_it_holds(project, status):
     project.score(repeated(status)).ok()
     assert counts(project)["task_acceptance"] == {"count": 0, "of": 1}
-    assert "schema pass        unavailable" in project.run("readout", RECEIPT).out
+    assert "right format       unavailable" in project.run("readout", RECEIPT).out
 
 
 @pytest.mark.parametrize(

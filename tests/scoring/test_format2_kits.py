@@ -125,8 +125,8 @@ def test_validate_passes_nothing_that_waits_for_a_grade(project):
     [
         ("tone", "jduge", 5, 'no grader "jduge"'),
         ("tones", "judge", 5, 'Did you mean "tone"?'),
-        ("tone", "judge", "great", '"great" is no verdict'),
-        ("tone", "judge", 1, "1 is no verdict"),  # the worst on a scale from 1 to 5 must not pass as a full score
+        ("tone", "judge", "great", '"great" is not a verdict'),
+        ("tone", "judge", 1, "1 is not a verdict"),  # the worst on a scale from 1 to 5 must not pass as a full score
         ("tone", "judge", [], "verdict"),
     ],
 )

@@ -51,7 +51,7 @@ def test_a_score_passes_by_the_field_s_mark_and_direction(project, options, pass
 @pytest.mark.parametrize("verdict", [0, 5.01, True, [True], "4"])
 def test_a_verdict_outside_the_range_is_refused(project, verdict):
     kit(project, "v: {rule: graded, range: [1, 5]}")
-    not_scored(project, "is no verdict", "a number from 1 to 5", rows=graded(verdict), provenance=JUDGED)
+    not_scored(project, "is not a verdict", "a number from 1 to 5", rows=graded(verdict), provenance=JUDGED)
 
 
 @pytest.mark.parametrize(

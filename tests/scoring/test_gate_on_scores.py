@@ -103,7 +103,7 @@ def test_an_answer_that_is_undecided_in_both_runs_is_in_doubt_only_if_it_changed
     add(empty, rows("C"), run="later").ok()
     bounds = ("--max-drop", "0", "--max-regressed", "0")
     empty.run("compare", "k/v1/r", "k/v1/same", *bounds).ok()
-    result = empty.run("compare", *RUNS, *bounds).refused("open answers could take", "on 1 case: case-2\n")
+    result = empty.run("compare", *RUNS, *bounds).refused("with no verdict could take", "on 1 case: case-2\n")
     assert "2 outputs to review" in cli(*shlex.split(result.out.splitlines()[-1])[1:]).ok().out
 
 

@@ -91,7 +91,7 @@ def test_rates_come_from_the_manifest_unless_flags_give_others(project):
     assert costs("--rate-b", "1,1") == ["0.00012", "0.0011"]
     assert costs("--rate", "x=0,0") == ["0", None]
     assert "input 0.1, output 0.2 USD per million tokens (a price list, 2027-01-01)" in said(project)
-    project.run("readout", RECEIPT, "--rate", "z=1,1").refused("the configurations are x, y", code=2)
+    project.run("readout", RECEIPT, "--rate", "z=1,1").refused("the models are x, y", code=2)
     project.run("readout", RECEIPT, "--rate-a", "1").refused("in,out", code=2)
 
 
@@ -155,7 +155,7 @@ def test_results_case_by_case(project):
         "field failures animal 4, name 1",
         'a did better on 1 case: "c1"',
         'Never accepted in this run: "c3", "c4"',
-        'worth reviewing: "c3"',
+        'check the expected answer: "c3"',
         "not compared: 1 case",
     ):
         assert words in said(project)

@@ -142,11 +142,11 @@ def test_a_released_notice_keeps_all_but_its_text(small):
 @pytest.mark.parametrize(
     ("kind", "about", "words"),
     [
-        ("dispute", "pets/v2", "no published"),
+        ("dispute", "pets/v2", "not a published"),
         ("dispute", "pets/v1#case-c9", "no case"),
         ("dispute", "pets/v1#case-", "is not a kit version"),
         ("dispute", "pets/v1/run-1#a.task-acceptance", "is not a kit version"),
-        ("dispute", "../../outside", "no published"),
+        ("dispute", "../../outside", "not a published"),
         ("retraction", "pets/v1", "expected one of"),
         ("removal", "pets/v1/draft", "never released"),
         ("withdrawal", "pets/v1/draft", "never released"),

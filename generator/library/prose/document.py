@@ -223,7 +223,7 @@ def _check_front_matter(stated: Json, front: GuideFrontMatter | ReadmeFrontMatte
         try:
             date.fromisoformat(day)
         except ValueError:
-            raise refusal(path, "date", f"{shown(day)} is no date", "Write it like 2027-01-31.", "shape") from None
+            raise refusal(path, "date", f"{shown(day)} is not a date", "Write it like 2027-01-31.", "shape") from None
 
 
 def _take_title(tokens: list[Token], *, has_title: bool) -> Token | None:
