@@ -16,7 +16,7 @@ from msgspec import Struct, structs
 
 from generator import __version__
 from generator.evidence import jsontext, limits
-from generator.evidence.jobs import gathering, serially
+from generator.evidence.jobs import gathering
 from generator.evidence.kits.kit import Kit
 from generator.evidence.modes import CAVEATS
 from generator.evidence.names import run_slug, sha256
@@ -184,8 +184,7 @@ def _in_parts(
         keep(page.studied)
 
     pages = by_page(attempts, recording.terms.kit, folder / "spool")
-    # Workers would each copy attempts that are in memory, which costs more than they save.
-    gathering(serially if isinstance(attempts, list) else workers.on_every_core, problems)(score, pages, add)
+    gathering(workers.on_every_core, problems)(score, pages, add)
     problems.raise_any()
     head = _make_head(recording, tally)
     head.parts = writer.finish()
