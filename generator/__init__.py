@@ -1,3 +1,3 @@
 """A static site generator for model evaluations that a sceptical reader can check."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
