@@ -13,7 +13,7 @@ from random import Random
 import pytest
 
 from generator.evidence.names import listing, sha256
-from tests.support.projects import KIT, cli, snapshot
+from tests.support.projects import KIT, REPOSITORY, cli, process, snapshot
 from tests.trust.damage import changes
 from tests.trust.helpers import BUNDLE, RECEIPT, add_run, index, members
 
@@ -213,3 +213,21 @@ def test_stock_sha256sum_checks_a_release_from_the_root(full, number):
     assert sha256sum(f"site/releases/{number}/{SUMS}", full.root).returncode == 0
     full.edit(RECEIPT, "410", "41")
     assert f"{RECEIPT}: FAILED" in sha256sum(f"site/releases/{number}/{SUMS}", full.root).stdout
+
+
+def test_the_published_verifier_is_the_running_code_even_if_an_earlier_build_kept_a_wheel(full, tmp_path):
+    checkout = tmp_path / "checkout"
+    for folder in ("generator", "templates"):
+        shutil.copytree(REPOSITORY / folder, checkout / folder)
+    shutil.copy(REPOSITORY / "pyproject.toml", checkout)
+    source = checkout / "generator/evidence/bundle.py"
+
+    def published():
+        env = {"TMPDIR": str(tmp_path), "PYTHONPATH": str(checkout)}
+        process("build", "--root", full.root, env=env, cwd=checkout).ok()
+        (wheel,) = full.site.glob("generator/*.whl")
+        return members(wheel.read_bytes())["generator/evidence/bundle.py"]
+
+    assert published() == source.read_bytes()
+    source.write_bytes(source.read_bytes() + b"# An edit.\n")
+    assert published() == source.read_bytes()

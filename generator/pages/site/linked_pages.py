@@ -28,7 +28,7 @@ from generator.pages.views.notices import NoticesPage, are_too_many, notice_byte
 from generator.pages.views.overview.releases import item_bytes, items_of, release_page, releases_page
 from generator.pages.views.overview.site_files import feed_view
 from generator.pages.views.page import Page
-from generator.pages.views.ranking.sides import sides_data, sides_page
+from generator.pages.views.ranking.sides import named_results, sides_data, sides_page
 from generator.pages.views.run.fields import line_bytes, long_list_lines, long_list_page, long_lists_of
 from generator.pages.views.run.provenance import configuration_cards
 from generator.pages.views.run.run_page import comparisons_page, configurations_page, receipt_page
@@ -104,14 +104,14 @@ def _sides_files(renderer: Renderer, library: Library, version: Version, page: P
 
     The data is written as a script, since a page opened from disk cannot fetch JSON.
     """
-    href = ""
-    if data := sides_data(page, version):
+    named, href = named_results(page, version), ""
+    if data := sides_data(page, version, named):
         for side in data.sides:
             side.name = visible(side.name).decode()  # or a direction mark in a name could turn the verdict around
         script = b"window.sidesData = " + jsontext.dump_line(msgspec.to_builtins(data, enc_hook=str)) + b";\n"
         yield SiteFile(page.url.removesuffix("index.html") + "data.js", script)
         href = f"data.js?{sha256(script)[:8]}"
-    yield renderer.page("sides.html", page, sides_page(page, library, version, href))
+    yield renderer.page("sides.html", page, sides_page(page, library, version, named, href))
 
 
 def _badges(renderer: Renderer, run: Run) -> Iterator[SiteFile]:

@@ -107,7 +107,10 @@ class _Named(NamedTuple):
     result: ResultView
 
 
-def _results(page: Page, version: Version) -> tuple[Ranking, list[_Named]]:
+_Results = tuple[Ranking, list[_Named]]
+
+
+def named_results(page: Page, version: Version) -> _Results:
     """Return a kit version's ranking, and all its results with a name for each, those in the ranking first.
 
     Where two results would have the same name, the run's ID is added.
@@ -124,8 +127,8 @@ def _results(page: Page, version: Version) -> tuple[Ranking, list[_Named]]:
     ]
 
 
-def sides_page(page: Page, library: Library, version: Version, data: str) -> SidesPage:
-    t, (ranking, results) = page.t, _results(page, version)
+def sides_page(page: Page, library: Library, version: Version, named: _Results, data: str) -> SidesPage:
+    t, (ranking, results) = page.t, named
     pairs = list(pairwise(results[: len(ranking.entries)][:MOST_ROWS]))
     most = _MOST_LISTED // (2 * len(pairs) or 1)
     return SidesPage(
@@ -144,9 +147,9 @@ def sides_page(page: Page, library: Library, version: Version, data: str) -> Sid
     )
 
 
-def sides_data(page: Page, version: Version) -> SidesData | None:
+def sides_data(page: Page, version: Version, named: _Results) -> SidesData | None:
     """The data of the page that compares results, or None if a kit version has fewer than two."""
-    t, (_, results) = page.t, _results(page, version)
+    t, (_, results) = page.t, named
     if len(results) < 2 or not version.facts:
         return None
     best, reach = results[0].entry.result, _MOST_TESTED // len(results) or 1
