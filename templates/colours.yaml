@@ -15,6 +15,7 @@ picture: {light: "#ffffff", dark: "#ffffff"}  # behind a guide's transparent pic
 
 # Links, badges and the icon
 link: {light: "#1b5286", dark: "#8dbdf0"}
+badge-label: {light: 90% ink on paper, dark: wash}
 
 # The accent: right answers, bars and the high end of heat maps. All its shades follow `accepted`.
 accepted: {light: "#3f8468", dark: "#5bab89"}
@@ -48,7 +49,11 @@ shade-5: {light: 38% accepted on panel, dark: 36% accepted on paper}
 tone-1: {light: "#3b6fc4", dark: "#3b6fc4"}
 tone-2: {light: "#c4701b", dark: "#c4701b"}
 tone-3: {light: "#a355b0", dark: "#a355b0"}
-chart-paper: {light: panel, dark: paper}  # the background of a chart's file
+chart-paper: {light: panel, dark: paper}  # this and the next four are only for charts' files
+chart-bar: {light: 80% accepted on paper, dark: 80% accepted on paper}
+chart-bar-apart: {light: 50% quiet on paper, dark: 50% quiet on paper}
+chart-track: {light: 50% rule on paper, dark: 50% rule on paper}
+chart-axis: {light: 70% quiet on paper, dark: 70% quiet on paper}
 
 # Words found by a search
 found: {light: "#f6dc7a", dark: "#f6dc7a"}

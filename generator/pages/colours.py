@@ -21,13 +21,10 @@ class Palette(dict[str, str]):
 
     def add(self, name: str, value: str, place: str) -> None:
         if mix := re.fullmatch(r"([0-9]{1,2})% (\S+) on (\S+)", value):
-            value = self.mix(int(mix[1]), self._resolved(mix[2], place), self._resolved(mix[3], place))
+            top, ground = (bytes.fromhex(self._resolved(one, place)[1:]) for one in (mix[2], mix[3]))
+            percent = int(mix[1])
+            value = "#" + bytes(b + (a - b) * percent // 100 for a, b in zip(top, ground, strict=True)).hex()
         self[name] = self._resolved(value, place)
-
-    def mix(self, percent: int, colour: str, ground: str) -> str:
-        """Lay `percent` of one colour on another. Each is a name or a value."""
-        first, second = (bytes.fromhex(self.get(one, one)[1:]) for one in (colour, ground))
-        return "#" + bytes((a * percent + b * (100 - percent)) // 100 for a, b in zip(first, second, strict=True)).hex()
 
     def rule(self) -> str:
         """The CSS variables. `:where` gives way to any that a project's style sheet sets itself."""

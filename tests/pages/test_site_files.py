@@ -19,7 +19,8 @@ def test_a_feed_entry_says_what_was_released_and_quotes_no_figure(many):
     entries = ElementTree.fromstring(many.page("feed.xml")).findall("{*}entry")
     third, second, _ = ({link.text: link.get("href") for link in entry.iterfind(".//{*}a")} for entry in entries)
     assert third["Withdrawal: addresses/v1/month-3"] == f"{BASE}kits/addresses/v1/receipts/month-3/index.html"
-    assert {"Kit: Reading invoices v2 (invoices/v2)", "Guide: Reading these results (guides/reading)"} <= second.keys()
+    assert "Kit: Reading invoices v2 (invoices/v2)" in second
+    assert "Guide: Reading these results (cited results: tested again since) (guides/reading)" in second
     assert sum(text.startswith("Run: ") and "(" in text for text in second) == 10
     assert " of 16" not in many.page("feed.xml")
 

@@ -124,6 +124,7 @@ class Message(Struct):
     problems: list[ListedProblem]
     style: Markup
     style_digest: str
+    assets: str  # the folder's address, if `home` is known
     logo: str  # a data URL; empty if the site has no logo
 
 
@@ -135,4 +136,5 @@ def message_view(theme: Theme, title: str, text: str, home: str, problems: Itera
     listed = [ListedProblem(str(problem), problem.remedy) for problem in problems]
     kind = "svg+xml" if theme.logo.endswith(".svg") else "png"
     logo = theme.logo and f"data:image/{kind};base64,{base64.b64encode(theme.read(theme.logo)).decode()}"
-    return Message(title, text, home, listed, Markup(style), digest, logo)
+    assets = home.removesuffix(addresses.HOME) + "assets/"
+    return Message(title, text, home, listed, Markup(style), digest, assets, logo)
