@@ -124,16 +124,18 @@ def results_table(root, count):
 
 
 def to_grade(root, count):
-    """A draft run whose every output waits for a person."""
+    """Two draft runs of the same outputs, which all wait for a grade, and a function that gives one."""
     rng = random.Random(count)
     cases = [sum_case(number, rng) | {"expected": {"essay": "It is polite."}} for number in range(count // 2)]
     cases = [{key: value for key, value in case.items() if key != "example"} for case in cases]
-    rules = "format: 2\noutput: text\nfields: {essay: graded}\n"
+    rules = "format: 3\noutput: text\nfields: {essay: {rule: graded, rubric: It is polite.}}\n"
     project = make_project(root).add_kit("kits/bench/v1", cases, {"type": "object"}, rules)
     project.write("kits/bench/v1/controls.json", [])
     project.write("attempts.jsonl", list(rows_on(cases, "ab", 1, lambda case, rng: sentence(rng, 30), rng)))
     project.write("manifest.json", manifest())
-    score(project)
+    project.write("polite.py", "def polite(answered, expected, case):\n    return len(answered) % 4 > 0\n")
+    score(project, "run-1")
+    score(project, "run-2")
 
 
 def batch_row(case_id, text):
