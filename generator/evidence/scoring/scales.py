@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 from generator.evidence.problems import listed, shown
 from generator.evidence.records.kits import RuleSettings
@@ -34,6 +35,8 @@ class Scale:
         # True and false are 1 and 0, which say nothing on a range such as 1 to 5.
         self._takes_booleans = self.low == 0 and self.high == 1
         self._takes_parts = self._takes_booleans and not self.lower_is_better
+        # Each grade is looked up several times, graders repeat a few values, and making an exact fraction is slow.
+        self._score_of = lru_cache(2**14, typed=True)(self._score_of_value)
 
     @property
     def can_fail(self) -> bool:
@@ -56,6 +59,9 @@ class Scale:
             return Fraction(all(verdict)) if self._takes_parts else None
         if isinstance(verdict, bool):
             return self._scores.get("true" if verdict else "false", Fraction(verdict) if self._takes_booleans else None)
+        return self._score_of(verdict)
+
+    def _score_of_value(self, verdict: int | float | str) -> Fraction | None:
         if (key := _key(verdict)) in self._scores:
             return self._scores[key]
         if isinstance(verdict, str) or not self._takes_numbers or not isinstance(key, Decimal) or not key.is_finite():
