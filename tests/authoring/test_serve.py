@@ -6,8 +6,8 @@ from typing import NamedTuple
 import pytest
 from playwright.sync_api import expect
 
-from tests.pages.test_browser import browser  # noqa: F401
 from tests.runner.runs import started
+from tests.support.browser import chromium
 from tests.support.projects import KIT, process, snapshot
 
 GUIDE, PAGE = "site/guides/note.md", "/guides/note/"
@@ -31,6 +31,12 @@ class Preview:
             return Reply(reply.status, reply.read().decode(errors="replace"), reply.headers)
         finally:
             connection.close()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as launched:
+        yield launched
 
 
 @pytest.fixture
@@ -72,7 +78,7 @@ def test_a_save_is_noticed_with_no_request_for_a_page(project, preview):
     assert preview.get(PAGE).status == 404
 
 
-def test_an_open_page_reloads_by_itself_through_an_error_and_back(project, preview, browser):  # noqa: F811
+def test_an_open_page_reloads_by_itself_through_an_error_and_back(project, preview, browser):
     page = browser.new_page()
     page.goto(f"http://127.0.0.1:{preview.port}{PAGE}")
     for text, shown in (("[](evidence:nothing/v1)", "cannot be built"), ("Mended.", "Mended."), ("Last.", "Last.")):
@@ -81,7 +87,7 @@ def test_an_open_page_reloads_by_itself_through_an_error_and_back(project, previ
     page.close()
 
 
-def test_a_page_comes_back_from_an_error_where_it_was_scrolled_to(project, preview, browser):  # noqa: F811
+def test_a_page_comes_back_from_an_error_where_it_was_scrolled_to(project, preview, browser):
     long = "# Note\n\n" + "Some words.\n\n" * 200
     project.write(GUIDE, long)
     page = browser.new_page()

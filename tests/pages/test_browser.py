@@ -1,16 +1,9 @@
 """The pages in real Chromium."""
 
-import os
-import shutil
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-
 import pytest
-from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import sync_playwright
 
 from tests.pages.showcase import PLANTED
+from tests.support.browser import check_access, scrolls_sideways, serving
 
 RECEIPT = "kits/support-extraction/v1/receipts/demo"
 EVERY_KIND = [
@@ -35,83 +28,11 @@ EVERY_KIND = [
     "fr/kits/feedback-evaluation/v1/index.html",
     "fr/kits/feedback-evaluation/v1/receipts/demo/index.html",
 ]
-PREFIX = "/team/kits/"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = os.environ.get("CHROMIUM") or next(
-        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-    )
-    if not path:
-        assert not os.environ.get("CI"), "CI must install Chromium"
-        pytest.skip("needs Chromium on PATH, or its path in CHROMIUM")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=path, args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
-        )
-
-
-@pytest.fixture
-def visit(browser):
-    """Open a URL. The test fails if any page logs an error, such as a missing asset or a breach of its policy."""
-    contexts, errors = [], []
-
-    def opened(url, width=1280, **settings):
-        contexts.append(browser.new_context(viewport={"width": width, "height": 800}, **settings))
-        page = contexts[-1].new_page()
-        page.requested = []
-        page.on("request", lambda request: page.requested.append(request.url))
-        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-        page.on("pageerror", errors.append)
-        page.goto(url if isinstance(url, str) else url.as_uri())
-        return page
-
-    yield opened
-    for context in contexts:
-        context.close()
-    assert [error for error in errors if "status of 404" not in str(error)] == []
-
-
-class UnderASubpath(SimpleHTTPRequestHandler):
-    def translate_path(self, path):
-        return super().translate_path(path.removeprefix(PREFIX) if path.startswith(PREFIX) else "/outside")
-
-    def send_error(self, code, message=None, explain=None):
-        self.send_response(code)
-        self.end_headers()
-        with open(f"{self.directory}/404.html", "rb") as page:
-            self.wfile.write(page.read())
-
-    def log_message(self, *_):
-        pass
-
-
-def serving(site):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(UnderASubpath, directory=site)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}{PREFIX}"
-        server.shutdown()
 
 
 @pytest.fixture(scope="module")
 def served(showcase):
     yield from serving(showcase.site)
-
-
-def scrolls_sideways(page):
-    return page.evaluate("document.documentElement.scrollWidth > innerWidth")
-
-
-def check_access(page):
-    """On a desk and on a phone, axe finds nothing and the page does not scroll sideways."""
-    options = {"resultTypes": ["violations"], "rules": {"target-size": {"enabled": True}}, "preload": False}
-    for scheme, width in (("light", 1280), ("dark", 390)):
-        page.emulate_media(color_scheme=scheme)
-        page.set_viewport_size({"width": width, "height": 800})
-        violations = Axe().run(page, options=options).response["violations"]
-        assert [(found["id"], found["nodes"][0]["html"]) for found in violations] == []
-        assert not scrolls_sideways(page)
 
 
 @pytest.mark.parametrize("url", EVERY_KIND)

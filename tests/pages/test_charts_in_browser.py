@@ -1,12 +1,9 @@
 """Rankings and charts in real Chromium, under awkward names and from one configuration to a hundred."""
 
-# ruff: noqa: F811  (pytest finds the imported fixtures by name)
-
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 
 from tests.pages.contests import build_crowds
-from tests.pages.test_browser import browser, scrolls_sideways, visit  # noqa: F401
+from tests.support.browser import scrolls_sideways, violations
 from tests.support.projects import make_project
 
 RUNS = "kits/sampled/v1/receipts"
@@ -66,12 +63,10 @@ def test_a_plot_on_a_page_labels_every_dot_on_a_desk_and_on_a_phone(visit, crowd
 @pytest.mark.parametrize("url", [f"{RUNS}/of-12/index.html", "kits/authored/index.html"])
 def test_axe_finds_nothing(visit, crowds, url):
     page = visit(crowds.site / url, bypass_csp=True)
-    options = {"resultTypes": ["violations"], "rules": {"target-size": {"enabled": True}}, "preload": False}
     for scheme, width in (("light", 1280), ("dark", 390)):
         page.emulate_media(color_scheme=scheme)
         page.set_viewport_size({"width": width, "height": 800})
-        violations = Axe().run(page, context=".ranking", options=options).response["violations"]
-        assert [(found["id"], found["nodes"][0]["html"]) for found in violations] == []
+        assert violations(page, ".ranking") == []
 
 
 def test_on_paper_no_column_is_lost(visit, crowds):

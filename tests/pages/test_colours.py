@@ -1,13 +1,11 @@
 """One file of colours themes the pages, charts, badges and icon. A logo shows on every page."""
 
-# ruff: noqa: F811  (pytest finds the imported fixtures by name)
-
 import re
 
 import pytest
 
 from tests.pages.claims import with_two_models
-from tests.pages.test_browser import browser, serving, visit  # noqa: F401
+from tests.support.browser import serving
 from tests.support.projects import KIT, make_project
 
 COLOURS = "templates/colours.yaml"

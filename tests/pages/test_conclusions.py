@@ -1,12 +1,10 @@
 """Who is first and whether that is clear: on pages, in guides, in the terminal and in evidence.json."""
 
-# ruff: noqa: F811  (pytest finds the imported fixtures by name)
-
 import json
 
 import pytest
 
-from tests.pages.test_browser import browser, check_access, visit  # noqa: F401
+from tests.support.browser import check_access
 from tests.support.html import broken_links, read_page
 from tests.support.projects import case, make_project, manifest, row
 

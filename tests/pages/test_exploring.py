@@ -4,11 +4,10 @@ import re
 from urllib.parse import urlencode
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.pages.long_run import HEAVY, LISTS, RUN, lead, of, where
-from tests.pages.test_browser import browser, scrolls_sideways, serving, visit  # noqa: F401
+from tests.support.browser import scrolls_sideways, serving, violations
 from tests.support.projects import row
 from tests.support.readers import ChromiumReader, firefox_reader
 
@@ -38,7 +37,7 @@ def firefox():
 
 
 @pytest.fixture
-def chromium(visit):  # noqa: F811
+def chromium(visit):
     return ChromiumReader(visit("about:blank"))
 
 
@@ -308,7 +307,7 @@ def test_a_filtered_view_prints_its_own_cases_with_their_outputs(chromium, http)
 
 
 @pytest.mark.parametrize(("width", "has_script"), [(1280, False), (390, True)])
-def test_a_mark_opens_its_attempt_with_its_case_model_and_reason_in_view(visit, http, width, has_script):  # noqa: F811
+def test_a_mark_opens_its_attempt_with_its_case_model_and_reason_in_view(visit, http, width, has_script):
     page = visit(f"{http}{RUN}/index.html", width, java_script_enabled=has_script)
     mark = page.locator(".matrix a.parse").nth(9)
     name, model = re.match(r"(Case \w+), ([^,]+),", mark.get_attribute("aria-label")).groups()
@@ -320,11 +319,9 @@ def test_a_mark_opens_its_attempt_with_its_case_model_and_reason_in_view(visit, 
     assert page.locator("samp:visible").count() == 1
 
 
-def test_axe_finds_nothing_in_results_or_lists_on_a_phone(visit, http):  # noqa: F811
+def test_axe_finds_nothing_in_results_or_lists_on_a_phone(visit, http):
     reader = ChromiumReader(visit("about:blank", 390, bypass_csp=True))
-    options = {"resultTypes": ["violations"], "rules": {"target-size": {"enabled": True}}}
     for url in (f"{RUN}/cases/3/index.html?q=zeppelin", "kits/pets/v1/lists/1/index.html"):
         reader.open(http + url)
-        violations = Axe().run(reader.page, options=options).response["violations"]
-        assert [(found["id"], found["nodes"][0]["html"]) for found in violations] == []
+        assert violations(reader.page, preload=True) == []
         assert not scrolls_sideways(reader.page)

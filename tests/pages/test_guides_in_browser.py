@@ -1,17 +1,14 @@
 """Guides in real Chromium: on a desktop, on a phone and on paper."""
 
-# ruff: noqa: F811  (pytest finds the imported fixtures by name)
-
 from itertools import pairwise
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 
 from tests.pages import embedding
 from tests.pages.claims import with_two_models
 from tests.pages.publication import with_a_long_guide
 from tests.pages.showcase import notice
-from tests.pages.test_browser import browser, scrolls_sideways, visit  # noqa: F401
+from tests.support.browser import scrolls_sideways, violations
 from tests.support.projects import KIT, case, make_project, manifest, row
 
 IS_CUT = "boxes => boxes.some(box => box.scrollWidth > box.clientWidth + 1)"
@@ -40,8 +37,7 @@ def test_axe_finds_nothing_and_neither_a_phone_nor_paper_loses_anything(visit, r
     for scheme, width in (("light", 1280), ("dark", 390)):
         page.emulate_media(color_scheme=scheme)
         page.set_viewport_size({"width": width, "height": 800})
-        violations = Axe().run(page, options={"resultTypes": ["violations"], "preload": False}).response["violations"]
-        assert [(found["id"], found["nodes"][0]["html"]) for found in violations] == []
+        assert violations(page, rules={}) == []
         assert not scrolls_sideways(page)
     page.set_viewport_size({"width": 700, "height": 1000})
     page.emulate_media(media="print")

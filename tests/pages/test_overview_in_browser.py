@@ -1,10 +1,8 @@
 """The pages above a single run, in real Chromium."""
 
-# ruff: noqa: F811  (pytest finds the imported fixtures by name)
-
 import pytest
 
-from tests.pages.test_browser import browser, check_access, scrolls_sideways, visit  # noqa: F401
+from tests.support.browser import check_access, scrolls_sideways
 
 PAGES = [
     "index.html",

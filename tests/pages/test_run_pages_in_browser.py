@@ -1,11 +1,9 @@
 """A run's tables and verdicts in real Chromium: with many configurations, on a phone and on paper."""
 
-# ruff: noqa: F811  (pytest finds the imported fixtures by name)
-
 import pytest
 
 from tests.pages.format_2 import run_url
-from tests.pages.test_browser import browser, check_access, scrolls_sideways, visit  # noqa: F401
+from tests.support.browser import check_access
 
 SHAPE = "mark => [mark.textContent, getComputedStyle(mark).borderRadius]"
 CUT = "boxes => boxes.filter(box => box.scrollWidth > box.clientWidth + 1).map(box => box.textContent.slice(0, 60))"

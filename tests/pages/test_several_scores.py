@@ -1,11 +1,9 @@
 """Pages of a kit with several scores, in which one that is not the headline gets worse."""
 
-# ruff: noqa: F811  (pytest finds the imported fixtures by name)
-
 import pytest
 
 from tests.authoring.adding import add
-from tests.pages.test_browser import browser, check_access, visit  # noqa: F401
+from tests.support.browser import check_access
 from tests.support.html import read_page
 from tests.support.projects import make_project
 

@@ -1,14 +1,12 @@
 """Two results side by side, a model's weaknesses, and the cases behind a confusion matrix."""
 
-# ruff: noqa: F811  (pytest finds the imported fixtures by name)
-
 import json
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
 from tests.pages.showcase import notice
-from tests.pages.test_browser import browser, check_access, serving, visit  # noqa: F401
+from tests.support.browser import check_access, serving
 from tests.support.html import broken_links, read_page
 from tests.support.projects import answer, case, configuration, make_project, manifest, row
 

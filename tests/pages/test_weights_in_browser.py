@@ -1,12 +1,9 @@
 """Links into a run's page land in view in real Chromium, whatever it has folded or moved."""
 
-# ruff: noqa: F811  (pytest finds the imported fixtures by name)
-
 import pytest
 from playwright.sync_api import expect
 
 from generator.pages.theme import Theme
-from tests.pages.test_browser import browser, visit  # noqa: F401
 from tests.support.projects import KIT, REPOSITORY, make_project, row
 
 RULES = """text => {
