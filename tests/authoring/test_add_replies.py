@@ -185,7 +185,7 @@ def test_a_list_that_could_mean_two_things_is_refused(empty, files, options, wor
 @pytest.mark.parametrize(
     ("replies", "words"),
     [
-        (["Rome", "Bern", "Riga"], ["accept no reply", 'the key "Oslo", a reply is "Rome"']),
+        (["Rome", "Bern", "Riga"], ["accept no reply", '"Oslo" is expected, a reply is "Rome"']),
         (["That would have to be the city on the fjord."] * 3, ["accept no reply", "on the fjord"]),
         ([{"text": "x", "ms": 5}] * 3, ["accept no reply", "Check the columns"]),
     ],
