@@ -33,6 +33,7 @@ def add_command(args: Namespace) -> int:
         say(f"Read the columns as: {shlex.join(added.columns.as_options())}")
     if added.left_out:
         say(f"Left out, and not published: {listed(added.left_out, 40)}")
+        say("  To keep such a column, name it with an option like --id, --class or --input.")
     _say_kit(added)
     say(f"Wrote {added.written.path}")
     say_scored(added.written, args.root)
@@ -85,7 +86,7 @@ def _say_kit(added: Added) -> None:
     for grader in added.graders:
         say(f"  The grades were given by {grader.name}" + (f", a {grader.kind}." if grader.kind else "."))
     if any(grader.kind is None for grader in added.graders):
-        say("  To tell readers who or what that is, give --graded-by and --grader-kind.")
+        say("  --graded-by names the grader for readers, and --grader-kind says if it is a model, person or program.")
 
 
 def notes_on(added: Added) -> Iterator[str]:

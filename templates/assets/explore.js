@@ -289,14 +289,16 @@ window.explore = (() => {
   function draw(view) {
     const { hits, shown, terms, models, exact } = view;
     const sure = [...hits.values()].filter((hit) => hit.isSure).sort((one, other) => (other.place === exact) - (one.place === exact));
-    const item = ({ place, anchor, excerpt }) => {
-      const page = shown.has(place) ? "" : pageUrl(pageOf(place)) + location.search;
+    // From disk no other page can be read, so the cases that have all the words are listed for the reader to open.
+    const listed = canFetch ? sure : [...sure, ...[...hits.values()].filter((hit) => !hit.isSure)];
+    const item = ({ place, anchor, excerpt, isSure }) => {
+      const page = shown.has(place) ? "" : pageUrl(pageOf(place)) + (isSure ? location.search : "");
       const link = element("a", { href: `${page}#${anchor}` }, index.ids[place]);
       return element("li", {}, link, excerpt ? element("span", {}, excerpt) : "");
     };
     const isPaged = index.ids.length > (own.size || scope.querySelectorAll(".matrix tbody tr").length);
-    list.replaceChildren(...(isPaged || terms.length ? sure.slice(0, view.listed).map(item) : []));
-    more.hidden = !view.waiting.length && sure.length <= view.listed;
+    list.replaceChildren(...(isPaged || terms.length ? listed.slice(0, view.listed).map(item) : []));
+    more.hidden = !view.waiting.length && listed.length <= view.listed;
     for (const pager of pagers.keys()) pager.replaceChildren();
     [...pagers.keys()].at(-1)?.append(...waysOn(view));
     for (const { place, anchor } of sure) {

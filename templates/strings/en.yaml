@@ -364,7 +364,7 @@ find:
   here: "Shown here: {count}."
   unchecked: "Other cases that may match, and have not been read yet: {count}."
   unread: "Pages that could not be loaded: {count}."
-  from_disk: "Other cases that may match: {count}. When the site is opened from disk, only this page can be searched. Use a web server to search them all."
+  from_disk: "Other cases that may match: {count}. When the site is opened from disk, a phrase can be checked only on this page, so the list ends with the cases that have all its words."
   named:
     duel: Where {name} did better than {rival}
     right: Passed by {name}

@@ -362,7 +362,7 @@ find:
   here: "Affichés ici : {count}."
   unchecked: "Autres cas possibles, pas encore lus : {count}."
   unread: "Pages impossibles à charger : {count}."
-  from_disk: "Autres cas possibles : {count}. Quand le site est ouvert depuis le disque, la recherche se limite à cette page. Utilisez un serveur web pour les parcourir tous."
+  from_disk: "Autres cas possibles : {count}. Quand le site est ouvert depuis le disque, une expression ne peut être vérifiée que sur cette page ; la liste se termine donc par les cas qui en contiennent tous les mots."
   named:
     duel: Où {name} a fait mieux que {rival}
     right: Réussis par {name}

@@ -98,6 +98,8 @@ def likely_rules(cases: list[Case], replies: Replies, request: Request, *, has_v
         is_free = not replies.are_objects or (all(map(is_scalar, keys)) and not request.unwrap)
     if not is_free:
         return _for_objects(fields, cases, replies, request)
+    if has_verdicts and any(isinstance(item, dict) for key in keys for item in (key if type(key) is list else [key])):
+        return []  # no rule compares prose with objects, such as an agent's expected actions, so the verdicts stand
     _refuse_enumerations(fields[0], replies, file)
     fields, cases = for_free_replies(fields, cases, choices, file)
     return [Candidate("the reply's final answer", blueprints.text_settings(fields), cases)]

@@ -27,7 +27,7 @@ def for_results(kit: Kit, choices: Choices, account: str) -> str:
     """The README of a kit that `add` makes. `account` says how its rules were chosen."""
     labels = as_yaml({"labels": "The expected answers are those of the source files."})
     front = f"---\n{labels}---\n" if _has_keys(kit) else ""
-    reply = "A grader judged each reply, and its run says who." if kit.is_all_graded else _describe_reply(kit.settings)
+    reply = "Each verdict was given by a grader." if kit.is_all_graded else _describe_reply(kit.settings)
     classes = Counter(case.class_name for case in kit.ordered_cases)
     named = f"The classes are {', '.join(map(_as_code, classes))}." if 1 < len(classes) <= _MOST_CLASSES_NAMED else ""
     return front + _paragraphs(*_opening(kit.ref, choices), f"{_cases(kit)}. {reply}", named, account)
@@ -38,7 +38,7 @@ def limits(kit: Kit, file_name: str) -> str:
     copied = f"{_cases(kit)} and their expected answers" if _has_keys(kit) else _cases(kit)
     unknown = "how they were chosen, or " if kit.settings.sampling in ("authored", "unstated") else ""
     sentences = [
-        f"This test takes {copied} from {_as_code(file_name)}, with no check of their quality.",
+        f"This test takes {copied} from a file of results ({_as_code(file_name)}), with no check of their quality.",
         f"It does not show {unknown}whether a model met them in training.",
         "Which model wrote a reply is taken from such files on trust.",
     ]

@@ -146,7 +146,7 @@ def _gap(page: Page, entry: Entry, below: Entry, comparison: Comparison) -> Gap:
         text=t("ranking.level") if lead.value == 0 else "+" * is_better + t.figure(lead),
         verdict=lead.verdict or "",
         verdict_text=t(f"ranking.verdict.{lead.verdict}") if lead.verdict else "",
-        interval=t("figure.range", **t.interval_ends(lead)) if lead.interval else "",
+        interval=t.interval(lead),
         cases=Link(cases, to_sides(page, entry, below)),
     )
 
