@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple, NoReturn, Protocol
 
 from generator.cli.compare import comparison_of
+from generator.cli.counts import caveat_words
 from generator.cli.readout import run_of
 from generator.cli.releases import plan_of
 from generator.cli.results import notes_on, request_of
@@ -64,6 +65,10 @@ class Added(NamedTuple):
     left_out: list[str]  # the columns that are not published
     notes: list[str]
 
+    def __repr__(self) -> str:
+        """Leave out the readout, which would fill a notebook's screen."""
+        return f"Added(receipt={self.receipt!r}, rules={self.rules!r}, left_out={self.left_out}, notes={self.notes})"
+
 
 class Released(NamedTuple):
     number: int
@@ -97,7 +102,8 @@ def add(kit: str, rows: Iterable[Mapping[str, object]] | _DataFrame, *, root: _P
     status = status_of(Publication(project), kit_version, written.receipt.run_id)
     report = ReadRun(written.receipt, kit_version, written.readout, status).report
     receipt = f"{kit_version.ref}/{written.path.stem}"
-    return Added(receipt, report, added.account, list(added.left_out), list(notes_on(added)))
+    caveats = (f"{one.id}: {words}" for one in report.configurations for words in caveat_words(one.caveats))
+    return Added(receipt, report, added.account, list(added.left_out), [*caveats, *notes_on(added)])
 
 
 def readout(receipt: _Path, *, root: _Path = ".", **options: object) -> ReadoutReport:

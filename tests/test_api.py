@@ -83,6 +83,14 @@ def test_a_run_goes_from_rows_to_a_verified_bundle_and_back(site):
     ]
 
 
+def test_the_notes_say_what_a_figure_lacks(site):
+    api.add("sums", ROWS, root=site.root, run_id="first")
+    later = pd.DataFrame([ROWS[0] | {"output": np.nan}, *ROWS[1:4]])
+    added = api.add("sums", later, root=site.root, run_id="later", date="2027-01-04")
+    assert added.notes == ["small: 2 answers missing", "small: 1 answer lost to a failed request"]
+    assert "2 answers missing" in repr(added) and len(repr(added)) < 200
+
+
 def test_an_edited_receipt_gives_no_rows_and_no_figures(site):
     receipt = api.add("sums", ROWS, root=site.root, run_id="first").receipt
     site.edit("kits/sums/v1/receipts/first.json", '"output": "6"', '"output": "60"')
@@ -125,7 +133,7 @@ def test_values_of_numpy_and_pandas_are_read_and_missing_scores_stay_open(site):
         (ROWS, {"models": ["output"], "reply": "output"}, "usage", "leave out --reply"),
         ("results.csv", {}, "shape", "expected rows, found str"),
         ([ROWS[0], ("a", "b")], {}, "shape", "rows, row 2: expected a dict, found tuple"),
-        ([ROWS[0] | {"output": object()}], {}, "shape", "rows, row 1: a value is not data"),
+        ([ROWS[0] | {"output": object()}], {}, "shape", "rows, row 1, output: this value cannot be written as JSON"),
         (pd.DataFrame([[1, 2]], columns=["output", "output"]), {}, "duplicate", 'two columns are named "output"'),
         ([{"question": "1 + 1?", "answer": 2, "output": "2"}], {}, "ambiguous", "nothing says which model"),
         ([{"q": "1 + 1?", "x": 2, "y": "2"}], {}, "ambiguous", 'model_from="NAME"'),

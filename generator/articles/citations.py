@@ -6,6 +6,7 @@ from typing import NamedTuple
 from generator.articles import wording
 from generator.evidence.names import slug
 from generator.evidence.problems import Problem, shown, suggestion
+from generator.figures.caveats import Caveats, combined
 from generator.figures.figure import Figure
 from generator.language import figure_text
 from generator.language.language import Language
@@ -125,7 +126,9 @@ def _overall(library: Library, url: str, model: str, t: Language) -> Citation:
         title = figure_text.with_notes(t.percentage(row.figure), run_text.overall_notes(row, t), t)
     notes = list(dict.fromkeys(note for row in rows for note in run_text.overall_notes(row, t)))
     if len(rows) > 1:  # each model's counts are in the table, and would say nothing here without its name
-        notes = _statuses([entry for row in rows for on_kit in row.entries for entry in on_kit], t)
+        entries = [entry for row in rows for on_kit in row.entries for entry in on_kit]
+        graders = combined(entry.figure.caveats for entry in entries).graded_by
+        notes = figure_text.caveat_notes(Caveats(graded_by=graders), t) + _statuses(entries, t)
     return Citation(url, title, claim=figure_text.with_notes(claim, [t("claim.mean_of", kits=kits), *notes], t))
 
 

@@ -176,9 +176,12 @@ def _record(document: Document, cited: dict[Spot, Citation]) -> None:
         if citation.embed and spot.kind == "embed":
             document.embeds[spot] = citation.embed
         # A rescored run or a later kit version inherits a notice as a separate record of the same name.
-        known = {notice.name for notice in (*document.closings, *document.noticed)}
-        if citation.is_evidence and standing.closing and standing.closing.name not in known:
-            document.closings[standing.closing] = citation.url
+        known = {notice.name for notice in (*document.warnings, *document.noticed)}
+        # An embed shows the notices on its run by itself.
+        whole = [one for one in standing.open if not one.is_partial and spot.kind != "embed"]
+        if citation.is_evidence:
+            above = [standing.closing] if standing.closing else whole
+            document.warnings |= {notice: citation.url for notice in above if notice.name not in known}
         document.noticed |= dict.fromkeys(one for one in standing.open if one.is_partial and one.name not in known)
 
 

@@ -92,7 +92,7 @@ class SourceNotes:
             kit=joined(", ", [f"{version.title(t.code)} {version.version}", t("run.named", run=run.run_id)]),
             url=self._url(run, figure),
             caveats=tuple(run_text.figure_notes(run, figure, t)),
-            retests=tuple(self.retests(run, figure)),
+            retests=(*self._rescoring(run, figure), *self.retests(run, figure)),
         )
 
     def retests(self, run: Run, figure: Figure, *, name_the_model: bool = False) -> list[RetestNote]:
@@ -102,6 +102,17 @@ class SourceNotes:
             if newer := self._newer_result(run, side):
                 found.append(self._retest(run, figure, side, newer, name_the_model or bool(figure.rival)))
         return found
+
+    def _rescoring(self, run: Run, figure: Figure) -> list[RetestNote]:
+        """A note with the figure's present value, if its run has since been scored again."""
+        t, copy = self._t, run.superseded_by
+        if not copy or not (later := copy.figure_at(figure.anchor)) or later.value is None:
+            return []
+        version = [] if copy.version is run.version else [copy.version.version]
+        said = run_text.figure_notes(run, figure, t)
+        caveats = [note for note in run_text.figure_notes(copy, later, t) if note not in said]
+        text = t("source.rescored", result=joined(", ", [t.figure(later), *self._percent(later), *version, *caveats]))
+        return [RetestNote(text, self._url(copy, later), copy, t.figure(later) != t.figure(figure))]
 
     def _retest(self, run: Run, figure: Figure, side: str, newer: Entry, name_the_model: bool) -> RetestNote:
         """Build the note that gives a model's result in a newer run. `side` is the model's ID in the cited run.

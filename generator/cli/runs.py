@@ -258,4 +258,4 @@ class _GradeReporter(_Reporter):
         say_reviewed(Project(self._args.root), graded.reviewed)
         say_list("No verdict came for these. The same command tries them again:", graded.why_open, _MOST_CAUSES)
         if graded.why_open:
-            warn(f"Not finished: {counted(len(graded.why_open), 'output')} got no verdict. Means leave them out.")
+            warn(f"Not finished: {counted(len(graded.why_open), 'output')} got no verdict, and stay undecided.")

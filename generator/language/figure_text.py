@@ -81,7 +81,8 @@ def conclusion(standings: Standings, name_of: Callable[[Result], str], t: Langua
         is_within_chance = top.interval and top.interval[0] <= 0
         verdict = "chance" if is_within_chance else top.verdict or untested
         if top.differs_from_figures:
-            names["rival"] = t("conclusion.on_shared", rival=names["rival"], n=top.cases)
+            basis = "on_shared" if top.cases < len(first.cases) else "on_verdicts"
+            names["rival"] = t(f"conclusion.{basis}", rival=names["rival"], n=top.cases)
         if verdict == "clear" and (rest := [one for one in standings.contenders if one is not first]):
             verdict, names["other"] = "contested", name_of(rest[0])
         n = first.open + top.second.open if verdict == "open" else top.cases

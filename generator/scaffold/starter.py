@@ -47,7 +47,7 @@ _PUBLIC_PIN = re.compile(
 
 def site_files() -> dict[str, bytes]:
     stated = schema_comment("site", settings.FILE).encode() + (STARTER / "site.yaml").read_bytes()
-    return {settings.FILE: stated, "site/guides/.gitkeep": b""}
+    return {settings.FILE: stated, "site/guides/.gitkeep": b"", "site/notices/.gitkeep": b""}
 
 
 def sample_kit() -> dict[str, bytes]:

@@ -166,6 +166,7 @@ source:  # the note that says what a cited figure is
   mark: What this figure is (note {mark})
   other_settings: with other settings
   retested: "tested again since: {result}"
+  rescored: "now {result}"
   retested_briefly: tested again since
   model_retested: "{model} has since been tested again: {result}"
 # The words by which the numbers in a citation are read, with commas between them. No page shows them.
@@ -799,7 +800,7 @@ conclusion:  # the sentence that leads a ranking
     one: "{name} is first, {gap} ahead of {rival}, but {n} case is too few to tell that from chance"
     other: "{name} is first, {gap} ahead of {rival}, but {n} cases are too few to tell that from chance"
   untestable: "{name} is first, {gap} ahead of {rival}; a gap in macro-F1 is not tested against chance"
-  behind_on_shared: "{name} is first, but not ahead of {rival} on the cases where both have a verdict"
+  behind_on_shared: "{name} is first, but not ahead of {rival} if answers with no verdict are left out"
   tied: "{name} and {rival} share first place"
   tied_with_more:
     one: "{name}, {rival} and {n} other share first place"
@@ -807,6 +808,7 @@ conclusion:  # the sentence that leads a ranking
   challenged: "{conclusion}; {name}, listed apart, may be better still"
   counts_only: {one: "These counts hold for this {n} case only, so no winner is named", other: "These counts hold for these {n} cases only, so no winner is named"}
   none: Too few answers have a verdict to say which is first
+  on_verdicts: "{rival} if answers with no verdict are left out"
   on_shared: {one: "{rival} on the {n} case where both have a verdict", other: "{rival} on the {n} cases where both have a verdict"}
   too_open: "No order can be given yet: {name} has the highest figure, but {n} of its {of} answers have no verdict"
   unordered: No model can be called first, as nothing says which run of {name} is its latest
@@ -994,10 +996,13 @@ guide:
   home: Home
   by: By {names}
   released: Released {date}
+  amended: Amended {date}
   notes: Notes
   back: Back to the text
   overtaken: "cited results: {changes}"
   rests_on:
+    correction: Evidence that this guide rests on has been corrected
+    dispute: Evidence that this guide rests on is disputed
     withdrawal: Evidence that this guide rests on has been withdrawn
     removal: Evidence that this guide rests on has been removed
 embed:

@@ -167,6 +167,7 @@ source:
   mark: Ce que mesure ce chiffre (note {mark})
   other_settings: avec d’autres réglages
   retested: "testé de nouveau depuis\u00a0: {result}"
+  rescored: "désormais {result}"
   retested_briefly: testé de nouveau depuis
   model_retested: "{model} a été testé de nouveau depuis\u00a0: {result}"
 claims:
@@ -799,7 +800,7 @@ conclusion:
     one: "{name} est en tête, avec {gap} d’avance sur {rival}, mais {n} cas ne suffit pas à écarter le hasard"
     other: "{name} est en tête, avec {gap} d’avance sur {rival}, mais {n} cas ne suffisent pas à écarter le hasard"
   untestable: "{name} est en tête, avec {gap} d’avance sur {rival} ; un écart de macro-F1 n’est pas testé contre le hasard"
-  behind_on_shared: "{name} est en tête, mais ne devance pas {rival} sur les cas où tous deux ont un verdict"
+  behind_on_shared: "{name} est en tête, mais ne devance pas {rival} si l’on écarte les réponses sans verdict"
   tied: "{name} et {rival} se partagent la première place"
   tied_with_more:
     one: "{name}, {rival} et {n} autre se partagent la première place"
@@ -807,6 +808,7 @@ conclusion:
   challenged: "{conclusion} ; {name}, qui figure à part, fait peut-être mieux encore"
   counts_only: {one: "Ces résultats ne valent que pour {n} cas, et ne désignent donc aucun gagnant", other: "Ces résultats ne valent que pour ces {n} cas, et ne désignent donc aucun gagnant"}
   none: Trop peu de réponses ont un verdict pour dire qui est en tête
+  on_verdicts: "{rival} si l’on écarte les réponses sans verdict"
   on_shared: {one: "{rival} sur {n} cas où tous deux ont un verdict", other: "{rival} sur les {n} cas où tous deux ont un verdict"}
   too_open: "Aucun ordre ne peut encore être donné : {name} a le meilleur chiffre, mais {n} de ses {of} réponses n’ont pas de verdict"
   unordered: Aucun modèle ne peut être dit premier, car rien n’indique quelle exécution de {name} est la dernière
@@ -994,10 +996,13 @@ guide:
   home: Accueil
   by: Par {names}
   released: Publié le {date}
+  amended: Modifié le {date}
   notes: Notes
   back: Retour au texte
   overtaken: "résultats cités\u00a0: {changes}"
   rests_on:
+    correction: Des preuves sur lesquelles repose ce guide ont été corrigées
+    dispute: Des preuves sur lesquelles repose ce guide sont contestées
     withdrawal: Des preuves sur lesquelles repose ce guide ont été retirées
     removal: Des preuves sur lesquelles repose ce guide ont été supprimées
 embed:

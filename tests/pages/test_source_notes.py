@@ -247,3 +247,26 @@ def test_an_unchanged_result_is_only_in_the_note_which_names_other_settings(proj
     page = read_page(project, PAGE)
     assert "It got 3 of 3." in page.text()
     assert with_class(page, "source-note")[0].endswith("tested again since: 3 of 3, 100%, with other settings")
+
+
+def test_a_guide_that_cites_a_corrected_score_shows_the_notice_and_the_new_score(two):
+    two.write(GUIDE, f"# G\n\nIt got [%]({RUN}#a.task-acceptance).\n")
+    two.publish()
+    two.run("revise", "pets", "--reason", "A key was wrong.").ok()
+    first, *others = two.read("kits/pets/v2/fixture.jsonl").splitlines()
+    wrong = json.loads(others[0])
+    others[0] = json.dumps(wrong | {"expected": wrong["expected"] | {"name": "Nobody"}})
+    two.write("kits/pets/v2/fixture.jsonl", "\n".join([first, *others]) + "\n")
+    two.run("rescore", "pets/v1/run-1", "--to", "pets/v2").ok()
+    two.write("site/notices/key.md", notice("correction", "pets/v1", "One key was wrong."))
+    two.publish()
+    page = read_page(two, PAGE)
+    assert "It got 74.4% (since scored again; corrected; now 64 of 90, 71.1%, v2)" in page.text()
+    assert re.search("rests on has been corrected.*One key was wrong.*It got", page.text())
+    assert "../../kits/pets/v2/receipts/run-1/index.html#a.task-acceptance" in page.values("href")
+    assert "Released" in page.texts("header")[-1]
+
+    two.write(GUIDE, "# G\n\nIt got [%](evidence:pets/v2/run-1#a.task-acceptance).\n")
+    two.publish()
+    page = read_page(two, PAGE)
+    assert "Amended" in page.texts("header")[-1] and "rests on" not in page.text()

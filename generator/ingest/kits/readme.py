@@ -75,15 +75,16 @@ def _paragraphs(*texts: str) -> str:
 
 
 def _describe_reply(settings: KitSettings) -> str:
-    names = ", ".join(map(_as_code, settings.fields))
+    fields = [name for name, rule in settings.rules.items() if not RULES[rule.rule].is_graded]
+    names = ", ".join(map(_as_code, fields))
     if settings.output == "tool_calls":
         return "The reply to each case is judged by the tools that it calls."
     if settings.output == "json":
-        if len(settings.fields) > _MOST_FIELDS_NAMED:
-            return f"The reply to each case is a JSON object with {len(settings.fields)} fields."
+        if len(fields) > _MOST_FIELDS_NAMED:
+            return f"The reply to each case is a JSON object with {len(fields)} fields."
         if [RULES[rule.rule].counts_members for rule in settings.rules.values()] == [True]:
             return "The reply to each case gives a list in JSON, whose items are compared with the key's in any order."
-        return f"The reply to each case is a JSON object with the field{'s' * (len(settings.fields) > 1)} {names}."
+        return f"The reply to each case is a JSON object with the field{'s' * (len(fields) > 1)} {names}."
     if any(RULES[rule.rule].reads_reply for rule in settings.rules.values()):
         return "The reply to each case is free text. Its final answer is right, wrong or undecided."
     if len(settings.extract) > 1:

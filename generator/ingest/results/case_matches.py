@@ -23,7 +23,8 @@ _SAY_WHAT_REPEATS = (
 _LEAVE_OUT = (
     "Add the file to a kit of its own, or give --differing skip to leave those rows out. "
     "A new kit has the cases of the first file, so put the fullest one first. "
-    "If you have corrected the kit's key, give --input and --reply and no --expected."
+    "If you have corrected the kit's key, give --input and --reply and no --expected. "
+    "If the kit is a draft that you want to start again, delete its folder."
 )
 _CHECK_COLUMNS = "Add the file to a kit of its own, or check --id, --input and --expected."
 _MEND_THE_FILE = (

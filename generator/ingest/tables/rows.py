@@ -19,11 +19,15 @@ def write_rows(rows: object, file: Path) -> None:
         for number, row in enumerate(_rows_of(rows), 1):
             if not isinstance(row, Mapping):
                 raise refusal("rows", f"row {number}", f"expected a dict, found {type(row).__name__}", _FORMS, "shape")
-            try:
-                stream.write(encoder.encode(dict(row)) + b"\n")
-            except (TypeError, ValueError, RecursionError) as error:
-                remedy = "Leave that column out, or turn its values into text, numbers, lists or dicts."
-                raise refusal("rows", f"row {number}", f"a value is not data: {error}", remedy, "shape") from None
+            values = {}
+            for column, value in row.items():
+                try:
+                    values[str(column)] = msgspec.Raw(encoder.encode(value))
+                except (TypeError, ValueError, RecursionError) as error:
+                    cause = f"this value cannot be written as JSON: {error}"
+                    remedy = "Leave the column out, or turn its values into text, numbers, lists or dicts."
+                    raise refusal("rows", f"row {number}, {column}", cause, remedy, "shape") from None
+            stream.write(encoder.encode(values) + b"\n")
 
 
 def _rows_of(rows: Any) -> Iterable[object]:
@@ -53,4 +57,4 @@ def _plain(value: Any) -> object:
         return value.tolist()
     if hasattr(value, "isoformat"):
         return value.isoformat() if value == value else None  # only a missing time differs from itself
-    raise TypeError(f"it is a {type(value).__name__}")
+    raise TypeError(f"its type is {type(value).__name__}")

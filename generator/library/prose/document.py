@@ -69,7 +69,7 @@ class Document(Struct, eq=False, dict=True):
     # The rest is set when its links are resolved.
     t: Language | None = None
     noticed: dict[Notice, None] = {}  # the notices that its daggers point to, in order
-    closings: dict[Notice, str] = {}  # each withdrawal or removal of something that it cites, with that thing's URL
+    warnings: dict[Notice, str] = {}  # each notice on a whole run or kit that it cites, with the link's URL
     embeds: dict[Spot, Embed] = {}
     annotated: dict[str, str] = {}  # a title or summary that repeats a cited figure, and the same with its notes
     overtaken: list[str] = []  # what has become of the results that it cites, such as "withdrawn"

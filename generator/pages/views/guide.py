@@ -77,7 +77,7 @@ class GuideText(Struct):
     contents: list[ContentsEntry]
     stretches: list[Stretch]
     has_embeds: bool
-    closings: list[BriefNotice]  # withdrawals and removals of what it cites or embeds
+    warnings: list[BriefNotice]  # the notices on whole runs and kits that it cites
     daggers: list[NoticeView]  # notices on single cases of what it cites
 
 
@@ -97,7 +97,9 @@ def guide_page(page: Page, library: Library, guide: Guide, embeds: list[EmbedVie
     t, path = page.t, guide.paths[page.t.code]
     document, released = guide.documents.get(t.code), None
     if release := library.publication.release_of(path):
-        date = t("guide.released", date=t.date(release.record.date))
+        earlier = library.publication.ledger.releases[: release.number - 1]
+        is_amended = any(path in other.record.added for other in earlier)
+        date = t("guide.amended" if is_amended else "guide.released", date=t.date(release.record.date))
         released = Link(date, page.root + addresses.release_page(release.label))
     # Search engines and social previews show these two without the page's notices, and cut a description's end.
     statuses, summary = run_text.status_notes(guide.standing, t), document.summary if document else ""
@@ -135,13 +137,13 @@ def _text(page: Page, library: Library, document: Document, embeds: list[EmbedVi
         contents=contents if len(contents) >= _FEWEST_CONTENTS else [],
         stretches=list(starmap(Stretch, zip_longest(html.stretches(document, page.url), embeds))),
         has_embeds=bool(embeds),
-        closings=_closings(page, library, document),
+        warnings=_warnings(page, library, document),
         daggers=notice_views(page, library, document.noticed),
     )
 
 
-def _closings(page: Page, library: Library, document: Document) -> list[BriefNotice]:
-    notices = (_brief_notice(page, library, notice, url) for notice, url in document.closings.items())
+def _warnings(page: Page, library: Library, document: Document) -> list[BriefNotice]:
+    notices = (_brief_notice(page, library, notice, url) for notice, url in document.warnings.items())
     return [structs.replace(notice, heading=page.t(f"guide.rests_on.{notice.style}")) for notice in notices]
 
 
