@@ -1,8 +1,21 @@
-"""What the site of a frozen project says, in the form of its expected file."""
+"""The files of the frozen projects, and what their sites say, in the form of their expected files."""
 
 import json
+from pathlib import Path
 
+from generator.figures.caveats import Caveats
 from tests.trust.helpers import index, members
+
+HERE = Path(__file__).parent
+
+
+def expected_of(name):
+    return json.loads((HERE / f"{name}-expected.json").read_bytes())
+
+
+def documents(pattern, parse=json.loads):
+    """The parsed files below this folder that match the pattern."""
+    return [parse(path.read_bytes()) for path in HERE.glob(pattern)]
 
 
 def runs(project):
@@ -39,6 +52,15 @@ def figures(project):
     return {subject: {f["id"]: _figure(f) for f in run["figures"]} for subject, run in runs(project).items()}
 
 
+def figures_in_full(project):
+    """Each citable figure, with its range, its interval and all its caveats."""
+    return {subject: {f["id"]: _in_full(f) for f in run["figures"]} for subject, run in runs(project).items()}
+
+
+def rankings(project):
+    return {f"{kit['kit']}/{kit['version']}": kit["ranking"] for kit in index(project)["kits"]}
+
+
 def _verdict(row):
     failed, review = ", ".join(row["failed_fields"]), ", ".join(row["needs_review"])
     return row["outcome"] + (f": {failed}" if failed else "") + (f"; review: {review}" if review else "")
@@ -59,3 +81,11 @@ def _figure(figure):
     of = "" if figure["of"] is None else f" of {figure['of']}"
     graders = ", ".join(figure["graded_by"])
     return figure["value"] + of + (f"; graded by {graders}" if graders else "")
+
+
+def _in_full(figure):
+    stated = [f"{key} {figure[key]}" for key in ("high", "of") if figure[key] is not None]
+    if figure["interval"]:
+        stated.append("interval {:.4f} to {:.4f}".format(*figure["interval"]))
+    stated += [f"{key} {figure[key]}" for key in sorted(Caveats.__struct_fields__) if figure[key]]
+    return "; ".join([f"{figure['value']} {figure['unit']}", *stated])

@@ -6,8 +6,6 @@ a failure here means that the change would break somebody's published evidence.
 """
 
 import json
-import shutil
-from pathlib import Path
 from typing import get_args, get_type_hints
 
 import pytest
@@ -23,33 +21,17 @@ from generator.evidence.scoring import assertions
 from generator.evidence.scoring.rules import RULES
 from generator.library.addresses import CHARTS
 from generator.project.markdown import NoticeKind
-from tests.frozen.recorded import attempts, counts, figures, runs, verdicts
-from tests.support.html import broken_links, read_page
-from tests.support.projects import Project, cli, snapshot
-from tests.trust.helpers import index, members, statuses
+from tests.frozen.recorded import HERE, attempts, documents, expected_of, figures, runs
+from tests.support.html import read_page
+from tests.trust.helpers import index
 
-HERE = Path(__file__).parent
 SOURCES = HERE / "format2"
-EXPECTED = json.loads((HERE / "format2-expected.json").read_bytes())
+EXPECTED = expected_of("format2")
 
 
-@pytest.fixture(scope="module")
-def frozen(tmp_path_factory):
-    project = Project(shutil.copytree(SOURCES, tmp_path_factory.mktemp("frozen") / "project"))
-    project.run("build").ok()
-    return project
-
-
-def documents(pattern, parse=json.loads):
-    return [parse(path.read_bytes()) for path in SOURCES.glob(pattern)]
-
-
-def test_the_verdicts_are_the_same(frozen):
-    assert verdicts(frozen) == EXPECTED["verdicts"]
-
-
-def test_the_counts_are_the_same(frozen):
-    assert counts(frozen) == EXPECTED["counts"]
+@pytest.fixture
+def frozen(built):
+    return built("format2")
 
 
 def test_the_figures_and_their_graders_are_the_same(frozen):
@@ -57,31 +39,6 @@ def test_the_figures_and_their_graders_are_the_same(frozen):
     found = figures(frozen)
     for subject, expected in EXPECTED["figures"].items():
         assert {name: found[subject].get(name) for name in expected} == expected, subject
-
-
-def test_the_releases_statuses_and_urls_are_the_same(frozen):
-    assert [release["id"] for release in index(frozen)["releases"]] == EXPECTED["releases"]
-    assert statuses(frozen) == EXPECTED["statuses"]
-    assert set(EXPECTED["urls"]) - set(snapshot(frozen.site)) == set()
-    assert broken_links(frozen.site) == []
-
-
-def test_nothing_in_it_is_a_draft(frozen):
-    report = frozen.run("check", "--json").ok().json()
-    assert report["drafts"] == report["pending"] == []
-
-
-@pytest.mark.parametrize(
-    ("name", "subject", "release", "count"),
-    [
-        ("format2-bundle.zip", "orders/v1/paired", 0, "accepted 5 of 6"),
-        ("format2-parts-bundle.zip", "sums/v1/parts", 1, "accepted 6 of 8"),
-    ],
-)
-def test_a_bundle_downloaded_then_verifies_and_has_the_same_files(frozen, name, subject, release, count):
-    assert count in cli("verify", HERE / name, "--run-kit-code", "--release-id", EXPECTED["releases"][release]).ok().out
-    built = frozen.site / runs(frozen)[subject]["downloads"]["bundle"]
-    assert members(built.read_bytes()) == members((HERE / name).read_bytes())
 
 
 def test_its_guide_draws_every_embed_and_fills_in_its_citations(frozen):
@@ -94,7 +51,7 @@ def test_its_guide_draws_every_embed_and_fills_in_its_citations(frozen):
 
 def test_its_kits_have_every_rule_option_step_and_assertion():
     """What the code learns later needs a frozen project of its own, and a place in this count."""
-    kits = [kit for kit in documents("kits/*/v*/kit.yaml", yaml.safe_load) if kit["format"] == 2]
+    kits = [kit for kit in documents("format2/kits/*/v*/kit.yaml", yaml.safe_load) if kit["format"] == 2]
     assert {key for kit in kits for key in kit} == set(KitSettings.__struct_fields__) - {"publish"}
     assert {kit.get("sampling", "authored") for kit in kits} == {"authored", "fixed", "random", "unstated"}
     for key, default in {"output": "json", "unfinished": "score"}.items():
@@ -127,7 +84,7 @@ def test_its_receipts_have_every_mode_outcome_key_and_kind_of_grade(frozen):
     assert {type(grade["verdict"]) for grade in grades} == {bool, int, float, str, list}
     assert {c["verdicts"] for run in scored for c in run["configurations"]} == {"recomputed", "recorded", "mixed"}
 
-    receipts = documents("kits/*/v*/receipts/*.json")
+    receipts = documents("format2/kits/*/v*/receipts/*.json")
     assert {receipt["format"] for receipt in receipts} == {2}
     assert any(len(receipt.get("parts", [])) > 1 for receipt in receipts)
     manifests = [receipt["manifest"] for receipt in receipts if receipt["manifest"]]
@@ -144,11 +101,5 @@ def test_a_borrowed_run_and_a_reviewed_one_say_where_they_came_from(frozen):
 
 def test_its_ledger_has_every_notice_and_every_optional_key(frozen):
     assert {notice["kind"] for notice in index(frozen)["notices"]} == set(get_args(NoticeKind))
-    records = documents("site/releases/*/release.json")
+    records = documents("format2/site/releases/*/release.json")
     assert {key for record in records for key in record if record[key]} >= {"allowed", "lists", "model_pages"}
-
-
-def test_the_ledger_can_go_on(frozen, tmp_path):
-    project = Project(shutil.copytree(frozen.root, tmp_path / "project"))
-    project.write("site/guides/later.md", "# Later\n\n[5 of 6](evidence:orders/v1/paired#a.task-acceptance)\n")
-    assert f"{len(EXPECTED['releases']) + 1} releases" in project.publish().out

@@ -1,0 +1,5 @@
+format: 2
+headline: f1
+fields:
+  tags: set
+  kind: graded

@@ -1,0 +1,3 @@
+format: 1
+fields:
+  n: equals

@@ -1,0 +1,3 @@
+user: "{{ input }}"
+tools:
+  - {type: function, function: {name: weather, parameters: {type: object}}}
