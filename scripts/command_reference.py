@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import get_args
 
-from generator.cli.usage import HEADINGS, make_parser
+from generator.cli.usage import make_parser
+from generator.cli.usage.overview import HEADINGS
 from generator.cli.usage.parser import PROGRAM
 from generator.evidence.problems import Code
 

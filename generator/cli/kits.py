@@ -5,7 +5,8 @@ from argparse import Namespace
 from pathlib import Path
 
 from generator.cli.terminal import counted, note, progress, say, say_list, say_waiting
-from generator.cli.usage.parser import GLOSSARY, PROGRAM, command_line
+from generator.cli.usage.overview import GLOSSARY
+from generator.cli.usage.parser import PROGRAM, command_line
 from generator.commands.kits import SAMPLE_FOLDER, revise_kit, rewrite_schemas, start_kit, start_project
 from generator.evidence import jsontext
 from generator.evidence.modes import DEMO

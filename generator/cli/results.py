@@ -9,7 +9,8 @@ from pathlib import Path
 
 from generator.cli.counts import say_scored
 from generator.cli.terminal import counted, note, progress, say, say_list, say_table
-from generator.cli.usage.parser import GLOSSARY, PROGRAM, command_line
+from generator.cli.usage.overview import GLOSSARY
+from generator.cli.usage.parser import PROGRAM, command_line
 from generator.cli.usage.rates import chosen_rates
 from generator.cli.usage.runs import CONFIGURATION_OPTIONS, RUN_OPTIONS
 from generator.commands.add import Added, add_run

@@ -2,29 +2,18 @@
 
 import argparse
 import sys
-from collections.abc import Iterator
 from importlib import import_module
 
 from generator import __version__
-from generator.cli.usage.parser import GLOSSARY, PROGRAM, Commands, Parser
+from generator.cli.usage.parser import PROGRAM, Commands, Parser
 
-_PURPOSE = "Turn model evaluations into a website that a sceptical reader can check."
-# How `--help` lists the commands.
-HEADINGS = {
-    "The commands that most people need": ("init", "add", "serve", "release", "build"),
-    "Write a test and run models on it": ("new", "run", "grade", "review"),
-    "Read and compare results": ("readout", "compare"),
-    "Check before and after publishing": ("check", "cite", "verify"),
-    "Correct a mistake": ("revise", "rescore"),
-    "Score answers step by step, in place of add": ("import", "assert", "validate"),
-    "Customise the project": ("theme", "schemas"),
-}
 # The module that has each command's arguments.
 GROUPS = {
     "projects": ("init", "add", "new", "revise", "serve", "schemas", "theme"),
     "runs": ("import", "run", "grade"),
     "receipts": ("assert", "validate", "readout", "rescore", "review", "compare"),
-    "releases": ("check", "release", "build", "cite", "verify"),
+    "releases": ("check", "release", "build", "cite"),
+    "verify": ("verify",),
 }
 
 
@@ -37,16 +26,14 @@ def make_parser(command: str = "", kind: type[Parser] = Parser) -> tuple[Parser,
     )
     parser.add_argument("--version", action="version", version=f"evidence-generator {__version__}")
     commands = Commands(parser)
-    for group in [group for group, names in GROUPS.items() if command in names] or GROUPS:
+    own = [group for group, names in GROUPS.items() if command in names]
+    for group in own or GROUPS:
         import_module(f"{__name__}.{group}").add_commands(commands)
-    parser.description = "\n".join([_PURPOSE, "", *GLOSSARY, *_listing(commands)])
+    if not own:
+        from generator.cli.usage.overview import overview
+
+        parser.description = overview(commands)
     return parser, commands
-
-
-def _listing(commands: Commands) -> Iterator[str]:
-    for heading, names in HEADINGS.items():
-        yield f"\n{heading}:"
-        yield from (f"  {name:10}{commands.parsers[name].description}" for name in names if name in commands.parsers)
 
 
 def parse_arguments(argv: list[str] | None) -> argparse.Namespace:

@@ -10,12 +10,6 @@ from generator.cli.terminal import printable
 from generator.evidence.problems import near_miss
 
 PROGRAM = "evidence-generator"
-# What `--help`, `init` and a first `add` say about the three words that a newcomer meets.
-GLOSSARY = (
-    "A kit is one test: its cases, their expected answers and the rules for scoring.",
-    "A receipt is the record of one scored run of a kit, with every answer in it.",
-    "A release is permanent: it publishes kits and receipts, which until then are drafts.",
-)
 KIT_HELP = "the kit: NAME for its newest version, or NAME/v1"
 RECEIPT_HELP = "the run's receipt, as KIT/v1/RUN or as a path"
 

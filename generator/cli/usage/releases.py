@@ -1,4 +1,4 @@
-"""The arguments of the commands that publish a site, and of those that check what was published."""
+"""The arguments of the commands that check a project and publish it."""
 
 from pathlib import Path
 
@@ -43,11 +43,3 @@ def add_commands(commands: Commands) -> None:
 
     parser = commands.add("cite", "check the evidence links and figures in articles", "cite post.md newsletter.html")
     parser.add_argument("files", nargs="+", metavar="FILE", help="the articles, in Markdown or HTML")
-
-    parser = commands.add(
-        "verify", "check a run that you downloaded from a site, offline", "verify bundle.zip --release-id 3f5c..."
-    )
-    parser.add_argument("bundle", type=Path, metavar="BUNDLE", help="the bundle.zip from the run's page")
-    about = "check that the bundle belongs to this release; get the ID from a source that you trust"
-    parser.add_argument("--release-id", type=text, metavar="ID", help=about)
-    parser.add_argument("--run-kit-code", action="store_true", help="run the kit's checks.py, with your permissions")
