@@ -272,7 +272,7 @@ window.explore = (() => {
       isAcross && index.lists?.left_out && say("not_run"),
       models.length && say("chosen"),
       own.size && shown.size < sure.length && say("here", shown.size),
-      unread.length && say("unread", unread.length),
+      unread.length && say("not_loaded", unread.length),
     ].filter(Boolean).join(" ");
   }
 

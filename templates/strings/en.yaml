@@ -364,7 +364,7 @@ find:
   attempts: "Matching attempts, retried ones included: {count}."
   here: "Shown here: {count}."
   unchecked: "Other cases that may match, and have not been read yet: {count}."
-  unread: "Pages that could not be loaded: {count}."
+  not_loaded: "Pages that could not be loaded: {count}."
   from_disk: "Other cases that may match: {count}. When the site is opened from disk, a phrase can be checked only on this page, so the list ends with the cases that have all its words."
   named:
     duel: Where {name} did better than {rival}
@@ -468,7 +468,7 @@ cost:
   figure: Figure
   unavailable: "Unavailable: {figures}."
   none: This run recorded no latency, usage or cost.
-  timed:
+  latency_covers:
     one: Latency covers {n} completed response.
     other: Latency covers {n} completed responses.
   without_usage:

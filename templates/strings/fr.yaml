@@ -362,7 +362,7 @@ find:
   attempts: "Tentatives trouvées, y compris celles qui ont été relancées : {count}."
   here: "Affichés ici : {count}."
   unchecked: "Autres cas possibles, pas encore lus : {count}."
-  unread: "Pages impossibles à charger : {count}."
+  not_loaded: "Pages impossibles à charger : {count}."
   from_disk: "Autres cas possibles : {count}. Quand le site est ouvert depuis le disque, une expression ne peut être vérifiée que sur cette page ; la liste se termine donc par les cas qui en contiennent tous les mots."
   named:
     duel: Où {name} a fait mieux que {rival}
@@ -466,7 +466,7 @@ cost:
   figure: Mesure
   unavailable: "Indisponibles : {figures}."
   none: Cette exécution n’a enregistré ni latence, ni consommation, ni coût.
-  timed:
+  latency_covers:
     one: La latence porte sur {n} réponse reçue.
     other: La latence porte sur {n} réponses reçues.
   without_usage:

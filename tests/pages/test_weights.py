@@ -156,7 +156,7 @@ def test_a_run_whose_figures_cannot_fit_a_page_is_not_released(project):
     names = [f"{number}-{'x' * 110}" for number in range(70)]
     project.add_kit(cases=[case(number, **{"class": f"class-{number}"}) for number in range(1, 101)])
     project.score([row(1, name) for name in names]).ok()
-    project.release().refused("receipts/run-1.json", "70 configurations", "limit of 1 MB", "several smaller runs")
+    project.release().refused("receipts/run-1.json", "70 models", "limit of 1 MB", "several smaller runs")
     assert not (project.root / "site/releases").exists()
 
 

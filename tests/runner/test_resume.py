@@ -51,7 +51,7 @@ def test_killed_and_resumed_with_a_torn_last_line(project, gateway):
         child.kill()
     recorded = project.read(ATTEMPTS)
     project.write(ATTEMPTS, recorded.encode() + '{"attempt": 1, "output": "é'.encode()[:-1])
-    assert "torn" in project.run(*PAIR, "--resume").ok().err
+    assert "was incomplete, so it is dropped" in project.run(*PAIR, "--resume").ok().err
     assert project.read(ATTEMPTS).startswith(recorded)
     receipt = project.json(RECEIPT)
     assert (sorted(cells(receipt["attempts"])), len(gateway.requests)) == (sorted([*CELLS, CELLS[1]]), 8)

@@ -70,7 +70,7 @@ def test_an_output_goes_from_its_receipt_and_from_those_rescored(project, about,
     tombstone = project.json(f"site/public/{KIT}/receipts/run-1/receipt.json")
     assert (tombstone["sha256"], tombstone["recorded"][0]["task_acceptance"]) == (digest, {"count": 2, "of": 3})
     assert digest in project.page(f"{KIT}/receipts/run-1/index.html")
-    cli("verify", project.site / BUNDLE).refused("tombstone")
+    cli("verify", project.site / BUNDLE).refused("its publisher removed this receipt")
     cli("verify", project.site / KIT / "receipts/run-2/bundle.zip").ok()
 
 

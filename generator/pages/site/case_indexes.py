@@ -32,7 +32,7 @@ from generator.pages.views.cases.lists import list_label
 
 _SCRIPT_STRINGS = (
     *("matching", "so_far", "attempts", "here", "filtered", "better", "not_run", "chosen", "previous", "next"),
-    *("unchecked", "unread", "from_disk"),
+    *("unchecked", "not_loaded", "from_disk"),
     *(f"named.{name}" for name in ("duel", "right", "wrong", "model", "outcome", "class", "q")),
 )
 _PLACEHOLDERS = {"count": "#1", "of": "#2", "name": "#1", "rival": "#2"}  # the script fills these in

@@ -58,7 +58,7 @@ def _unavailable(run: Run, measured: list[Measure], t: Language) -> str:
 def _notes(run: Run, summary: Summary, t: Language) -> Iterator[str]:
     latency, basis = summary.latency_ms, summary.cost_basis
     if latency.count:
-        yield t("cost.timed", n=latency.count)
+        yield t("cost.latency_covers", n=latency.count)
     if latency.timeouts:
         yield t("cost.timeouts", n=latency.timeouts)
     if basis.list_unavailable:
