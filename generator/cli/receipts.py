@@ -30,7 +30,7 @@ def refuse_run_id_of_draft(project: Project, args: Namespace) -> None:
 
 def say_written(project: Project, rescored: Rescored) -> None:
     source = rescored.source
-    relation = f"replaces {source}" if rescored.replaces_source else f"names {project.relative(source)} as its origin"
+    relation = "replaces the draft" if rescored.replaces_source else f"names {project.relative(source)} as its origin"
     say(f"Wrote {rescored.new.path}, which {relation}.")
 
 
