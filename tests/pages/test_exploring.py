@@ -225,9 +225,9 @@ def test_from_disk_words_are_found_on_all_pages_and_phrases_on_the_open_one(read
     assert shown(reader) == ["c155"]
     reader.open(f"{disk}{RUN}/index.html?q=%22a+zeppelin%22")
     reader.until(lambda: reader.texts(".found li a"))
-    assert reader.texts(".found li a") == ["c111", "c155"]
+    assert reader.texts(".found li a") == ["c155"]
     reader.click(".found li a")
-    reader.reaches("/3/index.html#case-c111")
+    reader.reaches("/4/index.html#case-c155")
 
 
 def test_a_link_with_a_filter_leads_to_a_match(reader, root):
