@@ -1,5 +1,6 @@
 """The gate on scores, floors, named pairs and a source's own verdicts."""
 
+import contextlib
 import json
 import shlex
 
@@ -104,7 +105,8 @@ def test_an_answer_that_is_undecided_in_both_runs_is_in_doubt_only_if_it_changed
     bounds = ("--max-drop", "0", "--max-regressed", "0")
     empty.run("compare", "k/v1/r", "k/v1/same", *bounds).ok()
     result = empty.run("compare", *RUNS, *bounds).refused("with no verdict could take", "on 1 case: case-2\n")
-    assert "2 outputs to review" in cli(*shlex.split(result.out.splitlines()[-1])[1:]).ok().out
+    with contextlib.chdir(empty.root):
+        assert "2 outputs to review" in cli(*shlex.split(result.out.splitlines()[-1])[1:]).ok().out
 
 
 def test_a_floor_is_the_worst_value_that_is_allowed(empty):

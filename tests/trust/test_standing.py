@@ -120,7 +120,9 @@ def test_a_guides_summary_does_not_take_the_status_of_another_run_that_it_links_
     notice(small, "withdrawal", "pets/v1/old")
     small.publish()
     listed = read_page(small, "index.html").text("guides")
-    assert "It got 3 of 3." in listed and "withdrawn" not in listed
+    title, _, summary = listed.partition("It got")
+    assert summary.strip() == "3 of 3."
+    assert "cited results: withdrawn" in title
 
 
 def rename(project):
