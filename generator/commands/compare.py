@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from generator.commands.readout import ReadRun, read_run
+from generator.evidence.kits.kit import Kit
 from generator.evidence.modes import Mode
 from generator.evidence.problems import listed, refusal, shown
 from generator.evidence.records.receipts import Totals
@@ -102,7 +103,9 @@ def compare_runs(
     if "withdrawn" in (before.status, after.status):
         found.append(Breach("withdrawn"))
     gated = {name: Candidate(after.kit, after.readout, name) for name in [*(one.after.id for one in retests), *added]}
-    then, now = _undecided(publication, earlier, before), _undecided(publication, later, after)
+    then = now = defaultdict[str, set[_Undecided]](set)
+    if bounds.limit_falls and before.readout.has_undecided and after.readout.has_undecided:
+        then, now = _undecided(publication, earlier, before.kit), _undecided(publication, later, after.kit)
     for one in retests:
         repeated = Counter(answer[:2] for answer in then[one.before.id] & now[one.after.id])
         found += breaches(Candidate(before.kit, before.readout, one.before.id), gated[one.after.id], bounds, repeated)
@@ -111,14 +114,9 @@ def compare_runs(
     return RunComparison(before, after, retests, gone + added, Gate(not found, found))
 
 
-def _undecided(publication: Publication, argument: str, run: ReadRun) -> dict[str, set[_Undecided]]:
-    """Return a dict from model ID to that model's answers that still lack a verdict or a score.
-
-    The receipt is read again only if the run has such answers.
-    """
-    found, kit = defaultdict[str, set[_Undecided]](set), run.kit
-    if not run.readout.has_undecided:
-        return found
+def _undecided(publication: Publication, argument: str, kit: Kit) -> defaultdict[str, set[_Undecided]]:
+    """Read a receipt again, and return a dict from model ID to its answers that still lack a verdict or a score."""
+    found = defaultdict[str, set[_Undecided]](set)
     for row, _ in open_receipt(publication, find_receipt(publication.project, argument)).recorded_attempts():
         figures = [ACCEPTANCE] if row.outcome == "ungraded" else []
         if row.outcome in ("accepted", "ungraded", "task"):

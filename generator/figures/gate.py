@@ -45,6 +45,10 @@ class Bounds(NamedTuple):
     max_regressed: int | None = None  # cases
     floors: Mapping[str, Decimal] = {}  # by figure: its worst allowed value, in its own units
 
+    @property
+    def limit_falls(self) -> bool:
+        return self.max_drop is not None or self.max_regressed is not None
+
 
 # By figure and case: the number of answers that are undecided in both runs, and have the same output in both.
 Repeated = Mapping[tuple[str, str], int]
@@ -166,7 +170,7 @@ def _falls(
     A breach has the kind `open` if it depends on answers that have no verdict. An earlier answer that is undecided may
     have been right, but an earlier failed request gives nothing to fall from.
     """
-    if bounds.max_drop is None and bounds.max_regressed is None:
+    if not bounds.limit_falls:
         return
     was, now = before.values(figure, repeated), after.values(figure, repeated)
     at_best = before.values(figure, repeated, if_undecided_are_right=True)

@@ -38,6 +38,7 @@ _Studied = TypeVar("_Studied")
 _READ_ROW = msgspec.json.Decoder(RecordedAttempt).decode
 _PART_BYTES = 4 * 10**6  # a part ends with the page that takes it past this
 _ROW_OVERHEAD_BYTES = 200
+_GRADE_OVERHEAD_BYTES = 40
 
 
 class NewReceipt(NamedTuple):
@@ -325,7 +326,8 @@ def rough_size(attempt: Attempt) -> int:
     if attempt.tool_calls:
         size += sum(len(call.arguments) for call in attempt.tool_calls)
     if attempt.grades:
-        size += sum(len(grade.reason or "") + len(grade.reply or "") for grade in attempt.grades.values())
+        texts = [text for grade in attempt.grades.values() for text in (grade.reason, grade.reply, grade.basis) if text]
+        size += _GRADE_OVERHEAD_BYTES * len(attempt.grades) + sum(map(len, texts))
     if attempt.context or attempt.transcript:
         size += len(jsontext.dump_line([attempt.context, jsontext.plain(attempt.transcript)]))
     return size
