@@ -1,3 +1,8 @@
+import gc
+import os
+import shutil
+import tempfile
+
 import pytest
 from hypothesis import settings
 
@@ -7,6 +12,29 @@ from tests.support.projects import make_project  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
 settings.load_profile("seeded")
+
+_MEMORY = "/dev/shm"
+# The folders with long test files go first, so that the workers finish together. The tests of trust lead because they
+# fork hundreds of times, which is cheapest while the process is small.
+_FIRST = ["trust", "pages", "authoring"]
+
+
+def pytest_configure():
+    """Keep temporary files in memory where there is room, because commands wait for a disk to flush each file."""
+    is_roomy = os.access(_MEMORY, os.W_OK) and shutil.disk_usage(_MEMORY).free > 2 * 2**30
+    if "TMPDIR" not in os.environ and is_roomy and not os.statvfs(_MEMORY).f_flag & os.ST_NOEXEC:
+        os.environ["TMPDIR"] = tempfile.tempdir = _MEMORY
+
+
+def pytest_collection_modifyitems(items):
+    places = {folder: place for place, folder in enumerate(_FIRST)}
+    items.sort(key=lambda item: places.get(item.path.parent.name, len(_FIRST)))
+
+
+def pytest_collection_finish():
+    """Collect garbage seldom, as the command line does in its own process, and never among the imported libraries."""
+    gc.freeze()
+    gc.set_threshold(50_000, 10, 10)
 
 
 @pytest.fixture(autouse=True)

@@ -4,8 +4,6 @@ import json
 import random
 
 import pytest
-from sklearn import metrics
-from sklearn.preprocessing import MultiLabelBinarizer
 
 from tests.scoring.helpers import counts
 from tests.scoring.test_review import graded_kit
@@ -29,6 +27,9 @@ def some_answer(rng, labels):
 
 @pytest.mark.parametrize("seed", range(20))
 def test_f1_and_macro_f1_agree_with_scikit_learn(project, seed):
+    from sklearn import metrics
+    from sklearn.preprocessing import MultiLabelBinarizer
+
     rng = random.Random(seed)
     key = [some_answer(rng, LABELS[:4]) for _ in range(rng.randint(4, 12))]
     cases = [case(number, expected=expected) for number, expected in enumerate(key)]

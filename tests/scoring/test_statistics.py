@@ -5,8 +5,6 @@ from collections import Counter
 from math import comb
 
 import pytest
-from scipy import stats
-from statsmodels.stats.proportion import proportion_confint
 
 from generator.figures.credit import Quotient
 from generator.figures.intervals import difference_interval, mean_interval, pooled_difference_interval, pooled_interval
@@ -63,6 +61,8 @@ def test_paired_difference(differences, low, high):
 
 
 def test_intervals_agree_with_statsmodels():
+    from statsmodels.stats.proportion import proportion_confint
+
     chance = random.Random(1)
     for cases in (1, 30, 263, 12_032):
         for successes in (0, chance.randint(0, cases), cases):
@@ -71,6 +71,8 @@ def test_intervals_agree_with_statsmodels():
 
 @pytest.mark.parametrize("risk", [0.05, 0.05 / 39])
 def test_the_paired_interval_is_the_normal_one_with_a_win_and_a_loss_added(risk):
+    from scipy import stats
+
     chance = random.Random(2)
     differences = [chance.random() - chance.random() ** 2 for _ in range(80)]
     padded = [*differences, 1, -1]
@@ -98,6 +100,8 @@ def f1_gap(cases):
 
 
 def test_the_jackknife_agrees_with_scipy_on_the_pseudo_values():
+    from scipy import stats
+
     cases = f1_cases(random.Random(3), 40)
     pseudo = [40 * f1_gap(cases) - 39 * f1_gap(cases[:index] + cases[index + 1 :]) for index in range(40)]
     assert pooled_difference_interval(cases) == close(*stats.norm.interval(0.95, f1_gap(cases), stats.sem(pseudo)))

@@ -1,15 +1,8 @@
-import os
-import shutil
-import tempfile
-from pathlib import Path
-
 import pytest
 
 from tests.support.projects import make_project
 from tests.trust.helpers import GUIDE, add_run, copy_of, full_project
 from tests.trust.parts import CASES, ROWS, make_small
-
-_MEMORY = "/dev/shm"
 
 
 @pytest.fixture(scope="session")
@@ -52,13 +45,3 @@ def workers(request, monkeypatch):
     """One process, and then several, however little there is to do."""
     monkeypatch.setenv("EVIDENCE_WORKERS", request.param)
     monkeypatch.setattr("generator.project.workers.FEWEST_BYTES", 0)
-
-
-@pytest.fixture
-def tmp_path(tmp_path):
-    """In memory where there is room: these tests make and delete thousands of folders, which a disk makes slow."""
-    if not os.access(_MEMORY, os.W_OK) or shutil.disk_usage(_MEMORY).free < 32 * 2**20:
-        yield tmp_path
-        return
-    with tempfile.TemporaryDirectory(dir=_MEMORY) as folder:
-        yield Path(folder)

@@ -26,6 +26,17 @@ def interrupted(run, folder, fault, step):
     return in_a_child(under_fault) or (None, True)
 
 
+def count_writes(run, folder):
+    """The number of steps of `run()` at which a full disk could stop it."""
+
+    def counting():
+        reached = _inject(str(folder), "full for a moment", -1)  # a step that never comes
+        run().ok()
+        return len(reached)
+
+    return in_a_child(counting)
+
+
 def in_a_child(run):
     """The result of `run()`, or None if it was killed. This returns only once the child's own children are gone."""
     reader, writer = os.pipe()

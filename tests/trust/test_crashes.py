@@ -8,7 +8,7 @@ import pytest
 
 from generator.project import site_folder
 from tests.support.projects import KIT, manifest, snapshot
-from tests.trust.faults import interrupted
+from tests.trust.faults import count_writes, interrupted
 from tests.trust.helpers import GUIDE, RECEIPT, SIX_ROWS, add_run, notice
 from tests.trust.parts import CASES, ROWS, make_small
 
@@ -79,8 +79,9 @@ def test_build_where_folders_cannot_be_exchanged(project, rebuilding, fault, mon
     monkeypatch.setattr(site_folder, "_exchange", lambda first, second: False)
     (old, new, reset), aside = rebuilding, project.root / "site/.public.old"
     fixture, moved_aside = project.read(f"{KIT}/fixture.jsonl"), 0
-    # Up to its last file, a build is the one that the test above stops.
-    first = 2 * len(new) + sum(path.is_dir() for path in project.site.rglob("*"))
+    reset()
+    # Up to its last file and the two renames that follow, a build is the one that the test above stops.
+    first = count_writes(lambda: project.run("build"), project.root) - 5
     for _ in each_failure(project, lambda: project.run("build"), fault, reset, first):
         if not project.site.exists():
             moved_aside += 1
