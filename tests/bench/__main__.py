@@ -4,6 +4,7 @@ This process imports little, because a child's peak memory starts from its paren
 """
 
 import csv
+import json
 import os
 import re
 import shutil
@@ -12,16 +13,18 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from functools import partial
 from http.client import HTTPConnection
 from pathlib import Path
 
-from tests.bench.harness import BUNDLE, OURS, REPOSITORY, prepared, removing, score_and_build, site_bytes
+from tests.bench.harness import BUNDLE, OURS, RELEASE, REPOSITORY, prepared, removing, score_and_build, site_bytes
 from tests.bench.measure import median, once, report
 from tests.bench.promptfoo import peer
 
 # A number of each thing that is large enough to outweigh Python's start.
 GROWING = {"attempts": 18_000, "models": 10, "fields": 30, "receipts": 30, "versions": 10, "notices": 100}
+GROWING_RESULTS = {"models": 20, "scores": 8, "turns": 40, "passages": 20}
 
 
 def attempts(scratch):
@@ -54,6 +57,55 @@ def growth(scratch):
         removing(*roots)()
 
 
+def growth_of_results(scratch):
+    """`add` and `build` of a table. The ratios leave out the time for a table of one case, which is mostly imports."""
+    starts = add_and_build(prepared(scratch, "results.models", 2, 1))
+    for things, count in GROWING_RESULTS.items():
+        roots = [prepared(scratch, f"results.{things}", number) for number in (count, 10 * count)]
+        costs = add_and_build(roots[0]), add_and_build(roots[1], times=1)
+        for command, start, few, many in zip(("add", "build"), starts, *costs, strict=True):
+            report(f"`{command}`, {count:,} {things}", few)
+            remark = f"{many.cpu / few.cpu:.1f}x the CPU, or {(many.cpu - start.cpu) / (few.cpu - start.cpu):.1f}x"
+            report(f"`{command}`, {10 * count:,} {things}", many, f"{remark} after the start")
+        print(f"| its site | | | | {site_bytes(roots[1]) / site_bytes(roots[0]):.1f}x the size |")
+        removing(*roots)()
+
+
+def add_and_build(root, times=3):
+    arguments = json.loads((root / "add.json").read_bytes())
+    add = median([*OURS, *arguments], root, times=times, before=removing(root / "kits"))
+    once(RELEASE, root)
+    return add, median([*OURS, "build"], root, times=times)
+
+
+def other_tools(scratch):
+    for tool, name in (("deepeval", "DeepEval's tests"), ("ragas", "RAGAS's rows"), ("agents", "transcripts")):
+        for count in (100, 5000):
+            root = prepared(scratch, f"results.{tool}", count)
+            for command, cost in zip(("add", "build"), add_and_build(root, times=1), strict=True):
+                report(f"`{command}`, {count:,} of {name}", cost)
+
+
+def leaderboard(scratch):
+    """Four kits of 1,000 cases and 50 models. Each command runs once."""
+    few = once([*OURS, "build"], prepared(scratch, "leaderboard.at_once", 50))
+    report("`build`, 200,000 attempts in 4 runs", few)
+    root = prepared(scratch, "leaderboard.weekly", 50)
+    many = once([*OURS, "build"], root)
+    remark = f"{many.cpu / few.cpu:.2f}x the CPU, {many.wall / few.wall:.2f}x the wall time"
+    report("`build`, the same in 200 runs and 50 releases", many, remark)
+    print(f"| its site | | | | {site_bytes(root) / 10**6:.0f} MB |")
+
+
+def next_week(scratch):
+    """One more model for that leaderboard."""
+    root = prepared(scratch, "leaderboard.weekly", 50)
+    add = [*OURS, "add", "orders", "orders.jsonl", "--id", "id", "--reply", "reply", "--model", "model-50"]
+    report("`add`, 1,000 rows beside 200 runs", once(add, root))
+    report("`release`, that run", once(RELEASE, root))
+    time_saves("200 runs", root, root / "site/guides/note.md")
+
+
 def commands(scratch):
     report("`--help`", median([*OURS, "--help"], scratch, times=9))
     report("`init`", median([*OURS, "init", "new"], scratch, before=removing(scratch / "new")))
@@ -67,6 +119,7 @@ def commands(scratch):
             (["check"], None),
             (["readout", receipt], None),
             (["compare", receipt, receipt], None),
+            (["compare", receipt, receipt, "--max-drop", "0", "--min", "task-acceptance=50%"], None),
             (["validate", "bench", "batch.jsonl"], None),
             (["cite", "article.md"], None),
             (["verify", BUNDLE], None),
@@ -74,7 +127,7 @@ def commands(scratch):
             (["rescore", receipt], "kits/bench/v2/receipts"),
         ):
             report(
-                f"`{words[0]}`, {count:,} attempts",
+                f"`{words[0]}`{' with limits' * ('--min' in words)}, {count:,} attempts",
                 median([*OURS, *words], root, before=undo and removing(root / undo)),
             )
 
@@ -91,8 +144,8 @@ def tables(scratch):
         writing = median([*review, "--sheet", sheet], root, before=partial(sheet.unlink, missing_ok=True))
         report(f"`review --sheet`, {count:,} outputs", writing)
         pass_every_row(sheet, root / "graded.csv")
-        grading = once([*review, "--grades", "graded.csv", "--by", "A script"], root)
-        report(f"`review --grades`, {count:,} outputs", grading)
+        cost = once([*review, "--grades", "graded.csv", "--by", "A script"], root)
+        report(f"`review --grades`, {count:,} outputs", cost)
 
 
 def pass_every_row(sheet, graded):
@@ -106,31 +159,42 @@ def pass_every_row(sheet, graded):
         writer.writerows(row | {"verdict": "yes"} for row in rows)
 
 
-def runner(scratch):
+@contextmanager
+def scripted_gateway():
+    """Yield the options that send a command's requests to it."""
     with subprocess.Popen([sys.executable, "-m", "tests.bench.gateway"], stdout=subprocess.PIPE, text=True) as gateway:
         try:
-            os.environ["OPENROUTER_BASE_URL"] = gateway.stdout.readline().strip()
-            for count in (180, 1800):
-                root = prepared(scratch, "workloads.one_run", count)
-                run = [
-                    *OURS,
-                    "run",
-                    "bench",
-                    "--mode",
-                    "paired",
-                    "--config-a",
-                    "x",
-                    "--config-b",
-                    "y",
-                    "--repetitions",
-                    3,
-                ]
-                undo = removing(root / "runs", root / "kits/bench/v1/receipts")
-                report(
-                    f"`run`, {count:,} requests", median(run, root, before=undo), "to a gateway that answers at once"
-                )
+            yield ["--base-url", gateway.stdout.readline().strip()]
         finally:
             gateway.kill()
+
+
+def runner(scratch):
+    with scripted_gateway() as gateway:
+        for count in (180, 1800):
+            root = prepared(scratch, "workloads.one_run", count)
+            models = ["--mode", "paired", "--config-a", "x", "--config-b", "y", "--repetitions", 3]
+            undo = removing(root / "runs", root / "kits/bench/v1/receipts")
+            cost = median([*OURS, "run", "bench", *models, *gateway], root, before=undo)
+            report(f"`run`, {count:,} requests", cost, "to a gateway that answers at once")
+
+
+def grading(scratch):
+    """Each command runs once."""
+    first, second = "bench/v1/run-1", "bench/v1/run-2"
+    gate = ["compare", first, second, "--max-drop", "100", "--min", "task-acceptance=0%"]
+    with scripted_gateway() as gateway:
+        for count in (200, 5000):
+            root = prepared(scratch, "workloads.to_grade", count)
+            for work, words in (
+                ("`compare` with limits, before grading", gate),
+                ("`grade --function`", ["grade", first, "--function", "polite.py:polite"]),
+                ("`grade --judge`, which answers at once", ["grade", second, "--judge", "judge", *gateway]),
+                ("`rescore` of that", ["rescore", second]),
+            ):
+                report(
+                    f"{work}, {count:,} outputs", once([*OURS, *words], root, codes=(0, 1) if words is gate else (0,))
+                )
 
 
 def history(scratch):
@@ -201,7 +265,10 @@ def seconds_until_served(guide, words, port):
 
 PARTS = {
     part.__name__: part
-    for part in (peer, attempts, growth, history, guides, commands, tables, runner, imports, serve, million)
+    for part in (
+        *(peer, attempts, growth, growth_of_results, history, leaderboard, next_week, guides),
+        *(commands, tables, other_tools, runner, grading, imports, serve, million),
+    )
 }
 
 if __name__ == "__main__":
