@@ -7,7 +7,7 @@ import pytest
 from generator.commands.preview import Previewer
 from generator.preview.server import LiveSite
 from tests.support.projects import KIT, snapshot
-from tests.trust.helpers import GUIDE, RECEIPT, add_run, full_project, notice
+from tests.trust.helpers import GUIDE, RECEIPT, add_run, copy_of, full_project, notice
 
 
 class Watched:
@@ -31,14 +31,19 @@ class Watched:
         assert verified == verifying
 
 
-@pytest.fixture
-def watched(tmp_path):
-    project = full_project(tmp_path / "project")
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    project = full_project(tmp_path_factory.mktemp("watched") / "project")
     notice(project, "withdrawal", "pets/v1/run-2")
     project.release().ok()
     add_run(project, "run-3")
     project.write(f"{KIT}/README.md", "# Pets\n\nSee [](evidence:guides/choosing).\n")
-    return Watched(project)
+    return project
+
+
+@pytest.fixture
+def watched(original, tmp_path):
+    return Watched(copy_of(original, tmp_path / "project"))
 
 
 def test_saving_guides_gives_the_site_of_a_fresh_build(watched):

@@ -25,7 +25,8 @@ def fill(folder):
         for needed in map(Requirement, package.requires or []):
             if not needed.marker or any(needed.marker.evaluate({"extra": extra}) for extra in ["", *wanted.extras]):
                 waiting.append(needed)
-    return {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(folder)}
+    # Most modules that pip would compile are never imported.
+    return {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(folder), "PIP_COMPILE": "0"}
 
 
 def _pack(package, folder):
