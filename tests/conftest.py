@@ -2,12 +2,14 @@ import gc
 import os
 import shutil
 import tempfile
+from functools import cache
 
 import pytest
 from hypothesis import settings
 
 pytest.register_assert_rewrite("tests.support")
 
+from generator.project.bundles import wheel  # noqa: E402
 from tests.support.projects import make_project  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
@@ -17,6 +19,7 @@ _MEMORY = "/dev/shm"
 # The folders with long test files go first, so that the workers finish together. The tests of trust lead because they
 # fork hundreds of times, which is cheapest while the process is small.
 _FIRST = ["trust", "pages", "authoring"]
+_shared_wheel_files = cache(wheel._files)
 
 
 def pytest_configure():
@@ -42,6 +45,12 @@ def no_real_gateway(monkeypatch):
     """`run` defaults to a real gateway. A test that names none of its own gets a closed port on loopback."""
     monkeypatch.setenv("OPENROUTER_BASE_URL", "http://127.0.0.1:1/v1")
     monkeypatch.delenv("OPENROUTER_API_KEY", raising=False)
+
+
+@pytest.fixture(autouse=True)
+def source_read_once(monkeypatch):
+    """Each build and release would read and hash the generator's whole source again, for the wheel that it offers."""
+    monkeypatch.setattr(wheel, "_files", _shared_wheel_files)
 
 
 @pytest.fixture

@@ -13,6 +13,11 @@ from tests.support.projects import REPOSITORY, Project, cli, snapshot
 from tests.trust.helpers import members
 
 
+@pytest.fixture
+def source_read_once():
+    """Overrides the shared fixture, so that these tests read the source afresh for each wheel."""
+
+
 def test_a_new_project_is_released_and_built_as_it_is(started):
     started.publish()
     demo = started.readout("sample/v1/demo")["configurations"][0]

@@ -62,7 +62,7 @@ def test_temperature_with_strict_routing_is_corrected_by_omitting_it(project, ga
     project.run(*strict, "--omit", "b:temperature", "--resume").ok()
     manifest = project.json(RECEIPT)["manifest"]
     assert ["temperature" in entry["parameters"] for entry in manifest["configurations"]] == [True, False]
-    assert "Configuration b was changed" in manifest["notes"]
+    assert "The settings of b were changed" in manifest["notes"]
     assert cells(rows(project)) == CELLS
 
 
