@@ -16,7 +16,7 @@ ARITHMETIC = (nodes.Add, nodes.Sub, nodes.Mul, nodes.Div, nodes.FloorDiv, nodes.
 def computations(source):
     tree = jinja2.Environment().parse(source)
     found = [*tree.find_all(ARITHMETIC)]
-    found += [node for node in tree.find_all(nodes.Filter) if not node.name.startswith("stencil")]
+    found += [node for node in tree.find_all(nodes.Filter) if node.name != "stencil"]
     found += [node for node in tree.find_all(nodes.Tuple) if node.ctx == "store"]
     found += [node for node in tree.find_all(nodes.Call) if not isinstance(node.node, nodes.Name)]
     return found
@@ -44,4 +44,3 @@ def test_a_stencil_prints_what_its_macro_would(text):
 
     expected = printed("{{ m(x, x, x) }}")
     assert printed("{{ x | stencil(m, x, x) }}") == expected
-    assert [printed(f"{{{{ [(x, x, x)] | stencil_rows(m, {holes}) }}}}") for holes in (1, 2)] == [expected] * 2

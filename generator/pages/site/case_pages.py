@@ -14,7 +14,7 @@ from generator.pages.site.heavy_cases import CASE_BYTES, CaseListing, DrawnState
 from generator.pages.site.renderer import Renderer, SiteFile
 from generator.pages.views.cases.case_page import CaseView, Column, case_view, cases_page, explorer_view
 from generator.pages.views.cases.links import case_anchor
-from generator.pages.views.cases.lists import CaseLink, case_lists_page
+from generator.pages.views.cases.lists import case_lists_page
 from generator.pages.views.cases.matrix import Matrices
 from generator.pages.views.cases.outputs import Outputs
 from generator.pages.views.cases.statements import (
@@ -24,7 +24,7 @@ from generator.pages.views.cases.statements import (
     statement_texts,
     statement_view,
 )
-from generator.pages.views.common import html_bytes
+from generator.pages.views.common import Link, html_bytes
 from generator.pages.views.page import Page
 from generator.project import workers
 
@@ -142,6 +142,6 @@ def case_list_files(
     yield from case_indexes.index_files(target, list(map(renderer.theme.language, target.languages)))
 
 
-def _link_to(version: Version, case_id: str) -> CaseLink:
+def _link_to(version: Version, case_id: str) -> Link:
     anchor = case_anchor(case_id)
-    return CaseLink(case_id, f"../../cases/{version.case_pages[anchor.removeprefix('case-')]}/index.html#{anchor}")
+    return Link(case_id, f"../../cases/{version.case_pages[anchor.removeprefix('case-')]}/index.html#{anchor}")

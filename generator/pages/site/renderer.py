@@ -9,7 +9,7 @@ from functools import cache, lru_cache, partial
 from importlib.util import MAGIC_NUMBER
 from pathlib import Path
 from traceback import extract_tb
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import jinja2
 from jinja2.bccache import Bucket
@@ -178,48 +178,29 @@ def new_environment(theme: Theme) -> jinja2.Environment:
         optimized=False,  # the optimiser would only fold constants, and takes a tenth of the time of compiling
         bytecode_cache=_TemplateCache(),
     )
-    stencils = _Stencils()
-    environment.filters |= {"stencil": stencils.one, "stencil_rows": stencils.rows}
+    environment.filters["stencil"] = partial(_stencil, lru_cache(_MOST_STENCILS)(_with_holes))
     return environment
 
 
-class _Stencils:
-    """Filters that render a macro once, with placeholders, and then only fill in the texts that differ.
+def _stencil(
+    with_holes: Callable[..., str], view: Hashable | list[Hashable], macro: _Macro, text: str, second: str | None = None
+) -> Markup:
+    """The template filter `stencil`: `view | stencil(macro, text)` is a faster way to write `macro(view, text)`.
 
-    A large run repeats a few shapes thousands of times, and this saves a fifth of its build. The macro must do nothing
-    with those texts but print them.
+    A large run repeats a few views thousands of times, so the macro is rendered once for each, with placeholders for
+    `text` and any `second` text. It must do nothing with those but print them. Given a list, it is printed for each.
     """
+    holes = 1 if second is None else 2
+    if isinstance(view, list):
+        drawn = "".join([with_holes(macro, one, holes) for one in view])
+    else:
+        drawn = with_holes(macro, view, holes)
+    drawn = drawn.replace(_HOLE, escape(text))
+    return Markup(drawn if second is None else drawn.replace(_SECOND_HOLE, escape(second)))
 
-    def __init__(self) -> None:
-        self._with_holes = lru_cache(_MOST_STENCILS)(self._render)
 
-    def one(self, view: Hashable | list[Hashable], macro: _Macro, text: str, second: str | None = None) -> Markup:
-        """The template filter `stencil`: `view | stencil(macro, text)` is a faster way to write `macro(view, text)`.
-
-        `second` is another text for the macro. Given a list of views, the filter prints the macro for each.
-        """
-        holes = 1 if second is None else 2
-        if isinstance(view, list):
-            drawn = "".join([self._with_holes(macro, holes, one) for one in view])
-        else:
-            drawn = self._with_holes(macro, holes, view)
-        drawn = drawn.replace(_HOLE, escape(text))
-        return Markup(drawn if second is None else drawn.replace(_SECOND_HOLE, escape(second)))
-
-    def rows(self, rows: Iterable[tuple[Any, ...]], macro: _Macro, holes: int) -> Markup:
-        """The template filter `stencil_rows`: a faster way to print `macro(*row)` for each row.
-
-        The last `holes` values of a row (1 or 2) are texts, which are filled into the macro's cached output.
-        """
-        drawn = []
-        for row in rows:
-            filled = self._with_holes(macro, holes, *row[:-holes]).replace(_HOLE, escape(row[-holes]))
-            drawn.append(filled if holes == 1 else filled.replace(_SECOND_HOLE, escape(row[-1])))
-        return Markup("".join(drawn))
-
-    @staticmethod
-    def _render(macro: _Macro, holes: int, *values: Hashable) -> str:
-        return str(macro(*values, *map(Markup, (_HOLE, _SECOND_HOLE)[:holes])))
+def _with_holes(macro: _Macro, view: Hashable, holes: int) -> str:
+    return str(macro(view, *map(Markup, (_HOLE, _SECOND_HOLE)[:holes])))
 
 
 class _TemplateCache(jinja2.BytecodeCache):

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -18,19 +17,12 @@ from generator.pages.views.notices import Notices, case_notices
 from generator.pages.views.page import Page
 
 
-class CaseLink(NamedTuple):
-    """A link to a case. It is a tuple so that the template filter `stencil_rows` can print it."""
-
-    text: str
-    href: str
-
-
 class ListSection(Struct):
     anchor: str
     heading: str
     extent: str
     filtered: str  # the link to these cases in full; empty if no filter selects them
-    links: list[CaseLink]
+    links: list[Link]
     goes_on: str  # the link to the rest of the list, on the next page
 
 
@@ -50,7 +42,7 @@ def case_lists_page(
     target: Version | Run,
     lists: CaseLists,
     number: int,
-    link_to: Callable[[str], CaseLink],
+    link_to: Callable[[str], Link],
 ) -> CaseListsPage:
     """Return the view of page `number` of the lists of cases. `link_to` turns a case's ID into a link to the case."""
     t, heading = page.t, page.t("lists.title")
@@ -104,7 +96,7 @@ def to_same_cases(page: Page, target: Version | Run, name: ListName) -> str:
 
 
 def _section(
-    page: Page, target: Version | Run, stretch: Stretch, number: int, link_to: Callable[[str], CaseLink]
+    page: Page, target: Version | Run, stretch: Stretch, number: int, link_to: Callable[[str], Link]
 ) -> ListSection:
     t, (whole, places) = page.t, stretch
     total = len(whole.cases)

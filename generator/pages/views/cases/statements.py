@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping, Sequence
 from string import ascii_uppercase
-from typing import NamedTuple
 
 from msgspec import Struct, structs
 
@@ -23,8 +22,8 @@ _OPTIONS = re.compile("(?i)option|choice")
 _LETTERED = re.compile(r"\(?A[.):]\s")
 
 
-class Member(NamedTuple):
-    """A name and its value, from a case's input or expected answer. The filter `stencil_rows` needs `text` last."""
+class Member(Struct):
+    """A name and its value, from a case's input or expected answer."""
 
     key: str
     is_json: bool
