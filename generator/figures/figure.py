@@ -106,11 +106,11 @@ class Figure(NamedTuple):
 
     @property
     def position(self) -> Fraction | None:
-        return None if self._mean is None else self.measure.position(self._mean)
+        return None if (mean := self._mean) is None else self.measure.position(mean)
 
     @property
     def merit(self) -> Fraction | None:
-        return None if self._mean is None else self.measure.merit(self._mean)
+        return None if (mean := self._mean) is None else self.measure.merit(mean)
 
     @property
     def merits(self) -> list[Fraction]:

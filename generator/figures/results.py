@@ -59,7 +59,7 @@ class Result(Struct, eq=False, dict=True):
         """The number to rank by: the figure, or the middle of its range, rescaled from 0 (worst) to 1 (best)."""
         return (self.figure.merits[0] + self.figure.merits[-1]) / 2
 
-    @property
+    @cached_property
     def is_ranked(self) -> bool:
         return self.figure.merit is not None and self.open <= MOST_OPEN * self.planned
 

@@ -149,7 +149,7 @@ def latest_of(entries: Sequence[Entry]) -> list[Entry]:
 
 def has_unordered(entries: Sequence[Entry]) -> bool:
     """Whether a model ran twice with the same settings, and nothing says which run came first."""
-    return any(len(stage) > 1 for alike in _by_setup(entries) for stage in entry_stages(alike))
+    return any(len(stage) > 1 for alike in _by_setup(entries) if len(alike) > 1 for stage in entry_stages(alike))
 
 
 def newer_result(library: Library, run: Run, configuration: str) -> Entry | None:

@@ -151,6 +151,12 @@ class Run(Struct, eq=False, dict=True):
         """The names of the people, models or programs whose grades decided any of this run's verdicts."""
         return list(dict.fromkeys(name for counts in self.configurations for name in counts.graded_by))
 
+    @cached_property
+    def grader_names(self) -> list[str]:
+        """The graders behind any of this run's figures. They include graders of scores, who decide no verdict."""
+        figures = (figure for own in self.figures.values() for figure in own.values())
+        return list(dict.fromkeys(name for figure in figures for name in figure.caveats.graded_by))
+
     def model_of(self, configuration: str) -> Model | None:
         """Return the model behind one of this run's configuration IDs, or None in a demo or if none is recorded."""
         return self.identities.get(configuration)

@@ -39,8 +39,7 @@ def status_notes(standing: Standing, t: Language) -> list[str]:
 
 def mode_caveat(run: Run, t: Language) -> str:
     """Write the sentences that tell a reader what the build checked of a run, and what it had to take on trust."""
-    # A grader of scores decides no verdict, and so is named only by the figures.
-    graders = combined(figure.caveats for own in run.figures.values() for figure in own.values()).graded_by
+    graders = run.grader_names
     rules = [field.traits for field in run.version.facts.fields] if run.version.facts else []
     if not graders and not any(rule.is_graded for rule in rules):
         return t(f"mode.{run.mode}.caveat")
