@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from functools import cache
 from graphlib import TopologicalSorter
 
 import pytest
@@ -40,13 +41,16 @@ def nodes(path):
     return ast.walk(ast.parse(path.read_text(encoding="utf-8")))
 
 
+@cache
 def imports(path):
+    names = set()
     for node in nodes(path):
         if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
+            names |= {alias.name for alias in node.names}
         elif isinstance(node, ast.ImportFrom):
             assert not node.level, "a relative import would escape this test"
-            yield from (node.module, *(f"{node.module}.{alias.name}" for alias in node.names))
+            names |= {node.module, *(f"{node.module}.{alias.name}" for alias in node.names)}
+    return names
 
 
 def test_nothing_imports_the_python_interface():
@@ -70,7 +74,7 @@ def test_imports_point_down():
 
 def test_no_files_import_in_a_circle():
     names = {".".join(path.relative_to(REPOSITORY).with_suffix("").parts): path for path in MODULES}
-    graph = {name: set(imports(path)) & names.keys() for name, path in names.items()}
+    graph = {name: imports(path) & names.keys() for name, path in names.items()}
     order = list(TopologicalSorter(graph).static_order())  # raises CycleError, which names the files
     assert order.index("generator.evidence.scoring.scorer") < order.index("generator.cli.verify")
 
@@ -79,7 +83,7 @@ def test_evidence_and_figures_touch_no_file_and_no_clock():
     for path in (path for path in MODULES if package_of(path) in ("evidence", "figures")):
         called = {ast.unparse(node.func).rpartition(".")[2] for node in nodes(path) if isinstance(node, ast.Call)}
         allowed = {"os"} if path.name == "patterns.py" else set()  # to stop a slow pattern, in a process of its own
-        assert FILES_AND_CLOCKS & set(imports(path)) <= allowed, path
+        assert FILES_AND_CLOCKS & imports(path) <= allowed, path
         assert not called & {"open", "print", "now", "today", "utcnow"}, path
 
 
