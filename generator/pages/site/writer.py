@@ -23,6 +23,8 @@ from generator.project.releases.publication import Publication
 from generator.project.settings import read_settings
 from generator.project.site_folder import Create
 
+_PAGE_BYTES_OF_A_RESULT = 50_000  # roughly, on the pages other than those of cases
+
 
 def render_site(publication: Publication, create: Create, *, preview: bool, progress: Callable[[str], None]) -> Library:
     """Check a publication and write its files. If this raises, what was written must be thrown away."""
@@ -90,7 +92,7 @@ class SiteWriter:
     def write_the_rest(self) -> None:
         library = self.survey.library
         self._site.add(copied_files(library, self._renderer.theme))
-        sizes = [library.publication.size_of(receipt_path(run.subject)) for run in library.runs.values() if run.facts]
+        sizes = [_PAGE_BYTES_OF_A_RESULT for run in library.runs.values() for _ in run.configurations]
         workers.for_sizes(sizes)(list, linked_pages(self._renderer, library), self._site.add)
         self._site.add(self._sitemaps())
 
