@@ -1,4 +1,4 @@
-"""Remakes the screenshots in docs/pictures/, by following the guide and opening the pages that it builds.
+"""Remakes the screenshots in docs/pictures/, by following the guide and by building this project's own site.
 
 Run `python -m scripts.pictures` from the top of the repository. It needs the `dev` extra, Pillow and Chromium.
 """
@@ -12,6 +12,7 @@ from typing import NamedTuple
 from PIL import Image, ImageOps
 from playwright.sync_api import Browser, sync_playwright
 
+from generator import api
 from tests.authoring.following import DOCS, follow, page
 
 CASES = "v1/receipts/first/cases/1/index.html"
@@ -34,6 +35,7 @@ PICTURES = [
     Picture("transcript", "rag-and-agents", f"kits/orders/{CASES}", "#case-case-1", "#case-case-1 summary"),
     Picture("retest", "retest", "models/made-up-large/index.html", ".retests", ".history summary"),
 ]
+OWN = Picture("number-questions", "", "kits/number-questions/index.html", "#ranking .ranking", width=1100)
 
 
 def take(browser: Browser, site: Path, picture: Picture) -> None:
@@ -57,6 +59,7 @@ def main() -> None:
             steps = "".join(page(f"guide/{picture.task}.md").partition("evidence-generator build\n```")[:2])
             with tempfile.TemporaryDirectory() as folder:
                 take(browser, follow(steps, folder).site, picture)
+        take(browser, api.build(root=DOCS.parent).folder, OWN)
 
 
 if __name__ == "__main__":

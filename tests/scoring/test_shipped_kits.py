@@ -1,7 +1,9 @@
-"""The two kits in this repository say and do what their descriptions promise."""
+"""The kits in this repository say and do what their descriptions promise."""
 
 import json
 import re
+import subprocess
+import sys
 from collections import Counter
 
 import pytest
@@ -144,6 +146,23 @@ def test_the_valid_example_passes_and_claims_no_more():
 )
 def test_each_other_example_fails(example, words):
     assert validate(example).refused(words).out.startswith("FAIL: 1 finding")
+
+
+def test_the_number_questions_are_those_that_their_script_draws():
+    drawn = subprocess.check_output([sys.executable, REPOSITORY / "scripts/number_questions.py"], text=True)
+    assert drawn == (REPOSITORY / "kits/number-questions/v1/fixture.jsonl").read_text(encoding="utf-8")
+    for case in map(json.loads, drawn.splitlines()):
+        question = case["input"]["question"]
+        first, second, *others = numbers = [int(number) for number in re.findall("[0-9]+", question)]
+        boxes = {colour: int(count) for colour, count in re.findall(r"The (\w+) box holds ([0-9]+)", question)}
+        answers = {
+            "lookup": boxes.get(question.split()[-3]),
+            "largest": max(numbers),
+            "addition": first + second,
+            "story": first * second - sum(others),
+            "multiplication": first * second,
+        }
+        assert case["expected"] == {"answer": answers[case["class"]]}
 
 
 def test_no_code_knows_a_kit_by_name():
