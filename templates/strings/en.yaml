@@ -42,7 +42,7 @@ home:
   see_run: See where they fail, answer by answer
   see_ranking: See all results, and what changed
   all_runs: See all {n} runs
-  kits_intro: "A kit is one test: its cases, their expected answers, and the rules by which an answer is accepted."
+  kits_intro: "A kit is one test: its cases, their expected answers, and the rules for scoring."
   by_kit: Test by test
   alone: Only {name} has a result on this test so far.
   alone_under: Only {name} has a current result under {version}.

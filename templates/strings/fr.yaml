@@ -44,7 +44,7 @@ home:
   see_run: Voir les échecs, réponse par réponse
   see_ranking: Voir tous les résultats, et ce qui a changé
   all_runs: Voir les {n} exécutions
-  kits_intro: "Un kit est un test : ses cas, leurs réponses attendues, et les règles selon lesquelles une réponse est acceptée."
+  kits_intro: "Un kit est un test : ses cas, leurs réponses attendues, et les règles de notation."
   by_kit: Test par test
   alone: Seul {name} a pour l’instant un résultat à ce test.
   alone_under: Seul {name} a un résultat à jour dans la version {version}.
