@@ -200,6 +200,26 @@ def test_what_is_unclear_is_refused_and_nothing_is_written(empty, files, options
     add(empty, files, *options).refused(*words)
 
 
+def parquet_with(column):
+    """The usual rows as Parquet, with a further column of times."""
+    pyarrow, parquet = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
+    data = io.BytesIO()
+    parquet.write_table(pyarrow.Table.from_pylist(rows("Oslo", "Cusco")).append_column("when", column), data)
+    return {"m.parquet": data.getvalue()}
+
+
+@pytest.mark.parametrize("kind", ["timestamp", "duration"])
+def test_parquet_may_hold_times_in_nanoseconds_as_pandas_writes_them(empty, kind):
+    pyarrow = pytest.importorskip("pyarrow")
+    add(empty, parquet_with(pyarrow.array([10**9] * 3, getattr(pyarrow, kind)("ns"))), *NAMED).ok()
+    assert counts(empty) == {"m": (2, 3, 0)}
+
+
+def test_a_value_in_parquet_that_python_cannot_hold_is_refused(empty):
+    pyarrow = pytest.importorskip("pyarrow")
+    add(empty, parquet_with(pyarrow.array([10**7] * 3, pyarrow.date32())), *NAMED).refused("cannot be read")
+
+
 def test_an_archive_that_unpacks_past_the_limit_is_refused(empty):
     data = bytearray(zipped("m.jsonl", "{}"))
     size = data.index(b"PK\x01\x02") + 24  # where the directory states the unpacked size

@@ -14,7 +14,7 @@ _FORMS = "Give a list of dicts, or a data frame of pandas, Polars or Arrow."
 
 def write_rows(rows: object, file: Path) -> None:
     # The encoder writes NaN as null, which is what a data frame means by it.
-    encoder = msgspec.json.Encoder(enc_hook=_plain, decimal_format="number")
+    encoder = msgspec.json.Encoder(enc_hook=as_builtin, decimal_format="number")
     with file.open("wb") as stream:
         for number, row in enumerate(_rows_of(rows), 1):
             if not isinstance(row, Mapping):
@@ -51,7 +51,7 @@ def _refuse_twins(columns: Iterable[object]) -> None:
         raise refusal("rows", "", f"two columns are named {listed(twins)}", "Rename or drop one.", "duplicate")
 
 
-def _plain(value: Any) -> object:
+def as_builtin(value: Any) -> object:
     """Turn NumPy's numbers and arrays, and pandas' times, into Python's own values."""
     if hasattr(value, "tolist"):
         return value.tolist()

@@ -8,13 +8,14 @@ from itertools import chain, dropwhile, islice, zip_longest
 from pathlib import Path
 from typing import IO
 
-from msgspec import Struct, field
+from msgspec import Struct, field, to_builtins
 
 from generator.evidence import jsontext, limits
 from generator.evidence.problems import Problems, listed, refusal, shown
 from generator.evidence.records.values import Json
 from generator.ingest.columns.names import known_as
 from generator.ingest.tables import inputs, sheets
+from generator.ingest.tables.rows import as_builtin
 from generator.ingest.tables.sheets import Line
 
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
@@ -128,11 +129,14 @@ def _parquet_entries(stream: IO[bytes], file: str, limit: int) -> Iterator[tuple
         for batch in source.iter_batches(_PARQUET_BATCH, columns=columns):
             if (size := size + batch.nbytes) > limit:
                 raise inputs.too_large(file, limit)
-            for entry in jsontext.plain(batch.to_pylist()):
+            for entry in to_builtins(batch.to_pylist(), enc_hook=as_builtin):
                 number += 1
                 yield number, f"row {number}", entry
     except (pyarrow.ArrowException, OSError) as error:
         raise refusal(file, "", f"not valid Parquet: {error}", "Copy or download it again.", "syntax") from None
+    except (ValueError, OverflowError) as error:  # such as a date after the year 9999
+        remedy = "Leave its column out, or save it as text."
+        raise refusal(file, "", f"one of its values cannot be read: {error}", remedy, "shape") from None
 
 
 def _objects(table: Table, entries: Iterator[tuple[int, str, Json]], skip_strays: bool) -> Iterator[Row]:
