@@ -12,8 +12,8 @@ DEMO, PAIRED, RECORDED = MODES
 _UNAUTHENTICATED = (
     "Provenance was checked for structure only: nothing here can authenticate that the outputs came from a model."
 )
-# What the terminal says about each mode.
 _NOT_CHECKED = "The scoring is checked, but nothing here can prove that the outputs came from a model."
+# What the terminal says about each mode.
 PLAIN_CAVEATS = {
     DEMO: "These outputs were written to show the checks. No model was run, and no claim about a model follows.",
     PAIRED: f"Whoever made this run states that two models were run. {_NOT_CHECKED}",

@@ -24,12 +24,12 @@ def slug(identifier: str) -> str:
     return identifier if identifier.isalnum() else _NOT_IN_ANCHOR.sub("-", identifier)
 
 
-def run_slug(run_id: str, file: str = "") -> str:
+def run_slug(run_id: str) -> str:
     """Turn a run's ID into the name of its file. The name is ASCII, because the ledger of releases lists it."""
     name = _NOT_IN_FILE_NAME.sub("-", run_id)
     if not name or name.startswith(".") or len(name) > limits.NAME_BYTES:
         cause = f"the run ID {shown(run_id)} cannot name a file"
-        raise refusal(file, "run_id", cause, f"Use 1 to {limits.NAME_BYTES} characters, the first not a dot.")
+        raise refusal("", "run_id", cause, f"Use 1 to {limits.NAME_BYTES} characters, the first not a dot.")
     return name
 
 

@@ -157,7 +157,7 @@ def breaches(before: Candidate, after: Candidate, bounds: Bounds, repeated: Repe
         leading.append(SOURCE)
     for figure in dict.fromkeys([*leading, *score_figures(after.kit)]) if shared else ():
         if figure in before.formulas and figure in after.formulas:
-            # A judge's scores move a little on many cases, so those of a further score are not counted.
+            # A judge's scores move a little on many cases, so --max-regressed ignores all but the leading figures.
             own = bounds if figure in leading else bounds._replace(max_regressed=None)
             yield from _falls(before, after, figure, shared, own, repeated)
 

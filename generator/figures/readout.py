@@ -139,7 +139,7 @@ def _summary(
 ) -> Summary:
     """Summarise one model's results, except for the interval, metrics and ranges, which `summarise` fills in."""
     kit = plan.kit
-    failures, is_graded = sums.field_failures, any(field.is_graded for field in kit.fields)
+    failures, is_graded = sums.field_failures, bool(kit.graded_fields)
     unwrapping = Unwrapping(Ratio(sums.bare, counts.completed), sums.accepted_bare)
     if receipt.mode == DEMO:
         stated = replace(stated, model_id=None)  # authored outputs are credited to no model, asked for or served

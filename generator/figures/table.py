@@ -55,9 +55,8 @@ class Formula(NamedTuple):
     of_case: Callable[[CaseAnswers], Quotient | None]  # None for a case that has too few verdicts to give one
     caveats: Callable[[Summary], Caveats] = attrgetter("caveats")
     summed: Callable[[Detail], Quotient] | None = None  # by default, the quotients of the cases are pooled
-    answered: Callable[[CaseAnswers], int] = lambda case: (
-        case.cells.settled.bit_count()
-    )  # the answers that are not open
+    # How many of a case's answers are not open.
+    answered: Callable[[CaseAnswers], int] = lambda case: case.cells.settled.bit_count()
     # For a measure that is shown as a range: its total if all undecided answers are wrong, or if all are right.
     assuming: Callable[[bool, list[tuple[CaseAnswers, int]], Detail], Quotient] | None = None
 
@@ -257,7 +256,7 @@ def class_figure(summary: Summary, name: str) -> Figure:
 def can_fail(settings: KitSettings) -> bool:
     """Whether a kit can reject an answer. One that has only scores with no pass mark cannot."""
     judged = [rule for rule in settings.rules.values() if RULES[rule.rule].is_judged()]
-    return not judged or any(not RULES[rule.rule].is_graded or Scale(rule).can_fail for rule in judged)
+    return any(not RULES[rule.rule].is_graded or Scale(rule).can_fail for rule in judged)
 
 
 def _headline_name(settings: KitSettings) -> str:

@@ -56,7 +56,7 @@ def verify_parts(
     def add(verified: tuple[Tally, list[_Result]]) -> None:
         tally, results = verified
         whole.add(tally)
-        inputs.update(tally.inputs(terms))  # now, while workers are busy with later parts
+        inputs.update(tally.inputs(terms))  # hashed part by part, while the workers score the later parts
         for result in results:
             keep(result)
 

@@ -100,7 +100,7 @@ class Manifest(Record):
     repetitions_by_case: dict[str, Ordinal] = {}  # for the cases that were planned another number of times
     ordering: Text | None = None
     retry_policy: Text | None = None
-    requests_resent: Count | None = None  # turned away before a model saw them, so no attempts
+    requests_resent: Count | None = None  # turned away before a model saw them, and so not counted as attempts
     rows_left_out: Count | None = None  # of the source, because their question or key is not the kit's
     concurrency: Ordinal | None = None
     deadline_s: Measure | None = None

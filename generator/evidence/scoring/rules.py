@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, ClassVar
 from msgspec import Struct
 
 from generator.evidence import jsontext
-from generator.evidence.formats import FORMAT_2, Conventions
+from generator.evidence.formats import Conventions
 from generator.evidence.kits.cases import Case
 from generator.evidence.pointers import ABSENT, field_path, follow
 from generator.evidence.problems import Code, Refused, listed, refusal, shown, suggestion
@@ -433,9 +433,7 @@ class HumanReview(Field):
     key_shows_answer = False
 
 
-def make_field(
-    name: str, settings: RuleSettings, functions: Functions, folder: str, conventions: Conventions = FORMAT_2
-) -> Field:
+def make_field(name: str, settings: RuleSettings, functions: Functions, folder: str, conventions: Conventions) -> Field:
     field = RULES[settings.rule](name, settings, conventions, folder)
     rule, needed = field.rule, field.needs_option
     if strays := [option for option in field.options if option not in field.takes_options]:

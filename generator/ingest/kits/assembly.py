@@ -1,6 +1,6 @@
 """From a blueprint to a kit that passes its self-test, all in memory."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from msgspec.structs import astuple, replace
@@ -17,8 +17,6 @@ from generator.ingest.kits.controls import make_controls
 from generator.project.kits import untested_kit
 from generator.providers.output_files import read_output_file
 
-_FIXTURE = "fixture.jsonl"
-
 
 class Parts(NamedTuple):
     """What a kit is assembled from."""
@@ -32,45 +30,40 @@ class Parts(NamedTuple):
 
 def trial_kit(parts: Parts) -> Kit:
     """A kit that can score replies, but has no controls yet."""
-    return _blaming_sources(parts, lambda kit: kit)
+    return _load(parts, map(_fixture_line, parts.blueprint.cases))
 
 
 def finished_kit(parts: Parts) -> Kit:
-    """A kit with its controls, which has passed its self-test."""
-
-    def with_controls(kit: Kit) -> Kit:
-        controls = make_controls(kit)
-        files = {**kit.files, "controls.json": jsontext.dump_document(jsontext.plain(controls))}
-        kit = replace(kit, files=files, controls=controls)
-        self_test(kit, read_output_file)
-        return kit
-
-    return _blaming_sources(parts, with_controls)
-
-
-def _blaming_sources(parts: Parts, finish: Callable[[Kit], Kit]) -> Kit:
-    """Load the kit in memory and return `finish(kit)`.
+    """A kit with its controls, which has passed its self-test.
 
     Errors point to the author's own files and lines, since the kit's files are not on disk yet.
     """
     lines = {case.line: _fixture_line(case) for case in parts.blueprint.cases}
     try:
-        return finish(_load(parts, b"".join(lines.values())))
+        return _with_controls(_load(parts, lines.values()))
     except Refused as refused:
         problems = refused.problems
     # Try again with each case on the line that it has in the author's file, so that the line numbers are theirs.
     try:
-        finish(_load(parts, b"".join(lines.get(number, b"\n") for number in range(1, max(lines) + 1))))
+        _with_controls(_load(parts, (lines.get(number, b"\n") for number in range(1, max(lines) + 1))))
     except Refused as refused:
         problems = refused.problems
     sources = {f"kits/{parts.ref}/kit.yaml": parts.rules_file}
     raise Refused(problem._replace(file=sources.get(problem.file) or parts.cases_file) for problem in problems)
 
 
-def _load(parts: Parts, fixture: bytes) -> Kit:
+def _with_controls(kit: Kit) -> Kit:
+    controls = make_controls(kit)
+    files = {**kit.files, "controls.json": jsontext.dump_document(jsontext.plain(controls))}
+    kit = replace(kit, files=files, controls=controls)
+    self_test(kit, read_output_file)
+    return kit
+
+
+def _load(parts: Parts, fixture_lines: Iterable[bytes]) -> Kit:
     files = {
         "kit.yaml": jsontext.encode(documents.kit_yaml(parts.ref, parts.blueprint.settings)),
-        _FIXTURE: fixture,
+        "fixture.jsonl": b"".join(fixture_lines),
         "schema.json": jsontext.dump_document(parts.blueprint.schema),
         "controls.json": b"[]",
     }

@@ -17,7 +17,7 @@ _FILL_IN = "Fill it in, or delete the row."
 
 
 def make_cases(
-    table: CaseTable, roles: Columns, choices: Choices, notes: list[str], *, may_hold_assertions: bool = True
+    table: CaseTable, roles: Columns, choices: Choices, notes: list[str], *, may_hold_assertions: bool
 ) -> list[Case]:
     """Make a case of each row. A case's `line` is its line in the table's file."""
     inputs = _inputs(table, roles.input)

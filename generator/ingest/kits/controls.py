@@ -126,8 +126,7 @@ def _wrong_answers(kit: Kit, field: Field, write: Writer) -> Iterator[Reply]:
     values = [(case, _right_value(kit, case)) for case in islice(having, _CASES_TRIED)]
     others = [follow(value, field.path) for _, value in values]
     for case, value in values:
-        labels = kit.schema.labels(field.path)
-        for answer in chain(others, labels, _made_up(follow(value, field.path))):
+        for answer in chain(others, field.labels, _made_up(follow(value, field.path))):
             yield write(case, with_answer(value, field.path, answer))
     if not values:
         first = kit.ordered_cases[0]

@@ -1,7 +1,6 @@
 """The README and the limits of a new kit. They state only what is known."""
 
 import re
-from collections import Counter
 
 from generator.evidence.kits.kit import Kit
 from generator.evidence.records.kits import KitSettings
@@ -28,7 +27,7 @@ def for_results(kit: Kit, choices: Choices, account: str) -> str:
     labels = as_yaml({"labels": "The expected answers are those of the source files."})
     front = f"---\n{labels}---\n" if _has_keys(kit) else ""
     reply = "Each verdict was given by a grader." if kit.is_all_graded else _describe_reply(kit.settings)
-    classes = Counter(case.class_name for case in kit.ordered_cases)
+    classes = dict.fromkeys(case.class_name for case in kit.ordered_cases)
     named = f"The classes are {', '.join(map(_as_code, classes))}." if 1 < len(classes) <= _MOST_CLASSES_NAMED else ""
     return front + _paragraphs(*_opening(kit.ref, choices), f"{_cases(kit)}. {reply}", named, account)
 

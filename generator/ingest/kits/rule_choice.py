@@ -76,7 +76,7 @@ class KitMaker:
 
     def inferred(self) -> Chosen:
         judged = [entry for entry in self._replied if entry.attempt.source_pass is not None]
-        # No recomputed rule gives a score, or stands for several verdicts. Further scores can stand beside one.
+        # A recomputed rule can replace one pass-or-fail verdict, but not a score or several verdicts.
         deciding = [rule for name, rule in self._source.graded.items() if name not in self._side_scores]
         if deciding not in ([], [PASS_OR_FAIL]) or (self._source.headline or "").startswith("score-"):
             return self._graded("The source's verdicts and scores are recorded as grades.")

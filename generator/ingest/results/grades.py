@@ -79,10 +79,8 @@ class GradeReader:
         stated, numbers = stated_rule(self._request, [field, *columns]), self._numbers.get(field, {})
         direction = ragas_direction(field) if is_ragas else None
         if direction:  # a score, even if it is only ever 0 or 1 here
-            stated.range, stated.better = (
-                stated.range or [0, 1],
-                stated.better or ("lower" if direction == "lower" else None),
-            )
+            stated.range = stated.range or [0, 1]
+            stated.better = stated.better or ("lower" if direction == "lower" else None)
         low, high = stated.range or (0, 1)
         for number, (file, place) in numbers.items():
             if not float(low) <= number <= float(high):

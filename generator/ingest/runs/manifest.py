@@ -17,7 +17,7 @@ from generator.providers.prices import has_own_price, look_up_rates
 
 _Value = TypeVar("_Value")
 
-# Routes that name who bills. The registry would match others loosely, and price a local server as OpenAI.
+# The routes that get list prices. The price list would match any other loosely, and price a local server as OpenAI.
 _SELLERS = {
     name: name
     for name in ("anthropic", "cerebras", "deepseek", "google", "groq", "mistral", "openai", "openrouter", "x-ai")

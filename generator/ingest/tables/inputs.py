@@ -25,7 +25,7 @@ class Opened(NamedTuple):
 
 
 @contextmanager
-def opened(path: Path, limit: int = limits.EVIDENCE_BYTES) -> Iterator[Opened]:
+def opened(path: Path, limit: int) -> Iterator[Opened]:
     """Open a file's content, unpacking it if need be. `limit` applies to both the packed and the unpacked size."""
     with _unmeasured(path, limit) as (found, is_packed):
         yield found._replace(stream=_measured(found.stream, str(path), limit)) if is_packed else found
@@ -37,15 +37,15 @@ def read_start(path: Path, size: int) -> bytes:
         return found.stream.read(size)
 
 
-def read(path: Path, limit: int = limits.EVIDENCE_BYTES) -> bytes:
+def read(path: Path) -> bytes:
     """The whole content, unpacked."""
-    with opened(path, limit) as (stream, _):
+    with opened(path, limits.EVIDENCE_BYTES) as (stream, _):
         return stream.read()
 
 
-def read_json(path: Path, limit: int = limits.DOCUMENT_BYTES) -> Json:
+def read_json(path: Path) -> Json:
     """Read a file as one JSON document, with no number rounded."""
-    with opened(path, limit) as (stream, _):
+    with opened(path, limits.DOCUMENT_BYTES) as (stream, _):
         return jsontext.parse_document(jsontext.as_utf8(stream, str(path)).read(), str(path))
 
 
