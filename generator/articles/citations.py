@@ -16,7 +16,7 @@ from generator.library.histories import latest_results, leading_ranking
 from generator.library.library import Library, Run, Version
 from generator.library.prose.document import Embed
 from generator.library.prose.texts import current
-from generator.library.ranking import Entry, Ranking, chart_names, overall_of, rank_run, rank_version, run_sections
+from generator.library.ranking import Ranking, chart_names, overall_of, rank_run, rank_version, run_sections
 from generator.project.notices.notice import Standing
 from generator.project.subjects import Subject
 
@@ -72,7 +72,7 @@ def resolve(library: Library, subject: Subject, fragment: str, t: Language) -> C
         newest = library.newest(subject)
         if fragment and fragment not in addresses.KIT_OVERVIEW_SECTIONS:
             raise BadLink("a kit's anchors belong to one of its versions", f"Link to {newest.subject}#{fragment}.")
-        url = addresses.in_language(addresses.page(subject), t.code, library.kit_languages(subject))
+        url = addresses.in_language(addresses.page(subject), t.code, library.kit_languages[subject])
         claim = _ranking_claim(leading_ranking(library.kits[subject]), t) if fragment == "ranking" else ""
         return Citation(f"{url}#{fragment}" if fragment else url, newest.title(t.code), claim=claim)
     drafts = (part.subject for part in library.publication.project.files.values() if part)
@@ -128,7 +128,7 @@ def _overall(library: Library, url: str, model: str, t: Language) -> Citation:
     if len(rows) > 1:  # each model's counts are in the table, and would say nothing here without its name
         entries = [entry for row in rows for on_kit in row.entries for entry in on_kit]
         graders = combined(entry.figure.caveats for entry in entries).graded_by
-        notes = figure_text.caveat_notes(Caveats(graded_by=graders), t) + _statuses(entries, t)
+        notes = figure_text.caveat_notes(Caveats(graded_by=graders), t) + run_text.statuses_of(entries, t)
     return Citation(url, title, claim=figure_text.with_notes(claim, [t("claim.mean_of", kits=kits), *notes], t))
 
 
@@ -136,18 +136,14 @@ def _ranking_claim(ranking: Ranking | None, t: Language) -> str:
     """Return a sentence that compares a ranking's top two models, with the kit, metric and caveats in brackets."""
     if not ranking or not (top := ranking.standings.top):
         return ""
-    kit = f"{ranking.version.title(t.code)} {ranking.version.version}"
+    kit = ranking.version.full_title(t.code)
     notes = [joined(", ", [kit, t.inside_a_sentence(figure_text.figure_label(top.first.measure, t))])]
     notes += figure_text.caveat_notes(top.lead.points.caveats, t)
-    if ranking.run:  # a citation of a run brings its status by itself
+    if ranking.run:  # `Citation.notes` adds a cited run's status
         notes += run_text.rescore_notes(ranking.run, t)
     else:
-        notes += _statuses([ranking.entry_of(top.first), ranking.entry_of(top.second)], t)
+        notes += run_text.statuses_of([ranking.entry_of(top.first), ranking.entry_of(top.second)], t)
     return figure_text.with_notes(run_text.ranking_claim(ranking, t), notes, t)
-
-
-def _statuses(entries: list[Entry], t: Language) -> list[str]:
-    return list(dict.fromkeys(note for entry in entries for note in run_text.status_notes(entry.run.standing, t)))
 
 
 def overview(library: Library, path: str, t: Language) -> Citation | None:
@@ -191,7 +187,7 @@ def _guide(library: Library, subject: Subject, fragment: str, t: Language) -> Ci
 
 
 def _version(version: Version, fragment: str, t: Language) -> Citation:
-    citation = Citation(addresses.page(version.subject), f"{version.title(t.code)} {version.version}", version.standing)
+    citation = Citation(addresses.page(version.subject), version.full_title(t.code), version.standing)
     prose = version.in_language(t.code)
     sections = [*addresses.KIT_SECTIONS, *sorted(prose.readme.anchors if prose else ())]
     return _within(citation, version.subject, version, fragment, sections, t)
@@ -206,8 +202,7 @@ def _run(run: Run, fragment: str, t: Language) -> Citation:
     if figure := run.figure_at(slug(fragment)):
         if figure.value is None:
             raise BadLink(f"{figure.anchor} is unavailable in this run", "Cite a figure that the receipt has.")
-        url = addresses.in_language(f"{citation.url}#{figure.anchor}", t.code, run.languages)
-        return citation._replace(url=url, title=t.figure(figure), figure=figure)
+        return citation._replace(url=run.figure_url(figure, t.code), title=t.figure(figure), figure=figure)
     anchors = [*run.by_anchor, *addresses.RECEIPT_SECTIONS, *(run_sections(run) if fragment else ())]
     models = [name for name in run.figures if slug(fragment).startswith(f"{slug(name)}.")]
     if models:

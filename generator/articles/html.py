@@ -27,7 +27,7 @@ class Line(NamedTuple):
     """The HTML of a caption or a header, with the notes that explain the figures that it cites."""
 
     html: Markup
-    sources: Markup  # the notes of the figures that it cites
+    sources: Markup
 
 
 def document_html(document: Document, page_url: str) -> Markup:

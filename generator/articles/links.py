@@ -82,7 +82,7 @@ class _Linker:
         return ClaimChecker(self._library, self._languages, self._t.code)
 
     def find_overtaken(self, document: Document) -> None:
-        """Record what has become of the results that a guide cites. A newer run that it cites too is no news."""
+        """Record what has become of the results that a guide cites, ignoring newer runs that it also cites."""
         cited = [one for one in self._resolve(document)[0].values() if one.is_evidence]
         runs, changes = {one.run for one in cited}, []
         for one in cited:
@@ -108,8 +108,7 @@ class _Linker:
         for spot, bad in faults.items():
             if bad.lacking and self._is_draft(bad.lacking):  # a draft drops a heading that this link needs
                 self._library.audit.problems.extend([bad.at(document.path, spot.line, spot.href)])
-        if links:
-            _write_links(document, links, self._t)
+        _write_links(document, links, self._t)
         _record(document, cited)
         self._annotate(document, list({one.url: one for one in cited.values() if one.run}.values()))
 

@@ -7,7 +7,7 @@ from generator.figures.figure import Figure
 from generator.language import figure_text
 from generator.language.language import Language
 from generator.language.untranslated import joined
-from generator.library import addresses, run_text
+from generator.library import run_text
 from generator.library.histories import newer_result, setups_of
 from generator.library.library import Library, Run
 from generator.library.prose.passages import WORDLESS
@@ -89,8 +89,8 @@ class SourceNotes:
             model=claim(run, figure, t) if figure.rival else run.name_of(figure.configuration),
             value="" if figure.rival else figure_text.with_notes(t.figure(figure), self._percent(figure), t),
             measure=joined(", ", filter(None, [label(run, figure, t), t.interval(figure)])),
-            kit=joined(", ", [f"{version.title(t.code)} {version.version}", t("run.named", run=run.run_id)]),
-            url=self._url(run, figure),
+            kit=joined(", ", [version.full_title(t.code), t("run.named", run=run.run_id)]),
+            url=run.figure_url(figure, t.code),
             caveats=tuple(run_text.figure_notes(run, figure, t)),
             retests=(*self._rescoring(run, figure), *self.retests(run, figure)),
         )
@@ -112,7 +112,7 @@ class SourceNotes:
         said = run_text.figure_notes(run, figure, t)
         caveats = [note for note in run_text.figure_notes(copy, later, t) if note not in said]
         text = t("source.rescored", result=joined(", ", [t.figure(later), *self._percent(later), *version, *caveats]))
-        return [RetestNote(text, self._url(copy, later), copy, t.figure(later) != t.figure(figure))]
+        return [RetestNote(text, copy.figure_url(later, t.code), copy, t.figure(later) != t.figure(figure))]
 
     def _retest(self, run: Run, figure: Figure, side: str, newer: Entry, name_the_model: bool) -> RetestNote:
         """Build the note that gives a model's result in a newer run. `side` is the model's ID in the cited run.
@@ -131,10 +131,7 @@ class SourceNotes:
         key = "source.model_retested" if name_the_model else "source.retested"
         text = t(key, model=run.name_of(side), result=joined(", ", details))
         differs = (later.name, later.value, later.of) != (figure.name, figure.value, figure.of)
-        return RetestNote(text, self._url(newer.run, later), newer.run, differs)
+        return RetestNote(text, newer.run.figure_url(later, t.code), newer.run, differs)
 
     def _percent(self, figure: Figure) -> list[str]:
         return [self._t.percentage(figure)] if figure.of and figure.share is not None else []
-
-    def _url(self, run: Run, figure: Figure) -> str:
-        return addresses.in_language(f"{addresses.page(run.subject)}#{figure.anchor}", self._t.code, run.languages)

@@ -48,9 +48,6 @@ class CldrConventions(Conventions):
     def day(self, day: date) -> str:
         return dates.format_date(day, "long", self._locale)
 
-    def month(self, day: date) -> str:
-        return dates.format_skeleton("yMMM", day, locale=self._locale)
-
     def listed(self, items: Sequence[str]) -> str:
         return lists.format_list(items, locale=self._locale)
 

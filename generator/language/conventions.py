@@ -24,8 +24,5 @@ class Conventions:
     def day(self, day: date) -> str:
         return f"{day.day} {self.months[day.month - 1]} {day.year}"
 
-    def month(self, day: date) -> str:
-        return f"{self.months[day.month - 1][:3]} {day.year}"
-
     def listed(self, items: Sequence[str]) -> str:
         return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)

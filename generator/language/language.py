@@ -3,7 +3,6 @@
 import datetime
 from collections.abc import Iterable
 from decimal import Decimal
-from fractions import Fraction
 from functools import cache, cached_property
 from typing import Protocol
 
@@ -118,21 +117,14 @@ class Language:
     def count(self, value: int) -> str:
         return str(value) if value < 1000 else self.numbers.number(value)
 
-    def decimal(self, value: float | Decimal, places: int | None = None) -> str:
-        return self.numbers.number(value, places).replace("-", "−")
+    def decimal(self, value: float | Decimal) -> str:
+        return self.numbers.number(value).replace("-", "−")
 
     def span(self, first: int, last: int) -> str:
         return f"{self.count(first)}–{self.count(last)}"
 
     def ratio(self, count: int, of: int) -> str:
         return self("figure.ratio", count=count, of=of) if of else self("figure.unavailable")
-
-    def percent(self, count: int | Decimal, of: int) -> str:
-        return self.numbers.percent(count, of) if of else ""
-
-    def share(self, share: Fraction) -> str:
-        """A share from 0 to 1, as a percentage."""
-        return self.numbers.percent(share.numerator, share.denominator)
 
     def interval(self, figure: Figure) -> str:
         """Write a figure's confidence interval, or return an empty string if it has none."""
@@ -157,7 +149,7 @@ class Language:
 
     def percentage(self, figure: Figure) -> str:
         """Write a figure like `75.3%`, or `75.3 to 83.1%` with undecided answers. Empty if it has no percentage."""
-        ends = [self.share(end.share) for end in figure.ends if end.share is not None]
+        ends = [self.numbers.percent(*end.share.as_integer_ratio()) for end in figure.ends if end.share is not None]
         return self.from_to([*map(self.numbers.without_percent_sign, ends[:-1]), ends[-1]]) if ends else ""
 
     def figure(self, figure: Figure) -> str:
@@ -186,10 +178,6 @@ class Language:
         number = own.get("language.first_day", 1) if day.day == 1 else day.day
         pattern = own.get("language.date", "{day} {month} {year}")
         return pattern.format(day=number, month=self.months[day.month - 1], year=day.year)
-
-    def month(self, day: datetime.date) -> str:
-        """The month and year, like `Jan 2027`."""
-        return self._conventions.month(day)
 
 
 class Languages(Protocol):

@@ -13,7 +13,7 @@ from generator.evidence.records.manifests import Grader
 from generator.evidence.records.receipts import ConfigurationCounts
 from generator.evidence.records.values import Json
 from generator.figures.comparisons import agree, compare, lead_before_format_3
-from generator.figures.figure import ACCEPTANCE, Figure, Measure
+from generator.figures.figure import Figure, Measure
 from generator.figures.records import Summary
 from generator.figures.table import ACCEPTED, recorded_figures
 from generator.library import addresses
@@ -77,10 +77,14 @@ class Version(Struct, eq=False):
         prose = self.in_language(language)
         return prose.readme.title if prose else self.kit
 
-    def case_url(self, case_id: str, subject: Subject | None = None) -> str:
-        """Return a case's URL among the kit version's pages or, if `subject` names a run, among that run's pages."""
+    def full_title(self, language: str) -> str:
+        """The title with the version, like `Support tickets v2`."""
+        return f"{self.title(language)} {self.version}"
+
+    def case_url(self, case_id: str, subject: Subject) -> str:
+        """Return a case's URL among the pages of `subject`, which is this kit version or one of its runs."""
         name = slug(case_id)
-        return f"{addresses.cases_page(subject or self.subject, self.case_pages[name])}#case-{name}"
+        return f"{addresses.cases_page(subject, self.case_pages[name])}#case-{name}"
 
 
 class Run(Struct, eq=False, dict=True):
@@ -179,10 +183,6 @@ class Run(Struct, eq=False, dict=True):
         name, others = self.model_name(configuration), self.headline(configuration).caveats.served_as
         return f"{name} → {', '.join(others)}" if others else name
 
-    def acceptance(self, configuration: str) -> Figure:
-        """Return a model's share of right answers. A kit that has only scores with no pass mark has no such figure."""
-        return self.figures[configuration][ACCEPTANCE]
-
     def headline(self, configuration: str) -> Figure:
         """Return the figure by which the kit ranks models, for one model of this run.
 
@@ -206,6 +206,9 @@ class Run(Struct, eq=False, dict=True):
     def lead_measure(self) -> Measure:
         """The measure in which cited leads are counted: what the kit ranks by or, before format 3, right answers."""
         return self.facts.kit.headline if self.facts and self.facts.kit.settings.format >= 3 else ACCEPTED
+
+    def figure_url(self, figure: Figure, language: str) -> str:
+        return addresses.in_language(f"{addresses.page(self.subject)}#{figure.anchor}", language, self.languages)
 
     def figure_at(self, anchor: str) -> Figure | None:
         """Return the figure that a URL fragment like `sonnet.task-acceptance` names, or None.
@@ -347,21 +350,15 @@ class Library(Struct, dict=True):
                 newest[version.kit] = version, {file_info(path).language for path in self.publication.kit_paths[ref]}
         return newest
 
-    def kit_languages(self, kit: Subject) -> list[str]:
-        return self._kit_languages[kit]
-
     @cached_property
-    def _kit_languages(self) -> dict[Subject, list[str]]:
+    def kit_languages(self) -> dict[Subject, list[str]]:
         return {
             kit: sorted({language for version in versions for language in version.languages})
             for kit, versions in self.kits.items()
         }
 
-    def notice_named(self, subject: Subject) -> Notice:
-        return self._notices_by_name[subject.name]
-
     @cached_property
-    def _notices_by_name(self) -> dict[str, Notice]:
+    def notices_by_name(self) -> dict[str, Notice]:
         return {notice.name: notice for notice in self.publication.notices}
 
     def notice_text(self, notice: Notice, language: str) -> Document:

@@ -9,7 +9,7 @@ from generator.language.language import Language
 from generator.language.untranslated import joined
 from generator.library.histories import has_unordered
 from generator.library.library import Run
-from generator.library.ranking import Mean, Overall, Ranking
+from generator.library.ranking import Entry, Mean, Overall, Ranking
 from generator.project.notices.notice import Standing
 
 
@@ -35,6 +35,11 @@ def rescore_notes(run: Run, t: Language) -> list[str]:
 def status_notes(standing: Standing, t: Language) -> list[str]:
     """Return a label, like `disputed`, for each status that unresolved notices give, so that none hides another."""
     return [t(f"status.{status}") for status in standing.statuses]
+
+
+def statuses_of(entries: list[Entry], t: Language) -> list[str]:
+    """Return the status labels of these results' runs, each once."""
+    return list(dict.fromkeys(note for entry in entries for note in status_notes(entry.run.standing, t)))
 
 
 def mode_caveat(run: Run, t: Language) -> str:
@@ -119,5 +124,4 @@ def overall_claim(overall: Overall, t: Language) -> str:
 def overall_notes(row: Mean, t: Language) -> list[str]:
     """Return the caveats, and the statuses like `disputed`, of all the results in a model's mean over kits."""
     entries = [entry for on_kit in row.entries for entry in on_kit]
-    statuses = (note for entry in entries for note in status_notes(entry.run.standing, t))
-    return caveat_notes(combined(entry.figure.caveats for entry in entries), t) + list(dict.fromkeys(statuses))
+    return caveat_notes(combined(entry.figure.caveats for entry in entries), t) + statuses_of(entries, t)

@@ -288,7 +288,7 @@ def ratio(count, of):
 @given(ratios, languages)
 def test_whatever_the_site_prints_may_be_cited_and_a_neighbour_may_not(agrees, counts, t):
     count, of = counts
-    assert agrees(f"{t.ratio(count, of)} ({t.percent(count, of)})", ratio(count, of), t)
+    assert agrees(f"{t.ratio(count, of)} ({t.percentage(ratio(count, of))})", ratio(count, of), t)
     assert not agrees(t.ratio(count + 1, of), ratio(count, of), t)
     assert not agrees(t.ratio(count, of + 1), ratio(count, of), t)
 

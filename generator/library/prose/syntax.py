@@ -46,7 +46,7 @@ def parse_prose(text: str) -> tuple[list[Token], list[Slip]]:
     env: EnvType = {}
     tokens = _parser("[^" in text, bool(_BARE_LINK.search(text))).parse(text, env)
     slips = list(_find_slips(tokens, env))
-    return _with_figures(_with_embeds(tokens)) if "![" in text else tokens, slips
+    return _with_figures(_with_embeds(tokens)), slips
 
 
 def parse_line(text: str) -> Token:

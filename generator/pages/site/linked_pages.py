@@ -66,7 +66,7 @@ def _run_pages(renderer: Renderer, library: Library, run: Run) -> Iterator[SiteF
 
 
 def _kit_pages(renderer: Renderer, library: Library, kit: Subject) -> Iterator[SiteFile]:
-    languages = library.kit_languages(kit)
+    languages = library.kit_languages[kit]
     for page in renderer.in_languages(addresses.page(kit), languages):
         yield renderer.page("kit.html", page, kit_page(page, library, kit))
     if len(steps := kit_steps(library.kits[kit])) > MOST_IN_BRIEF:

@@ -94,7 +94,7 @@ def _with_notices(
     page: Page, library: Library, version: Version, run: Run | None, notices: Iterable[Notice]
 ) -> ClosedPage:
     t, status = page.t, (run or version).standing.status
-    name = run.run_id if run else f"{version.title(t.code)} {version.version}"
+    name = run.run_id if run else version.full_title(t.code)
     return ClosedPage(
         title=t("closed.title", status=t(f"status.{status}"), name=name),
         description=t(f"closed.{status}"),

@@ -10,6 +10,7 @@ from generator.articles.html import document_html
 from generator.evidence import jsontext
 from generator.figures.table import MOST_NAMED
 from generator.language.language import Language
+from generator.language.untranslated import joined
 from generator.library import addresses
 from generator.library.library import Run, Version, version_of
 from generator.library.prose.document import Document
@@ -93,6 +94,11 @@ def more_link(total: int, shown: int, href: str, t: Language) -> Link | None:
     return Link(more_text(total, shown, t), href) if total > shown else None
 
 
+def dotted(*parts: str) -> str:
+    """Join the parts that are not empty, as `a · b`."""
+    return joined(" · ", filter(None, parts))
+
+
 def shortened(text: str, length: int) -> str:
     if len(text) <= length + _LEEWAY:
         return text
@@ -135,6 +141,12 @@ def paginate(items: Iterable[_Item], most: int, size: Callable[[_Item], int]) ->
         pages[-1].append(item)
         used += needed
     return pages
+
+
+def even_blocks(columns: int, most: int) -> list[slice]:
+    """Split a table's columns into as few blocks as have at most `most` each, all of about the same width."""
+    count = -(-columns // most)
+    return [slice(-(-columns * index // count), -(-columns * (index + 1) // count)) for index in range(count)]
 
 
 class PageNumber(Struct):

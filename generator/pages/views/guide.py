@@ -159,7 +159,7 @@ def embed_view(page: Page, library: Library, citation: Citation | None, caption:
         return EmbedView("ranking", [], drawn, why, caption.html, caption.sources, links, [], None, [])
     run, standing = citation.run, citation.standing
     instead = t(f"embed.{standing.status}") if standing.closed else t("embed.too_large")
-    sources = [Link(f"{run.version.title(t.code)} {run.version.version}", page.to(run.version))]
+    sources = [Link(run.version.full_title(t.code), page.to(run.version))]
     sources.append(Link(figure_text.with_notes(t(f"mode.{run.mode}.name"), [run.run_id], t), page.to(run)))
     if citation.case:
         sources.append(Link(citation.title, page.file(citation.url)))

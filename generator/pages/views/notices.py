@@ -79,7 +79,7 @@ def first_notices(page: Page, library: Library, target: Version | Run, notices: 
     return [*notice_views(page, library, first), rest]
 
 
-def notices_above(page: Page, library: Library, source: Version | Run, runs: Iterable[Run] = ()) -> Notices:
+def notices_above(page: Page, library: Library, source: Version | Run, runs: Iterable[Run]) -> Notices:
     """Return the unresolved notices to show above a ranking.
 
     Those about `source`, the kit version or run being ranked, come first. The most serious about `runs` follow.

@@ -6,6 +6,7 @@ from typing import Self
 
 from msgspec import Struct
 
+from generator.figures.figure import Figure
 from generator.language.language import Language
 from generator.library import addresses
 from generator.library.library import Run, Version, version_of
@@ -48,6 +49,9 @@ class Page:
 
     def to_rest(self, target: Version | Run, name: str) -> str:
         return self.link(addresses.rest_page(target.subject, name), target.languages)
+
+    def to_figure(self, run: Run, figure: Figure) -> str:
+        return self.file(run.figure_url(figure, self.t.code))
 
     def to_case(self, target: Version | Run, case_id: str) -> str:
         """The link to a case on the pages of a kit version or of a run."""

@@ -10,6 +10,7 @@ from generator.language import figure_text
 from generator.language.language import Language
 from generator.library import run_text
 from generator.library.library import Run
+from generator.pages.views.common import even_blocks
 
 MOST_SIDE_BY_SIDE = 4  # with more models than this, each has a row instead of a column
 
@@ -89,7 +90,8 @@ class Table(Struct):
         if not self.is_turned:
             rows = [Line(label, [line.values[index] for line in lines]) for index, label in enumerate(labels)]
             return [Grid(self.corner, [line.heading for line in lines], rows)]
-        blocks = _even_blocks(len(labels)) if len(labels) * len(lines) <= _MOST_CUT_FIGURES else [slice(None)]
+        is_cut = len(labels) * len(lines) <= _MOST_CUT_FIGURES
+        blocks = even_blocks(len(labels), _MOST_COLUMNS) if is_cut else [slice(None)]
         return [Grid("", labels[block], [Line(line.heading, line.values[block]) for line in lines]) for block in blocks]
 
 
@@ -98,11 +100,6 @@ def _line(name: ConfigurationName, values: list[Value]) -> Line:
     figures = [value for value in values if not value.is_quiet]
     shared = [note for note in figures[0].notes if all(note in value.notes for value in figures)] if figures else []
     return Line(Heading(name.name, tag=name.tag, notes=shared), [value.beside(shared) for value in values])
-
-
-def _even_blocks(columns: int) -> list[slice]:
-    count = -(-columns // _MOST_COLUMNS)
-    return [slice(-(-columns * index // count), -(-columns * (index + 1) // count)) for index in range(count)]
 
 
 def configuration_names(run: Run) -> list[ConfigurationName]:

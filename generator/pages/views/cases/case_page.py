@@ -159,4 +159,4 @@ def cases_page(page: Page, library: Library, target: Version | Run, stretch: ran
 
 def name_of(page: Page, target: Version | Run) -> str:
     """The name of a run or kit version in a page's title."""
-    return target.run_id if isinstance(target, Run) else f"{target.title(page.t.code)} {target.version}"
+    return target.run_id if isinstance(target, Run) else target.full_title(page.t.code)

@@ -18,6 +18,7 @@ from generator.pages.views.common import (
     LongList,
     PageView,
     ReleaseLink,
+    dotted,
     draft_tags,
     foreign_language,
     more_link,
@@ -29,7 +30,6 @@ from generator.pages.views.overview.run_list import (
     MOST_LISTED,
     ListedRun,
     Score,
-    add_detail,
     newest_first,
     run_list,
     score_views,
@@ -164,12 +164,12 @@ def _board(page: Page, library: Library, ranking: Ranking, most: int) -> Board:
         onward = Link(t("home.see_run"), page.to(run))
     else:
         for entry, score in zip(entries, scores, strict=True):
-            add_detail(score, run_text.date_of(entry.run, t))
+            score.detail = dotted(score.detail, run_text.date_of(entry.run, t))
         onward = Link(t("home.see_ranking"), kit.link.href)
     return Board(
         kit=kit,
         claim=_claim(ranking, t),
-        measure=joined(" · ", [measure, *details]),
+        measure=dotted(measure, *details),
         ranked=scores[: len(ranked)],
         apart=scores[len(ranked) :],
         shared=take_shared_notes(scores, t),
@@ -198,7 +198,7 @@ def _kit_card(page: Page, library: Library, kit: Subject) -> KitCard:
     t, newest = page.t, library.newest(kit)
     prose = newest.in_language(t.code)
     return KitCard(
-        link=Link(newest.title(t.code), page.link(addresses.page(kit), library.kit_languages(kit))),
+        link=Link(newest.title(t.code), page.link(addresses.page(kit), library.kit_languages[kit])),
         summary=prose.readme.teaser if prose else "",
         language=foreign_language(page, prose.readme) if prose else "",
         newest=Link(t("kit.version", version=str(newest.number)), page.to(newest)),

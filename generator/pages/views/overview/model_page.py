@@ -11,20 +11,18 @@ from msgspec import Struct
 from generator.figures.credit import Quotient
 from generator.figures.figure import Figure, as_decimal
 from generator.language.language import Language
-from generator.language.untranslated import joined
 from generator.library import addresses, run_text
 from generator.library.facts.cases import ListName
 from generator.library.histories import History, Step, has_unordered, latest_of, spellings_of
 from generator.library.library import Run, count_runs
 from generator.library.ranking import Entry, Ranking
 from generator.pages.views.cases.links import CaseFilter, to_filtered, to_outputs
-from generator.pages.views.common import MOST_ROWS, Link, PageView, more_text
+from generator.pages.views.common import MOST_ROWS, Link, PageView, dotted, more_text
 from generator.pages.views.kit.retests import MOST_IN_BRIEF, Retests, retests_view
 from generator.pages.views.notices import status_tags
 from generator.pages.views.overview.run_list import (
     QuotedResult,
     Score,
-    add_detail,
     differing_settings,
     quoted_result,
     score_changes,
@@ -117,7 +115,8 @@ def places_in(latest: Iterable[Ranking]) -> Places:
 
 
 def _as_one(figure: Figure) -> Quotient:
-    return Quotient() if figure.position is None else Quotient(figure.position, 1)
+    """A figure's position as one term of a mean. A figure with no value adds nothing, and is not counted."""
+    return Quotient() if (position := figure.position) is None else Quotient(position, 1)
 
 
 def kilobytes(history: History) -> int:
@@ -190,9 +189,9 @@ def _overview(page: Page, history: History, entries: list[Entry], places: Places
         score.name = Link(quoted_result(page, entry.run, entry.summary.id).link.text, "")
         if (place := places.get(entry.key)) and (rank := place.entry.rank):
             key = "model.shared_place" if place.entry.is_tied else "model.place"
-            add_detail(score, score.name.text)
-            served = [run_text.named(*entry.key, t)] if entry.figure.caveats.served_as else []
-            score.name = Link(joined(" · ", [*served, t(key, n=rank, of=len(place.ranking.ranked))]), "")
+            score.detail = dotted(score.detail, score.name.text)
+            served = run_text.named(*entry.key, t) if entry.figure.caveats.served_as else ""
+            score.name = Link(dotted(served, t(key, n=rank, of=len(place.ranking.ranked))), "")
         if step := steps.get(entry.key):
             score.before, score.changes = _before(page, step), score_changes(step.before, step.after, t)
     return Overview(
@@ -208,7 +207,7 @@ def _before(page: Page, step: Step) -> QuotedResult:
     """Return the earlier of two successive results of a model, with any settings that differ from the later one's."""
     result = quoted_result(page, step.before.run, step.before.summary.id)
     settings, _ = own_settings([step.before, step.after], page.t)
-    result.text = joined(" · ", filter(None, [result.text, settings]))
+    result.text = dotted(result.text, settings)
     return result
 
 

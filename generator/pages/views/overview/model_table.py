@@ -12,7 +12,7 @@ from generator.language.untranslated import joined
 from generator.library import addresses, run_text
 from generator.library.histories import History
 from generator.library.ranking import Entry, Mean, Overall, Ranking
-from generator.pages.views.common import MOST_ROWS, MOST_WITHOUT_SEARCH, Link, PageView, more_link
+from generator.pages.views.common import MOST_ROWS, MOST_WITHOUT_SEARCH, Link, PageView, dotted, more_link
 from generator.pages.views.overview.run_list import Score, score_views
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.entries import Track, measure_text, percent
@@ -52,7 +52,7 @@ def overall_row(page: Page, row: Mean) -> OverallRow:
     t = page.t
     return OverallRow(
         place=t.count(row.place),
-        model=Link(row.model.name, page.link(addresses.model_page(row.model.id))),
+        model=_model_link(page, row.model),
         track=Track(percent(row.low), percent(row.high) if row.high > row.low else 0),
         value=t.percentage(row.figure),
         notes=t.in_turn(run_text.overall_notes(row, t)),
@@ -75,7 +75,7 @@ class ModelLine(NamedTuple):
     columns: Sequence[Ranking]  # none for a model that has no result in any table
     model: Model
     entries: list[list[Entry]]  # by column
-    histories: Mapping[Subject, History]  # the model's history on the newest version of each kit
+    kits: set[Subject]  # the kits that the model has run, under any version
     has_overall: bool = False  # whether its table has that column
     mean: Mean | None = None
 
@@ -128,13 +128,11 @@ def lines_of(
     averaged = overall.versions if overall else []
     kits = sorted(latest.values(), key=lambda ranking: ranking.version not in averaged)
     means = {row.model: row for row in overall.rows} if overall else {}
-    newest = {
-        model: {history.version.subject.kit: history for history in reversed(own)} for model, own in histories.items()
-    }
+    ran = {model: {history.version.subject.kit for history in own} for model, own in histories.items()}
 
     def table(columns: list[Ranking], rows: dict[Model, list[list[Entry]]], has_overall: bool) -> list[ModelLine]:
         own = means if has_overall else {}
-        found = (ModelLine(columns, model, rows[model], newest[model], has_overall, own.get(model)) for model in rows)
+        found = (ModelLine(columns, model, rows[model], ran[model], has_overall, own.get(model)) for model in rows)
         return sorted(found, key=_merits, reverse=True)
 
     lines: list[ModelLine] = []
@@ -146,7 +144,7 @@ def lines_of(
             lines += table(own, {model: row for model, row in _by_model(own).items() if model in means}, True)
         lines += table(columns, rows, has_overall)
     listed = {line.model for line in lines}
-    return lines + [ModelLine((), model, [], {}) for model in histories if model not in listed]
+    return lines + [ModelLine((), model, [], set()) for model in histories if model not in listed]
 
 
 def _by_model(columns: list[Ranking]) -> dict[Model, list[list[Entry]]]:
@@ -239,15 +237,15 @@ def _column(page: Page, ranking: Ranking) -> KitColumn:
 def _cell(page: Page, line: ModelLine, index: int) -> ResultCell:
     t, entries, href = page.t, line.entries[index], _model_link(page, line.model).href
     if not entries:
-        has_run = line.columns[index].version.subject.kit in line.histories
+        has_run = line.columns[index].version.subject.kit in line.kits
         return ResultCell([], [], Link(t("model.table.earlier"), href) if has_run else None)
     shown = entries[:_MOST_IN_A_CELL]
     scores = score_views(page.stating(line.columns[index].version.standing.open), shown)
     for score in scores:
         if score.name.text != line.model.name:  # the run has this model twice, with different settings
-            score.detail = joined(" · ", filter(None, [score.name.text, score.detail]))
+            score.detail = dotted(score.name.text, score.detail)
     complete = sum(entry.is_complete for entry in shown)
-    more = Link(t("more", n=len(entries) - len(shown)), href) if len(entries) > len(shown) else None
+    more = more_link(len(entries), len(shown), href, t)
     if not more and line.model in map(_model_of, line.columns[index].elsewhere):
         more = Link(t("model.table.elsewhere"), href)
     return ResultCell(scores[:complete], scores[complete:], more, _sort_key(_best_merit(entries)))

@@ -121,7 +121,7 @@ def contents_of(library: Library, release: Release) -> Contents:
         runs=[library.runs[Subject.parse(name)] for name in record.receipts],
         kits=kits,
         guides=guides,
-        notices=[library.notice_named(subject) for subject in notices],
+        notices=[library.notices_by_name[subject.name] for subject in notices],
         amended={
             path: info.subject
             for path, info in added.items()

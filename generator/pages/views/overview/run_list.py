@@ -6,14 +6,13 @@ from msgspec import Struct
 
 from generator.language import figure_text
 from generator.language.language import Language
-from generator.language.untranslated import joined
 from generator.library import addresses, run_text
 from generator.library.library import Library, Run
 from generator.library.ranking import Entry, entries_of, rank_run
-from generator.pages.views.common import MOST_ROWS, MOST_WITHOUT_SEARCH, Link, PageView, more_link, more_text
+from generator.pages.views.common import MOST_ROWS, MOST_WITHOUT_SEARCH, Link, PageView, dotted, more_link, more_text
 from generator.pages.views.notices import run_tags
 from generator.pages.views.page import Page
-from generator.pages.views.ranking.entries import Track, among_namesakes, measure_text, own_settings, track_of
+from generator.pages.views.ranking.entries import Track, among_namesakes, measure_text, own_settings, percent, track_of
 from generator.pages.views.tables import Value, score_value
 
 MOST_LISTED = 500  # runs, kits or guides, on a page that has other things too
@@ -66,8 +65,8 @@ def score_view(page: Page, run: Run, configuration: str, detail: str = "", *, wi
     return Score(
         name=Link(run.name_of(configuration), page.link(addresses.model_page(model.id)) if model else ""),
         detail=detail,
-        href=f"{page.to(run)}#{figure.anchor}",
-        track=track_of(entry) if entry else Track(round(100 * float(figure.position or 0), 2)),
+        href=page.to_figure(run, figure),
+        track=track_of(entry) if entry else Track(percent(figure.position or 0)),
         value=t.percentage(figure) if is_ratio else t.figure(figure),
         count=figure_text.stated(figure, t) if is_ratio else "",
         notes=notes,
@@ -93,10 +92,6 @@ def take_shared_notes(scores: Sequence[Score], t: Language) -> str:
     return t("home.shared", notes=t.in_turn(shared)) if shared else ""
 
 
-def add_detail(score: Score, text: str) -> None:
-    score.detail = joined(" · ", filter(None, [score.detail, text]))
-
-
 def quoted_result(page: Page, run: Run, configuration: str) -> QuotedResult:
     """A result on one line, with its run and its date."""
     t, figure = page.t, run.headline(configuration)
@@ -104,12 +99,12 @@ def quoted_result(page: Page, run: Run, configuration: str) -> QuotedResult:
     notes += [] if run.facts else [t("closed.not_recomputed")]
     name = run.name_of(configuration)
     words = [run.run_id, run_text.date_of(run, t), "" if name == run.model_name(configuration) else name]
-    link = Link(joined(" · ", filter(None, words)), f"{page.to(run)}#{figure.anchor}")
+    link = Link(dotted(*words), page.to_figure(run, figure))
     return QuotedResult(link, figure_text.with_notes(figure_text.stated(figure, t), notes, t))
 
 
 def differing_settings(entries: Sequence[Entry], t: Language) -> list[str]:
-    """The settings in which one model's results differ. Within one run, their names already tell them apart."""
+    """The settings in which one model's results differ. Results of one run get none, as their names differ."""
     return own_settings(entries, t) if len({entry.run for entry in entries}) > 1 else [""] * len(entries)
 
 
@@ -118,7 +113,7 @@ def _distinguishing_details(entries: Sequence[Entry], t: Language) -> list[str]:
     texts = differing_settings(entries, t)
     if len({entry.run for entry in entries}) == 1 or len(set(texts)) == len(texts):
         return texts
-    return [joined(" · ", filter(None, [text, entry.run.run_id])) for text, entry in zip(texts, entries, strict=True)]
+    return [dotted(text, entry.run.run_id) for text, entry in zip(texts, entries, strict=True)]
 
 
 class ListedRun(Struct):
@@ -181,7 +176,7 @@ def _listed(page: Page, run: Run, with_kit: bool, most: int) -> ListedRun:
     details = [run.version.version, run.run_id] if with_kit else [run.version.version]
     details += models_named(run, t) if not most else []
     details.append(t(f"mode.{run.mode}.name"))
-    details += filter(None, [run_text.date_of(run, t)])
+    details.append(run_text.date_of(run, t))
     details += [] if run.facts else [t("closed.not_recomputed")]
     ranked, apart = _in_order(run)
     ranked = ranked[:most]
@@ -190,7 +185,7 @@ def _listed(page: Page, run: Run, with_kit: bool, most: int) -> ListedRun:
     return ListedRun(
         link=Link(run.version.title(t.code) if with_kit else run.run_id, page.to(run)),
         tags=run_tags(run, t, page.stated),
-        details=joined(" · ", details),
+        details=dotted(*details),
         measure=next((measure_text(figure, t) for figure in run_text.headline_figures(run) if figure.of is None), ""),
         ranked=scores[: len(ranked)],
         apart=scores[len(ranked) :],

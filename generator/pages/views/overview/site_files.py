@@ -74,7 +74,7 @@ def _released(library: Library, release: Release, t: Language) -> Iterator[Link]
     def named(label: str, subject: Subject, detail: str) -> Link:
         return Link(t("feed.item", kind=label, name=detail), citations.resolve(library, subject, "", t).url)
 
-    def with_status(text: str, subject: Subject, notes: Iterable[str] = ()) -> str:
+    def with_status(text: str, subject: Subject, notes: Iterable[str]) -> str:
         statuses = run_text.status_notes(library.publication.standing(subject), t)
         return figure_text.with_notes(text, [*notes, *statuses], t)
 
@@ -128,7 +128,7 @@ class Message(Struct):
     logo: str  # a data URL; empty if the site has no logo
 
 
-def message_view(theme: Theme, title: str, text: str, home: str, problems: Iterable[Problem] = ()) -> Message:
+def message_view(theme: Theme, title: str, text: str, home: str, problems: Iterable[Problem]) -> Message:
     # A browser hashes the style after it has turned every line ending into a line feed.
     style = "\n".join(line for name in ("assets/site.css", "404.css") for line in theme.text(name).splitlines())
     style += theme.colours.css

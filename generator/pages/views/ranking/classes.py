@@ -10,7 +10,7 @@ from generator.library.ranking import Entry, Ranking
 from generator.pages.charts.rows import Cell, Grid, draw_grid
 from generator.pages.charts.shapes import Drawing
 from generator.pages.views.cases.links import CaseFilter, to_filtered, to_list
-from generator.pages.views.common import MOST_ROWS, Link
+from generator.pages.views.common import MOST_ROWS, Link, even_blocks
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.entries import ResultView, Track, measure_text, result_views, shown_entries, to_all
 from generator.pages.views.tables import anchor_of
@@ -62,7 +62,7 @@ def classes_view(page: Page, ranking: Ranking, *, with_anchors: bool = False) ->
     is_whole = not more and len(entries) == len(ranking.entries)
     has_anchors = with_anchors and is_whole and all(map(_has_citable_figures, entries))
     results, blocks = result_views(page, ranking, entries), []
-    for columns in _in_even_blocks(names):
+    for columns in (names[block] for block in even_blocks(len(names), _MOST_COLUMNS)):
         rows = [
             ClassRow(result, [class_cell(page, entry, name, has_anchors) for name in columns])
             for entry, result in zip(entries, results, strict=True)
@@ -102,12 +102,6 @@ def _has_citable_figures(entry: Entry) -> bool:
 def _mean_merit(entries: list[Entry], name: str) -> Fraction:
     merits = [merit for entry in entries if (merit := entry.result.classes[name].merit) is not None]
     return sum(merits, Fraction()) / len(merits) if merits else Fraction(1)
-
-
-def _in_even_blocks(names: list[str]) -> list[list[str]]:
-    blocks = -(-len(names) // _MOST_COLUMNS)
-    size = -(-len(names) // blocks)
-    return [names[start : start + size] for start in range(0, len(names), size)]
 
 
 def class_cell(page: Page, entry: Entry, name: str, has_anchor: bool = False) -> ClassCell:

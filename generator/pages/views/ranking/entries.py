@@ -8,14 +8,13 @@ from msgspec import Struct
 from generator.figures.figure import ACCEPTANCE, Figure
 from generator.language import figure_text
 from generator.language.language import Language
-from generator.language.untranslated import joined
 from generator.library import addresses, run_text
 from generator.library.histories import has_unordered, parameters_of, prompt_of
 from generator.library.library import Run
 from generator.library.ranking import Entry, Ranking, run_sections
 from generator.pages.charts.rows import Heading
 from generator.pages.views.cases.links import CaseFilter, to_filtered
-from generator.pages.views.common import MOST_ROWS, Link, shortened
+from generator.pages.views.common import MOST_ROWS, Link, dotted, shortened
 from generator.pages.views.notices import run_tags
 from generator.pages.views.page import Page
 
@@ -92,7 +91,7 @@ class ResultView(Struct):
 def result_view(page: Page, entry: Entry, *, names_run: bool, settings: str = "") -> ResultView:
     t, run, figure, configuration = page.t, entry.run, entry.figure, entry.summary.id
     name, model, notes = run.name_of(configuration), run.model_of(configuration), _notes(page, entry)
-    source = Link(_run_text(run, settings, t), f"{page.to(run)}#{figure.anchor}") if names_run else None
+    source = Link(_run_text(run, settings, t), page.to_figure(run, figure)) if names_run else None
     interval = t.interval(figure)
     is_ratio = figure.of is not None and figure.share is not None
     words = [
@@ -196,7 +195,7 @@ def _notes(page: Page, entry: Entry) -> list[str]:
 
 
 def _run_text(run: Run, settings: str, t: Language) -> str:
-    return joined(" · ", filter(None, [settings, run.run_id, run_text.date_of(run, t)]))
+    return dotted(settings, run.run_id, run_text.date_of(run, t))
 
 
 def own_settings(entries: Sequence[Entry], t: Language) -> list[str]:

@@ -9,14 +9,13 @@ from msgspec import Struct
 
 from generator.figures.figure import Figure, Measure, as_decimal
 from generator.language.language import Language
-from generator.language.untranslated import joined
 from generator.library import addresses
 from generator.library.histories import entry_stages, setups_of
 from generator.library.ranking import Entry, Ranking
 from generator.pages.charts.plot import Axis, Point, Scale, Tick, amount_scale, draw_plot, share_scale
 from generator.pages.charts.rows import Bar, Bars, draw_bars
 from generator.pages.charts.shapes import Drawing
-from generator.pages.views.common import MOST_ROWS
+from generator.pages.views.common import MOST_ROWS, dotted
 from generator.pages.views.page import Page
 from generator.pages.views.ranking.entries import (
     ResultView,
@@ -38,7 +37,7 @@ class KeyRow(Struct):
 
     @property
     def beside(self) -> str:
-        return joined(" · ", filter(None, [self.cost, self.result.interval]))
+        return dotted(self.cost, self.result.interval)
 
 
 class Plot(Struct):
@@ -70,7 +69,7 @@ class Plot(Struct):
 def cost_view(page: Page, ranking: Ranking) -> Plot | None:
     """The plot of one run's ranked results against their cost. It is None if none has a cost."""
     t = page.t
-    priced = [(entry, cost) for entry in ranking.ranked if (cost := _cost(entry))][:MOST_ROWS]
+    priced = [(entry, _cost(entry)) for entry in ranking.priced[:MOST_ROWS]]
     if not priced:
         return None
     amounts = [cost.value or Decimal() for _, cost in priced]
@@ -159,16 +158,15 @@ def _series(entries: Sequence[Entry], t: Language) -> list[str]:
     firsts = dict(reversed(list(zip(setups, entries, strict=True))))
     settings = own_settings(list(firsts.values()), t)
     names = {
-        setup: text if text and settings.count(text) == 1 else joined(" · ", filter(None, [text, entry.summary.id]))
+        setup: text if text and settings.count(text) == 1 else dotted(text, entry.summary.id)
         for (setup, entry), text in zip(firsts.items(), settings, strict=True)
     }
     return [names[setup] for setup in setups]
 
 
-def _cost(entry: Entry) -> Figure | None:
-    """Return a result's cost at list prices or, failing that, as the gateway charged it. None if neither is known."""
-    basis = entry.summary.cost_basis.per_accepted
-    return entry.run.figures[entry.summary.id][f"{basis}-cost"] if basis else None
+def _cost(entry: Entry) -> Figure:
+    """Return a priced result's cost at list prices or, failing that, as the gateway charged it."""
+    return entry.run.figures[entry.summary.id][f"{entry.summary.cost_basis.per_accepted}-cost"]
 
 
 def _extent(entry: Entry) -> tuple[float, float] | None:

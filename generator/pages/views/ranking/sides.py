@@ -132,7 +132,7 @@ def sides_page(page: Page, library: Library, version: Version, named: _Results, 
     pairs = list(pairwise(results[: len(ranking.entries)][:MOST_ROWS]))
     most = _MOST_LISTED // (2 * len(pairs) or 1)
     return SidesPage(
-        title=t("sides.title") + f" · {version.title(t.code)} {version.version}",
+        title=t("sides.title") + f" · {version.full_title(t.code)}",
         description=t("sides.intro"),
         crumbs=crumbs(page, version),
         notices=notices_above(page, library, version, ranking.runs),

@@ -137,7 +137,7 @@ def _card(page: Page, run: Run, facts: RunFacts, summary: Summary, name: Configu
 def _remarks(page: Page, run: Run, summary: Summary) -> Iterator[Remark]:
     t = page.t
     if summary.interval and run.headline(summary.id).name != ACCEPTANCE:
-        yield Remark(t("results.acceptance_interval", interval=t.interval(run.acceptance(summary.id))))
+        yield Remark(t("results.acceptance_interval", interval=t.interval(run.figures[summary.id][ACCEPTANCE])))
     if summary.unwrapping and summary.unwrapping.bare.of:
         yield Remark(t("results.bare", count=summary.unwrapping.bare.count, n=summary.unwrapping.bare.of))
     if summary.matches_differ:

@@ -117,7 +117,7 @@ def citables(page: Page, run: Run, settings: Settings) -> list[Citable]:
 def _citable(page: Page, run: Run, configuration: str, base_url: str) -> Citable:
     t, figure = page.t, run.headline(configuration)
     badge = addresses.in_language(addresses.badge(run.subject, configuration), t.code)
-    link = addresses.absolute(base_url, addresses.in_language(f"{addresses.page(run.subject)}#{figure.anchor}", t.code))
+    link = addresses.absolute(base_url, run.figure_url(figure, t.code))
     return Citable(
         name=run.name_of(configuration),
         badge_src=page.file(badge),
@@ -145,7 +145,7 @@ def badge_view(run: Run, counts: ConfigurationCounts, t: Language) -> Badge:
     figure = run.headline(counts.id)
     label = shortened(f"{run.version.kit} {run.version.version} · {run.name_of(counts.id)}", 80)
     notes = run_text.evidence_notes(run, figure, t) + run_tags(run, t)
-    # Nothing says which figure led a removed kit version, and its badges must not turn into those of another.
+    # A removed kit version's headline is unknown, so its badges show no figure rather than a different one.
     value = " · ".join([figure_text.stated(figure, t), *notes] if run.version.headline else notes)
     left, right = text_width(label), text_width(value)
     needs_caution = run_tags(run, t) or figure.caveats.counts
