@@ -1,12 +1,11 @@
 """Scoring attempts to make a receipt, and saving it without overwriting another receipt by accident."""
 
 import json
-import pickle
 import shutil
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
-from functools import cache, partial
+from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
@@ -17,7 +16,6 @@ from msgspec import Struct, structs
 from generator import __version__
 from generator.evidence import jsontext, limits
 from generator.evidence.jobs import gathering
-from generator.evidence.kits.kit import Kit
 from generator.evidence.modes import CAVEATS
 from generator.evidence.names import run_slug, sha256
 from generator.evidence.paths import parts_folder
@@ -25,7 +23,7 @@ from generator.evidence.problems import Problems, refusal, shown
 from generator.evidence.receipts.parts import Part, Scored, Tally, score_part
 from generator.evidence.receipts.provenance import Terms, check_manifest
 from generator.evidence.receipts.receipt import VERDICT_KEYS, scored_with, verdict_in
-from generator.evidence.records.attempts import Attempt, Placed
+from generator.evidence.records.attempts import Placed
 from generator.evidence.records.decoder import read_as
 from generator.evidence.records.receipts import Origin, Receipt, RecordedAttempt, StoredPart
 from generator.evidence.records.values import FORMAT
@@ -33,12 +31,11 @@ from generator.evidence.records.verdicts import Verdict
 from generator.project import disk, workers
 from generator.project.receipts.questions import check_questions
 from generator.project.receipts.rows import manifest_document
+from generator.project.receipts.spool import Page, by_page, rough_size
 
 _Studied = TypeVar("_Studied")
 _READ_ROW = msgspec.json.Decoder(RecordedAttempt).decode
 _PART_BYTES = 4 * 10**6  # a part ends with the page that takes it past this
-_ROW_OVERHEAD_BYTES = 200
-_GRADE_OVERHEAD_BYTES = 40
 
 
 class NewReceipt(NamedTuple):
@@ -64,11 +61,6 @@ class Recording(Struct):
     file: str  # where the attempts come from, for messages
     origin: Origin | None = None
     watch: Callable[[Part], None] = lambda part: None  # to show progress, perhaps from a worker process
-
-
-class Page(NamedTuple):
-    stretch: slice  # its place among the kit's cases
-    load: Callable[[], list[Placed]]  # its attempts, in their own order; any process may call this
 
 
 class _ScoredPage(NamedTuple, Generic[_Studied]):
@@ -318,63 +310,3 @@ def _draining(held: list[Placed]) -> Iterator[Placed]:
     held.reverse()
     while held:
         yield held.pop()
-
-
-def rough_size(attempt: Attempt) -> int:
-    """An estimate, slightly low, of the bytes that an attempt takes in a receipt."""
-    size = _ROW_OVERHEAD_BYTES + len(attempt.output or "")
-    if attempt.tool_calls:
-        size += sum(len(call.arguments) for call in attempt.tool_calls)
-    if attempt.grades:
-        texts = [text for grade in attempt.grades.values() for text in (grade.reason, grade.reply, grade.basis) if text]
-        size += _GRADE_OVERHEAD_BYTES * len(attempt.grades) + sum(map(len, texts))
-    if attempt.context or attempt.transcript:
-        size += len(jsontext.dump_line([attempt.context, jsontext.plain(attempt.transcript)]))
-    return size
-
-
-def by_page(attempts: Iterable[Placed], kit: Kit, file: Path) -> list[Page]:
-    """Group attempts by their cases, with `CASES_PER_PAGE` consecutive cases of the kit in each group, or page.
-
-    Attempts wait in the temporary `file`, so that memory does not grow with the run. An attempt on an unknown case goes
-    to the first page, and is refused when that page is scored.
-    """
-    page_of = {case_id: index // limits.CASES_PER_PAGE for index, case_id in enumerate(kit.cases)}
-    stretches = [slice(start, start + limits.CASES_PER_PAGE) for start in range(0, len(page_of), limits.CASES_PER_PAGE)]
-    if isinstance(attempts, list):  # they are all in memory already
-        pages = _grouped(attempts, page_of)
-        return [Page(stretch, pages.get(page, []).copy) for page, stretch in enumerate(stretches)]
-    offsets: list[list[int]] = [[] for _ in stretches]
-    with open(file, "wb") as spool:
-        for batch in _batches(attempts):
-            for page, found in _grouped(batch, page_of).items():
-                offsets[page].append(spool.tell())
-                pickle.dump(found, spool, pickle.HIGHEST_PROTOCOL)
-    return [Page(stretch, partial(_load, file, own)) for stretch, own in zip(stretches, offsets, strict=True)]
-
-
-def _load(file: Path, offsets: list[int]) -> list[Placed]:
-    found = []
-    with open(file, "rb") as spool:
-        for offset in offsets:
-            spool.seek(offset)
-            found += pickle.load(spool)
-    return found
-
-
-def _grouped(attempts: list[Placed], page_of: dict[str, int]) -> dict[int, list[Placed]]:
-    pages: dict[int, list[Placed]] = {}
-    for placed in attempts:
-        pages.setdefault(page_of.get(placed[0].case_id, 0), []).append(placed)
-    return pages
-
-
-def _batches(attempts: Iterable[Placed]) -> Iterator[list[Placed]]:
-    batch, size = [], 0
-    for attempt, place in attempts:
-        batch.append((attempt, place))
-        size += rough_size(attempt)
-        if size > limits.SINGLE_RECEIPT_BYTES // 2:
-            yield batch
-            batch, size = [], 0
-    yield batch
