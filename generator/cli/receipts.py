@@ -12,7 +12,7 @@ def rescore_command(args: Namespace) -> int:
     project = Project(args.root)
     refuse_run_id_of_draft(project, args)
     rescored = rescore(project, args.receipt, args.to, args.run_id, drop_grades=args.drop_grades)
-    say_written(project, rescored)
+    _say_written(project, rescored)
     say(f"As recorded under {rescored.old.kit_ref}:")
     say_totals(rescored.old.totals, can_fail=rescored.new.readout.has_acceptance)
     say(f"Scored under {rescored.new.receipt.kit_ref}:")
@@ -28,7 +28,7 @@ def refuse_run_id_of_draft(project: Project, args: Namespace) -> None:
         args.wrong_usage("--run-id names the new receipt of a released run; a draft keeps its ID")
 
 
-def say_written(project: Project, rescored: Rescored) -> None:
+def _say_written(project: Project, rescored: Rescored) -> None:
     source = rescored.source
     relation = "replaces the draft" if rescored.replaces_source else f"names {project.relative(source)} as its origin"
     say(f"Wrote {rescored.new.path}, which {relation}.")
@@ -53,6 +53,6 @@ def review_command(args: Namespace) -> int:
 
 
 def say_reviewed(project: Project, reviewed: Reviewed) -> None:
-    say_written(project, reviewed.rescored)
+    _say_written(project, reviewed.rescored)
     say(f"Recorded {counted(reviewed.recorded, 'verdict')}; still waiting: {counted(reviewed.waiting, 'output')}.")
     say_scored(reviewed.rescored.new, project.root)

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from generator.cli.counts import say_scored
+from generator.cli.counts import review_line, say_scored
 from generator.cli.terminal import counted, note, progress, say, say_list, say_table
 from generator.cli.usage.overview import GLOSSARY
 from generator.cli.usage.parser import PROGRAM, command_line
@@ -106,13 +106,13 @@ def notes_on(added: Added) -> Iterator[str]:
 
 
 def _say_next_steps(added: Added, root: Path) -> None:
-    kit, receipt = added.kit, added.written.receipt
-    commands = [["serve"], ["release", "--all", "--note", f"Results on {kit.name}"]]
-    if receipt.totals.outcomes.ungraded and kit.graded_fields:
-        commands.insert(0, ["review", f"{kit.ref}/{added.written.path.stem}", "--sheet", "review.csv"])
+    kit, run = added.kit, added.written.path.stem
+    steps = [command_line(root, "serve"), command_line(root, "release", "--all", "--note", f"Results on {kit.name}")]
+    if added.written.receipt.totals.outcomes.ungraded and kit.graded_fields:
+        steps.insert(0, review_line(root, f"{kit.ref}/{run}", kit.name, run))
     if added.account:
         say("", *GLOSSARY)
-    say_list("Next:", [command_line(root, *words) for words in commands])
+    say_list("Next:", steps)
 
 
 def import_command(args: Namespace) -> int:
@@ -203,9 +203,7 @@ def _say_unknown(imported: Imported, path: Path) -> None:
 
 
 def _say_assert_command(imported: Imported, job: Import, root: Path) -> None:
-    words = [PROGRAM, "assert", "KIT", "--outputs", job.attempts, "--manifest", job.manifest, "--mode", imported.mode]
-    if root != Path():
-        words += ["--root", root]
+    files = ["--outputs", str(job.attempts), "--manifest", str(job.manifest)]
     cases = list(dict.fromkeys(attempt.case_id for attempt in imported.attempts))
     say("", f"Next, score them against the kit that has the cases {listed(cases, 3)}:")
-    say("  " + shlex.join(map(str, words)))
+    say("  " + command_line(root, "assert", "KIT", *files, "--mode", imported.mode))

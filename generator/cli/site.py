@@ -61,7 +61,7 @@ def _say_checked(audit: Audit) -> None:
     say_warnings(audit.warnings)
 
 
-def _say_drafts(drafts: Drafts, guides: Iterable[Guide] = ()) -> None:
+def _say_drafts(drafts: Drafts, guides: Iterable[Guide]) -> None:
     renamed = {path for guide in guides if guide.replaced_by for path in guide.paths.values()}
     deleted = [path for path in drafts.deleted if path not in renamed]
     say_list("Drafts, which stay unpublished until `release`:", drafts.new)

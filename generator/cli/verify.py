@@ -1,3 +1,5 @@
+"""The `verify` command: prints what was checked in a downloaded run, and what that does and does not prove."""
+
 from argparse import Namespace
 
 from generator.cli.terminal import counted, say

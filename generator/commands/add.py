@@ -190,9 +190,9 @@ def _recording(project: Project, kit: Kit, results: Results, request: Request, p
         ]
     elif results.columns and results.columns.reason:
         results.notes.append("The kit recomputes each verdict and gives its own reason, so the source's are not kept.")
-    files = listed(path.name for path in request.files) if len(request.files) > 1 else str(request.files[0])
-    check_manifest(manifest, RECORDED, files)
     are_several = len(request.files) > 1
+    files = listed(path.name for path in request.files) if are_several else str(request.files[0])
+    check_manifest(manifest, RECORDED, files)
     attempts = [
         (entry.attempt, f"{entry.place} of {entry.file}" if are_several else entry.place) for entry in results.entries
     ]

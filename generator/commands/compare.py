@@ -79,7 +79,7 @@ class RunComparison(NamedTuple):
 
 
 def compare_runs(
-    publication: Publication, earlier: str, later: str, bounds: Bounds, pairs: Sequence[str] = ()
+    publication: Publication, earlier: str, later: str, bounds: Bounds, pairs: Sequence[str]
 ) -> RunComparison:
     """Compare two runs of a kit, and check the later one against the limits in `bounds`, if there are any.
 

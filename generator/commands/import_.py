@@ -35,7 +35,7 @@ class Import(NamedTuple):
     id_key: str | None
     scorer: str | None
     duplicates: str | None
-    given: Manifest  # the run's keys that stand in for what the files say
+    given: Manifest  # details of the run from the command line, which replace what the files say
 
 
 class Imported(NamedTuple):

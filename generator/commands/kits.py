@@ -17,7 +17,6 @@ from generator.project.layout import Project, file_info, kit_order
 from generator.project.releases.publication import Publication
 from generator.project.subjects import Subject
 from generator.scaffold import starter
-from generator.scaffold import starter as repository
 from generator.scaffold.next_version import known_versions, next_version, revised_files
 from generator.scaffold.writer import refuse_obstacles, write_kit, write_missing
 
@@ -38,13 +37,9 @@ def start_project(root: Path, *, upgrade: bool, on_wait: Callable[[], None]) -> 
 
     `upgrade` also updates the project's copy of the generator, the version that its CI installs, and its schemas.
     """
-    pin = repository.installed_pin() or wheel.CARRIED
-    files = (
-        starter.site_files()
-        | repository.attribute_files(root)
-        | repository.ignore_files(root)
-        | repository.workflow_file(pin)
-    )
+    pin = starter.installed_pin() or wheel.CARRIED
+    for_git = starter.attribute_files(root) | starter.ignore_files(root)
+    files = starter.site_files() | for_git | starter.workflow_file(pin)
     schemas = schema_files()
     refuse_obstacles(root, [*files, *schemas, wheel.CARRIED, f"{SAMPLE_FOLDER}kit.yaml"])
     root.mkdir(parents=True, exist_ok=True)
@@ -55,13 +50,13 @@ def start_project(root: Path, *, upgrade: bool, on_wait: Callable[[], None]) -> 
         written = write_missing(root, files)
         if upgrade:
             written += _upgrade(root, pin, schemas)
-        elif repository.pin_in(root) == wheel.CARRIED:
+        elif starter.pin_in(root) == wheel.CARRIED:
             written += write_missing(root, {wheel.CARRIED: wheel.packed()})
         if write_missing(root, schemas) or upgrade:
             written.append("schemas/")
     if is_new:
         written.append(SAMPLE_FOLDER)
-    top, pinned = repository.enclosing_repository(root), repository.pin_in(root)
+    top, pinned = starter.enclosing_repository(root), starter.pin_in(root)
     return Started(
         written=list(dict.fromkeys(written)),
         kept=[path for path in files if path not in written],
@@ -73,10 +68,10 @@ def start_project(root: Path, *, upgrade: bool, on_wait: Callable[[], None]) -> 
 def _upgrade(root: Path, pin: str, schemas: dict[str, bytes]) -> list[str]:
     # In this order the workflow stays runnable: write the new wheel, then its pin, and then delete the old wheel.
     files = {wheel.CARRIED: wheel.packed()} if pin == wheel.CARRIED else {}
-    files |= repository.repinned(root, pin)
+    files |= starter.repinned(root, pin)
     for path, data in (files | schemas).items():
         disk.replace(root / path, data)
-    for old in set(wheel.carried_in(root)) - {wheel.CARRIED, repository.pin_in(root)}:
+    for old in set(wheel.carried_in(root)) - {wheel.CARRIED, starter.pin_in(root)}:
         (root / old).unlink()
     return list(files)
 
@@ -90,7 +85,7 @@ def start_kit(
         ref = first_version(project, name)
         progress(f"Reading {source.path}")
         draft = draft_kit(ref, source, choices)
-        refuse_obstacles(project.root, [f"kits/{ref}/kit.yaml", *schema_files()])
+        refuse_obstacles(project.root, [f"kits/{ref}/kit.yaml", "schemas/kit.schema.json"])
         write_kit(project.root, ref, draft.files)
         return draft, write_companions(project.root)
 
@@ -110,7 +105,7 @@ def first_version(project: Project, argument: str) -> str:
 
 def write_companions(root: Path) -> list[str]:
     """Write git's attributes and the schemas, if the project lacks them. Returns the paths that were written."""
-    written = write_missing(root, repository.attribute_files(root))
+    written = write_missing(root, starter.attribute_files(root))
     if write_missing(root, schema_files()):
         written.append("schemas/")
     return written

@@ -162,7 +162,7 @@ class Opened(NamedTuple):
     items: review.Items
 
 
-def make_sheet(project: Project, argument: str, path: Path, *, judged: bool = False) -> int:
+def make_sheet(project: Project, argument: str, path: Path, *, judged: bool) -> int:
     """Write a spreadsheet of the replies that need a grade, for a person to fill in. Return its number of rows."""
     _, kit, _, items = open_items(project, argument)
     if path.exists() and not _is_spent(path, items):

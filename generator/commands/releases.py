@@ -162,10 +162,8 @@ def _check_page_weight(run: Run, sizes: dict[str, int]) -> None:
 
     The page could not be trimmed later, because the link to each of its figures must keep working.
     """
-    if (
-        max(sizes[addresses.in_language(addresses.page(run.subject), code)] for code in run.languages)
-        > limits.PAGE_BYTES
-    ):
+    urls = [addresses.in_language(addresses.page(run.subject), code) for code in run.languages]
+    if max(sizes[url] for url in urls) > limits.PAGE_BYTES:
         figures = f"{len(run.by_anchor):,} figures of {len(run.configurations):,} models"
         cause = f"with its {figures}, its page would exceed the limit of {limits.PAGE_BYTES // 10**6} MB"
         remedy = "Score its models as several smaller runs. The kit's page ranks them together."

@@ -96,9 +96,9 @@ class LiveSite:
                 self._announce(build.problems)
             return self._build
 
-    def wait_for_other(self, build_id: str, seconds: float) -> Build:
+    def wait_for_other(self, build_id: str) -> Build:
         with self._changed:
-            self._changed.wait_for(lambda: self._build.id != build_id, seconds)
+            self._changed.wait_for(lambda: self._build.id != build_id, _LONGEST_WAIT_S)
             return self._build
 
     def watch(self) -> None:
@@ -165,7 +165,7 @@ class _Handler(BaseHTTPRequestHandler):
         elif path == _SCRIPT:
             self._send(HTTPStatus.OK, "text/javascript", Path(__file__).with_name("reload.js").read_bytes())
         elif path == _BUILD:
-            self._send(HTTPStatus.OK, _TEXT, site.wait_for_other(query, _LONGEST_WAIT_S).id.encode())
+            self._send(HTTPStatus.OK, _TEXT, site.wait_for_other(query).id.encode())
         else:
             self._send_from(site.current(), f"{path}index.html" if target.endswith("/") else path)
 

@@ -86,7 +86,7 @@ def _write_durably(path: Path, data: bytes) -> None:
         os.fsync(stream.fileno())
 
 
-def _delete(path: Path) -> None:
+def remove(path: Path) -> None:
     if path.is_dir() and not path.is_symlink():
         shutil.rmtree(path)
     elif os.path.lexists(path):
@@ -103,7 +103,7 @@ def staging_of(target: Path) -> Path:
 
 @contextmanager
 def staged(
-    target: Path, rename: Callable[[Path, Path], None] = os.replace, delete: Callable[[Path], None] = _delete
+    target: Path, rename: Callable[[Path, Path], None] = os.replace, delete: Callable[[Path], None] = remove
 ) -> Iterator[Path]:
     """Yield a temporary path to write a file or folder at, and rename it to `target` unless the block raises.
 

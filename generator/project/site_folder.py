@@ -2,7 +2,6 @@
 
 import io
 import os
-import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
@@ -117,10 +116,7 @@ def _discard(folder: Path) -> None:
     """Delete a built site. Its marker file goes last, so that the next build recognises a half-deleted site."""
     if folder.exists():
         for path in sorted(folder.iterdir(), key=lambda path: path.name == MARKER):
-            if path.is_dir() and not path.is_symlink():
-                shutil.rmtree(path)
-            else:
-                path.unlink()
+            disk.remove(path)
         folder.rmdir()
 
 

@@ -35,11 +35,6 @@ class Reply(NamedTuple):
     job: Json = None  # the document that lists the row, if one does
 
 
-def read_file(data: bytes, file: str, *, as_format_1: bool = False) -> Iterator[Reply]:
-    """Read the replies in a provider's file, which may be JSONL, one JSON reply, or a JSON document listing replies."""
-    return read_replies(read_documents(data, file), file, as_format_1=as_format_1)
-
-
 def read_documents(data: bytes, file: str) -> Iterator[tuple[str, Json]]:
     """Yield (place, value) for each JSONL line, with a place like "line 3". A multi-line JSON file gives one value."""
     for line, document in jsontext.parse_documents(io.BytesIO(data), file):

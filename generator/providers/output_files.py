@@ -13,5 +13,5 @@ def read_output_file(data: bytes, file: str, kit_format: int = FORMAT) -> Iterat
     """
     from generator.providers import batches  # most kits have no such control, and `verify` then need not load this
 
-    for reply in batches.read_file(data, file, as_format_1=kit_format == 1):
+    for reply in batches.read_replies(batches.read_documents(data, file), file, as_format_1=kit_format == 1):
         yield OutputRow(reply.case_id, reply.observed, ", ".join(filter(None, [reply.file, reply.place])))

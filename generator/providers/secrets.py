@@ -62,6 +62,19 @@ class Found(NamedTuple):
     offset: int
 
 
+def find_credentials(data: bytes, *, made_up: bool) -> list[Found]:
+    """Find API keys, and passwords in URLs.
+
+    Set `made_up` for text that may be fiction, like cases and outputs: then only random-looking passwords count.
+    """
+    return [*find_keys(data), *_find_url_passwords(data, only_random=made_up)]
+
+
+def find_in_settings(data: bytes) -> list[Found]:
+    """Find credentials in the JSON of a manifest or an error, where a key's name can also give one away."""
+    return [*find_credentials(data, made_up=False), *_find("a secret setting", _SECRET_SETTING.encode(), data)]
+
+
 def find_keys(data: bytes) -> Iterator[Found]:
     """Find anything that looks like a real API key or private key, in text or in JSON."""
     for what, start, rest in _KEY_SHAPES:
@@ -69,8 +82,7 @@ def find_keys(data: bytes) -> Iterator[Found]:
     yield from _find("a private key", _PRIVATE_KEY, data)
 
 
-def find_url_passwords(data: bytes, *, only_random: bool) -> Iterator[Found]:
-    """Find passwords in URLs. Pass `only_random` for replies and test cases, which often hold made-up ones."""
+def _find_url_passwords(data: bytes, *, only_random: bool) -> Iterator[Found]:
     for match in re.finditer(_URL_WITH_PASSWORD, data):
         password = match["password"]
         if re.match(_STAND_IN.encode(), password + b'"'):
@@ -78,10 +90,6 @@ def find_url_passwords(data: bytes, *, only_random: bool) -> Iterator[Found]:
         is_example = only_random or password == match["user"] or match["host"].rstrip(b".") in _LOCAL_HOSTS
         if _looks_random(password) or not is_example:
             yield Found("a password in a URL", match[0], match.start())
-
-
-def find_secret_settings(data: bytes) -> Iterator[Found]:
-    return _find("a secret setting", _SECRET_SETTING.encode(), data)
 
 
 def find_any_home(data: bytes) -> Iterator[Found]:

@@ -21,8 +21,6 @@ from generator.providers.prices import has_own_price
 from generator.runner.errors import CHECK_ADDRESS, RAISE_CONTEXT, Diagnosis, diagnose, prompt_was_cut, wait_asked_for
 from generator.runner.gateway import Gateway
 
-_REPLY_BYTES = limits.DOCUMENT_BYTES
-
 
 class GatewayReply(NamedTuple):
     observed: Observed
@@ -81,8 +79,8 @@ async def _send(client: httpx2.AsyncClient, gateway: Gateway, text: str, deadlin
         ):
             async for chunk in response.aiter_bytes():
                 data += chunk
-                if len(data) > _REPLY_BYTES:
-                    message = f"the reply exceeds the limit of {_REPLY_BYTES // limits.MIB} MiB"
+                if len(data) > limits.DOCUMENT_BYTES:
+                    message = f"the reply exceeds the limit of {limits.DOCUMENT_BYTES // limits.MIB} MiB"
                     return GatewayReply(bodies.failure(message, "too_large"), Diagnosis("refused"))
     except (TimeoutError, httpx2.HTTPError, httpx2.InvalidURL, OSError) as error:
         late = isinstance(error, TimeoutError)
@@ -116,9 +114,8 @@ def _read(response: httpx2.Response, data: bytes, gateway: Gateway, asked: str) 
     unreadable = bodies.failure("the reply is not a completion" if data.strip() else "the reply is blank", "no_reply")
     observed = corrected(bodies.read_body(body, status) or unreadable, without_usage_too=True)
     if dig(body, "choices", 0, "message", "content") or (observed.usage and observed.usage.completion_tokens):
-        return GatewayReply(
-            observed, Diagnosis("failed")
-        )  # a model began to answer, so this is an attempt whatever its code
+        # A model began to answer, so this is an attempt whatever its code.
+        return GatewayReply(observed, Diagnosis("failed"))
     error = dig(body, "error") or dig(body, "choices", 0, "error") or (None if status == 200 else body)
     code = id_in(dig(error, "code")) or ""
     if status == 200 and len(code) == 3 and code.isdecimal():

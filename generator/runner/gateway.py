@@ -32,7 +32,7 @@ class Access(NamedTuple):
 
 
 class Gateway:
-    def __init__(self, environment: Mapping[str, str], access: Access = Access()) -> None:  # noqa: B008
+    def __init__(self, environment: Mapping[str, str], access: Access) -> None:
         self._access, self._url_source = access, "--base-url" if access.base_url else URL_VARIABLE
         self._stated_url = access.base_url or environment.get(URL_VARIABLE, "").strip()
         address = _read_address(self._stated_url or DEFAULT_URL, self._url_source)

@@ -19,7 +19,7 @@ from generator.evidence.receipts.provenance import check_manifest
 from generator.evidence.records.attempts import Attempt
 from generator.evidence.records.manifests import Configuration, Manifest, Rates
 from generator.evidence.records.values import Json
-from generator.project.prompts import Profile, conversation_in, profiles_of, read_profile
+from generator.project.prompts import Profile, conversation_in, conversation_of, profiles_of, read_profile
 from generator.providers import secrets
 from generator.providers.prices import has_own_price, look_up_rates, provider_at
 from generator.runner.gateway import KEY_SOURCES, Access, Gateway
@@ -129,7 +129,7 @@ def make_plan(kit: Kit, options: RunOptions, gateway: Gateway, now: datetime) ->
 
 def _choose_profile(kit: Kit, name: str | None) -> Profile:
     folder, profiles = f"{kit.folder}/prompts", profiles_of(kit)
-    if not profiles and name is None and _is_all_conversations(kit):
+    if not profiles and name is None and all(conversation_of(kit, case) for case in kit.cases.values()):
         return read_profile("none", {"prompts/none.yaml": b"{}"}, kit.folder, (), kit.conventions)
     if not profiles:
         remedy = 'Add default.yaml there, with `system: YOUR INSTRUCTIONS` and `user: "{{ input }}"`.'
@@ -144,10 +144,6 @@ def _choose_profile(kit: Kit, name: str | None) -> Profile:
         cause = f"there is no prompt profile {shown(name)}"
         raise refusal(folder, "", cause, suggestion(name, profiles), "missing")
     return profiles[name]
-
-
-def _is_all_conversations(kit: Kit) -> bool:
-    return kit.conventions.has_conversations and all(conversation_in(case.input) for case in kit.cases.values())
 
 
 def _configuration(kit: Kit, profile: Profile, model: ModelOptions, gateway: Gateway, now: datetime) -> Configuration:
@@ -250,15 +246,9 @@ def _retry_policy(retries: int) -> str:
 
 def refuse_credentials(manifest: Manifest, gateway: Gateway) -> None:
     """Refuse a manifest that holds a credential, before it is written."""
-    data = jsontext.dump_record(manifest)
-    found = [
-        *secrets.find_keys(data),
-        *secrets.find_url_passwords(data, only_random=False),
-        *secrets.find_secret_settings(data),
-    ]
     typed = [[entry.id, entry.model_id, entry.notes, entry.parameters] for entry in manifest.configurations]
     typed.append([manifest.run_id, manifest.notes])
-    if found or gateway.redact_content(typed) != typed:
+    if secrets.find_in_settings(jsontext.dump_record(manifest)) or gateway.redact_content(typed) != typed:
         cause = (
             "a model's name, a parameter, a note or the address looks like a credential, which a receipt would publish"
         )

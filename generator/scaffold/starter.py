@@ -79,9 +79,9 @@ def attribute_files(root: Path) -> dict[str, bytes]:
 
     If the project has its own rules at its root, the files go in kits/ and site/, where they take precedence.
     """
-    if _has_only(root / ".gitattributes", _KEEP_BYTES):
-        return {".gitattributes": _ATTRIBUTES}
-    return {"kits/.gitattributes": _ATTRIBUTES, "site/.gitattributes": _ATTRIBUTES}
+    if _has_own_rules(root / ".gitattributes"):
+        return {"kits/.gitattributes": _ATTRIBUTES, "site/.gitattributes": _ATTRIBUTES}
+    return {".gitattributes": _ATTRIBUTES}
 
 
 def ignore_files(root: Path) -> dict[str, bytes]:
@@ -97,11 +97,12 @@ def enclosing_repository(root: Path) -> Path | None:
     return next((parent for parent in (folder, *folder.parents) if (parent / ".git").exists()), None)
 
 
-def _has_only(file: Path, rule: bytes) -> bool:
-    """Whether a .gitattributes file is missing, or holds just `rule` apart from comments and blank lines."""
-    return not file.is_file() or [rule] == [
-        line for line in file.read_bytes().splitlines() if line.strip() and not line.startswith(b"#")
-    ]
+def _has_own_rules(file: Path) -> bool:
+    """Whether a .gitattributes file exists, and is other than ours apart from comments and blank lines."""
+    if not file.is_file():
+        return False
+    rules = [line for line in file.read_bytes().splitlines() if line.strip() and not line.startswith(b"#")]
+    return rules != [_KEEP_BYTES]
 
 
 def workflow_file(pin: str) -> dict[str, bytes]:
@@ -111,7 +112,7 @@ def workflow_file(pin: str) -> dict[str, bytes]:
 
 def pin_in(root: Path) -> str | None:
     """Return the wheel or git URL that the release workflow installs, or None if it has no `GENERATOR:` line."""
-    match = _PIN_LINE.search(_read(root))
+    match = _PIN_LINE.search(_workflow_in(root))
     return match[2].decode(errors="replace") if match else None
 
 
@@ -120,13 +121,13 @@ def repinned(root: Path, pin: str) -> dict[str, bytes]:
 
     Return an empty dict if `pin` is the project's wheel and the workflow has no step for installing wheels.
     """
-    text = _read(root)
+    text = _workflow_in(root)
     if pin == wheel.CARRIED and b".whl" not in text:
         return {}
     return {WORKFLOW: _PIN_LINE.sub(lambda match: b'%b"%b"' % (match[1], pin.encode()), text, count=1)}
 
 
-def _read(root: Path) -> bytes:
+def _workflow_in(root: Path) -> bytes:
     return (root / WORKFLOW).read_bytes() if (root / WORKFLOW).is_file() else b""
 
 

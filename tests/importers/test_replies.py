@@ -81,7 +81,8 @@ def failure(*arguments):
 
 
 def read_file(data, file):
-    return [reply._replace(observed=plain(reply.observed)) for reply in batches.read_file(data, file)]
+    replies = batches.read_replies(batches.read_documents(data, file), file)
+    return [reply._replace(observed=plain(reply.observed)) for reply in replies]
 
 
 def read(document, **style):

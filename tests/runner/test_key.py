@@ -110,12 +110,12 @@ def test_a_local_request_does_not_go_through_a_proxy(project, gateway, monkeypat
 )
 def test_a_remote_gateway_needs_a_key_and_https(address, key, words):
     with pytest.raises(Refused, match=words):
-        Address({"OPENROUTER_BASE_URL": address, "OPENROUTER_API_KEY": key}).check_key()
+        Address({"OPENROUTER_BASE_URL": address, "OPENROUTER_API_KEY": key}, Access()).check_key()
 
 
 @pytest.mark.parametrize("address", ["http://localhost:1/v1", "http://[::1]:1/v1/", "https://gateway.invalid/v1"])
 def test_where_a_key_may_go(address):
-    checked = Address({"OPENROUTER_BASE_URL": address, "OPENROUTER_API_KEY": KEY})
+    checked = Address({"OPENROUTER_BASE_URL": address, "OPENROUTER_API_KEY": KEY}, Access())
     checked.check_key()
     assert str(checked.url) == address.rstrip("/") + "/chat/completions"
 

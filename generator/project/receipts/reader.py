@@ -45,17 +45,17 @@ def open_receipt(publication: "Publication", path: Path) -> StoredReceipt:
     return StoredReceipt(read(str(path)), str(path), read)
 
 
-def subject_of(kit: Kit, run_id: str) -> Subject:
+def _subject_of(kit: Kit, run_id: str) -> Subject:
     return Subject("run", kit.name, kit.version, run_slug(run_id))
 
 
 def status_of(publication: "Publication", kit: Kit, run_id: str) -> str:
     """Return the status that notices give a run, like "disputed" or "withdrawn", or "current" if they give none."""
-    return publication.standing(subject_of(kit, run_id)).status
+    return publication.standing(_subject_of(kit, run_id)).status
 
 
 def home_of(kit: Kit, run_id: str) -> str:
-    return receipt_path(subject_of(kit, run_id))
+    return receipt_path(_subject_of(kit, run_id))
 
 
 def destination(project: Project, kit: Kit, run_id: str, chosen: Path | None) -> Path:

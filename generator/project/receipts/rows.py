@@ -35,7 +35,7 @@ def read_placed_attempts(
         if count > limits.ATTEMPTS:
             raise jsontext.too_many_rows(file)
         try:
-            attempt = read_attempt(row, mode, file, place, ignored)
+            attempt = _read_attempt(row, mode, file, place, ignored)
         except Refused as refused:
             problems.extend(refused.problems)
         else:
@@ -43,7 +43,7 @@ def read_placed_attempts(
     problems.raise_any()
 
 
-def read_attempt(row: Json, mode: Mode, file: str, place: str, ignored: set[str] | None = None) -> Attempt:
+def _read_attempt(row: Json, mode: Mode, file: str, place: str, ignored: set[str] | None) -> Attempt:
     """Read one row as an attempt. This adds default values to `row` itself, since copying it is 10% slower."""
     if not isinstance(row, dict):
         return read_as(Attempt, row, file, place)

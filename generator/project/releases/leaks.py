@@ -81,12 +81,12 @@ def _in_a_file(publication: Publication, path: str) -> Iterator[Finding]:
     if info.role in RUN_ROLES:
         return _in_a_run(publication, path, data)
     if info.role == "definition" and not path.endswith((".yaml", ".py")):
-        return _placed(path, data, _credentials(data, made_up=True), _IF_WRITTEN)
+        return _placed(path, data, secrets.find_credentials(data, made_up=True), _IF_WRITTEN)
     return _in_own_words(path, data)
 
 
 def _in_own_words(path: str, data: bytes) -> Iterator[Finding]:
-    return _placed(path, data, _credentials(data, made_up=False), _IF_WRITTEN)
+    return _placed(path, data, secrets.find_credentials(data, made_up=False), _IF_WRITTEN)
 
 
 def _as_utf8(data: bytes) -> bytes:
@@ -111,12 +111,12 @@ def _in_a_run(publication: Publication, path: str, data: bytes) -> Iterator[Find
 
     reported = set()
     for place, text in _recorded_by_tools(publication, path, data):
-        for found in [*_recorded_credentials(text), *homes(secrets.find_any_home, text)]:
+        for found in [*secrets.find_in_settings(text), *homes(secrets.find_any_home, text)]:
             reported.add(found.text)
             yield Finding(path, place, found.what, _fingerprint(found), _IF_RECORDED)
     own_home = homes(partial(secrets.find_home, os.path.expanduser("~")), data)
-    in_rows = [found for found in [*_credentials(data, made_up=True), *own_home] if found.text not in reported]
-    yield from _placed(path, data, in_rows, _IF_IN_A_RUN)
+    in_rows = [*secrets.find_credentials(data, made_up=True), *own_home]
+    yield from _placed(path, data, [found for found in in_rows if found.text not in reported], _IF_IN_A_RUN)
 
 
 def _recorded_by_tools(publication: Publication, path: str, data: bytes) -> Iterator[tuple[str, bytes]]:
@@ -133,18 +133,6 @@ def _recorded_by_tools(publication: Publication, path: str, data: bytes) -> Iter
     for row, place in rows:
         if row.error:
             yield f"{place}, error", jsontext.dump_line(jsontext.plain(row.error))
-
-
-def _recorded_credentials(data: bytes) -> list[secrets.Found]:
-    return [*_credentials(data, made_up=False), *secrets.find_secret_settings(data)]
-
-
-def _credentials(data: bytes, *, made_up: bool) -> list[secrets.Found]:
-    """Find API keys, and passwords in URLs.
-
-    Set `made_up` for text that may be fiction, like cases and outputs: then only random-looking passwords count.
-    """
-    return [*secrets.find_keys(data), *secrets.find_url_passwords(data, only_random=made_up)]
 
 
 def _placed(path: str, data: bytes, matches: list[secrets.Found], remedy: str) -> Iterator[Finding]:

@@ -55,7 +55,7 @@ class Ledger(Struct):
             raise refusal(f"{folder_of(number)}/{RECORD}", *fault, RESTORE, "ledger")
         for path, digest in record.added.items():
             frozen = file_info(path).role in FROZEN_ROLES
-            self.entries[path] = Entry(digest, path if frozen else copy_path(number, path), number)
+            self.entries[path] = Entry(digest, path if frozen else _copy_path(number, path), number)
         for path in record.removed:
             self.removed[path] = self.entries.pop(path)
 
@@ -135,7 +135,7 @@ class Ledger(Struct):
         return replaces
 
 
-def copy_path(number: int, path: str) -> str:
+def _copy_path(number: int, path: str) -> str:
     return f"{folder_of(number)}/files/{path}"
 
 
@@ -151,9 +151,9 @@ def read_ledger(project: Project) -> Ledger:
     ledger = Ledger()
     while (folder := folder_of(len(ledger.releases) + 1)) in held:
         _read_release(project, ledger, held.pop(folder))
-    for stray in sorted(held):
+    if held:
         cause = f"this does not continue the ledger, whose next release would be {folder}"
-        raise refusal(stray, "", cause, f"Restore the missing release, or remove this. {TWO_BRANCHES}", "ledger")
+        raise refusal(min(held), "", cause, f"Restore the missing release, or remove this. {TWO_BRANCHES}", "ledger")
     return ledger
 
 
@@ -179,7 +179,7 @@ def _read_release(project: Project, ledger: Ledger, held: set[str]) -> None:
         _hold_listing_to(expected, sums if name == SUMS else read(name), f"{folder}/{name}")
     release = Release(number, sha256(sums), record, (RECORD, *listings))
 
-    known = {f"{folder}/{name}" for name in release.own_files} | {copy_path(number, path) for path in _prose(record)}
+    known = {f"{folder}/{name}" for name in release.own_files} | {_copy_path(number, path) for path in _prose(record)}
     problems = Problems()
     for stray in sorted(held - known):
         cause = "this file was added to a release that does not list it"
@@ -214,11 +214,11 @@ def prose_copies(ledger: Ledger) -> list[tuple[str, Entry]]:
     Copies that a later release superseded are included.
     """
     return [
-        (path, Entry(release.record.added[path], copy_path(release.number, path), release.number))
+        (path, Entry(release.record.added[path], _copy_path(release.number, path), release.number))
         for release in ledger.releases
         for path in _prose(release.record)
     ]
 
 
 def _prose(record: ReleaseRecord) -> list[str]:
-    return [path for path in record.added if (info := file_info_or_none(path)) and info.role not in FROZEN_ROLES]
+    return [path for path in record.added if file_info(path).role not in FROZEN_ROLES]
