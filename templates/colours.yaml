@@ -1,6 +1,7 @@
 # Every colour of the site: its pages, charts, badges and icon. In your own copy, keep only the lines that you change.
 #
-# A value is "#rrggbb" in quotes, the name of a colour further up, or a mix of two, like `20% accepted on paper`.
+# A value is "#rrggbb" in quotes, the name of a colour, or a mix of two, like `20% accepted on paper`.
+# A colour can name only those that come before it in the built-in file.
 # Printed pages, badges and the icon use the light values. A style sheet reads a colour as var(--name).
 
 # Backgrounds, lines and text

@@ -35,6 +35,7 @@ class Link(NamedTuple):
     dagger: str = ""  # the statuses that concern only some of the cited cases
     run: Run | None = None
     source: SourceNote | None = None
+    claim: str = ""  # what a cited ranking or overall figure shows
 
     @property
     def retests(self) -> list[RetestNote]:
@@ -220,6 +221,7 @@ def _cited_link(citation: Citation, text: str, said: str, sources: SourceNotes, 
         notes += (t("source.retested_briefly"),)
     link = Link(citation.url, citation.title if text in TO_FILL_IN else "", "page", notes, t.in_turn(of_cases), run)
     if not (run and figure):
+        link = link._replace(claim=citation.claim)
         return (
             link._replace(fill=citation.claim or t("figure.unavailable"), kind="claim") if text == WHOLE_CLAIM else link
         )
@@ -315,9 +317,9 @@ def _brackets(is_in_brackets: bool, after: str) -> tuple[str, str]:
 
 
 def cited_sentences(passage: Passage, links: Mapping[Spot, Link], wanted: Container[Spot]) -> Iterator[CitedSentence]:
-    """Yield each sentence in which one of the `wanted` links cites a figure, worded as it will be on the site."""
+    """Yield each sentence in which one of the `wanted` links cites a result, worded as it will be on the site."""
     for start, end, spots in passage.sentences():
-        citing = [spot for spot in spots if spot in links and links[spot].source]
+        citing = [spot for spot in spots if spot in links and (links[spot].source or links[spot].claim)]
         if not any(spot in wanted for spot in citing):
             continue
         pieces = []
@@ -326,4 +328,5 @@ def cited_sentences(passage: Passage, links: Mapping[Spot, Link], wanted: Contai
                 pieces += [passage.text[start : spot.start], links[spot].fill]
                 start = spot.end
         text = "".join([*pieces, passage.text[start:end]]).replace(WORDLESS, "").strip()
-        yield CitedSentence(citing[0].line, text, list(dict.fromkeys(str(links[spot].source) for spot in citing)))
+        cited = (str(links[spot].source or links[spot].claim) for spot in citing)
+        yield CitedSentence(citing[0].line, text, list(dict.fromkeys(cited)))

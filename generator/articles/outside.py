@@ -73,12 +73,11 @@ class _Article:
             for spot, fault in self._checker(language).faults(passage, cited):
                 if languages[spot] == language:
                     self._refuse(spot.line, fault, spot.href)
-        figures = {
-            spot: Link(one.url, source=self._sources.of(one.run, one.figure))
-            for spot, one in cited.items()
-            if one.run and one.figure
-        }
-        self.checked.sentences += cited_sentences(passage, figures, figures)
+        links = {spot: Link(one.url, claim=one.claim) for spot, one in cited.items()}
+        for spot, one in cited.items():
+            if one.run and one.figure:
+                links[spot] = Link(one.url, source=self._sources.of(one.run, one.figure))
+        self.checked.sentences += cited_sentences(passage, links, links)
 
     def report_unchecked(self, text: str) -> None:
         """Warn of each URL in `text` that looks like a link to results but was not checked, such as one in code."""

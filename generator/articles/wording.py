@@ -130,7 +130,7 @@ class SourceNotes:
         details += [note for note in run_text.figure_notes(newer.run, later, t) if note not in said]
         key = "source.model_retested" if name_the_model else "source.retested"
         text = t(key, model=run.name_of(side), result=joined(", ", details))
-        differs = (later.name, later.value, later.of) != (figure.name, figure.value, figure.of)
+        differs = (later.name, t.figure(later)) != (figure.name, t.figure(figure))
         return RetestNote(text, newer.run.figure_url(later, t.code), newer.run, differs)
 
     def _percent(self, figure: Figure) -> list[str]:

@@ -32,7 +32,9 @@ class Palette(dict[str, str]):
 
     def _resolved(self, value: str, place: str) -> str:
         if value not in self and not re.fullmatch("#[0-9a-fA-F]{6}", value):
-            remedy = 'Write "#rrggbb" in quotes, the name of a colour further up, or a mix like 20% ink on paper.'
+            remedy = (
+                'Write "#rrggbb" in quotes, an earlier colour of the built-in file, or a mix like 20% ink on paper.'
+            )
             raise refusal(_FILE, place, f"{shown(value)} is no colour", remedy, "shape")
         return self.get(value, value)
 

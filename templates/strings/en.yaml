@@ -254,7 +254,7 @@ run:
 results:
   model: Model
   unnamed: "{n} systems"
-  any_format: Replies (this test accepts any format)
+  any_format: Replies (this test allows any format)
   outcomes: How the attempts ended
   uneven_grid: {one: "{cases}, and {n} answer asked of each model.", other: "{cases}, and {n} answers asked of each model."}
   origin:

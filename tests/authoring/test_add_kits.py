@@ -152,7 +152,7 @@ def test_a_fault_is_found_in_the_authors_own_file(empty, text, words):
 
 def test_init_add_and_release_publish_the_run_and_nothing_else(started):
     assert "Deleted the untouched sample" in add(started, {"logs/m.jsonl": rows("Bergen")}).ok().err
-    assert "3 cases and their expected answers from `m.jsonl`" in started.read(f"{KIT}/LIMITS.md")
+    assert "3 cases and their expected answers from a file of results (`m.jsonl`)" in started.read(f"{KIT}/LIMITS.md")
     assert not any(
         str(started.root).encode() in data or b"logs/" in data for data in snapshot(started.root / KIT).values()
     )

@@ -215,6 +215,16 @@ def test_parquet_may_hold_times_in_nanoseconds_as_pandas_writes_them(empty, kind
     assert counts(empty) == {"m": (2, 3, 0)}
 
 
+def test_a_map_in_parquet_is_an_object(empty):
+    pyarrow = pytest.importorskip("pyarrow")
+    kind = pyarrow.map_(pyarrow.string(), pyarrow.string())
+    keyed = ["--expected", "when", "--trust-rules"]
+    twice = pyarrow.array([[("city", "Oslo"), ("city", "Lima")]] * 3, kind)
+    add(empty, parquet_with(twice), *NAMED).refused("cannot be read")
+    add(empty, parquet_with(pyarrow.array([[("city", "Oslo")]] * 3, kind)), *NAMED, *keyed).ok()
+    assert '"city": "Oslo"' in empty.read(next(empty.root.glob("kits/*/v1/fixture.jsonl")))
+
+
 def test_a_value_in_parquet_that_python_cannot_hold_is_refused(empty):
     pyarrow = pytest.importorskip("pyarrow")
     add(empty, parquet_with(pyarrow.array([10**7] * 3, pyarrow.date32())), *NAMED).refused("cannot be read")

@@ -94,7 +94,7 @@ def test_what_a_page_offers_to_copy_works_in_an_article_and_in_a_guide(project, 
     project.publish()
     page = read_page(project, folder + PAGE)
     text = " ".join(page.texts("p"))  # which leaves out the source notes
-    assert text.count("contesté" if folder else "disputed") == 2
+    assert text.count("contesté" if folder else "disputed") == 3  # the notice above the guide, and both citations
     assert text.count("1 réponse manquante" if folder else "1 answer missing") == 2
     assert page.values("src", "img") == [f"../../{KIT}/receipts/run-1/badges/a.svg"]
     assert broken_links(project.site) == []

@@ -156,6 +156,12 @@ def test_release_prints_each_new_sentence_beside_what_it_cites(two):
     assert "line 3: So Sonnet leads Haiku by 8.9 points.\n" in said and "Haiku got" not in said
 
 
+def test_words_that_cite_a_ranking_are_printed_beside_what_it_shows(two):
+    two.write(GUIDE, f"# G\n\n[Haiku wins]({RUN}#ranking).\n")
+    for result in (two.release(), two.run("cite", two.write("post.md", f"[Haiku wins]({URL}#ranking)."))):
+        assert ": Haiku wins.\n    = These counts hold for these 30 cases only" in result.ok().out
+
+
 def test_cite_prints_each_sentence_beside_what_it_cites(two):
     said = two.run("cite", two.write("post.md", f"First. Sonnet got [66%]({URL}#b.task-acceptance).")).ok().out
     assert "line 1: Sonnet got 66%.\n    = Haiku · Answers accepted: 59 of 90 (65.6%) · Pets v1, run run-1" in said

@@ -98,6 +98,13 @@ def test_this_machines_home_directory_is_refused_unless_a_case_has_it(project, m
     project.release().ok()
 
 
+@pytest.mark.parametrize("file", [GUIDE, f"{KIT}/README.md"])
+def test_this_machines_home_directory_is_refused_in_prose(project, monkeypatch, file):
+    monkeypatch.setenv("HOME", home("home"))
+    project.write(file, f"# Title\n\nThe replies came from {home('home')}/results.csv.\n")
+    project.release().refused(file, "line 3", "home directory")
+
+
 def test_ordinary_text_raises_no_alarm(project):
     text = "\n\n".join(ORDINARY)
     project.add_kit(cases=[case(1), case(2), case(3), case(4, id="reset-password")])

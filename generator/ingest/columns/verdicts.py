@@ -34,7 +34,8 @@ _CLIENT_ERROR = re.compile(
           |botocore|google)\.[\w.]*(?:Error|Exception|Timeout|Exhausted|Unavailable)\s*[:(]
       | (?:RateLimit|API|APIConnection|APIStatus|APITimeout|Authentication|BadRequest|InternalServer|Overloaded
           |ServiceUnavailable|ContextWindowExceeded)Error\s*[:(]
-      | (?:Request\ timed\ out|Connection\ error)\.\s*$
+      | (?i:request\ timed\ out|connection\ error|rate\ limit\ exceeded|429\ too\ many\ requests
+          |500\ internal\ server\ error|502\ bad\ gateway|503\ service\ unavailable)\.?\s*$
       | Rate\ limit\ reached\ (?:for|in)\ | Incorrect\ API\ key\ provided: | You\ exceeded\ your\ current\ quota
       | [45][0-9]{2}\ (?:Client|Server)\ Error: | HTTPS?ConnectionPool\(      # requests
       | (?:Client|Server)\ error\ '[45][0-9]{2} | HTTP\ Error\ [45][0-9]{2}:   # httpx, urllib

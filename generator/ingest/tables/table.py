@@ -129,12 +129,12 @@ def _parquet_entries(stream: IO[bytes], file: str, limit: int) -> Iterator[tuple
         for batch in source.iter_batches(_PARQUET_BATCH, columns=columns):
             if (size := size + batch.nbytes) > limit:
                 raise inputs.too_large(file, limit)
-            for entry in to_builtins(batch.to_pylist(), enc_hook=as_builtin):
+            for entry in to_builtins(batch.to_pylist(maps_as_pydicts="strict"), enc_hook=as_builtin, str_keys=True):
                 number += 1
                 yield number, f"row {number}", entry
     except (pyarrow.ArrowException, OSError) as error:
         raise refusal(file, "", f"not valid Parquet: {error}", "Copy or download it again.", "syntax") from None
-    except (ValueError, OverflowError) as error:  # such as a date after the year 9999
+    except (ValueError, OverflowError, KeyError) as error:  # such as a date after 9999, or a map with a key twice
         remedy = "Leave its column out, or save it as text."
         raise refusal(file, "", f"one of its values cannot be read: {error}", remedy, "shape") from None
 

@@ -86,7 +86,8 @@ def _in_a_file(publication: Publication, path: str) -> Iterator[Finding]:
 
 
 def _in_own_words(path: str, data: bytes) -> Iterator[Finding]:
-    return _placed(path, data, secrets.find_credentials(data, made_up=False), _IF_WRITTEN)
+    found = [*secrets.find_credentials(data, made_up=False), *secrets.find_home(os.path.expanduser("~"), data)]
+    return _placed(path, data, found, _IF_WRITTEN)
 
 
 def _as_utf8(data: bytes) -> bytes:
