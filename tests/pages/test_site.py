@@ -23,7 +23,7 @@ def test_this_projects_own_site_builds(tmp_path):
     real = [run for kit in index["kits"] for run in kit["receipts"] if run["mode"] == "paired_run_verified"]
     names = [f"smollm2-{name}" for name in ("short", "long-cached", "no-schema", "strict-schema")]
     assert {run["run_id"]: run["status"] for run in real} == dict.fromkeys(names, "disputed")
-    assert [kit["kit"] for kit in index["kits"]] == ["feedback-evaluation", "support-extraction"]
+    assert [kit["kit"] for kit in index["kits"]] == ["feedback-evaluation", "number-questions", "support-extraction"]
 
 
 def test_every_url_in_evidence_json_and_the_sitemap_exists(showcase):
