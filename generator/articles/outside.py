@@ -73,10 +73,7 @@ class _Article:
             for spot, fault in self._checker(language).faults(passage, cited):
                 if languages[spot] == language:
                     self._refuse(spot.line, fault, spot.href)
-        links = {spot: Link(one.url, claim=one.claim) for spot, one in cited.items()}
-        for spot, one in cited.items():
-            if one.run and one.figure:
-                links[spot] = Link(one.url, source=self._sources.of(one.run, one.figure))
+        links = {spot: self._link(citation) for spot, citation in cited.items()}
         self.checked.sentences += cited_sentences(passage, links, links)
 
     def report_unchecked(self, text: str) -> None:
@@ -121,6 +118,11 @@ class _Article:
         if self._base_url and not address.is_public:
             self.checked.warnings.append(f"{self._place(spot.line)}: no reader can open {spot.href}. Write {right}.")
         return citation
+
+    def _link(self, citation: Citation) -> Link:
+        if citation.run and citation.figure:
+            return Link(citation.url, source=self._sources.of(citation.run, citation.figure))
+        return Link(citation.url, claim=citation.claim)
 
     def _own(self, href: str) -> OwnAddress | None:
         return targets.own_address(href, self._base_url, self._library.languages)
