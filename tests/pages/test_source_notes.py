@@ -14,7 +14,7 @@ from tests.pages.claims import BASE, with_two_models
 from tests.pages.format_2 import JUDGE
 from tests.pages.showcase import notice
 from tests.support.html import broken_links, read_page
-from tests.support.projects import KIT, Project, configuration, make_project, manifest, row
+from tests.support.projects import KIT, Project, case, configuration, make_project, manifest, row
 
 RUN = "evidence:pets/v1/run-1"
 URL = f"{BASE}{KIT}/receipts/run-1/index.html"
@@ -253,6 +253,19 @@ def test_an_unchanged_result_is_only_in_the_note_which_names_other_settings(proj
     page = read_page(project, PAGE)
     assert "It got 3 of 3." in page.text()
     assert with_class(page, "source-note")[0].endswith("tested again since: 3 of 3, 100%, with other settings")
+
+
+def test_a_newer_result_that_differs_only_in_its_upper_end_is_in_the_text(project):
+    cases = [case(number, expected={"city": "Oslo"}) for number in (1, 2, 3)]
+    settings = "format: 3\noutput: text\nfields:\n  city: {rule: answer, kind: text}\n"
+    wrong = {"id": "blank", "case_id": "c1", "output": "", "fails": "parse", "why": "It gives no answer."}
+    project.add_kit(cases=cases, schema={"type": "object"}, settings=settings, controls=[wrong])
+    for number, last in ((1, ""), (2, "Perhaps Oslo, or else Bergen.")):
+        rows = [row(1, output="Oslo"), row(2, output="Oslo"), row(3, output=last)]
+        project.score(rows, manifest(["a"], run_id=f"run-{number}", started_at=f"2027-01-0{number}T00:00:00Z")).ok()
+    project.write(GUIDE, f"# G\n\nIt got []({RUN}#a.task-acceptance).\n")
+    project.publish()
+    assert "It got 2 of 3 (tested again since: 2 to 3 of 3" in read_page(project, PAGE).text()
 
 
 def test_a_guide_that_cites_a_corrected_score_shows_the_notice_and_the_new_score(two):
